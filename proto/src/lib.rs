@@ -1,0 +1,55 @@
+//! The wire contract of perfectplay, and its conversions to and from the solver's types.
+//!
+//! This crate is internal and may change in any release. The stable contract is
+//! `proto/perfectplay/v1/solver.proto`.
+
+mod convert;
+pub mod wire;
+
+/// The generated messages and client of `perfectplay.v1`.
+pub mod v1 {
+    #![allow(missing_docs, clippy::doc_overindented_list_items)]
+    tonic::include_proto!("perfectplay.v1");
+}
+
+pub use convert::{decode_analysis, encode_analysis};
+
+/// The schema, for reflection.
+pub const DESCRIPTORS: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/descriptors.bin"));
+
+/// The service's full name.
+pub const SERVICE: &str = "perfectplay.v1.SolverService";
+/// The HTTP path of `Solve`.
+pub const SOLVE: &str = "/perfectplay.v1.SolverService/Solve";
+/// The HTTP path of `SolveStream`.
+pub const SOLVE_STREAM: &str = "/perfectplay.v1.SolverService/SolveStream";
+/// The HTTP path of `Analyze`.
+pub const ANALYZE: &str = "/perfectplay.v1.SolverService/Analyze";
+/// The HTTP path of `GetStatus`.
+pub const GET_STATUS: &str = "/perfectplay.v1.SolverService/GetStatus";
+
+/// The response metadata that names the replica.
+pub const REPLICA_HEADER: &str = "perfectplay-replica";
+/// The response metadata that gives the replica's number of workers.
+pub const WORKERS_HEADER: &str = "perfectplay-workers";
+
+/// The largest reply: what stock gRPC clients accept.
+pub const MAX_REPLY_BYTES: usize = 4 << 20;
+
+/// A message that cannot be decoded.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Malformed(pub &'static str);
+
+impl std::fmt::Display for Malformed {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "malformed message: {}", self.0)
+    }
+}
+
+impl std::error::Error for Malformed {}
+
+impl From<Malformed> for tonic::Status {
+    fn from(error: Malformed) -> Self {
+        Self::invalid_argument(error.to_string())
+    }
+}

@@ -1,0 +1,78 @@
+//! The protobuf wire format, on borrowed bytes.
+
+use crate::Malformed;
+
+const TRUNCATED: Malformed = Malformed("it ends inside a field");
+pub(super) const WRONG_TYPE: Malformed = Malformed("a field has the wrong wire type");
+
+pub(super) enum Value<'a> {
+    Varint(u64),
+    Bytes(&'a [u8]),
+    Fixed,
+}
+
+/// Takes the next field, as its number and value, off the front of `bytes`.
+#[inline]
+pub(super) fn take_field<'a>(bytes: &mut &'a [u8]) -> Result<Option<(u64, Value<'a>)>, Malformed> {
+    if bytes.is_empty() {
+        return Ok(None);
+    }
+    let key = take_varint(bytes)?;
+    let value = match key & 7 {
+        _ if key >> 3 == 0 => return Err(Malformed("a field has the number 0")),
+        0 => Value::Varint(take_varint(bytes)?),
+        2 => {
+            let len = usize::try_from(take_varint(bytes)?).map_err(|_| TRUNCATED)?;
+            Value::Bytes(bytes.split_off(..len).ok_or(TRUNCATED)?)
+        }
+        1 => bytes.split_off(..8).map(|_| Value::Fixed).ok_or(TRUNCATED)?,
+        5 => bytes.split_off(..4).map(|_| Value::Fixed).ok_or(TRUNCATED)?,
+        _ => return Err(Malformed("a field has a wire type that proto3 does not use")),
+    };
+    Ok(Some((key >> 3, value)))
+}
+
+#[inline]
+pub(super) fn take_varint(bytes: &mut &[u8]) -> Result<u64, Malformed> {
+    match **bytes {
+        [low @ ..0x80, ref rest @ ..] => {
+            *bytes = rest;
+            Ok(low.into())
+        }
+        _ => prost::encoding::decode_varint(bytes)
+            .map_err(|_| Malformed("a number is cut short or too long")),
+    }
+}
+
+#[inline]
+pub(super) fn put_varint(out: &mut Vec<u8>, mut value: u64) {
+    while value >= 0x80 {
+        out.push(value as u8 | 0x80);
+        value >>= 7;
+    }
+    out.push(value as u8);
+}
+
+/// Writes a number field. All our field numbers fit a key of one byte.
+#[inline]
+pub(super) fn put_number(out: &mut Vec<u8>, field: u8, value: u64) {
+    out.push(field << 3);
+    put_varint(out, value);
+}
+
+/// Writes a length-delimited field whose content `body` appends.
+#[inline]
+pub(super) fn put_nested(out: &mut Vec<u8>, field: u8, body: impl FnOnce(&mut Vec<u8>)) {
+    // Most lengths take one byte. For the others, moving the body is cheaper than sizing it first.
+    out.extend([field << 3 | 2, 0]);
+    let start = out.len();
+    body(out);
+    match out.len() - start {
+        len @ ..0x80 => out[start - 1] = len as u8,
+        len => {
+            let mut prefix = Vec::new();
+            put_varint(&mut prefix, len as u64);
+            out.splice(start - 1..start, prefix);
+        }
+    }
+}

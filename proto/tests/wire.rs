@@ -1,0 +1,155 @@
+//! Holds the hand-written codec to the generated one.
+
+use perfectplay_proto::v1::{self, position::Game, position_result};
+use perfectplay_proto::wire::{self, RawPosition, Request};
+use perfectplay_solver::{
+    Answer, DoubleMove, Method, PilePairs, Position, Refusal, RefusalCode, Shape,
+};
+use proptest::collection::vec;
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+use prost::Message;
+
+fn decode(bytes: &[u8]) -> Option<(u64, Position)> {
+    let raw = RawPosition::new(bytes).ok()?;
+    let shape = raw.shape().ok()?;
+    assert!(shape.pairs as usize <= bytes.len() / 2, "allocation must follow the message's size");
+    let position = raw.decode(shape).ok()?;
+    assert!(shape == Shape::of(&position) || shape.extent > u32::MAX.into());
+    Some((raw.id, position))
+}
+
+fn decode_with_prost(bytes: &[u8]) -> Option<(u64, Position)> {
+    fn paired<T: Copy>(list: &[T]) -> Option<Vec<[T; 2]>> {
+        let (pairs, rest) = list.as_chunks();
+        rest.is_empty().then(|| pairs.to_vec())
+    }
+    let message = v1::Position::decode(bytes).ok()?;
+    let position = match message.game? {
+        Game::DoubleMove(game) => {
+            DoubleMove::new(game.stones, paired(&game.announcements)?).ok()?.into()
+        }
+        Game::PilePairs(game) => PilePairs::new(paired(&game.piles)?).ok()?.into(),
+    };
+    Some((message.id, position))
+}
+
+fn any_width() -> impl Strategy<Value = u64> + Clone {
+    (any::<u64>(), 0..64u32).prop_map(|(bits, shift)| bits >> shift)
+}
+
+fn positions() -> impl Strategy<Value = Position> {
+    let double_move =
+        prop_oneof![1..200u32, 1..20_000u32, 1..7_000_000u32].prop_flat_map(|stones| {
+            vec([1..=stones, 1..=stones], 0..=stones.min(150) as usize + 1)
+                .prop_map(move |pairs| DoubleMove::new(stones, pairs).unwrap().into())
+        });
+    let piles =
+        prop_oneof![vec([any_width(), any_width()], 1..40), vec([0..600u64, 0..600u64], 1..40)];
+    prop_oneof![double_move, piles.prop_map(|pairs| PilePairs::new(pairs).unwrap().into())]
+}
+
+/// Pieces of a `Position` as other encoders may write them: unpacked, split, repeated, unknown.
+fn pieces() -> impl Strategy<Value = Vec<u8>> {
+    let nested = |key: u8, body: Vec<u8>| [vec![key, body.len() as u8], body].concat();
+    let inner = prop_oneof![
+        (1..3u8, 1..9u8).prop_map(|(field, value)| vec![field << 3, value]),
+        (1..3u8, vec(1..4u8, 0..5)).prop_map(move |(field, run)| nested(field << 3 | 2, run)),
+        Just(vec![9 << 3 | 5, 1, 2, 3, 4]),
+    ];
+    prop_oneof![
+        (0..128u8).prop_map(|id| vec![8, id]),
+        (2..5u8, vec(inner, 0..4))
+            .prop_map(move |(field, body)| nested(field << 3 | 2, body.concat())),
+    ]
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 3_000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn both_decoders_read_what_we_write(id in any_width(), position in positions()) {
+        let mut bytes = Vec::new();
+        wire::write_position(&mut bytes, id, &position);
+        wire::write_method(&mut bytes, Method::Search);
+        let generated = v1::SolveStreamRequest::decode(&*bytes).unwrap();
+        prop_assert_eq!(generated.method(), v1::Method::Search);
+        let reencoded = generated.encode_to_vec();
+        for bytes in [bytes, reencoded] {
+            let request = Request::survey(&bytes).unwrap();
+            prop_assert_eq!((request.method, request.positions), (Method::Search, 1));
+            let message = &bytes[request.spans().next().unwrap()];
+            prop_assert_eq!(decode(message), Some((id, position.clone())));
+            prop_assert_eq!(decode_with_prost(message), Some((id, position.clone())));
+        }
+    }
+
+    #[test]
+    fn unusual_encodings_mean_what_they_mean_to_prost(pieces in vec(pieces(), 0..5)) {
+        let bytes = pieces.concat();
+        if v1::Position::decode(&*bytes).is_ok() {
+            prop_assert_eq!(decode(&bytes), decode_with_prost(&bytes));
+        }
+    }
+
+    #[test]
+    fn damaged_messages_never_panic_or_change_meaning(
+        position in positions(),
+        damage in vec((any::<prop::sample::Index>(), any::<u8>()), 1..4),
+    ) {
+        let mut bytes = Vec::new();
+        wire::write_position(&mut bytes, 7, &position);
+        for (index, byte) in damage {
+            *index.get_mut(&mut bytes) = byte;
+        }
+        for span in Request::survey(&bytes).into_iter().flat_map(Request::spans) {
+            let (ours, theirs) = (decode(&bytes[span.clone()]), decode_with_prost(&bytes[span]));
+            if let (Some(ours), Some(theirs)) = (ours, theirs) && Shape::of(&ours.1).extent != u32::MAX.into() {
+                prop_assert_eq!(ours, theirs);
+            }
+        }
+    }
+
+    #[test]
+    fn arbitrary_replies_yield_no_more_results_than_bytes(bytes in vec(prop_oneof![0..36u8, any::<u8>()], 0..40)) {
+        let mut results = 0;
+        let _ = wire::read_results(&bytes, |_, _| results += 1);
+        prop_assert!(results <= bytes.len() / 4);
+    }
+
+    #[test]
+    fn results_match_the_generated_types_and_their_bound(id in any_width(), stones in 1..700u64) {
+        let shape = Shape { game: perfectplay_solver::Game::DoubleMove, extent: stones, pairs: 0 };
+        let digits = "9".repeat(shape.answer_len() / 2);
+        let answer = Answer::DoubleMove { alice: digits.parse().unwrap(), bob: digits.parse().unwrap() };
+        let outcomes = [Ok(answer), Ok(Answer::PilePairs { first_player_wins: false }), Err(Refusal::new(RefusalCode::OverLimit, ""))];
+        let mut bytes = Vec::new();
+        outcomes.iter().for_each(|outcome| wire::write_result(&mut bytes, id, outcome));
+
+        let expected = [
+            position_result::Outcome::DoubleMove(v1::DoubleMoveAnswer { alice: digits.clone(), bob: digits }),
+            position_result::Outcome::PilePairs(v1::PilePairsAnswer { first_player_wins: Some(false) }),
+            position_result::Outcome::Error(v1::PositionError { code: v1::ErrorCode::OverLimit.into(), message: String::new() }),
+        ];
+        let expected = v1::SolveResponse { results: expected.map(|outcome| v1::PositionResult { id, outcome: Some(outcome) }).to_vec() };
+        prop_assert_eq!(&v1::SolveResponse::decode(&*bytes).unwrap(), &expected);
+
+        let mut read = Vec::new();
+        wire::read_results(&expected.encode_to_vec(), |id, outcome| read.push((id, outcome))).unwrap();
+        prop_assert_eq!(read, outcomes.map(|outcome| (id, outcome)));
+
+        let piles = Shape { game: perfectplay_solver::Game::PilePairs, ..shape };
+        let bounds = [wire::result_len_bound(shape), wire::result_len_bound(piles), wire::error_len_bound(false)];
+        for (result, bound) in wire::split_results(&bytes).zip(bounds) {
+            prop_assert!(result.len() <= bound);
+        }
+    }
+}
+
+#[test]
+fn a_stone_past_32_bits_does_not_wrap() {
+    let stone_2_to_the_32_plus_1 = [0x81, 0x80, 0x80, 0x80, 0x10];
+    let message = [&[0x12, 10, 8, 3, 0x12, 6, 1][..], &stone_2_to_the_32_plus_1].concat();
+    assert!(decode_with_prost(&message).is_some());
+    assert_eq!(decode(&message), None);
+}

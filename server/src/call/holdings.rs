@@ -1,0 +1,118 @@
+//! The request memory that one call holds.
+
+use std::time::{Duration, Instant};
+
+use tokio::sync::watch;
+
+use crate::budget::{Allowance, Lease};
+use crate::state::State;
+
+/// The request memory that a call need not compete for.
+const OWN_BYTES: usize = 64 << 10;
+/// With every call at this much, the shared budget still has room for the largest message.
+const FAIR_BYTES: usize = 256 << 10;
+
+#[derive(Clone, Copy)]
+struct Totals {
+    messages: usize,
+    /// How many of them have arrived whole.
+    complete: usize,
+    bytes: usize,
+    /// When a message was last given back, or the first was taken.
+    since: Instant,
+}
+
+pub(crate) struct Holdings {
+    allowance: Allowance,
+    totals: watch::Sender<Totals>,
+    /// Enough messages to keep every worker busy, even if each holds one position.
+    read_ahead: usize,
+}
+
+/// The memory of one message.
+pub(super) struct Holding {
+    lease: Lease,
+    bytes: usize,
+    is_complete: bool,
+    totals: watch::Sender<Totals>,
+}
+
+impl Holdings {
+    pub(super) fn new(state: &State) -> Self {
+        Self {
+            allowance: Allowance::new(OWN_BYTES, &state.request_bytes),
+            totals: watch::Sender::new(Totals {
+                messages: 0,
+                complete: 0,
+                bytes: 0,
+                since: Instant::now(),
+            }),
+            read_ahead: state.config.workers + 1,
+        }
+    }
+
+    /// Waits until the call may take on another message. Only a call that holds nothing queues
+    /// for memory; one that has work in hand can finish that first.
+    pub(super) async fn hold(&self, bytes: usize) -> Holding {
+        let mut changes = self.totals.subscribe();
+        let lease = loop {
+            let totals = *changes.borrow_and_update();
+            if totals.messages == 0 {
+                break self.allowance.lease(bytes).await;
+            }
+            if (totals.messages < self.read_ahead || totals.bytes + bytes <= FAIR_BYTES)
+                && let Some(lease) = self.allowance.try_lease(bytes)
+            {
+                break lease;
+            }
+            let _ = changes.changed().await;
+        };
+        self.totals.send_modify(|totals| {
+            totals.since = if totals.messages == 0 { Instant::now() } else { totals.since };
+            totals.messages += 1;
+            totals.bytes += bytes;
+        });
+        Holding { lease, bytes, is_complete: false, totals: self.totals.clone() }
+    }
+
+    /// Whether the caller is owed something: it has a message here, or waits to hand one in.
+    pub(crate) fn has_any(&self) -> bool {
+        self.totals.borrow().messages > 0 || self.totals.receiver_count() > 0
+    }
+
+    pub(super) fn is_heavy_for(&self, time: Duration) -> bool {
+        let totals = self.totals.borrow();
+        totals.bytes > FAIR_BYTES && totals.since.elapsed() >= time
+    }
+
+    pub(super) fn is_idle_for(&self, time: Duration) -> bool {
+        let totals = self.totals.borrow();
+        totals.complete == 0 && self.totals.receiver_count() == 0 && totals.since.elapsed() >= time
+    }
+}
+
+impl Holding {
+    pub(super) fn mark_complete(&mut self) {
+        self.is_complete = true;
+        self.totals.send_modify(|totals| totals.complete += 1);
+    }
+
+    pub(super) fn shrink_to(&mut self, bytes: usize) {
+        let freed = self.bytes.saturating_sub(bytes);
+        self.bytes -= freed;
+        self.lease.shrink_to(self.bytes);
+        self.totals.send_modify(|totals| totals.bytes -= freed);
+    }
+}
+
+impl Drop for Holding {
+    fn drop(&mut self) {
+        // The lease goes first, so that whoever is woken finds the memory free.
+        self.shrink_to(0);
+        self.totals.send_modify(|totals| {
+            totals.messages -= 1;
+            totals.complete -= usize::from(self.is_complete);
+            totals.since = Instant::now();
+        });
+    }
+}

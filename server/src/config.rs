@@ -1,0 +1,74 @@
+use std::num::NonZero;
+use std::thread;
+use std::time::Duration;
+
+use perfectplay_solver::{Limits, Solver};
+
+/// The resources and limits of a server. docs/operations.md describes each.
+#[derive(Clone, Debug)]
+pub struct Config {
+    /// The largest positions.
+    pub limits: Limits,
+    /// The most bytes in a request message, before and after decompression.
+    pub max_message_size: usize,
+    /// The most positions in a request message.
+    pub max_batch: usize,
+    /// The ceiling on the direct method's table entries.
+    pub table_memory: usize,
+    /// The workers in each lane.
+    pub workers: usize,
+    /// The most open connections.
+    pub max_connections: usize,
+    /// The most calls in progress, health checks aside.
+    pub max_streams: usize,
+    /// The bytes that a caller may send on one call before the server has read them.
+    pub stream_window: u32,
+    /// How long a caller may hold on to something that others are waiting for.
+    pub stall_timeout: Duration,
+    /// How long accepted work may go on after the signal to stop.
+    pub drain: Duration,
+}
+
+impl Default for Config {
+    fn default() -> Self {
+        Self {
+            limits: Limits::default(),
+            max_message_size: 16 << 20,
+            max_batch: 65_536,
+            table_memory: Solver::DEFAULT_TABLE_MEMORY,
+            workers: thread::available_parallelism().map_or(1, NonZero::get),
+            max_connections: 512,
+            max_streams: 128,
+            stream_window: 64 << 10,
+            stall_timeout: Duration::from_secs(10),
+            drain: Duration::from_secs(20),
+        }
+    }
+}
+
+/// Who may call. It has no `Debug`, so that its secrets cannot reach a log.
+#[derive(Clone, Default)]
+pub struct Security {
+    /// The accepted bearer tokens. With none, no token is asked for.
+    pub tokens: Vec<String>,
+    /// Serve over TLS.
+    pub tls: Option<Tls>,
+}
+
+/// Certificates and keys, as PEM.
+#[derive(Clone)]
+pub struct Tls {
+    /// The server's certificate chain.
+    pub certificate: Vec<u8>,
+    /// Its private key.
+    pub key: Vec<u8>,
+    /// The authority that must have signed each client's certificate.
+    pub client_ca: Option<Vec<u8>>,
+}
+
+impl Security {
+    /// Whether callers must prove who they are.
+    pub fn authenticates(&self) -> bool {
+        !self.tokens.is_empty() || self.tls.as_ref().is_some_and(|tls| tls.client_ca.is_some())
+    }
+}

@@ -1,0 +1,195 @@
+//! Admits each request and hands it to its method.
+
+use std::convert::Infallible;
+use std::sync::{Arc, LazyLock};
+use std::time::Instant;
+
+use http::{HeaderValue, Request, Response};
+use http_body_util::BodyExt;
+use perfectplay_proto as proto;
+use tonic::body::Body;
+use tonic::{Code, Status};
+use tonic_health::pb::health_server::HealthServer;
+use tonic_health::server::{HealthReporter, HealthService};
+use tower::ServiceExt;
+use tower::util::BoxCloneSyncService;
+use tracing::Instrument;
+
+use crate::auth::Tokens;
+use crate::call::{Call, Inbox, report_end, shutting_down};
+use crate::connections::Connection;
+use crate::methods;
+use crate::state::State;
+
+/// Health and reflection requests hold one name.
+const STANDARD_REQUEST_BYTES: usize = 4 << 10;
+
+type Standard = BoxCloneSyncService<Request<Body>, Response<Body>, Infallible>;
+
+/// Both versions of reflection, built on first use to keep start-up short.
+static REFLECTION: LazyLock<[Standard; 2]> = LazyLock::new(|| {
+    let builder = || {
+        tonic_reflection::server::Builder::configure()
+            .register_encoded_file_descriptor_set(proto::DESCRIPTORS)
+            .register_encoded_file_descriptor_set(tonic_health::pb::FILE_DESCRIPTOR_SET)
+    };
+    let valid = "the descriptors were built with this program";
+    [
+        Standard::new(
+            builder().build_v1().expect(valid).max_decoding_message_size(STANDARD_REQUEST_BYTES),
+        ),
+        Standard::new(
+            builder()
+                .build_v1alpha()
+                .expect(valid)
+                .max_decoding_message_size(STANDARD_REQUEST_BYTES),
+        ),
+    ]
+});
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Route {
+    Solve,
+    SolveStream,
+    Analyze,
+    GetStatus,
+    Health,
+    Reflection { is_alpha: bool },
+    Unknown,
+}
+
+impl Route {
+    fn of(path: &str) -> Self {
+        match path {
+            proto::SOLVE => Self::Solve,
+            proto::SOLVE_STREAM => Self::SolveStream,
+            proto::ANALYZE => Self::Analyze,
+            proto::GET_STATUS => Self::GetStatus,
+            _ if path.starts_with("/grpc.health.v1.Health/") => Self::Health,
+            _ if path.starts_with("/grpc.reflection.v1.") => Self::Reflection { is_alpha: false },
+            _ if path.starts_with("/grpc.reflection.v1alpha.") => {
+                Self::Reflection { is_alpha: true }
+            }
+            _ => Self::Unknown,
+        }
+    }
+
+    fn name(self) -> &'static str {
+        match self {
+            Self::Solve => "Solve",
+            Self::SolveStream => "SolveStream",
+            Self::Analyze => "Analyze",
+            Self::GetStatus => "GetStatus",
+            Self::Health => "Health",
+            Self::Reflection { .. } => "Reflection",
+            Self::Unknown => "Unknown",
+        }
+    }
+}
+
+pub(crate) struct Router {
+    state: Arc<State>,
+    tokens: Tokens,
+    health: Standard,
+}
+
+impl Router {
+    pub(crate) fn new(state: Arc<State>, tokens: Tokens, health: HealthReporter) -> Self {
+        let health = HealthServer::new(HealthService::from_health_reporter(health));
+        Self {
+            state,
+            tokens,
+            health: Standard::new(health.max_decoding_message_size(STANDARD_REQUEST_BYTES)),
+        }
+    }
+
+    pub(crate) async fn respond(self: Arc<Self>, request: Request<Body>) -> Response<Body> {
+        let (route, started) = (Route::of(request.uri().path()), Instant::now());
+        let connection = request.extensions().get::<Arc<Connection>>().cloned();
+        let connection = connection.expect("tonic attaches each socket's connection");
+        let peer = connection.peer.map(tracing::field::display);
+        let span = tracing::info_span!("call", method = route.name(), peer);
+        let started_call = self.start(route, connection, request).instrument(span.clone()).await;
+        let mut response = started_call.unwrap_or_else(|status| {
+            span.in_scope(|| report_end(&self.state, route.name(), &status, started.elapsed()));
+            status.into_http()
+        });
+        response
+            .headers_mut()
+            .insert("grpc-accept-encoding", HeaderValue::from_static("identity,gzip"));
+        response
+    }
+
+    async fn start(
+        &self,
+        route: Route,
+        connection: Arc<Connection>,
+        request: Request<Body>,
+    ) -> Result<Response<Body>, Status> {
+        let (state, name) = (&self.state, route.name());
+        let (head, body) = request.into_parts();
+        if route != Route::Health {
+            self.tokens.check(&head.headers)?;
+            if state.draining.is_cancelled() {
+                return Err(shutting_down());
+            }
+            if connection.is_surplus {
+                let most = state.config.max_connections;
+                let cause =
+                    format!("the server is at its limit of {most} connections (--max-connections)");
+                return Err(Status::resource_exhausted(cause));
+            }
+        }
+        let slots = if route == Route::Health { &state.health_slots } else { &state.call_slots };
+        let admitted = Call::admit(state, slots, connection, &head.headers).await?;
+        let request = Request::from_parts(head, body);
+        let mut response = match route {
+            Route::Unknown => return Err(Status::unimplemented("this server has no such method")),
+            Route::Health => {
+                let health = self.health.clone();
+                admitted.start(name, async move |call| relay(&call, health, request).await)
+            }
+            Route::Reflection { is_alpha } => admitted.start(name, async move |call| {
+                tokio::select! {
+                    result = relay(&call, REFLECTION[usize::from(is_alpha)].clone(), request) => result,
+                    () = call.state.draining.cancelled() => Err(shutting_down()),
+                }
+            }),
+            Route::Solve | Route::SolveStream | Route::Analyze | Route::GetStatus => {
+                let inbox = Inbox::new(request)?;
+                admitted.start(name, async move |call| match route {
+                    Route::Solve => methods::solve(&call, inbox).await,
+                    Route::SolveStream => methods::solve_stream(&call, inbox).await,
+                    Route::Analyze => methods::analyze(&call, inbox).await,
+                    _ => methods::get_status(&call, inbox).await,
+                })
+            }
+        };
+        if route == Route::SolveStream {
+            let headers = response.headers_mut();
+            headers.insert(
+                proto::REPLICA_HEADER,
+                state.replica.parse().expect("hex digits are a valid header"),
+            );
+            headers.insert(proto::WORKERS_HEADER, state.config.workers.into());
+        }
+        Ok(response)
+    }
+}
+
+/// Runs one of tonic's standard services inside a call, so that deadlines and limits apply to it.
+async fn relay(call: &Call, service: Standard, request: Request<Body>) -> Result<(), Status> {
+    let Ok(response) = service.oneshot(request).await;
+    let mut status = Status::from_header_map(response.headers());
+    let mut body = response.into_body();
+    while let Some(frame) = body.frame().await {
+        match frame?.into_data() {
+            Ok(framed) => call.outbox.forward(&framed),
+            Err(frame) => status = frame.trailers_ref().and_then(Status::from_header_map),
+        }
+        call.outbox.has_room().await;
+    }
+    status
+        .filter(|status| status.code() != Code::Ok)
+        .map_or(Ok(()), |status| Err(Status::new(status.code(), status.message())))
+}

@@ -1,0 +1,125 @@
+//! A request message with its positions sorted into lanes, still undecoded.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::time::Instant;
+
+use perfectplay_proto::wire::{self, RawPosition, Request};
+use perfectplay_solver::Method;
+use tonic::Status;
+
+use super::{ByLane, Lane, admit};
+use crate::call::Message;
+use crate::state::State;
+
+/// One position of a batch.
+#[derive(Clone, Copy)]
+pub(super) struct Entry {
+    /// Where it starts in the message, which also gives the order of the request.
+    pub(super) start: u32,
+    len: u32,
+    pub(super) effort: u32,
+    /// The most bytes in its answer.
+    pub(super) reply_bytes: u32,
+}
+
+pub(crate) struct Batch {
+    state: Arc<State>,
+    message: Message,
+    pub(super) method: Method,
+    pub(super) entries: ByLane<Vec<Entry>>,
+    pub(super) accepted: Instant,
+    unstarted: AtomicUsize,
+}
+
+impl Batch {
+    /// Measuring this many bytes could keep other callers' I/O waiting for a millisecond.
+    const INLINE_BYTES: usize = 256 << 10;
+
+    /// The most memory that the plan of a message can take.
+    pub(crate) fn plan_bytes(message_len: usize, max_batch: usize) -> usize {
+        // A position takes two bytes at least, and either lane may get them all.
+        (message_len / 2).min(max_batch) * size_of::<Entry>() * 2
+    }
+
+    pub(crate) async fn plan(state: &Arc<State>, message: Message) -> Result<Arc<Self>, Status> {
+        let state = Arc::clone(state);
+        if message.bytes().len() <= Self::INLINE_BYTES {
+            return Self::new(state, message);
+        }
+        let planned = tokio::task::spawn_blocking(move || Self::new(state, message)).await;
+        planned.map_err(|_| Status::internal("planning failed; this is a bug in the server"))?
+    }
+
+    fn new(state: Arc<State>, mut message: Message) -> Result<Arc<Self>, Status> {
+        let request = Request::survey(message.bytes())?;
+        let (method, positions, most) = (request.method, request.positions, state.config.max_batch);
+        if positions > most {
+            let cause = format!(
+                "the message holds {positions} positions, above the limit of {most} (--max-batch)"
+            );
+            return Err(Status::resource_exhausted(cause));
+        }
+        let mut entries = ByLane::<Vec<Entry>>::default();
+        for span in request.spans() {
+            let (start, len) = (span.start as u32, span.len() as u32);
+            let raw = RawPosition::new(&message.bytes()[span])?;
+            let (lane, effort, reply_bytes) = match admit(&raw, state.solver.limits(), method) {
+                Ok(shape) => {
+                    let lane =
+                        if state.solver.is_quick(shape, method) { Lane::Quick } else { Lane::Slow };
+                    (lane, shape.effort(method), wire::result_len_bound(shape))
+                }
+                // A worker measures it again to word the refusal.
+                Err(_) if len as usize > Self::INLINE_BYTES => {
+                    (Lane::Slow, u64::MAX, wire::error_len_bound(false))
+                }
+                Err(_) => (Lane::Quick, 500 + u64::from(len), wire::error_len_bound(false)),
+            };
+            let effort = effort.try_into().unwrap_or(u32::MAX);
+            entries[lane].push(Entry { start, len, effort, reply_bytes: reply_bytes as u32 });
+        }
+        message.shrink_plan_to(
+            (entries[Lane::Quick].capacity() + entries[Lane::Slow].capacity()) * size_of::<Entry>(),
+        );
+        state.pool.backlog.fetch_add(positions, Relaxed);
+        Ok(Arc::new(Self {
+            state,
+            message,
+            method,
+            entries,
+            accepted: Instant::now(),
+            unstarted: positions.into(),
+        }))
+    }
+
+    pub(crate) fn len(&self, lane: Lane) -> usize {
+        self.entries[lane].len()
+    }
+
+    /// The most bytes in a reply that holds every result, if errors go without their messages.
+    pub(crate) fn reply_bytes(&self) -> usize {
+        Lane::ALL
+            .iter()
+            .flat_map(|&lane| &self.entries[lane])
+            .map(|entry| entry.reply_bytes as usize)
+            .sum()
+    }
+
+    #[inline]
+    pub(super) fn position(&self, entry: &Entry) -> RawPosition<'_> {
+        let bytes = &self.message.bytes()[entry.start as usize..][..entry.len as usize];
+        RawPosition::new(bytes).expect("planning has read these bytes")
+    }
+
+    pub(super) fn mark_started(&self, positions: usize) {
+        self.unstarted.fetch_sub(positions, Relaxed);
+        self.state.pool.backlog.fetch_sub(positions, Relaxed);
+    }
+}
+
+impl Drop for Batch {
+    fn drop(&mut self) {
+        self.state.pool.backlog.fetch_sub(*self.unstarted.get_mut(), Relaxed);
+    }
+}

@@ -1,0 +1,183 @@
+//! The workers: two lanes, each a queue with a fixed number of tasks that pull from it.
+//!
+//! A call keeps at most `workers + 1` jobs in a lane, which bounds the queue and makes callers take
+//! turns. The arithmetic runs on the runtime's blocking threads, never on those that do I/O.
+
+use std::collections::VecDeque;
+use std::ops::{Index, IndexMut};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+
+use parking_lot::Mutex;
+use tokio::sync::{Notify, oneshot};
+use tokio::task::{self, JoinSet};
+use tonic::Status;
+
+/// Quick positions have workers of their own, so that they never wait out a long job.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Lane {
+    Quick,
+    Slow,
+}
+
+impl Lane {
+    pub(crate) const ALL: [Self; 2] = [Self::Quick, Self::Slow];
+
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Quick => "quick",
+            Self::Slow => "slow",
+        }
+    }
+}
+
+/// One `T` for each lane.
+#[derive(Default)]
+pub(crate) struct ByLane<T>([T; 2]);
+
+impl<T> ByLane<T> {
+    pub(crate) fn new(make: impl FnMut(Lane) -> T) -> Self {
+        Self(Lane::ALL.map(make))
+    }
+}
+
+impl<T> Index<Lane> for ByLane<T> {
+    type Output = T;
+
+    fn index(&self, lane: Lane) -> &T {
+        &self.0[lane as usize]
+    }
+}
+
+impl<T> IndexMut<Lane> for ByLane<T> {
+    fn index_mut(&mut self, lane: Lane) -> &mut T {
+        &mut self.0[lane as usize]
+    }
+}
+
+struct Ticket {
+    number: u64,
+    accepted: Instant,
+    work: Box<dyn FnOnce() + Send>,
+}
+
+#[derive(Default)]
+struct Queue {
+    tickets: Mutex<VecDeque<Ticket>>,
+    arrived: Notify,
+    busy: AtomicUsize,
+}
+
+impl Queue {
+    async fn work_forever(self: Arc<Self>) {
+        loop {
+            let next = self.tickets.lock().pop_front();
+            let Some(ticket) = next else {
+                self.arrived.notified().await;
+                continue;
+            };
+            self.busy.fetch_add(1, Relaxed);
+            // A panic drops the job's reply channel, which tells its caller.
+            let _ = task::spawn_blocking(ticket.work).await;
+            self.busy.fetch_sub(1, Relaxed);
+        }
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Pool {
+    queues: ByLane<Arc<Queue>>,
+    tickets_issued: AtomicU64,
+    /// The positions that are accepted and not yet started, in lanes or still with their calls.
+    pub(super) backlog: AtomicUsize,
+}
+
+impl Pool {
+    /// Starts the workers, which run until the returned set is dropped.
+    pub(crate) fn start(&self, workers: usize) -> JoinSet<()> {
+        let queues =
+            Lane::ALL.map(|lane| std::iter::repeat_n(Arc::clone(&self.queues[lane]), workers));
+        queues.into_iter().flatten().map(Queue::work_forever).collect()
+    }
+
+    /// Runs `work` on a worker. Dropping the future takes the job out of the queue.
+    pub(crate) async fn run<T: Send + 'static>(
+        &self,
+        lane: Lane,
+        accepted: Instant,
+        work: impl FnOnce() -> T + Send + 'static,
+    ) -> Result<T, Status> {
+        struct Withdraw<'a>(&'a Queue, u64);
+        impl Drop for Withdraw<'_> {
+            fn drop(&mut self) {
+                self.0.tickets.lock().retain(|ticket| ticket.number != self.1);
+            }
+        }
+        let (queue, number) = (&self.queues[lane], self.tickets_issued.fetch_add(1, Relaxed));
+        let (done, result) = oneshot::channel();
+        let span = tracing::Span::current();
+        let work = Box::new(move || drop(done.send(span.in_scope(work))));
+        queue.tickets.lock().push_back(Ticket { number, accepted, work });
+        queue.arrived.notify_one();
+        let _withdraw = Withdraw(queue, number);
+        result.await.map_err(|_| Status::internal("a job failed; this is a bug in the server"))
+    }
+
+    pub(crate) fn busy_workers(&self) -> usize {
+        Lane::ALL.iter().map(|&lane| self.queues[lane].busy.load(Relaxed)).sum()
+    }
+
+    pub(crate) fn queued_positions(&self) -> usize {
+        self.backlog.load(Relaxed)
+    }
+
+    /// How long ago the oldest job that still waits was accepted.
+    pub(crate) fn oldest_wait(&self) -> Duration {
+        let oldest = |&lane: &Lane| {
+            self.queues[lane].tickets.lock().iter().map(|ticket| ticket.accepted).min()
+        };
+        Lane::ALL
+            .iter()
+            .filter_map(oldest)
+            .min()
+            .map_or(Duration::ZERO, |accepted| accepted.elapsed())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::mpsc;
+
+    use futures_util::{FutureExt, poll};
+
+    use super::*;
+
+    #[tokio::test]
+    async fn a_worker_outlives_a_panic() {
+        let pool = Pool::default();
+        let _workers = pool.start(1);
+        let failed = pool.run(Lane::Slow, Instant::now(), || -> u8 { panic!("bug") }).await;
+        assert_eq!(failed.unwrap_err().code(), tonic::Code::Internal);
+        assert_eq!(pool.run(Lane::Slow, Instant::now(), || 7).await.unwrap(), 7);
+    }
+
+    #[tokio::test]
+    async fn a_long_job_holds_up_neither_the_quick_lane_nor_withdrawals() {
+        let pool = Pool::default();
+        let _workers = pool.start(1);
+        let (release, released) = mpsc::channel();
+        let mut long = pool.run(Lane::Slow, Instant::now(), move || released.recv()).boxed();
+        assert!(poll!(&mut long).is_pending());
+        assert_eq!(pool.run(Lane::Quick, Instant::now(), || 7).await.unwrap(), 7);
+
+        let (ran, has_run) = mpsc::channel();
+        let mut abandoned = pool.run(Lane::Slow, Instant::now(), move || ran.send(())).boxed();
+        assert!(poll!(&mut abandoned).is_pending());
+        drop(abandoned);
+        assert_eq!(has_run.try_recv(), Err(mpsc::TryRecvError::Disconnected));
+
+        release.send(()).unwrap();
+        assert_eq!(long.await.unwrap(), Ok(()));
+    }
+}

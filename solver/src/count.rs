@@ -1,0 +1,119 @@
+use std::fmt;
+use std::str::FromStr;
+use std::sync::Arc;
+
+use dashu_int::UBig;
+
+/// An exact number of plans, of any size. It prints and parses as a decimal number.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Count(Repr);
+
+/// Large counts stay in decimal: that is how they are sent and shown, and converting is the
+/// costliest step of a solve. A count that fits a word is never `Digits`, so equality is derived.
+#[derive(Clone, PartialEq, Eq, Hash)]
+enum Repr {
+    Word(u64),
+    Digits(Arc<str>),
+}
+
+/// The text was not a decimal number.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("a count is written with decimal digits only")]
+#[non_exhaustive]
+pub struct ParseCountError;
+
+impl Count {
+    /// The count as a machine integer, if it fits. It does up to 62 stones.
+    pub fn to_u64(&self) -> Option<u64> {
+        match self.0 {
+            Repr::Word(word) => Some(word),
+            Repr::Digits(_) => None,
+        }
+    }
+
+    /// Lends the decimal digits to `read`, without allocating.
+    #[inline]
+    pub fn with_digits<T>(&self, read: impl FnOnce(&str) -> T) -> T {
+        match &self.0 {
+            Repr::Word(word) => read(itoa::Buffer::new().format(*word)),
+            Repr::Digits(digits) => read(digits),
+        }
+    }
+
+    pub(crate) fn from_big(number: &UBig) -> Self {
+        Self(
+            u64::try_from(number)
+                .map_or_else(|_| Repr::Digits(number.to_string().into()), Repr::Word),
+        )
+    }
+
+    pub(crate) fn heap_bytes(&self) -> usize {
+        match &self.0 {
+            Repr::Word(_) => 0,
+            Repr::Digits(digits) => digits.len(),
+        }
+    }
+}
+
+impl From<u64> for Count {
+    fn from(word: u64) -> Self {
+        Self(Repr::Word(word))
+    }
+}
+
+impl TryFrom<&[u8]> for Count {
+    type Error = ParseCountError;
+
+    fn try_from(digits: &[u8]) -> Result<Self, ParseCountError> {
+        if digits.is_empty() || !digits.iter().all(u8::is_ascii_digit) {
+            return Err(ParseCountError);
+        }
+        let append =
+            |word: u64, digit: &u8| word.checked_mul(10)?.checked_add(u64::from(digit - b'0'));
+        Ok(Self(match digits.iter().try_fold(0, append) {
+            Some(word) => Repr::Word(word),
+            None => Repr::Digits(String::from_utf8_lossy(digits).trim_start_matches('0').into()),
+        }))
+    }
+}
+
+impl FromStr for Count {
+    type Err = ParseCountError;
+
+    fn from_str(text: &str) -> Result<Self, ParseCountError> {
+        text.as_bytes().try_into()
+    }
+}
+
+impl fmt::Display for Count {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.with_digits(|digits| f.pad_integral(true, "", digits))
+    }
+}
+
+impl fmt::Debug for Count {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn equal_numbers_are_equal_counts_on_both_sides_of_a_word() {
+        let largest: Count = "0018446744073709551615".parse().unwrap();
+        assert_eq!(largest, Count::from(u64::MAX));
+        let next: Count = "0018446744073709551616".parse().unwrap();
+        assert_eq!(next, Count::from_big(&(UBig::ONE << 64)));
+        assert_eq!((next.to_u64(), next.to_string().as_str()), (None, "18446744073709551616"));
+    }
+
+    #[test]
+    fn only_digits_parse() {
+        for text in ["", "+1", "-1", "1.0", "1 ", "١"] {
+            assert_eq!(text.parse::<Count>(), Err(ParseCountError), "{text:?}");
+        }
+    }
+}

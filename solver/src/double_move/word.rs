@@ -1,0 +1,91 @@
+//! The direct method for positions whose counts fit 64 bits.
+
+use super::{DoubleMove, best_run};
+use crate::Answer;
+use crate::table::Table;
+
+/// A cyclic component acts as a tree too large for any plan to survive a second pick from it.
+const CYCLIC: u64 = u64::MAX;
+
+/// How many trees there are of each size.
+struct Census {
+    counts: [u8; 64],
+    /// Bit `s` is set if there are trees of size `s`.
+    sizes: u64,
+}
+
+impl Census {
+    fn add(&mut self, size: usize, count: u8) {
+        self.counts[size % 64] += count;
+        self.sizes |= u64::from(count > 0) << (size % 64);
+    }
+
+    /// The multiset in unary: each tree sets the bit at its size plus the number of trees before
+    /// it. That is one-to-one, and the highest bit is at most the number of stones.
+    fn key(&self) -> u64 {
+        let (mut key, mut trees, mut sizes) = (0, 0, self.sizes);
+        while sizes != 0 {
+            let size = sizes.trailing_zeros();
+            let count = u32::from(self.counts[size as usize % 64]);
+            key |= ((1 << count) - 1) << (size + trees);
+            trees += count;
+            sizes &= sizes - 1;
+        }
+        key
+    }
+
+    /// How many of the `open` plans the mover wins along the proved best line.
+    fn best_line_wins(mut self, mut open: u64) -> u64 {
+        let (mut wins, mut movers_turn) = (0, true);
+        while self.sizes != 0 {
+            let size = self.sizes.trailing_zeros() as usize;
+            self.sizes &= self.sizes - 1;
+            let (moves, merges) = best_run(self.counts[size].into());
+            self.add(2 * size, merges as u8);
+            for _ in 0..moves {
+                open /= size as u64;
+                wins = if movers_turn { wins + open } else { wins - open };
+                movers_turn = !movers_turn;
+            }
+        }
+        wins
+    }
+}
+
+#[inline]
+pub(super) fn solve(position: &DoubleMove, table: &Table<u64, u64>) -> Answer {
+    let stones = position.stones as usize;
+    let plans = 2u64 << stones;
+    // Relabelling 64 bytes takes a few vector instructions, and unlike union-find it never branches.
+    let mut labels: [u8; 64] = std::array::from_fn(|stone| stone as u8);
+    let mut sizes = [1u64; 64];
+    let (mut open, mut alice, mut cycles) = (plans, 0u64, 0);
+
+    for (turn, pair) in position.announcements.iter().enumerate() {
+        let [a, b] = pair.map(|stone| labels[stone as usize % 64] % 64);
+        let (size_a, size_b) = (sizes[usize::from(a)], sizes[usize::from(b)]);
+        open = open / 2 / size_a + open / 2 / size_b;
+        if open == 0 {
+            break;
+        }
+        alice = if turn % 2 == 0 { alice + open } else { alice - open };
+        cycles += u32::from(a == b);
+        sizes[usize::from(a)] = CYCLIC;
+        sizes[usize::from(b)] = if a == b { CYCLIC } else { size_a.saturating_add(size_b) };
+        labels = labels.map(|label| if label == a { b } else { label });
+    }
+
+    if open != 0 {
+        let mut census = Census { counts: [0; 64], sizes: 0 };
+        for &size in &sizes[1..=stones] {
+            census.add(size as usize, u8::from(size != CYCLIC));
+        }
+        let wins = table.get_or(census.key(), || census.best_line_wins(open >> cycles)) << cycles;
+        alice = if position.announcements.len().is_multiple_of(2) {
+            alice + wins
+        } else {
+            alice - wins
+        };
+    }
+    Answer::DoubleMove { alice: alice.into(), bob: (plans - alice).into() }
+}

@@ -1,0 +1,54 @@
+/// Why one position has no answer. Its neighbours are not affected.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{message}")]
+pub struct Refusal {
+    code: RefusalCode,
+    message: Box<str>,
+}
+
+/// The kinds of [`Refusal`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum RefusalCode {
+    /// The position breaks the rules of its game.
+    Invalid,
+    /// The position is legal, but larger than the service allows.
+    OverLimit,
+    /// The solver failed on this position.
+    Internal,
+    /// No server could be brought to answer.
+    Unsolved,
+}
+
+impl Refusal {
+    /// A refusal whose message names the cause.
+    pub fn new(code: RefusalCode, message: impl Into<String>) -> Self {
+        Self { code, message: message.into().into() }
+    }
+
+    pub(crate) fn invalid(message: impl Into<String>) -> Self {
+        Self::new(RefusalCode::Invalid, message)
+    }
+
+    /// The kind of refusal.
+    pub fn code(&self) -> RefusalCode {
+        self.code
+    }
+
+    /// The cause, in words for a person.
+    pub fn message(&self) -> &str {
+        &self.message
+    }
+}
+
+impl RefusalCode {
+    /// The name that reports and metrics use, such as `over-limit`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Invalid => "invalid",
+            Self::OverLimit => "over-limit",
+            Self::Internal => "internal",
+            Self::Unsolved => "unsolved",
+        }
+    }
+}

@@ -1,0 +1,287 @@
+//! The transposition table of the direct method.
+//!
+//! - Keys are stored and compared whole, so a hit is always the value of that very key.
+//! - Only finished values go in. Racing workers can store a key twice, with equal values.
+//! - Each entry is charged its worst-case share of the map's capacity, and room is made before it
+//!   goes in, so the table stays within its budget.
+//! - No shard lock is held while a value is computed.
+
+use std::hash::Hash;
+use std::iter::Sum;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize};
+use std::time::Duration;
+
+use dashmap::DashMap;
+use foldhash::fast::RandomState;
+use parking_lot::{Condvar, Mutex};
+
+use crate::{Cancel, Cancelled};
+
+/// How often a thread that waits for another's work looks at its own cancel flag.
+pub(crate) const CANCEL_POLL: Duration = Duration::from_millis(20);
+
+/// DashMap's default of four shards a core makes two workers collide often.
+pub(crate) fn new_map<K: Hash + Eq, V>() -> DashMap<K, V, RandomState> {
+    DashMap::with_hasher_and_shard_amount(RandomState::default(), 128)
+}
+
+/// The size and traffic of a table.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct TableStats {
+    /// Entries held now.
+    pub entries: u64,
+    /// Memory charged to them.
+    pub bytes: u64,
+    /// Look-ups that found a value.
+    pub hits: u64,
+    /// Look-ups that led to computing one.
+    pub misses: u64,
+    /// Entries dropped to make room.
+    pub evictions: u64,
+}
+
+impl Sum for TableStats {
+    fn sum<I: Iterator<Item = Self>>(tables: I) -> Self {
+        tables.fold(Self::default(), |sum, table| Self {
+            entries: sum.entries + table.entries,
+            bytes: sum.bytes + table.bytes,
+            hits: sum.hits + table.hits,
+            misses: sum.misses + table.misses,
+            evictions: sum.evictions + table.evictions,
+        })
+    }
+}
+
+struct Entry<V> {
+    value: V,
+    charge: u32,
+    used: AtomicBool,
+}
+
+pub(crate) struct Table<K, V> {
+    map: DashMap<K, Entry<V>, RandomState>,
+    budget: usize,
+    bytes: AtomicUsize,
+    entries: AtomicU64,
+    hits: AtomicU64,
+    misses: AtomicU64,
+    evictions: AtomicU64,
+    sweeping: Mutex<()>,
+    claimed: Mutex<Vec<K>>,
+    released: Condvar,
+}
+
+impl<K: Hash + Eq + Clone, V: Clone> Table<K, V> {
+    /// A slot and its control byte, in a map that has just doubled and is 7/16 full.
+    const SLOT_BYTES: usize = ((size_of::<(K, Entry<V>)>() + 1) * 16).div_ceil(7);
+
+    pub(crate) fn new(budget: usize) -> Self {
+        Self {
+            map: new_map(),
+            budget,
+            bytes: AtomicUsize::new(0),
+            entries: AtomicU64::new(0),
+            hits: AtomicU64::new(0),
+            misses: AtomicU64::new(0),
+            evictions: AtomicU64::new(0),
+            sweeping: Mutex::new(()),
+            claimed: Mutex::new(Vec::new()),
+            released: Condvar::new(),
+        }
+    }
+
+    /// The value of `key`, for values so cheap that a race may as well compute them twice.
+    #[inline]
+    pub(crate) fn get_or(&self, key: K, compute: impl FnOnce() -> V) -> V {
+        self.get(&key).unwrap_or_else(|| {
+            let value = compute();
+            self.insert(key, value.clone(), 0);
+            value
+        })
+    }
+
+    /// The value of `key`. Threads that ask for one key together wait for the first of them.
+    /// `compute` also returns the heap bytes of the key and the value.
+    pub(crate) fn get_or_once(
+        &self,
+        key: &K,
+        cancel: &Cancel,
+        compute: impl FnOnce() -> Result<(V, usize), Cancelled>,
+    ) -> Result<V, Cancelled> {
+        if let Some(value) = self.get(key) {
+            return Ok(value);
+        }
+        let _claim = self.claim(key, cancel)?;
+        if let Some(value) = self.get(key) {
+            return Ok(value);
+        }
+        let (value, heap_bytes) = compute()?;
+        self.insert(key.clone(), value.clone(), heap_bytes);
+        Ok(value)
+    }
+
+    #[inline]
+    fn get(&self, key: &K) -> Option<V> {
+        if self.budget == 0 {
+            return None;
+        }
+        let entry = self.map.get(key)?;
+        // Reading first keeps a hot entry's cache line shared between cores.
+        if !entry.used.load(Relaxed) {
+            entry.used.store(true, Relaxed);
+        }
+        self.hits.fetch_add(1, Relaxed);
+        Some(entry.value.clone())
+    }
+
+    fn claim<'a>(&'a self, key: &'a K, cancel: &Cancel) -> Result<Claim<'a, K>, Cancelled> {
+        let mut claimed = self.claimed.lock();
+        while claimed.contains(key) {
+            cancel.check()?;
+            self.released.wait_for(&mut claimed, CANCEL_POLL);
+        }
+        claimed.push(key.clone());
+        Ok(Claim { key, claimed: &self.claimed, released: &self.released })
+    }
+
+    fn insert(&self, key: K, value: V, heap_bytes: usize) {
+        self.misses.fetch_add(1, Relaxed);
+        let bytes = Self::SLOT_BYTES + heap_bytes;
+        let Ok(charge) = u32::try_from(bytes) else { return };
+        if bytes > self.budget / 2 || !(self.reserve(bytes) || self.sweep() && self.reserve(bytes))
+        {
+            return;
+        }
+        self.entries.fetch_add(1, Relaxed);
+        let entry = Entry { value, charge, used: AtomicBool::new(false) };
+        if let Some(twin) = self.map.insert(key, entry) {
+            self.refund(&twin);
+        }
+    }
+
+    fn reserve(&self, bytes: usize) -> bool {
+        let add = |held: usize| Some(held + bytes).filter(|&total| total <= self.budget);
+        self.bytes.try_update(Relaxed, Relaxed, add).is_ok()
+    }
+
+    fn refund(&self, entry: &Entry<V>) {
+        self.bytes.fetch_sub(entry.charge as usize, Relaxed);
+        self.entries.fetch_sub(1, Relaxed);
+    }
+
+    /// Evicts down to half the budget, so that the cost of a sweep is spread over many inserts.
+    /// Returns false if another thread is already at it: skipping one insert beats waiting.
+    fn sweep(&self) -> bool {
+        let Some(_sweeping) = self.sweeping.try_lock() else { return false };
+        let too_full = || self.bytes.load(Relaxed) > self.budget / 2;
+        // The first pass spares entries that were read since the last sweep, and clears their mark.
+        for _pass in 0..2 {
+            self.map.retain(|_, entry| {
+                let keep = std::mem::take(entry.used.get_mut()) || !too_full();
+                if !keep {
+                    self.refund(entry);
+                    self.evictions.fetch_add(1, Relaxed);
+                }
+                keep
+            });
+        }
+        // `retain` alone frees no capacity.
+        self.map.shrink_to_fit();
+        true
+    }
+
+    pub(crate) fn stats(&self) -> TableStats {
+        TableStats {
+            entries: self.entries.load(Relaxed),
+            bytes: self.bytes.load(Relaxed) as u64,
+            hits: self.hits.load(Relaxed),
+            misses: self.misses.load(Relaxed),
+            evictions: self.evictions.load(Relaxed),
+        }
+    }
+}
+
+/// The right to compute one key. It is given up on drop, so a panic leaves nobody waiting.
+struct Claim<'a, K: Eq> {
+    key: &'a K,
+    claimed: &'a Mutex<Vec<K>>,
+    released: &'a Condvar,
+}
+
+impl<K: Eq> Drop for Claim<'_, K> {
+    fn drop(&mut self) {
+        self.claimed.lock().retain(|key| key != self.key);
+        self.released.notify_all();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::{panic, thread};
+
+    use super::*;
+
+    #[test]
+    fn capacity_stays_within_the_budget() {
+        let budget = 1 << 20;
+        let table = Table::<u64, u64>::new(budget);
+        for key in 0..200_000 {
+            assert_eq!(table.get_or(key, || key * 3), key * 3);
+            if key % 500 == 0 {
+                let allocated = table.map.capacity() * 8 / 7 * (size_of::<(u64, Entry<u64>)>() + 1);
+                assert!(allocated <= budget, "{allocated} bytes after {key} keys");
+            }
+        }
+        let stats = table.stats();
+        assert_eq!(stats.entries, table.map.len() as u64);
+        assert_eq!(stats.entries + stats.evictions, 200_000);
+    }
+
+    #[test]
+    fn an_entry_in_use_outlives_sweeps() {
+        let table = Table::<u64, u64>::new(10_000);
+        table.get_or(0, || 7);
+        for key in 1..5_000 {
+            table.get_or(key, || key);
+            assert_eq!(table.get(&0), Some(7));
+        }
+        assert!(table.stats().evictions > 4_000);
+    }
+
+    #[test]
+    fn computing_a_value_may_use_the_table() {
+        fn triangle(table: &Table<u64, u64>, n: u64) -> u64 {
+            table.get_or(n, || if n == 0 { 0 } else { n + triangle(table, n - 1) })
+        }
+        assert_eq!(triangle(&Table::new(1 << 20), 500), 125_250);
+    }
+
+    #[test]
+    fn threads_that_ask_together_compute_once() {
+        let table = Table::<u64, u64>::new(1 << 20);
+        let compute = || {
+            thread::sleep(Duration::from_millis(50));
+            Ok((7, 0))
+        };
+        thread::scope(|scope| {
+            for _ in 0..8 {
+                scope.spawn(|| {
+                    assert_eq!(table.get_or_once(&1, &Cancel::default(), compute), Ok(7))
+                });
+            }
+        });
+        assert_eq!((table.stats().misses, table.stats().hits), (1, 7));
+    }
+
+    #[test]
+    fn failed_work_stores_nothing_and_blocks_nobody() {
+        let (table, cancel) = (Table::<u64, u64>::new(1 << 20), Cancel::default());
+        assert_eq!(table.get_or_once(&1, &cancel, || Err(Cancelled)), Err(Cancelled));
+        let panicking =
+            panic::AssertUnwindSafe(|| table.get_or_once(&1, &cancel, || panic!("bug")));
+        assert!(panic::catch_unwind(panicking).is_err());
+        assert_eq!(table.stats().entries, 0);
+        assert_eq!(table.get_or_once(&1, &cancel, || Ok((7, 0))), Ok(7));
+    }
+}

@@ -1,0 +1,116 @@
+use std::borrow::Cow;
+use std::{fmt, io};
+
+use crate::{Refusal, RefusalCode};
+
+/// A place in a text. Both numbers count from 1, and columns count characters.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Location {
+    /// The line.
+    pub line: u64,
+    /// The column.
+    pub column: u64,
+}
+
+impl fmt::Display for Location {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}", self.line, self.column)
+    }
+}
+
+/// Why a position of a file has no answer.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{message}")]
+pub struct InputError {
+    /// The kind of fault.
+    pub code: InputErrorCode,
+    /// Where it is, unless it concerns the whole file.
+    pub location: Option<Location>,
+    /// The cause, on one printable line.
+    pub message: String,
+}
+
+/// The kinds of [`InputError`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum InputErrorCode {
+    /// The file cannot be opened or read.
+    Unreadable,
+    /// The text is not in the game's format.
+    Syntax,
+    /// The file holds more or less than it promises.
+    Count,
+    /// The position was read, and refused.
+    Refused(RefusalCode),
+}
+
+impl InputErrorCode {
+    /// The name in reports.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Unreadable => "unreadable",
+            Self::Syntax => "syntax",
+            Self::Count => "count",
+            Self::Refused(code) => code.name(),
+        }
+    }
+
+    /// Whether the service is to blame rather than the input.
+    pub fn is_service_fault(self) -> bool {
+        matches!(self, Self::Refused(RefusalCode::Internal | RefusalCode::Unsolved))
+    }
+}
+
+impl InputError {
+    pub(crate) fn at(location: Location, code: InputErrorCode, message: impl Into<String>) -> Self {
+        Self { code, location: Some(location), message: message.into() }
+    }
+
+    /// The refusal of the position or value at `location`.
+    pub fn refused(location: Location, refusal: &Refusal) -> Self {
+        Self::at(location, InputErrorCode::Refused(refusal.code()), printable(refusal.message()))
+    }
+
+    /// The error as compilers write theirs: `file:line:column: message`.
+    pub fn in_file(&self, file: &str) -> String {
+        match self.location {
+            Some(location) => format!("{}:{location}: {self}", printable(file)),
+            None => format!("{}: {self}", printable(file)),
+        }
+    }
+}
+
+impl From<io::Error> for InputError {
+    fn from(error: io::Error) -> Self {
+        let message = printable(&error.to_string()).into_owned();
+        Self { code: InputErrorCode::Unreadable, location: None, message }
+    }
+}
+
+/// Escapes the characters that could move the cursor, start a new line or reorder text.
+pub fn printable(text: &str) -> Cow<'_, str> {
+    let is_unsafe = |c: char| {
+        c.is_control()
+            || matches!(c, '\u{200b}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
+    };
+    if !text.contains(is_unsafe) {
+        return text.into();
+    }
+    let mut escaped = String::new();
+    for c in text.chars() {
+        match c {
+            '\0' => escaped.push_str("\\0"),
+            c if is_unsafe(c) => escaped.extend(c.escape_default()),
+            c => escaped.push(c),
+        }
+    }
+    escaped.into()
+}
+
+/// Someone's text in backquotes: printable, and cut short if it is long.
+pub fn quoted(text: &str) -> String {
+    const SHOWN_CHARS: usize = 32;
+    match text.char_indices().nth(SHOWN_CHARS) {
+        Some((cut, _)) => format!("`{}…`", printable(&text[..cut])),
+        None => format!("`{}`", printable(text)),
+    }
+}

@@ -1,0 +1,180 @@
+//! Cuts bytes into tokens, in any of the encodings and spellings that people's files come in.
+
+use std::io::{self, Read};
+
+use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
+
+use super::{Location, plain};
+
+const BUFFER_BYTES: usize = 64 << 10;
+const CTRL_Z: char = '\u{1a}';
+
+/// A run of characters between separators, with leading zeros removed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Token<'a> {
+    /// Its text. Bytes that are not UTF-8 appear as U+FFFD.
+    pub text: &'a str,
+    /// Where it starts.
+    pub location: Location,
+    /// Whether it went on past the length that the caller would take.
+    pub is_cut: bool,
+}
+
+/// A stream of tokens. It holds one buffer and one token, however long the lines are, and never
+/// reads past the end of a line that it has not been asked to leave.
+pub struct Tokens<R> {
+    source: DecodeReaderBytes<R, Vec<u8>>,
+    buffer: Box<[u8]>,
+    start: usize,
+    end: usize,
+    is_exhausted: bool,
+    here: Location,
+    /// A line feed that comes next belongs to the line end before it.
+    after_return: bool,
+    token: String,
+}
+
+fn is_separator(c: char) -> bool {
+    c.is_whitespace() || matches!(c, ',' | ';' | '\u{feff}')
+}
+
+impl<R: Read> Tokens<R> {
+    /// Reads UTF-8, or UTF-16 if a byte-order mark says so.
+    pub fn new(source: R) -> Self {
+        Self {
+            source: DecodeReaderBytesBuilder::new()
+                .utf8_passthru(true)
+                .strip_bom(true)
+                .build(source),
+            buffer: vec![0; BUFFER_BYTES].into(),
+            start: 0,
+            end: 0,
+            is_exhausted: false,
+            here: Location { line: 1, column: 1 },
+            after_return: false,
+            token: String::new(),
+        }
+    }
+
+    /// The place of the next character.
+    pub fn location(&self) -> Location {
+        self.here
+    }
+
+    /// The next token on any line, cut after about `longest` bytes.
+    pub fn next_token(&mut self, longest: usize) -> io::Result<Option<Token<'_>>> {
+        if self.seek_token(true)? { self.read_token(longest).map(Some) } else { Ok(None) }
+    }
+
+    /// The next token on this line. At the line's end, moves to the next one and gives `None`.
+    pub(super) fn next_in_line(&mut self, longest: usize) -> io::Result<Option<Token<'_>>> {
+        if self.seek_token(false)? { self.read_token(longest).map(Some) } else { Ok(None) }
+    }
+
+    /// At the start of a line, offers plain lines of two numbers to `accept`, and moves past
+    /// those that it takes.
+    #[inline]
+    pub(super) fn take_plain_pairs(
+        &mut self,
+        most: u64,
+        mut accept: impl FnMut([u32; 2]) -> bool,
+    ) -> u64 {
+        let (mut unread, mut taken) = (&self.buffer[self.start..self.end], 0);
+        while taken < most
+            && let Some((pair, len)) = unread.first_chunk().and_then(plain::pair)
+            && accept(pair)
+        {
+            unread = &unread[len..];
+            taken += 1;
+        }
+        self.start = self.end - unread.len();
+        self.here.line += taken;
+        self.after_return &= taken == 0;
+        taken
+    }
+
+    fn seek_token(&mut self, across_lines: bool) -> io::Result<bool> {
+        let mut in_comment = false;
+        while let Some((c, len)) = self.peek()? {
+            let ends_line = c == '\r' || (c == '\n' && !self.after_return);
+            in_comment = !ends_line && (in_comment || c == '#');
+            if !(in_comment || is_separator(c)) {
+                return Ok(true);
+            }
+            self.start += len;
+            self.after_return = c == '\r';
+            self.here.column += u64::from(c != '\n');
+            if ends_line {
+                self.here = Location { line: self.here.line + 1, column: 1 };
+                if !across_lines {
+                    break;
+                }
+            }
+        }
+        Ok(false)
+    }
+
+    fn read_token(&mut self, longest: usize) -> io::Result<Token<'_>> {
+        let (location, mut is_cut) = (self.here, false);
+        self.token.clear();
+        self.after_return = false;
+        while let Some((c, len)) = self.peek()?.filter(|&(c, _)| !is_separator(c)) {
+            if self.token.len() >= longest {
+                is_cut = true;
+                break;
+            }
+            if c.is_ascii_digit() && self.token == "0" {
+                self.token.clear();
+            }
+            self.token.push(c);
+            self.start += len;
+            self.here.column += 1;
+        }
+        Ok(Token { text: &self.token, location, is_cut })
+    }
+
+    /// The next character and its length in bytes.
+    #[inline]
+    fn peek(&mut self) -> io::Result<Option<(char, usize)>> {
+        match self.buffer[self.start..self.end].first() {
+            Some(&byte) if byte.is_ascii() && char::from(byte) != CTRL_Z => {
+                Ok(Some((byte.into(), 1)))
+            }
+            _ => self.peek_slowly(),
+        }
+    }
+
+    fn peek_slowly(&mut self) -> io::Result<Option<(char, usize)>> {
+        let Some(&first) = self.fill(1)?.first() else { return Ok(None) };
+        if char::from(first) == CTRL_Z
+            && self.fill(4)?[1..].trim_ascii().is_empty()
+            && self.is_exhausted
+        {
+            return Ok(None);
+        }
+        let len = (first.leading_ones() as usize).clamp(1, 4);
+        let decoded =
+            self.fill(len)?.get(..len).and_then(|bytes| str::from_utf8(bytes).ok()?.chars().next());
+        Ok(Some(match decoded {
+            Some(c) => (c, len),
+            // The no-break space of Latin-1 and the Windows code pages.
+            None if first == 0xa0 => (' ', 1),
+            None => (char::REPLACEMENT_CHARACTER, 1),
+        }))
+    }
+
+    /// The unread bytes: at least `wanted` of them, unless the text ends first.
+    fn fill(&mut self, wanted: usize) -> io::Result<&[u8]> {
+        while self.end - self.start < wanted && !self.is_exhausted {
+            self.buffer.copy_within(self.start..self.end, 0);
+            (self.start, self.end) = (0, self.end - self.start);
+            match self.source.read(&mut self.buffer[self.end..]) {
+                Ok(0) => self.is_exhausted = true,
+                Ok(read) => self.end += read,
+                Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+                Err(error) => return Err(error),
+            }
+        }
+        Ok(&self.buffer[self.start..self.end])
+    }
+}
