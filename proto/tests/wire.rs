@@ -140,7 +140,7 @@ proptest! {
 
         let piles = Shape { game: perfectplay_solver::Game::PilePairs, ..shape };
         let bounds = [wire::result_len_bound(shape), wire::result_len_bound(piles), wire::error_len_bound(false)];
-        for (result, bound) in wire::split_results(&bytes).zip(bounds) {
+        for (result, bound) in wire::split_items(&bytes).zip(bounds) {
             prop_assert!(result.len() <= bound);
         }
     }

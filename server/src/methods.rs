@@ -61,7 +61,7 @@ pub(crate) async fn solve(call: &Call, inbox: Inbox) -> Result<(), Status> {
 fn in_request_order<'a>(jobs: impl Iterator<Item = &'a Solved>) -> Vec<u8> {
     let mut ranked: Vec<(u32, &[u8])> = Vec::new();
     for solved in jobs {
-        ranked.extend(solved.job.ranks().zip(wire::split_results(&solved.reply)));
+        ranked.extend(solved.job.ranks().zip(wire::split_items(&solved.reply)));
     }
     ranked.sort_by_key(|&(rank, _)| rank);
     ranked.into_iter().map(|(_, result)| result).collect::<Vec<_>>().concat()

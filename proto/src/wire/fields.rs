@@ -76,3 +76,12 @@ pub(super) fn put_nested(out: &mut Vec<u8>, field: u8, body: impl FnOnce(&mut Ve
         }
     }
 }
+
+/// Cuts a run of positions or of results, as this module writes them, into messages of one each.
+pub fn split_items(mut items: &[u8]) -> impl Iterator<Item = &[u8]> {
+    std::iter::from_fn(move || {
+        let from_here = items;
+        take_field(&mut items).ok()??;
+        Some(&from_here[..from_here.len() - items.len()])
+    })
+}

@@ -8,7 +8,6 @@ mod fields;
 mod request;
 mod response;
 
+pub use self::fields::split_items;
 pub use self::request::{RawPosition, Request, write_method, write_position};
-pub use self::response::{
-    Outcome, error_len_bound, read_results, result_len_bound, split_results, write_result,
-};
+pub use self::response::{Outcome, error_len_bound, read_results, result_len_bound, write_result};

@@ -49,15 +49,6 @@ pub fn write_result(out: &mut Vec<u8>, id: u64, outcome: &Outcome) {
     });
 }
 
-/// Cuts a reply that [`write_result`] built into replies of one result each.
-pub fn split_results(mut reply: &[u8]) -> impl Iterator<Item = &[u8]> {
-    std::iter::from_fn(move || {
-        let from_here = reply;
-        take_field(&mut reply).ok()??;
-        Some(&from_here[..from_here.len() - reply.len()])
-    })
-}
-
 /// Gives `accept` each result of a reply, with its id.
 #[inline]
 pub fn read_results(

@@ -65,6 +65,11 @@ impl InputError {
         Self { code, location: Some(location), message: message.into() }
     }
 
+    /// A break of the rules at `location`.
+    pub fn invalid(location: Location, message: impl Into<String>) -> Self {
+        Self::at(location, InputErrorCode::Refused(RefusalCode::Invalid), message)
+    }
+
     /// The refusal of the position or value at `location`.
     pub fn refused(location: Location, refusal: &Refusal) -> Self {
         Self::at(location, InputErrorCode::Refused(refusal.code()), printable(refusal.message()))

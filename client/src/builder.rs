@@ -1,0 +1,117 @@
+use std::fmt;
+use std::time::Duration;
+
+use perfectplay_server::{Config, Security, Server};
+use perfectplay_solver::Method;
+
+use crate::client::{Capacity, reach};
+use crate::target::{Credentials, Target};
+use crate::{Client, Error};
+
+/// The settings of a [`Client`].
+///
+/// ```no_run
+/// # async fn example() -> Result<(), Box<dyn std::error::Error>> {
+/// let client = perfectplay::Client::builder()
+///     .server("https://solver.example.org:50051")
+///     .token(std::fs::read_to_string("token")?.trim())
+///     .connect()
+///     .await?;
+/// # Ok(())
+/// # }
+/// ```
+#[derive(Clone, Default)]
+#[must_use]
+pub struct Builder {
+    servers: Vec<String>,
+    credentials: Credentials,
+    retry_for: Option<Duration>,
+    method: Method,
+    pub(crate) embedded: Option<Config>,
+}
+
+impl Builder {
+    /// Adds a server: `http://HOST:PORT`, `https://HOST:PORT` or `HOST:PORT`. Every address of the
+    /// host is used. With no server, the service runs inside this process.
+    pub fn server(mut self, url: impl Into<String>) -> Self {
+        self.servers.push(url.into());
+        self
+    }
+
+    /// Sends this bearer token with every call.
+    pub fn token(mut self, token: impl Into<String>) -> Self {
+        self.credentials.token = Some(token.into());
+        self
+    }
+
+    /// Trusts these PEM certificates instead of the system's roots.
+    pub fn ca_certificate(mut self, pem: impl Into<Vec<u8>>) -> Self {
+        self.credentials.authority = Some(pem.into());
+        self
+    }
+
+    /// Shows this PEM certificate and key to servers that ask for one.
+    pub fn client_certificate(
+        mut self,
+        certificate: impl Into<Vec<u8>>,
+        key: impl Into<Vec<u8>>,
+    ) -> Self {
+        self.credentials.identity = Some((certificate.into(), key.into()));
+        self
+    }
+
+    /// Keeps trying for this long when no replica answers. Unless it is set, [`Builder::connect`]
+    /// tries once, and a client that is connected tries for 30 seconds.
+    pub fn retry_for(mut self, time: Duration) -> Self {
+        self.retry_for = Some(time);
+        self
+    }
+
+    /// Solves by this method.
+    pub fn method(mut self, method: Method) -> Self {
+        self.method = method;
+        self
+    }
+
+    /// Reaches a server and learns its limits, or starts the embedded one.
+    ///
+    /// # Errors
+    ///
+    /// If a setting cannot be used, no server answers, or the credentials are refused.
+    pub async fn connect(self) -> Result<Client, Error> {
+        let (targets, capacity) = self.targets()?;
+        let capacity = match capacity {
+            Some(capacity) => capacity,
+            None => reach(&targets, self.retry_for.unwrap_or_default())
+                .await?
+                .1
+                .limits
+                .unwrap_or_default()
+                .into(),
+        };
+        let retry_for = self.retry_for.unwrap_or(Duration::from_secs(30));
+        Ok(Client { targets: targets.into(), method: self.method, retry_for, capacity })
+    }
+
+    /// The servers, and their limits if those are known without asking.
+    pub(crate) fn targets(&self) -> Result<(Vec<Target>, Option<Capacity>), Error> {
+        if !self.servers.is_empty() {
+            let targets = self.servers.iter().map(|url| Target::remote(url, &self.credentials));
+            return Ok((targets.collect::<Result<_, _>>()?, None));
+        }
+        let config = self.embedded.clone().unwrap_or_default();
+        let capacity = Capacity::from(&config);
+        let server = Server::new(config, &Security::default())
+            .map_err(|error| Error::Settings(error.to_string()))?;
+        Ok((vec![Target::embedded(server.spawn_in_memory())], Some(capacity)))
+    }
+}
+
+impl fmt::Debug for Builder {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Builder")
+            .field("servers", &self.servers)
+            .field("method", &self.method)
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,141 @@
+//! The flags that choose a server, or size the embedded one.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::error::ErrorKind;
+use clap::parser::ValueSource;
+use clap::{ArgMatches, Args, value_parser};
+use perfectplay_judge::Halt;
+use perfectplay_server::Config;
+use perfectplay_solver::Limits;
+
+use super::values::{self, read_file, read_tokens};
+use crate::{Builder, Client, Error};
+
+#[derive(Args)]
+#[command(next_help_heading = "Remote servers")]
+pub(super) struct Connection {
+    /// A server, such as http://HOST:50051; repeatable [default: one inside this process]
+    #[arg(long, value_name = "URL", env = "PERFECTPLAY_SERVER", value_delimiter = ',')]
+    server: Vec<String>,
+    /// Send the first bearer token in this file
+    #[arg(long, value_name = "FILE", env = "PERFECTPLAY_TOKEN_FILE")]
+    token_file: Option<PathBuf>,
+    /// Trust this PEM certificate [default: the system's roots]
+    #[arg(long, value_name = "FILE", env = "PERFECTPLAY_CA_CERT")]
+    ca_cert: Option<PathBuf>,
+    /// Show this PEM certificate to the server
+    #[arg(long, value_name = "FILE", env = "PERFECTPLAY_CLIENT_CERT", requires = "client_key")]
+    client_cert: Option<PathBuf>,
+    /// The key of that certificate
+    #[arg(long, value_name = "FILE", env = "PERFECTPLAY_CLIENT_KEY", requires = "client_cert")]
+    client_key: Option<PathBuf>,
+    /// How long to keep trying when no replica answers [default: 30s once connected]
+    #[arg(long, value_name = "TIME", env = "PERFECTPLAY_RETRY_FOR", value_parser = values::duration)]
+    pub(super) retry_for: Option<Duration>,
+    #[command(flatten)]
+    resources: Resources,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Resources")]
+pub(super) struct Resources {
+    /// How many long jobs run at once [default: one for each core]
+    #[arg(long, value_name = "N", env = "PERFECTPLAY_WORKERS", value_parser = value_parser!(u16).range(1..=4_096))]
+    workers: Option<u16>,
+    /// The ceiling on the transposition table
+    #[arg(long, value_name = "SIZE", env = "PERFECTPLAY_TABLE_MEMORY", default_value = "256MiB", value_parser = values::size)]
+    table_memory: u64,
+    /// The most stones in Double Move
+    #[arg(long, value_name = "N", env = "PERFECTPLAY_MAX_STONES", default_value_t = Limits::default().max_stones)]
+    #[arg(value_parser = value_parser!(u32).range(1..=i64::from(Limits::HIGHEST.max_stones)))]
+    max_stones: u32,
+    /// The largest pile in a game of several pairs; the Grundy table grows with its square
+    #[arg(long, value_name = "N", env = "PERFECTPLAY_MAX_PILE", default_value_t = Limits::default().max_pile)]
+    #[arg(value_parser = value_parser!(u32).range(..=i64::from(Limits::HIGHEST.max_pile)))]
+    max_pile: u32,
+    /// The most pairs in one game
+    #[arg(long, value_name = "N", env = "PERFECTPLAY_MAX_PAIRS", default_value_t = Limits::default().max_pairs)]
+    #[arg(value_parser = value_parser!(u32).range(1..))]
+    max_pairs: u32,
+    /// The largest request message, before and after decompression
+    #[arg(
+        long,
+        value_name = "SIZE",
+        env = "PERFECTPLAY_MAX_MESSAGE_SIZE",
+        default_value = "16MiB"
+    )]
+    #[arg(value_parser = values::size_in(64..=1 << 30))]
+    max_message_size: u64,
+    /// The most positions in one message
+    #[arg(long, value_name = "N", env = "PERFECTPLAY_MAX_BATCH", default_value_t = 65_536)]
+    #[arg(value_parser = value_parser!(u32).range(1..))]
+    max_batch: u32,
+}
+
+impl Resources {
+    pub(super) fn config(&self) -> Config {
+        let usual = Config::default();
+        Config {
+            limits: Limits {
+                max_stones: self.max_stones,
+                max_pile: self.max_pile,
+                max_pairs: self.max_pairs,
+            },
+            max_message_size: self.max_message_size as usize,
+            max_batch: self.max_batch as usize,
+            table_memory: self.table_memory.try_into().unwrap_or(usize::MAX),
+            workers: self.workers.map_or(usual.workers, usize::from),
+            ..usual
+        }
+    }
+}
+
+/// The same settings in the environment are no error: they may be meant for a `serve` nearby.
+pub(super) fn refuse_resources_with_server(matches: &ArgMatches) -> Result<(), clap::Error> {
+    let Some((_, matches)) = matches
+        .subcommand()
+        .filter(|(_, matches)| matches.try_contains_id("server").unwrap_or(false))
+    else {
+        return Ok(());
+    };
+    let resources = Resources::augment_args(clap::Command::new(""));
+    let is_typed = |flag: &&clap::Arg| {
+        matches.value_source(flag.get_id().as_str()) == Some(ValueSource::CommandLine)
+    };
+    resources.get_arguments().find(is_typed).and_then(clap::Arg::get_long).map_or(Ok(()), |flag| {
+        let message = format!("--{flag} sizes the embedded server, so it cannot go with --server; give it to `serve`\n");
+        Err(clap::Error::raw(ErrorKind::ArgumentConflict, message))
+    })
+}
+
+impl Connection {
+    pub(super) fn builder(&self) -> Result<Builder, Halt> {
+        let mut builder = self.server.iter().fold(Client::builder(), Builder::server);
+        if self.server.is_empty() {
+            builder.embedded = Some(self.resources.config());
+            return Ok(builder);
+        }
+        if let Some(path) = &self.token_file {
+            builder = builder.token(read_tokens(path)?.swap_remove(0));
+        }
+        if let Some(path) = &self.ca_cert {
+            builder = builder.ca_certificate(read_file("--ca-cert", path)?);
+        }
+        if let (Some(certificate), Some(key)) = (&self.client_cert, &self.client_key) {
+            builder = builder.client_certificate(
+                read_file("--client-cert", certificate)?,
+                read_file("--client-key", key)?,
+            );
+        }
+        Ok(self.retry_for.into_iter().fold(builder, Builder::retry_for))
+    }
+}
+
+pub(super) fn halt(error: Error) -> Halt {
+    match error {
+        Error::Settings(cause) => Halt::Usage(cause),
+        error => Halt::Service(error.to_string()),
+    }
+}

@@ -1,0 +1,202 @@
+//! `serve`, and `ready`, which asks it whether it is up.
+
+use std::io::{self, Read, Write};
+use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, TcpStream, ToSocketAddrs};
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::{Args, ValueEnum, value_parser};
+use perfectplay_judge::{Exit, Halt};
+use perfectplay_server::{Config, Security, Server, Tls};
+use tokio::net::TcpListener;
+use tokio::signal::unix::{SignalKind, signal};
+use tokio_util::sync::CancellationToken;
+use tracing::level_filters::LevelFilter;
+
+use super::connection::Resources;
+use super::output::start_logging;
+use super::session::start_runtime;
+use super::values::{self, read_file, read_tokens};
+use crate::route::REACH_TIME;
+
+#[derive(Args)]
+pub(super) struct Serve {
+    /// The address for gRPC; port 0 picks a free one
+    #[arg(long, value_name = "ADDR", env = "PERFECTPLAY_LISTEN", default_value = "127.0.0.1:50051", value_parser = address)]
+    listen: SocketAddr,
+    /// The address for /metrics, /healthz and /readyz, in plain HTTP with no authentication
+    #[arg(long, value_name = "ADDR", env = "PERFECTPLAY_METRICS_LISTEN", value_parser = address)]
+    metrics_listen: Option<SocketAddr>,
+    /// How long accepted work may go on after SIGTERM
+    #[arg(long, value_name = "TIME", env = "PERFECTPLAY_DRAIN", default_value = "20s", value_parser = values::duration)]
+    drain: Duration,
+    /// How to write logs; RUST_LOG sets their level
+    #[arg(long, value_name = "FORMAT", env = "PERFECTPLAY_LOG_FORMAT", default_value = "text")]
+    log_format: LogFormat,
+    #[command(flatten)]
+    access: Access,
+    #[command(flatten)]
+    resources: Resources,
+    /// The most open connections
+    #[arg(long, value_name = "N", env = "PERFECTPLAY_MAX_CONNECTIONS", default_value_t = 512, value_parser = value_parser!(u32).range(1..))]
+    max_connections: u32,
+    /// The most calls in progress, health checks aside
+    #[arg(long, value_name = "N", env = "PERFECTPLAY_MAX_STREAMS", default_value_t = 128, value_parser = value_parser!(u32).range(1..))]
+    max_streams: u32,
+    /// How much a caller may send ahead on one call; raise it for distant clients
+    #[arg(long, value_name = "SIZE", env = "PERFECTPLAY_STREAM_WINDOW", default_value = "64KiB")]
+    #[arg(value_parser = values::size_in(64 << 10..=16 << 20))]
+    stream_window: u64,
+    /// How long a caller may sit on memory or a slot that others wait for
+    #[arg(long, value_name = "TIME", env = "PERFECTPLAY_STALL_TIMEOUT", default_value = "10s", value_parser = values::duration)]
+    stall_timeout: Duration,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Access")]
+struct Access {
+    /// Accept only the bearer tokens in this file, one a line
+    #[arg(long, value_name = "FILE", env = "PERFECTPLAY_TOKEN_FILE")]
+    token_file: Option<PathBuf>,
+    /// Serve TLS with this PEM certificate chain
+    #[arg(long, value_name = "FILE", env = "PERFECTPLAY_TLS_CERT", requires = "tls_key")]
+    tls_cert: Option<PathBuf>,
+    /// The key of that certificate
+    #[arg(long, value_name = "FILE", env = "PERFECTPLAY_TLS_KEY", requires = "tls_cert")]
+    tls_key: Option<PathBuf>,
+    /// Accept only clients with a certificate from this authority
+    #[arg(long, value_name = "FILE", env = "PERFECTPLAY_TLS_CLIENT_CA", requires = "tls_cert")]
+    tls_client_ca: Option<PathBuf>,
+    /// Listen beyond loopback with neither tokens nor client certificates
+    #[arg(long, env = "PERFECTPLAY_ALLOW_ANONYMOUS", value_parser = clap::builder::BoolishValueParser::new())]
+    allow_anonymous: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum LogFormat {
+    Text,
+    Json,
+}
+
+#[derive(Args)]
+pub(super) struct Ready {
+    /// The address that `serve` was given
+    #[arg(long, value_name = "ADDR", env = "PERFECTPLAY_METRICS_LISTEN", value_parser = address)]
+    metrics_listen: SocketAddr,
+}
+
+fn address(text: &str) -> Result<SocketAddr, String> {
+    let found =
+        text.to_socket_addrs().ok().and_then(|addresses| addresses.min_by_key(SocketAddr::is_ipv6));
+    found.ok_or_else(|| "expected HOST:PORT, such as 127.0.0.1:50051 or 0.0.0.0:50051".to_owned())
+}
+
+impl Access {
+    fn security(&self) -> Result<Security, Halt> {
+        let tls = self.tls_cert.as_ref().zip(self.tls_key.as_ref()).map(|(certificate, key)| {
+            Ok::<_, Halt>(Tls {
+                certificate: read_file("--tls-cert", certificate)?,
+                key: read_file("--tls-key", key)?,
+                client_ca: self
+                    .tls_client_ca
+                    .as_ref()
+                    .map(|path| read_file("--tls-client-ca", path))
+                    .transpose()?,
+            })
+        });
+        let tokens = self.token_file.as_deref().map(read_tokens).transpose()?.unwrap_or_default();
+        Ok(Security { tokens, tls: tls.transpose()? })
+    }
+}
+
+pub(super) fn serve(args: Serve) -> Result<Exit, Halt> {
+    let security = args.access.security()?;
+    if !(args.listen.ip().is_loopback() || security.authenticates() || args.access.allow_anonymous)
+    {
+        return Err(Halt::Usage(format!(
+            "{} is open to other machines: give --token-file or --tls-client-ca, or else --allow-anonymous",
+            args.listen
+        )));
+    }
+    let config = Config {
+        max_connections: args.max_connections as usize,
+        max_streams: args.max_streams as usize,
+        stream_window: args.stream_window as u32,
+        stall_timeout: args.stall_timeout,
+        drain: args.drain,
+        ..args.resources.config()
+    };
+    start_logging(LevelFilter::INFO, args.log_format == LogFormat::Json);
+    let workers = config.workers;
+    start_runtime(workers.div_ceil(2), workers)?.block_on(async {
+        let unusable = |error| Halt::Usage(format!("cannot use --tls-cert, --tls-key or --tls-client-ca: {error}"));
+        let server = Server::new(config, &security).map_err(unusable)?;
+        let stop = stop_on_signal()?;
+        let (listener, address) = bind(args.listen).await?;
+        if let Some(address) = args.metrics_listen {
+            let (listener, address) = bind(address).await?;
+            tokio::spawn(server.monitor(listener));
+            tracing::info!(%address, "serving metrics");
+        }
+        tracing::info!(%address, workers, tls = security.tls.is_some(), version = env!("CARGO_PKG_VERSION"), "listening");
+        // On a worker thread, so that a new connection needs no hop to another.
+        let served = tokio::spawn(server.serve(listener, stop.cancelled_owned())).await;
+        served.map_err(io::Error::other)?.map_err(|error| Halt::Service(error.to_string()))?;
+        tracing::info!("stopped");
+        Ok(Exit::Ok)
+    })
+}
+
+async fn bind(address: SocketAddr) -> Result<(TcpListener, SocketAddr), Halt> {
+    let bound = TcpListener::bind(address)
+        .await
+        .and_then(|listener| Ok((listener.local_addr()?, listener)));
+    bound
+        .map(|(address, listener)| (listener, address))
+        .map_err(|error| Halt::Service(format!("cannot listen on {address}: {error}")))
+}
+
+/// The first SIGTERM or SIGINT starts the drain, and a second ends the process.
+fn stop_on_signal() -> io::Result<CancellationToken> {
+    let (mut terminate, mut interrupt) =
+        (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
+    let stop = CancellationToken::new();
+    let first = stop.clone();
+    tokio::spawn(async move {
+        loop {
+            let kind = tokio::select! {
+                _ = terminate.recv() => SignalKind::terminate(),
+                _ = interrupt.recv() => SignalKind::interrupt(),
+            };
+            if first.is_cancelled() {
+                std::process::exit(128 + kind.as_raw_value());
+            }
+            first.cancel();
+        }
+    });
+    Ok(stop)
+}
+
+pub(super) fn ready(args: Ready) -> Result<Exit, Halt> {
+    let mut address = args.metrics_listen;
+    if address.ip().is_unspecified() {
+        address.set_ip(if address.is_ipv4() {
+            IpAddr::V4(Ipv4Addr::LOCALHOST)
+        } else {
+            IpAddr::V6(Ipv6Addr::LOCALHOST)
+        });
+    }
+    let ask = || {
+        let mut stream = TcpStream::connect_timeout(&address, REACH_TIME)?;
+        stream.set_read_timeout(Some(REACH_TIME))?;
+        stream.write_all(b"GET /readyz HTTP/1.0\r\n\r\n")?;
+        let mut status_line = [0; 12];
+        stream.read_exact(&mut status_line)?;
+        if status_line.ends_with(b" 200") {
+            Ok(Exit::Ok)
+        } else {
+            Err(io::Error::other("it takes no new work"))
+        }
+    };
+    ask().map_err(|error| Halt::Service(format!("{address} is not ready: {error}")))
+}

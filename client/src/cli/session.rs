@@ -1,0 +1,189 @@
+//! A client for commands, which block: the judge's way to the solver.
+
+use std::cell::RefCell;
+use std::io::{self, Read};
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::Duration;
+use std::{panic, thread};
+
+use futures_util::FutureExt;
+use perfectplay_judge::{Exit, File, Halt, Row, Service, Step};
+use perfectplay_proto::{ANALYZE, decode_analysis, wire};
+use perfectplay_solver::text::{InputError, Reader};
+use perfectplay_solver::{Analysis, Position, Refusal, RefusalCode, Shape};
+use tokio::runtime::{self, Handle};
+use tokio::signal::unix::{SignalKind, signal};
+use tokio_util::sync::CancellationToken;
+use tracing::level_filters::LevelFilter;
+
+use super::args::Solving;
+use super::connection::halt;
+use super::feed::{Feed, Meter, Reading, Tag};
+use super::output::start_logging;
+use super::progress::Progress;
+use crate::client::reach;
+use crate::route::Route;
+use crate::{Client, Error, pipeline};
+
+/// No analysis takes this long, even behind a queue of long jobs.
+const ANALYSIS_TIME: Duration = Duration::from_secs(300);
+const ANALYSIS_ATTEMPTS: usize = 6;
+
+/// A runtime that the process does not wait for: work that nobody wants ends with it.
+pub(super) fn start_runtime(io_threads: usize, workers: usize) -> Result<Handle, Halt> {
+    let mut builder = runtime::Builder::new_multi_thread();
+    // Both lanes' workers, and some for planning batches and resolving names.
+    builder.worker_threads(io_threads).max_blocking_threads(2 * workers + 16).enable_all();
+    let runtime =
+        builder.build().map_err(|error| Halt::Service(format!("cannot start threads: {error}")))?;
+    Ok(Box::leak(Box::new(runtime)).handle().clone())
+}
+
+pub(super) struct Session {
+    runtime: Handle,
+    client: Client,
+    reading: Reading,
+    interrupt: CancellationToken,
+    /// The route that analyses go by, or why there is none.
+    analyst: RefCell<Option<Result<Arc<Route>, Error>>>,
+}
+
+impl Session {
+    pub(super) fn start(solving: &Solving) -> Result<Self, Halt> {
+        start_logging(LevelFilter::WARN, false);
+        let builder = solving.connection.builder()?.method(solving.method);
+        let runtime =
+            start_runtime(1, builder.embedded.as_ref().map_or(0, |config| config.workers))?;
+        let interrupt = CancellationToken::new();
+        let client = runtime.block_on(async {
+            tokio::spawn(watch_for_interrupts(signal(SignalKind::interrupt())?, interrupt.clone()));
+            interrupt
+                .run_until_cancelled(builder.connect())
+                .await
+                .ok_or(Halt::Interrupted)?
+                .map_err(halt)
+        })?;
+        let reading =
+            Reading { game: solving.game, limits: client.capacity.limits, method: solving.method };
+        Ok(Self { runtime, client, reading, interrupt, analyst: RefCell::default() })
+    }
+
+    /// For commands that block on a read with nothing unsaved, Ctrl-C can end the process at once.
+    pub(super) fn exit_on_interrupt(&self) {
+        let interrupted = self.interrupt.clone().cancelled_owned();
+        self.runtime.spawn(interrupted.map(|()| std::process::exit(Exit::Interrupted as i32)));
+    }
+
+    fn wait<T>(&self, work: impl Future<Output = T>) -> Result<T, Halt> {
+        self.runtime.block_on(self.interrupt.run_until_cancelled(work)).ok_or(Halt::Interrupted)
+    }
+
+    async fn call_analyze(
+        &self,
+        request: bytes::Bytes,
+    ) -> Result<Result<Analysis, Refusal>, Error> {
+        let mut attempts = 0;
+        loop {
+            let known = self.analyst.take();
+            let route = match known {
+                Some(route) => route,
+                None => {
+                    reach(&self.client.targets, self.client.retry_for).await.map(|(route, _)| route)
+                }
+            };
+            let route = self.analyst.borrow_mut().insert(route).clone()?;
+            attempts += 1;
+            match route.unary(ANALYZE, request.clone(), ANALYSIS_TIME).await {
+                Ok(reply) => {
+                    return decode_analysis(reply)
+                        .map_err(|malformed| route.failed(&malformed.into()));
+                }
+                Err(error) if error.is_final() || attempts == ANALYSIS_ATTEMPTS => {
+                    return Err(error);
+                }
+                Err(_) => drop(self.analyst.take()),
+            }
+        }
+    }
+}
+
+/// The first Ctrl-C asks the command to stop in good order, and the second insists.
+async fn watch_for_interrupts(
+    mut signals: tokio::signal::unix::Signal,
+    interrupt: CancellationToken,
+) {
+    signals.recv().await;
+    interrupt.cancel();
+    signals.recv().await;
+    std::process::exit(Exit::Interrupted as i32);
+}
+
+impl Service for Session {
+    fn solve(
+        &self,
+        inputs: Vec<File>,
+        visit: &mut dyn FnMut(Step) -> io::Result<()>,
+    ) -> Result<(), Halt> {
+        let (sender, mut receiver) = self.runtime.block_on(async { pipeline::open(&self.client) });
+        let meter = Arc::new(Meter::default());
+        let (reading, runtime, feed_meter, bar_meter) =
+            (self.reading, self.runtime.clone(), Arc::clone(&meter), Arc::clone(&meter));
+        // It is not joined on the way out, since it may be waiting on a terminal.
+        let feeder = thread::Builder::new().spawn(move || {
+            Feed { sender: sender.into(), reading, meter: &feed_meter, runtime }.run(&inputs)
+        })?;
+        let _progress = Progress::start("positions", move || bar_meter.measure());
+
+        let mut rows = 0;
+        loop {
+            let ready = if self.is_interrupted() { None } else { receiver.next().now_or_never() };
+            let chunk = match ready {
+                Some(chunk) => chunk,
+                None => {
+                    visit(Step::Pause)?;
+                    self.wait(receiver.next())?
+                }
+            };
+            let Some(chunk) = chunk else { break };
+            for (tag, outcome) in chunk {
+                rows += u64::from(!matches!(tag, Tag::EndOfFile));
+                visit(match (tag, outcome) {
+                    (Tag::Position(location, shape), Some(outcome)) => {
+                        let outcome = outcome
+                            .map(|answer| (shape, answer))
+                            .map_err(|refusal| InputError::refused(location, &refusal));
+                        Step::Row(Row { game: Some(shape.game), outcome })
+                    }
+                    (Tag::Error(game, error), _) => Step::Row(Row { game, outcome: Err(*error) }),
+                    _ => Step::EndOfFile,
+                })?;
+            }
+            meter.done_rows.store(rows, Relaxed);
+        }
+        // If the reader died, the input only seemed to end.
+        feeder.join().unwrap_or_else(|payload| panic::resume_unwind(payload));
+        Ok(visit(Step::Pause)?)
+    }
+
+    fn analyze(&self, position: &Position) -> Result<Analysis, Refusal> {
+        self.reading.limits.admit_analysis(Shape::of(position), self.client.method)?;
+        let mut request = Vec::new();
+        wire::write_position(&mut request, 0, position);
+        wire::write_method(&mut request, self.client.method);
+        self.client.capacity.admit(request.len())?;
+        let unsolved = |cause: String| Refusal::new(RefusalCode::Unsolved, cause);
+        let outcome = self
+            .wait(self.call_analyze(request.into()))
+            .map_err(|halt| unsolved(halt.to_string()))?;
+        outcome.map_err(|error| unsolved(error.to_string()))?
+    }
+
+    fn reader<'a>(&self, source: &'a mut dyn Read) -> Reader<&'a mut dyn Read> {
+        self.reading.reader(source)
+    }
+
+    fn is_interrupted(&self) -> bool {
+        self.interrupt.is_cancelled()
+    }
+}

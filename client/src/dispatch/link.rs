@@ -1,0 +1,134 @@
+//! One stream to one replica.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use bytes::Bytes;
+use futures_util::{StreamExt, stream};
+use perfectplay_proto::{REPLICA_HEADER, WORKERS_HEADER};
+use tokio::sync::mpsc::{self, UnboundedSender};
+use tokio::time::Instant;
+use tokio_util::sync::{CancellationToken, DropGuard};
+use tonic::{Code, Status};
+
+use super::Event;
+use crate::Error;
+use crate::route::Route;
+
+/// Twice the longest gap between a working replica's heartbeats.
+pub(super) const SILENCE: Duration = Duration::from_secs(10);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct LinkId(pub(super) u64);
+
+/// Who took a stream.
+pub(super) struct Replica {
+    pub(super) name: String,
+    pub(super) workers: usize,
+}
+
+/// Why a stream is gone.
+pub(super) struct Loss {
+    pub(super) error: Error,
+    /// The replica ended it in good order, so its positions are not suspect.
+    pub(super) is_orderly: bool,
+}
+
+impl Loss {
+    pub(super) fn of(route: &Route, status: &Status) -> Self {
+        let is_orderly =
+            status.code() == Code::Unavailable && status.message().contains("shutting down");
+        Self { error: route.failed(status), is_orderly }
+    }
+}
+
+/// Dropping it cancels the call.
+pub(super) struct Link {
+    pub(super) route: Arc<Route>,
+    /// Unknown until the stream is open.
+    pub(super) replica: Option<Replica>,
+    pub(super) last_heard: Instant,
+    load: usize,
+    carries_suspect: bool,
+    messages: UnboundedSender<Bytes>,
+    _cancel: DropGuard,
+}
+
+impl Link {
+    pub(super) fn open(id: LinkId, route: Arc<Route>, events: UnboundedSender<Event>) -> Self {
+        let (messages, mut outgoing) = mpsc::unbounded_channel();
+        let cancel = CancellationToken::new();
+        // Dropping only the replies would not end the call, so both halves watch the token.
+        let requests = stream::poll_fn(move |context| outgoing.poll_recv(context))
+            .take_until(cancel.clone().cancelled_owned());
+        let call_route = Arc::clone(&route);
+        tokio::spawn(cancel.clone().run_until_cancelled_owned(async move {
+            let loss = match call_route.open_stream(requests).await {
+                Err(error) => Loss { error, is_orderly: true },
+                Ok(response) => {
+                    let header = |name: &str| {
+                        response.metadata().get(name).and_then(|value| value.to_str().ok())
+                    };
+                    let name = header(REPLICA_HEADER).unwrap_or(&call_route.name).to_owned();
+                    let workers = header(WORKERS_HEADER)
+                        .and_then(|workers| workers.parse().ok())
+                        .unwrap_or(1);
+                    let _ = events.send(Event::Opened(
+                        id,
+                        Replica { name, workers: usize::clamp(workers, 1, 4_096) },
+                    ));
+                    let mut replies = response.into_inner();
+                    loop {
+                        match replies.message().await {
+                            Ok(Some(reply)) => _ = events.send(Event::Reply(id, reply)),
+                            // This side never closes, so even OK is a cut stream.
+                            Ok(None) => {
+                                break Loss::of(
+                                    &call_route,
+                                    &Status::unknown("the stream ended early"),
+                                );
+                            }
+                            Err(status) => break Loss::of(&call_route, &status),
+                        }
+                    }
+                }
+            };
+            let _ = events.send(Event::Lost(id, loss));
+        }));
+        Self {
+            route,
+            replica: None,
+            last_heard: Instant::now(),
+            load: 0,
+            carries_suspect: false,
+            messages,
+            _cancel: cancel.drop_guard(),
+        }
+    }
+
+    pub(super) fn is_busy(&self) -> bool {
+        self.load > 0
+    }
+
+    /// How full it is, if it can take another parcel. Two for each worker keep the
+    /// replica busy, and leave the rest of the queue to whoever is faster.
+    pub(super) fn fullness(&self, must_go_alone: bool) -> Option<usize> {
+        let workers = self.replica.as_ref()?.workers;
+        let credit = if must_go_alone || self.carries_suspect { 1 } else { 2 * workers };
+        (self.load < credit).then(|| (self.load << 16) / workers)
+    }
+
+    pub(super) fn send(&mut self, message: Bytes, is_suspect: bool) {
+        if !self.is_busy() {
+            self.last_heard = Instant::now();
+        }
+        self.load += 1;
+        self.carries_suspect = is_suspect;
+        let _ = self.messages.send(message);
+    }
+
+    pub(super) fn unload(&mut self) {
+        self.load -= 1;
+        self.carries_suspect = false;
+    }
+}

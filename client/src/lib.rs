@@ -1,0 +1,42 @@
+//! Exact answers for Double Move (EGOI 2021) and pile pairs (CodeChef REC19D), from a service
+//! inside this process or from remote replicas.
+//!
+//! ```
+//! use perfectplay::{Client, DoubleMove, PilePairs};
+//!
+//! # #[tokio::main(flavor = "current_thread")]
+//! # async fn main() -> Result<(), Box<dyn std::error::Error>> {
+//! let client = Client::embedded().await?;
+//!
+//! let answer = client.solve(DoubleMove::new(3, vec![[1, 3]])?).await?;
+//! assert_eq!(answer.to_string(), "8 8");
+//!
+//! let games = [PilePairs::new(vec![[2, 0]])?, PilePairs::new(vec![[2, 0], [0, 2]])?];
+//! let answers = client.solve_all(games).await.into_iter().collect::<Result<Vec<_>, _>>()?;
+//! assert_eq!([answers[0].to_string(), answers[1].to_string()], ["YES", "NO"]);
+//! # Ok(())
+//! # }
+//! ```
+//!
+//! Everything runs on the caller's Tokio runtime. The default `cli` feature only adds the command.
+
+mod backoff;
+mod builder;
+#[cfg(feature = "cli")]
+mod cli;
+mod client;
+mod dispatch;
+mod error;
+mod pipeline;
+mod route;
+mod target;
+
+pub use builder::Builder;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub use cli::run_command_line;
+pub use client::Client;
+pub use error::Error;
+pub use perfectplay_solver::{
+    Answer, Count, DoubleMove, Method, ParseCountError, PilePairs, Position, Refusal, RefusalCode,
+};

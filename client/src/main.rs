@@ -1,0 +1,5 @@
+//! The `perfectplay` command.
+
+fn main() -> std::process::ExitCode {
+    perfectplay::run_command_line()
+}

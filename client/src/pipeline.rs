@@ -1,0 +1,225 @@
+//! Positions in at one end, and their outcomes out at the other in the same order.
+//!
+//! The sender packs positions into batches for the dispatcher, and passes their tags straight to
+//! the receiver, who waits for each batch in turn.
+
+use std::mem;
+use std::sync::Arc;
+
+use perfectplay_proto::wire::{self, Outcome};
+use perfectplay_solver::{Method, Position, Refusal, RefusalCode, Shape};
+use tokio::sync::{mpsc, oneshot, watch};
+use tokio_util::task::AbortOnDropHandle;
+
+use crate::Client;
+use crate::client::Capacity;
+use crate::dispatch::{self, Batch};
+
+/// How far the sender may run ahead of the oldest unanswered position.
+const WINDOW_BYTES: usize = 48 << 20;
+/// A generous bound on the memory of a tag and an outcome, beyond the answer's digits.
+const ENTRY_BYTES: usize = 512;
+/// A batch is sent once it reaches any of these: long enough to hide the cost of a message, and
+/// short enough to spread over replicas.
+const BATCH_BYTES: usize = 128 << 10;
+const BATCH_ENTRIES: usize = 4_096;
+const BATCH_NANOS: u64 = 4_000_000;
+/// The method field, which follows the positions.
+const METHOD_BYTES: usize = 2;
+
+/// Where an entry's outcome comes from.
+enum Source {
+    /// It is a note, and has none.
+    #[cfg_attr(
+        not(feature = "cli"),
+        expect(dead_code, reason = "only readers of files send notes")
+    )]
+    Nowhere,
+    Batch,
+    Refused(Box<Refusal>),
+}
+
+/// A batch as the receiver sees it.
+struct Pending<T> {
+    entries: Vec<(T, Source)>,
+    outcomes: Option<oneshot::Receiver<Vec<Option<Outcome>>>>,
+    window_bytes: usize,
+}
+
+pub(crate) fn open<T>(client: &Client) -> (Sender<T>, Receiver<T>) {
+    let (to_dispatcher, batches) = mpsc::unbounded_channel();
+    let (to_receiver, pending) = mpsc::unbounded_channel();
+    let (released, released_bytes) = watch::channel(0);
+    let sender = Sender {
+        method: client.method,
+        capacity: client.capacity,
+        draft: Draft::default(),
+        next_id: 0,
+        sent_bytes: 0,
+        is_room_known: true,
+        released_bytes,
+        to_dispatcher,
+        to_receiver,
+    };
+    let dispatcher = tokio::spawn(dispatch::run(
+        Arc::clone(&client.targets),
+        client.method,
+        client.retry_for,
+        batches,
+    ));
+    (
+        sender,
+        Receiver {
+            pending,
+            oldest: None,
+            released,
+            _dispatcher: AbortOnDropHandle::new(dispatcher),
+        },
+    )
+}
+
+struct Draft<T> {
+    entries: Vec<(T, Source)>,
+    encoded: Vec<u8>,
+    positions: usize,
+    nanos: u64,
+    answer_bytes: usize,
+}
+
+impl<T> Default for Draft<T> {
+    fn default() -> Self {
+        Self { entries: Vec::new(), encoded: Vec::new(), positions: 0, nanos: 0, answer_bytes: 0 }
+    }
+}
+
+/// Nothing here waits but [`Sender::has_room`], so it also serves code that blocks.
+pub(crate) struct Sender<T> {
+    method: Method,
+    capacity: Capacity,
+    draft: Draft<T>,
+    next_id: u64,
+    sent_bytes: usize,
+    is_room_known: bool,
+    released_bytes: watch::Receiver<usize>,
+    to_dispatcher: mpsc::UnboundedSender<Batch>,
+    to_receiver: mpsc::UnboundedSender<Pending<T>>,
+}
+
+impl<T> Sender<T> {
+    #[inline]
+    pub(crate) fn send(&mut self, tag: T, position: &Position) {
+        let shape = Shape::of(position);
+        let nanos = shape.effort(self.method);
+        if nanos >= BATCH_NANOS {
+            self.flush();
+        }
+        let (start, most) = (self.draft.encoded.len(), self.capacity.message_bytes);
+        wire::write_position(&mut self.draft.encoded, self.next_id, position);
+        if self.draft.encoded.len() + METHOD_BYTES > most {
+            let encoded = self.draft.encoded.split_off(start);
+            if let Err(refusal) = self.capacity.admit(encoded.len() + METHOD_BYTES) {
+                self.add(tag, Source::Refused(Box::new(refusal)));
+                // That also frees the buffer that has grown so large.
+                return self.flush();
+            }
+            self.flush();
+            self.draft.encoded = encoded;
+        }
+        self.next_id += 1;
+        self.draft.positions += 1;
+        self.draft.nanos = self.draft.nanos.saturating_add(nanos);
+        self.draft.answer_bytes += shape.answer_len().min(perfectplay_proto::MAX_REPLY_BYTES);
+        self.add(tag, Source::Batch);
+    }
+
+    /// Passes on a tag with no position, in its place in the order.
+    #[cfg(feature = "cli")]
+    pub(crate) fn note(&mut self, tag: T) {
+        self.add(tag, Source::Nowhere);
+    }
+
+    #[inline]
+    fn add(&mut self, tag: T, source: Source) {
+        let draft = &mut self.draft;
+        draft.entries.push((tag, source));
+        if draft.encoded.len() >= BATCH_BYTES
+            || draft.entries.len() >= BATCH_ENTRIES
+            || draft.positions >= self.capacity.batch_len
+            || draft.nanos >= BATCH_NANOS
+        {
+            self.flush();
+        }
+    }
+
+    /// Sends what has gathered.
+    pub(crate) fn flush(&mut self) {
+        if self.draft.entries.is_empty() {
+            return;
+        }
+        let Draft { entries, mut encoded, positions, nanos, answer_bytes } =
+            mem::take(&mut self.draft);
+        encoded.shrink_to_fit();
+        let window_bytes = encoded.len() + answer_bytes + (entries.len() + 1) * ENTRY_BYTES;
+        let outcomes = (positions > 0).then(|| {
+            let (batch, outcomes) = Batch::new(
+                self.next_id - positions as u64,
+                positions,
+                encoded,
+                nanos >= BATCH_NANOS,
+            );
+            let _ = self.to_dispatcher.send(batch);
+            outcomes
+        });
+        let _ = self.to_receiver.send(Pending { entries, outcomes, window_bytes });
+        self.sent_bytes = self.sent_bytes.wrapping_add(window_bytes);
+        self.is_room_known = false;
+    }
+
+    /// Waits until more may be sent. It is false once the receiver has left.
+    #[inline]
+    pub(crate) async fn has_room(&mut self) -> bool {
+        if !self.is_room_known {
+            let is_inside =
+                |released: &usize| self.sent_bytes.wrapping_sub(*released) < WINDOW_BYTES;
+            self.is_room_known = self.released_bytes.wait_for(is_inside).await.is_ok()
+                && !self.to_receiver.is_closed();
+        }
+        self.is_room_known
+    }
+}
+
+/// Dropping it cancels the work.
+pub(crate) struct Receiver<T> {
+    pending: mpsc::UnboundedReceiver<Pending<T>>,
+    oldest: Option<Pending<T>>,
+    released: watch::Sender<usize>,
+    _dispatcher: AbortOnDropHandle<()>,
+}
+
+impl<T> Receiver<T> {
+    /// The next entries: each position's tag with its outcome, and each note with none. Dropping
+    /// the future loses nothing.
+    pub(crate) async fn next(
+        &mut self,
+    ) -> Option<impl Iterator<Item = (T, Option<Outcome>)> + use<T>> {
+        if self.oldest.is_none() {
+            self.oldest = self.pending.recv().await;
+        }
+        let outcomes = match &mut self.oldest.as_mut()?.outcomes {
+            Some(outcomes) => outcomes.await.unwrap_or_default(),
+            None => Vec::new(),
+        };
+        let Pending { entries, window_bytes, .. } = self.oldest.take()?;
+        self.released.send_modify(|released| *released = released.wrapping_add(window_bytes));
+
+        let lost = || {
+            Err(Refusal::new(RefusalCode::Unsolved, "the client stopped before the answer came"))
+        };
+        let mut outcomes = outcomes.into_iter();
+        Some(entries.into_iter().map(move |(tag, source)| match source {
+            Source::Nowhere => (tag, None),
+            Source::Batch => (tag, Some(outcomes.next().flatten().unwrap_or_else(lost))),
+            Source::Refused(refusal) => (tag, Some(Err(*refusal))),
+        }))
+    }
+}

@@ -1,0 +1,188 @@
+//! A server as the user names it, and the addresses behind that name.
+
+use std::collections::HashMap;
+use std::future;
+use std::net::SocketAddr;
+use std::sync::Arc;
+use std::time::Duration;
+
+use http::Uri;
+use http::uri::Scheme;
+use hyper_util::rt::TokioIo;
+use parking_lot::Mutex;
+use perfectplay_server::InMemory;
+use perfectplay_solver::text::quoted;
+use tokio::net::{TcpStream, lookup_host};
+use tokio::time::timeout;
+use tonic::metadata::AsciiMetadataValue;
+use tonic::transport::{Certificate, ClientTlsConfig, Endpoint, Identity};
+use tower::service_fn;
+
+use crate::Error;
+use crate::route::{REACH_TIME, Route};
+
+const DEFAULT_PORT: u16 = 50_051;
+/// The client reads replies at once, and h2 ties its tolerance of small frames to the second.
+const STREAM_WINDOW: u32 = 8 << 20;
+const CONNECTION_WINDOW: u32 = 1 << 30;
+const KEEPALIVE: Duration = Duration::from_secs(10);
+
+#[derive(Clone, Default)]
+pub(crate) struct Credentials {
+    pub(crate) token: Option<String>,
+    pub(crate) authority: Option<Vec<u8>>,
+    pub(crate) identity: Option<(Vec<u8>, Vec<u8>)>,
+}
+
+pub(crate) enum Target {
+    Embedded(Arc<Route>),
+    Remote(Box<Remote>),
+}
+
+pub(crate) struct Remote {
+    url: String,
+    host: String,
+    port: u16,
+    endpoint: Endpoint,
+    authorization: Option<AsciiMetadataValue>,
+    routes: Mutex<HashMap<SocketAddr, Arc<Route>>>,
+}
+
+fn tuned(endpoint: Endpoint) -> Endpoint {
+    endpoint
+        .initial_stream_window_size(STREAM_WINDOW)
+        .initial_connection_window_size(CONNECTION_WINDOW)
+}
+
+impl Target {
+    pub(crate) fn embedded(server: InMemory) -> Self {
+        let endpoint = tuned(Endpoint::from_static("http://embedded"));
+        let connector = service_fn(move |_: Uri| future::ready(server.connect().map(TokioIo::new)));
+        let dial = move || endpoint.connect_with_connector_lazy(connector.clone());
+        Self::Embedded(Arc::new(Route::new("the embedded server".to_owned(), None, dial)))
+    }
+
+    pub(crate) fn remote(url: &str, credentials: &Credentials) -> Result<Self, Error> {
+        let bad = |cause: &str| {
+            Error::Settings(format!("cannot use the server {}: {cause}", quoted(url)))
+        };
+        let uri: Uri =
+            url.parse().map_err(|_| bad("expected http://HOST:PORT or https://HOST:PORT"))?;
+        let authority = uri
+            .authority()
+            .filter(|authority| !authority.host().is_empty())
+            .ok_or_else(|| bad("it names no host"))?;
+        let has_certificates = credentials.authority.is_some() || credentials.identity.is_some();
+        let (scheme, usual_port) = match uri.scheme_str() {
+            None => (if has_certificates { Scheme::HTTPS } else { Scheme::HTTP }, DEFAULT_PORT),
+            Some("https") => (Scheme::HTTPS, 443),
+            Some("http") if has_certificates => return Err(bad("certificates need https://")),
+            Some("http") => (Scheme::HTTP, 80),
+            Some(_) => return Err(bad("the scheme must be http or https")),
+        };
+        let port = match authority.port_u16() {
+            _ if authority.as_str().contains('@') || !["", "/"].contains(&uri.path()) => {
+                return Err(bad("it may hold only a host and a port"));
+            }
+            None if authority.as_str() != authority.host() => {
+                return Err(bad("the port must be a number up to 65535"));
+            }
+            port => port.unwrap_or(usual_port),
+        };
+        let url = format!("{scheme}://{}:{port}", authority.host());
+        let host = authority.host().trim_matches(['[', ']']).to_owned();
+
+        let endpoint =
+            Endpoint::from_shared(url.clone()).map_err(|error| bad(&error.to_string()))?;
+        let mut endpoint =
+            tuned(endpoint).http2_keep_alive_interval(KEEPALIVE).keep_alive_timeout(KEEPALIVE);
+        if scheme == Scheme::HTTPS {
+            let root_cause = |error: tonic::transport::Error| {
+                std::error::Error::source(&error).unwrap_or(&error).to_string()
+            };
+            endpoint = endpoint
+                .tls_config(credentials.tls(&host))
+                .map_err(|error| bad(&format!("bad certificate or key: {}", root_cause(error))))?;
+        }
+        let authorization = credentials.authorization()?;
+        Ok(Self::Remote(Box::new(Remote {
+            url,
+            host,
+            port,
+            endpoint,
+            authorization,
+            routes: Mutex::default(),
+        })))
+    }
+
+    /// One route for each address that the name has now.
+    pub(crate) async fn routes(&self) -> Result<Vec<Arc<Route>>, Error> {
+        let remote = match self {
+            Self::Embedded(route) => return Ok(vec![Arc::clone(route)]),
+            Self::Remote(remote) => remote,
+        };
+        let found = timeout(REACH_TIME, lookup_host((remote.host.as_str(), remote.port))).await;
+        let mut routes = remote.routes.lock();
+        match found.unwrap_or_else(|late| Err(late.into())) {
+            Ok(addresses) => {
+                let route_to = |address| {
+                    (
+                        address,
+                        routes.get(&address).cloned().unwrap_or_else(|| remote.route_to(address)),
+                    )
+                };
+                *routes = addresses.map(route_to).collect();
+            }
+            Err(error) if routes.is_empty() => {
+                return Err(Error::unreachable(&remote.url, error.to_string()));
+            }
+            // Replicas may well outlive a fault of the name server.
+            Err(_) => {}
+        }
+        Ok(routes.values().cloned().collect())
+    }
+}
+
+impl Remote {
+    fn route_to(&self, address: SocketAddr) -> Arc<Route> {
+        let name = if self.host == address.ip().to_string() {
+            self.url.clone()
+        } else {
+            format!("{} ({})", self.url, address.ip())
+        };
+        let connector = service_fn(move |_: Uri| async move {
+            let stream = timeout(REACH_TIME, TcpStream::connect(address)).await??;
+            stream.set_nodelay(true)?;
+            Ok::<_, std::io::Error>(TokioIo::new(stream))
+        });
+        let endpoint = self.endpoint.clone();
+        Arc::new(Route::new(name, self.authorization.clone(), move || {
+            endpoint.connect_with_connector_lazy(connector)
+        }))
+    }
+}
+
+impl Credentials {
+    fn tls(&self, host: &str) -> ClientTlsConfig {
+        let config = ClientTlsConfig::new().domain_name(host).timeout(REACH_TIME);
+        let config = match &self.authority {
+            Some(pem) => config.ca_certificate(Certificate::from_pem(pem)),
+            None => config.with_native_roots(),
+        };
+        self.identity.iter().fold(config, |config, (certificate, key)| {
+            config.identity(Identity::from_pem(certificate, key))
+        })
+    }
+
+    fn authorization(&self) -> Result<Option<AsciiMetadataValue>, Error> {
+        let Some(token) = &self.token else { return Ok(None) };
+        let header = format!("Bearer {token}")
+            .parse::<AsciiMetadataValue>()
+            .ok()
+            .filter(|_| token.is_ascii());
+        let mut header = header
+            .ok_or_else(|| Error::Settings("a token may hold only printable ASCII".to_owned()))?;
+        header.set_sensitive(true);
+        Ok(Some(header))
+    }
+}

@@ -1,0 +1,89 @@
+//! Is this test set right?
+
+use perfectplay_solver::double_move::proved_best_move;
+use perfectplay_solver::{Position, RefusalCode};
+
+use crate::compare::compare_file;
+use crate::explain::evidence;
+use crate::report::{Report, Sheet};
+use crate::strict::Strict;
+use crate::truth::{Truth, for_each_truth};
+use crate::{File, Finding, Halt, Service, Test, TestSet, Verdict};
+
+/// Compares each answer file with the truth. `is_strict` adds the contest's limits and format.
+pub fn check(service: &dyn Service, set: TestSet, is_strict: bool) -> Result<Report, Halt> {
+    let (mut findings, mut strict) = (Vec::new(), is_strict.then(Strict::default));
+    let solved = for_each_truth(service, &set.tests, |test, truth| {
+        let finding = truth.map(|truth| check_test(service, test, &truth, strict.as_mut()));
+        findings.push((test.input.name().to_owned(), finding.unwrap_or_else(|fault| fault)));
+        Ok(())
+    });
+    let stopped_at = match solved {
+        Err(Halt::Interrupted) => {
+            set.tests.get(findings.len()).map(|test| test.input.name().to_owned())
+        }
+        solved => solved.map(|()| None)?,
+    };
+    findings.extend(
+        set.faults.into_iter().map(|fault| (fault.file.clone().unwrap_or_default(), fault)),
+    );
+    let (tests, findings) = findings.into_iter().unzip();
+    Ok(Report {
+        tests,
+        sheets: vec![Sheet { findings, graded: None }],
+        warnings: strict.filter(|_| stopped_at.is_none()).map(Strict::warnings).unwrap_or_default(),
+        stopped_at,
+        ..Report::default()
+    })
+}
+
+fn check_test(
+    service: &dyn Service,
+    test: &Test,
+    truth: &Truth,
+    strict: Option<&mut Strict>,
+) -> Finding {
+    let validated = strict.map(|strict| strict.check_input(service, &test.input, truth));
+    let finding = match &test.answer {
+        Some(answer) => check_answer(service, &test.input, answer, truth),
+        None => Finding::new(Verdict::Missing, "this input has no answer file")
+            .in_file(test.input.name()),
+    };
+    match (validated, &test.answer) {
+        (Some(Err(error)), _) => Finding::of_input(error, test.input.name()),
+        (Some(Ok(())), Some(answer)) if finding.verdict == Verdict::Ok => {
+            Strict::check_answer(answer, truth)
+        }
+        _ => finding,
+    }
+}
+
+/// The verdict on the jury's own answer, with the move that proves it wrong.
+pub(crate) fn check_answer(
+    service: &dyn Service,
+    input: &File,
+    answer: &File,
+    truth: &Truth,
+) -> Finding {
+    let finding = compare_file(truth, answer);
+    Finding { evidence: finding.case.and_then(|case| best_move(service, input, case)), ..finding }
+}
+
+fn best_move(service: &dyn Service, input: &File, case: u64) -> Option<String> {
+    // A pipe cannot be read again.
+    input.size()?;
+    let (_, position) =
+        input.read(|source| service.reader(source).nth(case as usize - 1)).ok()??.ok()?;
+    match (service.analyze(&position), &position) {
+        (Ok(analysis), _) => Some(evidence(&analysis)),
+        (Err(refusal), Position::DoubleMove(position))
+            if refusal.code() == RefusalCode::OverLimit =>
+        {
+            Some(match proved_best_move(position) {
+                Some((player, [a, b])) => format!("a best move for {} is `{a} {b}`", player.name()),
+                None => "the prefix has already decided every plan".to_owned(),
+            })
+        }
+        (Err(refusal), _) => Some(format!("no best move is shown: {refusal}")),
+    }
+}

@@ -1,0 +1,126 @@
+//! Compares an output with the truth, token by token.
+
+use std::io::{self, BufRead, Read};
+
+use perfectplay_solver::text::{Location, Tokens, printable, quoted};
+
+use crate::hints::likely_cause;
+use crate::truth::Truth;
+use crate::{File, Finding, Verdict};
+
+/// How much longer than the right token a wrong one is read.
+const SLACK: usize = 64;
+
+/// The verdict on a file.
+pub(crate) fn compare_file(truth: &Truth, output: &File) -> Finding {
+    let finding = output.read(|output| compare(truth, output)).flatten();
+    let unreadable =
+        |error: io::Error| Finding::new(Verdict::Missing, format!("cannot be read: {error}"));
+    finding.unwrap_or_else(unreadable).in_file(output.name())
+}
+
+/// The verdict on an output: its first wrong case, and how many follow.
+pub(crate) fn compare(truth: &Truth, output: impl Read) -> io::Result<Finding> {
+    let (mut lines, mut tokens) = (truth.text(), Tokens::new(output));
+    let (mut expected, mut found) = (String::new(), String::new());
+    let (mut first_wrong, mut later_wrong) = (None, 0);
+    for case in 1..=truth.cases {
+        expected.clear();
+        lines.read_line(&mut expected)?;
+        let expected = expected.trim_end();
+        let (location, is_in_step) = read_case(&mut tokens, expected, &mut found)?;
+        if found.eq_ignore_ascii_case(expected) {
+            continue;
+        }
+        match first_wrong {
+            None => first_wrong = Some(mismatch(truth, case, location, expected, &found)),
+            Some(_) => later_wrong += if is_in_step { 1 } else { truth.cases - case + 1 },
+        }
+        if !is_in_step {
+            break;
+        }
+    }
+    Ok(match (first_wrong, later_wrong) {
+        (Some(finding), 0) => finding,
+        (Some(finding), count) => {
+            let cases = if count == 1 { "case is" } else { "cases are" };
+            Finding {
+                message: format!("{} ({count} later {cases} wrong too)", finding.message),
+                ..finding
+            }
+        }
+        (None, _) => tokens.next_token(SLACK)?.map_or_else(Finding::default, |extra| Finding {
+            location: Some(extra.location),
+            case: Some(truth.cases),
+            expected: Some(shorten(expected.trim_end(), "")),
+            found: Some(format!("{} {}", shorten(&found, ""), shorten(extra.text, ""))),
+            ..Finding::new(
+                Verdict::Wrong,
+                format!("extra output after the last answer: {}", quoted(extra.text)),
+            )
+        }),
+    })
+}
+
+/// Reads as many tokens as `expected` has. Returns where they start, and whether the next case's
+/// can still be found.
+fn read_case(
+    tokens: &mut Tokens<impl Read>,
+    expected: &str,
+    found: &mut String,
+) -> io::Result<(Location, bool)> {
+    found.clear();
+    let mut start = None;
+    for wanted in expected.split(' ') {
+        let Some(token) = tokens.next_token(wanted.len() + SLACK)? else {
+            return Ok((start.unwrap_or(tokens.location()), false));
+        };
+        let start = *start.get_or_insert(token.location);
+        found.extend([if found.is_empty() { "" } else { " " }, token.text]);
+        if token.is_cut {
+            found.push('…');
+            return Ok((start, false));
+        }
+    }
+    Ok((start.unwrap_or(tokens.location()), true))
+}
+
+fn mismatch(truth: &Truth, case: u64, location: Location, expected: &str, found: &str) -> Finding {
+    let (shown_expected, shown_found) = (shorten(expected, found), shorten(found, expected));
+    let is_short = found.split(' ').count() < expected.split(' ').count() && !found.ends_with('…');
+    let instead = match found {
+        "" if case == 1 => "but the output is empty".to_owned(),
+        "" => format!("but the output ends after {} of {} answers", case - 1, truth.cases),
+        _ if is_short => format!("found only `{shown_found}`: the rest is missing"),
+        _ => format!("found `{shown_found}`"),
+    };
+    let cause = likely_cause(truth.game, expected, found)
+        .map(|cause| format!("; {cause}"))
+        .unwrap_or_default();
+    Finding {
+        location: Some(location),
+        case: Some(case),
+        message: format!("expected `{shown_expected}`, {instead}{cause}"),
+        expected: Some(shown_expected),
+        found: Some(shown_found),
+        ..Finding::new(Verdict::Wrong, "")
+    }
+}
+
+/// Makes `line` printable, and cuts its long tokens down to where they part from those of `other`.
+pub(crate) fn shorten(line: &str, other: &str) -> String {
+    const SHOWN: usize = 32;
+    let others = other.split(' ').chain(std::iter::repeat(""));
+    let cut = |(token, other): (&str, &str)| {
+        let common =
+            token.chars().zip(other.chars()).take_while(|(ours, theirs)| ours == theirs).count();
+        let len = token.chars().count();
+        let start =
+            if len <= SHOWN || common < SHOWN || token == other { 0 } else { common - SHOWN / 2 };
+        let shown: String = token.chars().skip(start).take(SHOWN).collect();
+        let [before, after] =
+            [start > 0, start + SHOWN < len].map(|is_cut| if is_cut { "…" } else { "" });
+        format!("{before}{}{after}", printable(&shown))
+    };
+    line.split(' ').zip(others).map(cut).collect::<Vec<_>>().join(" ")
+}

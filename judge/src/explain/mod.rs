@@ -1,0 +1,138 @@
+//! The output of `analyze`, and the one-line evidence that `check` shows.
+
+mod double_move;
+mod pile_pairs;
+
+use std::io::{self, Write};
+
+use perfectplay_solver::text::{InputError, printable};
+use perfectplay_solver::{Analysis, Game, Position};
+use serde_json::{Value, json};
+
+use crate::report::csv_line;
+use crate::rows::{ERROR_COLUMNS, Format, error_cells, error_json};
+
+/// The columns of a move in either game. Each record of the CSV is a move.
+const MOVE_COLUMNS: [&str; 14] = [
+    "to_move",
+    "stones",
+    "kind",
+    "tree_sizes",
+    "announcements",
+    "alice",
+    "bob",
+    "best",
+    "first_player_wins",
+    "xor",
+    "pair",
+    "pile",
+    "take",
+    "leaves",
+];
+
+/// One line that shows a best move.
+pub(crate) fn evidence(analysis: &Analysis) -> String {
+    match analysis {
+        Analysis::DoubleMove(analysis) => double_move::evidence(analysis),
+        Analysis::PilePairs(analysis) => pile_pairs::evidence(analysis),
+    }
+}
+
+/// Writes analyses.
+pub struct Explainer<W> {
+    out: W,
+    format: Format,
+    is_first: bool,
+}
+
+impl<W: Write> Explainer<W> {
+    /// An explainer that has written nothing yet.
+    pub fn new(out: W, format: Format) -> Self {
+        Self { out, format, is_first: true }
+    }
+
+    /// Writes the analysis of position number `case` of `file`.
+    pub fn write(
+        &mut self,
+        file: &str,
+        case: u64,
+        game: Option<Game>,
+        outcome: &Result<(Position, Analysis), InputError>,
+    ) -> io::Result<()> {
+        let is_first = std::mem::take(&mut self.is_first);
+        let (out, game) = (&mut self.out, game.map(Game::name));
+        match self.format {
+            Format::Text => {
+                write!(
+                    out,
+                    "{}{}, case {case}: ",
+                    if is_first { "" } else { "\n" },
+                    printable(file)
+                )?;
+                match outcome {
+                    Ok((_, Analysis::DoubleMove(analysis))) => double_move::write(out, analysis)?,
+                    Ok((position, Analysis::PilePairs(analysis))) => {
+                        pile_pairs::write(out, position, analysis)?
+                    }
+                    Err(_) => writeln!(out, "error")?,
+                }
+            }
+            Format::Jsonl => {
+                let details = outcome.as_ref().map_or_else(
+                    |error| json!({ "error": error_json(error) }),
+                    |(_, analysis)| to_json(analysis),
+                );
+                let mut record = json!({ "file": file, "case": case, "game": game });
+                for (name, value) in details.as_object().into_iter().flatten() {
+                    record[name] = value.clone();
+                }
+                writeln!(out, "{record}")?;
+            }
+            Format::Csv => {
+                if is_first {
+                    out.write_all(&csv_line(
+                        ["file", "case", "game"].iter().chain(&MOVE_COLUMNS).chain(&ERROR_COLUMNS),
+                    ))?;
+                }
+                let place = [file.to_owned(), case.to_string(), game.unwrap_or("").to_owned()];
+                let error = outcome.as_ref().err().map(error_cells).unwrap_or_default();
+                for cells in move_cells(
+                    &outcome.as_ref().map_or(Value::Null, |(_, analysis)| to_json(analysis)),
+                ) {
+                    out.write_all(&csv_line(place.iter().chain(&cells).chain(&error)))?;
+                }
+            }
+        }
+        out.flush()
+    }
+}
+
+fn to_json(analysis: &Analysis) -> Value {
+    match analysis {
+        Analysis::DoubleMove(analysis) => double_move::to_json(analysis),
+        Analysis::PilePairs(analysis) => pile_pairs::to_json(analysis),
+    }
+}
+
+/// A record for each move, filled in from the position's own fields; just those if there is no move.
+fn move_cells(analysis: &Value) -> Vec<[String; MOVE_COLUMNS.len()]> {
+    let listed = ["moves", "winning_moves"].iter().find_map(|name| analysis[name].as_array());
+    let moves = listed.filter(|moves| !moves.is_empty()).map_or(&[Value::Null][..], Vec::as_slice);
+    let cell = |value: &Value| match value {
+        Value::Null => String::new(),
+        Value::String(text) => text.clone(),
+        Value::Array(numbers) => numbers.iter().map(Value::to_string).collect::<Vec<_>>().join(" "),
+        other => other.to_string(),
+    };
+    moves
+        .iter()
+        .map(|listed| {
+            MOVE_COLUMNS.map(|column| cell(listed.get(column).unwrap_or(&analysis[column])))
+        })
+        .collect()
+}
+
+/// As in `1 stone` and `2 stones`.
+fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}

@@ -1,0 +1,66 @@
+use std::io::{self, Write};
+
+use perfectplay_solver::Position;
+use perfectplay_solver::pile_pairs::{Analysis, WinningMove};
+use serde_json::{Value, json};
+
+use super::counted;
+use crate::report::write_table;
+
+fn describe(&WinningMove { pair, pile, take, leaves: [a, b] }: &WinningMove) -> String {
+    format!(
+        "in pair {}, take {take} from the {} pile, leaving {a} {b}",
+        pair + 1,
+        ["first", "second"][pile.min(1)]
+    )
+}
+
+pub(super) fn evidence(analysis: &Analysis) -> String {
+    match analysis.winning_moves.first() {
+        Some(winning) => format!("the first player has a winning move: {}", describe(winning)),
+        None => "the Grundy values xor to 0, so every move of the first player loses".to_owned(),
+    }
+}
+
+pub(super) fn write(
+    out: &mut impl Write,
+    position: &Position,
+    analysis: &Analysis,
+) -> io::Result<()> {
+    let pairs = if let Position::PilePairs(game) = position { game.pairs() } else { &[] };
+    writeln!(out, "pile pairs, {}", counted(pairs.len(), "pair"))?;
+    let outcome = if analysis.first_player_wins {
+        "The first player moves and wins"
+    } else {
+        "The first player moves, and the second player wins"
+    };
+    match (analysis.xor(), &analysis.values) {
+        (Some(xor), Some(values)) => {
+            writeln!(out, "{outcome}: the Grundy values xor to {}.\n", xor.0)?;
+            let mut rows = vec![["pair", "piles", "Grundy value"].map(str::to_owned).to_vec()];
+            rows.extend((1..).zip(pairs).zip(values).map(|((pair, [a, b]), value)| {
+                vec![format!("{pair}"), format!("{a} {b}"), value.0.to_string()]
+            }));
+            write_table(out, &rows, |column| column != 1)?;
+        }
+        _ => writeln!(
+            out,
+            "{outcome}: the piles differ by more than 1. The Grundy value is past --max-pile."
+        )?,
+    }
+    if analysis.first_player_wins {
+        writeln!(out, "\nThe first player's winning moves:")?;
+    }
+    analysis.winning_moves.iter().try_for_each(|winning| writeln!(out, "  {}", describe(winning)))
+}
+
+pub(super) fn to_json(analysis: &Analysis) -> Value {
+    let winning = |winning: &WinningMove| json!({ "pair": winning.pair + 1, "pile": winning.pile + 1, "take": winning.take, "leaves": winning.leaves });
+    json!({
+        "to_move": "first",
+        "first_player_wins": analysis.first_player_wins,
+        "grundy_values": analysis.values.as_ref().map(|values| values.iter().map(|value| value.0).collect::<Value>()),
+        "xor": analysis.xor().map(|xor| xor.0),
+        "winning_moves": analysis.winning_moves.iter().map(winning).collect::<Value>(),
+    })
+}

@@ -1,0 +1,95 @@
+//! Random games are nearly all `YES`, so each game here is steered to a chosen xor.
+
+use perfectplay_solver::{Analysis, Cancel, Method, PilePairs, Position, Solver};
+
+use super::{Dice, Draft, add_distinct};
+use crate::contest::{LARGEST_PILE, MOST_GAMES, MOST_PAIRS};
+
+type Pair = [u64; 2];
+
+fn game(pairs: Vec<Pair>) -> Position {
+    PilePairs::new(pairs).expect("every game here has a pair").into()
+}
+
+/// The pairs with piles up to some size, by Grundy value.
+struct Catalogue(Vec<Vec<Pair>>);
+
+impl Catalogue {
+    fn up_to(solver: &Solver, largest: u64) -> Self {
+        let mut by_value = Vec::<Vec<Pair>>::new();
+        for a in 0..=largest {
+            // Doubling every pair leaves no winning move for the analysis to look for.
+            let pairs: Vec<Pair> = (0..=largest).map(|b| [a, b]).collect();
+            let analysis =
+                solver.analyze(&game(pairs.repeat(2)), Method::Direct, &Cancel::default());
+            let Ok(Analysis::PilePairs(analysis)) = analysis else {
+                unreachable!("these piles are within the limits")
+            };
+            for (pair, value) in pairs.into_iter().zip(analysis.values.into_iter().flatten()) {
+                by_value.resize(by_value.len().max(usize::from(value.0) + 1), Vec::new());
+                by_value[usize::from(value.0)].push(pair);
+            }
+        }
+        Self(by_value)
+    }
+
+    /// A game of `len` pairs whose values xor to `target`.
+    fn game(&self, dice: &mut Dice, len: u64, target: usize) -> Position {
+        loop {
+            let mut values: Vec<usize> =
+                (1..len).map(|_| dice.roll(0..=self.0.len() as u64 - 1) as usize).collect();
+            values.push(values.iter().fold(target, |xor, value| xor ^ value));
+            if values.iter().all(|&value| value < self.0.len()) {
+                dice.shuffle(&mut values);
+                return game(values.into_iter().map(|value| dice.pick(&self.0[value])).collect());
+            }
+        }
+    }
+
+    /// Games that are `NO` by turns, and otherwise have an xor of one bit, which is easy to lose.
+    fn games(
+        &self,
+        dice: &mut Dice,
+        count: u64,
+        lens: std::ops::RangeInclusive<u64>,
+    ) -> Vec<Position> {
+        let bits = u64::from((self.0.len() - 1).ilog2());
+        let draw = |index: u64| {
+            let len = dice.roll(lens.clone());
+            self.game(
+                dice,
+                len,
+                if index.is_multiple_of(2) { 0 } else { 1 << (bits - index / 2 % (bits + 1)) },
+            )
+        };
+        let mut games: Vec<Position> = (0..count).map(draw).collect();
+        dice.shuffle(&mut games);
+        games
+    }
+}
+
+pub(super) fn drafts(dice: &mut Dice) -> Vec<Draft> {
+    let solver = Solver::default();
+    let [tiny, small, full] =
+        [8, 50, LARGEST_PILE].map(|largest| Catalogue::up_to(&solver, largest));
+    let mut drafts = Vec::new();
+    add_distinct(&mut drafts, "sample", "tiny", || tiny.games(dice, 4, 1..=3));
+    add_distinct(&mut drafts, "secret", "empty-piles", || vec![game(vec![[0, 0]])]);
+    add_distinct(&mut drafts, "secret", "corners", || {
+        let piles = [0, 1, 2, LARGEST_PILE - 1, LARGEST_PILE];
+        piles.iter().flat_map(|&a| piles.map(|b| game(vec![[a, b]]))).collect()
+    });
+    for (kind, catalogue, count, lens) in [
+        ("tiny", &tiny, MOST_GAMES, 1..=4),
+        ("small", &small, MOST_GAMES, 2..=10),
+        ("one-pair", &full, MOST_GAMES, 1..=1),
+        ("two-pairs", &full, MOST_GAMES, 2..=2),
+        ("three-pairs", &full, MOST_GAMES, 3..=3),
+        ("medium", &full, MOST_GAMES, 4..=200),
+        ("long", &full, 4, MOST_PAIRS - 1..=MOST_PAIRS),
+        ("largest", &full, MOST_GAMES, MOST_PAIRS..=MOST_PAIRS),
+    ] {
+        add_distinct(&mut drafts, "secret", kind, || catalogue.games(dice, count, lens.clone()));
+    }
+    drafts
+}

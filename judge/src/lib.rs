@@ -1,0 +1,33 @@
+//! Test sets, verdicts, scores and reports. It reaches the solver through [`Service`], and knows
+//! no network.
+//!
+//! This crate is internal and may change in any release; use it through the `perfectplay` command.
+
+mod answers;
+mod check;
+pub mod checker;
+mod compare;
+mod contest;
+pub mod explain;
+mod files;
+mod finding;
+pub mod generate;
+mod grade;
+mod hints;
+mod layout;
+mod outputs;
+pub mod report;
+pub mod rows;
+pub mod run;
+mod service;
+mod strict;
+mod test_set;
+mod truth;
+
+pub use answers::{Written, write_answers};
+pub use check::check;
+pub use files::File;
+pub use finding::{Exit, Finding, Verdict};
+pub use grade::{Submission, grade};
+pub use service::{Halt, Row, Service, Step};
+pub use test_set::{Test, TestSet};

@@ -1,0 +1,141 @@
+//! One page with no script and no outside resource.
+
+use maud::{DOCTYPE, Markup, PreEscaped, html};
+use perfectplay_solver::text::printable;
+
+use super::{Report, Sheet};
+use crate::finding::Usage;
+use crate::{Finding, Verdict};
+
+pub(super) fn render(report: &Report) -> String {
+    let title = if report.is_graded() { "Grades" } else { "Test set check" };
+    let page = html! {
+        (DOCTYPE)
+        html lang="en" {
+            head {
+                meta charset="utf-8";
+                meta name="viewport" content="width=device-width, initial-scale=1";
+                meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'";
+                title { (title) " · perfectplay" }
+                style { (PreEscaped(include_str!("page.css"))) }
+            }
+            body {
+                h1 { (title) }
+                @if let Some(test) = &report.stopped_at { p.notice { "Interrupted at " (printable(test)) ": later tests are not judged." } }
+                @for warning in &report.warnings { p.notice { "Warning: " (warning) } }
+                @if !report.jury.is_empty() {
+                    h2 { "Faults that cost nobody points" }
+                    ul.details { @for finding in &report.jury { li { (detail(finding)) } } }
+                }
+                @if report.is_graded() { (scores(report)) } @else { @for sheet in &report.sheets { p { (sheet.summary()) } } }
+                (grid(report))
+                (failures(report))
+            }
+        }
+        "\n"
+    };
+    page.into_string()
+}
+
+/// Shown with the colour, so that the grid can be read without it.
+fn letter(verdict: Verdict) -> &'static str {
+    match verdict {
+        Verdict::Ok => "·",
+        Verdict::Wrong => "W",
+        Verdict::Missing => "–",
+        Verdict::TimeLimit => "T",
+        Verdict::MemoryLimit => "M",
+        Verdict::OutputLimit => "O",
+        Verdict::RuntimeError => "R",
+        Verdict::Invalid => "I",
+        Verdict::Unsolved => "U",
+    }
+}
+
+fn anchor(sheet: usize, test: usize) -> String {
+    format!("s{sheet}t{test}")
+}
+
+fn name_of(sheet: &Sheet) -> Markup {
+    html! { (printable(sheet.name().unwrap_or("answers"))) }
+}
+
+fn scores(report: &Report) -> Markup {
+    let has_runs = report.has_runs();
+    html! {
+        h2 { "Scores" }
+        div.scroll { table.scores {
+            thead { tr {
+                th { "Submission" } th.number { "Score" }
+                @for subtask in report.subtasks { th.number { (subtask.name) br; small { "of " (subtask.points) } } }
+                @if has_runs { th.number { "Time" } th.number { "Memory" } }
+                th { "First failure" }
+            } }
+            tbody { @for (row, (sheet, graded)) in report.graded().enumerate() { tr {
+                th { (name_of(sheet)) }
+                td.number { b { (graded.score) } }
+                @for (standing, subtask) in graded.standings.iter().zip(report.subtasks) {
+                    td.number.(standing.name()) { (standing.cell(subtask)) }
+                }
+                @if has_runs { @for cell in sheet.peak_usage().map(Usage::cells).unwrap_or_default() { td.number { (cell) } } }
+                td { @if let Some((test, finding)) = sheet.first_failure() {
+                    a href={ "#" (anchor(row, test)) } { (finding.verdict.name()) " on " (printable(&report.tests[test])) }
+                } }
+            } } }
+        } }
+    }
+}
+
+fn grid(report: &Report) -> Markup {
+    const LABEL_EVERY: usize = 10;
+    html! {
+        h2 { "Tests" }
+        p.legend { @for verdict in Verdict::ALL { span { span.key.(verdict.name()) { (letter(verdict)) } (verdict.name()) } } }
+        div.scroll { table.grid {
+            thead { tr {
+                th {}
+                @for start in (0..report.tests.len()).step_by(LABEL_EVERY) {
+                    th colspan=(LABEL_EVERY.min(report.tests.len() - start)) { (start + 1) }
+                }
+            } }
+            tbody { @for (row, sheet) in report.sheets.iter().enumerate() { tr {
+                th { (name_of(sheet)) }
+                @for (test, finding) in sheet.findings.iter().enumerate() {
+                    @let verdict = finding.verdict;
+                    td.(verdict.name()) title={ (printable(&report.tests[test])) ": " (verdict.name()) } {
+                        @if verdict == Verdict::Ok { (letter(verdict)) } @else { a href={ "#" (anchor(row, test)) } { (letter(verdict)) } }
+                    }
+                }
+            } } }
+        } }
+    }
+}
+
+fn failures(report: &Report) -> Markup {
+    let failing = report
+        .sheets
+        .iter()
+        .enumerate()
+        .filter(|(_, sheet)| sheet.count(|verdict| verdict != Verdict::Ok) > 0);
+    html! {
+        @for (place, (row, sheet)) in failing.enumerate() {
+            @if place == 0 { h2 { "Failures" } }
+            details open[!report.is_graded()] {
+                summary { b { (name_of(sheet)) } " " (sheet.summary()) }
+                ul.details {
+                    @for (test, finding) in sheet.findings.iter().enumerate().filter(|(_, finding)| finding.verdict != Verdict::Ok) {
+                        li id=(anchor(row, test)) { b { (printable(&report.tests[test])) } br; (detail(finding)) }
+                    }
+                }
+            }
+        }
+    }
+}
+
+fn detail(finding: &Finding) -> Markup {
+    html! {
+        span.tag.(finding.verdict.name()) { (finding.verdict.name()) } " " (finding.to_string())
+        @if let Some(usage) = finding.usage { " " small { "(" (usage.cells().join(", ")) ")" } }
+        @if let Some(evidence) = &finding.evidence { br; em { (evidence) } }
+    }
+}

@@ -1,0 +1,52 @@
+use maud::{Markup, PreEscaped, html};
+use perfectplay_solver::text::printable;
+
+use super::Report;
+use crate::{Finding, Verdict};
+
+/// A suite for each sheet. A fault is a failure; what kept a test from being judged is an error.
+pub(super) fn render(report: &Report) -> String {
+    let jury: Vec<(&str, &Finding)> = report
+        .jury
+        .iter()
+        .map(|finding| (finding.file.as_deref().unwrap_or(""), finding))
+        .collect();
+    let document = html! {
+        (PreEscaped("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"))
+        testsuites name="perfectplay" {
+            @for sheet in &report.sheets {
+                @let cases: Vec<_> = report.tests.iter().map(String::as_str).zip(&sheet.findings).collect();
+                (suite(sheet.name().unwrap_or("answers"), &cases, sheet.graded.as_ref().map(|graded| graded.score)))
+            }
+            @if !jury.is_empty() { (suite("jury", &jury, None)) }
+        }
+        "\n"
+    };
+    document.into_string()
+}
+
+fn suite(name: &str, cases: &[(&str, &Finding)], score: Option<u32>) -> Markup {
+    // XML has no way to write most control characters.
+    let name = printable(name);
+    let failures = cases.iter().filter(|(_, finding)| finding.verdict.is_fault()).count();
+    let errors =
+        cases.iter().filter(|(_, finding)| finding.verdict != Verdict::Ok).count() - failures;
+    html! {
+        "\n"
+        testsuite name=(name) tests=(cases.len()) failures=(failures) errors=(errors) {
+            @if let Some(score) = score { properties { property name="score" value=(score) {} } }
+            @for (test, finding) in cases {
+                @let seconds = finding.usage.map(|usage| format!("{:.3}", usage.time.as_secs_f64()));
+                @let evidence = finding.evidence.as_deref().unwrap_or("");
+                "\n"
+                testcase name=(printable(test)) classname=(name) time=[seconds] {
+                    @if finding.verdict.is_fault() {
+                        failure type=(finding.verdict.name()) message=(finding.to_string()) { (evidence) }
+                    } @else if finding.verdict != Verdict::Ok {
+                        error type=(finding.verdict.name()) message=(finding.to_string()) {}
+                    }
+                }
+            }
+        }
+    }
+}

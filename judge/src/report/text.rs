@@ -1,0 +1,90 @@
+use std::io::{self, Write};
+
+use perfectplay_solver::text::printable;
+
+use super::{Report, write_table};
+use crate::finding::Usage;
+use crate::{Finding, Verdict};
+
+pub(super) fn write(report: &Report, out: &mut impl Write, is_verbose: bool) -> io::Result<()> {
+    if report.is_graded() {
+        return write_grades(report, out, is_verbose);
+    }
+    for sheet in &report.sheets {
+        for (test, finding) in report.tests.iter().zip(&sheet.findings) {
+            match finding.verdict {
+                Verdict::Ok if is_verbose => writeln!(out, "ok: {}", printable(test))?,
+                Verdict::Ok => {}
+                _ => write_finding(out, "", finding)?,
+            }
+        }
+        writeln!(out, "{}", sheet.summary())?;
+    }
+    Ok(())
+}
+
+fn write_finding(out: &mut impl Write, label: &str, finding: &Finding) -> io::Result<()> {
+    writeln!(out, "{label}{}: {finding}", finding.verdict.name())?;
+    finding.evidence.iter().try_for_each(|evidence| writeln!(out, "  {evidence}"))
+}
+
+fn write_grades(report: &Report, out: &mut impl Write, is_verbose: bool) -> io::Result<()> {
+    let has_runs = report.has_runs();
+    let usage_names = if has_runs { &["time", "memory"][..] } else { &[] };
+    let subtask_names = report.subtasks.iter().map(|subtask| subtask.name);
+    let names =
+        ["submission", "score"].into_iter().chain(subtask_names).chain(usage_names.iter().copied());
+    let mut rows: Vec<Vec<String>> =
+        vec![names.chain(["first failure"]).map(str::to_owned).collect()];
+    for (sheet, graded) in report.graded() {
+        let mut row = vec![printable(&graded.name).into_owned(), graded.score.to_string()];
+        row.extend(
+            graded
+                .standings
+                .iter()
+                .zip(report.subtasks)
+                .map(|(standing, subtask)| standing.cell(subtask)),
+        );
+        row.extend(
+            sheet
+                .peak_usage()
+                .map(Usage::cells)
+                .unwrap_or_default()
+                .into_iter()
+                .filter(|_| has_runs),
+        );
+        row.extend(sheet.first_failure().map(|(test, finding)| {
+            format!("{} on {}", finding.verdict.name(), printable(&report.tests[test]))
+        }));
+        rows.push(row);
+    }
+    write_table(out, &rows, |column| (1..rows[0].len() - 1).contains(&column))?;
+
+    let mut details = Vec::new();
+    for (sheet, graded) in report.graded() {
+        let failures = report
+            .tests
+            .iter()
+            .zip(&sheet.findings)
+            .filter(|(_, finding)| finding.verdict.is_fault());
+        for (test, finding) in failures.take(if is_verbose { usize::MAX } else { 1 }) {
+            write_finding(
+                &mut details,
+                &format!("{} on {}: ", printable(&graded.name), printable(test)),
+                finding,
+            )?;
+        }
+    }
+    for finding in &report.jury {
+        let label = if finding.verdict == Verdict::Unsolved {
+            "the service's fault: "
+        } else {
+            "the jury's fault: "
+        };
+        write_finding(&mut details, label, finding)?;
+    }
+    if !details.is_empty() {
+        writeln!(out)?;
+    }
+    out.write_all(&details)
+}

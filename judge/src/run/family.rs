@@ -1,0 +1,110 @@
+//! The processes that descend from one program.
+//!
+//! Anywhere, they are the program's process group and whatever a scan has found below it. On Linux
+//! orphans also become this process's children, so that none can slip away between two scans.
+
+use std::collections::HashSet;
+use std::os::unix::process::CommandExt;
+use std::process::{Child, Command};
+use std::time::{Duration, Instant};
+use std::{io, thread};
+
+use nix::sys::signal::{Signal, kill, killpg};
+use nix::sys::wait::{WaitPidFlag, WaitStatus, waitpid};
+use sysinfo::{Pid, ProcessRefreshKind, ProcessesToUpdate, System};
+
+/// Listing every process is slow, so only one sample in this many looks for new members.
+const SAMPLES_PER_SCAN: u32 = 5;
+/// A process that has changed its user cannot be killed, and must not hold the grader for ever.
+const PATIENCE: Duration = Duration::from_secs(5);
+
+pub(super) struct Family {
+    group: nix::unistd::Pid,
+    members: HashSet<Pid>,
+    system: System,
+    samples: u32,
+}
+
+impl Family {
+    /// Starts `command` as the leader of a new process group.
+    pub(super) fn spawn(command: &mut Command) -> io::Result<(Self, Child)> {
+        #[cfg(target_os = "linux")]
+        nix::sys::prctl::set_child_subreaper(true)?;
+        let system = System::new().map_err(io::Error::other)?;
+        let child = command.process_group(0).spawn()?;
+        let group = nix::unistd::Pid::from_raw(child.id() as i32);
+        Ok((
+            Self { group, members: HashSet::from([Pid::from_u32(child.id())]), system, samples: 0 },
+            child,
+        ))
+    }
+
+    /// The resident memory of all members.
+    pub(super) fn memory(&mut self) -> u64 {
+        self.samples += 1;
+        if self.samples.is_multiple_of(SAMPLES_PER_SCAN) {
+            self.scan();
+        }
+        let members: Vec<Pid> = self.members.iter().copied().collect();
+        self.refresh(
+            ProcessesToUpdate::Some(&members),
+            ProcessRefreshKind::nothing().with_memory(),
+        );
+        members
+            .iter()
+            .filter_map(|&member| self.system.process(member))
+            .map(|process| process.memory())
+            .sum()
+    }
+
+    fn refresh(&mut self, which: ProcessesToUpdate, what: ProcessRefreshKind) {
+        self.system.refresh_processes_specifics(which, true, what.without_tasks());
+        // A number that has left the table may be given to a stranger.
+        self.members.retain(|&member| self.system.process(member).is_some());
+    }
+
+    fn scan(&mut self) {
+        self.refresh(ProcessesToUpdate::All, ProcessRefreshKind::nothing());
+        let supervisor = Pid::from_u32(std::process::id());
+        loop {
+            let is_new = |pid: &Pid, parent: Pid| {
+                (parent == supervisor || self.members.contains(&parent))
+                    && !self.members.contains(pid)
+            };
+            let all = self.system.processes().iter();
+            let found: Vec<Pid> = all
+                .filter(|(pid, process)| process.parent().is_some_and(|parent| is_new(pid, parent)))
+                .map(|(&pid, _)| pid)
+                .collect();
+            if found.is_empty() {
+                return;
+            }
+            self.members.extend(found);
+        }
+    }
+
+    /// Kills every member, and waits for those that are this process's children.
+    pub(super) fn end(&mut self) {
+        let _ = killpg(self.group, Signal::SIGKILL);
+        let (started, mut may_have_strays) = (Instant::now(), self.members.len() > 1);
+        while (reap_and_see_children() | std::mem::take(&mut may_have_strays))
+            && started.elapsed() < PATIENCE
+        {
+            self.scan();
+            for member in &self.members {
+                let _ = kill(nix::unistd::Pid::from_raw(member.as_u32() as i32), Signal::SIGKILL);
+            }
+            thread::sleep(Duration::from_millis(1));
+        }
+    }
+}
+
+fn reap_and_see_children() -> bool {
+    loop {
+        match waitpid(None, Some(WaitPidFlag::WNOHANG)) {
+            Ok(WaitStatus::StillAlive) => return true,
+            Ok(_) => {}
+            Err(_) => return false,
+        }
+    }
+}

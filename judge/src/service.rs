@@ -1,0 +1,64 @@
+//! What the judge needs from the solver, wherever that runs.
+
+use std::io::{self, Read};
+
+use perfectplay_solver::text::{InputError, Reader};
+use perfectplay_solver::{Analysis, Answer, Game, Position, Refusal, Shape};
+
+use crate::File;
+
+/// A way to the solver.
+pub trait Service {
+    /// Solves `inputs`, and tells `visit` of each step in their order.
+    fn solve(
+        &self,
+        inputs: Vec<File>,
+        visit: &mut dyn FnMut(Step) -> io::Result<()>,
+    ) -> Result<(), Halt>;
+
+    /// Values every move of one position.
+    fn analyze(&self, position: &Position) -> Result<Analysis, Refusal>;
+
+    /// Reads positions as [`Service::solve`] does.
+    fn reader<'a>(&self, source: &'a mut dyn Read) -> Reader<&'a mut dyn Read>;
+
+    /// Whether the user has asked to stop.
+    fn is_interrupted(&self) -> bool;
+}
+
+/// Progress through a list of inputs.
+#[derive(Debug)]
+pub enum Step {
+    /// The next position of the current input.
+    Row(Row),
+    /// The current input has no more positions.
+    EndOfFile,
+    /// The next step is not ready, so buffered output should go out.
+    Pause,
+}
+
+/// What became of one position.
+#[derive(Debug)]
+pub struct Row {
+    /// The file's game, unless the file is too broken to tell.
+    pub game: Option<Game>,
+    /// The position's sizes and answer.
+    pub outcome: Result<(Shape, Answer), InputError>,
+}
+
+/// Why a command ends before its work is done.
+#[derive(Debug, thiserror::Error)]
+pub enum Halt {
+    /// The user pressed Ctrl-C.
+    #[error("interrupted")]
+    Interrupted,
+    /// Results or scratch files cannot be written.
+    #[error("cannot write: {0}")]
+    Output(#[from] io::Error),
+    /// The request makes no sense.
+    #[error("{0}")]
+    Usage(String),
+    /// The service cannot be reached, or cannot run.
+    #[error("{0}")]
+    Service(String),
+}

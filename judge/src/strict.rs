@@ -1,0 +1,180 @@
+//! `check --strict`: the contest's limits and exact format, and weak spots of a test set.
+
+use std::collections::{BTreeMap, HashMap};
+use std::io::{self, BufRead, BufReader, Read, Write};
+
+use perfectplay_solver::text::{InputError, Location, printable, write_position};
+use perfectplay_solver::{Game, Position};
+use sha2::{Digest, Sha256};
+
+use crate::contest::{Contest, Quantity, Subtasks, quantities};
+use crate::truth::Truth;
+use crate::{File, Finding, Service, Verdict};
+
+/// Writes a valid input again in the contest's exact format. `inspect` may object to a position.
+pub(crate) fn write_plain<E: From<io::Error> + From<InputError>>(
+    service: &dyn Service,
+    input: &File,
+    truth: &Truth,
+    out: &mut impl Write,
+    mut inspect: impl FnMut(Location, &Position) -> Result<(), E>,
+) -> Result<(), E> {
+    if Contest::of(truth.game).most_cases.is_some() {
+        writeln!(out, "{}", truth.cases)?;
+    }
+    input.read(|source| {
+        service.reader(source).try_for_each(|item| {
+            let (location, position) = item?;
+            inspect(location, &position)?;
+            Ok(write_position(out, &position)?)
+        })
+    })?
+}
+
+/// What the tests of one game have covered so far.
+#[derive(Default)]
+struct Coverage {
+    subtasks: Subtasks,
+    /// Each bound, as in `n = 35`, and whether a test reaches it.
+    bounds: BTreeMap<String, bool>,
+    last_answer: String,
+    answers: u64,
+    answers_differ: bool,
+}
+
+impl Coverage {
+    fn admit(&mut self, location: Location, quantity: &Quantity) -> Result<(), InputError> {
+        let Quantity { name, value, ref range, top } = *quantity;
+        let (least, most) = (*range.start(), *range.end());
+        if !range.contains(&value) {
+            return Err(InputError::invalid(
+                location,
+                format!("{name} is {value}, but the contest allows {least} to {most}"),
+            ));
+        }
+        let top = top.map_or_else(|| most.to_string(), str::to_owned);
+        *self.bounds.entry(format!("{name} = {least}")).or_default() |= value == least;
+        *self.bounds.entry(format!("{name} = {top}")).or_default() |= value == most;
+        Ok(())
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Strict {
+    coverage: HashMap<Game, Coverage>,
+    by_digest: HashMap<[u8; 32], File>,
+    duplicates: Vec<String>,
+}
+
+impl Strict {
+    /// Holds a valid input to the contest's rules.
+    pub(crate) fn check_input(
+        &mut self,
+        service: &dyn Service,
+        input: &File,
+        truth: &Truth,
+    ) -> Result<(), InputError> {
+        let (contest, coverage) =
+            (Contest::of(truth.game), self.coverage.entry(truth.game).or_default());
+        if let Some(most) = contest.most_cases {
+            coverage.admit(
+                Location { line: 1, column: 1 },
+                &Quantity::new("T", truth.cases, 1..=most),
+            )?;
+        }
+        // The contest's limits keep this below 8 MB.
+        let mut plain = Vec::new();
+        let mut is_first = true;
+        write_plain(service, input, truth, &mut plain, |location, position| {
+            if contest.most_cases.is_none() && !std::mem::take(&mut is_first) {
+                return Err(InputError::invalid(
+                    location,
+                    "the contest allows one position in a file",
+                ));
+            }
+            quantities(position).iter().try_for_each(|quantity| coverage.admit(location, quantity))
+        })?;
+
+        coverage.subtasks = coverage.subtasks.or(truth.subtasks);
+        for answer in truth.text().lines() {
+            let answer = answer?;
+            coverage.answers_differ |= coverage.answers > 0 && answer != coverage.last_answer;
+            (coverage.last_answer, coverage.answers) = (answer, coverage.answers + 1);
+        }
+        let first =
+            self.by_digest.entry(Sha256::digest(&plain).into()).or_insert_with(|| input.clone());
+        // A link is how Kattis puts one test in several groups.
+        if first.name() != input.name() && !first.is_same_as(input) {
+            let [input, first] = [input, first].map(|file| printable(file.name()));
+            self.duplicates.push(format!("{input} is a duplicate of {first}"));
+        }
+        input.read(|source| same_bytes(&plain[..], source))?
+    }
+
+    /// Holds a right answer file to the contest's format.
+    pub(crate) fn check_answer(answer: &File, truth: &Truth) -> Finding {
+        let result = answer.read(|source| same_bytes(truth.text(), source));
+        match result.unwrap_or_else(|error| Err(error.into())) {
+            Ok(()) => Finding::default(),
+            Err(error) => {
+                Finding { verdict: Verdict::Wrong, ..Finding::of_input(error, answer.name()) }
+            }
+        }
+    }
+
+    pub(crate) fn warnings(self) -> Vec<String> {
+        let mut warnings = self.duplicates;
+        for (game, coverage) in
+            Game::ALL.iter().filter_map(|&game| Some((game, self.coverage.get(&game)?)))
+        {
+            if coverage.answers > 1 && !coverage.answers_differ {
+                warnings.push(format!("{game}: all answers are equal: `{}`", coverage.last_answer));
+            }
+            let subtasks = Contest::of(game).subtasks.iter().enumerate();
+            let untested = subtasks.filter(|&(index, _)| !coverage.subtasks.contains(index));
+            warnings.extend(untested.map(|(index, subtask)| {
+                format!("{game}: subtask {} ({}) is untested", index + 1, subtask.name)
+            }));
+            let unreached = coverage.bounds.iter().filter(|&(_, &is_reached)| !is_reached);
+            warnings.extend(
+                unreached.map(|(bound, _)| format!("{game}: the bound {bound} is never reached")),
+            );
+        }
+        warnings
+    }
+}
+
+fn same_bytes(exact: impl BufRead, file: impl Read) -> Result<(), InputError> {
+    let (mut exact, mut file) = (exact.bytes(), BufReader::new(file).bytes());
+    let mut location = Location { line: 1, column: 1 };
+    loop {
+        let blemish = match (exact.next().transpose()?, file.next().transpose()?) {
+            (None, None) => return Ok(()),
+            (Some(b'\n'), Some(b'\n')) => {
+                location = Location { line: location.line + 1, column: 1 };
+                continue;
+            }
+            (wanted, found) if wanted == found => {
+                location.column += 1;
+                continue;
+            }
+            (_, None) => "no final newline",
+            (_, Some(b'\r')) => "a carriage return",
+            (_, Some(b'\n')) if location.column == 1 => "a blank line",
+            (_, Some(b'\n')) => "a line break inside an answer",
+            (Some(b'\n'), Some(b' ')) => "a space where the line should end",
+            (_, Some(b' ')) => "an extra space",
+            (_, Some(b'\t')) => "a tab",
+            (_, Some(b'0')) => "a leading zero",
+            (_, Some(b'#')) => "a comment",
+            (_, Some(b',' | b';' | b'"')) => "a spreadsheet's punctuation",
+            (_, Some(b'a'..=b'z')) => "a lower-case letter",
+            (_, Some(0xef | 0xfe | 0xff)) => "a byte-order mark",
+            _ => "a stray character",
+        };
+        return Err(InputError::invalid(
+            location,
+            format!("not the contest's exact format: {blemish}"),
+        ));
+    }
+}
