@@ -2,6 +2,7 @@ use std::error::Error as _;
 use std::io;
 
 use perfectplay_solver::text::printable;
+use tokio_rustls::rustls;
 use tonic::{Code, Status};
 
 /// Why a client cannot be made. A position that gets no answer has a [`Refusal`](crate::Refusal).
@@ -59,10 +60,7 @@ impl Error {
                 Some(rustls::Error::InvalidCertificate(_) | rustls::Error::AlertReceived(_))
             )
         });
-        // h2 passes on only the text of an error that comes after the handshake.
-        if is_certificate
-            || cause.contains("received fatal alert")
-            || matches!(status.code(), Code::Unauthenticated | Code::PermissionDenied)
+        if is_certificate || matches!(status.code(), Code::Unauthenticated | Code::PermissionDenied)
         {
             return Self::Credentials {
                 server: server.to_owned(),
@@ -73,6 +71,10 @@ impl Error {
             Code::Unimplemented => {
                 Self::unreachable(server, "it answers, but is no perfectplay server")
             }
+            _ if cause.contains("broken pipe") && server.starts_with("http:") => Self::unreachable(
+                server,
+                "it closed the connection; if it serves TLS, use https://",
+            ),
             code if cause.is_empty() => Self::unreachable(server, code.description()),
             _ => Self::unreachable(server, cause),
         }

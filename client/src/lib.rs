@@ -30,6 +30,7 @@ mod error;
 mod pipeline;
 mod route;
 mod target;
+mod tls;
 
 pub use builder::Builder;
 #[cfg(feature = "cli")]

@@ -1,10 +1,10 @@
 //! A server as the user names it, and the addresses behind that name.
 
 use std::collections::HashMap;
-use std::future;
 use std::net::SocketAddr;
 use std::sync::Arc;
 use std::time::Duration;
+use std::{future, io};
 
 use http::Uri;
 use http::uri::Scheme;
@@ -12,14 +12,17 @@ use hyper_util::rt::TokioIo;
 use parking_lot::Mutex;
 use perfectplay_server::InMemory;
 use perfectplay_solver::text::quoted;
+use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::net::{TcpStream, lookup_host};
 use tokio::time::timeout;
+use tokio_util::either::Either;
 use tonic::metadata::AsciiMetadataValue;
-use tonic::transport::{Certificate, ClientTlsConfig, Endpoint, Identity};
+use tonic::transport::Endpoint;
 use tower::service_fn;
 
 use crate::Error;
 use crate::route::{REACH_TIME, Route};
+use crate::tls::Tls;
 
 const DEFAULT_PORT: u16 = 50_051;
 /// The client reads replies at once, and h2 ties its tolerance of small frames to the second.
@@ -44,6 +47,7 @@ pub(crate) struct Remote {
     host: String,
     port: u16,
     endpoint: Endpoint,
+    tls: Option<Arc<Tls>>,
     authorization: Option<AsciiMetadataValue>,
     routes: Mutex<HashMap<SocketAddr, Arc<Route>>>,
 }
@@ -92,24 +96,19 @@ impl Target {
         let url = format!("{scheme}://{}:{port}", authority.host());
         let host = authority.host().trim_matches(['[', ']']).to_owned();
 
-        let endpoint =
-            Endpoint::from_shared(url.clone()).map_err(|error| bad(&error.to_string()))?;
-        let mut endpoint =
-            tuned(endpoint).http2_keep_alive_interval(KEEPALIVE).keep_alive_timeout(KEEPALIVE);
-        if scheme == Scheme::HTTPS {
-            let root_cause = |error: tonic::transport::Error| {
-                std::error::Error::source(&error).unwrap_or(&error).to_string()
-            };
-            endpoint = endpoint
-                .tls_config(credentials.tls(&host))
-                .map_err(|error| bad(&format!("bad certificate or key: {}", root_cause(error))))?;
-        }
+        let tls = (scheme == Scheme::HTTPS).then(|| Tls::new(&host, credentials).map(Arc::new));
+        let tls = tls.transpose().map_err(|cause| bad(&cause))?;
+        // The connector does TLS, so only the requests' origin may say https.
+        let origin: Uri = url.parse().map_err(|_| bad("it is not a valid URL"))?;
+        let endpoint = tuned(Endpoint::from_static("http://connector").origin(origin));
+        let endpoint = endpoint.http2_keep_alive_interval(KEEPALIVE).keep_alive_timeout(KEEPALIVE);
         let authorization = credentials.authorization()?;
         Ok(Self::Remote(Box::new(Remote {
             url,
             host,
             port,
             endpoint,
+            tls,
             authorization,
             routes: Mutex::default(),
         })))
@@ -150,30 +149,31 @@ impl Remote {
         } else {
             format!("{} ({})", self.url, address.ip())
         };
-        let connector = service_fn(move |_: Uri| async move {
-            let stream = timeout(REACH_TIME, TcpStream::connect(address)).await??;
-            stream.set_nodelay(true)?;
-            Ok::<_, std::io::Error>(TokioIo::new(stream))
+        let tls = self.tls.clone();
+        let connector = service_fn(move |_: Uri| {
+            let connecting = timeout(REACH_TIME, connect(address, tls.clone()));
+            async { connecting.await?.map(TokioIo::new) }
         });
         let endpoint = self.endpoint.clone();
         Arc::new(Route::new(name, self.authorization.clone(), move || {
-            endpoint.connect_with_connector_lazy(connector)
+            endpoint.connect_with_connector_lazy(connector.clone())
         }))
     }
 }
 
-impl Credentials {
-    fn tls(&self, host: &str) -> ClientTlsConfig {
-        let config = ClientTlsConfig::new().domain_name(host).timeout(REACH_TIME);
-        let config = match &self.authority {
-            Some(pem) => config.ca_certificate(Certificate::from_pem(pem)),
-            None => config.with_native_roots(),
-        };
-        self.identity.iter().fold(config, |config, (certificate, key)| {
-            config.identity(Identity::from_pem(certificate, key))
-        })
-    }
+async fn connect(
+    address: SocketAddr,
+    tls: Option<Arc<Tls>>,
+) -> io::Result<impl AsyncRead + AsyncWrite> {
+    let stream = TcpStream::connect(address).await?;
+    stream.set_nodelay(true)?;
+    Ok(match tls {
+        Some(tls) => Either::Left(Box::new(tls.connect(stream).await?)),
+        None => Either::Right(stream),
+    })
+}
 
+impl Credentials {
     fn authorization(&self) -> Result<Option<AsciiMetadataValue>, Error> {
         let Some(token) = &self.token else { return Ok(None) };
         let header = format!("Bearer {token}")

@@ -64,7 +64,11 @@ pub(crate) async fn accept(
     let mut has_warned = false;
     loop {
         match listener.accept().await {
-            Ok(accepted) => return accepted,
+            Ok((stream, peer)) => {
+                // tonic leaves this off for connections that it is handed, which costs 40 ms a call.
+                let _ = stream.set_nodelay(true);
+                return (stream, peer);
+            }
             Err(error) => {
                 if !std::mem::replace(&mut has_warned, true) {
                     tracing::warn!(%error, "cannot accept a connection");
@@ -99,8 +103,6 @@ impl Door {
             tokio::time::sleep(ACCEPT_PAUSE).await;
         }
         let (stream, peer) = accept(&self.listener, || _ = self.close_idlest()).await;
-        // tonic leaves this off for connections that it is handed, which costs 40 ms a call.
-        let _ = stream.set_nodelay(true);
         self.open.retain(|connection| connection.strong_count() > 0);
         let is_surplus =
             self.count(false) >= self.state.config.max_connections && !self.close_idlest();
@@ -220,5 +222,17 @@ impl AsyncWrite for Socket {
 
     fn poll_shutdown(mut self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<io::Result<()>> {
         self.io(context)?.poll_shutdown(context)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[tokio::test]
+    async fn small_replies_are_not_held_back() {
+        let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
+        let _client = TcpStream::connect(listener.local_addr().unwrap()).await.unwrap();
+        assert!(accept(&listener, || {}).await.0.nodelay().unwrap());
     }
 }

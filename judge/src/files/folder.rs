@@ -6,13 +6,12 @@ use walkdir::WalkDir;
 
 use super::{Entry, File, Listing, is_clutter};
 
-/// The last two names in a folder's full path. Given `data/secret` or `.`, layouts still need them.
+/// The names in a folder's full path: given `.` or `group1`, a layout depends on what is above.
 pub(crate) fn context_of(folder: &Path) -> Vec<String> {
     let folder = if folder.as_os_str().is_empty() { Path::new(".") } else { folder };
     let goes_up = folder.components().any(|part| part == Component::ParentDir);
     let full = if goes_up { folder.canonicalize() } else { path::absolute(folder) };
-    let mut names = names_in(full.as_deref().unwrap_or(folder));
-    names.split_off(names.len().saturating_sub(2))
+    names_in(full.as_deref().unwrap_or(folder))
 }
 
 fn names_in(path: &Path) -> Vec<String> {

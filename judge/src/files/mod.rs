@@ -110,7 +110,7 @@ impl File {
 /// A file of a folder or zip.
 #[derive(Clone, Debug)]
 pub(crate) struct Entry {
-    /// The folders that lead to it, as far up as a layout could care.
+    /// The folders that lead to it, from the top of the disk or of the zip.
     pub(crate) folders: Vec<String>,
     pub(crate) name: String,
     pub(crate) file: File,

@@ -67,7 +67,7 @@ impl DoubleMove {
         }
         if announcements.saturating_sub(1) > stones {
             return Err(Refusal::invalid(format!(
-                "there are {announcements} announcements, but {stones} stones allow 0 to {}",
+                "there are {announcements} announcements, but n = {stones} allows 0 to {}",
                 stones + 1
             )));
         }

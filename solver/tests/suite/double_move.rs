@@ -3,7 +3,8 @@ use perfectplay_solver::Method::{Direct, Search};
 use perfectplay_solver::{DoubleMove, Limits, Shape, Solver};
 use sha2::{Digest, Sha256};
 
-use crate::{live_prefix, prefix, random_prefix, solve};
+use crate::prefixes::{live_prefix, prefix, random_prefix};
+use crate::{modular, solve};
 
 /// Alice's plans, by the statement alone: try every announcement, then play out every plan.
 fn by_the_statement(stones: u32, made: &mut Vec<[u32; 2]>) -> u32 {
@@ -88,64 +89,11 @@ fn direct_agrees_with_search_on_every_multiset_to_45_stones() {
     assert_direct_agrees_on_every_multiset(45, 540_634);
 }
 
-const PRIME: u128 = (1 << 61) - 1;
-
-/// Both counts modulo a prime, move by move, with a plain union-find and no runs.
-fn modulo_prime(position: &DoubleMove) -> Vec<u128> {
-    let power = |base: u128, exponent: u128| {
-        (0..61).rev().fold(1, |x, bit| {
-            x * x % PRIME * if exponent >> bit & 1 == 1 { base } else { 1 } % PRIME
-        })
-    };
-    let stones = position.stones() as usize;
-    let mut parent: Vec<usize> = (0..=stones).collect();
-    let mut size = vec![Some(1u128); stones + 1];
-    let mut chances = Vec::new();
-    for pair in position.announcements() {
-        let [a, b] = pair.map(|stone| {
-            let mut at = stone as usize;
-            while parent[at] != at {
-                parent[at] = parent[parent[at]];
-                at = parent[at];
-            }
-            at
-        });
-        chances.push(match (size[a], size[b]) {
-            (Some(a), Some(b)) => (a + b, 2 * a * b),
-            (Some(tree), None) | (None, Some(tree)) => (1, 2 * tree),
-            (None, None) => (0, 1),
-        });
-        size[b] = size[a].zip(size[b]).filter(|_| a != b).map(|(a, b)| a + b);
-        parent[a] = b;
-    }
-    let mut trees = std::collections::BTreeMap::<u128, usize>::new();
-    for tree in (1..=stones).filter(|&stone| parent[stone] == stone).filter_map(|root| size[root]) {
-        *trees.entry(tree).or_default() += 1;
-    }
-    while let Some((smallest, mut count)) = trees.pop_first() {
-        while count > 0 {
-            chances.push((1, smallest));
-            if count % 3 == 2 {
-                *trees.entry(2 * smallest).or_default() += 1;
-                count -= 1;
-            }
-            count -= 1;
-        }
-    }
-    let (top, bottom) = chances.iter().rev().fold((0, 1), |(top, bottom), (p, q)| {
-        (p * (bottom + PRIME - top) % PRIME, q * bottom % PRIME)
-    });
-    let plans = power(2, stones as u128 + 1);
-    let alice = plans * top % PRIME * power(bottom, PRIME - 2) % PRIME;
-    vec![alice, (plans + PRIME - alice) % PRIME]
-}
-
 fn assert_agrees_modulo_prime(solver: &Solver, position: DoubleMove) {
-    let (expected, shape) = (modulo_prime(&position), Shape::of(&position.clone().into()));
+    let (expected, shape) =
+        (modular::by_the_series(&position), Shape::of(&position.clone().into()));
     let answer = solve(solver, position, Direct);
-    let reduce =
-        |count: &str| count.bytes().fold(0, |x, digit| (x * 10 + u128::from(digit - b'0')) % PRIME);
-    assert_eq!(answer.split(' ').map(reduce).collect::<Vec<_>>(), expected, "{shape:?}");
+    assert_eq!(modular::reduce(&answer), expected, "{shape:?}");
     assert!(answer.len() <= shape.answer_len());
 }
 
@@ -209,7 +157,7 @@ fn impossible_positions_cannot_be_built() {
         DoubleMove::new(stones, pairs.to_vec()).unwrap_err().to_string()
     };
     assert_eq!(message(0, &[]), "there must be at least 1 stone");
-    assert_eq!(message(1, &[[1, 1]; 3]), "there are 3 announcements, but 1 stones allow 0 to 2");
+    assert_eq!(message(1, &[[1, 1]; 3]), "there are 3 announcements, but n = 1 allows 0 to 2");
     assert_eq!(
         message(3, &[[1, 2], [3, 0]]),
         "announcement 2 names stone 0, but the stones are 1 to 3"

@@ -6,7 +6,8 @@ use fastrand::Rng;
 use perfectplay_solver::Method::{Direct, Search};
 use perfectplay_solver::{Cancel, Cancelled, Limits, Position, Solver};
 
-use crate::{piles, prefix, random_prefix, solve};
+use crate::prefixes::{prefix, random_prefix};
+use crate::{piles, solve};
 
 #[test]
 fn answers_are_the_same_with_a_tiny_table_a_warm_one_and_racing_workers() {

@@ -1,0 +1,170 @@
+//! Times whole processes against each other.
+
+use std::cell::Cell;
+use std::fs::{self, File};
+use std::path::PathBuf;
+use std::process::{Command, Stdio};
+use std::time::Instant;
+
+use nix::sys::resource::{UsageWho, getrusage};
+use perfectplay::{Method, Position};
+use tempfile::TempDir;
+
+use crate::modular;
+use crate::support::inputs::{answers_to, text_of};
+use crate::support::server::Server;
+use crate::support::{BINARY, command};
+
+/// The first argument that makes this program call [`weigh`].
+pub(crate) const WEIGH: &str = "--weigh";
+
+pub(crate) struct Bench {
+    pub(crate) runs: usize,
+    peers: Vec<(String, Vec<String>)>,
+    folder: TempDir,
+    files: Cell<usize>,
+}
+
+/// An input file and its right output.
+pub(crate) struct Work {
+    pub(crate) input: PathBuf,
+    pub(crate) expected: String,
+}
+
+/// A command on some work.
+pub(crate) struct Runner<'a> {
+    pub(crate) words: Vec<String>,
+    pub(crate) work: &'a Work,
+    /// If there are any, each run gets these servers afresh, so that their tables are cold.
+    pub(crate) servers: &'a dyn Fn() -> Vec<Server>,
+}
+
+impl Work {
+    /// `perfectplay` with these arguments.
+    pub(crate) fn ours(&self, arguments: &str) -> Runner<'_> {
+        self.by(&[BINARY]
+            .into_iter()
+            .chain(arguments.split(' '))
+            .map(str::to_owned)
+            .collect::<Vec<_>>())
+    }
+
+    pub(crate) fn by(&self, words: &[String]) -> Runner<'_> {
+        Runner { words: words.to_vec(), work: self, servers: &Vec::new }
+    }
+}
+
+pub(crate) fn percentile(mut values: Vec<f64>, percent: usize) -> f64 {
+    values.sort_by(f64::total_cmp);
+    values[(values.len() * percent / 100).min(values.len() - 1)]
+}
+
+impl Bench {
+    pub(crate) fn new(peers: &[String], runs: usize) -> Self {
+        let parse = |peer: &String| {
+            let (game, line) = peer
+                .split_once('=')
+                .filter(|(game, _)| ["double-move", "pile-pairs"].contains(game))?;
+            Some((game.to_owned(), shlex::split(line).filter(|words| !words.is_empty())?))
+        };
+        let peers = peers.iter().map(|peer| {
+            parse(peer).expect("--peer takes double-move=COMMAND or pile-pairs=COMMAND")
+        });
+        Self {
+            runs,
+            peers: peers.collect(),
+            folder: TempDir::new().expect("a scratch folder"),
+            files: Cell::new(0),
+        }
+    }
+
+    pub(crate) fn peers(&self, game: &str) -> impl Iterator<Item = &[String]> {
+        self.peers.iter().filter(move |peer| peer.0 == game).map(|peer| peer.1.as_slice())
+    }
+
+    pub(crate) fn new_path(&self) -> PathBuf {
+        self.folder.path().join(self.files.replace(self.files.get() + 1).to_string())
+    }
+
+    pub(crate) fn file(&self, input: &str, expected: String) -> Work {
+        let path = self.new_path();
+        fs::write(&path, input).expect("a scratch file");
+        Work { input: path, expected }
+    }
+
+    /// The right output comes from the search where it reaches, and past that is held to the series
+    /// modulo a prime.
+    pub(crate) fn work(&self, positions: &[Position]) -> Work {
+        let is_large = |position: &Position| matches!(position, Position::DoubleMove(prefix) if prefix.stones() > 35);
+        let method = if positions.iter().any(is_large) { Method::Direct } else { Method::Search };
+        let expected = answers_to(positions, method);
+        for (position, answer) in positions.iter().zip(expected.lines()) {
+            if let (Position::DoubleMove(prefix), Method::Direct) = (position, method) {
+                assert_eq!(modular::reduce(answer), modular::by_the_series(prefix));
+            }
+        }
+        self.file(&text_of(positions), expected)
+    }
+
+    /// The median seconds of each runner, over rounds in which all take turns.
+    pub(crate) fn race(&self, runners: &[Runner]) -> Vec<f64> {
+        let mut times = vec![Vec::new(); runners.len()];
+        for _ in 0..self.runs {
+            runners
+                .iter()
+                .zip(&mut times)
+                .for_each(|(runner, times)| times.push(self.run(runner, &[]).0));
+        }
+        times.into_iter().map(|times| percentile(times, 50)).collect()
+    }
+
+    /// The median peak of resident memory, in MiB.
+    pub(crate) fn peak_memory(&self, runner: &Runner) -> f64 {
+        let this = std::env::current_exe().expect("the benchmark's own path");
+        let weigh = |_| {
+            self.run(runner, &[&this.to_string_lossy(), WEIGH])
+                .1
+                .trim()
+                .parse::<f64>()
+                .expect("a size")
+        };
+        percentile((0..3).map(weigh).collect(), 50) / f64::from(1 << 20)
+    }
+
+    fn run(&self, runner: &Runner, wrapper: &[&str]) -> (f64, String) {
+        let (output, servers) = (self.folder.path().join("output"), (runner.servers)());
+        let mut words = wrapper.iter().copied().chain(runner.words.iter().map(String::as_str));
+        let mut command = command(words.next().expect("a command"));
+        command.args(words).args(servers.iter().map(|server| format!("--server={}", server.url())));
+        command
+            .stdin(File::open(&runner.work.input).expect("the input"))
+            .stdout(File::create(&output).expect("a scratch file"));
+        let started = Instant::now();
+        let ran = command
+            .stderr(Stdio::piped())
+            .output()
+            .unwrap_or_else(|error| panic!("{:?}: {error}", runner.words));
+        let (seconds, errors) =
+            (started.elapsed().as_secs_f64(), String::from_utf8_lossy(&ran.stderr).into_owned());
+        let is_right = fs::read_to_string(&output).is_ok_and(|found| {
+            found.split_whitespace().eq(runner.work.expected.split_whitespace())
+        });
+        assert!(
+            ran.status.success() && is_right,
+            "{:?} gave a wrong answer: {errors}",
+            runner.words
+        );
+        (seconds, errors)
+    }
+}
+
+/// Runs a command and prints its peak memory. A child's peak starts at its parent's size, so this
+/// takes a fresh, small process.
+pub(crate) fn weigh() {
+    let words: Vec<String> = std::env::args().skip(2).collect();
+    assert!(
+        Command::new(&words[0]).args(&words[1..]).status().is_ok_and(|status| status.success())
+    );
+    let unit = if cfg!(target_os = "macos") { 1 } else { 1_024 };
+    eprintln!("{}", getrusage(UsageWho::RUSAGE_CHILDREN).expect("the usage").max_rss() * unit);
+}

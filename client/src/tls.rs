@@ -1,0 +1,113 @@
+//! The client's side of TLS.
+//!
+//! In TLS 1.3 a server refuses a client's certificate only after the handshake, and tonic reports
+//! that as a broken pipe. Here the connection waits for the verdict, so that it is not retried.
+
+use std::io;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::Duration;
+
+use tokio::io::AsyncBufReadExt;
+use tokio::net::TcpStream;
+use tokio_rustls::TlsConnector;
+use tokio_rustls::client::TlsStream;
+use tokio_rustls::rustls::client::ResolvesClientCert;
+use tokio_rustls::rustls::pki_types::pem::PemObject;
+use tokio_rustls::rustls::pki_types::{CertificateDer, PrivateKeyDer, ServerName};
+use tokio_rustls::rustls::sign::CertifiedKey;
+use tokio_rustls::rustls::{self, ClientConfig, RootCertStore, SignatureScheme};
+
+use crate::target::Credentials;
+
+/// Our server speaks first, but a proxy that accepts the certificate may wait for the client.
+const VERDICT_TIME: Duration = Duration::from_secs(1);
+
+pub(crate) struct Tls {
+    config: ClientConfig,
+    host: ServerName<'static>,
+}
+
+/// Notes whether the server asks for a certificate.
+#[derive(Debug)]
+struct Asked {
+    identity: Arc<dyn ResolvesClientCert>,
+    is_asked: AtomicBool,
+}
+
+impl ResolvesClientCert for Asked {
+    fn resolve(
+        &self,
+        authorities: &[&[u8]],
+        schemes: &[SignatureScheme],
+    ) -> Option<Arc<CertifiedKey>> {
+        self.is_asked.store(true, Relaxed);
+        self.identity.resolve(authorities, schemes)
+    }
+
+    fn has_certs(&self) -> bool {
+        self.identity.has_certs()
+    }
+}
+
+fn certificates(pem: &[u8], whose: &str) -> Result<Vec<CertificateDer<'static>>, String> {
+    let all = CertificateDer::pem_slice_iter(pem).collect::<Result<Vec<_>, _>>().ok();
+    all.filter(|all| !all.is_empty())
+        .ok_or_else(|| format!("the {whose} file holds no PEM certificate"))
+}
+
+impl Tls {
+    pub(crate) fn new(host: &str, credentials: &Credentials) -> Result<Self, String> {
+        let mut roots = RootCertStore::empty();
+        roots.add_parsable_certificates(match &credentials.authority {
+            Some(pem) => certificates(pem, "authority's")?,
+            None => rustls_native_certs::load_native_certs().certs,
+        });
+        if roots.is_empty() {
+            return Err(
+                "there is no usable certificate to trust; name one with --ca-cert".to_owned()
+            );
+        }
+        // Leaving the choice to rustls would panic in a program that also links another provider.
+        #[allow(deprecated, reason = "tonic's server uses ring too, and it builds with no cmake")]
+        let ring = || Arc::new(rustls::crypto::ring::default_provider());
+        let provider = rustls::crypto::CryptoProvider::get_default().cloned().unwrap_or_else(ring);
+        let builder = ClientConfig::builder_with_provider(provider);
+        let builder = builder
+            .with_safe_default_protocol_versions()
+            .map_err(|error| error.to_string())?
+            .with_root_certificates(roots);
+        let mut config = match &credentials.identity {
+            None => builder.with_no_client_auth(),
+            Some((certificate, key)) => {
+                let key = PrivateKeyDer::from_pem_slice(key)
+                    .map_err(|_| "the client's key file holds no PEM key")?;
+                let config =
+                    builder.with_client_auth_cert(certificates(certificate, "client's")?, key);
+                config.map_err(|error| {
+                    format!("the client's certificate and key do not fit: {error}")
+                })?
+            }
+        };
+        config.alpn_protocols = vec![b"h2".to_vec()];
+        Ok(Self {
+            config,
+            host: ServerName::try_from(host.to_owned()).map_err(|error| error.to_string())?,
+        })
+    }
+
+    pub(crate) async fn connect(&self, stream: TcpStream) -> io::Result<TlsStream<TcpStream>> {
+        let mut config = self.config.clone();
+        let asked =
+            Arc::new(Asked { identity: config.client_auth_cert_resolver, is_asked: false.into() });
+        config.client_auth_cert_resolver = asked.clone();
+        let mut stream =
+            TlsConnector::from(Arc::new(config)).connect(self.host.clone(), stream).await?;
+        if asked.is_asked.load(Relaxed)
+            && let Ok(verdict) = tokio::time::timeout(VERDICT_TIME, stream.fill_buf()).await
+        {
+            verdict?;
+        }
+        Ok(stream)
+    }
+}

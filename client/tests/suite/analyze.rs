@@ -1,0 +1,70 @@
+use serde_json::json;
+
+use crate::workdir::Workdir;
+
+#[test]
+fn playing_a_listed_move_gives_the_listed_value() {
+    let prefix = "9 7\n3 3\n2 7\n";
+    let workdir = Workdir::with(&[("a.in", &format!("9 3\n{prefix}"))]);
+    let analysis = workdir.run_both("analyze a.in --format jsonl").exits(0).records().remove(0);
+    assert_eq!(analysis, workdir.run("analyze a.in --format jsonl --method search").records()[0]);
+    assert_eq!(analysis["to_move"], "bob");
+    let moves = analysis["moves"].as_array().unwrap();
+    assert_eq!(
+        moves.iter().map(|listed| listed["announcements"].as_u64().unwrap()).sum::<u64>(),
+        45
+    );
+    for listed in moves {
+        let input = format!("9 4\n{prefix}{} {}\n", listed["stones"][0], listed["stones"][1]);
+        let played = workdir.pipe(input, "solve --format jsonl").records().remove(0);
+        assert_eq!([&played["alice"], &played["bob"]], [&listed["alice"], &listed["bob"]]);
+        assert_eq!(listed["best"], listed["bob"] == analysis["bob"]);
+    }
+    let csv = workdir.run("analyze a.in --format csv");
+    assert_eq!(
+        csv::Reader::from_reader(csv.out.as_bytes()).records().map(Result::unwrap).count(),
+        moves.len()
+    );
+}
+
+#[test]
+fn mistakes_in_the_prefix_are_counted_and_the_player_is_named() {
+    let ran = Workdir::with(&[]).pipe("2 1\n1 1\n", "analyze --format jsonl");
+    assert_eq!(
+        ran.records()[0]["prefix"],
+        json!([{"player": "alice", "stones": [1, 1], "plans_lost": "4"}])
+    );
+    assert_eq!(ran.records()[0]["best_line"][0], json!({"player": "bob", "stones": [2, 2]}));
+    Workdir::with(&[])
+        .pipe("1 2\n1 1\n1 1\n", "analyze")
+        .exits(0)
+        .says("The game is over. With best play Alice wins 4 plans (100.00%)");
+}
+
+#[test]
+fn pile_pairs_shows_values_and_winning_moves() {
+    let workdir = Workdir::with(&[("a.in", "2\n2\n16 499\n1 1\n1\n1000000000000000000 0\n")]);
+    let records = workdir.run_both("analyze a.in --format jsonl").exits(0).records();
+    assert_eq!([&records[0]["grundy_values"], &records[0]["xor"]], [&json!([256, 0]), &json!(256)]);
+    assert_eq!(
+        records[0]["winning_moves"],
+        json!([{"pair": 1, "pile": 2, "take": 322, "leaves": [177, 177]}])
+    );
+    workdir
+        .run("analyze a.in --case 2")
+        .exits(0)
+        .says("take 666666666666666666 from the first pile");
+}
+
+#[test]
+fn a_position_out_of_reach_costs_one_case() {
+    let workdir = Workdir::with(&[("a.in", "1001 0\n1000 0\n")]);
+    let ran = workdir.run_both("analyze a.in --format jsonl");
+    assert_eq!(
+        ran.exits(2)
+            .says("a.in:1:1: the number of stones is 1001, above the limit of 1000")
+            .records()[1]["to_move"],
+        "alice"
+    );
+    workdir.run("analyze a.in --case 3").is(2, "").says("ends with case 2");
+}

@@ -1,0 +1,179 @@
+use perfectplay::Method::Direct;
+
+use crate::support::inputs::{answers_to, openings, small_prefixes, text_of};
+use crate::workdir::{Ran, Workdir};
+
+fn check(input: &str, answer: impl AsRef<[u8]>, flags: &str) -> Ran {
+    let workdir = Workdir::with(&[("1.in", input)]);
+    workdir.write("1.ans", answer);
+    workdir.run(&format!("check 1.in {flags}"))
+}
+
+#[test]
+fn answers_are_compared_token_by_token() {
+    let utf16: Vec<u8> = "\u{feff}4 4\r\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for answer in [&b"4 4 \r\n\r\n"[..], b"\xef\xbb\xbf4\t4", b"4,4\n\x1a", b"04\n4", &utf16] {
+        check("2 0\n", answer, "").is(0, "1 test: 1 ok\n");
+    }
+    check("2\n1\n2 0\n1\n1 1\n", "yes\nNo\n", "").exits(0);
+}
+
+#[test]
+fn a_wrong_answer_says_what_is_wrong_in_one_short_line() {
+    let huge = format!("{} 4", "é".repeat(1_500_000));
+    for (input, answer, said) in [
+        ("2 0", "4 4 0", "1.ans:1:5: case 1: extra output after the last answer: `0`"),
+        ("2 0", "4 4\n\0\0", "extra output after the last answer: `\\0\\0`"),
+        ("2 0", "4", "expected `4 4`, found only `4`: the rest is missing"),
+        ("2 0", "", "wrong: 1.ans:1:1: case 1: expected `4 4`, but the output is empty"),
+        (
+            "2 0\n2 0\n2 0",
+            "4 4\n",
+            "case 2: expected `4 4`, but the output ends after 1 of 3 answers",
+        ),
+        ("2 0", "\x1b[2J 4", "found `\\u{1b}[2J 4`"),
+        ("2 0", &huge, "found `éééééééééééééééééééééééééééééééé…`"),
+        (
+            "2 0\n1 0",
+            "4 4\n0 4",
+            "1.ans:2:1: case 2: expected `4 0`, found `0 4`; Alice and Bob are swapped",
+        ),
+        ("35 0", "-1396178944 1396178944", "equal modulo 2^32"),
+        ("2 0\n2 0", "4 3\n5 3", "the sum is not 2^(n+1) = 2^3 (1 later case is wrong too)"),
+    ] {
+        let ran = check(input, answer, "");
+        assert!(
+            ran.exits(1).says(said).out.len() < 300 && ran.out.lines().count() == 3,
+            "{}",
+            ran.out
+        );
+    }
+}
+
+#[test]
+fn a_long_count_is_shown_where_it_differs() {
+    let mut answer = answers_to(&openings(5_000, 1), Direct).into_bytes();
+    answer[700] ^= 1;
+    let ran = check("5000 0", &answer, "--format jsonl");
+    let record = &ran.exits(1).records()[0];
+    assert!(record["found"].as_str().unwrap().contains(str::from_utf8(&answer[690..710]).unwrap()));
+    assert_eq!(record["evidence"], "a best move for Alice is `1 2`");
+}
+
+#[test]
+fn a_wrong_answer_comes_with_the_move_that_proves_it() {
+    let workdir = Workdir::with(&[
+        ("t/1.in", "2 0\n"),
+        ("t/1.ans", "0 8\n"),
+        ("t/2.in", "2\n1\n1 1\n2\n1 1\n0 2\n"),
+        ("t/2.ans", "NO\nNO\n"),
+        ("t/3.in", "1\n1\n1 1\n"),
+        ("t/3.ans", "YES\n"),
+    ]);
+    for method in ["direct", "search"] {
+        let ran = workdir.run_both(&format!("check t --format jsonl --method {method}"));
+        assert_eq!(
+            ran.exits(1).fields(
+                "test",
+                &["test", "verdict", "file", "line", "expected", "found", "evidence"]
+            ),
+            [
+                "t/1.in wrong t/1.ans 1 4 4 0 8 a best move for Alice is `1 2`: Alice then wins 4 plans and Bob 4",
+                "t/2.in wrong t/2.ans 2 YES NO the first player has a winning move: in pair 2, take 2 from the second pile, leaving 1 0",
+                "t/3.in wrong t/3.ans 1 NO YES the Grundy values xor to 0, so every move of the first player loses",
+            ]
+        );
+    }
+}
+
+#[test]
+fn the_highest_exit_status_wins() {
+    let workdir = Workdir::with(&[
+        ("1.in", "2 0"),
+        ("1.ans", "0 8"),
+        ("2.in", "0 0"),
+        ("2.ans", ""),
+        ("3.in", "1 0"),
+        ("3.ans", "4 0"),
+    ]);
+    workdir
+        .run_both("check . -v")
+        .exits(2)
+        .says("ok: ./3.in")
+        .says("3 tests: 1 ok, 1 wrong, 1 invalid");
+}
+
+#[test]
+fn strict_enforces_the_contests_limits_and_format() {
+    let long_game = format!("1\n10001\n{}", "0 0\n".repeat(10_001));
+    let many_games = format!("101\n{}", "1\n0 0\n".repeat(101));
+    for (input, answer, status, said) in [
+        (
+            "36 0\n",
+            &answers_to(&openings(36, 1), Direct)[..],
+            2,
+            "1.in:1:1: n is 36, but the contest allows 1 to 35",
+        ),
+        ("2 0\n2 0\n", "4 4\n4 4\n", 2, "1.in:2:1: the contest allows one position"),
+        ("1\n1\n501 0\n", "YES\n", 2, "a pile is 501"),
+        (&long_game, "NO\n", 2, "N is 10001"),
+        (&many_games, &"NO\n".repeat(101), 2, "T is 101"),
+        ("2 0\r\n", "4 4\n", 2, "1.in:1:4: not the contest's exact format: a carriage return"),
+        ("2 0", "4 4\n", 2, "no final newline"),
+        ("2 0\n\n", "4 4\n", 2, "1.in:2:1: not the contest's exact format: a blank line"),
+        ("02 0\n", "4 4\n", 2, "a leading zero"),
+        ("\u{feff}2 0\n", "4 4\n", 2, "a byte-order mark"),
+        (
+            "2 0\n",
+            "4 4 \n",
+            1,
+            "1.ans:1:4: not the contest's exact format: a space where the line should end",
+        ),
+        ("1\n1\n2 0\n", "Yes\n", 1, "a lower-case letter"),
+    ] {
+        check(input, answer, "").exits(0);
+        check(input, answer, "--strict").exits(status).says(said);
+    }
+}
+
+#[test]
+fn strict_warns_of_weak_spots() {
+    let workdir = Workdir::with(&[
+        ("1.in", "5 2\n1 1\n1 1\n"),
+        ("1.ans", "64 0\n"),
+        ("2.in", "5 2\n1 1\n1 1\n"),
+        ("2.ans", "64 0\n"),
+    ]);
+    let ran = workdir.run_both("check . --strict");
+    assert_eq!(
+        ran.is(0, "2 tests: 2 ok\n")
+            .err
+            .lines()
+            .map(|line| line.strip_prefix("warning: ").unwrap())
+            .collect::<Vec<_>>(),
+        [
+            "./2.in is a duplicate of ./1.in",
+            "double-move: all answers are equal: `64 0`",
+            "double-move: subtask 1 (n<=4) is untested",
+            "double-move: subtask 4 (k=0) is untested",
+            "double-move: the bound k = 0 is never reached",
+            "double-move: the bound k = n+1 is never reached",
+            "double-move: the bound n = 1 is never reached",
+            "double-move: the bound n = 35 is never reached",
+        ]
+    );
+}
+
+#[test]
+fn many_tests_and_long_ones_need_few_descriptors() {
+    let (workdir, positions) = (Workdir::with(&[]), small_prefixes(7, 30_000));
+    let (short, long) = (&positions[..600], [text_of(&positions), answers_to(&positions, Direct)]);
+    let short = [text_of(short), answers_to(short, Direct)];
+    for test in 0..200 {
+        let [input, answer] = if test % 100 == 50 { &long } else { &short };
+        workdir.write(&format!("t/{test}.in"), input);
+        workdir.write(&format!("t/{test}.ans"), answer);
+    }
+    workdir.shell("ulimit -n 64; perfectplay check t").is(0, "200 tests: 200 ok\n");
+    workdir.shell("ulimit -n 64; perfectplay grade t --outputs t -j 4").exits(0);
+}

@@ -1,0 +1,70 @@
+//! The `console` blocks of the docs run as written.
+
+use std::fs;
+
+use crate::support::server::Server;
+use crate::workdir::{Workdir, repository};
+
+/// The words of an output, without the times and memory that differ from run to run.
+fn steady_words(text: &str) -> Vec<Vec<&str>> {
+    let is_unit = |word: &str| ["s", "MiB"].contains(&word);
+    let words = text.lines().map(|line| line.split_whitespace().collect::<Vec<_>>());
+    words
+        .map(|words| {
+            (0..words.len())
+                .filter(|&at| !words.get(at + 1).is_some_and(|next| is_unit(next)))
+                .map(|at| words[at])
+                .collect()
+        })
+        .collect()
+}
+
+fn assert_page_runs(page: &str, prelude: &str) {
+    let workdir = Workdir::with(&[]);
+    workdir.shell(&format!("cp -R '{}' .", repository().join("examples").display())).exits(0);
+    let text = fs::read_to_string(repository().join(page)).unwrap();
+    let blocks = text.split("```console").skip(1).map(|rest| rest.split_once("```").unwrap().0);
+    let steps: Vec<&str> = blocks.flat_map(|block| block.split("\n$ ").skip(1)).collect();
+    assert!(!steps.is_empty());
+    for step in steps {
+        let (line, expected) = step.split_once('\n').unwrap_or((step, ""));
+        let line = line.replace("cargo run --release --", "perfectplay");
+        let ran = workdir.shell(&format!("{prelude} exec 2>&1; {line}"));
+        assert_eq!(steady_words(&ran.out), steady_words(expected), "{page}: {line}\n{}", ran.out);
+    }
+}
+
+#[test]
+fn the_pages_run_as_written() {
+    for page in ["README.md", "docs/commands.md", "docs/grading.md"] {
+        assert_page_runs(page, "");
+    }
+    let server = Server::start(&[]);
+    assert_page_runs("docs/grading.md", &format!("export PERFECTPLAY_SERVER={};", server.url()));
+}
+
+#[test]
+fn every_flag_and_metric_is_documented() {
+    let read = |page: &str| fs::read_to_string(repository().join("docs").join(page)).unwrap();
+    let manual = ["commands.md", "grading.md", "operations.md"].map(read).concat();
+    for command in
+        ["solve", "check", "grade", "analyze", "generate", "checker", "serve", "status", "ready"]
+    {
+        let help = Workdir::with(&[]).run(&format!("{command} --help")).out;
+        let flags = help
+            .split(|c: char| !(c.is_ascii_lowercase() || c == '-'))
+            .filter(|word| word.starts_with("--"));
+        assert_eq!(
+            flags.filter(|flag| !manual.contains(flag)).collect::<Vec<_>>(),
+            [""; 0],
+            "{command}"
+        );
+    }
+    let page = Server::start(&[]).get("/metrics");
+    let names =
+        page.lines().filter_map(|line| line.strip_prefix("# TYPE perfectplay_")?.split(' ').next());
+    assert_eq!(
+        names.filter(|name| !manual.contains(&format!("`{name}"))).collect::<Vec<_>>(),
+        [""; 0]
+    );
+}

@@ -1,0 +1,168 @@
+//! Test sets as judge systems lay them out.
+
+use std::fs;
+
+use fastrand::Rng;
+
+use crate::workdir::{Workdir, zip_of};
+
+const LAYOUTS: [(&str, &str); 8] = [
+    ("data/sample/1.in", "data/sample/1.ans"),
+    ("data/secret/group/deep/a.b.in", "data/secret/group/deep/a.b.ans"),
+    ("1.in", "1.out"),
+    ("tests/01", "tests/01.a"),
+    ("input/input0.txt", "output/output0.txt"),
+    ("in/sample_01.txt", "out/sample_01.txt"),
+    ("in/01.in", "out/01.out"),
+    ("x.in/тест 一.in", "x.in/тест 一.out"),
+];
+
+#[test]
+fn every_layout_is_found_in_a_folder_and_in_a_zip() {
+    for (input, answer) in LAYOUTS {
+        let [input, answer] = [input, answer].map(|name| format!("set/wrapper/{name}"));
+        let files = [
+            (&input[..], "2 0\n"),
+            (&answer, "4 4\n"),
+            ("set/wrapper/statement/problem.tex", "x"),
+            ("set/wrapper/statement/problem.out", "x"),
+            ("set/wrapper/solution.cpp", "x"),
+            ("set/wrapper/notes.txt", "x"),
+            ("set/wrapper/Makefile.in", "x"),
+            ("set/wrapper/.hidden.in", "x"),
+            ("set/__MACOSX/wrapper/9.in", "x"),
+        ];
+        let workdir = Workdir::with(&files);
+        workdir.write("set.ZIP", zip_of(&files));
+        workdir.run("solve set").is(0, &format!("{input}: 4 4\n"));
+        workdir.run("solve set.ZIP").is(0, &format!("set.ZIP/{input}: 4 4\n"));
+        for paths in [
+            "set".to_owned(),
+            "set.ZIP".to_owned(),
+            format!("'{input}'"),
+            format!("'{answer}' '{input}'"),
+        ] {
+            workdir.run(&format!("check {paths}")).is(0, "1 test: 1 ok\n");
+        }
+    }
+}
+
+#[test]
+fn answers_are_written_in_the_layouts_own_naming() {
+    for (input, answer) in LAYOUTS {
+        for path in [".", &format!("'{input}'")] {
+            let workdir = Workdir::with(&[(input, "2 0\n1 0\n")]);
+            workdir
+                .run(&format!("solve --write-answers {path}"))
+                .is(0, "")
+                .says("1 written, 0 kept");
+            assert_eq!(workdir.read(answer), "4 4\n4 0\n");
+        }
+    }
+}
+
+#[test]
+fn writing_keeps_what_exists_and_leaves_no_half_answer() {
+    let workdir = Workdir::with(&[
+        ("1.in", "2 0\n"),
+        ("1.ans", "old"),
+        ("2.in", "1 0\n"),
+        ("3.in", "1 0\n0 0\n"),
+    ]);
+    workdir.run("solve --write-answers .").exits(2).says("1 written, 1 kept").says("3.in:2:1");
+    assert_eq!([workdir.read("1.ans"), workdir.read("2.ans")], ["old", "4 0\n"]);
+    assert_eq!(fs::read_dir(workdir.path("")).unwrap().count(), 5);
+    workdir.run_both("solve --write-answers --force 1.in").exits(0);
+    assert_eq!(workdir.read("1.ans"), "4 4\n");
+
+    workdir.write("set.zip", zip_of(&[("1.in", "2 0\n")]));
+    workdir.run("solve --write-answers set.zip").exits(2).says("not in a zip");
+}
+
+#[test]
+fn links_are_followed_and_loops_end() {
+    let files = [
+        ("p/data/secret/g1/1.in", "2 0\n"),
+        ("p/data/invalid_input/bad.in", "x"),
+        ("p/submissions/1.out", "x"),
+    ];
+    let workdir = Workdir::with(&files);
+    workdir.link("p/data/secret/g0/1.in", "../g1/1.in");
+    workdir.link("p/data/secret/g0/1.ans", "../g1/1.ans");
+    workdir.link("p/data/secret/g1/up", "..");
+    workdir.link("p/data/secret/self", "self");
+    workdir.run("solve --write-answers p").exits(0);
+    assert!(workdir.path("p/data/secret/g0/1.ans").is_symlink());
+    assert!(!workdir.run("check --strict p").is(0, "2 tests: 2 ok\n").err.contains("duplicate"));
+
+    let links =
+        [("g2/1.in", "-> ../g1/1.in"), ("g2/1.ans", "-> ../g1/1.ans"), ("g2/loop", "-> loop")];
+    workdir.write(
+        "p.zip",
+        zip_of(&[&links[..], &[("g1\\1.in", "2 0\n"), ("g1\\1.ans", "4 4\n")]].concat()),
+    );
+    workdir.run("check p.zip").is(0, "2 tests: 2 ok\n");
+}
+
+#[test]
+fn order_is_natural_and_names_alone_decide() {
+    let workdir = Workdir::with(&[
+        ("t/10.in", "1 0"),
+        ("t/2.IN", "2 0"),
+        ("t/1.in", "3 0"),
+        ("t/2.ANS", "4 4"),
+        ("t/2.out", "9 9"),
+    ]);
+    workdir.run("solve t").is(0, "t/1.in: 8 8\nt/2.IN: 4 4\nt/10.in: 4 0\n");
+    workdir.run("check t/2.IN t/2.out").is(0, "1 test: 1 ok\n");
+
+    let workdir = Workdir::with(&[("t/b.TXT", "2 0"), ("t/a.txt", "1 0"), ("t/c.md", "x")]);
+    workdir.run("solve t").is(0, "t/a.txt: 4 0\nt/b.TXT: 4 4\n");
+    workdir.run("check t").exits(2).says("t: no tests here");
+}
+
+#[test]
+fn half_a_test_is_named_and_fails() {
+    let workdir = Workdir::with(&[("t/1.in", "2 0"), ("t/2.ans", "4 4"), ("empty/notes.md", "")]);
+    let expected = "missing: t/1.in: this input has no answer file\nmissing: t/2.ans: this answer has no input\n2 tests: 2 missing\n";
+    workdir.run("check t").is(2, expected);
+    workdir.run("solve empty").is(2, "").says("no tests here");
+    workdir.run("check nowhere").exits(2).says("nowhere: No such file");
+}
+
+#[test]
+fn a_zip_is_held_to_its_limit_whatever_it_claims() {
+    let (workdir, honest) = (Workdir::with(&[]), zip_of(&[("1.in", &"2 0\n".repeat(25_000))]));
+    workdir.write("honest.zip", &honest);
+    workdir.run("solve honest.zip --max-zip-size 99999").is(2, "").says("--max-zip-size");
+
+    let mut lying = honest.clone();
+    for at in (0..honest.len() - 4).filter(|&at| honest[at..at + 4] == 100_000u32.to_le_bytes()) {
+        lying[at..at + 4].copy_from_slice(&8u32.to_le_bytes());
+    }
+    workdir.write("lying.zip", lying);
+    assert!(workdir.run("solve lying.zip").exits(2).out.lines().count() <= 3);
+}
+
+#[test]
+fn a_damaged_zip_gives_errors_and_never_a_crash() {
+    let whole = zip_of(&[
+        ("a/1.in", "3 1\n1 3\n"),
+        ("a/1.ans", "8 8\n"),
+        ("b/1.in", "-> ../a/1.in"),
+        ("b/1.ans", "8 8\n"),
+    ]);
+    let (workdir, mut rng) = (Workdir::with(&[]), Rng::with_seed(6));
+    for round in 0..400 {
+        let mut damaged =
+            whole[..if round % 8 == 0 { rng.usize(1..whole.len()) } else { whole.len() }].to_vec();
+        for _ in 0..rng.usize(1..4) {
+            *rng.choice(damaged.iter_mut()).unwrap() =
+                rng.choice([0, 0xff, rng.clone().u8(..)]).unwrap();
+        }
+        workdir.write(&format!("{round}.zip"), damaged);
+    }
+    let ran = workdir.shell("perfectplay check --format jsonl *.zip");
+    assert_eq!(ran.exits(2).err, "");
+    assert!(ran.fields("test", &["verdict"]).len() >= 400);
+}

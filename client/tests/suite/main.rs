@@ -1,0 +1,22 @@
+//! The real binary, against real servers on loopback.
+
+mod analyze;
+mod check;
+mod checker;
+mod docs;
+mod failover;
+mod generate;
+mod grade;
+mod layouts;
+mod library;
+mod lifecycle;
+mod limits;
+mod programs;
+mod reports;
+mod security;
+mod soak;
+mod solve;
+#[path = "../support/mod.rs"]
+mod support;
+mod transport;
+mod workdir;

@@ -1,0 +1,129 @@
+//! `grade --run`.
+
+use nix::sys::signal::{Signal, kill};
+use nix::unistd::Pid;
+
+use crate::support::eventually;
+use crate::workdir::{Ran, Workdir, finish, signal};
+
+fn grade(script: &str, flags: &str) -> (Workdir, Ran) {
+    let workdir = Workdir::with(&[("t/1.in", "\u{feff}2,0\r\n"), ("p.sh", script)]);
+    let ran = workdir.run(&format!("grade t --run 'sh p.sh' --format jsonl {flags}"));
+    (workdir, ran)
+}
+
+fn are_gone(workdir: &Workdir) -> bool {
+    let pids = workdir.read("pids");
+    assert!(!pids.is_empty());
+    pids.lines().all(|pid| kill(Pid::from_raw(pid.parse().unwrap()), None).is_err())
+}
+
+#[test]
+fn each_way_to_fail_has_its_verdict() {
+    for (script, flags, verdict, said) in [
+        ("read n k; [ \"$n $k\" = '2 0' ] && echo 4 4", "", "ok", ""),
+        ("echo 4 5", "", "wrong", "found `4 5`"),
+        ("echo 4 4; sleep 600", "--run-time-limit 200ms", "time-limit", "--run-time-limit"),
+        (
+            "exec >&- 2>&-; trap '' TERM; while :; do :; done",
+            "--run-time-limit 0.2",
+            "time-limit",
+            "",
+        ),
+        (
+            "yes",
+            "--run-output-limit 1MiB --run-time-limit 60s",
+            "output-limit",
+            "--run-output-limit",
+        ),
+        ("yes >&2", "--run-output-limit 1MiB --run-time-limit 60s", "output-limit", ""),
+        (
+            "awk 'BEGIN { for (i = 0; i < 2e7; i++) a[i] = i }'; echo 4 4",
+            "--run-memory-limit 48MiB --run-time-limit 60s",
+            "memory-limit",
+            "--run-memory-limit",
+        ),
+        (
+            "echo 4 4; echo 'first\nIndexError' >&2; exit 7",
+            "",
+            "runtime-error",
+            "exited with status 7: IndexError",
+        ),
+        ("kill -KILL $$", "", "runtime-error", "killed by SIGKILL"),
+    ] {
+        let (_, ran) = grade(script, flags);
+        assert_eq!(
+            ran.says(said).fields("test", &["submission", "verdict"]),
+            [format!("sh p.sh {verdict}")],
+            "{script}"
+        );
+        let record = &ran.exits(i32::from(verdict != "ok")).records()[0];
+        assert!(
+            record["seconds"].as_f64().unwrap() > 0.0
+                && record["memory_bytes"].as_u64().unwrap() > 100_000
+        );
+    }
+}
+
+#[test]
+fn a_program_need_not_read_its_input() {
+    let workdir = Workdir::with(&[("t/1.in", &format!("1\n100000\n{}", "0 0\n".repeat(100_000)))]);
+    workdir.run("grade t --run 'echo NO'").exits(0);
+}
+
+#[test]
+fn commands_are_split_and_named_with_no_shell() {
+    let workdir = Workdir::with(&[("t/1.in", "2 0\n")]);
+    let ran = workdir.run(r#"grade t --format jsonl --run "'two words'=echo '4 4'" --run 'echo 4 4; true' --run ./none --run 'env A=1 echo 4 4'"#);
+    let expected =
+        ["two words ok", "echo 4 4; true wrong", "./none runtime-error", "env A=1 echo 4 4 ok"];
+    assert_eq!(
+        ran.says("cannot start ./none").fields("test", &["submission", "verdict"]),
+        expected
+    );
+}
+
+#[test]
+fn children_are_not_left_running() {
+    let (workdir, ran) =
+        grade("sleep 600 & echo $! > pids; (sleep 600 & echo $! >> pids); echo 4 4", "");
+    ran.exits(0);
+    eventually("the children are gone", || are_gone(&workdir));
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn not_even_a_daemon_is_left_running() {
+    let (workdir, ran) = grade(
+        "(setsid sh -c 'echo $$ > pids; exec sleep 600' &); until [ -s pids ]; do :; done; echo 4 4",
+        "",
+    );
+    assert!(are_gone(&workdir) && ran.status == 0);
+}
+
+#[test]
+fn runs_end_with_the_grader() {
+    for (how, status) in [(Signal::SIGINT, 130), (Signal::SIGKILL, -1)] {
+        let workdir = Workdir::with(&[("t/1.in", "1 0\n"), ("t/2.in", "2 0\n"), ("pids", "")]);
+        workdir
+            .write("p.sh", "read n k; [ $n = 1 ] && exec echo 4 0; echo $$ > pids; exec sleep 600");
+        let mut command = workdir
+            .command("grade t --run 'sh p.sh' --run-time-limit 10m -j 1 -o report --format jsonl");
+        let grader = command
+            .env("TMPDIR", workdir.path(""))
+            .stderr(std::process::Stdio::piped())
+            .spawn()
+            .unwrap();
+        eventually("the second run starts", || workdir.read("pids").ends_with('\n'));
+        signal(&grader, how);
+        let ran = finish(grader);
+        eventually("the program is gone", || are_gone(&workdir));
+        if ran.exits(status).status == 130 {
+            ran.says("the report stops before t/2.in");
+            assert!(
+                workdir.read("report").contains(r#""verdict":"ok""#)
+                    && workdir.read("report").contains(r#""score":0"#)
+            );
+        }
+    }
+}

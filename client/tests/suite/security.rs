@@ -1,0 +1,127 @@
+use rcgen::{BasicConstraints, CertificateParams, CertifiedIssuer, DnType, IsCa, KeyPair};
+use tonic::Code;
+use tonic_health::pb::HealthCheckRequest;
+use tonic_health::pb::health_client::HealthClient;
+
+use crate::support::server::Server;
+use crate::support::stock::{self, connect, unary};
+use crate::support::{BINARY, command, eventually};
+use crate::workdir::{Ran, Workdir};
+
+/// Two authorities, `ours` and `theirs`, each with a certificate for `localhost`; and tokens.
+fn secrets() -> Workdir {
+    let workdir = Workdir::with(&[
+        ("a.in", "2 0\n"),
+        ("tokens", "# rotating\r\nnew-secret\r\n\r\nold-secret\r\n"),
+        ("old", "\u{feff}old-secret"),
+        ("wrong", "new-secre"),
+        ("empty", "\n"),
+    ]);
+    for name in ["ours", "theirs"] {
+        let mut authority = CertificateParams::default();
+        authority.is_ca = IsCa::Ca(BasicConstraints::Unconstrained);
+        authority.distinguished_name.push(DnType::CommonName, name);
+        let authority =
+            CertifiedIssuer::self_signed(authority, KeyPair::generate().unwrap()).unwrap();
+        let key = KeyPair::generate().unwrap();
+        let certificate = CertificateParams::new(["localhost".to_owned()])
+            .unwrap()
+            .signed_by(&key, &authority)
+            .unwrap();
+        workdir.write(&format!("{name}.ca"), authority.pem());
+        workdir.write(&format!("{name}.crt"), certificate.pem());
+        workdir.write(&format!("{name}.key"), key.serialize_pem());
+    }
+    workdir
+}
+
+fn serve(workdir: &Workdir, flags: &str) -> Server {
+    let mut launcher = command(BINARY);
+    launcher.current_dir(workdir.path("")).env("RUST_LOG", "trace");
+    Server::start_as(launcher, "127.0.0.1:0", &flags.split(' ').collect::<Vec<_>>())
+}
+
+/// With an hour of patience, a client that retried a refusal would hang the test.
+fn solve(workdir: &Workdir, start_of_url: &str, server: &Server, flags: &str) -> Ran {
+    let port = server.address.rsplit_once(':').unwrap().1;
+    workdir.run(&format!("solve a.in --retry-for 1h --server {start_of_url}:{port} {flags}"))
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn any_listed_token_is_accepted_and_none_is_logged() {
+    let workdir = secrets();
+    let server = serve(&workdir, "--token-file tokens");
+    for flags in ["--token-file tokens", "--token-file old"] {
+        solve(&workdir, "localhost", &server, flags).is(0, "4 4\n");
+    }
+    solve(&workdir, "localhost", &server, "--token-file wrong")
+        .is(3, "")
+        .says("the bearer token is not accepted");
+    solve(&workdir, "localhost", &server, "").is(3, "").says("needs a bearer token");
+    assert_eq!(
+        connect(&server).await.solve(unary([])).await.unwrap_err().code(),
+        Code::Unauthenticated
+    );
+    HealthClient::new(stock::channel(&server).await)
+        .check(HealthCheckRequest::default())
+        .await
+        .unwrap();
+    assert!(!server.log.lock().unwrap().contains("-secre"));
+}
+
+#[test]
+fn tls_checks_the_authority_and_the_name() {
+    let workdir = secrets();
+    let server = serve(&workdir, "--tls-cert ours.crt --tls-key ours.key");
+    solve(&workdir, "https://localhost", &server, "--ca-cert ours.ca").is(0, "4 4\n");
+    solve(&workdir, "https://localhost", &server, "--ca-cert theirs.ca")
+        .is(3, "")
+        .says("invalid peer certificate");
+    solve(&workdir, "https://127.0.0.1", &server, "--ca-cert ours.ca")
+        .is(3, "")
+        .says("not valid for name");
+    solve(&workdir, "https://localhost", &server, "--ca-cert a.in")
+        .is(2, "")
+        .says("no PEM certificate");
+    workdir.run(&format!("solve a.in --server {}", server.url())).is(3, "");
+
+    let url = server.address.replace("127.0.0.1", "https://localhost");
+    workdir
+        .shell(&format!("SSL_CERT_FILE=ours.ca perfectplay solve a.in --server {url}"))
+        .is(0, "4 4\n");
+}
+
+#[test]
+fn mutual_tls_admits_only_the_authoritys_clients() {
+    let workdir = secrets();
+    let server = serve(&workdir, "--tls-cert ours.crt --tls-key ours.key --tls-client-ca ours.ca");
+    let solve = |identity: &str| {
+        solve(&workdir, "localhost", &server, &format!("--ca-cert ours.ca {identity}"))
+    };
+    solve("--client-cert ours.crt --client-key ours.key").is(0, "4 4\n");
+    let connections = || server.log.lock().unwrap().matches("tls accept error").count();
+    for _ in 0..5 {
+        solve("--client-cert theirs.crt --client-key theirs.key")
+            .is(3, "")
+            .says("credentials were refused");
+        solve("").is(3, "").says("credentials were refused");
+    }
+    eventually("every refusal is logged", || connections() >= 10);
+    assert_eq!(connections(), 10, "a refusal was retried");
+}
+
+#[test]
+fn unsafe_or_broken_settings_stop_the_server_from_starting() {
+    let workdir = secrets();
+    for (flags, cause) in [
+        ("--listen 0.0.0.0:0", "--allow-anonymous"),
+        ("--listen 0.0.0.0:0 --tls-cert ours.crt --tls-key ours.key", "--allow-anonymous"),
+        ("--token-file empty", "it holds no token"),
+        ("--token-file a.in", "line 1: a token is printable ASCII"),
+        ("--tls-cert ours.crt --tls-key theirs.key", "cannot use --tls-cert"),
+        ("--tls-cert ours.crt --tls-key ours.key --tls-client-ca a.in", "cannot use --tls-cert"),
+        ("--tls-cert none --tls-key ours.key", "--tls-cert none: No such file"),
+    ] {
+        workdir.run(&format!("serve {flags}")).exits(2).says(cause);
+    }
+}

@@ -1,0 +1,53 @@
+use fastrand::Rng;
+use perfectplay::{Method, PilePairs, Position};
+use perfectplay_solver::text::write_position;
+use perfectplay_solver::{Cancel, Limits, Solver};
+
+use super::prefixes::{live_prefix, prefix};
+
+/// Live prefixes of the contest's size.
+pub(crate) fn small_prefixes(seed: u64, count: usize) -> Vec<Position> {
+    let mut rng = Rng::with_seed(seed);
+    let draw = |_| {
+        let stones = rng.u32(1..=35);
+        let len = rng.u32(0..=stones);
+        live_prefix(&mut rng, stones, len).into()
+    };
+    (0..count).map(draw).collect()
+}
+
+/// Empty prefixes of distinct sizes up to `stones`: costly, and no use to each other.
+pub(crate) fn openings(stones: u32, count: u32) -> Vec<Position> {
+    (0..count).map(|less| prefix(stones - less, &[]).into()).collect()
+}
+
+/// Random games; with `is_mirrored` each pair comes twice, so the second player wins.
+pub(crate) fn pile_game(rng: &mut Rng, len: usize, largest: u64, is_mirrored: bool) -> Position {
+    let copies = if is_mirrored { 2 } else { 1 };
+    let pairs: Vec<_> =
+        (0..len.div_ceil(copies)).map(|_| [rng.u64(..=largest), rng.u64(..=largest)]).collect();
+    PilePairs::new(pairs.repeat(copies)).unwrap().into()
+}
+
+/// The largest file that the pile-pairs contest allows.
+pub(crate) fn largest_pile_games() -> Vec<Position> {
+    let mut rng = Rng::with_seed(8);
+    (0..100).map(|game| pile_game(&mut rng, 10_000, 500, game % 10 == 0)).collect()
+}
+
+/// The input file of positions of one game.
+pub(crate) fn text_of(positions: &[Position]) -> String {
+    let has_count = matches!(positions[0], Position::PilePairs(_));
+    let mut text =
+        if has_count { format!("{}\n", positions.len()).into_bytes() } else { Vec::new() };
+    positions.iter().for_each(|position| write_position(&mut text, position).unwrap());
+    String::from_utf8(text).unwrap()
+}
+
+/// The output, from one thread with no transposition table.
+pub(crate) fn answers_to(positions: &[Position], method: Method) -> String {
+    let solver = Solver::new(Limits::default(), 0, 1);
+    let solve =
+        |position: &Position| solver.solve(position.clone(), method, &Cancel::default()).unwrap();
+    positions.iter().map(|position| format!("{}\n", solve(position))).collect()
+}

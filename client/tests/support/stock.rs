@@ -1,0 +1,108 @@
+//! tonic's generated client with its default settings, as a stranger would use it.
+
+use futures_util::{Stream, StreamExt, stream};
+use perfectplay_proto::v1::solver_service_client::SolverServiceClient;
+use perfectplay_proto::v1::{self, position::Game};
+use tokio::runtime::Runtime;
+use tonic::Streaming;
+use tonic::transport::{Channel, Endpoint};
+
+use super::server::Server;
+
+pub(crate) type Stock = SolverServiceClient<Channel>;
+
+pub(crate) async fn channel(server: &Server) -> Channel {
+    Endpoint::from_shared(server.url()).unwrap().connect().await.unwrap()
+}
+
+pub(crate) async fn connect(server: &Server) -> Stock {
+    Stock::new(channel(server).await)
+}
+
+pub(crate) fn double_move(id: u64, stones: u32, announcements: &[u32]) -> v1::Position {
+    v1::Position {
+        id,
+        game: Some(Game::DoubleMove(v1::DoubleMove {
+            stones,
+            announcements: announcements.to_vec(),
+        })),
+    }
+}
+
+pub(crate) fn unary(positions: impl IntoIterator<Item = v1::Position>) -> v1::SolveRequest {
+    v1::SolveRequest { positions: positions.into_iter().collect(), ..Default::default() }
+}
+
+pub(crate) fn batch(positions: impl IntoIterator<Item = v1::Position>) -> v1::SolveStreamRequest {
+    v1::SolveStreamRequest { positions: positions.into_iter().collect(), ..Default::default() }
+}
+
+/// Many minutes of work in a few kilobytes, with 600 KB in each answer.
+pub(crate) fn endless_work() -> v1::SolveStreamRequest {
+    batch((0..20_000).map(|less| double_move(less.into(), 1_000_000 - less, &[])))
+}
+
+/// The messages, on a request side that never closes.
+pub(crate) fn left_open<T: Send>(messages: Vec<T>) -> impl Stream<Item = T> + Send {
+    stream::iter(messages).chain(stream::pending())
+}
+
+pub(crate) async fn open(
+    client: &mut Stock,
+    messages: impl Stream<Item = v1::SolveStreamRequest> + Send + 'static,
+) -> Streaming<v1::SolveStreamResponse> {
+    client.solve_stream(messages).await.unwrap().into_inner()
+}
+
+/// An answer as the contest writes it, or the code of an error.
+pub(crate) fn shown(result: &v1::PositionResult) -> String {
+    use v1::position_result::Outcome;
+    match result.outcome.as_ref().unwrap() {
+        Outcome::DoubleMove(answer) => format!("{} {}", answer.alice, answer.bob),
+        Outcome::PilePairs(answer) => {
+            if answer.first_player_wins.unwrap() { "YES" } else { "NO" }.to_owned()
+        }
+        Outcome::Error(error) => error.code().as_str_name().to_owned(),
+    }
+}
+
+pub(crate) async fn assert_answers(client: &mut Stock) {
+    let reply = client.solve(unary([double_move(7, 2, &[])])).await.unwrap().into_inner();
+    assert_eq!(reply.results.iter().map(shown).collect::<Vec<_>>(), ["4 4"]);
+}
+
+/// Callers that hold all the memory they can, until they are dropped: messages of 14 MB, requests
+/// for 12 GB of answers, and no reply ever read.
+pub(crate) struct Hoarders(Option<Runtime>);
+
+impl Hoarders {
+    pub(crate) async fn start(server: &Server, count: usize) -> Self {
+        let game = Game::PilePairs(v1::PilePairs { piles: vec![1; 2_000_000] });
+        let piles = v1::Position { id: 0, game: Some(game) };
+        let copies = batch(vec![double_move(0, 1_000_000, &[]); 20_000]);
+        // Only closing its connection ends a call that is stuck in sending.
+        let runtime = Runtime::new().unwrap();
+        for index in 0..count {
+            let messages = match index % 8 {
+                0 => vec![batch(vec![piles.clone(); 7]), copies.clone()],
+                1 => vec![endless_work()],
+                2 => vec![batch(vec![double_move(0, 3_000, &[]); 60_000])],
+                _ => vec![copies.clone()],
+            };
+            let endpoint =
+                Endpoint::from_shared(server.url()).unwrap().initial_stream_window_size(65_535);
+            let opening = async move {
+                open(&mut Stock::new(endpoint.connect().await.unwrap()), left_open(messages)).await
+            };
+            let unread = runtime.spawn(opening).await.unwrap();
+            runtime.spawn(async move { (unread, std::future::pending::<()>().await) });
+        }
+        Self(Some(runtime))
+    }
+}
+
+impl Drop for Hoarders {
+    fn drop(&mut self) {
+        self.0.take().unwrap().shutdown_background();
+    }
+}
