@@ -131,7 +131,7 @@ fn pile_pairs_sets_catch_bytes_and_parity() {
 
 #[test]
 fn a_seed_gives_the_same_tests_in_every_release() {
-    for (game, hash) in [("double-move", "806448d81cb9cd1b"), ("pile-pairs", "HASH2")] {
+    for (game, hash) in [("double-move", "806448d81cb9cd1b"), ("pile-pairs", "df5e53b56dfcde5f")] {
         let tests = generate(&Workdir::with(&[]), game, 7);
         let digest = tests.iter().fold(Sha256::new(), |digest, (name, input)| {
             digest.chain_update(name).chain_update(input)

@@ -1,0 +1,36 @@
+"""Calls perfectplay with stock grpcio. docs/api.md shows how to generate the stubs."""
+
+import sys
+from collections.abc import Iterator
+
+import grpc
+from perfectplay.v1 import solver_pb2 as pb
+from perfectplay.v1.solver_pb2_grpc import SolverServiceStub
+
+
+def openings(stones: range) -> Iterator[pb.SolveStreamRequest]:
+    for n in stones:
+        position = pb.Position(id=n, double_move=pb.DoubleMove(stones=n))
+        yield pb.SolveStreamRequest(positions=[position])
+
+
+def main(address: str) -> None:
+    with grpc.insecure_channel(address) as channel:
+        solver = SolverServiceStub(channel)
+
+        game = pb.Position(pile_pairs=pb.PilePairs(piles=[2, 0, 5, 5]))
+        [result] = solver.Solve(pb.SolveRequest(positions=[game]), timeout=10).results
+        print("the first player wins:", result.pile_pairs.first_player_wins)
+
+        # A stream's results come in any order, so they are matched by id.
+        replies = solver.SolveStream(openings(range(3)), timeout=10)
+        results = {result.id: result for reply in replies for result in reply.results}
+        for n, result in sorted(results.items()):
+            if result.HasField("error"):
+                print(f"n = {n}: {result.error.message}")
+            else:
+                print(f"n = {n}: {result.double_move.alice} {result.double_move.bob}")
+
+
+if __name__ == "__main__":
+    main(sys.argv[1])

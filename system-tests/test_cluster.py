@@ -1,0 +1,200 @@
+"""Faults on the Compose cluster lose nothing, whether replicas are found by DNS or by the proxy."""
+
+import filecmp
+import json
+import os
+import random
+import shutil
+import subprocess
+import threading
+from contextlib import contextmanager
+
+import pytest
+from support import BINARY, REPOSITORY, eventually, free_port, metric, run
+
+TOKEN = REPOSITORY / "deploy/secrets/token"
+LEAST_POSITIONS = 200_000
+FILES = 3_000
+RESENDING = "lost a replica with work in flight"
+
+
+class Cluster:
+    def __init__(self, image, haproxy_image):
+        self.image, self.port = image, free_port()
+        self.project = f"perfectplay-test-{os.getpid()}"
+        self.network = f"{self.project}_default"
+        self.env = os.environ | {
+            "COMPOSE_PROJECT_NAME": self.project,
+            "PERFECTPLAY_IMAGE": image,
+            "HAPROXY_IMAGE": haproxy_image,
+            "PERFECTPLAY_PORT": str(self.port),
+            "PERFECTPLAY_WORKERS": "1",
+            # The batch repeats itself, and must stay costly.
+            "PERFECTPLAY_TABLE_MEMORY": "0",
+        }
+
+    def up(self, *flags):
+        run("deploy/up", "--no-build", "--no-recreate", *flags, env=self.env)
+
+    def containers(self, *labels):
+        labels = [f"project={self.project}", *labels]
+        filters = [f"--filter=label=com.docker.compose.{label}" for label in labels]
+        return run("docker", "ps", "--all", "--quiet", *filters).split()
+
+    def replicas(self):
+        return self.containers("service=replica")
+
+    def metric(self, replica, name):
+        address = inspect(replica)["NetworkSettings"]["Networks"][self.network]["IPAddress"]
+        if not address:
+            raise OSError("it has no address yet")
+        return metric(f"{address}:9090", name)
+
+    def wait_for_work(self, replica):
+        def is_at_work():
+            return self.metric(replica, "busy_workers") and self.metric(replica, "positions_total")
+
+        eventually(f"replica {replica} is at work", is_at_work)
+
+    def client(self, route, folder):
+        """The start of a command line, to which `solve` and its files are added."""
+        if route == "proxy":
+            settings = [f"PERFECTPLAY_SERVER=127.0.0.1:{self.port}", "RUST_LOG=info"]
+            return ["env", *settings, f"PERFECTPLAY_TOKEN_FILE={TOKEN}", BINARY]
+        return [
+            *("docker", "run", "--rm", "--no-healthcheck", "--network", self.network),
+            f"--label=com.docker.compose.project={self.project}",
+            *(f"--volume={folder}:/batch:ro", "--workdir=/batch", f"--volume={TOKEN}:/token:ro"),
+            *("--env=PERFECTPLAY_SERVER=replica:50051", "--env=PERFECTPLAY_TOKEN_FILE=/token"),
+            *("--env=RUST_LOG=info", self.image),
+        ]
+
+
+def inspect(container):
+    return json.loads(run("docker", "inspect", container))[0]
+
+
+@pytest.fixture
+def cluster(image, haproxy_image):
+    cluster = Cluster(image, haproxy_image)
+    yield cluster
+    run("docker", "rm", "--force", *cluster.containers(), check=False)
+    run("docker", "network", "rm", cluster.network, check=False)
+
+
+@pytest.fixture(scope="module")
+def chunks():
+    """A file of each game, with its number of positions."""
+    rng = random.Random(6)
+    prefixes = []
+    for index in range(8_000):
+        n = 150_000 + index if index % 500 == 0 else rng.randint(1, 35)
+        leads = rng.sample(range(1, n + 1), rng.randint(0, min(n, 12)))
+        prefixes += [f"{n} {len(leads)}\n", *(f"{a} {rng.randint(1, n)}\n" for a in leads)]
+    games = ["2000\n"]
+    for _ in range(2_000):
+        pairs = [f"{rng.randint(0, 900)} {rng.randint(0, 900)}\n" for _ in range(3)]
+        games += ["6\n", *pairs, *rng.choices(pairs, k=3)]
+    return [("".join(prefixes), 8_000), ("".join(games), 2_000)]
+
+
+@contextmanager
+def batch_in_flight(cluster, route, chunks, folder):
+    """Keeps a client busy until the block ends, then holds its output to an embedded run.
+
+    The client reads named pipes, so the batch lasts as long as the fault needs on any machine.
+    """
+    pipes, copies, names = folder / "pipes", folder / "copies", [f"{n}.in" for n in range(FILES)]
+    pipes.mkdir()
+    copies.mkdir()
+    for name in names:
+        os.mkfifo(pipes / name)
+    is_over, positions = threading.Event(), 0
+
+    def feed():
+        nonlocal positions
+        for index, name in enumerate(names):
+            is_wanted = positions < LEAST_POSITIONS or not is_over.is_set()
+            text, count = chunks[index % 2] if is_wanted else ("2 0\n", 1)
+            (copies / name).write_text(text)
+            (pipes / name).write_text(text)
+            positions += count
+
+    words = [*cluster.client(route, pipes), "solve", "--retry-for=60s", *names]
+    with open(folder / "remote", "w") as out, open(folder / "log", "w") as log:
+        client = subprocess.Popen(words, cwd=pipes, stdout=out, stderr=log)
+    try:
+        threading.Thread(target=feed, daemon=True).start()
+        yield lambda: (folder / "log").read_text().count(RESENDING)
+        assert client.poll() is None, "the batch ended before the fault"
+        is_over.set()
+        assert client.wait(timeout=300) == 0
+    finally:
+        client.kill()
+        print((folder / "log").read_text())
+    run(BINARY, "solve", "-o", folder / "embedded", *names, cwd=copies)
+    assert positions >= LEAST_POSITIONS
+    assert filecmp.cmp(folder / "remote", folder / "embedded", shallow=False)
+    shutil.rmtree(folder)
+
+
+FAULTS = {
+    "kill": lambda cluster: ["kill", "--signal=KILL"],
+    "freeze": lambda cluster: ["kill", "--signal=STOP"],
+    "partition": lambda cluster: ["network", "disconnect", cluster.network],
+}
+each_route = pytest.mark.parametrize("route", ["dns", "proxy"])
+
+
+@each_route
+@pytest.mark.parametrize("fault", FAULTS)
+def test_a_lost_replica_loses_nothing(cluster, chunks, tmp_path, route, fault):
+    cluster.up()
+    assert len(cluster.replicas()) == 3
+    with batch_in_flight(cluster, route, chunks, tmp_path) as resendings:
+        for victim in cluster.replicas():
+            cluster.wait_for_work(victim)
+        assert resendings() == 0
+        run("docker", *FAULTS[fault](cluster), victim)
+        eventually("the client resends the victim's work", resendings)
+
+
+@each_route
+def test_a_rolling_restart_loses_nothing(cluster, chunks, tmp_path, route):
+    cluster.up()
+    with batch_in_flight(cluster, route, chunks, tmp_path) as resendings:
+        for replica in cluster.replicas():
+            cluster.wait_for_work(replica)
+            before = resendings()
+            run("docker", "stop", replica)
+            assert inspect(replica)["State"]["ExitCode"] == 0
+            eventually("the client resends", lambda before=before: resendings() > before)
+            run("docker", "start", replica)
+            cluster.wait_for_work(replica)
+
+
+@each_route
+def test_new_replicas_join_a_running_batch(cluster, chunks, tmp_path, route):
+    cluster.up("--scale", "replica=1")
+    with batch_in_flight(cluster, route, chunks, tmp_path):
+        [first] = cluster.replicas()
+        cluster.wait_for_work(first)
+        cluster.up("--scale", "replica=3")
+        assert len(cluster.replicas()) == 3
+        for replica in cluster.replicas():
+            cluster.wait_for_work(replica)
+
+
+def test_the_cluster_grades_a_batch_and_is_confined(cluster, tmp_path):
+    cluster.up()
+    replicas, client = cluster.replicas(), cluster.client("proxy", None)
+    for replica in replicas:
+        eventually("healthy", lambda r=replica: inspect(r)["State"]["Health"]["Status"] == "healthy")
+        assert inspect(replica)["Config"]["User"] == "65532:65532"
+        assert inspect(replica)["HostConfig"]["ReadonlyRootfs"]
+
+    run(*client, "solve", input="300000 0\n300001 0\n300002 0\n")
+    assert [cluster.metric(replica, "positions_total") for replica in replicas] == [1, 1, 1]
+    assert " 100 " in run(*client, "grade", "examples/tests", "--outputs", "examples/class/exact")
+    stranger = [BINARY, "status", "--server", f"127.0.0.1:{cluster.port}"]
+    assert "needs a bearer token" in subprocess.run(stranger, capture_output=True, text=True).stderr

@@ -1,0 +1,108 @@
+"""Stock grpcio and grpcurl against the real server."""
+
+import itertools
+import threading
+import time
+
+import grpc
+import pytest
+from perfectplay.v1 import solver_pb2 as pb
+from perfectplay.v1.solver_pb2_grpc import SolverServiceStub
+from support import BINARY, blocks, eventually, metric, run
+
+
+@pytest.fixture
+def solver(server):
+    with grpc.insecure_channel(server.address, [("grpc.enable_http_proxy", 0)]) as channel:
+        yield SolverServiceStub(channel)
+
+
+def batch(*stones, first_id=0):
+    positions = [
+        pb.Position(id=id_, double_move=pb.DoubleMove(stones=n))
+        for id_, n in enumerate(stones, first_id)
+    ]
+    return pb.SolveStreamRequest(positions=positions)
+
+
+def one_a_message(stones):
+    return (batch(n, first_id=id_) for id_, n in enumerate(stones))
+
+
+def endless_work():
+    return iter([batch(*range(1_000_000, 980_000, -1))])
+
+
+def answers(replies):
+    results = sorted((result for reply in replies for result in reply.results), key=lambda r: r.id)
+    assert [result.id for result in results] == list(range(len(results)))
+    return [f"{result.double_move.alice} {result.double_move.bob}" for result in results]
+
+
+def embedded(stones):
+    return run(BINARY, "solve", input="".join(f"{n} 0\n" for n in stones)).splitlines()
+
+
+def wait_until_idle(server):
+    gauges = ["busy_workers", "queued_positions", "open_calls"]
+    eventually("the server is idle", lambda: not any(metric(server.metrics, g) for g in gauges))
+
+
+def test_the_lines_in_the_docs_run_as_written(server):
+    steps = "\n".join(["", *blocks("api.md", "console")]).split("\n$ ")[1:]
+    assert len(steps) >= 4
+    for step in steps:
+        line, _, expected = step.partition("\n")
+        found = run("sh", "-c", line.replace("localhost:50051", server.address))
+        assert "".join(found.split()) == "".join(expected.split()), line
+
+
+def test_one_position_a_message(solver):
+    stones = [n % 100 + 1 for n in range(20_000)]
+    assert answers(solver.SolveStream(one_a_message(stones))) == embedded(stones)
+
+
+def test_an_empty_stream_ends_well(solver):
+    call = solver.SolveStream(iter([]))
+    assert (list(call), call.code()) == ([], grpc.StatusCode.OK)
+
+
+def test_gzip_and_the_largest_answers(solver):
+    call = solver.SolveStream(iter([batch(*[1_000_000] * 10)]), compression=grpc.Compression.Gzip)
+    assert answers(call) == embedded([1_000_000]) * 10
+
+
+@pytest.mark.parametrize("results_first", [0, 1])
+def test_a_cancel_ends_the_work(server, solver, results_first):
+    call = solver.SolveStream(endless_work())
+    eventually("the work is queued", lambda: metric(server.metrics, "queued_positions") > 10_000)
+    assert len(list(itertools.islice(call, results_first))) == results_first
+    call.cancel()
+    wait_until_idle(server)
+    assert metric(server.metrics, "positions_total") < 1_000
+
+
+def test_a_deadline_ends_the_work(server, solver):
+    with pytest.raises(grpc.RpcError) as failure:
+        list(solver.SolveStream(endless_work(), timeout=0.5))
+    assert failure.value.code() == grpc.StatusCode.DEADLINE_EXCEEDED
+    wait_until_idle(server)
+
+
+def test_a_client_that_stops_reading_is_held_back_and_loses_nothing(server, solver):
+    stones, is_all_sent = [5_000] * 40_000, threading.Event()
+
+    def messages():
+        yield from one_a_message(stones)
+        is_all_sent.set()
+
+    def has_stalled():
+        before = metric(server.metrics, "positions_total")
+        time.sleep(1)
+        return 0 < before == metric(server.metrics, "positions_total")
+
+    call = solver.SolveStream(messages())
+    eventually("the stream stalls", has_stalled)
+    assert not is_all_sent.is_set()
+    assert answers(solver.SolveStream(iter([batch(2)]))) == ["4 4"]
+    assert answers(call) == embedded([5_000]) * len(stones)
