@@ -175,10 +175,15 @@ impl<T> Sender<T> {
         self.is_room_known = false;
     }
 
-    /// Waits until more may be sent. It is false once the receiver has left.
+    /// Whether [`Sender::has_room`] would say yes at once.
     #[inline]
+    pub(crate) fn is_room_known(&self) -> bool {
+        self.is_room_known
+    }
+
+    /// Waits until more may be sent. It is false once the receiver has left.
     pub(crate) async fn has_room(&mut self) -> bool {
-        if !self.is_room_known {
+        if !self.is_room_known() {
             let is_inside =
                 |released: &usize| self.sent_bytes.wrapping_sub(*released) < WINDOW_BYTES;
             self.is_room_known = self.released_bytes.wait_for(is_inside).await.is_ok()

@@ -64,16 +64,21 @@ impl From<u64> for Count {
 impl TryFrom<&[u8]> for Count {
     type Error = ParseCountError;
 
+    #[inline]
     fn try_from(digits: &[u8]) -> Result<Self, ParseCountError> {
-        if digits.is_empty() || !digits.iter().all(u8::is_ascii_digit) {
-            return Err(ParseCountError);
+        // Nineteen digits cannot overflow, so one pass with no early exit reads most counts.
+        if let 1..=19 = digits.len() {
+            let (word, highest) = digits.iter().fold((0u64, 0), |(word, highest), byte| {
+                let digit = byte.wrapping_sub(b'0');
+                (word.wrapping_mul(10).wrapping_add(digit.into()), digit.max(highest))
+            });
+            return if highest <= 9 { Ok(word.into()) } else { Err(ParseCountError) };
         }
-        let append =
-            |word: u64, digit: &u8| word.checked_mul(10)?.checked_add(u64::from(digit - b'0'));
-        Ok(Self(match digits.iter().try_fold(0, append) {
-            Some(word) => Repr::Word(word),
-            None => Repr::Digits(String::from_utf8_lossy(digits).trim_start_matches('0').into()),
-        }))
+        let is_decimal =
+            digits.iter().fold(!digits.is_empty(), |all, byte| all & byte.is_ascii_digit());
+        let text = str::from_utf8(digits).ok().filter(|_| is_decimal).ok_or(ParseCountError)?;
+        let long = |_| Repr::Digits(text.trim_start_matches('0').into());
+        Ok(Self(text.parse().map_or_else(long, Repr::Word)))
     }
 }
 

@@ -4,7 +4,6 @@ use std::cell::RefCell;
 use std::io::{self, Read};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use futures_util::FutureExt;
 use perfectplay_judge::File;
 use perfectplay_solver::text::{InputError, Location, Reader};
 use perfectplay_solver::{Game, Limits, Method, Shape};
@@ -135,6 +134,6 @@ impl Feed<'_> {
     #[inline]
     fn has_room(&self) -> bool {
         let mut sender = self.sender.borrow_mut();
-        sender.has_room().now_or_never().unwrap_or_else(|| self.runtime.block_on(sender.has_room()))
+        sender.is_room_known() || self.runtime.block_on(sender.has_room())
     }
 }

@@ -12,7 +12,7 @@ pub(super) enum Value<'a> {
 }
 
 /// Takes the next field, as its number and value, off the front of `bytes`.
-#[inline]
+#[inline(always)]
 pub(super) fn take_field<'a>(bytes: &mut &'a [u8]) -> Result<Option<(u64, Value<'a>)>, Malformed> {
     if bytes.is_empty() {
         return Ok(None);
@@ -32,16 +32,55 @@ pub(super) fn take_field<'a>(bytes: &mut &'a [u8]) -> Result<Option<(u64, Value<
     Ok(Some((key >> 3, value)))
 }
 
-#[inline]
+#[inline(always)]
 pub(super) fn take_varint(bytes: &mut &[u8]) -> Result<u64, Malformed> {
-    match **bytes {
-        [low @ ..0x80, ref rest @ ..] => {
-            *bytes = rest;
-            Ok(low.into())
+    let mut value = 0;
+    for (index, &byte) in bytes.iter().enumerate().take(10) {
+        value |= u64::from(byte & 0x7f) << (7 * index);
+        // The tenth byte holds only the top bit.
+        if byte < if index < 9 { 0x80 } else { 2 } {
+            *bytes = &bytes[index + 1..];
+            return Ok(value);
         }
-        _ => prost::encoding::decode_varint(bytes)
-            .map_err(|_| Malformed("a number is cut short or too long")),
     }
+    Err(Malformed("a number is cut short or too long"))
+}
+
+/// Takes a number from a packed list. Piles take one byte or two at random, so a branch between
+/// those would be mispredicted.
+#[inline(always)]
+pub(super) fn take_packed(bytes: &mut &[u8]) -> Result<u64, Malformed> {
+    match **bytes {
+        [low, high, ..] if low & high < 0x80 => {
+            let has_high = low >> 7;
+            *bytes = &bytes[1 + usize::from(has_high)..];
+            Ok(u64::from(low & 0x7f) | u64::from(high * has_high) << 7)
+        }
+        _ => take_varint(bytes),
+    }
+}
+
+/// Writes a packed list, again with no branch between one byte and two.
+#[inline]
+pub(super) fn put_packed<T: Copy + Into<u64>>(out: &mut Vec<u8>, field: u8, values: &[T]) {
+    let values = values.iter().map(|&value| value.into());
+    put_nested(out, field, |out| {
+        match values.clone().fold(0, |all_bits, value| all_bits | value) {
+            ..0x80 => out.extend(values.map(|value| value as u8)),
+            0x80..0x4000 => {
+                let mut end = out.len();
+                out.resize(end + 2 * values.len(), 0);
+                for value in values {
+                    let has_high = u8::from(value >= 0x80);
+                    out[end..end + 2]
+                        .copy_from_slice(&[value as u8 | has_high << 7, (value >> 7) as u8]);
+                    end += 1 + usize::from(has_high);
+                }
+                out.truncate(end);
+            }
+            _ => values.for_each(|value| put_varint(out, value)),
+        }
+    });
 }
 
 #[inline]
@@ -69,12 +108,15 @@ pub(super) fn put_nested(out: &mut Vec<u8>, field: u8, body: impl FnOnce(&mut Ve
     body(out);
     match out.len() - start {
         len @ ..0x80 => out[start - 1] = len as u8,
-        len => {
-            let mut prefix = Vec::new();
-            put_varint(&mut prefix, len as u64);
-            out.splice(start - 1..start, prefix);
-        }
+        _ => widen_length(out, start),
     }
+}
+
+#[cold]
+fn widen_length(out: &mut Vec<u8>, start: usize) {
+    let mut prefix = Vec::new();
+    put_varint(&mut prefix, (out.len() - start) as u64);
+    out.splice(start - 1..start, prefix);
 }
 
 /// Cuts a run of positions or of results, as this module writes them, into messages of one each.

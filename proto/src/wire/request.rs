@@ -5,7 +5,7 @@ use perfectplay_solver::{
 };
 
 use super::fields::{
-    Value, WRONG_TYPE, put_nested, put_number, put_varint, take_field, take_varint,
+    Value, WRONG_TYPE, put_nested, put_number, put_packed, take_field, take_packed, take_varint,
 };
 use crate::{Malformed, v1};
 
@@ -33,11 +33,6 @@ pub fn write_position(out: &mut Vec<u8>, id: u64, position: &Position) {
             _ => {}
         }
     });
-}
-
-#[inline]
-fn put_packed<T: Copy + Into<u64>>(out: &mut Vec<u8>, field: u8, values: &[T]) {
-    put_nested(out, field, |out| values.iter().for_each(|&value| put_varint(out, value.into())));
 }
 
 /// An undecoded request whose top level is well formed.
@@ -173,9 +168,13 @@ impl<'a> RawPosition<'a> {
             .ok_or_else(|| invalid("the position holds no game that this server knows"))?;
         let (mut values, mut largest) = (0, 0);
         let stones = self.for_each_run(|mut run| {
-            values += run.iter().filter(|&&byte| byte < 0x80).count() as u64;
+            values += if run.is_ascii() {
+                run.len()
+            } else {
+                run.iter().filter(|byte| byte.is_ascii()).count()
+            } as u64;
             while game == Game::PilePairs && !run.is_empty() {
-                largest = take_varint(&mut run)?.max(largest);
+                largest = take_packed(&mut run)?.max(largest);
             }
             Ok(())
         })?;
@@ -204,17 +203,25 @@ impl<'a> RawPosition<'a> {
     }
 
     #[inline]
-    fn pairs<T: Copy + Default>(
+    fn pairs<T: Copy>(
         &self,
         shape: Shape,
         narrow: impl Fn(u64) -> T,
     ) -> Result<Vec<[T; 2]>, Malformed> {
-        let mut pairs = vec![[T::default(); 2]; shape.pairs as usize];
-        let mut slots = pairs.as_flattened_mut().iter_mut();
+        let (mut pairs, mut unpaired) = (Vec::with_capacity(shape.pairs as usize), None);
         self.for_each_run(|mut run| {
+            if let (None, (one_byte_each, []), true) = (unpaired, run.as_chunks(), run.is_ascii()) {
+                pairs.extend(
+                    one_byte_each.iter().map(|&[a, b]| [narrow(a.into()), narrow(b.into())]),
+                );
+                return Ok(());
+            }
             while !run.is_empty() {
-                let value = narrow(take_varint(&mut run)?);
-                *slots.next().ok_or(Malformed("the list is longer than its shape"))? = value;
+                let value = narrow(take_packed(&mut run)?);
+                match unpaired.take() {
+                    Some(first) => pairs.push([first, value]),
+                    None => unpaired = Some(value),
+                }
             }
             Ok(())
         })?;

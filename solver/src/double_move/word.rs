@@ -4,8 +4,31 @@ use super::{DoubleMove, best_run};
 use crate::Answer;
 use crate::table::Table;
 
-/// A cyclic component acts as a tree too large for any plan to survive a second pick from it.
-const CYCLIC: u64 = u64::MAX;
+/// The size that marks a cyclic component, from which no plan survives a second pick.
+const CYCLIC: u8 = 0;
+
+/// The inverse modulo 2^64 of each size's odd part, and 0 for [`CYCLIC`].
+const INVERSES: [u64; 64] = {
+    let mut inverses = [0; 64];
+    let mut size = 1;
+    while size < 64 {
+        // The odd numbers modulo 2^64 form a group in which every order divides 2^62.
+        let (odd, mut inverse, mut step) = (size as u64 >> usize::trailing_zeros(size), 1u64, 0);
+        while step < 62 {
+            inverse = inverse.wrapping_mul(inverse).wrapping_mul(odd);
+            step += 1;
+        }
+        inverses[size] = inverse;
+        size += 1;
+    }
+    inverses
+};
+
+/// `plans / size` without the slow instruction. A tree's size always divides the open plans.
+#[inline]
+fn share(plans: u64, size: u8) -> u64 {
+    (plans >> (size | 64).trailing_zeros()).wrapping_mul(INVERSES[usize::from(size % 64)])
+}
 
 /// How many trees there are of each size.
 struct Census {
@@ -43,7 +66,7 @@ impl Census {
             let (moves, merges) = best_run(self.counts[size].into());
             self.add(2 * size, merges as u8);
             for _ in 0..moves {
-                open /= size as u64;
+                open = share(open, size as u8);
                 wins = if movers_turn { wins + open } else { wins - open };
                 movers_turn = !movers_turn;
             }
@@ -58,27 +81,28 @@ pub(super) fn solve(position: &DoubleMove, table: &Table<u64, u64>) -> Answer {
     let plans = 2u64 << stones;
     // Relabelling 64 bytes takes a few vector instructions, and unlike union-find it never branches.
     let mut labels: [u8; 64] = std::array::from_fn(|stone| stone as u8);
-    let mut sizes = [1u64; 64];
+    let mut sizes = [1u8; 64];
     let (mut open, mut alice, mut cycles) = (plans, 0u64, 0);
 
     for (turn, pair) in position.announcements.iter().enumerate() {
         let [a, b] = pair.map(|stone| labels[stone as usize % 64] % 64);
         let (size_a, size_b) = (sizes[usize::from(a)], sizes[usize::from(b)]);
-        open = open / 2 / size_a + open / 2 / size_b;
+        open = share(open / 2, size_a) + share(open / 2, size_b);
         if open == 0 {
             break;
         }
         alice = if turn % 2 == 0 { alice + open } else { alice - open };
         cycles += u32::from(a == b);
         sizes[usize::from(a)] = CYCLIC;
-        sizes[usize::from(b)] = if a == b { CYCLIC } else { size_a.saturating_add(size_b) };
+        let is_tree = (a != b) & (size_a != CYCLIC) & (size_b != CYCLIC);
+        sizes[usize::from(b)] = (size_a + size_b) * u8::from(is_tree);
         labels = labels.map(|label| if label == a { b } else { label });
     }
 
     if open != 0 {
         let mut census = Census { counts: [0; 64], sizes: 0 };
         for &size in &sizes[1..=stones] {
-            census.add(size as usize, u8::from(size != CYCLIC));
+            census.add(size.into(), u8::from(size != CYCLIC));
         }
         let wins = table.get_or(census.key(), || census.best_line_wins(open >> cycles)) << cycles;
         alice = if position.announcements.len().is_multiple_of(2) {
