@@ -1,5 +1,6 @@
 """Helpers for the tests that need other programs."""
 
+import os
 import socket
 import subprocess
 import time
@@ -7,7 +8,7 @@ import urllib.request
 from pathlib import Path
 
 REPOSITORY = Path(__file__).resolve().parent.parent
-BINARY = REPOSITORY / "target/release/perfectplay"
+BINARY = os.environ.get("TESTED_BINARY", REPOSITORY / "target/release/perfectplay")
 
 
 def run(*words, check=True, **options):

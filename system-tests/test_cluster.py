@@ -70,6 +70,10 @@ class Cluster:
         ]
 
 
+def complaint(*words):
+    return subprocess.run(words, capture_output=True, text=True).stderr
+
+
 def inspect(container):
     return json.loads(run("docker", "inspect", container))[0]
 
@@ -185,11 +189,26 @@ def test_new_replicas_join_a_running_batch(cluster, chunks, tmp_path, route):
             cluster.wait_for_work(replica)
 
 
+def test_the_client_waits_out_a_proxy_with_no_replica(cluster, chunks, tmp_path):
+    cluster.up("--scale", "replica=1")
+    with batch_in_flight(cluster, "proxy", chunks, tmp_path) as resendings:
+        [replica] = cluster.replicas()
+        cluster.wait_for_work(replica)
+        run("docker", "kill", replica)
+        status = [*cluster.client("proxy", None), "status"]
+        eventually("the proxy serves its error page", lambda: "HTTP 503" in complaint(*status))
+        run("docker", "start", replica)
+        cluster.wait_for_work(replica)
+        assert resendings() == 1
+
+
 def test_the_cluster_grades_a_batch_and_is_confined(cluster, tmp_path):
     cluster.up()
     replicas, client = cluster.replicas(), cluster.client("proxy", None)
     for replica in replicas:
-        eventually("healthy", lambda r=replica: inspect(r)["State"]["Health"]["Status"] == "healthy")
+        eventually(
+            "healthy", lambda r=replica: inspect(r)["State"]["Health"]["Status"] == "healthy"
+        )
         assert inspect(replica)["Config"]["User"] == "65532:65532"
         assert inspect(replica)["HostConfig"]["ReadonlyRootfs"]
 
@@ -197,4 +216,4 @@ def test_the_cluster_grades_a_batch_and_is_confined(cluster, tmp_path):
     assert [cluster.metric(replica, "positions_total") for replica in replicas] == [1, 1, 1]
     assert " 100 " in run(*client, "grade", "examples/tests", "--outputs", "examples/class/exact")
     stranger = [BINARY, "status", "--server", f"127.0.0.1:{cluster.port}"]
-    assert "needs a bearer token" in subprocess.run(stranger, capture_output=True, text=True).stderr
+    assert "needs a bearer token" in complaint(*stranger)

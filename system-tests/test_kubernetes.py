@@ -15,7 +15,7 @@ MIB = 1 << 20
 
 @pytest.fixture(scope="module")
 def kube(tmp_path_factory):
-    """Runs the guide's commands in a copy of the clone. Gives that folder and kubectl's settings."""
+    """Runs the guide's commands in a copy of the clone, and gives the settings for kubectl."""
     folder, token = tmp_path_factory.mktemp("kube"), secrets.token_hex()
     store, peers, api = (free_port() for _ in range(3))
     (folder / "tokens").write_text(f"{token},admin,1,system:masters\n")
@@ -75,7 +75,15 @@ def test_everything_is_applied(kube):
 )
 def test_the_validation_can_fail(kube, right, wrong, complaint):
     broken = run("kubectl", "kustomize", "deploy/kubernetes").replace(right, wrong)
-    words = "kubectl apply -f - --dry-run=server --validate=strict --warnings-as-errors".split()
+    words = [
+        "kubectl",
+        "apply",
+        "-f",
+        "-",
+        "--dry-run=server",
+        "--validate=strict",
+        "--warnings-as-errors",
+    ]
     ran = subprocess.run(words, input=broken, capture_output=True, text=True, **kube)
     assert ran.returncode != 0
     assert complaint in ran.stderr

@@ -11,6 +11,8 @@ def test_promtool_accepts_the_configuration_and_the_alerts_fire():
 def test_the_alerts_use_metrics_that_the_server_has(server):
     run(BINARY, "status", "--server", server.address)
     page = get(server.metrics, "/metrics")
-    names = re.findall(r"perfectplay_\w+", (REPOSITORY / "deploy/prometheus/alerts.yaml").read_text())
+    names = re.findall(
+        r"perfectplay_\w+", (REPOSITORY / "deploy/prometheus/alerts.yaml").read_text()
+    )
     assert names
     assert [name for name in names if f"\n{name}" not in page] == []

@@ -1,4 +1,4 @@
-use std::error::Error as _;
+use std::error::Error as StdError;
 use std::io;
 
 use perfectplay_solver::text::printable;
@@ -43,44 +43,45 @@ impl Error {
     /// Any failure but a refusal of credentials is worth a retry: a lost connection shows as
     /// UNKNOWN and a proxy's reset as INTERNAL, so the code says little.
     pub(crate) fn of_call(server: &str, status: &Status) -> Self {
-        let causes = || {
-            std::iter::successors(status.source(), |&error| {
-                match error.downcast_ref::<io::Error>() {
-                    // `io::Error::source` skips the error that it wraps.
-                    Some(wrapper) => wrapper.get_ref().map(|inner| inner as _),
-                    None => error.source(),
-                }
-            })
-        };
+        let causes = || std::iter::successors(status.source(), inner_error);
         let cause =
             causes().last().map_or_else(|| status.message().to_owned(), ToString::to_string);
-        let is_certificate = causes().any(|error| {
-            matches!(
-                error.downcast_ref(),
-                Some(rustls::Error::InvalidCertificate(_) | rustls::Error::AlertReceived(_))
-            )
-        });
-        if is_certificate || matches!(status.code(), Code::Unauthenticated | Code::PermissionDenied)
+        let is_certificate = |error: &(dyn StdError + 'static)| {
+            use rustls::Error::{AlertReceived, InvalidCertificate};
+            matches!(error.downcast_ref(), Some(InvalidCertificate(_) | AlertReceived(_)))
+        };
+        let code = status.code();
+        if causes().any(is_certificate)
+            || matches!(code, Code::Unauthenticated | Code::PermissionDenied)
         {
             return Self::Credentials {
                 server: server.to_owned(),
-                cause: printable(&cause).into_owned(),
+                cause: printable(&cause).into(),
             };
         }
-        match status.code() {
-            Code::Unimplemented => {
-                Self::unreachable(server, "it answers, but is no perfectplay server")
-            }
-            _ if cause.contains("broken pipe") && server.starts_with("http:") => Self::unreachable(
-                server,
-                "it closed the connection; if it serves TLS, use https://",
-            ),
-            code if cause.is_empty() => Self::unreachable(server, code.description()),
-            _ => Self::unreachable(server, cause),
-        }
+        // tonic words these two from the protocol's point of view, which helps nobody.
+        let page =
+            cause.rsplit_once("with status: ").map(|(_, page)| format!("it answers HTTP {page}"));
+        let may_want_tls = cause.contains("broken pipe") && server.starts_with("http:");
+        let cause = match &page {
+            Some(page) => page,
+            None if may_want_tls => "it closed the connection; if it serves TLS, use https://",
+            None if code == Code::Unimplemented => "it answers, but is no perfectplay server",
+            None if cause.is_empty() => code.description(),
+            None => &cause,
+        };
+        Self::unreachable(server, cause)
     }
 
     pub(crate) fn is_final(&self) -> bool {
         !matches!(self, Self::Unreachable { .. })
+    }
+}
+
+/// Unlike `source`, this does not skip the error that an `io::Error` wraps.
+fn inner_error<'a>(&error: &&'a (dyn StdError + 'static)) -> Option<&'a (dyn StdError + 'static)> {
+    match error.downcast_ref::<io::Error>() {
+        Some(wrapper) => Some(wrapper.get_ref()?),
+        None => error.source(),
     }
 }

@@ -32,6 +32,7 @@ impl Count {
     }
 
     /// Lends the decimal digits to `read`, without allocating.
+    #[doc(hidden)]
     #[inline]
     pub fn with_digits<T>(&self, read: impl FnOnce(&str) -> T) -> T {
         match &self.0 {

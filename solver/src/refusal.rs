@@ -22,6 +22,7 @@ pub enum RefusalCode {
 
 impl Refusal {
     /// A refusal whose message names the cause.
+    #[doc(hidden)]
     pub fn new(code: RefusalCode, message: impl Into<String>) -> Self {
         Self { code, message: message.into().into() }
     }

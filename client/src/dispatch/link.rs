@@ -4,11 +4,12 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use bytes::Bytes;
-use futures_util::{StreamExt, stream};
+use futures_util::{FutureExt, Stream, StreamExt, stream};
 use perfectplay_proto::{REPLICA_HEADER, WORKERS_HEADER};
 use tokio::sync::mpsc::{self, UnboundedSender};
 use tokio::time::Instant;
 use tokio_util::sync::{CancellationToken, DropGuard};
+use tonic::metadata::MetadataMap;
 use tonic::{Code, Status};
 
 use super::Event;
@@ -25,6 +26,14 @@ pub(super) struct LinkId(pub(super) u64);
 pub(super) struct Replica {
     pub(super) name: String,
     pub(super) workers: usize,
+}
+
+impl Replica {
+    fn of(headers: &MetadataMap) -> Option<Self> {
+        let header = |name: &str| headers.get(name)?.to_str().ok();
+        let workers = header(WORKERS_HEADER)?.parse::<usize>().ok()?.clamp(1, 4_096);
+        Some(Self { name: header(REPLICA_HEADER)?.to_owned(), workers })
+    }
 }
 
 /// Why a stream is gone.
@@ -61,40 +70,9 @@ impl Link {
         // Dropping only the replies would not end the call, so both halves watch the token.
         let requests = stream::poll_fn(move |context| outgoing.poll_recv(context))
             .take_until(cancel.clone().cancelled_owned());
-        let call_route = Arc::clone(&route);
-        tokio::spawn(cancel.clone().run_until_cancelled_owned(async move {
-            let loss = match call_route.open_stream(requests).await {
-                Err(error) => Loss { error, is_orderly: true },
-                Ok(response) => {
-                    let header = |name: &str| {
-                        response.metadata().get(name).and_then(|value| value.to_str().ok())
-                    };
-                    let name = header(REPLICA_HEADER).unwrap_or(&call_route.name).to_owned();
-                    let workers = header(WORKERS_HEADER)
-                        .and_then(|workers| workers.parse().ok())
-                        .unwrap_or(1);
-                    let _ = events.send(Event::Opened(
-                        id,
-                        Replica { name, workers: usize::clamp(workers, 1, 4_096) },
-                    ));
-                    let mut replies = response.into_inner();
-                    loop {
-                        match replies.message().await {
-                            Ok(Some(reply)) => _ = events.send(Event::Reply(id, reply)),
-                            // This side never closes, so even OK is a cut stream.
-                            Ok(None) => {
-                                break Loss::of(
-                                    &call_route,
-                                    &Status::unknown("the stream ended early"),
-                                );
-                            }
-                            Err(status) => break Loss::of(&call_route, &status),
-                        }
-                    }
-                }
-            };
-            let _ = events.send(Event::Lost(id, loss));
-        }));
+        let call = call(id, Arc::clone(&route), requests, events.clone());
+        let report = call.map(move |loss| events.send(Event::Lost(id, loss)));
+        tokio::spawn(cancel.clone().run_until_cancelled_owned(report));
         Self {
             route,
             replica: None,
@@ -130,5 +108,30 @@ impl Link {
     pub(super) fn unload(&mut self) {
         self.load -= 1;
         self.carries_suspect = false;
+    }
+}
+
+/// Reports on one call, for as long as it lasts.
+async fn call(
+    id: LinkId,
+    route: Arc<Route>,
+    requests: impl Stream<Item = Bytes> + Send + 'static,
+    events: UnboundedSender<Event>,
+) -> Loss {
+    let (headers, mut replies, _) = match route.open_stream(requests).await {
+        Ok(response) => response.into_parts(),
+        Err(error) => return Loss { error, is_orderly: true },
+    };
+    // A proxy with no replica behind it answers too, with an error page that the first read reports.
+    if let Some(replica) = Replica::of(&headers) {
+        let _ = events.send(Event::Opened(id, replica));
+    }
+    loop {
+        match replies.message().await {
+            Ok(Some(reply)) => _ = events.send(Event::Reply(id, reply)),
+            // This side never closes, so even OK is a cut stream.
+            Ok(None) => return Loss::of(&route, &Status::unknown("the stream ended early")),
+            Err(status) => return Loss::of(&route, &status),
+        }
     }
 }
