@@ -32,7 +32,8 @@ impl Capacity {
             return Ok(());
         }
         let cause = format!(
-            "the position takes {message_bytes} bytes, above the limit of {most} (--max-message-size)"
+            "the position takes {message_bytes} bytes, \
+             above the limit of {most} (--max-message-size)"
         );
         Err(Refusal::new(RefusalCode::OverLimit, cause))
     }

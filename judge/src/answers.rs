@@ -30,7 +30,7 @@ pub fn write_answers(
         let is_kept = test.answer.is_some() && !force;
         count.kept += usize::from(is_kept);
         if !is_kept && test.answer_path.is_none() {
-            let cause = "answers can be written only beside files on disk, not in a zip or for standard input";
+            let cause = "answers are written only on disk, not in a zip or for standard input";
             complain(Finding::new(Verdict::Invalid, cause).in_file(test.input.name()));
         }
         !is_kept && test.answer_path.is_some()

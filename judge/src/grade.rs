@@ -149,7 +149,8 @@ fn subtasks_of(
     }
 }
 
-/// Programs read the contest's exact format, so a byte-order mark in the jury's file costs no points.
+/// Programs read the contest's exact format, so a byte-order mark in the jury's file costs no
+/// points.
 fn write_input(service: &dyn Service, test: &Test, truth: &Truth, path: PathBuf) -> io::Result<()> {
     let mut file = BufWriter::new(fs::File::create(path)?);
     let written = write_plain::<InputError>(service, &test.input, truth, &mut file, |_, _| Ok(()));

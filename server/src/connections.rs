@@ -65,7 +65,8 @@ pub(crate) async fn accept(
     loop {
         match listener.accept().await {
             Ok((stream, peer)) => {
-                // tonic leaves this off for connections that it is handed, which costs 40 ms a call.
+                // tonic leaves this off for connections that it is handed, which costs 40 ms a
+                // call.
                 let _ = stream.set_nodelay(true);
                 return (stream, peer);
             }

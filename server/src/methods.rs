@@ -31,7 +31,8 @@ pub(crate) async fn solve(call: &Call, inbox: Inbox) -> Result<(), Status> {
     let answer_bytes = batch.reply_bytes();
     let Some(error_room) = MAX_REPLY_BYTES.checked_sub(answer_bytes) else {
         return Err(Status::resource_exhausted(format!(
-            "the reply could take {answer_bytes} bytes, above the limit of 4 MiB for Solve; use SolveStream"
+            "the reply could take {answer_bytes} bytes, above the limit of 4 MiB for Solve; \
+             use SolveStream"
         )));
     };
     let positions = batch.len(Lane::Quick) + batch.len(Lane::Slow);

@@ -150,8 +150,9 @@ impl Router {
                 admitted.start(name, async move |call| relay(&call, health, request).await)
             }
             Route::Reflection { is_alpha } => admitted.start(name, async move |call| {
+                let reflection = REFLECTION[usize::from(is_alpha)].clone();
                 tokio::select! {
-                    result = relay(&call, REFLECTION[usize::from(is_alpha)].clone(), request) => result,
+                    result = relay(&call, reflection, request) => result,
                     () = call.state.draining.cancelled() => Err(shutting_down()),
                 }
             }),

@@ -95,7 +95,10 @@ impl Bench {
     /// The right output comes from the search where it reaches, and past that is held to the series
     /// modulo a prime.
     pub(crate) fn work(&self, positions: &[Position]) -> Work {
-        let is_large = |position: &Position| matches!(position, Position::DoubleMove(prefix) if prefix.stones() > 35);
+        let is_large = |position: &Position| match position {
+            Position::DoubleMove(prefix) => prefix.stones() > 35,
+            _ => false,
+        };
         let method = if positions.iter().any(is_large) { Method::Direct } else { Method::Search };
         let expected = answers_to(positions, method);
         for (position, answer) in positions.iter().zip(expected.lines()) {

@@ -5,8 +5,9 @@ use std::process::{Child, Stdio};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use futures_util::stream;
+use futures_util::stream::{self, BoxStream};
 use perfectplay::{Client, Method};
+use perfectplay_proto::v1::SolveStreamRequest;
 use perfectplay_solver::{Cancel, Solver};
 use tonic_health::pb::{HealthCheckRequest, health_client::HealthClient};
 
@@ -24,7 +25,8 @@ pub(crate) fn run(bench: &Bench) {
         latency().await;
         fairness(bench).await;
         cancellation().await;
-        hoarding().await;
+        hoarding("the largest work", stock::greedy).await;
+        hoarding("one position a message", |_| stock::one_by_one(100_000, |_| 3_000)).await;
     });
 }
 
@@ -143,16 +145,16 @@ async fn cancellation() {
     ]);
 }
 
-async fn hoarding() {
+async fn hoarding(what: &str, messages: fn(usize) -> BoxStream<'static, SolveStreamRequest>) {
     let server = Server::start(&["--table-memory", "8MiB"]);
-    let _hoarders = Hoarders::start(&server, 128).await;
+    let _hoarders = Hoarders::start(&server, (0..128).map(messages)).await;
     let sample = |_| {
         thread::sleep(Duration::from_millis(50));
         server.footprint().0
     };
     let overhead = (0..400).map(sample).max().unwrap_or(0) as f64 / f64::from(1 << 20) - 8.0;
     row(&[
-        "Memory beyond the tables, with 128 callers that never read",
+        &format!("Memory beyond the tables: 128 callers send {what} and never read"),
         &format!("{} MiB", rounded(overhead)),
         "≤ 256 MiB",
         verdict(overhead <= 256.0),

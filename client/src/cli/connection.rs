@@ -32,7 +32,8 @@ pub(super) struct Connection {
     #[arg(long, value_name = "FILE", env = "PERFECTPLAY_CLIENT_KEY", requires = "client_cert")]
     client_key: Option<PathBuf>,
     /// How long to keep trying when no replica answers [default: 30s once connected]
-    #[arg(long, value_name = "TIME", env = "PERFECTPLAY_RETRY_FOR", value_parser = values::duration)]
+    #[arg(long, value_name = "TIME", env = "PERFECTPLAY_RETRY_FOR")]
+    #[arg(value_parser = values::duration)]
     pub(super) retry_for: Option<Duration>,
     #[command(flatten)]
     resources: Resources,
@@ -42,21 +43,26 @@ pub(super) struct Connection {
 #[command(next_help_heading = "Resources")]
 pub(super) struct Resources {
     /// How many long jobs run at once [default: one for each core]
-    #[arg(long, value_name = "N", env = "PERFECTPLAY_WORKERS", value_parser = value_parser!(u16).range(1..=4_096))]
+    #[arg(long, value_name = "N", env = "PERFECTPLAY_WORKERS")]
+    #[arg(value_parser = value_parser!(u16).range(1..=4_096))]
     workers: Option<u16>,
     /// The ceiling on the transposition table
-    #[arg(long, value_name = "SIZE", env = "PERFECTPLAY_TABLE_MEMORY", default_value = "256MiB", value_parser = values::size)]
+    #[arg(long, value_name = "SIZE", env = "PERFECTPLAY_TABLE_MEMORY")]
+    #[arg(default_value = "256MiB", value_parser = values::size)]
     table_memory: u64,
     /// The most stones in Double Move
-    #[arg(long, value_name = "N", env = "PERFECTPLAY_MAX_STONES", default_value_t = Limits::default().max_stones)]
+    #[arg(long, value_name = "N", env = "PERFECTPLAY_MAX_STONES")]
+    #[arg(default_value_t = Limits::default().max_stones)]
     #[arg(value_parser = value_parser!(u32).range(1..=i64::from(Limits::HIGHEST.max_stones)))]
     max_stones: u32,
     /// The largest pile in a game of several pairs; the Grundy table grows with its square
-    #[arg(long, value_name = "N", env = "PERFECTPLAY_MAX_PILE", default_value_t = Limits::default().max_pile)]
+    #[arg(long, value_name = "N", env = "PERFECTPLAY_MAX_PILE")]
+    #[arg(default_value_t = Limits::default().max_pile)]
     #[arg(value_parser = value_parser!(u32).range(..=i64::from(Limits::HIGHEST.max_pile)))]
     max_pile: u32,
     /// The most pairs in one game
-    #[arg(long, value_name = "N", env = "PERFECTPLAY_MAX_PAIRS", default_value_t = Limits::default().max_pairs)]
+    #[arg(long, value_name = "N", env = "PERFECTPLAY_MAX_PAIRS")]
+    #[arg(default_value_t = Limits::default().max_pairs)]
     #[arg(value_parser = value_parser!(u32).range(1..))]
     max_pairs: u32,
     /// The largest request message, before and after decompression
@@ -105,7 +111,10 @@ pub(super) fn refuse_resources_with_server(matches: &ArgMatches) -> Result<(), c
         matches.value_source(flag.get_id().as_str()) == Some(ValueSource::CommandLine)
     };
     resources.get_arguments().find(is_typed).and_then(clap::Arg::get_long).map_or(Ok(()), |flag| {
-        let message = format!("--{flag} sizes the embedded server, so it cannot go with --server; give it to `serve`\n");
+        let message = format!(
+            "--{flag} sizes the embedded server, so it cannot go with --server; \
+             give it to `serve`\n"
+        );
         Err(clap::Error::raw(ErrorKind::ArgumentConflict, message))
     })
 }

@@ -22,13 +22,15 @@ use crate::route::REACH_TIME;
 #[derive(Args)]
 pub(super) struct Serve {
     /// The address for gRPC; port 0 picks a free one
-    #[arg(long, value_name = "ADDR", env = "PERFECTPLAY_LISTEN", default_value = "127.0.0.1:50051", value_parser = address)]
+    #[arg(long, value_name = "ADDR", env = "PERFECTPLAY_LISTEN")]
+    #[arg(default_value = "127.0.0.1:50051", value_parser = address)]
     listen: SocketAddr,
     /// The address for /metrics, /healthz and /readyz, in plain HTTP with no authentication
     #[arg(long, value_name = "ADDR", env = "PERFECTPLAY_METRICS_LISTEN", value_parser = address)]
     metrics_listen: Option<SocketAddr>,
     /// How long accepted work may go on after SIGTERM
-    #[arg(long, value_name = "TIME", env = "PERFECTPLAY_DRAIN", default_value = "20s", value_parser = values::duration)]
+    #[arg(long, value_name = "TIME", env = "PERFECTPLAY_DRAIN")]
+    #[arg(default_value = "20s", value_parser = values::duration)]
     drain: Duration,
     /// How to write logs; RUST_LOG sets their level
     #[arg(long, value_name = "FORMAT", env = "PERFECTPLAY_LOG_FORMAT", default_value = "text")]
@@ -38,17 +40,20 @@ pub(super) struct Serve {
     #[command(flatten)]
     resources: Resources,
     /// The most open connections
-    #[arg(long, value_name = "N", env = "PERFECTPLAY_MAX_CONNECTIONS", default_value_t = 512, value_parser = value_parser!(u32).range(1..))]
+    #[arg(long, value_name = "N", env = "PERFECTPLAY_MAX_CONNECTIONS")]
+    #[arg(default_value_t = 512, value_parser = value_parser!(u32).range(1..))]
     max_connections: u32,
     /// The most calls in progress, health checks aside
-    #[arg(long, value_name = "N", env = "PERFECTPLAY_MAX_STREAMS", default_value_t = 128, value_parser = value_parser!(u32).range(1..))]
+    #[arg(long, value_name = "N", env = "PERFECTPLAY_MAX_STREAMS")]
+    #[arg(default_value_t = 128, value_parser = value_parser!(u32).range(1..))]
     max_streams: u32,
     /// How much a caller may send ahead on one call; raise it for distant clients
     #[arg(long, value_name = "SIZE", env = "PERFECTPLAY_STREAM_WINDOW", default_value = "64KiB")]
     #[arg(value_parser = values::size_in(64 << 10..=16 << 20))]
     stream_window: u64,
     /// How long a caller may sit on memory or a slot that others wait for
-    #[arg(long, value_name = "TIME", env = "PERFECTPLAY_STALL_TIMEOUT", default_value = "10s", value_parser = values::duration)]
+    #[arg(long, value_name = "TIME", env = "PERFECTPLAY_STALL_TIMEOUT")]
+    #[arg(default_value = "10s", value_parser = values::duration)]
     stall_timeout: Duration,
 }
 
@@ -68,7 +73,8 @@ struct Access {
     #[arg(long, value_name = "FILE", env = "PERFECTPLAY_TLS_CLIENT_CA", requires = "tls_cert")]
     tls_client_ca: Option<PathBuf>,
     /// Listen beyond loopback with neither tokens nor client certificates
-    #[arg(long, env = "PERFECTPLAY_ALLOW_ANONYMOUS", value_parser = clap::builder::BoolishValueParser::new())]
+    #[arg(long, env = "PERFECTPLAY_ALLOW_ANONYMOUS")]
+    #[arg(value_parser = clap::builder::BoolishValueParser::new())]
     allow_anonymous: bool,
 }
 
@@ -114,7 +120,8 @@ pub(super) fn serve(args: Serve) -> Result<Exit, Halt> {
     if !(args.listen.ip().is_loopback() || security.authenticates() || args.access.allow_anonymous)
     {
         return Err(Halt::Usage(format!(
-            "{} is open to other machines: give --token-file or --tls-client-ca, or else --allow-anonymous",
+            "{} is open to other machines: give --token-file or --tls-client-ca, \
+             or else --allow-anonymous",
             args.listen
         )));
     }
@@ -129,7 +136,8 @@ pub(super) fn serve(args: Serve) -> Result<Exit, Halt> {
     start_logging(LevelFilter::INFO, args.log_format == LogFormat::Json);
     let workers = config.workers;
     start_runtime(workers.div_ceil(2), workers)?.block_on(async {
-        let unusable = |error| Halt::Usage(format!("cannot use --tls-cert, --tls-key or --tls-client-ca: {error}"));
+        let unusable =
+            |error| Halt::Usage(format!("cannot use --tls-cert, its key or authority: {error}"));
         let server = Server::new(config, &security).map_err(unusable)?;
         let stop = stop_on_signal()?;
         let (listener, address) = bind(args.listen).await?;
@@ -138,7 +146,8 @@ pub(super) fn serve(args: Serve) -> Result<Exit, Halt> {
             tokio::spawn(server.monitor(listener));
             tracing::info!(%address, "serving metrics");
         }
-        tracing::info!(%address, workers, tls = security.tls.is_some(), version = env!("CARGO_PKG_VERSION"), "listening");
+        let (tls, version) = (security.tls.is_some(), env!("CARGO_PKG_VERSION"));
+        tracing::info!(%address, workers, tls, version, "listening");
         // On a worker thread, so that a new connection needs no hop to another.
         let served = tokio::spawn(server.serve(listener, stop.cancelled_owned())).await;
         served.map_err(io::Error::other)?.map_err(|error| Halt::Service(error.to_string()))?;

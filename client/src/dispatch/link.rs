@@ -122,7 +122,8 @@ async fn call(
         Ok(response) => response.into_parts(),
         Err(error) => return Loss { error, is_orderly: true },
     };
-    // A proxy with no replica behind it answers too, with an error page that the first read reports.
+    // A proxy with no replica behind it answers too, with an error page that the first read
+    // reports.
     if let Some(replica) = Replica::of(&headers) {
         let _ = events.send(Event::Opened(id, replica));
     }

@@ -94,10 +94,13 @@ pub(crate) async fn run(
     let mut is_fed = true;
     let refusal = loop {
         tokio::select! {
-            // Replies come first: after a pause of this process, they show that the silence was ours.
+            // Replies come first: after a pause of this process, they show that the silence was
+            // ours.
             biased;
             Some(event) = incoming.recv() => dispatcher.handle(event),
-            Some(Ok((target, routes))) = dispatcher.lookups.join_next() => dispatcher.update_routes(target, routes),
+            Some(Ok((target, routes))) = dispatcher.lookups.join_next() => {
+                dispatcher.update_routes(target, routes);
+            }
             batch = batches.recv(), if is_fed => match batch {
                 Some(batch) => dispatcher.accept(batch),
                 None => is_fed = false,
@@ -256,7 +259,8 @@ impl Dispatcher {
             let known = on_route().filter(|link| link.replica.is_some()).count();
             let opening = on_route().count() - known;
             prospect.next_probe = Some(now + SURVEY_INTERVAL);
-            // A proxy that takes turns must give one of these to a replica that is new, if it has one.
+            // A proxy that takes turns must give one of these to a replica that is new, if it has
+            // one.
             for _ in opening..=known {
                 self.links_opened += 1;
                 let id = LinkId(self.links_opened);

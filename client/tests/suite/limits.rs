@@ -91,7 +91,7 @@ async fn batches_before_an_oversize_one_are_still_answered() {
 async fn hoarders_neither_fill_the_memory_nor_starve_others() {
     let server =
         Server::start(&["--workers", "2", "--table-memory", "8MiB", "--stall-timeout", "1s"]);
-    let hoarders = Hoarders::start(&server, 96).await;
+    let hoarders = Hoarders::start(&server, (0..96).map(stock::greedy)).await;
     let workdir = Workdir::with(&[("a.in", "999999 0\n2 0\n")]);
     let mut newcomer = workdir.spawn(&format!("solve a.in -o out --server {}", server.url()));
     eventually("a newcomer gets a large answer", || {

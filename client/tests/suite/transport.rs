@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use futures_util::{StreamExt, stream};
+use futures_util::stream;
 use perfectplay_proto::v1::{self, position::Game};
 use prost::Message;
 use tonic::{Code, Request, Streaming};
@@ -70,11 +70,8 @@ async fn tiny_unread_messages_do_not_kill_the_connection() {
     let (mut client, count) = (connect(&server).await, 12_000);
     let mut streams = Vec::new();
     for _ in 0..20 {
-        // Yielding gives each message a frame of its own, and the answers soon fill every window.
-        let messages = stream::iter(0..count).then(|id| async move {
-            tokio::task::yield_now().await;
-            batch([double_move(id, if id < 2_000 { 3_000 } else { 2 }, &[])])
-        });
+        // The first answers fill every window.
+        let messages = stock::one_by_one(count, |id| if id < 2_000 { 3_000 } else { 2 });
         streams.push(open(&mut client, messages).await);
     }
     tokio::time::sleep(Duration::from_secs(2)).await;

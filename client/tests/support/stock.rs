@@ -1,5 +1,6 @@
 //! tonic's generated client with its default settings, as a stranger would use it.
 
+use futures_util::stream::BoxStream;
 use futures_util::{Stream, StreamExt, stream};
 use perfectplay_proto::v1::solver_service_client::SolverServiceClient;
 use perfectplay_proto::v1::{self, position::Game};
@@ -71,28 +72,49 @@ pub(crate) async fn assert_answers(client: &mut Stock) {
     assert_eq!(reply.results.iter().map(shown).collect::<Vec<_>>(), ["4 4"]);
 }
 
-/// Callers that hold all the memory they can, until they are dropped: messages of 14 MB, requests
-/// for 12 GB of answers, and no reply ever read.
+/// One position in each message, and by yielding, each message in a frame of its own.
+pub(crate) fn one_by_one(
+    count: u64,
+    stones: fn(u64) -> u32,
+) -> BoxStream<'static, v1::SolveStreamRequest> {
+    let send = move |id| async move {
+        tokio::task::yield_now().await;
+        batch([double_move(id, stones(id), &[])])
+    };
+    stream::iter(0..count).then(send).boxed()
+}
+
+/// By turns: messages of 14 MB, hours of work, and requests for 12 GB of answers.
+pub(crate) fn greedy(caller: usize) -> BoxStream<'static, v1::SolveStreamRequest> {
+    let copies = batch(vec![double_move(0, 1_000_000, &[]); 20_000]);
+    let piles = || v1::Position {
+        id: 0,
+        game: Some(Game::PilePairs(v1::PilePairs { piles: vec![1; 2_000_000] })),
+    };
+    let messages = match caller % 8 {
+        0 => vec![batch(vec![piles(); 7]), copies],
+        1 => vec![endless_work()],
+        2 => vec![batch(vec![double_move(0, 3_000, &[]); 60_000])],
+        _ => vec![copies],
+    };
+    left_open(messages).boxed()
+}
+
+/// Callers that send and never read, until they are dropped.
 pub(crate) struct Hoarders(Option<Runtime>);
 
 impl Hoarders {
-    pub(crate) async fn start(server: &Server, count: usize) -> Self {
-        let game = Game::PilePairs(v1::PilePairs { piles: vec![1; 2_000_000] });
-        let piles = v1::Position { id: 0, game: Some(game) };
-        let copies = batch(vec![double_move(0, 1_000_000, &[]); 20_000]);
+    pub(crate) async fn start(
+        server: &Server,
+        messages: impl Iterator<Item = BoxStream<'static, v1::SolveStreamRequest>>,
+    ) -> Self {
         // Only closing its connection ends a call that is stuck in sending.
         let runtime = Runtime::new().unwrap();
-        for index in 0..count {
-            let messages = match index % 8 {
-                0 => vec![batch(vec![piles.clone(); 7]), copies.clone()],
-                1 => vec![endless_work()],
-                2 => vec![batch(vec![double_move(0, 3_000, &[]); 60_000])],
-                _ => vec![copies.clone()],
-            };
+        for messages in messages {
             let endpoint =
                 Endpoint::from_shared(server.url()).unwrap().initial_stream_window_size(65_535);
             let opening = async move {
-                open(&mut Stock::new(endpoint.connect().await.unwrap()), left_open(messages)).await
+                open(&mut Stock::new(endpoint.connect().await.unwrap()), messages).await
             };
             let unread = runtime.spawn(opening).await.unwrap();
             runtime.spawn(async move { (unread, std::future::pending::<()>().await) });

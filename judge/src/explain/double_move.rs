@@ -128,7 +128,11 @@ pub(super) fn to_json(analysis: &Analysis) -> Value {
     let line = line
         .map(|(turn, stones)| json!({ "player": name(Player::at_turn(turn)), "stones": stones }));
     let prefix = analysis.prefix.iter().enumerate().map(|(turn, played)| {
-        json!({ "player": name(Player::at_turn(turn)), "stones": played.stones, "plans_lost": played.plans_lost.to_string() })
+        json!({
+            "player": name(Player::at_turn(turn)),
+            "stones": played.stones,
+            "plans_lost": played.plans_lost.to_string(),
+        })
     });
     let [alice_chance, bob_chance] = chances(&analysis.alice, &analysis.bob);
     json!({

@@ -114,7 +114,8 @@ fn to_json(analysis: &Analysis) -> Value {
     }
 }
 
-/// A record for each move, filled in from the position's own fields; just those if there is no move.
+/// A record for each move, filled in from the position's own fields; just those if there is no
+/// move.
 fn move_cells(analysis: &Value) -> Vec<[String; MOVE_COLUMNS.len()]> {
     let listed = ["moves", "winning_moves"].iter().find_map(|name| analysis[name].as_array());
     let moves = listed.filter(|moves| !moves.is_empty()).map_or(&[Value::Null][..], Vec::as_slice);

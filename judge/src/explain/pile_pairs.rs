@@ -55,11 +55,12 @@ pub(super) fn write(
 }
 
 pub(super) fn to_json(analysis: &Analysis) -> Value {
-    let winning = |winning: &WinningMove| json!({ "pair": winning.pair + 1, "pile": winning.pile + 1, "take": winning.take, "leaves": winning.leaves });
+    let winning = |&WinningMove { pair, pile, take, leaves }: &WinningMove| json!({ "pair": pair + 1, "pile": pile + 1, "take": take, "leaves": leaves });
+    let values = analysis.values.as_ref().map(|values| values.iter().map(|value| value.0));
     json!({
         "to_move": "first",
         "first_player_wins": analysis.first_player_wins,
-        "grundy_values": analysis.values.as_ref().map(|values| values.iter().map(|value| value.0).collect::<Value>()),
+        "grundy_values": values.map(Value::from_iter),
         "xor": analysis.xor().map(|xor| xor.0),
         "winning_moves": analysis.winning_moves.iter().map(winning).collect::<Value>(),
     })

@@ -31,7 +31,8 @@ fn alive(dice: &mut Dice, stones: u64, len: u64) -> Prefix {
     leads.map(announce).collect()
 }
 
-/// Each announcement hangs a new stone on an earlier one, so no cycle closes and much is left to play.
+/// Each announcement hangs a new stone on an earlier one, so no cycle closes and much is left to
+/// play.
 fn forest(dice: &mut Dice, stones: u64) -> Prefix {
     let order = shuffled_stones(dice, stones);
     let mut prefix = Vec::new();

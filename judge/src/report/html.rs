@@ -7,6 +7,8 @@ use super::{Report, Sheet};
 use crate::finding::Usage;
 use crate::{Finding, Verdict};
 
+const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'";
+
 pub(super) fn render(report: &Report) -> String {
     let title = if report.is_graded() { "Grades" } else { "Test set check" };
     let page = html! {
@@ -15,19 +17,23 @@ pub(super) fn render(report: &Report) -> String {
             head {
                 meta charset="utf-8";
                 meta name="viewport" content="width=device-width, initial-scale=1";
-                meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'";
+                meta http-equiv="Content-Security-Policy" content=(POLICY);
                 title { (title) " · perfectplay" }
                 style { (PreEscaped(include_str!("page.css"))) }
             }
             body {
                 h1 { (title) }
-                @if let Some(test) = &report.stopped_at { p.notice { "Interrupted at " (printable(test)) ": later tests are not judged." } }
+                @if let Some(test) = &report.stopped_at {
+                    p.notice { "Interrupted at " (printable(test)) ": the rest is not judged." }
+                }
                 @for warning in &report.warnings { p.notice { "Warning: " (warning) } }
                 @if !report.jury.is_empty() {
                     h2 { "Faults that cost nobody points" }
                     ul.details { @for finding in &report.jury { li { (detail(finding)) } } }
                 }
-                @if report.is_graded() { (scores(report)) } @else { @for sheet in &report.sheets { p { (sheet.summary()) } } }
+                @if report.is_graded() { (scores(report)) } @else {
+                    @for sheet in &report.sheets { p { (sheet.summary()) } }
+                }
                 (grid(report))
                 (failures(report))
             }
@@ -67,7 +73,9 @@ fn scores(report: &Report) -> Markup {
         div.scroll { table.scores {
             thead { tr {
                 th { "Submission" } th.number { "Score" }
-                @for subtask in report.subtasks { th.number { (subtask.name) br; small { "of " (subtask.points) } } }
+                @for subtask in report.subtasks {
+                    th.number { (subtask.name) br; small { "of " (subtask.points) } }
+                }
                 @if has_runs { th.number { "Time" } th.number { "Memory" } }
                 th { "First failure" }
             } }
@@ -77,9 +85,12 @@ fn scores(report: &Report) -> Markup {
                 @for (standing, subtask) in graded.standings.iter().zip(report.subtasks) {
                     td.number.(standing.name()) { (standing.cell(subtask)) }
                 }
-                @if has_runs { @for cell in sheet.peak_usage().map(Usage::cells).unwrap_or_default() { td.number { (cell) } } }
+                @let usage = sheet.peak_usage().map(Usage::cells).unwrap_or_default();
+                @if has_runs { @for cell in usage { td.number { (cell) } } }
                 td { @if let Some((test, finding)) = sheet.first_failure() {
-                    a href={ "#" (anchor(row, test)) } { (finding.verdict.name()) " on " (printable(&report.tests[test])) }
+                    a href={ "#" (anchor(row, test)) } {
+                        (finding.verdict.name()) " on " (printable(&report.tests[test]))
+                    }
                 } }
             } } }
         } }
@@ -90,7 +101,9 @@ fn grid(report: &Report) -> Markup {
     const LABEL_EVERY: usize = 10;
     html! {
         h2 { "Tests" }
-        p.legend { @for verdict in Verdict::ALL { span { span.key.(verdict.name()) { (letter(verdict)) } (verdict.name()) } } }
+        p.legend { @for verdict in Verdict::ALL {
+            span { span.key.(verdict.name()) { (letter(verdict)) } (verdict.name()) }
+        } }
         div.scroll { table.grid {
             thead { tr {
                 th {}
@@ -102,8 +115,11 @@ fn grid(report: &Report) -> Markup {
                 th { (name_of(sheet)) }
                 @for (test, finding) in sheet.findings.iter().enumerate() {
                     @let verdict = finding.verdict;
-                    td.(verdict.name()) title={ (printable(&report.tests[test])) ": " (verdict.name()) } {
-                        @if verdict == Verdict::Ok { (letter(verdict)) } @else { a href={ "#" (anchor(row, test)) } { (letter(verdict)) } }
+                    @let name = printable(&report.tests[test]);
+                    td.(verdict.name()) title={ (name) ": " (verdict.name()) } {
+                        @if is_listed(report, verdict) {
+                            a href={ "#" (anchor(row, test)) } { (letter(verdict)) }
+                        } @else { (letter(verdict)) }
                     }
                 }
             } } }
@@ -111,22 +127,26 @@ fn grid(report: &Report) -> Markup {
     }
 }
 
+/// In grades, the faults of the test set are listed once, not under every submission.
+fn is_listed(report: &Report, verdict: Verdict) -> bool {
+    verdict.is_fault() || (verdict != Verdict::Ok && !report.is_graded())
+}
+
 fn failures(report: &Report) -> Markup {
-    let failing = report
-        .sheets
-        .iter()
-        .enumerate()
-        .filter(|(_, sheet)| sheet.count(|verdict| verdict != Verdict::Ok) > 0);
+    let is_listed = |verdict: Verdict| is_listed(report, verdict);
+    let failing = report.sheets.iter().enumerate().filter(|(_, sheet)| sheet.count(is_listed) > 0);
     html! {
         @for (place, (row, sheet)) in failing.enumerate() {
             @if place == 0 { h2 { "Failures" } }
-            details open[!report.is_graded()] {
+            details open {
                 summary { b { (name_of(sheet)) } " " (sheet.summary()) }
-                ul.details {
-                    @for (test, finding) in sheet.findings.iter().enumerate().filter(|(_, finding)| finding.verdict != Verdict::Ok) {
-                        li id=(anchor(row, test)) { b { (printable(&report.tests[test])) } br; (detail(finding)) }
+                ul.details { @for (test, finding) in sheet.findings.iter().enumerate() {
+                    @if is_listed(finding.verdict) {
+                        li id=(anchor(row, test)) {
+                            b { (printable(&report.tests[test])) } br; (detail(finding))
+                        }
                     }
-                }
+                } }
             }
         }
     }

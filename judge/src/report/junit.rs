@@ -15,8 +15,9 @@ pub(super) fn render(report: &Report) -> String {
         (PreEscaped("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"))
         testsuites name="perfectplay" {
             @for sheet in &report.sheets {
-                @let cases: Vec<_> = report.tests.iter().map(String::as_str).zip(&sheet.findings).collect();
-                (suite(sheet.name().unwrap_or("answers"), &cases, sheet.graded.as_ref().map(|graded| graded.score)))
+                @let cases = report.tests.iter().map(String::as_str).zip(&sheet.findings);
+                @let score = sheet.graded.as_ref().map(|graded| graded.score);
+                (suite(sheet.name().unwrap_or("answers"), &Vec::from_iter(cases), score))
             }
             @if !jury.is_empty() { (suite("jury", &jury, None)) }
         }
@@ -36,12 +37,15 @@ fn suite(name: &str, cases: &[(&str, &Finding)], score: Option<u32>) -> Markup {
         testsuite name=(name) tests=(cases.len()) failures=(failures) errors=(errors) {
             @if let Some(score) = score { properties { property name="score" value=(score) {} } }
             @for (test, finding) in cases {
-                @let seconds = finding.usage.map(|usage| format!("{:.3}", usage.time.as_secs_f64()));
+                @let seconds = finding.usage.map(|usage| usage.time.as_secs_f64());
                 @let evidence = finding.evidence.as_deref().unwrap_or("");
                 "\n"
-                testcase name=(printable(test)) classname=(name) time=[seconds] {
+                testcase name=(printable(test)) classname=(name)
+                    time=[seconds.map(|seconds| format!("{seconds:.3}"))] {
                     @if finding.verdict.is_fault() {
-                        failure type=(finding.verdict.name()) message=(finding.to_string()) { (evidence) }
+                        failure type=(finding.verdict.name()) message=(finding.to_string()) {
+                            (evidence)
+                        }
                     } @else if finding.verdict != Verdict::Ok {
                         error type=(finding.verdict.name()) message=(finding.to_string()) {}
                     }

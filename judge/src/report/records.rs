@@ -72,7 +72,10 @@ fn of_finding(
 fn of_sheet(report: &Report, sheet: &Sheet) -> Value {
     let subtasks = sheet.graded.as_ref().map(|graded| {
         let standings = graded.standings.iter().zip(report.subtasks);
-        let record = standings.map(|(standing, subtask)| json!({ "name": subtask.name, "status": standing.name(), "points": standing.points(subtask) }));
+        let record = standings.map(|(standing, subtask)| {
+            let (status, points) = (standing.name(), standing.points(subtask));
+            json!({ "name": subtask.name, "status": status, "points": points })
+        });
         record.collect::<Value>()
     });
     json!({

@@ -178,7 +178,8 @@ impl Call {
             }
         };
         self.outbox.abort(status.clone());
-        // A caller who does not even read the ending keeps its memory and slot only while nobody needs them.
+        // A caller who does not even read the ending keeps its memory and slot only while nobody
+        // needs them.
         while time::timeout(SLOT_WAIT / 4, &mut released).await.is_err() {
             if self.stall().is_some() {
                 self.outbox.discard();

@@ -233,7 +233,8 @@ pub(super) fn analyze(
         Some(_) => rank_moves(&standing, &mut forest, &mover_wins)?,
     };
 
-    // Each step is checked to keep the value, so under `search` the line owes nothing to the theorem.
+    // Each step is checked to keep the value, so under `search` the line owes nothing to the
+    // theorem.
     let mut best_line = Vec::new();
     while standing.turn < turns {
         let mut stones = [1, 1];

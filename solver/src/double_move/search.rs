@@ -61,7 +61,8 @@ impl State for Partition {
             size += 1;
         }
 
-        // Attaching leaves the same trees as looping with half the survivors, so it is never better.
+        // Attaching leaves the same trees as looping with half the survivors, so it is never
+        // better.
         let mut best = 0;
         for (index, &(a, count)) in runs[..distinct].iter().enumerate() {
             let (rest, rest_open) = (self.0 - one_tree(a), open / (2 * a as u64));

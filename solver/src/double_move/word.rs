@@ -79,7 +79,8 @@ impl Census {
 pub(super) fn solve(position: &DoubleMove, table: &Table<u64, u64>) -> Answer {
     let stones = position.stones as usize;
     let plans = 2u64 << stones;
-    // Relabelling 64 bytes takes a few vector instructions, and unlike union-find it never branches.
+    // Relabelling 64 bytes takes a few vector instructions, and unlike union-find it never
+    // branches.
     let mut labels: [u8; 64] = std::array::from_fn(|stone| stone as u8);
     let mut sizes = [1u8; 64];
     let (mut open, mut alice, mut cycles) = (plans, 0u64, 0);

@@ -5,7 +5,8 @@ use perfectplay_solver::{Analysis, Cancel, Limits, Method, SolveError, Solver};
 
 use crate::{piles, solve};
 
-/// Grundy values, through the analysis of a game that holds each pair twice and so has no winning move.
+/// Grundy values, through the analysis of a game that holds each pair twice and so has no winning
+/// move.
 fn values(solver: &Solver, pairs: &[[u64; 2]], method: Method) -> Vec<Nimber> {
     let game = piles(&[pairs, pairs].concat()).into();
     let Ok(Analysis::PilePairs(analysis)) = solver.analyze(&game, method, &Cancel::default())

@@ -7,7 +7,8 @@ pub(crate) fn prefix(stones: u32, announcements: &[[u32; 2]]) -> DoubleMove {
     DoubleMove::new(stones, announcements.to_vec()).unwrap()
 }
 
-/// A prefix that some plan survives: each announcement names a stone that no earlier one leads with.
+/// A prefix that some plan survives: each announcement names a stone that no earlier one leads
+/// with.
 pub(crate) fn live_prefix(rng: &mut Rng, stones: u32, len: u32) -> DoubleMove {
     let mut leads: Vec<u32> = (1..=stones).collect();
     rng.shuffle(&mut leads);
