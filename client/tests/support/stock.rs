@@ -113,10 +113,8 @@ impl Hoarders {
         for messages in messages {
             let endpoint =
                 Endpoint::from_shared(server.url()).unwrap().initial_stream_window_size(65_535);
-            let opening = async move {
-                open(&mut Stock::new(endpoint.connect().await.unwrap()), messages).await
-            };
-            let unread = runtime.spawn(opening).await.unwrap();
+            let channel = runtime.spawn(async move { endpoint.connect().await }).await.unwrap();
+            let unread = open(&mut Stock::new(channel.unwrap()), messages).await;
             runtime.spawn(async move { (unread, std::future::pending::<()>().await) });
         }
         Self(Some(runtime))
