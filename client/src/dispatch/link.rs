@@ -7,14 +7,14 @@ use bytes::Bytes;
 use futures_util::{FutureExt, Stream, StreamExt, stream};
 use perfectplay_proto::{REPLICA_HEADER, WORKERS_HEADER};
 use tokio::sync::mpsc::{self, UnboundedSender};
-use tokio::time::Instant;
+use tokio::time::{Instant, timeout};
 use tokio_util::sync::{CancellationToken, DropGuard};
 use tonic::metadata::MetadataMap;
 use tonic::{Code, Status};
 
 use super::Event;
 use crate::Error;
-use crate::route::Route;
+use crate::route::{REACH_TIME, Route};
 
 /// Twice the longest gap between a working replica's heartbeats.
 pub(super) const SILENCE: Duration = Duration::from_secs(10);
@@ -57,6 +57,7 @@ pub(super) struct Link {
     /// Unknown until the stream is open.
     pub(super) replica: Option<Replica>,
     pub(super) last_heard: Instant,
+    pub(super) has_answered: bool,
     load: usize,
     carries_suspect: bool,
     messages: UnboundedSender<Bytes>,
@@ -77,6 +78,7 @@ impl Link {
             route,
             replica: None,
             last_heard: Instant::now(),
+            has_answered: false,
             load: 0,
             carries_suspect: false,
             messages,
@@ -122,11 +124,13 @@ async fn call(
         Ok(response) => response.into_parts(),
         Err(error) => return Loss { error, is_orderly: true },
     };
-    // A proxy with no replica behind it answers too, with an error page that the first read
-    // reports.
-    if let Some(replica) = Replica::of(&headers) {
-        let _ = events.send(Event::Opened(id, replica));
-    }
+    let Some(replica) = Replica::of(&headers) else {
+        // A proxy with no replica behind it answers too, with an error page that a read reports.
+        let page = timeout(REACH_TIME, replies.message()).await.ok().and_then(Result::err);
+        let unnamed = || Status::unknown(format!("the reply lacks the header {REPLICA_HEADER}"));
+        return Loss::of(&route, &page.unwrap_or_else(unnamed));
+    };
+    let _ = events.send(Event::Opened(id, replica));
     loop {
         match replies.message().await {
             Ok(Some(reply)) => _ = events.send(Event::Reply(id, reply)),

@@ -31,6 +31,11 @@ const TICK: Duration = Duration::from_millis(50);
 const SURVEY_INTERVAL: Duration = Duration::from_secs(1);
 /// How long the first costly work waits for all replicas to be found, so that it reaches them all.
 const MUSTER: Duration = Duration::from_millis(300);
+/// How long nothing is sent after a stream breaks. Others may have broken with it, and a parcel
+/// that went from one to the next would be blamed for them all.
+const LULL: Duration = Duration::from_millis(100);
+/// A gap this long between ticks means that this process was stopped, as by Ctrl-Z.
+const OWN_PAUSE: Duration = Duration::from_secs(1);
 
 type Lookup = Result<Vec<Arc<Route>>, Error>;
 
@@ -63,7 +68,10 @@ struct Dispatcher {
     muster_ends: Option<Instant>,
     /// When a replica last answered, or work came to an empty ledger.
     last_progress: Instant,
+    /// Why the last attempt failed. The loss of a stream that had worked is no failed attempt.
     last_error: Option<Error>,
+    last_awake: Instant,
+    lull_ends: Instant,
 }
 
 /// Answers every batch, until the sender is gone.
@@ -88,15 +96,14 @@ pub(crate) async fn run(
         muster_ends: None,
         last_progress: Instant::now(),
         last_error: None,
+        last_awake: Instant::now(),
+        lull_ends: Instant::now(),
     };
     let mut ticks = time::interval(TICK);
     ticks.set_missed_tick_behavior(MissedTickBehavior::Skip);
     let mut is_fed = true;
     let refusal = loop {
         tokio::select! {
-            // Replies come first: after a pause of this process, they show that the silence was
-            // ours.
-            biased;
             Some(event) = incoming.recv() => dispatcher.handle(event),
             Some(Ok((target, routes))) = dispatcher.lookups.join_next() => {
                 dispatcher.update_routes(target, routes);
@@ -105,11 +112,13 @@ pub(crate) async fn run(
                 Some(batch) => dispatcher.accept(batch),
                 None => is_fed = false,
             },
-            _ = ticks.tick(), if !dispatcher.ledger.is_empty() => dispatcher.drop_silent_links(),
+            _ = ticks.tick(), if !dispatcher.ledger.is_empty() => {}
         }
         if !is_fed && dispatcher.ledger.is_empty() {
             return;
         }
+        dispatcher.discount_own_pause();
+        dispatcher.drop_silent_links();
         dispatcher.assign();
         if let Some(refusal) = dispatcher.reason_to_give_up() {
             break refusal;
@@ -139,6 +148,7 @@ impl Dispatcher {
             Event::Reply(id, reply) => {
                 let Some(link) = self.links.get_mut(&id) else { return };
                 (link.last_heard, self.last_progress) = (Instant::now(), Instant::now());
+                link.has_answered = true;
                 self.last_error.take_if(|error| !error.is_final());
                 if let Some(prospect) = self.prospects.get_mut(&link.route.name) {
                     prospect.backoff = Backoff::default();
@@ -180,6 +190,7 @@ impl Dispatcher {
         let Some(link) = self.links.remove(&id) else { return };
         if link.is_busy() {
             tracing::info!(%error, "lost a replica with work in flight; resending");
+            self.lull_ends = Instant::now() + LULL;
         }
         self.ledger.recall(id, (!is_orderly).then(|| error.to_string()).as_deref());
         if let Some(prospect) = self.prospects.get_mut(&link.route.name) {
@@ -187,11 +198,23 @@ impl Dispatcher {
             prospect.next_probe =
                 prospect.next_probe.filter(|_| !error.is_final()).map(|_| Instant::now() + wait);
         }
-        self.note(error);
+        if link.has_answered && !error.is_final() {
+            self.last_error.take_if(|error| !error.is_final());
+        } else {
+            self.note(error);
+        }
     }
 
     fn note(&mut self, error: Error) {
         self.last_error = self.last_error.take().filter(Error::is_final).or(Some(error));
+    }
+
+    fn discount_own_pause(&mut self) {
+        let now = Instant::now();
+        if now - std::mem::replace(&mut self.last_awake, now) > OWN_PAUSE {
+            self.last_progress = now;
+            self.links.values_mut().for_each(|link| link.last_heard = now);
+        }
     }
 
     fn drop_silent_links(&mut self) {
@@ -205,7 +228,7 @@ impl Dispatcher {
 
     fn assign(&mut self) {
         while let Some(next) = self.ledger.peek() {
-            if next.is_costly && self.is_mustering() {
+            if Instant::now() < self.lull_ends || (next.is_costly && self.is_mustering()) {
                 return;
             }
             let able = self

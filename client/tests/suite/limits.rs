@@ -6,7 +6,8 @@ use std::time::Duration;
 
 use bytes::Bytes;
 use futures_util::stream;
-use http_body_util::{BodyExt, Full};
+use http_body::Frame;
+use http_body_util::{BodyExt, Full, StreamBody};
 use prost::Message;
 use tonic::{Code, Status};
 use tonic_health::pb::health_client::HealthClient;
@@ -135,6 +136,18 @@ async fn idle_callers_give_way_only_when_others_wait() {
     assert_eq!(server.metric("open_calls"), 1.0);
     assert_answers(&mut connect(&server).await).await;
     assert_exhausted(&drain(idle).await.1, "--stall-timeout");
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn heartbeats_do_not_keep_a_half_sent_message_in_its_slot() {
+    // Longer than the time between heartbeats.
+    let server = Server::start(&["--max-streams", "1", "--stall-timeout", "5s"]);
+    let header = Ok::<_, Status>(Bytes::from_static(&[0, 0, 0, 0, 9]));
+    let body = tonic::body::Body::new(StreamBody::new(left_open(vec![header.map(Frame::data)])));
+    let request = http::Request::post(perfectplay_proto::SOLVE_STREAM).body(body).unwrap();
+    let _half_sent = stock::channel(&server).await.oneshot(request).await.unwrap();
+    let newcomer = format!("solve --retry-for 2m --server {}", server.url());
+    Workdir::with(&[]).pipe("2 0\n", &newcomer).is(0, "4 4\n");
 }
 
 #[tokio::test(flavor = "multi_thread")]

@@ -144,7 +144,7 @@ impl Call {
             Some("held more than its share of request memory")
         } else if wants_slot
             && self.holdings.is_idle_for(timeout)
-            && self.outbox.is_quiet_for(timeout)
+            && self.outbox.has_no_news_for(timeout)
         {
             Some("was idle")
         } else {

@@ -40,6 +40,8 @@ struct Queue {
     backlog: usize,
     /// When a reply was last sent in full, or came to an empty queue.
     moved: Instant,
+    /// When the last reply was queued, heartbeats aside.
+    last_news: Instant,
     status: Option<Status>,
     is_abandoned: bool,
     reader: Option<Waker>,
@@ -58,6 +60,7 @@ impl Default for Outbox {
             replies: VecDeque::new(),
             backlog: 0,
             moved: Instant::now(),
+            last_news: Instant::now(),
             status: None,
             is_abandoned: false,
             reader: None,
@@ -85,6 +88,9 @@ impl Outbox {
         self.update(|queue| {
             if queue.replies.is_empty() {
                 queue.moved = Instant::now();
+            }
+            if unsent.last_ref().has_remaining() {
+                queue.last_news = Instant::now();
             }
             let cost = unsent.remaining() + REPLY_OVERHEAD;
             queue.backlog += cost;
@@ -133,6 +139,11 @@ impl Outbox {
     pub(crate) fn is_quiet_for(&self, time: Duration) -> bool {
         let queue = self.0.queue.lock();
         queue.replies.is_empty() && queue.moved.elapsed() >= time
+    }
+
+    pub(super) fn has_no_news_for(&self, time: Duration) -> bool {
+        let queue = self.0.queue.lock();
+        queue.replies.is_empty() && queue.last_news.elapsed() >= time
     }
 
     /// Whether the caller has read no whole reply, nor the ending, for this long.
