@@ -66,6 +66,7 @@ impl Error {
         let cause = match &page {
             Some(page) => page,
             None if may_want_tls => "it closed the connection; if it serves TLS, use https://",
+            None if cause.contains("InvalidContentType") => "it does not serve TLS; use http://",
             None if code == Code::Unimplemented => "it answers, but is no perfectplay server",
             None if cause.is_empty() => code.description(),
             None => &cause,

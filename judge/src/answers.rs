@@ -41,7 +41,11 @@ pub fn write_answers(
             Finding::new(Verdict::Invalid, format!("cannot write: {error}"))
                 .in_file(&path.to_string_lossy())
         };
-        match truth.map(|truth| write_atomically(path, truth.text())) {
+        match truth.map(|truth| write_atomically(path, truth.text(), force)) {
+            // Another test shares this answer through a link, or it came after the listing.
+            Ok(Err(error)) if error.kind() == io::ErrorKind::AlreadyExists && path.exists() => {
+                count.kept += 1
+            }
             Ok(Ok(())) => count.written += 1,
             Ok(Err(error)) => complain(unwritable(error)),
             Err(fault) => complain(fault),
@@ -51,7 +55,11 @@ pub fn write_answers(
 }
 
 /// A reader, or a run that is cut off, sees the whole new file or none of it.
-pub(crate) fn write_atomically(path: &Path, mut content: impl Read) -> io::Result<()> {
+pub(crate) fn write_atomically(
+    path: &Path,
+    mut content: impl Read,
+    may_replace: bool,
+) -> io::Result<()> {
     let path = behind_links(path);
     let folder =
         path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
@@ -61,7 +69,8 @@ pub(crate) fn write_atomically(path: &Path, mut content: impl Read) -> io::Resul
         fs::metadata(&path).map_or(Permissions::from_mode(0o666), |old| old.permissions());
     let mut draft = tempfile::Builder::new().permissions(permissions).tempfile_in(folder)?;
     io::copy(&mut content, &mut draft)?;
-    draft.persist(&path).map(drop).map_err(|failure| failure.error)
+    let saved = if may_replace { draft.persist(&path) } else { draft.persist_noclobber(&path) };
+    saved.map(drop).map_err(|failure| failure.error)
 }
 
 /// Renaming onto a link would replace it. Its target may not exist yet, so `canonicalize` fails.

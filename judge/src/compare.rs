@@ -14,8 +14,9 @@ const SLACK: usize = 64;
 /// The verdict on a file.
 pub(crate) fn compare_file(truth: &Truth, output: &File) -> Finding {
     let finding = output.read(|output| compare(truth, output)).flatten();
-    let unreadable =
-        |error: io::Error| Finding::new(Verdict::Missing, format!("cannot be read: {error}"));
+    let unreadable = |error: io::Error| {
+        Finding::new(Verdict::Missing, format!("the file cannot be read: {error}"))
+    };
     finding.unwrap_or_else(unreadable).in_file(output.name())
 }
 

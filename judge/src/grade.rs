@@ -23,6 +23,8 @@ use crate::{File, Finding, Halt, Service, Test, TestSet, Verdict, files};
 /// One contestant's work.
 pub struct Submission {
     name: String,
+    /// The path or the command, for when names collide.
+    source: String,
     work: Work,
 }
 
@@ -52,13 +54,18 @@ impl Submission {
         let name =
             files::context_of(&if path.is_dir() { path.into() } else { path.with_extension("") })
                 .pop();
-        Ok(Self { name: name.unwrap_or_else(|| "/".to_owned()), work: Work::Outputs(outputs) })
+        let source = path.to_string_lossy().into_owned();
+        Ok(Self {
+            name: name.unwrap_or_else(|| source.clone()),
+            source,
+            work: Work::Outputs(outputs),
+        })
     }
 
     /// A program, given as `COMMAND` or `NAME=COMMAND`.
     pub fn of_command(command: &str) -> Result<Self, Halt> {
         let (name, program) = Program::parse(command).map_err(Halt::Usage)?;
-        Ok(Self { name, work: Work::Program(program) })
+        Ok(Self { name, source: command.to_owned(), work: Work::Program(program) })
     }
 }
 
@@ -212,11 +219,13 @@ fn standing(subtask: usize, truths: &[Result<Truth, Finding>], findings: &[Findi
 
 fn distinct_names(submissions: &[Submission]) -> Vec<String> {
     let mut seen = HashMap::<&str, usize>::new();
-    let numbered = submissions.iter().map(|Submission { name, .. }| {
+    let distinct = submissions.iter().map(|Submission { name, source, .. }| {
+        let is_shared = submissions.iter().filter(|other| other.name == *name).count() > 1;
+        let name = if is_shared { source } else { name };
         match *seen.entry(name).and_modify(|count| *count += 1).or_insert(1) {
             1 => name.clone(),
             count => format!("{name} ({count})"),
         }
     });
-    numbered.collect()
+    distinct.collect()
 }

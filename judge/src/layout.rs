@@ -9,6 +9,18 @@ use crate::{File, Test};
 /// Files of build systems that end in `.in`.
 const TEMPLATES: [&str; 5] = ["Makefile", "MANIFEST", "configure", "config.h", "requirements"];
 
+/// How the folders of a Kattis package start that hold `.in` or `.out` files but no tests.
+const KATTIS_EXTRAS: [&str; 8] = [
+    "attachments",
+    "generators",
+    "input_",
+    "invalid_",
+    "output_",
+    "statement",
+    "submissions",
+    "valid_",
+];
+
 /// Splits off the extension, in lower case.
 pub(crate) fn split_name(name: &str) -> (&str, String) {
     name.rsplit_once('.')
@@ -38,8 +50,8 @@ enum Layout {
     Polygon,
     /// `input/input0.txt` with `output/output0.txt`.
     Cms,
-    /// `in/NAME` with `out/NAME`.
-    AtCoder,
+    /// `in/NAME` with `out/NAME`, as AtCoder has it; this is the second folder's name.
+    Twin(&'static str),
 }
 
 /// What the two files of a test have in common.
@@ -59,7 +71,8 @@ enum Role<'a> {
 #[derive(Default)]
 struct Folders<'a> {
     kattis_packages: HashSet<&'a [String]>,
-    with_in_folder: HashSet<&'a [String]>,
+    /// Each folder's parent, with its name in lower case.
+    with_subfolder: HashSet<(&'a [String], String)>,
     with_polygon_answers: HashSet<&'a [String]>,
     with_extension: HashSet<(&'a [String], String)>,
 }
@@ -75,20 +88,17 @@ fn kattis_package(folders: &[String]) -> Option<&[String]> {
     folders.windows(2).position(is_data).map(|depth| &folders[..depth])
 }
 
-/// The folders above the last one, if that has this name.
-fn above<'a>(folders: &'a [String], name: &str) -> Option<&'a [String]> {
-    folders.split_last().filter(|(last, _)| last.eq_ignore_ascii_case(name)).map(|(_, above)| above)
-}
-
 impl<'a> Folders<'a> {
     fn survey(entries: &'a [Entry]) -> Self {
         let mut all = Self::default();
-        let top = entries.iter().map(|entry| entry.folders.len()).min();
         for Entry { folders, name, .. } in entries {
             let (stem, extension) = split_name(name);
             all.kattis_packages.extend(kattis_package(folders));
-            all.with_in_folder.extend(above(folders, "in"));
-            if extension == "a" && is_number(stem) && Some(folders.len()) == top {
+            all.with_subfolder
+                .extend(folders.split_last().map(|(last, top)| (top, last.to_lowercase())));
+            // Polygon's `checker-tests` are no tests of the problem.
+            let is_extra = folders.last().is_some_and(|last| last == "checker-tests");
+            if extension == "a" && is_number(stem) && !is_extra {
                 all.with_polygon_answers.insert(folders);
             }
             all.with_extension.insert((folders, extension));
@@ -100,52 +110,60 @@ impl<'a> Folders<'a> {
         self.with_extension.contains(&(folders, extension.to_owned()))
     }
 
-    fn role(&self, entry: &'a Entry) -> Option<Role<'a>> {
-        let (folders, name) = (entry.folders.as_slice(), entry.name.as_str());
+    fn is_kattis_extra(&self, folders: &[String]) -> bool {
+        let package =
+            (0..=folders.len()).find(|&depth| self.kattis_packages.contains(&folders[..depth]));
+        let inner = package.and_then(|depth| folders[depth..].iter().find(|name| *name != "data"));
+        inner.is_some_and(|name| KATTIS_EXTRAS.iter().any(|extra| name.starts_with(extra)))
+    }
+
+    /// The role of a file in one of two folders that lie side by side.
+    fn twin_role(&self, folders: &'a [String], name: &'a str) -> Option<Role<'a>> {
+        let (last, top) = folders.split_last()?;
         let (stem, extension) = split_name(name);
-        let in_package =
-            (0..=folders.len()).any(|depth| self.kattis_packages.contains(&folders[..depth]));
-        if (in_package && kattis_package(folders).is_none()) || stem.eq_ignore_ascii_case("readme")
-        {
-            return None;
-        }
-        let key =
-            |layout: Layout, folders: &'a [String], stem: &'a str| Key { layout, folders, stem };
-        let is_polygon = is_number(stem)
-            && (above(folders, "tests").or(above(folders, "pretests")).is_some()
-                || self.with_polygon_answers.contains(folders));
+        let has_folder = |folder: &str| self.with_subfolder.contains(&(top, folder.to_owned()));
         let has_answers_beside =
             self.has(folders, "in") && (self.has(folders, "ans") || self.has(folders, "out"));
-        let atcoder = |folder: &str| {
-            above(folders, folder)
-                .filter(|top| self.with_in_folder.contains(top) && !has_answers_beside)
+        let cms = |prefix: &str| {
+            numbered(name, prefix).map(|stem| Key { layout: Layout::Cms, folders: top, stem })
         };
-        let atcoder_stem =
-            if ["in", "out", "ans"].contains(&extension.as_str()) { stem } else { name };
+        let twin = |outputs: &'static str| {
+            let stem = if ["in", "out", "ans"].contains(&extension.as_str()) { stem } else { name };
+            (!has_answers_beside).then_some(Key {
+                layout: Layout::Twin(outputs),
+                folders: top,
+                stem,
+            })
+        };
+        match last.to_lowercase().as_str() {
+            "in" => twin("out").map(Role::Input),
+            "out" if has_folder("in") => twin("out").map(Role::Answer),
+            "input" => {
+                cms("input").or(twin("output").filter(|_| has_folder("output"))).map(Role::Input)
+            }
+            "output" => {
+                cms("output").or(twin("output").filter(|_| has_folder("input"))).map(Role::Answer)
+            }
+            _ => None,
+        }
+    }
 
-        Some(
-            if let (Some(top), Some(number)) = (above(folders, "input"), numbered(name, "input")) {
-                Role::Input(key(Layout::Cms, top, number))
-            } else if let (Some(top), Some(number)) =
-                (above(folders, "output"), numbered(name, "output"))
-            {
-                Role::Answer(key(Layout::Cms, top, number))
-            } else if let Some(top) = atcoder("in") {
-                Role::Input(key(Layout::AtCoder, top, atcoder_stem))
-            } else if let Some(top) = atcoder("out") {
-                Role::Answer(key(Layout::AtCoder, top, atcoder_stem))
-            } else {
-                match extension.as_str() {
-                    "in" if !TEMPLATES.contains(&stem) => {
-                        Role::Input(key(Layout::Extension, folders, stem))
-                    }
-                    "ans" | "out" => Role::Answer(key(Layout::Extension, folders, stem)),
-                    "" if is_polygon => Role::Input(key(Layout::Polygon, folders, stem)),
-                    "a" if is_polygon => Role::Answer(key(Layout::Polygon, folders, stem)),
-                    _ => return None,
-                }
-            },
-        )
+    fn role(&self, entry: &'a Entry) -> Option<Role<'a>> {
+        let (folders, (stem, extension)) = (entry.folders.as_slice(), split_name(&entry.name));
+        if self.is_kattis_extra(folders) || stem.eq_ignore_ascii_case("readme") {
+            return None;
+        }
+        let key = |layout: Layout| Key { layout, folders, stem };
+        let is_polygon = is_number(stem)
+            && (folders.last().is_some_and(|last| last == "tests" || last == "pretests")
+                || self.with_polygon_answers.contains(folders));
+        self.twin_role(folders, &entry.name).or(match extension.as_str() {
+            "in" if !TEMPLATES.contains(&stem) => Some(Role::Input(key(Layout::Extension))),
+            "ans" | "out" => Some(Role::Answer(key(Layout::Extension))),
+            "" if is_polygon => Some(Role::Input(key(Layout::Polygon))),
+            "a" if is_polygon => Some(Role::Answer(key(Layout::Polygon))),
+            _ => None,
+        })
     }
 
     /// Where the layout would keep the answer to `input`.
@@ -158,15 +176,14 @@ impl<'a> Folders<'a> {
         match key.layout {
             Layout::Polygon => input.with_extension("a"),
             Layout::Cms => beside("output").join(format!("output{}.txt", key.stem)),
-            Layout::AtCoder => match beside("out").join(input.file_name().unwrap_or_default()) {
-                path if path
-                    .extension()
-                    .is_some_and(|extension| extension.eq_ignore_ascii_case("in")) =>
-                {
+            Layout::Twin(outputs) => {
+                let path = beside(outputs).join(input.file_name().unwrap_or_default());
+                if split_name(&path.to_string_lossy()).1 == "in" {
                     path.with_extension("out")
+                } else {
+                    path
                 }
-                path => path,
-            },
+            }
             Layout::Extension => {
                 let has_ans_elsewhere =
                     || self.with_extension.iter().any(|(_, extension)| extension == "ans");
@@ -179,11 +196,13 @@ impl<'a> Folders<'a> {
     }
 
     /// Compilers and LaTeX write `.out` files too.
-    fn is_build_product(&self, entry: &Entry) -> bool {
+    fn is_build_product(&self, entry: &Entry, entries: &[Entry]) -> bool {
         let is_latex = split_name(&entry.name).1 == "out"
             && self.has(&entry.folders, "tex")
             && !self.has(&entry.folders, "in");
-        is_latex || (entry.name == "a.out" && entry.file.is_executable())
+        let is_lettered =
+            || entries.iter().any(|other| other.name == "b.in" && other.folders == entry.folders);
+        is_latex || (entry.name == "a.out" && !is_lettered())
     }
 }
 
@@ -237,7 +256,7 @@ pub(crate) fn pair_up(
     let is_orphan = |entry: &&Entry| {
         let is_left = |key: Key| answers.get(&key).is_some_and(|left| std::ptr::eq(*left, *entry));
         matches!(folders.role(entry), Some(Role::Answer(key)) if is_left(key))
-            && !folders.is_build_product(entry)
+            && !folders.is_build_product(entry, entries)
     };
     (tests, entries.iter().filter(is_orphan).map(|entry| entry.file.clone()).collect())
 }

@@ -123,7 +123,8 @@ impl TestSet {
         max_zip_size: u64,
         is_wanted: impl Fn(&Test) -> bool,
     ) -> Vec<File> {
-        let listing = files::list(path, max_zip_size);
+        let mut listing = files::list(path, max_zip_size);
+        listing.entries.extend(files::list_twin(path, &[("in", "out"), ("input", "output")]));
         let (mut tests, orphans) =
             pair_up(&listing.entries, |entry: &Entry| split_name(&entry.name).1 == "txt");
         tests.retain(is_wanted);

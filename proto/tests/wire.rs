@@ -65,7 +65,12 @@ fn pieces() -> impl Strategy<Value = Vec<u8>> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 3_000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(ProptestConfig {
+        cases: 3_000,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
 
     #[test]
     fn both_decoders_read_what_we_write(id in any_width(), position in positions()) {
@@ -108,6 +113,14 @@ proptest! {
                 prop_assert_eq!(ours, theirs);
             }
         }
+    }
+
+    #[test]
+    fn memory_follows_the_message(pieces in vec(prop_oneof![pieces(), vec(any::<u8>(), 0..4)], 0..5)) {
+        let bytes = pieces.concat();
+        let used = allocation_counter::measure(|| drop(decode(&bytes)));
+        // A pile of one byte becomes eight, and a refusal has a message.
+        prop_assert!(used.bytes_max <= 8 * bytes.len() as u64 + 512);
     }
 
     #[test]

@@ -131,6 +131,7 @@ pub(super) struct Check {
 
 #[derive(Args)]
 #[command(group = ArgGroup::new("submissions").required(true).multiple(true))]
+#[command(override_usage = "perfectplay grade <TESTS> <--outputs <DIR>...|--run <CMD>> [OPTIONS]")]
 pub(super) struct Grade {
     /// The test set: a folder, a zip or an input file
     pub(super) tests: PathBuf,

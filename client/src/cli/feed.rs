@@ -2,13 +2,14 @@
 
 use std::cell::RefCell;
 use std::io::{self, Read};
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
 use perfectplay_judge::File;
 use perfectplay_solver::text::{InputError, Location, Reader};
 use perfectplay_solver::{Game, Limits, Method, Shape};
 use tokio::runtime::Handle;
 
+use super::progress::Measure;
 use crate::pipeline::Sender;
 
 /// What travels beside the positions.
@@ -35,25 +36,29 @@ impl Reading {
 /// Counts for the progress bar.
 #[derive(Default)]
 pub(super) struct Meter {
-    pub(super) total_bytes: AtomicU64,
+    /// 0 if it is unknown.
+    total_bytes: AtomicU64,
     read_bytes: AtomicU64,
+    buffered_bytes: AtomicU64,
     read_rows: AtomicU64,
+    has_ended: AtomicBool,
     pub(super) done_rows: AtomicU64,
 }
 
 impl Meter {
-    /// The rows that are done, and how many there will be if the unread bytes are like the others.
-    pub(super) fn measure(&self) -> Option<(u64, u64)> {
-        let [total_bytes, read_bytes, read, done] =
-            [&self.total_bytes, &self.read_bytes, &self.read_rows, &self.done_rows]
-                .map(|count| count.load(Relaxed));
-        let has_more = total_bytes > read_bytes;
-        let estimate = if has_more {
-            (read as f64 * total_bytes as f64 / read_bytes.max(1) as f64) as u64
-        } else {
-            read
+    /// The total is a guess that the bytes to come are like those so far.
+    pub(super) fn measure(&self) -> Option<Measure> {
+        let (read, done) = (self.read_rows.load(Relaxed), self.done_rows.load(Relaxed));
+        let parsed_bytes =
+            self.read_bytes.load(Relaxed).saturating_sub(self.buffered_bytes.load(Relaxed));
+        let total = match self.total_bytes.load(Relaxed) {
+            _ if self.has_ended.load(Relaxed) => Some(read),
+            0 => None,
+            bytes => {
+                Some(read.max((read as f64 * bytes as f64 / parsed_bytes.max(1) as f64) as u64))
+            }
         };
-        (has_more || done < read).then_some((done, estimate.max(done)))
+        (done < total.unwrap_or(read)).then_some(Measure { done, total })
     }
 }
 
@@ -85,10 +90,8 @@ impl Read for Metered<'_> {
 impl Feed<'_> {
     pub(super) fn run(&self, inputs: &[File]) {
         let sizes: Vec<Option<u64>> = inputs.iter().map(File::size).collect();
-        self.meter.total_bytes.store(
-            sizes.iter().flatten().fold(0, |sum, &size| u64::saturating_add(sum, size)),
-            Relaxed,
-        );
+        let total = sizes.iter().try_fold(0u64, |sum, &size| sum.checked_add(size?));
+        self.meter.total_bytes.store(total.unwrap_or(0), Relaxed);
         let mut rows = 0;
         for (input, size) in inputs.iter().zip(sizes) {
             let may_wait = size.is_none();
@@ -107,7 +110,7 @@ impl Feed<'_> {
                 return;
             }
         }
-        self.meter.total_bytes.store(0, Relaxed);
+        self.meter.has_ended.store(true, Relaxed);
         self.sender.borrow_mut().flush();
     }
 
@@ -125,6 +128,7 @@ impl Feed<'_> {
             }
             *rows += 1;
             self.meter.read_rows.store(*rows, Relaxed);
+            self.meter.buffered_bytes.store(reader.buffered_bytes() as u64, Relaxed);
             if !self.has_room() {
                 return;
             }

@@ -13,7 +13,7 @@ use perfectplay_solver::text::printable;
 
 use super::args::{Check, Checker, Generate, Grade, ReportOutput};
 use super::output::{self, complain, remark};
-use super::progress::Progress;
+use super::progress::{Measure, Progress};
 use super::session::Session;
 use super::solve::save_answers;
 
@@ -57,7 +57,7 @@ pub(super) fn grade(args: Grade) -> Result<Exit, Halt> {
 
     let (counts, bar) = (Arc::new(Mutex::new(None)), OnceCell::new());
     let report = judge::grade(&session, set, &submissions, &runner, &|done, total| {
-        *counts.lock() = Some((done as u64, total as u64));
+        *counts.lock() = Some(Measure { done: done as u64, total: Some(total as u64) });
         let shown = Arc::clone(&counts);
         bar.get_or_init(|| Progress::start("runs", move || *shown.lock()));
     })?;

@@ -21,14 +21,20 @@ pub(super) fn hide_while<T>(write: impl FnOnce() -> T) -> T {
     }
 }
 
+#[derive(Clone, Copy)]
+pub(super) struct Measure {
+    pub(super) done: u64,
+    pub(super) total: Option<u64>,
+}
+
 /// Removes the bar on drop.
 pub(super) struct Progress(Option<(mpsc::Sender<()>, JoinHandle<()>)>);
 
 impl Progress {
-    /// `measure` gives the work that is done and the total, or nothing while none is outstanding.
+    /// `measure` gives nothing while no work is outstanding.
     pub(super) fn start(
         unit: &'static str,
-        measure: impl Fn() -> Option<(u64, u64)> + Send + 'static,
+        measure: impl Fn() -> Option<Measure> + Send + 'static,
     ) -> Self {
         if !io::stderr().is_terminal() {
             return Self(None);
@@ -47,20 +53,27 @@ impl Progress {
     }
 }
 
-fn show(counts: Option<(u64, u64)>, unit: &'static str) {
+fn show(counts: Option<Measure>, unit: &'static str) {
     let mut shown = SHOWN.lock();
-    let Some((done, total)) = counts else {
+    let Some(Measure { done, total }) = counts else {
         return shown.take().iter().for_each(ProgressBar::finish_and_clear);
     };
+    let template = match total {
+        None => "{spinner} {human_pos} {msg}",
+        Some(_) if done == 0 => "{spinner} {wide_bar} 0/{human_len} {msg}",
+        Some(_) => "{spinner} {wide_bar} {human_pos}/{human_len} {msg}, {eta} left",
+    };
     let bar = shown.get_or_insert_with(|| {
-        let style = ProgressStyle::with_template(
-            "{spinner} {wide_bar} {human_pos}/{human_len} {msg}, {eta} left",
-        );
-        ProgressBar::new(total).with_style(style.expect("the template is valid")).with_message(unit)
+        // Work done before the bar appeared would pass for a burst of speed.
+        let bar = ProgressBar::no_length().with_message(unit).with_position(done);
+        bar.reset_eta();
+        bar
     });
-    bar.set_length(total);
-    bar.set_position(done);
-    bar.tick();
+    bar.set_style(ProgressStyle::with_template(template).expect("the template is valid"));
+    bar.update(|state| {
+        state.set_len(total.unwrap_or(done));
+        state.set_pos(done);
+    });
 }
 
 impl Drop for Progress {

@@ -124,7 +124,21 @@ fn folders_tell_tests_of_one_name_apart() {
     let ran = workdir.run("grade t --outputs a/s b/s --format jsonl");
     assert_eq!(
         ran.fields("test", &["submission", "verdict"]),
-        ["s ok", "s ok", "s (2) missing", "s (2) missing"]
+        ["a/s ok", "a/s ok", "b/s missing", "b/s missing"]
     );
-    ran.says("several tests have this name");
+    ran.says("several tests have the name of b/s/1.out");
+}
+
+#[test]
+fn no_output_is_chosen_by_guessing() {
+    let workdir = Workdir::with(&[
+        ("t/1.in", "2 0"),
+        ("class/a/1.out", "4 4"),
+        ("class/b/1.out", "0 8"),
+        ("copy/t/1.ans", "4 4"),
+        ("copy/1.txt", "0 8"),
+    ]);
+    let ran = workdir.run("grade t --outputs class copy --format jsonl");
+    assert_eq!(ran.fields("test", &["verdict"]), ["missing", "wrong"]);
+    ran.says("both class/a/1.out and class/b/1.out fit this test");
 }

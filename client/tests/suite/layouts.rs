@@ -166,3 +166,39 @@ fn a_damaged_zip_gives_errors_and_never_a_crash() {
     assert_eq!(ran.exits(2).err, "");
     assert!(ran.fields("test", &["verdict"]).len() >= 400);
 }
+
+#[test]
+fn a_folder_of_inputs_finds_the_answers_beside_it_and_keeps_them() {
+    for (input, answer) in [
+        ("input/input0.txt", "output/output0.txt"),
+        ("in/a", "out/a"),
+        ("input/1.in", "output/1.out"),
+    ] {
+        let (workdir, folder) =
+            (Workdir::with(&[(input, "2 0"), (answer, "jury")]), input.split('/').next().unwrap());
+        workdir.run(&format!("solve --write-answers {folder}")).exits(0).says("0 written, 1 kept");
+        workdir.shell(&format!("cd {folder}; perfectplay solve --write-answers .")).says("1 kept");
+        workdir.run(&format!("check {folder}")).exits(1).says("`jury`");
+    }
+}
+
+#[test]
+fn no_test_is_passed_over_for_its_neighbours() {
+    let tests = [
+        ("data/sample/1.in", "data/sample/1.ans"),
+        ("data/hidden/2.in", "data/hidden/2.ans"),
+        ("data/3.in", "data/3.ans"),
+        ("input/input0.txt", "output/output0.txt"),
+        ("tests/group1/2", "tests/group1/2.a"),
+    ];
+    let workdir = Workdir::with(&[
+        ("a.out", "x"),
+        ("files/tests/checker-tests/01", "x"),
+        ("files/tests/checker-tests/01.a", "x"),
+    ]);
+    for (input, answer) in tests {
+        workdir.write(input, "2 0");
+        workdir.write(answer, "4 4");
+    }
+    workdir.run("check .").is(0, "5 tests: 5 ok\n");
+}

@@ -120,6 +120,7 @@ fn runs_end_with_the_grader() {
         eventually("the program is gone", || are_gone(&workdir));
         if ran.exits(status).status == 130 {
             ran.says("the report stops before t/2.in");
+            assert!(workdir.read("report").contains(r#"{"type":"interrupted","test":"t/2.in"}"#));
             assert!(
                 workdir.read("report").contains(r#""verdict":"ok""#)
                     && workdir.read("report").contains(r#""score":0"#)

@@ -45,10 +45,6 @@ impl Member {
         self.size
     }
 
-    pub(super) fn mode(&self) -> Option<u32> {
-        self.mode
-    }
-
     pub(super) fn is_same_as(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.archive, &other.archive) && self.index == other.index
     }

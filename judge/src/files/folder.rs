@@ -53,21 +53,22 @@ pub(super) fn list(root: &Path, depth: usize) -> Listing {
     listing
 }
 
-/// The files of `folder`, and of the folders beside it where a layout may keep their other halves.
+/// The files of `folder`, with those where a layout may keep their other halves.
 pub(crate) fn list_neighbours(folder: &Path) -> Vec<Entry> {
-    let mut entries = list(folder, 1).entries;
+    let twins = [("in", "out"), ("out", "in"), ("input", "output"), ("output", "input")];
+    [list(folder, 1).entries, list_twin(folder, &twins)].concat()
+}
+
+/// If `folder` has the first name of a pair, the files of the folder beside it with the second.
+pub(crate) fn list_twin(folder: &Path, twins: &[(&str, &str)]) -> Vec<Entry> {
     let mut context = context_of(folder);
-    let twin = match context.pop().map(|name| name.to_lowercase()).as_deref() {
-        Some("in") => "out",
-        Some("out") => "in",
-        Some("input") => "output",
-        Some("output") => "input",
-        _ => return entries,
+    let name = context.pop().unwrap_or_default();
+    let Some(&(_, twin)) = twins.iter().find(|pair| name.eq_ignore_ascii_case(pair.0)) else {
+        return Vec::new();
     };
     let parent =
         if folder.file_name().is_some() { folder.with_file_name("") } else { folder.join("..") };
     context.push(twin.to_owned());
-    let others = list(&parent.join(twin), 1).entries.into_iter();
-    entries.extend(others.map(|entry| Entry { folders: context.clone(), ..entry }));
-    entries
+    let entries = list(&parent.join(twin), 1).entries.into_iter();
+    entries.map(|entry| Entry { folders: context.clone(), ..entry }).collect()
 }

@@ -6,12 +6,12 @@ mod slice;
 
 use std::cmp::Ordering;
 use std::io::{self, Read};
-use std::os::unix::fs::{MetadataExt, PermissionsExt};
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::{fs, iter};
 
 use self::archive::Member;
-pub(crate) use self::folder::{context_of, list_neighbours};
+pub(crate) use self::folder::{context_of, list_neighbours, list_twin};
 pub(crate) use self::slice::Slice;
 
 /// Something to read. It holds no descriptor of its own until it is read.
@@ -96,14 +96,6 @@ impl File {
     /// False for a link that leads nowhere.
     pub(crate) fn exists(&self) -> bool {
         self.path().is_none_or(Path::exists)
-    }
-
-    pub(crate) fn is_executable(&self) -> bool {
-        let mode = match &self.source {
-            Source::Zip(member) => member.mode(),
-            _ => self.metadata().map(|metadata| metadata.permissions().mode()),
-        };
-        mode.is_some_and(|mode| mode & 0o100 != 0)
     }
 }
 

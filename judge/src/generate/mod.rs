@@ -66,7 +66,7 @@ pub fn write_inputs(game: Game, seed: u64, folder: &Path, force: bool) -> Result
         files.push((path, text));
     }
     let write = |(path, text): &(std::path::PathBuf, Vec<u8>)| {
-        write_atomically(path, &text[..])?;
+        write_atomically(path, &text[..], true)?;
         Ok(Test::alone(File::at(path), None))
     };
     files.iter().map(write).collect()

@@ -20,6 +20,10 @@ pub(super) fn render(report: &Report) -> String {
                 (suite(sheet.name().unwrap_or("answers"), &Vec::from_iter(cases), score))
             }
             @if !jury.is_empty() { (suite("jury", &jury, None)) }
+            @if let Some(test) = &report.stopped_at {
+                @let stop = Finding::new(Verdict::Unsolved, "interrupted: the rest is not judged");
+                (suite("interrupted", &[(test, &stop)], None))
+            }
         }
         "\n"
     };

@@ -99,7 +99,9 @@ fn records(report: &Report) -> impl Iterator<Item = Value> {
         let findings = report.tests.iter().zip(&sheet.findings);
         findings.map(|(test, finding)| of_finding("test", sheet.name(), Some(test), finding))
     });
+    let stop = report.stopped_at.iter().map(|test| json!({ "type": "interrupted", "test": test }));
     tests
+        .chain(stop)
         .chain(jury)
         .chain(warnings)
         .chain(report.sheets.iter().map(|sheet| of_sheet(report, sheet)))

@@ -45,6 +45,11 @@ impl<R: Read> Reader<R> {
         self.game
     }
 
+    /// How far it has read ahead of the positions that it has given.
+    pub fn buffered_bytes(&self) -> usize {
+        self.records.buffered_bytes()
+    }
+
     fn begin(&mut self) -> Result<Game, InputError> {
         let Some(first) = self.records.next_record()? else {
             let start = Location { line: 1, column: 1 };

@@ -207,6 +207,10 @@ impl<R: Read> Records<R> {
         Self { tokens: Tokens::new(source), unread: VecDeque::new(), is_lost: false }
     }
 
+    pub(super) fn buffered_bytes(&self) -> usize {
+        self.tokens.buffered_bytes()
+    }
+
     /// Makes `record` the next one again.
     pub(super) fn put_back(&mut self, record: Record) {
         self.unread.push_front(record);

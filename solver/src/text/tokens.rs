@@ -61,6 +61,10 @@ impl<R: Read> Tokens<R> {
         self.here
     }
 
+    pub(super) fn buffered_bytes(&self) -> usize {
+        self.end - self.start
+    }
+
     /// The next token on any line, cut after about `longest` bytes.
     pub fn next_token(&mut self, longest: usize) -> io::Result<Option<Token<'_>>> {
         if self.seek_token(true)? { self.read_token(longest).map(Some) } else { Ok(None) }

@@ -203,7 +203,12 @@ fn almost_a_file() -> impl Strategy<Value = Vec<u8>> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 4_000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(ProptestConfig {
+        cases: 4_000,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
 
     #[test]
     fn the_fast_path_reads_what_the_tokeniser_reads(bytes in prop_oneof![almost_a_file(), vec(any::<u8>(), 0..60)]) {
@@ -214,6 +219,16 @@ proptest! {
             for error in read.iter().filter_map(|item| item.as_ref().err()) {
                 prop_assert!(!error.message.contains(char::is_control));
             }
+        }
+    }
+
+    #[test]
+    fn memory_follows_the_text_and_not_its_promises(bytes in almost_a_file()) {
+        // The buffers, and the room that a header may reserve.
+        const FIXED_BYTES: u64 = 400 << 10;
+        for game in Game::ALL {
+            let used = allocation_counter::measure(|| drop(items(&bytes[..], Some(game))));
+            prop_assert!((1..FIXED_BYTES + 64 * bytes.len() as u64).contains(&used.bytes_max));
         }
     }
 
