@@ -15,8 +15,9 @@ use crate::{Game, Limits, Method, Position, double_move};
 /// let text = "3 1\n0 2\n2 0\n";
 /// let mut reader = Reader::new(text.as_bytes(), None, Limits::default(), Method::Direct);
 /// let error = reader.next().unwrap().unwrap_err();
-/// assert_eq!(error.in_file("a.in"), "a.in:2:1: a stone must be a whole number from 1 to 3, found
-/// 0"); assert!(reader.next().unwrap().is_ok());
+/// let expected = "a.in:2:1: a stone must be a whole number from 1 to 3, found 0";
+/// assert_eq!(error.in_file("a.in"), expected);
+/// assert!(reader.next().unwrap().is_ok());
 /// ```
 pub struct Reader<R> {
     records: Records<R>,
