@@ -1,4 +1,4 @@
-//! The benchmark: `cargo bench -- [--peer GAME=COMMAND]... [--plot FILE] [SECTION]...`.
+//! The benchmark: `cargo bench --bench speed -- [--peer GAME=COMMAND]... [SECTION]...`.
 //!
 //! It makes its own inputs, checks every answer that it times, and prints Markdown.
 //! docs/performance.md explains the figures.
@@ -29,7 +29,7 @@ struct Options {
     #[arg(long, value_name = "GAME=COMMAND")]
     peer: Vec<String>,
     /// How often each command is timed
-    #[arg(long, default_value_t = 7)]
+    #[arg(long, default_value_t = 15)]
     runs: usize,
     /// Draw time against n into this SVG file
     #[arg(long, value_name = "FILE")]

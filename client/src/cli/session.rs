@@ -51,7 +51,10 @@ pub(super) struct Session {
 
 impl Session {
     pub(super) fn start(solving: &Solving) -> Result<Self, Halt> {
-        start_logging(LevelFilter::WARN, false);
+        // Unasked, a client has nothing to log, and its start is most of a small job.
+        if std::env::var_os("RUST_LOG").is_some() {
+            start_logging(LevelFilter::WARN, false);
+        }
         let builder = solving.connection.builder()?.method(solving.method);
         let runtime =
             start_runtime(1, builder.embedded.as_ref().map_or(0, |config| config.workers))?;
