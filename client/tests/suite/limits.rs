@@ -158,7 +158,10 @@ async fn running_out_of_descriptors_is_survived_quietly() {
     let crowd: Vec<_> = (0..40).map(|_| TcpStream::connect(&server.address).unwrap()).collect();
     let warnings = || server.log.lock().unwrap().matches("cannot accept").count();
     eventually("the descriptors run out", || warnings() > 0);
-    tokio::time::sleep(Duration::from_millis(500)).await;
+    let busy_millis = || server.inspect(sysinfo::Process::accumulated_cpu_time);
+    let before = busy_millis();
+    tokio::time::sleep(Duration::from_secs(2)).await;
+    assert!(busy_millis() - before < 300, "the accept loop spins");
     assert_eq!(warnings(), 1);
     drop(crowd);
     assert_answers(&mut connect(&server).await).await;

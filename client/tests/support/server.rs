@@ -92,17 +92,19 @@ impl Server {
         eventually("the server is idle", || gauges.iter().all(|gauge| self.metric(gauge) == 0.0));
     }
 
-    /// Resident bytes, threads and descriptors.
-    pub(crate) fn footprint(&self) -> (u64, usize, usize) {
+    pub(crate) fn inspect<T>(&self, read: impl FnOnce(&sysinfo::Process) -> T) -> T {
         let (mut system, pid) =
             (sysinfo::System::new().unwrap(), sysinfo::Pid::from_u32(self.child.id()));
         system.refresh_processes(sysinfo::ProcessesToUpdate::Some(&[pid]), true);
-        let process = system.process(pid).unwrap();
-        (
-            process.memory(),
-            process.tasks().map_or(0, |tasks| tasks.len()),
-            process.open_files().unwrap_or(0),
-        )
+        read(system.process(pid).unwrap())
+    }
+
+    /// Resident bytes, threads and descriptors.
+    pub(crate) fn footprint(&self) -> (u64, usize, usize) {
+        self.inspect(|process| {
+            let threads = process.tasks().map_or(0, |tasks| tasks.len());
+            (process.memory(), threads, process.open_files().unwrap_or(0))
+        })
     }
 }
 
