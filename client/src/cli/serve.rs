@@ -140,6 +140,7 @@ pub(super) fn serve(args: Serve) -> Result<Exit, Halt> {
             |error| Halt::Usage(format!("cannot use --tls-cert, its key or authority: {error}"));
         let server = Server::new(config, &security).map_err(unusable)?;
         let stop = stop_on_signal()?;
+        tokio::spawn(return_free_memory());
         let (listener, address) = bind(args.listen).await?;
         if let Some(address) = args.metrics_listen {
             let (listener, address) = bind(address).await?;
@@ -154,6 +155,16 @@ pub(super) fn serve(args: Serve) -> Result<Exit, Halt> {
         tracing::info!("stopped");
         Ok(Exit::Ok)
     })
+}
+
+/// The allocator gives pages back only while it is in use, so a server at rest would stay at its
+/// peak.
+async fn return_free_memory() {
+    const INTERVAL: Duration = Duration::from_secs(5);
+    loop {
+        tokio::time::sleep(INTERVAL).await;
+        mimalloc::collect(true);
+    }
 }
 
 async fn bind(address: SocketAddr) -> Result<(TcpListener, SocketAddr), Halt> {

@@ -70,7 +70,7 @@ async fn every_answer_is_right_and_the_server_returns_to_rest() {
         let (_, threads_now, descriptors_now) = server.footprint();
         threads_now <= threads && descriptors_now <= descriptors
     });
-    let growth = server.footprint().0.saturating_sub(memory);
-    println!("compared {compared} answers; memory grew by {} KiB", growth >> 10);
-    assert!(growth < 64 << 20);
+    let growth = || server.footprint().0.saturating_sub(memory);
+    eventually("memory returns to rest", || growth() < 24 << 20);
+    println!("compared {compared} answers; memory grew by {} KiB", growth() >> 10);
 }
