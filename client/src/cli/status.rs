@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use bytesize::ByteSize;
 use futures_util::future::join_all;
-use perfectplay_judge::report::csv_line;
+use perfectplay_judge::report::{csv_cell, csv_line};
 use perfectplay_judge::rows::Format;
 use perfectplay_judge::{Exit, Halt};
 use perfectplay_proto::v1::{GetStatusResponse, TableStatus};
@@ -81,11 +81,7 @@ fn write(
             if is_first {
                 out.write_all(&csv_line(fields.clone().map(|(name, _)| name)))?;
             }
-            out.write_all(&csv_line(
-                fields.map(|(_, value)| {
-                    value.as_str().map_or_else(|| value.to_string(), str::to_owned)
-                }),
-            ))
+            out.write_all(&csv_line(fields.map(|(_, value)| csv_cell(value))))
         }
     }
 }

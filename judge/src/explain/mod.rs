@@ -9,7 +9,7 @@ use perfectplay_solver::text::{InputError, printable};
 use perfectplay_solver::{Analysis, Game, Position};
 use serde_json::{Value, json};
 
-use crate::report::csv_line;
+use crate::report::{csv_cell, csv_line};
 use crate::rows::{ERROR_COLUMNS, Format, error_cells, error_json};
 
 /// The columns of a move in either game. Each record of the CSV is a move.
@@ -119,16 +119,10 @@ fn to_json(analysis: &Analysis) -> Value {
 fn move_cells(analysis: &Value) -> Vec<[String; MOVE_COLUMNS.len()]> {
     let listed = ["moves", "winning_moves"].iter().find_map(|name| analysis[name].as_array());
     let moves = listed.filter(|moves| !moves.is_empty()).map_or(&[Value::Null][..], Vec::as_slice);
-    let cell = |value: &Value| match value {
-        Value::Null => String::new(),
-        Value::String(text) => text.clone(),
-        Value::Array(numbers) => numbers.iter().map(Value::to_string).collect::<Vec<_>>().join(" "),
-        other => other.to_string(),
-    };
     moves
         .iter()
         .map(|listed| {
-            MOVE_COLUMNS.map(|column| cell(listed.get(column).unwrap_or(&analysis[column])))
+            MOVE_COLUMNS.map(|column| csv_cell(listed.get(column).unwrap_or(&analysis[column])))
         })
         .collect()
 }

@@ -8,7 +8,7 @@ mod text;
 
 use std::io::{self, Write};
 
-pub use self::records::csv_line;
+pub use self::records::{csv_cell, csv_line};
 pub(crate) use self::table::write_table;
 use crate::contest::Subtask;
 use crate::finding::Usage;

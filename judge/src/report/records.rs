@@ -45,6 +45,16 @@ pub fn csv_line(cells: impl IntoIterator<Item = impl AsRef<str>>) -> Vec<u8> {
     writer.into_inner().expect("memory takes any write")
 }
 
+/// A JSON value as the text of a cell. The items of a list are separated by spaces.
+pub fn csv_cell(value: &Value) -> String {
+    match value {
+        Value::Null => String::new(),
+        Value::String(text) => text.clone(),
+        Value::Array(items) => items.iter().map(csv_cell).collect::<Vec<_>>().join(" "),
+        other => other.to_string(),
+    }
+}
+
 fn of_finding(
     kind: &str,
     submission: Option<&str>,
@@ -126,11 +136,9 @@ pub(super) fn write_csv(report: &Report, out: &mut impl Write) -> io::Result<()>
 
 fn cell(value: &Value) -> String {
     match value {
-        Value::Null => String::new(),
-        Value::String(text) => text.clone(),
         Value::Array(subtasks) => {
-            subtasks.iter().map(|subtask| cell(&subtask["status"])).collect::<Vec<_>>().join(" ")
+            csv_cell(&subtasks.iter().map(|subtask| subtask["status"].clone()).collect())
         }
-        other => other.to_string(),
+        other => csv_cell(other),
     }
 }
