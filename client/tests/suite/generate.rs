@@ -3,7 +3,6 @@
 use perfectplay::{DoubleMove, Method, Position};
 use perfectplay_solver::Limits;
 use perfectplay_solver::text::Reader;
-use sha2::{Digest, Sha256};
 
 use crate::workdir::Workdir;
 
@@ -127,17 +126,6 @@ fn pile_pairs_sets_catch_bytes_and_parity() {
 
     let answers = workdir.run("solve set1").out;
     assert!((45..=55).contains(&(100 * answers.matches(": NO").count() / answers.lines().count())));
-}
-
-#[test]
-fn a_seed_gives_the_same_tests_in_every_release() {
-    for (game, hash) in [("double-move", "806448d81cb9cd1b"), ("pile-pairs", "df5e53b56dfcde5f")] {
-        let tests = generate(&Workdir::with(&[]), game, 7);
-        let digest = tests.iter().fold(Sha256::new(), |digest, (name, input)| {
-            digest.chain_update(name).chain_update(input)
-        });
-        assert_eq!(&format!("{:x}", digest.finalize())[..16], hash);
-    }
 }
 
 #[test]

@@ -3,6 +3,7 @@
 mod analyze;
 mod check;
 mod checker;
+mod compatibility;
 mod docs;
 mod failover;
 mod generate;

@@ -138,6 +138,14 @@ impl Workdir {
         embedded
     }
 
+    /// The commands that `--help` lists.
+    pub(crate) fn commands(&self) -> Vec<String> {
+        let help = self.run("--help").out;
+        let list = help.split_once("Commands:\n").unwrap().1.split_once("\n\n").unwrap().0;
+        let names = list.lines().filter_map(|line| line.strip_prefix("  ")?.split(' ').next());
+        names.filter(|name| !["", "help"].contains(name)).map(str::to_owned).collect()
+    }
+
     /// Runs a line of shell, in which `perfectplay` is the binary.
     pub(crate) fn shell(&self, line: &str) -> Ran {
         let path =
