@@ -3,20 +3,34 @@
 use perfectplay_proto::v1::{self, position::Game, position_result};
 use perfectplay_proto::wire::{self, RawPosition, Request};
 use perfectplay_solver::{
-    Answer, DoubleMove, Method, PilePairs, Position, Refusal, RefusalCode, Shape,
+    Answer, DoubleMove, Limits, Method, PilePairs, Position, Refusal, RefusalCode, Shape,
 };
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use prost::Message;
 
-fn decode(bytes: &[u8]) -> Option<(u64, Position)> {
-    let raw = RawPosition::new(bytes).ok()?;
-    let shape = raw.shape().ok()?;
+fn try_decode(bytes: &[u8]) -> Result<(u64, Position), Refusal> {
+    let raw = RawPosition::new(bytes)?;
+    let shape = raw.shape()?;
     assert!(shape.pairs as usize <= bytes.len() / 2, "allocation must follow the message's size");
-    let position = raw.decode(shape).ok()?;
-    assert!(shape == Shape::of(&position) || shape.extent > u32::MAX.into());
-    Some((raw.id, position))
+    if shape.game == perfectplay_solver::Game::DoubleMove && shape.extent > u32::MAX.into() {
+        Limits::HIGHEST.admit(shape, Method::Direct)?;
+    }
+    let position = raw.decode(shape)?;
+    assert_eq!(shape, Shape::of(&position));
+    Ok((raw.id, position))
+}
+
+fn decode(bytes: &[u8]) -> Option<(u64, Position)> {
+    try_decode(bytes).ok()
+}
+
+/// prost skips proto2's groups and cuts a number down to 32 bits. We refuse both.
+fn is_stricter_than_prost(refusal: &Refusal) -> bool {
+    refusal.code() == RefusalCode::OverLimit
+        || refusal.message().contains("names stone 4294967295")
+        || refusal.message().contains("a wire type that proto3 does not use")
 }
 
 fn decode_with_prost(bytes: &[u8]) -> Option<(u64, Position)> {
@@ -92,9 +106,7 @@ proptest! {
     #[test]
     fn unusual_encodings_mean_what_they_mean_to_prost(pieces in vec(pieces(), 0..5)) {
         let bytes = pieces.concat();
-        if v1::Position::decode(&*bytes).is_ok() {
-            prop_assert_eq!(decode(&bytes), decode_with_prost(&bytes));
-        }
+        prop_assert_eq!(decode(&bytes), decode_with_prost(&bytes));
     }
 
     #[test]
@@ -108,9 +120,11 @@ proptest! {
             *index.get_mut(&mut bytes) = byte;
         }
         for span in Request::survey(&bytes).into_iter().flat_map(Request::spans) {
-            let (ours, theirs) = (decode(&bytes[span.clone()]), decode_with_prost(&bytes[span]));
-            if let (Some(ours), Some(theirs)) = (ours, theirs) && Shape::of(&ours.1).extent != u32::MAX.into() {
-                prop_assert_eq!(ours, theirs);
+            let message = &bytes[span];
+            match try_decode(message) {
+                Ok(ours) => prop_assert_eq!(Some(ours), decode_with_prost(message)),
+                Err(refusal) if is_stricter_than_prost(&refusal) => {}
+                Err(refusal) => prop_assert_eq!(decode_with_prost(message), None, "{}", refusal),
             }
         }
     }
@@ -131,18 +145,18 @@ proptest! {
     }
 
     #[test]
-    fn results_match_the_generated_types_and_their_bound(id in any_width(), stones in 1..700u64) {
+    fn results_match_the_generated_types_and_their_bound(id in any_width(), stones in 1..700u64, message in ".{1,30}") {
         let shape = Shape { game: perfectplay_solver::Game::DoubleMove, extent: stones, pairs: 0 };
         let digits = "9".repeat(shape.answer_len() / 2);
         let answer = Answer::DoubleMove { alice: digits.parse().unwrap(), bob: digits.parse().unwrap() };
-        let outcomes = [Ok(answer), Ok(Answer::PilePairs { first_player_wins: false }), Err(Refusal::new(RefusalCode::OverLimit, ""))];
+        let outcomes = [Ok(answer), Ok(Answer::PilePairs { first_player_wins: false }), Err(Refusal::new(RefusalCode::OverLimit, &message))];
         let mut bytes = Vec::new();
         outcomes.iter().for_each(|outcome| wire::write_result(&mut bytes, id, outcome));
 
         let expected = [
             position_result::Outcome::DoubleMove(v1::DoubleMoveAnswer { alice: digits.clone(), bob: digits }),
             position_result::Outcome::PilePairs(v1::PilePairsAnswer { first_player_wins: Some(false) }),
-            position_result::Outcome::Error(v1::PositionError { code: v1::ErrorCode::OverLimit.into(), message: String::new() }),
+            position_result::Outcome::Error(v1::PositionError { code: v1::ErrorCode::OverLimit.into(), message }),
         ];
         let expected = v1::SolveResponse { results: expected.map(|outcome| v1::PositionResult { id, outcome: Some(outcome) }).to_vec() };
         prop_assert_eq!(&v1::SolveResponse::decode(&*bytes).unwrap(), &expected);
@@ -152,7 +166,7 @@ proptest! {
         prop_assert_eq!(read, outcomes.map(|outcome| (id, outcome)));
 
         let piles = Shape { game: perfectplay_solver::Game::PilePairs, ..shape };
-        let bounds = [wire::result_len_bound(shape), wire::result_len_bound(piles), wire::error_len_bound(false)];
+        let bounds = [wire::result_len_bound(shape), wire::result_len_bound(piles), wire::error_len_bound(true)];
         for (result, bound) in wire::split_items(&bytes).zip(bounds) {
             prop_assert!(result.len() <= bound);
         }
@@ -165,4 +179,39 @@ fn a_stone_past_32_bits_does_not_wrap() {
     let message = [&[0x12, 10, 8, 3, 0x12, 6, 1][..], &stone_2_to_the_32_plus_1].concat();
     assert!(decode_with_prost(&message).is_some());
     assert_eq!(decode(&message), None);
+}
+
+#[test]
+fn the_longest_refusals_fit_the_memory_that_is_reserved_for_them() {
+    let result_len = |refusal: Refusal| {
+        let mut bytes = Vec::new();
+        wire::write_result(&mut bytes, u64::MAX, &Err(refusal));
+        bytes.len()
+    };
+    let mut refusals = vec![
+        DoubleMove::check_counts(u64::MAX / 2, u64::MAX).unwrap_err(),
+        DoubleMove::new(u32::MAX - 1, vec![[u32::MAX; 2]]).unwrap_err(),
+        try_decode(&[]).unwrap_err(),
+        try_decode(&[1 << 3 | 3]).unwrap_err(),
+    ];
+    for game in perfectplay_solver::Game::ALL {
+        for method in [Method::Direct, Method::Search] {
+            for pairs in [1, 2, u64::MAX] {
+                let shape = Shape { game, extent: u64::MAX, pairs };
+                refusals.push(Limits::HIGHEST.admit(shape, method).unwrap_err());
+            }
+        }
+    }
+    for refusal in refusals {
+        let bare = Refusal::new(refusal.code(), "");
+        assert!(result_len(bare) <= wire::error_len_bound(false));
+        assert!(result_len(refusal.clone()) <= wire::error_len_bound(true), "{refusal}");
+    }
+}
+
+#[test]
+fn a_field_number_past_29_bits_is_refused() {
+    let message = [0x12, 2, 8, 3, 0x80, 0x80, 0x80, 0x80, 0x10, 0];
+    assert!(decode(&message[..4]).is_some());
+    assert_eq!((decode(&message), decode_with_prost(&message)), (None, None));
 }

@@ -19,7 +19,9 @@ pub(super) fn take_field<'a>(bytes: &mut &'a [u8]) -> Result<Option<(u64, Value<
     }
     let key = take_varint(bytes)?;
     let value = match key & 7 {
-        _ if key >> 3 == 0 => return Err(Malformed("a field has the number 0")),
+        _ if !(1..1 << 29).contains(&(key >> 3)) => {
+            return Err(Malformed("a field's number is out of range"));
+        }
         0 => Value::Varint(take_varint(bytes)?),
         2 => {
             let len = usize::try_from(take_varint(bytes)?).map_err(|_| TRUNCATED)?;

@@ -117,9 +117,28 @@ impl<'a> RawPosition<'a> {
                 Some((1..=3, _)) => return Err(WRONG_TYPE),
                 Some(_) => continue,
             };
-            position.game =
-                position.game.filter(|&(known, _)| known == game).or(Some((game, from_here)));
+            match position.game {
+                None => position.game = Some((game, from_here)),
+                Some((known, _)) if known == game => {}
+                Some((known, from_there)) => {
+                    let replaced = &from_there[..from_there.len() - from_here.len()];
+                    Self { id: 0, game: Some((known, replaced)) }.check_encoding()?;
+                    position.game = Some((game, from_here));
+                }
+            }
         }
+    }
+
+    /// A game that a later one replaces is never decoded, but must be well formed like the rest.
+    #[cold]
+    fn check_encoding(&self) -> Result<(), Malformed> {
+        self.for_each_run(|mut run| {
+            while !run.is_empty() {
+                take_varint(&mut run)?;
+            }
+            Ok(())
+        })?;
+        Ok(())
     }
 
     /// The game, if the position names one.
