@@ -5,8 +5,8 @@ pub(super) const WINDOW: usize = 18;
 
 const EACH_BYTE: u64 = 0x0101_0101_0101_0101;
 
-/// Reads a line of two numbers of up to seven digits, with one space between, and returns them
-/// with the line's length.
+/// Reads a line of two numbers of up to seven digits, with one separator between and at most
+/// one space after, and returns them with the line's length.
 #[inline(always)]
 pub(super) fn pair(bytes: &[u8; WINDOW]) -> Option<([u32; 2], usize)> {
     let (digits, not_digits) = classify(bytes)?;
@@ -25,9 +25,16 @@ pub(super) fn pair(bytes: &[u8; WINDOW]) -> Option<([u32; 2], usize)> {
         ([a, b], b_len)
     };
     let end = a_len + 1 + b_len;
-    match (bytes[a_len], bytes[end], bytes[end + 1]) {
-        (b' ', b'\n', _) => Some((pair, end + 1)),
-        (b' ', b'\r', b'\n') => Some((pair, end + 2)),
+    if (bytes[a_len], bytes[end]) == (b' ', b'\n') {
+        return Some((pair, end + 1));
+    }
+    if !matches!(bytes[a_len], b' ' | b'\t' | b',' | b';') {
+        return None;
+    }
+    let end = end + usize::from(bytes[end] == b' ');
+    match (bytes[end], bytes[end + 1]) {
+        (b'\r', b'\n') => Some((pair, end + 2)),
+        (b'\r' | b'\n', _) => Some((pair, end + 1)),
         _ => None,
     }
 }

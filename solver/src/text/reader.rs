@@ -51,6 +51,11 @@ impl<R: Read> Reader<R> {
         self.records.buffered_bytes()
     }
 
+    /// How many lines the fast path has read, which nothing else shows but the time.
+    pub fn plain_lines(&self) -> u64 {
+        self.records.plain_lines()
+    }
+
     fn begin(&mut self) -> Result<Game, InputError> {
         let Some(first) = self.records.next_record()? else {
             let start = Location { line: 1, column: 1 };

@@ -211,6 +211,10 @@ impl<R: Read> Records<R> {
         self.tokens.buffered_bytes()
     }
 
+    pub(super) fn plain_lines(&self) -> u64 {
+        self.tokens.plain_lines()
+    }
+
     /// Makes `record` the next one again.
     pub(super) fn put_back(&mut self, record: Record) {
         self.unread.push_front(record);

@@ -32,6 +32,7 @@ pub struct Tokens<R> {
     /// A line feed that comes next belongs to the line end before it.
     after_return: bool,
     token: String,
+    plain_lines: u64,
 }
 
 fn is_separator(c: char) -> bool {
@@ -53,6 +54,7 @@ impl<R: Read> Tokens<R> {
             here: Location { line: 1, column: 1 },
             after_return: false,
             token: String::new(),
+            plain_lines: 0,
         }
     }
 
@@ -63,6 +65,10 @@ impl<R: Read> Tokens<R> {
 
     pub(super) fn buffered_bytes(&self) -> usize {
         self.end - self.start
+    }
+
+    pub(super) fn plain_lines(&self) -> u64 {
+        self.plain_lines
     }
 
     /// The next token on any line, cut after about `longest` bytes.
@@ -84,6 +90,10 @@ impl<R: Read> Tokens<R> {
         mut accept: impl FnMut([u32; 2]) -> bool,
     ) -> u64 {
         let (mut unread, mut taken) = (&self.buffer[self.start..self.end], 0);
+        // The tokeniser stops at a carriage return, since a pipe may have nothing after it yet.
+        if let (true, [b'\n', rest @ ..]) = (self.after_return, unread) {
+            (unread, self.after_return) = (rest, false);
+        }
         while taken < most
             && let Some((pair, len)) = unread.first_chunk().and_then(plain::pair)
             && accept(pair)
@@ -93,6 +103,7 @@ impl<R: Read> Tokens<R> {
         }
         self.start = self.end - unread.len();
         self.here.line += taken;
+        self.plain_lines += taken;
         self.after_return &= taken == 0;
         taken
     }

@@ -4,6 +4,7 @@ use perfectplay_solver::text::{InputError, Location, Reader};
 use perfectplay_solver::{Game, Limits, Method, Position, Solver};
 use proptest::collection::vec;
 use proptest::prelude::*;
+use proptest::sample::select;
 use proptest::test_runner::RngSeed;
 
 use crate::solve;
@@ -19,6 +20,12 @@ impl Read for Trickle<'_> {
 
 fn items(source: impl Read, game: Option<Game>) -> Vec<Result<(Location, Position), InputError>> {
     Reader::new(source, game, Limits::default(), Method::Direct).collect()
+}
+
+fn plain_lines(source: impl Read) -> u64 {
+    let mut reader = Reader::new(source, None, Limits::default(), Method::Direct);
+    assert!(reader.all(|item| item.is_ok()));
+    reader.plain_lines()
 }
 
 /// One line a row: the answer, or the error with its code and place.
@@ -190,14 +197,28 @@ fn a_position_is_read_without_looking_past_its_last_line() {
     }
 }
 
+const SEPARATORS: [&str; 4] = [" ", "\t", ",", ";"];
+const LINE_ENDS: [&str; 5] = ["\n", "\r\n", "\r", " \n", " \r\n"];
+
+#[test]
+fn the_fast_path_reads_nearly_every_ordinary_line() {
+    for (separator, end) in SEPARATORS.iter().flat_map(|&s| LINE_ENDS.map(|end| (s, end))) {
+        let piles = format!("5\n{}", format!("10000\n{}", "499 16\n".repeat(10_000)).repeat(5));
+        for text in [piles, "35 1\n2 34\n".repeat(25_000)] {
+            let text = text.replace(' ', separator).replace('\n', end);
+            assert!(plain_lines(text.as_bytes()) > 49_900, "{separator:?} {end:?}");
+        }
+    }
+}
+
 fn almost_a_file() -> impl Strategy<Value = Vec<u8>> {
     let number = prop_oneof![8 => 0..6u64, 1 => 0..2_000u64, 1 => 0..200_000_000u64];
     let piece = prop_oneof![
-        30 => (number.clone(), number.clone(), prop::sample::select(&["\n", "\n", "\r\n", "\r"][..]))
-            .prop_map(|(a, b, end)| format!("{a} {b}{end}").into_bytes()),
+        30 => (number.clone(), select(&SEPARATORS), number.clone(), select(&LINE_ENDS))
+            .prop_map(|(a, separator, b, end)| format!("{a}{separator}{b}{end}").into_bytes()),
         4 => number.prop_map(|count| format!("{count}\n").into_bytes()),
         1 => vec(any::<u8>(), 1..4),
-        1 => prop::sample::select(&b"0:/ ,#\n\x1a"[..]).prop_map(|byte| vec![byte]),
+        1 => select(&b"0:/ ,#\n\x1a"[..]).prop_map(|byte| vec![byte]),
     ];
     vec(piece, 0..40).prop_map(|pieces| pieces.concat())
 }
@@ -220,6 +241,17 @@ proptest! {
                 prop_assert!(!error.message.contains(char::is_control));
             }
         }
+    }
+
+    #[test]
+    fn only_one_side_of_that_comparison_takes_the_fast_path(
+        lines in vec((0..10_000u32, select(&SEPARATORS), 0..10_000u32, select(&LINE_ENDS)), 1..40),
+    ) {
+        let pairs: String = lines.iter().map(|(a, separator, b, end)| format!("{a}{separator}{b}{end}")).collect();
+        let text = format!("1\n{}\n{pairs}{}", lines.len(), " ".repeat(20));
+        prop_assert_eq!(plain_lines(text.as_bytes()), lines.len() as u64);
+        prop_assert_eq!(plain_lines(Trickle(text.as_bytes())), 0);
+        prop_assert_eq!(items(text.as_bytes(), None), items(Trickle(text.as_bytes()), None));
     }
 
     #[test]
