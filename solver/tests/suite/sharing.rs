@@ -1,10 +1,11 @@
 //! A table may change the time, never the answer.
 
 use std::thread;
+use std::time::Duration;
 
 use fastrand::Rng;
 use perfectplay_solver::Method::{Direct, Search};
-use perfectplay_solver::{Cancel, Cancelled, Limits, Position, Solver};
+use perfectplay_solver::{Cancel, Cancelled, Limits, Method, Position, Solver, Usage};
 
 use crate::prefixes::{prefix, random_prefix};
 use crate::{piles, solve};
@@ -59,7 +60,7 @@ fn the_methods_never_read_each_others_entries() {
 }
 
 #[test]
-fn cancelled_work_leaves_nothing_in_a_table() {
+fn work_that_is_cancelled_beforehand_never_starts() {
     let (solver, cancel) = (Solver::default(), Cancel::default());
     cancel.cancel();
     let game: Position = piles(&[[400, 3], [9, 9]]).into();
@@ -73,4 +74,47 @@ fn cancelled_work_leaves_nothing_in_a_table() {
     }
     let usage = solver.usage();
     assert_eq!((usage.direct.entries, usage.search.entries, usage.grundy_pile), (0, 0, 0));
+}
+
+/// A solver whose work on `position` was cancelled as soon as `has_begun`.
+fn cancelled_midway(position: &Position, method: Method, has_begun: fn(Usage) -> bool) -> Solver {
+    // The work may finish before this thread gets to cancel it.
+    for _ in 0..20 {
+        let (solver, cancel) = (Solver::default(), Cancel::default());
+        let outcome = thread::scope(|scope| {
+            let work = scope.spawn(|| solver.solve(position.clone(), method, &cancel));
+            while !(work.is_finished() || has_begun(solver.usage())) {
+                thread::yield_now();
+            }
+            cancel.cancel();
+            work.join().unwrap()
+        });
+        if outcome == Err(Cancelled.into()) {
+            return solver;
+        }
+    }
+    panic!("work that has begun cannot be cancelled");
+}
+
+#[test]
+fn work_that_is_cancelled_midway_leaves_no_wrong_entry() {
+    let has_searched: fn(Usage) -> bool = |usage| usage.search.entries > 0;
+    // A long series shows nothing in a table until it has been summed.
+    let after_a_while: fn(Usage) -> bool = |_| {
+        thread::sleep(Duration::from_millis(10));
+        true
+    };
+    for (position, method, has_begun) in [
+        (Position::from(prefix(1_000_000, &[])), Direct, after_a_while),
+        (prefix(38, &[]).into(), Search, has_searched),
+        (piles(&[[3_000, 2_000], [9, 4]]).into(), Direct, |usage| usage.grundy_pile > 0),
+        (piles(&[[400, 300], [9, 4]]).into(), Search, has_searched),
+    ] {
+        let (used, fresh) = (cancelled_midway(&position, method, has_begun), Solver::default());
+        assert!(solve(&used, position.clone(), method) == solve(&fresh, position.clone(), method));
+        // An analysis shows the values of many more entries than an answer does.
+        let [used, fresh] =
+            [used, fresh].map(|solver| solver.analyze(&position, method, &Cancel::default()));
+        assert_eq!(used, fresh);
+    }
 }
