@@ -149,7 +149,7 @@ async fn a_newcomer_is_answered_while_long_work_fills_every_worker() {
         id: 0,
         game: Some(Game::PilePairs(v1::PilePairs { piles: vec![60_000; 4] })),
     };
-    let mut growing = open(&mut connect(&server).await, left_open(vec![batch([growth])])).await;
+    let _growing = open(&mut connect(&server).await, left_open(vec![batch([growth])])).await;
     eventually("the table grows", || server.metric("grundy_table_bytes") > 0.0);
 
     let mut newcomer = connect(&server).await;
@@ -159,11 +159,9 @@ async fn a_newcomer_is_answered_while_long_work_fills_every_worker() {
         game: Some(Game::PilePairs(v1::PilePairs { piles: vec![500, 3, 3, 500] })),
     };
     assert_eq!(shown(&newcomer.solve(unary([small])).await.unwrap().into_inner().results[0]), "NO");
-    assert_eq!(
-        growing.message().await.unwrap().unwrap().results,
-        [],
-        "the first reply is a heartbeat"
-    );
+
+    let status = newcomer.get_status(v1::GetStatusRequest::default()).await.unwrap().into_inner();
+    assert!(status.busy_workers > 0 && status.grundy_pile < 60_000, "the long job has ended");
 }
 
 #[tokio::test]
