@@ -1,5 +1,7 @@
-//! The `console` blocks of the docs run as written.
+//! The `console` blocks of the docs run as written. A command must succeed, unless its line ends
+//! with a comment such as `# exit status 1`.
 
+use std::collections::BTreeSet;
 use std::fs;
 
 use crate::support::server::Server;
@@ -31,6 +33,8 @@ fn assert_page_runs(page: &str, prelude: &str) {
         let line = line.replace("cargo run --release --", "perfectplay");
         let ran = workdir.shell(&format!("{prelude} exec 2>&1; {line}"));
         assert_eq!(steady_words(&ran.out), steady_words(expected), "{page}: {line}\n{}", ran.out);
+        let status = line.split_once("# exit status ").map_or("0", |(_, status)| status);
+        assert_eq!(ran.status.to_string(), status, "the exit status of {page}: {line}");
     }
 }
 
@@ -43,28 +47,31 @@ fn the_pages_run_as_written() {
     assert_page_runs("docs/grading.md", &format!("export PERFECTPLAY_SERVER={};", server.url()));
 }
 
+/// Whole words, so that `--run-time-limit` does not pass for `--run`.
+fn words(text: &str) -> BTreeSet<&str> {
+    text.split(|c: char| !(c.is_ascii_alphanumeric() || c == '-' || c == '_')).collect()
+}
+
 #[test]
 fn every_flag_and_metric_is_documented() {
     let read = |page: &str| fs::read_to_string(repository().join("docs").join(page)).unwrap();
     let manual = ["commands.md", "grading.md", "operations.md"].map(read).concat();
-    for command in
-        ["solve", "check", "grade", "analyze", "generate", "checker", "serve", "status", "ready"]
-    {
-        let help = Workdir::with(&[]).run(&format!("{command} --help")).out;
-        let flags = help
-            .split(|c: char| !(c.is_ascii_lowercase() || c == '-'))
-            .filter(|word| word.starts_with("--"));
-        assert_eq!(
-            flags.filter(|flag| !manual.contains(flag)).collect::<Vec<_>>(),
-            [""; 0],
-            "{command}"
-        );
+    let (documented, workdir) = (words(&manual), Workdir::with(&[]));
+    for command in workdir.commands() {
+        let help = workdir.run(&format!("{command} --help"));
+        let flags = words(&help.exits(0).out).into_iter().filter(|word| word.starts_with("--"));
+        let flags: BTreeSet<&str> = flags.collect();
+        assert!(flags.contains("--help"), "{command}");
+        assert_eq!(&flags - &documented, BTreeSet::new(), "{command}");
     }
+
     let page = Server::start(&[]).get("/metrics");
-    let names =
-        page.lines().filter_map(|line| line.strip_prefix("# TYPE perfectplay_")?.split(' ').next());
-    assert_eq!(
-        names.filter(|name| !manual.contains(&format!("`{name}"))).collect::<Vec<_>>(),
-        [""; 0]
-    );
+    let mut names = Vec::new();
+    for line in page.lines().filter_map(|line| line.strip_prefix("# TYPE perfectplay_")) {
+        let (name, kind) = line.split_once(' ').unwrap();
+        names.push(if kind == "counter" { format!("{name}_total") } else { name.to_owned() });
+    }
+    assert!(names.iter().any(|name| name == "positions_total"));
+    names.retain(|name| !documented.contains(name.as_str()));
+    assert_eq!(names, [""; 0]);
 }
