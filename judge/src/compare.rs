@@ -2,7 +2,7 @@
 
 use std::io::{self, BufRead, Read};
 
-use perfectplay_solver::text::{Location, Tokens, printable, quoted};
+use perfectplay_solver::text::{Dialect, Location, Tokens, printable};
 
 use crate::hints::likely_cause;
 use crate::truth::Truth;
@@ -22,73 +22,82 @@ pub(crate) fn compare_file(truth: &Truth, output: &File) -> Finding {
 
 /// The verdict on an output: its first wrong case, and how many follow.
 pub(crate) fn compare(truth: &Truth, output: impl Read) -> io::Result<Finding> {
-    let (mut lines, mut tokens) = (truth.text(), Tokens::new(output));
+    let (mut lines, mut tokens) = (truth.text(), Tokens::new(output, Dialect::Output));
     let (mut expected, mut found) = (String::new(), String::new());
     let (mut first_wrong, mut later_wrong) = (None, 0);
     for case in 1..=truth.cases {
         expected.clear();
         lines.read_line(&mut expected)?;
         let expected = expected.trim_end();
-        let (location, is_in_step) = read_case(&mut tokens, expected, &mut found)?;
+        let (location, progress) = read_case(&mut tokens, expected, &mut found)?;
         if found.eq_ignore_ascii_case(expected) {
             continue;
         }
         match first_wrong {
             None => first_wrong = Some(mismatch(truth, case, location, expected, &found)),
-            Some(_) => later_wrong += if is_in_step { 1 } else { truth.cases - case + 1 },
+            Some(_) => later_wrong += 1,
         }
-        if !is_in_step {
-            break;
+        match progress {
+            Progress::Complete => {}
+            Progress::Ended => {
+                later_wrong += truth.cases - case;
+                break;
+            }
+            Progress::Lost => break,
         }
     }
-    Ok(match (first_wrong, later_wrong) {
-        (Some(finding), 0) => finding,
-        (Some(finding), count) => {
-            let cases = if count == 1 { "case is" } else { "cases are" };
-            Finding {
-                message: format!("{} ({count} later {cases} wrong too)", finding.message),
-                ..finding
-            }
+    if let Some(mut finding) = first_wrong {
+        if later_wrong > 0 {
+            let cases = if later_wrong == 1 { "case is" } else { "cases are" };
+            finding.message += &format!(" ({later_wrong} later {cases} wrong too)");
         }
-        (None, _) => tokens.next_token(SLACK)?.map_or_else(Finding::default, |extra| Finding {
-            location: Some(extra.location),
-            case: Some(truth.cases),
-            expected: Some(shorten(expected.trim_end(), "")),
-            found: Some(format!("{} {}", shorten(&found, ""), shorten(extra.text, ""))),
-            ..Finding::new(
-                Verdict::Wrong,
-                format!("extra output after the last answer: {}", quoted(extra.text)),
-            )
-        }),
+        return Ok(finding);
+    }
+    let Some(extra) = tokens.next_token(SLACK)? else { return Ok(Finding::default()) };
+    let shown = shorten(extra.text, "");
+    Ok(Finding {
+        location: Some(extra.location),
+        case: Some(truth.cases),
+        expected: Some(shorten(expected.trim_end(), "")),
+        found: Some(format!("{} {shown}", shorten(&found, ""))),
+        ..Finding::new(Verdict::Wrong, format!("extra output after the last answer: `{shown}`"))
     })
 }
 
-/// Reads as many tokens as `expected` has. Returns where they start, and whether the next case's
-/// can still be found.
+/// How the reading of one case's tokens went.
+enum Progress {
+    Complete,
+    /// The output has no more tokens.
+    Ended,
+    /// A token was too long to read to its end, so nothing is known of the later cases.
+    Lost,
+}
+
+/// Reads as many tokens as `expected` has into `found`, and returns where they start.
 fn read_case(
     tokens: &mut Tokens<impl Read>,
     expected: &str,
     found: &mut String,
-) -> io::Result<(Location, bool)> {
+) -> io::Result<(Location, Progress)> {
     found.clear();
     let mut start = None;
     for wanted in expected.split(' ') {
         let Some(token) = tokens.next_token(wanted.len() + SLACK)? else {
-            return Ok((start.unwrap_or(tokens.location()), false));
+            return Ok((start.unwrap_or(tokens.location()), Progress::Ended));
         };
         let start = *start.get_or_insert(token.location);
         found.extend([if found.is_empty() { "" } else { " " }, token.text]);
         if token.is_cut {
             found.push('…');
-            return Ok((start, false));
+            return Ok((start, Progress::Lost));
         }
     }
-    Ok((start.unwrap_or(tokens.location()), true))
+    Ok((start.unwrap_or(tokens.location()), Progress::Complete))
 }
 
 fn mismatch(truth: &Truth, case: u64, location: Location, expected: &str, found: &str) -> Finding {
     let (shown_expected, shown_found) = (shorten(expected, found), shorten(found, expected));
-    let is_short = found.split(' ').count() < expected.split(' ').count() && !found.ends_with('…');
+    let is_short = expected.strip_prefix(found).is_some_and(|rest| rest.starts_with(' '));
     let instead = match found {
         "" if case == 1 => "but the output is empty".to_owned(),
         "" => format!("but the output ends after {} of {} answers", case - 1, truth.cases),
@@ -121,7 +130,20 @@ pub(crate) fn shorten(line: &str, other: &str) -> String {
         let shown: String = token.chars().skip(start).take(SHOWN).collect();
         let [before, after] =
             [start > 0, start + SHOWN < len].map(|is_cut| if is_cut { "…" } else { "" });
-        format!("{before}{}{after}", printable(&shown))
+        format!("{before}{}{after}", visible(&shown))
     };
     line.split(' ').zip(others).map(cut).collect::<Vec<_>>().join(" ")
+}
+
+/// A no-break space or a stray byte-order mark would make a wrong token look like the right one.
+fn visible(token: &str) -> String {
+    let mut shown = String::new();
+    for c in printable(token).chars() {
+        if c.is_whitespace() || c == '\u{feff}' {
+            shown.extend(c.escape_unicode());
+        } else {
+            shown.push(c);
+        }
+    }
+    shown
 }

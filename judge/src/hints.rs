@@ -5,6 +5,10 @@ use dashu_int::{IBig, UBig};
 use perfectplay_solver::Game;
 
 pub(crate) fn likely_cause(game: Game, expected: &str, found: &str) -> Option<String> {
+    let values = found.split([' ', ',', ';']).filter(|value| !value.is_empty());
+    if found.contains([',', ';']) && values.eq(expected.split(' ')) {
+        return Some("only white space may separate values".to_owned());
+    }
     match game {
         Game::DoubleMove => double_move(counts(expected)?, counts(found)?),
         Game::PilePairs => None,
@@ -13,21 +17,31 @@ pub(crate) fn likely_cause(game: Game, expected: &str, found: &str) -> Option<St
 
 fn counts(line: &str) -> Option<[IBig; 2]> {
     let (alice, bob) = line.split_once(' ')?;
-    Some([alice.parse().ok()?, bob.parse().ok()?])
+    Some([number(alice)?, number(bob)?])
 }
 
-fn double_move([alice, bob]: [IBig; 2], found: [IBig; 2]) -> Option<String> {
-    let agree_in = |bits: usize| {
+fn number(token: &str) -> Option<IBig> {
+    // The parser alone would take underscores too.
+    let digits = token.strip_prefix(['+', '-']).unwrap_or(token);
+    if digits.bytes().all(|byte| byte.is_ascii_digit()) { token.parse().ok() } else { None }
+}
+
+fn double_move(expected: [IBig; 2], found: [IBig; 2]) -> Option<String> {
+    let plans = &expected[0] + &expected[1];
+    let is_wrapped_to = |bits: usize| {
         let modulus = IBig::from(UBig::ONE << bits);
-        ((&alice - &found[0]) % &modulus).is_zero() && ((&bob - &found[1]) % &modulus).is_zero()
+        let word = -(&modulus >> 1)..modulus.clone();
+        let agree = |(expected, found): (&IBig, &IBig)| {
+            word.contains(found) && ((expected - found) % &modulus).is_zero()
+        };
+        plans.bit_len() >= bits && expected.iter().zip(&found).all(agree)
     };
-    let plans = &alice + &bob;
-    if (&found[1], &found[0]) == (&alice, &bob) {
+    if found == expected {
+        Some("the values are right, but judges take no sign or leading zero".to_owned())
+    } else if found.iter().eq(expected.iter().rev()) {
         Some("Alice and Bob are swapped".to_owned())
-    } else if let Some(bits) =
-        [64, 32].into_iter().find(|&bits| plans.bit_len() >= bits && agree_in(bits))
-    {
-        Some(format!("the counts are equal modulo 2^{bits}, so an integer overflowed"))
+    } else if let Some(bits) = [64, 32].into_iter().find(|&bits| is_wrapped_to(bits)) {
+        Some(format!("the counts are equal modulo 2^{bits}, so an integer probably overflowed"))
     } else if &found[0] + &found[1] != plans {
         Some(format!("the sum is not 2^(n+1) = 2^{}", plans.bit_len() - 1))
     } else {

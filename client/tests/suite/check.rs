@@ -12,7 +12,7 @@ fn check(input: &str, answer: impl AsRef<[u8]>, flags: &str) -> Ran {
 #[test]
 fn answers_are_compared_token_by_token() {
     let utf16: Vec<u8> = "\u{feff}4 4\r\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
-    for answer in [&b"4 4 \r\n\r\n"[..], b"\xef\xbb\xbf4\t4", b"4,4\n\x1a", b"04\n4", &utf16] {
+    for answer in [&b"4 4 \r\n\r\n"[..], b"\xef\xbb\xbf4\t4", b"4 4\n\x1a", b"4\r4", &utf16] {
         check("2 0\n", answer, "").is(0, "1 test: 1 ok\n");
     }
     check("2\n1\n2 0\n1\n1 1\n", "yes\nNo\n", "").exits(0);
@@ -47,6 +47,52 @@ fn a_wrong_answer_says_what_is_wrong_in_one_short_line() {
             "{}",
             ran.out
         );
+    }
+}
+
+#[test]
+fn only_white_space_separates_tokens_in_every_command() {
+    for (output, shown) in [
+        ("4,4", "found `4,4`; only white space"),
+        ("4;4", "found `4;4`; only white space"),
+        ("004 04", "found `004 04`; the values are right"),
+        ("+4 4", "found `+4 4`; the values are right"),
+        ("\"4\" \"4\"", "found `\"4\" \"4\"`"),
+        ("4 4 # or 0 8", "extra output after the last answer: `#`"),
+        ("# debug\n4 4", "found `# debug`"),
+        ("4\u{a0}4", "found `4\\u{a0}4`"),
+        ("4 \u{feff}4", "found `4 \\u{feff}4`"),
+    ] {
+        let workdir = Workdir::with(&[("t/1.in", "2 0\n"), ("s/1.out", output), ("right", "4 4")]);
+        check("2 0\n", output, "").exits(1).says(shown);
+        workdir.run("grade t --outputs s").exits(1).says(shown);
+        workdir.run("grade t --run 'cat s/1.out'").exits(1).says(shown);
+        workdir.run("checker --protocol testlib t/1.in s/1.out right").exits(1).says(shown);
+    }
+}
+
+#[test]
+fn a_hint_is_given_only_where_it_is_true() {
+    let long = format!("{} 4\n4 4\n4 4", "7".repeat(100));
+    for (input, answer, message) in [
+        ("2 0", "(4, 4)", "expected `4 4`, found `(4, 4)`"),
+        (
+            "2 0",
+            "4 +4",
+            "expected `4 4`, found `4 +4`; the values are right, but judges take no sign or leading zero",
+        ),
+        ("2 0", "4 4_", "expected `4 4`, found `4 4_`"),
+        ("2 0", "5", "expected `4 4`, found `5`"),
+        ("2 0", "5,3", "expected `4 4`, found `5,3`"),
+        ("2 0", "5 3", "expected `4 4`, found `5 3`"),
+        (
+            "35 2\n1 1\n1 1",
+            "64424509440 4294967296",
+            "expected `68719476736 0`, found `64424509440 4294967296`",
+        ),
+        ("2 0\n2 0\n2 0", &long, "expected `4 4`, found `77777777777777777777777777777777…`"),
+    ] {
+        assert_eq!(check(input, answer, "--format jsonl").fields("test", &["message"]), [message]);
     }
 }
 

@@ -11,7 +11,7 @@ use std::io::{self, Write};
 pub use self::error::{InputError, InputErrorCode, Location, printable, quoted};
 pub use self::reader::Reader;
 pub(crate) use self::records::{Allowed, List, Records, shortfall};
-pub use self::tokens::{Token, Tokens};
+pub use self::tokens::{Dialect, Token, Tokens};
 use crate::Position;
 
 /// Writes the lines of one position. A pile-pairs file also needs its count of games on top.

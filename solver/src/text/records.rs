@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::io::Read;
 
 use super::InputErrorCode::{Count, Syntax};
-use super::{InputError, Location, Token, Tokens, quoted};
+use super::{Dialect, InputError, Location, Token, Tokens, quoted};
 use crate::Refusal;
 use crate::limits::Ceiling;
 
@@ -204,7 +204,11 @@ pub(crate) struct Records<R> {
 
 impl<R: Read> Records<R> {
     pub(super) fn new(source: R) -> Self {
-        Self { tokens: Tokens::new(source), unread: VecDeque::new(), is_lost: false }
+        Self {
+            tokens: Tokens::new(source, Dialect::Input),
+            unread: VecDeque::new(),
+            is_lost: false,
+        }
     }
 
     pub(super) fn buffered_bytes(&self) -> usize {

@@ -9,7 +9,25 @@ use super::{Location, plain};
 const BUFFER_BYTES: usize = 64 << 10;
 const CTRL_Z: char = '\u{1a}';
 
-/// A run of characters between separators, with leading zeros removed.
+/// How forgivingly a text is read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Dialect {
+    /// Any white space, commas and semicolons separate. Comments and leading zeros are dropped.
+    Input,
+    /// As real judges read: only ASCII white space separates, and nothing is dropped.
+    Output,
+}
+
+impl Dialect {
+    fn is_separator(self, c: char) -> bool {
+        match self {
+            Self::Input => c.is_whitespace() || matches!(c, ',' | ';' | '\u{feff}'),
+            Self::Output => c.is_ascii() && c.is_whitespace(),
+        }
+    }
+}
+
+/// A run of characters between separators.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Token<'a> {
     /// Its text. Bytes that are not UTF-8 appear as U+FFFD.
@@ -24,6 +42,7 @@ pub struct Token<'a> {
 /// reads past the end of a line that it has not been asked to leave.
 pub struct Tokens<R> {
     source: DecodeReaderBytes<R, Vec<u8>>,
+    dialect: Dialect,
     buffer: Box<[u8]>,
     start: usize,
     end: usize,
@@ -35,18 +54,15 @@ pub struct Tokens<R> {
     plain_lines: u64,
 }
 
-fn is_separator(c: char) -> bool {
-    c.is_whitespace() || matches!(c, ',' | ';' | '\u{feff}')
-}
-
 impl<R: Read> Tokens<R> {
     /// Reads UTF-8, or UTF-16 if a byte-order mark says so.
-    pub fn new(source: R) -> Self {
+    pub fn new(source: R, dialect: Dialect) -> Self {
         Self {
             source: DecodeReaderBytesBuilder::new()
                 .utf8_passthru(true)
                 .strip_bom(true)
                 .build(source),
+            dialect,
             buffer: vec![0; BUFFER_BYTES].into(),
             start: 0,
             end: 0,
@@ -112,8 +128,9 @@ impl<R: Read> Tokens<R> {
         let mut in_comment = false;
         while let Some((c, len)) = self.peek()? {
             let ends_line = c == '\r' || (c == '\n' && !self.after_return);
-            in_comment = !ends_line && (in_comment || c == '#');
-            if !(in_comment || is_separator(c)) {
+            let starts_comment = c == '#' && self.dialect == Dialect::Input;
+            in_comment = !ends_line && (in_comment || starts_comment);
+            if !(in_comment || self.dialect.is_separator(c)) {
                 return Ok(true);
             }
             self.start += len;
@@ -133,12 +150,14 @@ impl<R: Read> Tokens<R> {
         let (location, mut is_cut) = (self.here, false);
         self.token.clear();
         self.after_return = false;
-        while let Some((c, len)) = self.peek()?.filter(|&(c, _)| !is_separator(c)) {
+        while let Some((c, len)) = self.peek()?
+            && !self.dialect.is_separator(c)
+        {
             if self.token.len() >= longest {
                 is_cut = true;
                 break;
             }
-            if c.is_ascii_digit() && self.token == "0" {
+            if self.dialect == Dialect::Input && c.is_ascii_digit() && self.token == "0" {
                 self.token.clear();
             }
             self.token.push(c);
@@ -173,7 +192,7 @@ impl<R: Read> Tokens<R> {
         Ok(Some(match decoded {
             Some(c) => (c, len),
             // The no-break space of Latin-1 and the Windows code pages.
-            None if first == 0xa0 => (' ', 1),
+            None if first == 0xa0 => ('\u{a0}', 1),
             None => (char::REPLACEMENT_CHARACTER, 1),
         }))
     }
