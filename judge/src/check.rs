@@ -24,6 +24,11 @@ pub fn check(service: &dyn Service, set: TestSet, is_strict: bool) -> Result<Rep
         }
         solved => solved.map(|()| None)?,
     };
+    let mut warnings = set.warnings();
+    if let (Some(strict), None) = (strict, &stopped_at) {
+        warnings.extend(set.unused_points());
+        warnings.extend(strict.warnings());
+    }
     findings.extend(
         set.faults.into_iter().map(|fault| (fault.file.clone().unwrap_or_default(), fault)),
     );
@@ -31,7 +36,7 @@ pub fn check(service: &dyn Service, set: TestSet, is_strict: bool) -> Result<Rep
     Ok(Report {
         tests,
         sheets: vec![Sheet { findings, graded: None }],
-        warnings: strict.filter(|_| stopped_at.is_none()).map(Strict::warnings).unwrap_or_default(),
+        warnings,
         stopped_at,
         ..Report::default()
     })
@@ -43,7 +48,7 @@ fn check_test(
     truth: &Truth,
     strict: Option<&mut Strict>,
 ) -> Finding {
-    let validated = strict.map(|strict| strict.check_input(service, &test.input, truth));
+    let validated = strict.map(|strict| strict.check_input(service, test, truth));
     let finding = match &test.answer {
         Some(answer) => check_answer(service, &test.input, answer, truth),
         None => Finding::new(Verdict::Missing, "this input has no answer file")

@@ -13,7 +13,7 @@ use perfectplay_solver::text::{InputError, printable};
 use crate::check::check_answer;
 use crate::compare::compare_file;
 use crate::contest::{Contest, Subtask};
-use crate::outputs::match_outputs;
+use crate::outputs::TestIndex;
 use crate::report::{Graded, Report, Sheet, Standing};
 use crate::run::{Program, Runner};
 use crate::strict::write_plain;
@@ -43,8 +43,8 @@ impl Submission {
                 printable(&path.to_string_lossy())
             )));
         }
-        let listing = files::list(path, max_zip_size);
-        let mut outputs = match_outputs(&set.tests, &listing.entries);
+        let listing = crate::test_set::list(path, max_zip_size);
+        let mut outputs = TestIndex::new(&set.tests).match_outputs(&listing.entries);
         if let Some((name, error)) = listing.errors.first() {
             for missing in outputs.iter_mut().filter_map(|output| output.as_mut().err()) {
                 *missing = Finding::new(Verdict::Missing, format!("cannot be read: {error}"))
@@ -77,6 +77,7 @@ pub fn grade(
     runner: &Runner,
     progress: &dyn Fn(usize, usize),
 ) -> Result<Report, Halt> {
+    let warnings = set.warnings().into_iter().chain(set.unused_points()).collect();
     let (mut truths, mut jury) = (Vec::new(), set.faults);
     for_each_truth(service, &set.tests, |test, truth| {
         match (&truth, &test.answer) {
@@ -135,8 +136,8 @@ pub fn grade(
         sheets: distinct_names(submissions).into_iter().enumerate().map(sheet).collect(),
         subtasks,
         jury,
+        warnings,
         stopped_at,
-        ..Report::default()
     })
 }
 

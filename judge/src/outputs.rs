@@ -1,92 +1,203 @@
-//! Matches the files of a submission to tests, by name.
+//! Matches the files of a submission to tests, by name. Where tests share a name, the folders
+//! around an output decide whose it is.
 
 use std::cmp::Reverse;
 use std::collections::HashMap;
 
-use crate::files::Entry;
-use crate::layout::{bare_name, split_name};
+use crate::files::{Entry, Identity};
+use crate::layout::{BareName, input_folder, likelihood_of_output};
 use crate::{File, Finding, Test, Verdict};
 
-/// How many folders, counted from the innermost, an output's path shares with a test's.
-fn closeness(test: &Test, output: &Entry) -> usize {
-    let is_layout = |folder: &&String| ["out", "output"].contains(&folder.as_str());
-    let folders = output.folders.iter().rev().skip_while(is_layout);
-    test.folders.iter().rev().zip(folders).take_while(|(ours, theirs)| ours == theirs).count()
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Name<'a> {
+    Exact(&'a BareName),
+    Loose(&'a str),
 }
 
-fn is_input(entry: &Entry) -> bool {
-    match entry.folders.last().map(String::as_str) {
-        Some("in" | "input") => true,
-        Some("out") => false,
-        _ => split_name(&entry.name).1 == "in",
-    }
-}
-
-/// How surely a name is a contestant's output, and not a copy of the jury's answer or input.
-fn likelihood(name: &str) -> u8 {
-    match split_name(name).1.as_str() {
-        "out" => 4,
-        "" => 0,
-        "ans" | "a" => 1,
-        _ => 2 + u8::from(name.starts_with("output")),
-    }
-}
-
-/// A file that may be a test's output.
-#[derive(Clone)]
-struct Candidate<'a> {
-    rank: (u8, usize),
-    file: &'a File,
-    /// It fits another test just as well.
+/// The tests of one name whose paths end in the same folders.
+struct Node {
+    /// How many folders that is.
+    closeness: usize,
+    is_exact: bool,
+    first_test: usize,
+    /// The tests are different files, so no output can serve them all.
     is_contested: bool,
 }
 
-/// Each test's output. Where tests share a name, the folders around an output decide whose it is.
-pub(crate) fn match_outputs(tests: &[Test], entries: &[Entry]) -> Vec<Result<File, Finding>> {
-    let mut by_name = HashMap::<&str, Vec<usize>>::new();
-    for (index, test) in tests.iter().enumerate() {
-        by_name.entry(&test.bare_name).or_default().push(index);
+/// A tree for each name, whose branches are the tests' folders from the innermost out. An output
+/// belongs to the tests of the deepest node that its own folders lead to.
+pub(crate) struct TestIndex<'a> {
+    tests: &'a [Test],
+    nodes: Vec<Node>,
+    roots: HashMap<Name<'a>, usize>,
+    branches: HashMap<(usize, &'a str), usize>,
+    /// The nodes that hold each test.
+    paths: Vec<Vec<usize>>,
+    identities: Vec<Option<Identity>>,
+}
+
+/// A file that may be a test's output.
+#[derive(Clone, Copy)]
+struct Candidate<'a> {
+    file: &'a File,
+    likelihood: u8,
+    node: &'a Node,
+}
+
+impl Candidate<'_> {
+    /// The lowest is the best.
+    fn rank(&self) -> impl Ord + use<> {
+        let Node { is_contested, is_exact, closeness, .. } = *self.node;
+        (is_contested, Reverse((self.likelihood, is_exact, closeness)))
     }
-    let mut candidates = vec![Vec::new(); tests.len()];
-    for output in entries.iter().filter(|entry| !is_input(entry)) {
-        let Some(mut owners) = by_name.get(bare_name(&output.name).as_str()).cloned() else {
-            continue;
+}
+
+impl<'a> TestIndex<'a> {
+    pub(crate) fn new(tests: &'a [Test]) -> Self {
+        let mut index = Self {
+            tests,
+            nodes: Vec::new(),
+            roots: HashMap::new(),
+            branches: HashMap::new(),
+            paths: vec![Vec::new(); tests.len()],
+            identities: tests.iter().map(|test| test.input.identity()).collect(),
         };
-        let closest =
-            owners.iter().map(|&index| closeness(&tests[index], output)).max().unwrap_or(0);
-        owners.retain(|&index| closeness(&tests[index], output) == closest);
-        let first = &tests[owners[0]].input;
-        let is_contested = owners[1..].iter().any(|&index| !tests[index].input.is_same_as(first));
-        let rank = (likelihood(&output.name), closest);
-        for index in owners {
-            candidates[index].push(Candidate { rank, file: &output.file, is_contested });
+        for (number, test) in tests.iter().enumerate() {
+            index.insert(number, Name::Exact(&test.bare_name));
+            if let Some(name) = test.bare_name.loosely() {
+                index.insert(number, Name::Loose(name));
+            }
+        }
+        index
+    }
+
+    fn insert(&mut self, test: usize, name: Name<'a>) {
+        let mut folders = self.tests[test].folders.iter().rev();
+        let mut node = *self.roots.entry(name).or_insert(self.nodes.len());
+        for closeness in 0.. {
+            if let Some(known) = self.nodes.get_mut(node) {
+                let identity = self.identities[test];
+                known.is_contested |=
+                    identity.is_none() || identity != self.identities[known.first_test];
+            } else {
+                let is_exact = matches!(name, Name::Exact(_));
+                self.nodes.push(Node {
+                    closeness,
+                    is_exact,
+                    first_test: test,
+                    is_contested: false,
+                });
+            }
+            self.paths[test].push(node);
+            let Some(folder) = folders.next() else { break };
+            node = *self.branches.entry((node, folder)).or_insert(self.nodes.len());
         }
     }
-    tests.iter().zip(candidates).map(|(test, candidates)| choose(test, candidates)).collect()
+
+    fn node_of(&self, output: &Entry) -> Option<usize> {
+        let name = BareName::of(&output.name);
+        let mut node = match self.roots.get(&Name::Exact(&name)) {
+            Some(&root) => root,
+            None if name.is_called_output() => *self.roots.get(&Name::Loose(name.loosely()?))?,
+            None => return None,
+        };
+        let is_part_of_layout = |folder: &&String| input_folder(folder).is_some();
+        for folder in output.folders.iter().rev().skip_while(is_part_of_layout) {
+            let Some(&next) = self.branches.get(&(node, folder.as_str())) else { break };
+            node = next;
+        }
+        Some(node)
+    }
+
+    /// The output of each test.
+    pub(crate) fn match_outputs(&self, entries: &[Entry]) -> Vec<Result<File, Finding>> {
+        let mut by_node = HashMap::<usize, Vec<Candidate>>::new();
+        for entry in entries {
+            if let (Some(likelihood), Some(node)) =
+                (likelihood_of_output(entry), self.node_of(entry))
+            {
+                let best = by_node.entry(node).or_default();
+                if !best.iter().any(|known| {
+                    known.likelihood >= likelihood && known.file.is_same_as(&entry.file)
+                }) {
+                    best.push(Candidate { file: &entry.file, likelihood, node: &self.nodes[node] });
+                }
+                // Two are enough to see a tie.
+                best.sort_by_key(Candidate::rank);
+                best.truncate(2);
+            }
+        }
+        let mut candidates: Vec<Vec<Candidate>> = Vec::new();
+        for path in &self.paths {
+            candidates.push(
+                path.iter().filter_map(|node| by_node.get(node)).flatten().copied().collect(),
+            );
+        }
+
+        // A test that links into several groups needs its output in only one of them.
+        let mut by_identity = HashMap::new();
+        for (identity, found) in self.identities.iter().zip(&candidates) {
+            if let (Some(identity), false) = (identity, found.is_empty()) {
+                by_identity.entry(identity).or_insert(found);
+            }
+        }
+        let output = |number: usize| {
+            let shared = self.identities[number].and_then(|identity| by_identity.get(&identity));
+            match shared {
+                Some(shared) if candidates[number].is_empty() => {
+                    choose(&self.tests[number], shared)
+                }
+                _ => choose(&self.tests[number], &candidates[number]),
+            }
+        };
+        (0..self.tests.len()).map(output).collect()
+    }
 }
 
 /// A guess could grade the wrong file, so a tie is reported instead.
-fn choose(test: &Test, mut candidates: Vec<Candidate>) -> Result<File, Finding> {
-    candidates.sort_by_key(|candidate| (candidate.is_contested, Reverse(candidate.rank)));
+fn choose(test: &Test, candidates: &[Candidate]) -> Result<File, Finding> {
+    let mut candidates = candidates.to_vec();
+    candidates.sort_by_key(Candidate::rank);
     let cause = match &candidates[..] {
-        [] if test.bare_name.starts_with("output") => {
-            format!("no output named {}.txt", test.bare_name)
-        }
-        [] => format!("no output named {}.out", test.bare_name),
-        [best, ..] if best.is_contested => format!(
+        [] => format!("no output named {}", test.bare_name.output_file()),
+        [best, ..] if best.node.is_contested => format!(
             "several tests have the name of {}; put each output in a folder named like its test's",
             best.file.name()
         ),
-        [best, next, ..]
-            if !next.is_contested && best.rank == next.rank && !best.file.is_same_as(next.file) =>
-        {
-            format!(
-                "both {} and {} fit this test; give one folder for each submission",
-                best.file.name(),
-                next.file.name()
-            )
-        }
+        [best, next, ..] if best.rank() == next.rank() => format!(
+            "both {} and {} fit this test; give one folder for each submission",
+            best.file.name(),
+            next.file.name()
+        ),
         [best, ..] => return Ok(best.file.clone()),
     };
     Err(Finding::new(Verdict::Missing, cause))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::files::Listing;
+    use crate::layout::pair_up;
+
+    /// All bytes allocated in matching `count` tests of one name to outputs in these folders.
+    fn bytes_to_match(count: usize, output_folder: &str, matched: usize) -> u64 {
+        let entries = |folder: &str, name: &str| -> Vec<Entry> {
+            (0..count).map(|test| Entry::imagined(&format!("{folder}{test}/{name}"))).collect()
+        };
+        let tests =
+            pair_up(&Listing { entries: entries("t", "test.in"), ..Listing::default() }).tests;
+        let outputs = entries(output_folder, "test.out");
+        let used = allocation_counter::measure(|| {
+            let found = TestIndex::new(&tests).match_outputs(&outputs);
+            assert_eq!(found.iter().flatten().count(), matched);
+        });
+        used.bytes_total
+    }
+
+    #[test]
+    fn tests_of_one_name_are_matched_at_a_cost_that_grows_with_their_number() {
+        assert!(bytes_to_match(3_000, "t", 3_000) < 20 * bytes_to_match(300, "t", 300));
+        assert!(bytes_to_match(3_000, "other", 0) < 20 * bytes_to_match(300, "other", 0));
+    }
 }

@@ -9,7 +9,7 @@ use sha2::{Digest, Sha256};
 
 use crate::contest::{Contest, Quantity, Subtasks, quantities};
 use crate::truth::Truth;
-use crate::{File, Finding, Service, Verdict};
+use crate::{File, Finding, Service, Test, Verdict};
 
 /// Writes a valid input again in the contest's exact format. `inspect` may object to a position.
 pub(crate) fn write_plain<E: From<io::Error> + From<InputError>>(
@@ -63,7 +63,8 @@ impl Coverage {
 pub(crate) struct Strict {
     coverage: HashMap<Game, Coverage>,
     by_digest: HashMap<[u8; 32], File>,
-    duplicates: Vec<String>,
+    /// Duplicates, and tests in the wrong group.
+    of_tests: Vec<String>,
 }
 
 impl Strict {
@@ -71,9 +72,10 @@ impl Strict {
     pub(crate) fn check_input(
         &mut self,
         service: &dyn Service,
-        input: &File,
+        test: &Test,
         truth: &Truth,
     ) -> Result<(), InputError> {
+        let input = &test.input;
         let (contest, coverage) =
             (Contest::of(truth.game), self.coverage.entry(truth.game).or_default());
         if let Some(most) = contest.most_cases {
@@ -106,8 +108,9 @@ impl Strict {
         // A link is how Kattis puts one test in several groups.
         if first.name() != input.name() && !first.is_same_as(input) {
             let [input, first] = [input, first].map(|file| printable(file.name()));
-            self.duplicates.push(format!("{input} is a duplicate of {first}"));
+            self.of_tests.push(format!("{input} is a duplicate of {first}"));
         }
+        self.of_tests.extend(misplaced(test, truth));
         input.read(|source| same_bytes(&plain[..], source))?
     }
 
@@ -123,7 +126,7 @@ impl Strict {
     }
 
     pub(crate) fn warnings(self) -> Vec<String> {
-        let mut warnings = self.duplicates;
+        let mut warnings = self.of_tests;
         for (game, coverage) in
             Game::ALL.iter().filter_map(|&game| Some((game, self.coverage.get(&game)?)))
         {
@@ -142,6 +145,19 @@ impl Strict {
         }
         warnings
     }
+}
+
+/// A warning if the test lies in a folder such as `group2`, and does not fit that subtask.
+fn misplaced(test: &Test, truth: &Truth) -> Option<String> {
+    let subtasks = Contest::of(truth.game).subtasks;
+    let (folder, index) = test.folders.iter().rev().find_map(|folder| {
+        let name = folder.to_lowercase();
+        let number = ["group", "subtask"].iter().find_map(|word| name.strip_prefix(word))?;
+        Some((folder, number.trim_start_matches(['_', '-']).parse::<usize>().ok()?.checked_sub(1)?))
+    })?;
+    let subtask = subtasks.get(index).filter(|_| !truth.subtasks.contains(index))?;
+    let (file, number) = (printable(test.input.name()), index + 1);
+    Some(format!("{file} is in {folder}, but does not fit subtask {number} ({})", subtask.name))
 }
 
 fn same_bytes(exact: impl BufRead, file: impl Read) -> Result<(), InputError> {

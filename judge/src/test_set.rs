@@ -1,11 +1,25 @@
 //! Finds the tests under the paths that a user gives.
 
 use std::collections::{HashMap, HashSet};
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use crate::files::{self, Entry};
-use crate::layout::{bare_name, pair_up, split_name};
+use perfectplay_solver::text::printable;
+
+use crate::files::{self, Listing, text_of};
+use crate::layout::{BareName, Pairing, answer_folder, other_folder, pair_up};
 use crate::{File, Finding, Verdict};
+
+/// The files in which judge systems keep the points of tests or groups.
+const SCORING_FILES: [&str; 7] = [
+    "testdata.yaml",
+    "test_group.yaml",
+    "problem.xml",
+    "task.yaml",
+    "config.yaml",
+    "config.yml",
+    "init.yml",
+];
 
 /// An input, and its answer file if there is one.
 #[derive(Clone, Debug)]
@@ -16,23 +30,37 @@ pub struct Test {
     pub answer: Option<File>,
     /// Where the answer is or belongs; nowhere for zips and standard input.
     pub(crate) answer_path: Option<PathBuf>,
+    /// Answer files that lose to that one, as `X.out` does to `X.ans`.
+    pub(crate) other_answers: Vec<File>,
     /// With `bare_name`, what a submission's output is matched by.
     pub(crate) folders: Vec<String>,
-    pub(crate) bare_name: String,
+    pub(crate) bare_name: BareName,
     /// It is a `.txt` file in a folder of no layout, so it may be no test at all.
     pub(crate) is_loose: bool,
 }
 
 impl Test {
     pub(crate) fn alone(input: File, answer: Option<File>) -> Self {
-        let answer_path =
-            answer.as_ref().map_or(input.path().map(|path| path.with_extension("ans")), |answer| {
-                answer.path().map(Into::into)
-            });
-        let name = input.path().and_then(Path::file_name).unwrap_or_default().to_string_lossy();
+        let answer_path = match &answer {
+            Some(answer) => answer.path().map(Path::to_owned),
+            None => input.path().map(|path| path.with_extension("ans")),
+        };
+        let name = text_of(input.path().and_then(Path::file_name).unwrap_or_default());
         let folders =
             input.path().and_then(Path::parent).map(files::context_of).unwrap_or_default();
-        Self { bare_name: bare_name(&name), folders, is_loose: false, input, answer, answer_path }
+        Self {
+            bare_name: BareName::of(&name),
+            other_answers: Vec::new(),
+            is_loose: false,
+            folders,
+            input,
+            answer,
+            answer_path,
+        }
+    }
+
+    fn files(&self) -> impl Iterator<Item = &File> {
+        std::iter::once(&self.input).chain(&self.answer).chain(&self.other_answers)
     }
 }
 
@@ -45,113 +73,172 @@ pub struct TestSet {
     pub faults: Vec<Finding>,
     /// Whether the paths were one plain file.
     pub is_single_file: bool,
+    /// Whether a part could not be listed, so that there may be more tests.
+    pub(crate) is_incomplete: bool,
+    /// The paths themselves.
+    named: Vec<File>,
+    orphans: Vec<File>,
+    unread: Vec<(File, &'static str)>,
+    scoring_files: Vec<File>,
 }
 
 impl TestSet {
+    fn of(paths: &[PathBuf]) -> Self {
+        Self { named: paths.iter().map(|path| File::at(path)).collect(), ..Self::default() }
+    }
+
     /// The inputs to solve. A file that is named is an input whatever its name.
     pub fn inputs(paths: &[PathBuf], max_zip_size: u64) -> Self {
-        let mut set = Self::default();
+        let mut set = Self::of(paths);
         for path in paths {
             if files::is_container(path) {
                 set.add_container(path, max_zip_size, |_| true);
             } else {
                 set.is_single_file = paths.len() == 1;
-                set.tests.push(Test::alone(File::at(path), None));
+                set.tests.push(Test::alone(File::at(path).limited_to(max_zip_size), None));
             }
         }
         set
     }
 
-    /// Every input and answer file.
-    pub fn files(&self) -> impl Iterator<Item = &File> {
-        self.tests.iter().flat_map(|test| std::iter::once(&test.input).chain(&test.answer))
-    }
-
     /// The tests to write answers for.
     pub fn to_answer(paths: &[PathBuf], max_zip_size: u64) -> Self {
-        Self::paired(paths, max_zip_size, |_| true).0
+        Self::paired(paths, max_zip_size, |_| true)
     }
 
     /// The tests to judge by.
     pub fn to_judge(paths: &[PathBuf], max_zip_size: u64) -> Self {
-        let (mut set, orphans) =
+        let mut set =
             Self::paired(paths, max_zip_size, |test| !test.is_loose || test.answer.is_some());
-        let orphan = |answer: File| {
-            Finding::new(Verdict::Missing, "this answer has no input").in_file(answer.name())
-        };
-        set.faults.extend(orphans.into_iter().map(orphan));
+        for answer in &set.orphans {
+            let fault = Finding::new(Verdict::Missing, "this answer has no input");
+            set.faults.push(fault.in_file(answer.name()));
+        }
         set
     }
 
+    /// Every file that belongs to the set, or may.
+    pub fn files(&self) -> impl Iterator<Item = &File> {
+        let unread = self.unread.iter().map(|(file, _)| file);
+        let others = self.named.iter().chain(&self.orphans).chain(&self.scoring_files);
+        self.tests.iter().flat_map(Test::files).chain(unread).chain(others)
+    }
+
+    /// Names the files that look like tests and are not read, with one warning for each folder and
+    /// cause.
+    pub fn warnings(&self) -> Vec<String> {
+        let key = |(file, cause): &(File, &'static str)| {
+            (Path::new(file.name()).parent().map(Path::to_owned), *cause)
+        };
+        let warning = |run: &[(File, &'static str)]| {
+            format!("not read: {}: {}", listed(run.iter().map(|(file, _)| file)), run[0].1)
+        };
+        self.unread.chunk_by(|a, b| key(a) == key(b)).map(warning).collect()
+    }
+
+    /// A warning if the set has points of its own, which scores here do not follow.
+    pub(crate) fn unused_points(&self) -> Option<String> {
+        const SEARCHED_BYTES: u64 = 1 << 20;
+        let has_points = |file: &&File| {
+            let text = file.read(|source| io::read_to_string(source.take(SEARCHED_BYTES)));
+            let text = text.flatten().unwrap_or_default();
+            ["score", "points", "range:"].iter().any(|word| text.contains(word))
+        };
+        let files: Vec<&File> = self.scoring_files.iter().filter(has_points).collect();
+        if files.is_empty() {
+            return None;
+        }
+        let files = listed(files.into_iter());
+        Some(format!("the points in {files} are not used: scores follow the game's own subtasks"))
+    }
+
     /// A file that is named stands for its test, be it the input or the answer, so `tests/*` works.
-    fn paired(
-        paths: &[PathBuf],
-        max_zip_size: u64,
-        is_wanted: impl Fn(&Test) -> bool,
-    ) -> (Self, Vec<File>) {
-        let (mut set, mut orphans) = (Self::default(), Vec::new());
-        let (mut neighbourhoods, mut named) = (HashMap::new(), HashSet::new());
+    fn paired(paths: &[PathBuf], max_zip_size: u64, is_wanted: impl Fn(&Test) -> bool) -> Self {
+        let (mut set, mut neighbourhoods, mut named) =
+            (Self::of(paths), HashMap::new(), HashSet::new());
         for path in paths {
             if files::is_container(path) {
-                orphans.extend(set.add_container(path, max_zip_size, &is_wanted));
+                set.add_container(path, max_zip_size, &is_wanted);
                 continue;
             }
             let folder = path.parent().unwrap_or(path);
-            let by_path = neighbourhoods.entry(folder).or_insert_with(|| tests_by_path(folder));
+            let by_path =
+                neighbourhoods.entry(folder).or_insert_with(|| tests_by_path(folder, max_zip_size));
             let test = match by_path.get(path) {
                 Some(Some(test)) => test.clone(),
                 Some(None) => {
-                    orphans.push(File::at(path));
+                    set.orphans.push(File::at(path));
                     continue;
                 }
                 None => {
                     let answers = ["ans", "out"].map(|extension| path.with_extension(extension));
                     let answer = answers.iter().find(|answer| *answer != path && answer.is_file());
-                    Test::alone(File::at(path), answer.map(|answer| File::at(answer)))
+                    let input = File::at(path).limited_to(max_zip_size);
+                    Test::alone(input, answer.map(|answer| File::at(answer)))
                 }
             };
             if named.insert(test.input.name().to_owned()) {
                 set.tests.push(test);
             }
         }
-        (set, orphans)
+        set
     }
 
-    fn add_container(
-        &mut self,
-        path: &Path,
-        max_zip_size: u64,
-        is_wanted: impl Fn(&Test) -> bool,
-    ) -> Vec<File> {
-        let mut listing = files::list(path, max_zip_size);
-        listing.entries.extend(files::list_twin(path, &[("in", "out"), ("input", "output")]));
-        let (mut tests, orphans) =
-            pair_up(&listing.entries, |entry: &Entry| split_name(&entry.name).1 == "txt");
-        tests.retain(is_wanted);
+    fn add_container(&mut self, path: &Path, max_zip_size: u64, is_wanted: impl Fn(&Test) -> bool) {
+        let mut listing = list(path, max_zip_size);
+        if let Some(answers) = files::context_of(path).last().and_then(|name| answer_folder(name)) {
+            listing.append(files::list_beside(path, answers, max_zip_size));
+        }
+        let Pairing { tests, orphans, unread } = pair_up(&listing);
+        let (tests, unwanted): (Vec<Test>, Vec<Test>) = tests.into_iter().partition(is_wanted);
         if tests.is_empty() && listing.errors.is_empty() {
             let cause = "no tests here: expected X.in, tests/01, input/input0.txt or in/NAME";
-            self.faults
-                .push(Finding::new(Verdict::Missing, cause).in_file(&path.to_string_lossy()));
+            self.faults.push(Finding::new(Verdict::Missing, cause).in_file(&text_of(path)));
         }
-        self.faults.extend(
-            listing.errors.into_iter().map(|(name, error)| Finding::of_input(error.into(), &name)),
-        );
+        for (name, error) in listing.errors {
+            self.faults.push(Finding::of_input(error.into(), &name));
+            self.is_incomplete = true;
+        }
+        for test in unwanted {
+            self.unread.push((test.input, "a plain .txt file is a test only if it has an answer"));
+        }
+        for entry in listing.entries {
+            if SCORING_FILES.contains(&entry.name.as_str()) {
+                self.scoring_files.push(entry.file);
+            }
+        }
         self.tests.extend(tests);
-        orphans
+        self.orphans.extend(orphans);
+        self.unread.extend(unread);
     }
 }
 
+/// Lists a folder or zip of tests or of outputs.
+pub(crate) fn list(path: &Path, max_zip_size: u64) -> Listing {
+    files::list(path, max_zip_size, |folder| other_folder(folder).is_some())
+}
+
+/// The names of the first few files, and how many follow.
+fn listed<'a>(files: impl ExactSizeIterator<Item = &'a File>) -> String {
+    const SHOWN: usize = 10;
+    let hidden = files.len().saturating_sub(SHOWN);
+    let names = files.take(SHOWN).map(|file| printable(file.name())).collect::<Vec<_>>().join(", ");
+    if hidden == 0 { names } else { format!("{names} and {hidden} more") }
+}
+
 /// The test that each file around `folder` belongs to, or `None` for an answer with no input.
-fn tests_by_path(folder: &Path) -> HashMap<PathBuf, Option<Test>> {
-    let (tests, orphans) =
-        pair_up(&files::list_neighbours(folder), |entry| split_name(&entry.name).1 == "txt");
+fn tests_by_path(folder: &Path, max_zip_size: u64) -> HashMap<PathBuf, Option<Test>> {
+    let mut listing = files::list_shallow(folder, max_zip_size);
+    if let Some(other) = files::context_of(folder).last().and_then(|name| other_folder(name)) {
+        listing.append(files::list_beside(folder, other, max_zip_size));
+    }
+    let Pairing { tests, orphans, .. } = pair_up(&listing);
     let mut by_path: HashMap<_, _> =
         orphans.iter().filter_map(File::path).map(|path| (path.to_owned(), None)).collect();
-    for test in tests {
-        // An `X.out` that lost to `X.ans` is still no input.
-        let beaten = test.answer_path.as_ref().map(|path| path.with_extension("out"));
-        let paths = [test.input.path().map(Into::into), test.answer_path.clone(), beaten];
-        by_path.extend(paths.into_iter().flatten().map(|path| (path, Some(test.clone()))));
+    for test in &tests {
+        for path in test.files().filter_map(File::path).chain(test.answer_path.as_deref()) {
+            by_path.insert(path.to_owned(), Some(test.clone()));
+        }
     }
     by_path
 }

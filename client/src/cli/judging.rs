@@ -12,13 +12,13 @@ use perfectplay_judge::{self as judge, Exit, Halt, Submission, TestSet};
 use perfectplay_solver::text::printable;
 
 use super::args::{Check, Checker, Generate, Grade, ReportOutput};
-use super::output::{self, complain, remark};
+use super::output::{self, complain, remark, warn};
 use super::progress::{Measure, Progress};
 use super::session::Session;
 use super::solve::save_answers;
 
 fn publish(report: &Report, out: impl Write, output: &ReportOutput) -> Result<Exit, Halt> {
-    report.warnings.iter().for_each(|warning| remark(format_args!("warning: {warning}")));
+    report.warnings.iter().for_each(warn);
     let mut out = BufWriter::new(out);
     report.write(&mut out, output.format, output.verbose)?;
     out.flush()?;
@@ -38,6 +38,7 @@ pub(super) fn check(args: Check) -> Result<Exit, Halt> {
 pub(super) fn grade(args: Grade) -> Result<Exit, Halt> {
     let set = TestSet::to_judge(&[args.tests], args.zips.max_zip_size);
     if set.tests.is_empty() {
+        set.warnings().iter().for_each(warn);
         set.faults.iter().for_each(complain);
         return Ok(Exit::BadInput);
     }

@@ -21,6 +21,10 @@ pub(super) fn complain(cause: impl Display) {
     remark(format_args!("error: {cause}"));
 }
 
+pub(super) fn warn(cause: impl Display) {
+    remark(format_args!("warning: {cause}"));
+}
+
 struct Terminal(io::Stdout);
 
 impl Write for Terminal {

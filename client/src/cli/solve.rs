@@ -11,7 +11,7 @@ use perfectplay_solver::RefusalCode;
 use perfectplay_solver::text::{InputError, InputErrorCode, printable};
 
 use super::args::{Analyze, Solve};
-use super::output::{self, complain, remark};
+use super::output::{self, complain, remark, warn};
 use super::session::Session;
 
 /// Reports errors as they come, and keeps the exit status that they add up to.
@@ -75,6 +75,7 @@ impl Errors {
 pub(super) fn solve(args: Solve) -> Result<Exit, Halt> {
     let find = if args.write_answers { TestSet::to_answer } else { TestSet::inputs };
     let (set, mut errors) = (find(&args.paths, args.zips.max_zip_size), Errors::default());
+    set.warnings().iter().for_each(warn);
     set.faults.iter().for_each(|fault| errors.of_finding(fault));
     let session = Session::start(&args.solving)?;
     if args.write_answers {

@@ -211,6 +211,23 @@ fn strict_warns_of_weak_spots() {
 }
 
 #[test]
+fn a_packages_own_groups_and_points_are_not_passed_over_in_silence() {
+    let workdir = Workdir::with(&[
+        ("p/data/secret/group1/1.in", "12 2\n1 1\n1 1\n"),
+        ("p/data/secret/group1/1.ans", "8192 0\n"),
+        ("p/data/secret/group1/testdata.yaml", "accept_score: 40\n"),
+        ("p/data/secret/group3/testdata.yaml", "on_reject: break\n"),
+        ("p/data/secret/group3/2.in", "12 2\n2 2\n2 2\n"),
+        ("p/data/secret/group3/2.ans", "8192 0\n"),
+    ]);
+    let points = "warning: the points in p/data/secret/group1/testdata.yaml are not used";
+    let ran = workdir.run("check p --strict");
+    ran.exits(0).says(points).says("group1/1.in is in group1, but does not fit subtask 1 (n<=4)");
+    assert!(!ran.err.contains("group3"));
+    workdir.run("grade p --outputs p").exits(0).says(points);
+}
+
+#[test]
 fn many_tests_and_long_ones_need_few_descriptors() {
     let (workdir, positions) = (Workdir::with(&[]), small_prefixes(7, 30_000));
     let (short, long) = (&positions[..600], [text_of(&positions), answers_to(&positions, Direct)]);

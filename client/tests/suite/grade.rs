@@ -89,10 +89,26 @@ fn outputs_are_matched_by_name_in_every_layout() {
     for (input, outputs) in [
         (
             "data/secret/7.in",
-            &["7.out", "7.ANS", "7.txt", "7", "data/secret/7.out", "results/7.out"][..],
+            &[
+                "7.out",
+                "7.ANS",
+                "7.txt",
+                "7",
+                "data/secret/7.out",
+                "results/7.out",
+                "7.in.out",
+                "7.sol",
+                "output_007.txt",
+            ][..],
         ),
         ("tests/07", &["07", "07.a", "07.out"]),
-        ("input/input7.txt", &["output7.txt", "output/output7.txt", "input7.out"]),
+        (
+            "input/input7.txt",
+            &["output7.txt", "output/output7.txt", "input7.out", "output_007.txt"],
+        ),
+        ("input/input0.txt", &["output_000.txt"]),
+        ("input_007.txt", &["output_007.txt", "output7.txt"]),
+        ("b.in.7", &["b.out.7"]),
         ("in/s7.txt", &["s7.txt", "out/s7.txt", "s7.out"]),
     ] {
         for output in outputs {
@@ -141,4 +157,23 @@ fn no_output_is_chosen_by_guessing() {
     let ran = workdir.run("grade t --outputs class copy --format jsonl");
     assert_eq!(ran.fields("test", &["verdict"]), ["missing", "wrong"]);
     ran.says("both class/a/1.out and class/b/1.out fit this test");
+}
+
+#[test]
+fn a_test_that_links_into_two_groups_needs_one_output() {
+    let workdir = Workdir::with(&[("t/g1/1.in", "2 0"), ("s/g1/1.out", "4 4")]);
+    workdir.link("t/g2/1.in", "../g1/1.in");
+    let ran = workdir.run("grade t --outputs s --format jsonl");
+    assert_eq!(ran.exits(0).fields("test", &["file"]), ["s/g1/1.out"; 2]);
+}
+
+#[test]
+fn many_zips_need_few_descriptors() {
+    let workdir = Workdir::with(&[("t/1.in", "2 0")]);
+    for student in 0..500 {
+        workdir.write(&format!("{student}.zip"), zip_of(&[("1.out", "4 4")]));
+    }
+    let ran =
+        workdir.shell("ulimit -n 64; perfectplay grade t -j 4 --format jsonl --outputs *.zip");
+    assert_eq!(ran.exits(0).fields("summary", &["score"]), ["100"; 500]);
 }

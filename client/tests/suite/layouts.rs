@@ -6,7 +6,7 @@ use fastrand::Rng;
 
 use crate::workdir::{Workdir, zip_of};
 
-const LAYOUTS: [(&str, &str); 8] = [
+const LAYOUTS: [(&str, &str); 13] = [
     ("data/sample/1.in", "data/sample/1.ans"),
     ("data/secret/group/deep/a.b.in", "data/secret/group/deep/a.b.ans"),
     ("1.in", "1.out"),
@@ -14,6 +14,11 @@ const LAYOUTS: [(&str, &str); 8] = [
     ("input/input0.txt", "output/output0.txt"),
     ("in/sample_01.txt", "out/sample_01.txt"),
     ("in/01.in", "out/01.out"),
+    ("b.in.2a", "b.out.2a"),
+    ("b.in2", "b.out2"),
+    ("1.in.txt", "1.out.txt"),
+    ("input1.txt", "output1.txt"),
+    ("input.001", "output.001"),
     ("x.in/тест 一.in", "x.in/тест 一.out"),
 ];
 
@@ -34,11 +39,13 @@ fn every_layout_is_found_in_a_folder_and_in_a_zip() {
         ];
         let workdir = Workdir::with(&files);
         workdir.write("set.ZIP", zip_of(&files));
-        workdir.run("solve set").is(0, &format!("{input}: 4 4\n"));
+        workdir.write("set.kpp", zip_of(&files));
+        assert_eq!(workdir.run("solve set").is(0, &format!("{input}: 4 4\n")).err, "");
         workdir.run("solve set.ZIP").is(0, &format!("set.ZIP/{input}: 4 4\n"));
         for paths in [
             "set".to_owned(),
             "set.ZIP".to_owned(),
+            "set.kpp".to_owned(),
             format!("'{input}'"),
             format!("'{answer}' '{input}'"),
         ] {
@@ -163,7 +170,7 @@ fn a_damaged_zip_gives_errors_and_never_a_crash() {
         workdir.write(&format!("{round}.zip"), damaged);
     }
     let ran = workdir.shell("perfectplay check --format jsonl *.zip");
-    assert_eq!(ran.exits(2).err, "");
+    assert!(ran.exits(2).err.lines().all(|line| line.starts_with("warning: not read: ")));
     assert!(ran.fields("test", &["verdict"]).len() >= 400);
 }
 
@@ -185,14 +192,18 @@ fn a_folder_of_inputs_finds_the_answers_beside_it_and_keeps_them() {
 #[test]
 fn no_test_is_passed_over_for_its_neighbours() {
     let tests = [
-        ("data/sample/1.in", "data/sample/1.ans"),
-        ("data/hidden/2.in", "data/hidden/2.ans"),
+        ("a.in", "a.out"),
+        ("b.in.2", "b.out.2"),
+        ("c.in", "c.sol"),
+        ("input1.txt", "output1.txt"),
         ("data/3.in", "data/3.ans"),
         ("input/input0.txt", "output/output0.txt"),
         ("tests/group1/2", "tests/group1/2.a"),
     ];
     let workdir = Workdir::with(&[
-        ("a.out", "x"),
+        ("bin/a.out", "x"),
+        ("att/input0.txt", "x"),
+        ("att/output0.txt", "x"),
         ("files/tests/checker-tests/01", "x"),
         ("files/tests/checker-tests/01.a", "x"),
     ]);
@@ -200,5 +211,121 @@ fn no_test_is_passed_over_for_its_neighbours() {
         workdir.write(input, "2 0");
         workdir.write(answer, "4 4");
     }
-    workdir.run("check .").is(0, "5 tests: 5 ok\n");
+    assert_eq!(workdir.run("check .").is(0, "7 tests: 7 ok\n").err, "");
+    workdir.write("b.out.2", "0 8");
+    workdir.run("check .").exits(1).says("wrong: ./b.out.2:1:1");
+}
+
+#[test]
+fn a_kattis_package_has_its_tests_where_it_says() {
+    let workdir = Workdir::with(&[
+        ("p/data/sample/1.in", "2 0"),
+        ("p/data/sample/1.ans", "4 4"),
+        ("p/data/sample/1.files/handed.in", "x"),
+        ("p/data/invalid_input/1.in", "x"),
+        ("p/data/bad/x.in", "x"),
+        ("p/manual_tests/x.in", "1 0"),
+        ("s/1.out", "4 4"),
+    ]);
+    let cause = "a Kattis package has its tests in data/sample and data/secret";
+    assert_eq!(
+        workdir.run("check p").is(0, "1 test: 1 ok\n").err,
+        format!(
+            "warning: not read: p/data/bad/x.in: {cause}\n\
+             warning: not read: p/manual_tests/x.in: {cause}\n"
+        )
+    );
+    let ran = workdir.run("grade p --outputs s --format jsonl");
+    assert_eq!(ran.exits(0).fields("summary", &["score"]), ["100"]);
+    workdir.run("solve p/manual_tests").is(0, "p/manual_tests/x.in: 4 0\n");
+}
+
+#[test]
+fn whatever_looks_like_a_test_and_is_not_read_is_named() {
+    for name in [
+        "2.inp",
+        "2.dat",
+        "2.sol",
+        "2.txt",
+        "02",
+        "b.in.2",
+        "2.in.bak",
+        "2.in.xz",
+        "1.in.gz",
+        "input.txt",
+        "test2.txt",
+        "more.zip",
+    ] {
+        let files = [("t/1.in", "2 0"), ("t/1.ans", "4 4"), (&format!("t/{name}"), "1 0")];
+        let workdir = Workdir::with(&files);
+        workdir.write("z.zip", zip_of(&files));
+        for command in ["check t", "solve t", "solve t --write-answers", "grade t --run 'echo 4 4'"]
+        {
+            workdir.run(command).exits(0).says(&format!("warning: not read: t/{name}: "));
+        }
+        let ran = workdir.run("check z.zip --format jsonl");
+        assert!(ran.fields("warning", &["message"])[0].contains(name));
+    }
+
+    let workdir = Workdir::with(&[("t/1.in", "2 0")]);
+    workdir.shell("mkfifo t/2.in; perfectplay solve t").exits(0).says("not read: t/2.in: a pipe");
+    let files = [("a/1.in", "1 0"), ("a\\1.in", "2 0"), ("a/2.in", "-> /elsewhere")];
+    workdir.write("z.zip", zip_of(&files));
+    let ran = workdir.run("solve z.zip");
+    ran.is(0, "z.zip/a/1.in: 4 4\n").says("a/1.in: a later file").says("a/2.in: a link");
+}
+
+#[test]
+fn gzipped_files_are_read_and_held_to_the_limit() {
+    let workdir = Workdir::with(&[("t/1.in", &"2 0\n".repeat(99)), ("t/2.in", "1 0\n")]);
+    workdir.shell("gzip t/*.in && perfectplay solve t --write-answers && gzip t/1.out").exits(0);
+    assert_eq!(workdir.read("t/2.out"), "4 0\n");
+    workdir.run("check t").is(0, "2 tests: 2 ok\n");
+    workdir.run("check --strict t/2.in.gz").is(0, "1 test: 1 ok\n");
+    workdir.run("grade t --outputs t").exits(0);
+    workdir.run("solve t/1.in.gz --max-zip-size 100").exits(2).says("--max-zip-size");
+}
+
+#[test]
+fn names_in_big5_are_read_and_kept_apart() {
+    // The second byte of each of these two characters is that of a backslash.
+    let names = [[0xa5, 0x5c], [0xb3, 0x5c]];
+    let mut zip =
+        zip_of(&[("AA.in", "2 0"), ("AA.out", "4 4"), ("BB.in", "1 0"), ("BB.out", "0 4")]);
+    for (placeholder, name) in [b"AA.", b"BB."].iter().zip(names) {
+        while let Some(at) = zip.windows(3).position(|window| window == *placeholder) {
+            zip[at..at + 2].copy_from_slice(&name);
+        }
+    }
+    let workdir = Workdir::with(&[]);
+    workdir.write("t.zip", zip);
+    workdir.run("check t.zip").exits(1).says("2 tests: 1 ok, 1 wrong");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn names_that_are_not_utf8_stay_distinct_on_disk() {
+    let workdir = Workdir::with(&[]);
+    let write = r#"echo 2 0 > "$(printf '\245\134').in"; echo 1 0 > "$(printf '\263\134').in""#;
+    workdir.shell(&format!("{write}; perfectplay solve --write-answers .")).says("2 written");
+    workdir.shell("perfectplay check *").is(0, "2 tests: 2 ok\n");
+    workdir.run("grade . --outputs .").exits(0);
+}
+
+#[test]
+fn a_folder_that_many_links_lead_to_is_read_once() {
+    let workdir = Workdir::with(&[]);
+    for group in 0..14 {
+        workdir.write(&format!("t/g{group}/{group}.in"), "2 0");
+        workdir.write(&format!("t/g{group}/{group}.ans"), "4 4");
+        for earlier in 0..group {
+            workdir.link(&format!("t/g{group}/a{earlier}"), &format!("../g{earlier}"));
+        }
+    }
+    workdir.run("check t -v").exits(0).says("ok: t/g0/0.in\n").says("14 tests: 14 ok");
+    workdir.run("check t/g5").is(0, "6 tests: 6 ok\n");
+
+    let workdir = Workdir::with(&[("t/a/in/1", "2 0"), ("t/a/out/1", "4 4"), ("t/b/in/1", "2 0")]);
+    workdir.link("t/b/out", "../a/out");
+    workdir.run("check t").is(0, "2 tests: 2 ok\n");
 }

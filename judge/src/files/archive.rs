@@ -1,14 +1,16 @@
 //! Reads zips in place.
 
 use std::collections::HashMap;
-use std::fs;
 use std::io::{self, Read};
 use std::path::Path;
 use std::sync::Arc;
 
 use zip::ZipArchive;
 
-use super::{Entry, File, Listing, Slice, Source, is_clutter};
+use super::limited::{Limited, past_the_flag};
+use super::listing::is_clutter;
+use super::reopened::Reopened;
+use super::{Entry, File, Identity, Listing, Source, text_of};
 
 const LONGEST_LINK: u64 = 4_096;
 const LINK_HOPS: usize = 16;
@@ -16,111 +18,113 @@ const LINK_HOPS: usize = 16;
 /// One file of a zip.
 #[derive(Clone, Debug)]
 pub(super) struct Member {
-    archive: Arc<ZipArchive<Slice>>,
-    zip_path: Arc<Path>,
+    archive: Arc<ZipArchive<Reopened>>,
+    zip: Identity,
     index: usize,
     size: u64,
     mode: Option<u32>,
 }
 
-/// Holds a member to the size that the zip's directory claims, since the limit was applied to that.
-struct AsDeclared<R>(io::Take<R>);
-
-impl<R: Read> Read for AsDeclared<R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let read = self.0.read(buffer)?;
-        if self.0.limit() == 0 {
-            return Err(io::Error::other("the zip is damaged: this file is larger than it says"));
-        }
-        Ok(read)
-    }
-}
-
 impl Member {
-    pub(super) fn zip_path(&self) -> &Path {
-        &self.zip_path
-    }
-
     pub(super) fn size(&self) -> u64 {
         self.size
     }
 
-    pub(super) fn is_same_as(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.archive, &other.archive) && self.index == other.index
+    pub(super) fn identity(&self) -> Identity {
+        Identity { member: Some(self.index), ..self.zip }
     }
 
+    /// Holds the content to the size that the zip claims, since the limit was applied to that.
     pub(super) fn read<T>(&self, read: impl FnOnce(&mut dyn Read) -> T) -> io::Result<T> {
+        let damaged = |_| {
+            let cause = "the zip is damaged: this file is larger than it says";
+            io::Error::new(io::ErrorKind::InvalidData, cause)
+        };
         let mut archive = ZipArchive::clone(&self.archive);
-        let content = archive.by_index(self.index)?;
-        Ok(read(&mut AsDeclared(content.take(self.size.saturating_add(1)))))
+        Ok(read(&mut Limited::new(archive.by_index(self.index)?, self.size, damaged)))
     }
 
-    fn link_target(&self) -> Option<String> {
-        const LINK: u32 = 0o120_000;
-        self.mode.filter(|mode| mode & 0o170_000 == LINK)?;
-        Some(
-            self.read(|content| io::read_to_string(content.take(LONGEST_LINK)))
-                .flatten()
-                .unwrap_or_default(),
-        )
+    fn is_link(&self) -> bool {
+        self.mode.is_some_and(|mode| mode & 0o170_000 == 0o120_000)
     }
 }
 
 pub(super) fn list(path: &Path, max_size: u64) -> Listing {
-    let name = path.to_string_lossy();
+    let (zip_name, mut listing) = (text_of(path), Listing::default());
     let members = match members(path, max_size) {
         Ok(members) => members,
-        Err(error) => {
-            return Listing { entries: Vec::new(), errors: vec![(name.into_owned(), error)] };
-        }
+        Err(error) => return Listing { errors: vec![(zip_name, error)], ..listing },
     };
-    let wanted = members.keys().filter(|names| !names.iter().any(|name| is_clutter(name)));
-    let entries = wanted.filter_map(|names| {
-        let file = File {
-            name: format!("{name}/{}", names.join("/")),
-            source: Source::Zip(follow(&members, names)?),
+    let by_name: HashMap<&[String], &Member> =
+        members.iter().map(|(names, member)| (&names[..], member)).collect();
+    for (names, member) in &members {
+        let Some((name, folders)) = names.split_last() else { continue };
+        if names.iter().any(|name| is_clutter(name)) {
+            continue;
+        }
+        let entry = |member: &Member| Entry {
+            folders: folders.to_vec(),
+            root_depth: 0,
+            name: name.clone(),
+            file: File::new(format!("{zip_name}/{}", names.join("/")), Source::Zip(member.clone())),
         };
-        let (name, folders) = names.split_last()?;
-        Some(Entry { folders: folders.to_vec(), name: name.clone(), file })
-    });
-    Listing { entries: entries.collect(), errors: Vec::new() }
+        if by_name[&names[..]].index != member.index {
+            listing.passed_over.push((entry(member), "a later file of the zip has the same name"));
+            continue;
+        }
+        match follow(&by_name, names) {
+            Ok(Some(target)) => listing.entries.push(entry(target)),
+            Ok(None) => {
+                listing.passed_over.push((entry(member), "a link leads to no file of the zip"))
+            }
+            Err(error) => listing.errors.push((entry(member).file.name, error)),
+        }
+    }
+    listing
 }
 
-fn members(path: &Path, max_size: u64) -> io::Result<HashMap<Vec<String>, Member>> {
-    let file = fs::File::open(path)?;
-    let whole = 0..file.metadata()?.len();
-    let archive = Arc::new(ZipArchive::new(Slice::new(Arc::new(file), whole))?);
-    let zip_path = Arc::<Path>::from(path);
-    let (mut members, mut total) = (HashMap::new(), 0u64);
+/// Every file, with the names in its path.
+fn members(path: &Path, max_size: u64) -> io::Result<Vec<(Vec<String>, Member)>> {
+    let file = Reopened::new(path)?;
+    let zip = file.identity();
+    // The clone is closed, and the original closes here.
+    let archive = Arc::new(ZipArchive::new(file)?.clone());
+    let (mut members, mut total) = (Vec::new(), 0u64);
     for index in 0..archive.len() {
         let entry = archive.by_index_data(index)?;
         total = total.saturating_add(entry.size());
         if total > max_size {
-            let cause =
-                format!("the zip expands past the limit of {max_size} bytes (--max-zip-size)");
-            return Err(io::Error::other(cause));
+            return Err(past_the_flag(max_size));
         }
-        // macOS writes UTF-8 names without saying so.
-        let name = str::from_utf8(entry.name_raw())
-            .map_or_else(|_| entry.name().map(Into::into), |name| Ok(name.to_owned()))?;
-        if !name.ends_with(['/', '\\']) {
-            let member = Member {
-                archive: Arc::clone(&archive),
-                zip_path: Arc::clone(&zip_path),
-                index,
-                size: entry.size(),
-                mode: entry.unix_mode(),
-            };
-            members.insert(resolve(&[], &name), member);
+        // PowerShell separates names with backslashes, and macOS writes UTF-8 without saying so.
+        let name = match str::from_utf8(entry.name_raw()) {
+            Ok(name) => name.replace('\\', "/"),
+            Err(_) => with_slashes(&entry.name()?),
+        };
+        if !name.ends_with('/') {
+            let (size, mode) = (entry.size(), entry.unix_mode());
+            let member = Member { archive: Arc::clone(&archive), zip, index, size, mode };
+            members.push((resolve(&[], &name), member));
         }
     }
     Ok(members)
 }
 
-/// The names in `path` as seen from `folder`. Windows PowerShell separates them with backslashes.
+/// Turns backslashes into slashes in a name of an unknown encoding. In Big5, GBK and Shift JIS, the
+/// byte of a backslash also ends some characters of two bytes.
+fn with_slashes(name: &str) -> String {
+    let (mut converted, mut is_second_byte) = (String::new(), false);
+    for c in name.chars() {
+        converted.push(if c == '\\' && !is_second_byte { '/' } else { c });
+        is_second_byte = !is_second_byte && !c.is_ascii();
+    }
+    converted
+}
+
+/// The names in `path` as seen from `folder`.
 fn resolve(folder: &[String], path: &str) -> Vec<String> {
     let mut names = folder.to_vec();
-    for name in path.split(['/', '\\']) {
+    for name in path.split('/') {
         match name {
             "" | "." => {}
             ".." => drop(names.pop()),
@@ -131,12 +135,19 @@ fn resolve(folder: &[String], path: &str) -> Vec<String> {
 }
 
 /// The file that `names` leads to. Links lead only to files of the same zip.
-fn follow(members: &HashMap<Vec<String>, Member>, names: &[String]) -> Option<Member> {
+fn follow<'a>(
+    by_name: &HashMap<&[String], &'a Member>,
+    names: &[String],
+) -> io::Result<Option<&'a Member>> {
     let mut names = names.to_vec();
     for _ in 0..LINK_HOPS {
-        let member = members.get(&names)?;
-        let Some(target) = member.link_target() else { return Some(member.clone()) };
-        names = resolve(names.split_last()?.1, &target);
+        let Some(&member) = by_name.get(&names[..]) else { break };
+        if !member.is_link() {
+            return Ok(Some(member));
+        }
+        let target = member.read(|content| io::read_to_string(content.take(LONGEST_LINK)))??;
+        names.pop();
+        names = resolve(&names, &target.replace('\\', "/"));
     }
-    None
+    Ok(None)
 }

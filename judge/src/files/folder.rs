@@ -1,74 +1,96 @@
 //! Lists folders, following links.
 
-use std::path::{self, Component, Path};
+use std::collections::{HashSet, VecDeque};
+use std::path::{self, Component, Path, PathBuf};
+use std::{fs, io};
 
-use walkdir::WalkDir;
-
-use super::{Entry, File, Listing, is_clutter};
+use super::listing::is_clutter;
+use super::{Entry, File, Identity, Listing, text_of};
 
 /// The names in a folder's full path: given `.` or `group1`, a layout depends on what is above.
 pub(crate) fn context_of(folder: &Path) -> Vec<String> {
-    let folder = if folder.as_os_str().is_empty() { Path::new(".") } else { folder };
+    let folder = or_current(folder);
     let goes_up = folder.components().any(|part| part == Component::ParentDir);
     let full = if goes_up { folder.canonicalize() } else { path::absolute(folder) };
-    names_in(full.as_deref().unwrap_or(folder))
+    let parts = full.as_deref().unwrap_or(folder).components();
+    parts.filter(|part| matches!(part, Component::Normal(_))).map(text_of).collect()
 }
 
-fn names_in(path: &Path) -> Vec<String> {
-    let names = path.components().filter(|part| matches!(part, Component::Normal(_)));
-    names.map(|name| name.as_os_str().to_string_lossy().into_owned()).collect()
+/// The empty path stands for the current folder, without `./` in front of every name.
+fn or_current(folder: &Path) -> &Path {
+    if folder.as_os_str().is_empty() { Path::new(".") } else { folder }
 }
 
-pub(super) fn list(root: &Path, depth: usize) -> Listing {
-    let (context, mut listing) = (context_of(root), Listing::default());
-    // The empty path stands for the current folder, without `./` in front of every name.
-    let start = if root.as_os_str().is_empty() { Path::new(".") } else { root };
-    let walk = WalkDir::new(start).follow_links(true).max_depth(depth).into_iter();
-    for found in walk.filter_entry(|entry| {
-        entry.depth() == 0 || !is_clutter(&entry.file_name().to_string_lossy())
-    }) {
-        let path = match found {
-            Ok(entry) if entry.file_type().is_file() => entry.into_path(),
-            Ok(_) => continue,
-            Err(error) if error.loop_ancestor().is_some() => continue,
-            Err(error) => match error.path().unwrap_or(start).to_owned() {
-                // A dangling link matters only if its name makes it part of a test.
-                path if path.is_symlink() && !path.exists() => path,
-                path => {
-                    let name = path.to_string_lossy().into_owned();
-                    listing.errors.extend(error.into_io_error().map(|error| (name, error)));
-                    continue;
-                }
-            },
-        };
-        let inner = path.strip_prefix(start).unwrap_or(&path);
-        let mut folders = [context.clone(), names_in(inner)].concat();
-        let name = folders.pop().filter(|name| !is_clutter(name));
-        listing.entries.extend(name.map(|name| Entry {
-            folders,
-            name,
-            file: File::at(&root.join(inner)),
-        }));
+struct Folder {
+    path: PathBuf,
+    names: Vec<String>,
+    is_link: bool,
+}
+
+pub(super) fn list_shallow(path: &Path, names: Vec<String>) -> Listing {
+    let (mut listing, root_depth) = (Listing::default(), names.len());
+    add_files(&Folder { path: path.to_owned(), names, is_link: false }, root_depth, &mut listing);
+    listing
+}
+
+pub(super) fn list_deep(root: &Path, is_significant: fn(&str) -> bool) -> Listing {
+    let identity = |path: &Path| fs::metadata(path).ok().as_ref().map(Identity::of);
+    // A link to a folder above the root is a loop too.
+    let real_root = root.canonicalize().unwrap_or_default();
+    let mut seen: HashSet<Identity> = real_root.ancestors().skip(1).filter_map(identity).collect();
+
+    let (mut listing, names) = (Listing::default(), context_of(root));
+    let root_depth = names.len();
+    let mut waiting = VecDeque::from([Folder { path: root.to_owned(), names, is_link: false }]);
+    while let Some(folder) = waiting.pop_front() {
+        if identity(&folder.path).is_none_or(|identity| seen.insert(identity)) {
+            // Links wait for every real folder, so that a file is known by its real name.
+            for inner in add_files(&folder, root_depth, &mut listing) {
+                if inner.is_link { waiting.push_back(inner) } else { waiting.push_front(inner) }
+            }
+        } else if folder.names.last().is_some_and(|name| is_significant(name)) {
+            add_files(&folder, root_depth, &mut listing);
+        }
     }
     listing
 }
 
-/// The files of `folder`, with those where a layout may keep their other halves.
-pub(crate) fn list_neighbours(folder: &Path) -> Vec<Entry> {
-    let twins = [("in", "out"), ("out", "in"), ("input", "output"), ("output", "input")];
-    [list(folder, 1).entries, list_twin(folder, &twins)].concat()
-}
-
-/// If `folder` has the first name of a pair, the files of the folder beside it with the second.
-pub(crate) fn list_twin(folder: &Path, twins: &[(&str, &str)]) -> Vec<Entry> {
-    let mut context = context_of(folder);
-    let name = context.pop().unwrap_or_default();
-    let Some(&(_, twin)) = twins.iter().find(|pair| name.eq_ignore_ascii_case(pair.0)) else {
-        return Vec::new();
+/// Adds the files of `folder` to `listing`, and returns the folders in it.
+fn add_files(folder: &Folder, root_depth: usize, listing: &mut Listing) -> Vec<Folder> {
+    let mut inner = Vec::new();
+    let mut add_all = || {
+        for found in fs::read_dir(or_current(&folder.path))? {
+            let found = found?;
+            let (name, path) = (text_of(found.file_name()), folder.path.join(found.file_name()));
+            if is_clutter(&name) {
+                continue;
+            }
+            let is_link = found.file_type()?.is_symlink();
+            let kind = if is_link {
+                fs::metadata(&path).map(|target| target.file_type())
+            } else {
+                found.file_type()
+            };
+            let mut names = folder.names.clone();
+            if kind.as_ref().is_ok_and(fs::FileType::is_dir) {
+                names.push(name);
+                inner.push(Folder { path, names, is_link });
+                continue;
+            }
+            let entry = Entry { folders: names, root_depth, name, file: File::at(&path) };
+            match kind {
+                Ok(kind) if !kind.is_file() => listing
+                    .passed_over
+                    .push((entry, "a pipe or device is read only if it is named")),
+                // A dangling link matters only if its name makes it part of a test.
+                _ => listing.entries.push(entry),
+            }
+        }
+        io::Result::Ok(())
     };
-    let parent =
-        if folder.file_name().is_some() { folder.with_file_name("") } else { folder.join("..") };
-    context.push(twin.to_owned());
-    let entries = list(&parent.join(twin), 1).entries.into_iter();
-    entries.map(|entry| Entry { folders: context.clone(), ..entry }).collect()
+    if let Err(error) = add_all() {
+        listing.errors.push((text_of(or_current(&folder.path)), error));
+    }
+    inner.sort_by(|a, b| a.path.cmp(&b.path));
+    inner
 }

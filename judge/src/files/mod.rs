@@ -2,23 +2,34 @@
 
 mod archive;
 mod folder;
+mod limited;
+mod listing;
+mod reopened;
 mod slice;
 
-use std::cmp::Ordering;
+use std::ffi::OsStr;
+use std::fs;
 use std::io::{self, Read};
+use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
-use std::{fs, iter};
+
+use flate2::read::MultiGzDecoder;
 
 use self::archive::Member;
-pub(crate) use self::folder::{context_of, list_neighbours, list_twin};
+pub(crate) use self::folder::context_of;
+use self::limited::Limited;
+pub(crate) use self::listing::{Entry, Listing, is_container, list, list_beside, list_shallow};
 pub(crate) use self::slice::Slice;
 
-/// Something to read. It holds no descriptor of its own until it is read.
+/// Something to read. It holds no descriptor until it is read. A name that ends in `.gz` is read
+/// through gzip.
 #[derive(Clone, Debug)]
 pub struct File {
     name: String,
     source: Source,
+    /// The most that gzip may expand it to.
+    max_size: u64,
 }
 
 #[derive(Clone, Debug)]
@@ -28,13 +39,37 @@ enum Source {
     Stdin,
 }
 
+/// What all names of one file have in common.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Identity {
+    device: u64,
+    inode: u64,
+    /// Its place in the zip that the other fields identify.
+    member: Option<usize>,
+}
+
+impl Identity {
+    pub(crate) fn of(metadata: &fs::Metadata) -> Self {
+        Self { device: metadata.dev(), inode: metadata.ino(), member: None }
+    }
+}
+
 impl File {
+    fn new(name: String, source: Source) -> Self {
+        Self { name, source, max_size: u64::MAX }
+    }
+
     /// The file at `path`, or standard input for `-`.
     pub fn at(path: &Path) -> Self {
         if path == Path::new("-") {
-            return Self { name: "<stdin>".to_owned(), source: Source::Stdin };
+            return Self::new("<stdin>".to_owned(), Source::Stdin);
         }
-        Self { name: path.to_string_lossy().into_owned(), source: Source::Disk(path.to_owned()) }
+        Self::new(text_of(path), Source::Disk(path.to_owned()))
+    }
+
+    /// Makes it an error for gzip to expand the file past `max_size` bytes.
+    pub(crate) fn limited_to(self, max_size: u64) -> Self {
+        Self { max_size, ..self }
     }
 
     /// The path as the user would write it.
@@ -50,7 +85,7 @@ impl File {
         }
     }
 
-    /// Its size; unknown for pipes and terminals, where reading may wait on a person.
+    /// Its stored size; unknown for pipes and terminals, where reading may wait on a person.
     pub fn size(&self) -> Option<u64> {
         match &self.source {
             Source::Zip(member) => Some(member.size()),
@@ -60,10 +95,18 @@ impl File {
 
     /// Opens the file for `read`.
     pub fn read<T>(&self, read: impl FnOnce(&mut dyn Read) -> T) -> io::Result<T> {
+        let unpack = |stored: &mut dyn Read| {
+            if is_gzip(self.name.as_bytes()) {
+                let excess = limited::past_the_flag;
+                read(&mut Limited::new(MultiGzDecoder::new(stored), self.max_size, excess))
+            } else {
+                read(stored)
+            }
+        };
         match &self.source {
-            Source::Disk(path) => Ok(read(&mut fs::File::open(path)?)),
-            Source::Zip(member) => member.read(read),
-            Source::Stdin => Ok(read(&mut io::stdin().lock())),
+            Source::Disk(path) => Ok(unpack(&mut fs::File::open(path)?)),
+            Source::Zip(member) => member.read(unpack),
+            Source::Stdin => Ok(unpack(&mut io::stdin().lock())),
         }
     }
 
@@ -75,22 +118,23 @@ impl File {
         }
     }
 
+    /// Nothing for a file that does not exist.
+    pub(crate) fn identity(&self) -> Option<Identity> {
+        match &self.source {
+            Source::Zip(member) => Some(member.identity()),
+            _ => self.metadata().as_ref().map(Identity::of),
+        }
+    }
+
     /// Whether the two are one file under two names.
     pub(crate) fn is_same_as(&self, other: &Self) -> bool {
-        let identity =
-            |file: &Self| file.metadata().map(|metadata| (metadata.dev(), metadata.ino()));
-        match (&self.source, &other.source) {
-            (Source::Zip(ours), Source::Zip(theirs)) => ours.is_same_as(theirs),
-            _ => identity(self).is_some_and(|ours| Some(ours) == identity(other)),
-        }
+        self.identity().is_some_and(|ours| Some(ours) == other.identity())
     }
 
     /// Whether writing over `other` would destroy this file.
     pub fn is_stored_in(&self, other: &Self) -> bool {
-        match &self.source {
-            Source::Zip(member) => Self::at(member.zip_path()).is_same_as(other),
-            _ => self.is_same_as(other),
-        }
+        self.identity()
+            .is_some_and(|ours| Some(Identity { member: None, ..ours }) == other.identity())
     }
 
     /// False for a link that leads nowhere.
@@ -99,48 +143,16 @@ impl File {
     }
 }
 
-/// A file of a folder or zip.
-#[derive(Clone, Debug)]
-pub(crate) struct Entry {
-    /// The folders that lead to it, from the top of the disk or of the zip.
-    pub(crate) folders: Vec<String>,
-    pub(crate) name: String,
-    pub(crate) file: File,
-}
-
-impl Entry {
-    fn natural_order(&self, other: &Self) -> Ordering {
-        let [ours, theirs] =
-            [self, other].map(|entry| entry.folders.iter().chain(iter::once(&entry.name)));
-        let order = |(a, b): (&String, &String)| natord::compare(a, b).then_with(|| a.cmp(b));
-        let difference = ours.zip(theirs).map(order).find(|order| order.is_ne());
-        difference.unwrap_or_else(|| self.file.name.cmp(&other.file.name))
+/// A name as text. Bytes that are not UTF-8 are escaped, so that different names stay different.
+pub(crate) fn text_of(name: impl AsRef<OsStr>) -> String {
+    let mut text = String::new();
+    for chunk in name.as_ref().as_bytes().utf8_chunks() {
+        text += chunk.valid();
+        text.extend(chunk.invalid().escape_ascii().map(char::from));
     }
+    text
 }
 
-/// The files under one path, in natural order, and the parts that could not be listed.
-#[derive(Default)]
-pub(crate) struct Listing {
-    pub(crate) entries: Vec<Entry>,
-    pub(crate) errors: Vec<(String, io::Error)>,
-}
-
-/// Whether `path` holds other files.
-pub(crate) fn is_container(path: &Path) -> bool {
-    path.is_dir() || path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip"))
-}
-
-/// Lists a folder, or a zip that expands to at most `max_zip_size` bytes.
-pub(crate) fn list(path: &Path, max_zip_size: u64) -> Listing {
-    let mut listing = if path.is_dir() {
-        folder::list(path, usize::MAX)
-    } else {
-        archive::list(path, max_zip_size)
-    };
-    listing.entries.sort_by(Entry::natural_order);
-    listing
-}
-
-fn is_clutter(name: &str) -> bool {
-    name.starts_with('.') || name == "__MACOSX"
+pub(crate) fn is_gzip(name: &[u8]) -> bool {
+    name.last_chunk::<3>().is_some_and(|end| end.eq_ignore_ascii_case(b".gz"))
 }

@@ -1,5 +1,5 @@
 use std::fs::File;
-use std::io::{self, Read, Seek, SeekFrom};
+use std::io::{self, Read};
 use std::ops::Range;
 use std::os::unix::fs::FileExt;
 use std::sync::Arc;
@@ -31,17 +31,5 @@ impl Read for Slice {
         let read = self.file.read_at(&mut buffer[..wanted], self.range.start + self.offset)?;
         self.offset += read as u64;
         Ok(read)
-    }
-}
-
-impl Seek for Slice {
-    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
-        let offset = match to {
-            SeekFrom::Start(offset) => Some(offset),
-            SeekFrom::End(change) => self.len().checked_add_signed(change),
-            SeekFrom::Current(change) => self.offset.checked_add_signed(change),
-        };
-        self.offset = offset.ok_or(io::ErrorKind::InvalidInput)?;
-        Ok(self.offset)
     }
 }

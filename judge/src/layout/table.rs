@@ -1,0 +1,161 @@
+//! Every layout of a test set that is known. docs/grading.md shows the same table.
+
+use super::pattern::Pattern as P;
+
+/// One way to name the two files of a test.
+pub(super) struct Layout {
+    pub(super) place: Place,
+    /// Each name of an input, with the name that a new answer to it gets unless its neighbours
+    /// use another.
+    pub(super) inputs: &'static [(P, P)],
+    /// The names of an answer. If a test has several, the earliest wins.
+    pub(super) answers: &'static [P],
+    /// What `*` may stand for.
+    pub(super) stem: fn(&[u8]) -> bool,
+    pub(super) evidence: Evidence,
+}
+
+/// The folders that the files are in.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Place {
+    /// Both are in one folder.
+    Together,
+    /// Both are in one folder with one of these names.
+    TogetherIn(&'static [&'static str]),
+    /// They are in two folders that lie side by side.
+    Apart { inputs: &'static str, answers: &'static str },
+}
+
+/// What a folder must hold before its files are taken for tests. The more ordinary a name is, the
+/// more it takes, since one stray input would cost every submission its points.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Evidence {
+    Either,
+    Input,
+    Answer,
+    Both,
+    /// Both; or an input, if the whole set has no test otherwise.
+    BothOrNoOtherTest,
+    /// An input, if the whole set has no test otherwise.
+    NoOtherTest,
+}
+
+fn any(_: &[u8]) -> bool {
+    true
+}
+
+fn number(stem: &[u8]) -> bool {
+    !stem.is_empty() && stem.iter().all(u8::is_ascii_digit)
+}
+
+fn not_empty(stem: &[u8]) -> bool {
+    !stem.is_empty()
+}
+
+const fn together(inputs: &'static [(P, P)], answers: &'static [P], evidence: Evidence) -> Layout {
+    Layout { place: Place::Together, inputs, answers, stem: any, evidence }
+}
+
+const POLYGON: Layout =
+    Layout { stem: number, ..together(&[(P("*"), P("*.a"))], &[P("*.a")], Evidence::Answer) };
+
+const ATCODER: Layout = Layout {
+    place: Place::Apart { inputs: "in", answers: "out" },
+    inputs: &[(P("*.in"), P("*.out")), (P("*"), P("*"))],
+    answers: &[P("*.ans"), P("*.out"), P("*.in"), P("*")],
+    stem: any,
+    evidence: Evidence::Input,
+};
+
+const INPUT_AND_OUTPUT: Place = Place::Apart { inputs: "input", answers: "output" };
+
+const INPUT_TXT: Layout = together(
+    &[(P("input*.txt"), P("output*.txt"))],
+    &[P("output*.txt"), P("input*.ans"), P("input*.out")],
+    Evidence::BothOrNoOtherTest,
+);
+
+/// A file belongs to the first layout that takes it.
+pub(super) const LAYOUTS: &[Layout] = &[
+    // CMS
+    Layout {
+        place: INPUT_AND_OUTPUT,
+        answers: &[P("output*.txt")],
+        evidence: Evidence::Either,
+        ..INPUT_TXT
+    },
+    ATCODER,
+    Layout { place: INPUT_AND_OUTPUT, evidence: Evidence::Both, ..ATCODER },
+    // Kattis, Luogu, USACO
+    together(&[(P("*.in"), P("*.out"))], &[P("*.ans"), P("*.out"), P("*.sol")], Evidence::Either),
+    Layout {
+        place: Place::TogetherIn(&["tests", "pretests"]),
+        evidence: Evidence::Either,
+        ..POLYGON
+    },
+    POLYGON,
+    // COCI, DMOJ
+    together(
+        &[(P("*.in.#"), P("*.out.#"))],
+        &[P("*.ans.#"), P("*.out.#"), P("*.sol.#")],
+        Evidence::BothOrNoOtherTest,
+    ),
+    // Hydro
+    together(
+        &[(P("*.in#"), P("*.out#"))],
+        &[P("*.ans#"), P("*.out#"), P("*.ou#")],
+        Evidence::BothOrNoOtherTest,
+    ),
+    together(
+        &[(P("*.in.txt"), P("*.out.txt"))],
+        &[P("*.ans.txt"), P("*.out.txt"), P("*.in.ans"), P("*.in.out")],
+        Evidence::BothOrNoOtherTest,
+    ),
+    Layout { stem: not_empty, ..INPUT_TXT },
+    together(&[(P("input*#"), P("output*#"))], &[P("output*#")], Evidence::BothOrNoOtherTest),
+    // Beside other tests, a plain `input.txt` is somebody's scratch file.
+    Layout { evidence: Evidence::NoOtherTest, ..INPUT_TXT },
+    together(&[(P("*.txt"), P("*.out"))], &[P("*.ans"), P("*.out")], Evidence::NoOtherTest),
+];
+
+/// The endings of a submission's outputs, each with how surely it marks a contestant's own work
+/// and not a copy of the jury's file. A name has the first that fits.
+pub(super) const OUTPUTS: &[(P, u8)] = &[
+    (P("*.out"), 4),
+    (P("*.out.#"), 4),
+    (P("*.out#"), 4),
+    (P("*.ou#"), 4),
+    (P("*.out.txt"), 4),
+    (P("*.ans.txt"), 1),
+    (P("*.txt"), 2),
+    (P("*.output"), 2),
+    (P("*.ans"), 1),
+    (P("*.ans.#"), 1),
+    (P("*.ans#"), 1),
+    (P("*.a"), 1),
+    (P("*.sol"), 1),
+    (P("*.sol.#"), 1),
+];
+
+/// The pairs of folders that keep inputs and answers apart.
+fn folder_pairs() -> impl Iterator<Item = (&'static str, &'static str)> {
+    LAYOUTS.iter().filter_map(|layout| match layout.place {
+        Place::Apart { inputs, answers } => Some((inputs, answers)),
+        _ => None,
+    })
+}
+
+/// If a folder of this name holds inputs, the name of the one that holds their answers.
+pub(crate) fn answer_folder(name: &str) -> Option<&'static str> {
+    folder_pairs().find(|pair| name.eq_ignore_ascii_case(pair.0)).map(|pair| pair.1)
+}
+
+/// If a folder of this name holds answers, the name of the one that holds their inputs.
+pub(crate) fn input_folder(name: &str) -> Option<&'static str> {
+    folder_pairs().find(|pair| name.eq_ignore_ascii_case(pair.1)).map(|pair| pair.0)
+}
+
+/// The name of the folder that holds the other halves of the tests in this one.
+pub(crate) fn other_folder(name: &str) -> Option<&'static str> {
+    answer_folder(name).or_else(|| input_folder(name))
+}
