@@ -1,6 +1,8 @@
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::{panic, thread};
 
+use parking_lot::Mutex;
+
 /// Counts the cores at work, so that one long job can borrow those that are idle.
 #[derive(Debug)]
 pub struct Crew {
@@ -45,12 +47,21 @@ impl Crew {
         there: impl FnOnce() -> B + Send,
     ) -> (A, B) {
         let Some(shift) = self.borrow_idle() else { return (here(), there()) };
+        // The closure stays here until a thread has started, since the machine may refuse one.
+        let there = Mutex::new(Some(there));
+        let run_there = || there.lock().take().expect("it is run once")();
         thread::scope(|scope| {
-            let helper = scope.spawn(move || {
+            let helper = thread::Builder::new().spawn_scoped(scope, || {
                 let _shift = shift;
-                there()
+                run_there()
             });
-            (here(), helper.join().unwrap_or_else(|payload| panic::resume_unwind(payload)))
+            let first = here();
+            match helper {
+                Ok(helper) => {
+                    (first, helper.join().unwrap_or_else(|payload| panic::resume_unwind(payload)))
+                }
+                Err(_) => (first, run_there()),
+            }
         })
     }
 }

@@ -49,7 +49,8 @@ impl Progress {
             }
             show(None, unit);
         };
-        Self(Some((stop, thread::spawn(draw))))
+        // The work matters more than its bar.
+        Self(thread::Builder::new().spawn(draw).ok().map(|thread| (stop, thread)))
     }
 }
 
