@@ -6,7 +6,7 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 use crate::truth::for_each_truth;
-use crate::{Finding, Halt, Service, Test, Verdict};
+use crate::{File, Finding, Halt, Service, Test, Verdict};
 
 /// How many answer files were written, and how many were already there.
 #[derive(Clone, Copy, Debug, Default)]
@@ -35,8 +35,9 @@ pub fn write_answers(
         }
         !is_kept && test.answer_path.is_some()
     });
-    for_each_truth(service, &tests, |test, truth| {
-        let path = test.answer_path.as_deref().expect("the others were dropped above");
+    let inputs: Vec<File> = tests.iter().map(|test| test.input.clone()).collect();
+    for_each_truth(service, &inputs, |index, truth| {
+        let path = tests[index].answer_path.as_deref().expect("the others were dropped above");
         let unwritable = |error: io::Error| {
             Finding::new(Verdict::Invalid, format!("cannot write: {error}"))
                 .in_file(&path.to_string_lossy())
@@ -50,7 +51,6 @@ pub fn write_answers(
             Ok(Err(error)) => complain(unwritable(error)),
             Err(fault) => complain(fault),
         }
-        Ok(())
     })
 }
 

@@ -5,18 +5,18 @@ use perfectplay_solver::{Position, RefusalCode};
 
 use crate::compare::compare_file;
 use crate::explain::evidence;
+use crate::files::Recorder;
 use crate::report::{Report, Sheet};
 use crate::strict::Strict;
-use crate::truth::{Truth, for_each_truth};
+use crate::truth::{Truth, for_each_solved_test};
 use crate::{File, Finding, Halt, Service, Test, TestSet, Verdict};
 
 /// Compares each answer file with the truth. `is_strict` adds the contest's limits and format.
 pub fn check(service: &dyn Service, set: TestSet, is_strict: bool) -> Result<Report, Halt> {
     let (mut findings, mut strict) = (Vec::new(), is_strict.then(Strict::default));
-    let solved = for_each_truth(service, &set.tests, |test, truth| {
+    let solved = for_each_solved_test(service, &set.tests, |test, truth| {
         let finding = truth.map(|truth| check_test(service, test, &truth, strict.as_mut()));
         findings.push((test.input.name().to_owned(), finding.unwrap_or_else(|fault| fault)));
-        Ok(())
     });
     let stopped_at = match solved {
         Err(Halt::Interrupted) => {
@@ -49,12 +49,17 @@ fn check_test(
     strict: Option<&mut Strict>,
 ) -> Finding {
     let validated = strict.map(|strict| strict.check_input(service, test, truth));
-    let finding = match &test.answer {
+    // `--strict` reads the answer a second time, and it may be a pipe.
+    let answer = test.answer.as_ref().map(|answer| match validated {
+        Some(_) => Recorder::default().record(answer),
+        None => answer.clone(),
+    });
+    let finding = match &answer {
         Some(answer) => check_answer(service, &test.input, answer, truth),
         None => Finding::new(Verdict::Missing, "this input has no answer file")
             .in_file(test.input.name()),
     };
-    match (validated, &test.answer) {
+    match (validated, &answer) {
         (Some(Err(error)), _) => Finding::of_input(error, test.input.name()),
         (Some(Ok(())), Some(answer)) if finding.verdict == Verdict::Ok => {
             Strict::check_answer(answer, truth)
@@ -75,8 +80,6 @@ pub(crate) fn check_answer(
 }
 
 fn best_move(service: &dyn Service, input: &File, case: u64) -> Option<String> {
-    // A pipe cannot be read again.
-    input.size()?;
     let (_, position) =
         input.read(|source| service.reader(source).nth(case as usize - 1)).ok()??.ok()?;
     match (service.analyze(&position), &position) {

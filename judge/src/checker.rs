@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use crate::check::check_answer;
 use crate::compare::compare_file;
-use crate::truth::for_each_truth;
+use crate::truth::for_each_solved_test;
 use crate::{File, Finding, Halt, Service, Test, Verdict};
 
 /// In every protocol this exit status blames the jury or the checker, never the contestant.
@@ -57,7 +57,7 @@ pub fn rule(
         (Protocol::Cms, _) => return usage("INPUT ANSWER OUTPUT"),
     };
     let mut judged = Err(Finding::default());
-    for_each_truth(service, &[Test::alone(File::at(input), None)], |test, truth| {
+    for_each_solved_test(service, &[Test::alone(File::at(input), None)], |test, truth| {
         judged = truth.and_then(|truth| {
             match check_answer(service, &test.input, &File::at(answer), &truth) {
                 jury if jury.verdict != Verdict::Ok => Err(jury),
@@ -65,7 +65,6 @@ pub fn rule(
                 _ => Ok(Finding { file: None, ..compare_file(&truth, &File::at(output)) }),
             }
         });
-        Ok(())
     })?;
 
     let (message, is_right) = match judged {

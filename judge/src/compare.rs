@@ -13,11 +13,10 @@ const SLACK: usize = 64;
 
 /// The verdict on a file.
 pub(crate) fn compare_file(truth: &Truth, output: &File) -> Finding {
-    let finding = output.read(|output| compare(truth, output)).flatten();
-    let unreadable = |error: io::Error| {
-        Finding::new(Verdict::Missing, format!("the file cannot be read: {error}"))
-    };
-    finding.unwrap_or_else(unreadable).in_file(output.name())
+    match output.read(|output| compare(truth, output)).flatten() {
+        Ok(finding) => finding.in_file(output.name()),
+        Err(error) => Finding::of_output(error, output.name()),
+    }
 }
 
 /// The verdict on an output: its first wrong case, and how many follow.

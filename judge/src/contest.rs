@@ -38,10 +38,11 @@ pub(crate) const MOST_PAIRS: u64 = 10_000;
 pub(crate) const LARGEST_PILE: u64 = 500;
 
 /// A set of one contest's subtasks, by index.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) struct Subtasks(u32);
 
 impl Subtasks {
+    pub(crate) const NONE: Self = Self(0);
     pub(crate) const ALL: Self = Self(u32::MAX);
 
     pub(crate) fn and(self, other: Self) -> Self {

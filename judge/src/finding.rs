@@ -1,8 +1,9 @@
-//! Verdicts, and the exit statuses that they lead to.
+//! Verdicts, whose fault each is, and the exit statuses that they lead to.
 
-use std::fmt;
 use std::time::Duration;
+use std::{fmt, io};
 
+use perfectplay_solver::RefusalCode;
 use perfectplay_solver::text::{InputError, InputErrorCode, Location, printable};
 
 /// How a command ends. Of several, the highest wins.
@@ -13,7 +14,7 @@ pub enum Exit {
     Ok = 0,
     /// An answer is wrong, or a submission is at fault.
     Wrong = 1,
-    /// Bad input, missing test files or bad usage.
+    /// Bad input, missing test files, bad usage, or the grader's own error.
     BadInput = 2,
     /// The service failed or refused the credentials.
     Service = 3,
@@ -25,6 +26,19 @@ impl From<InputErrorCode> for Exit {
     fn from(code: InputErrorCode) -> Self {
         if code.is_service_fault() { Self::Service } else { Self::BadInput }
     }
+}
+
+/// Whose fault a failure is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Blame {
+    /// Whoever made the output: a contestant, or for an answer file the jury.
+    Author,
+    /// Whoever made the input.
+    Jury,
+    /// The machine that grades, with the limits and commands that it was given.
+    Grader,
+    /// The solver, or the way to it.
+    Service,
 }
 
 /// The result of one test.
@@ -43,16 +57,20 @@ pub enum Verdict {
     MemoryLimit,
     /// It wrote too much.
     OutputLimit,
-    /// It crashed, failed or could not start.
+    /// It crashed or failed.
     RuntimeError,
-    /// The input is bad, which is never a submission's fault.
+    /// The input is bad.
     Invalid,
-    /// The service gave no answer, which is never a submission's fault.
+    /// The input is larger than the solver is allowed to take.
+    OverLimit,
+    /// The service gave no answer.
     Unsolved,
+    /// A file could not be read, or a program could not be given a fair run.
+    GraderError,
 }
 
 impl Verdict {
-    pub(crate) const ALL: [Self; 9] = [
+    pub(crate) const ALL: [Self; 11] = [
         Self::Ok,
         Self::Wrong,
         Self::Missing,
@@ -61,7 +79,9 @@ impl Verdict {
         Self::OutputLimit,
         Self::RuntimeError,
         Self::Invalid,
+        Self::OverLimit,
         Self::Unsolved,
+        Self::GraderError,
     ];
 
     /// The name in reports.
@@ -75,13 +95,35 @@ impl Verdict {
             Self::OutputLimit => "output-limit",
             Self::RuntimeError => "runtime-error",
             Self::Invalid => "invalid",
+            Self::OverLimit => "over-limit",
             Self::Unsolved => "unsolved",
+            Self::GraderError => "grader-error",
+        }
+    }
+
+    pub(crate) fn blame(self) -> Option<Blame> {
+        match self {
+            Self::Ok => None,
+            Self::Wrong
+            | Self::Missing
+            | Self::TimeLimit
+            | Self::MemoryLimit
+            | Self::OutputLimit
+            | Self::RuntimeError => Some(Blame::Author),
+            Self::Invalid => Some(Blame::Jury),
+            Self::OverLimit | Self::GraderError => Some(Blame::Grader),
+            Self::Unsolved => Some(Blame::Service),
         }
     }
 
     /// Whether whoever gave the output is to blame.
     pub(crate) fn is_fault(self) -> bool {
-        !matches!(self, Self::Ok | Self::Invalid | Self::Unsolved)
+        self.blame() == Some(Blame::Author)
+    }
+
+    /// Of a fault of the test set: whether it is in the jury's files.
+    pub(crate) fn is_the_jurys(self) -> bool {
+        matches!(self.blame(), Some(Blame::Author | Blame::Jury))
     }
 }
 
@@ -89,6 +131,8 @@ impl Verdict {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Usage {
     pub(crate) time: Duration,
+    /// Of all its processes together.
+    pub(crate) cpu: Duration,
     pub(crate) memory: u64,
 }
 
@@ -105,6 +149,8 @@ pub struct Finding {
     /// A best move, which shows the true answer to be right.
     pub(crate) evidence: Option<String>,
     pub(crate) usage: Option<Usage>,
+    /// The last lines that a failed run wrote to standard error.
+    pub(crate) stderr_tail: Vec<String>,
 }
 
 impl Finding {
@@ -113,9 +159,21 @@ impl Finding {
     }
 
     pub(crate) fn of_input(error: InputError, file: &str) -> Self {
-        let verdict =
-            if error.code.is_service_fault() { Verdict::Unsolved } else { Verdict::Invalid };
+        let verdict = match error.code {
+            InputErrorCode::Inaccessible => Verdict::GraderError,
+            InputErrorCode::Refused(RefusalCode::OverLimit) => Verdict::OverLimit,
+            code if code.is_service_fault() => Verdict::Unsolved,
+            _ => Verdict::Invalid,
+        };
         Self { location: error.location, ..Self::new(verdict, error.message).in_file(file) }
+    }
+
+    /// An output or answer, or the folder or zip that holds it, cannot be read.
+    pub(crate) fn of_output(error: io::Error, file: &str) -> Self {
+        let error = InputError::from(error);
+        let is_ours = error.code == InputErrorCode::Inaccessible;
+        let verdict = if is_ours { Verdict::GraderError } else { Verdict::Missing };
+        Self::new(verdict, format!("the file cannot be read: {error}")).in_file(file)
     }
 
     pub(crate) fn in_file(self, file: &str) -> Self {
@@ -124,11 +182,11 @@ impl Finding {
 
     /// The exit status, if this is a finding about the test set.
     pub fn exit(&self) -> Exit {
-        match self.verdict {
-            Verdict::Ok => Exit::Ok,
-            Verdict::Missing | Verdict::Invalid => Exit::BadInput,
-            Verdict::Unsolved => Exit::Service,
-            _ => Exit::Wrong,
+        match self.verdict.blame() {
+            None => Exit::Ok,
+            Some(Blame::Author) if self.verdict != Verdict::Missing => Exit::Wrong,
+            Some(Blame::Author | Blame::Jury | Blame::Grader) => Exit::BadInput,
+            Some(Blame::Service) => Exit::Service,
         }
     }
 }

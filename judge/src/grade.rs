@@ -1,72 +1,30 @@
-//! Scores submissions against the solver's truth.
+//! Judges submissions against the solver's truth.
 
-use std::collections::HashMap;
-use std::io::{self, BufWriter, Write};
-use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::time::Duration;
-use std::{fs, thread};
-
-use perfectplay_solver::text::{InputError, printable};
+use perfectplay_solver::text::{InputError, Reader, printable};
+use perfectplay_solver::{Game, Limits, Method, Shape};
 
 use crate::check::check_answer;
 use crate::compare::compare_file;
-use crate::contest::{Contest, Subtask};
-use crate::outputs::TestIndex;
-use crate::report::{Graded, Report, Sheet, Standing};
-use crate::run::{Program, Runner};
+use crate::contest::{Contest, Subtask, Subtasks};
+use crate::files::{Kept, Spool};
+use crate::parallel::in_parallel;
+use crate::report::{Graded, Report, Sheet};
+use crate::run::Runner;
+use crate::score::Score;
 use crate::strict::write_plain;
-use crate::truth::{Truth, for_each_truth};
-use crate::{File, Finding, Halt, Service, Test, TestSet, Verdict, files};
+use crate::submission::Work;
+use crate::truth::{Truth, for_each_solved_test};
+use crate::{File, Finding, Halt, Service, Submission, TestSet, Verdict};
 
-/// One contestant's work.
-pub struct Submission {
-    name: String,
-    /// The path or the command, for when names collide.
-    source: String,
-    work: Work,
-}
-
-enum Work {
-    /// For each test, in order.
-    Outputs(Vec<Result<File, Finding>>),
-    Program(Program),
-}
-
-impl Submission {
-    /// A folder or zip of outputs, named after it.
-    pub fn of_outputs(path: &Path, set: &TestSet, max_zip_size: u64) -> Result<Self, Halt> {
-        if !(files::is_container(path) && path.exists()) {
-            return Err(Halt::Usage(format!(
-                "{}: --outputs takes folders or zips, and this is neither",
-                printable(&path.to_string_lossy())
-            )));
-        }
-        let listing = crate::test_set::list(path, max_zip_size);
-        let mut outputs = TestIndex::new(&set.tests).match_outputs(&listing.entries);
-        if let Some((name, error)) = listing.errors.first() {
-            for missing in outputs.iter_mut().filter_map(|output| output.as_mut().err()) {
-                *missing = Finding::new(Verdict::Missing, format!("cannot be read: {error}"))
-                    .in_file(name);
-            }
-        }
-        let name =
-            files::context_of(&if path.is_dir() { path.into() } else { path.with_extension("") })
-                .pop();
-        let source = path.to_string_lossy().into_owned();
-        Ok(Self {
-            name: name.unwrap_or_else(|| source.clone()),
-            source,
-            work: Work::Outputs(outputs),
-        })
-    }
-
-    /// A program, given as `COMMAND` or `NAME=COMMAND`.
-    pub fn of_command(command: &str) -> Result<Self, Halt> {
-        let (name, program) = Program::parse(command).map_err(Halt::Usage)?;
-        Ok(Self { name, source: command.to_owned(), work: Work::Program(program) })
-    }
+/// A test once the solver has seen it.
+struct Prepared {
+    game: Option<Game>,
+    /// The subtasks that it belongs to, or may.
+    subtasks: Subtasks,
+    truth: Result<Truth, Finding>,
+    /// What programs are given: the contest's exact format, so that a byte-order mark in the
+    /// jury's file costs nobody points.
+    plain_input: Option<Result<Kept, Finding>>,
 }
 
 /// Judges every submission on every test. `progress` hears how many of how many are done.
@@ -77,77 +35,109 @@ pub fn grade(
     runner: &Runner,
     progress: &dyn Fn(usize, usize),
 ) -> Result<Report, Halt> {
-    let warnings = set.warnings().into_iter().chain(set.unused_points()).collect();
-    let (mut truths, mut jury) = (Vec::new(), set.faults);
-    for_each_truth(service, &set.tests, |test, truth| {
-        match (&truth, &test.answer) {
-            (Err(fault), _) => jury.push(fault.clone()),
-            (Ok(truth), Some(answer)) => {
-                jury.push(check_answer(service, &test.input, answer, truth))
-            }
-            (Ok(_), None) => {}
-        }
-        truths.push(truth);
-        Ok(())
-    })?;
-    jury.retain(|finding| finding.verdict != Verdict::Ok);
-    let subtasks = subtasks_of(&set.tests, &truths)?;
-
+    let mut warnings = set.warnings();
+    warnings.extend(set.unused_points());
     let has_programs =
         submissions.iter().any(|submission| matches!(submission.work, Work::Program(_)));
-    let scratch = has_programs.then(tempfile::tempdir).transpose()?;
-    let input_path = |test: usize| {
-        scratch.as_ref().map(|folder| folder.path().join(test.to_string())).unwrap_or_default()
-    };
-    for (index, (test, truth)) in set.tests.iter().zip(&truths).enumerate().filter(|_| has_programs)
-    {
-        truth
-            .as_ref()
-            .map_or(Ok(()), |truth| write_input(service, test, truth, input_path(index)))?;
-    }
+    let (prepared, faults) = prepare(service, &set, has_programs)?;
+    let subtasks = subtasks_of(&set, &prepared)?;
 
-    let judge = |task: usize| {
-        let (test, submission) = (task / submissions.len(), &submissions[task % submissions.len()]);
-        match (&truths[test], &submission.work) {
-            (Err(fault), _) => Ok(fault.clone()),
-            (Ok(truth), Work::Outputs(outputs)) => Ok(outputs[test]
-                .as_ref()
-                .map_or_else(Finding::clone, |output| compare_file(truth, output))),
-            (Ok(truth), Work::Program(program)) => runner.run(program, &input_path(test), truth),
-        }
-    };
-    let tasks = truths.len() * submissions.len();
-    let findings = in_parallel(tasks, runner.jobs(), judge, |done| {
-        progress(done, tasks);
-        service.is_interrupted().then(|| runner.stop()).is_none()
-    })?;
-
+    let judging = Judging { service, tests: &prepared, submissions, runner, progress };
+    let findings = judging.judge_all(&mut warnings)?;
     let judged = findings.len() / submissions.len().max(1);
-    let stopped_at = set.tests.get(judged).map(|test| test.input.name().to_owned());
-    let sheet = |(column, name): (usize, String)| {
+
+    let mut memberships: Vec<Subtasks> = prepared.iter().map(|test| test.subtasks).collect();
+    if set.is_incomplete {
+        memberships.push(Subtasks::ALL);
+    }
+    let sheet = |(column, submission): (usize, &Submission)| {
         let findings: Vec<Finding> =
             findings.iter().skip(column).step_by(submissions.len()).take(judged).cloned().collect();
-        let standings =
-            (0..subtasks.len()).map(|subtask| standing(subtask, &truths, &findings)).collect();
-        Sheet { findings, graded: Some(Graded::new(name, subtasks, standings)) }
+        let verdicts: Vec<Verdict> = findings.iter().map(|finding| finding.verdict).collect();
+        let score = Score::new(subtasks, &memberships, &verdicts);
+        Sheet { findings, graded: Some(Graded { name: submission.name.clone(), score }) }
     };
+    let mut names = set.tests.iter().map(|test| test.input.name().to_owned());
     Ok(Report {
-        tests: set.tests[..judged].iter().map(|test| test.input.name().to_owned()).collect(),
-        sheets: distinct_names(submissions).into_iter().enumerate().map(sheet).collect(),
+        tests: names.by_ref().take(judged).collect(),
+        stopped_at: names.next(),
+        sheets: submissions.iter().enumerate().map(sheet).collect(),
         subtasks,
-        jury,
+        faults,
         warnings,
-        stopped_at,
     })
 }
 
-fn subtasks_of(
-    tests: &[Test],
-    truths: &[Result<Truth, Finding>],
-) -> Result<&'static [Subtask], Halt> {
-    let mut games = tests.iter().zip(truths).filter_map(|(test, truth)| {
-        Some((printable(test.input.name()), truth.as_ref().ok()?.game))
+/// Solves the tests, and returns them with the faults of the set.
+fn prepare(
+    service: &dyn Service,
+    set: &TestSet,
+    has_programs: bool,
+) -> Result<(Vec<Prepared>, Vec<Finding>), Halt> {
+    let (mut prepared, mut faults, mut spool) = (Vec::new(), set.faults.clone(), Spool::default());
+    for_each_solved_test(service, &set.tests, |test, truth| match truth {
+        Ok(truth) => {
+            if let Some(answer) = &test.answer {
+                faults.push(check_answer(service, &test.input, answer, &truth));
+            }
+            let plain_input =
+                has_programs.then(|| keep_plain(service, &test.input, &truth, &mut spool));
+            let (game, subtasks) = (Some(truth.game), truth.subtasks);
+            prepared.push(Prepared { game, subtasks, truth: Ok(truth), plain_input });
+        }
+        Err(fault) => {
+            let test = without_truth(service, &test.input, fault);
+            faults.extend(test.truth.as_ref().err().cloned());
+            prepared.push(test);
+        }
+    })?;
+    faults.retain(|finding| finding.verdict != Verdict::Ok);
+    Ok((prepared, faults))
+}
+
+fn keep_plain(
+    service: &dyn Service,
+    input: &File,
+    truth: &Truth,
+    spool: &mut Spool,
+) -> Result<Kept, Finding> {
+    let written = write_plain::<InputError>(service, input, truth, spool, |_, _| Ok(()));
+    let kept = spool.finish().map_err(InputError::from);
+    written.and(kept).map_err(|error| Finding::new(Verdict::GraderError, error.message))
+}
+
+/// Reads a test that has no answer again, with no limits, to see which subtasks it would count in.
+fn without_truth(service: &dyn Service, input: &File, mut fault: Finding) -> Prepared {
+    const NO_LIMITS: Limits =
+        Limits { max_stones: u32::MAX - 1, max_pile: u32::MAX, max_pairs: u32::MAX };
+    let (mut game, mut subtasks) = (None, Subtasks::ALL);
+    // What cannot be read may belong to any subtask.
+    let _ = input.read(|source| {
+        for item in Reader::new(source, service.game(), NO_LIMITS, Method::Direct) {
+            match item {
+                Ok((_, position)) => {
+                    let shape = Shape::of(&position);
+                    game = Some(shape.game);
+                    subtasks = subtasks.and(Contest::of(shape.game).subtasks_of(shape));
+                }
+                Err(error) if error.code.is_illegal_input() => {
+                    (game, subtasks) = (None, Subtasks::NONE);
+                    if fault.verdict != Verdict::Invalid {
+                        fault = Finding::of_input(error, input.name());
+                    }
+                    break;
+                }
+                Err(_) => {}
+            }
+        }
     });
+    Prepared { game, subtasks, truth: Err(fault), plain_input: None }
+}
+
+fn subtasks_of(set: &TestSet, prepared: &[Prepared]) -> Result<&'static [Subtask], Halt> {
+    let tests = set.tests.iter().zip(prepared);
+    let mut games =
+        tests.filter_map(|(test, prepared)| Some((printable(test.input.name()), prepared.game?)));
     let Some((first, game)) = games.next() else { return Ok(&[]) };
     match games.find(|&(_, other)| other != game) {
         Some((second, other)) => Err(Halt::Usage(format!(
@@ -157,76 +147,70 @@ fn subtasks_of(
     }
 }
 
-/// Programs read the contest's exact format, so a byte-order mark in the jury's file costs no
-/// points.
-fn write_input(service: &dyn Service, test: &Test, truth: &Truth, path: PathBuf) -> io::Result<()> {
-    let mut file = BufWriter::new(fs::File::create(path)?);
-    let written = write_plain::<InputError>(service, &test.input, truth, &mut file, |_, _| Ok(()));
-    written.map_err(|error| io::Error::other(error.in_file(test.input.name())))?;
-    file.flush()
+/// Every submission on every test, as tasks that are numbered test by test.
+struct Judging<'a> {
+    service: &'a dyn Service,
+    tests: &'a [Prepared],
+    submissions: &'a [Submission],
+    runner: &'a Runner,
+    progress: &'a dyn Fn(usize, usize),
 }
 
-/// The results of the first tasks: all of them, unless `may_go_on` says no.
-fn in_parallel(
-    tasks: usize,
-    threads: usize,
-    work: impl Fn(usize) -> io::Result<Finding> + Sync,
-    may_go_on: impl Fn(usize) -> bool,
-) -> io::Result<Vec<Finding>> {
-    const POLL: Duration = Duration::from_millis(50);
-    let results: Vec<OnceLock<io::Result<Finding>>> = (0..tasks).map(|_| OnceLock::new()).collect();
-    let next = AtomicUsize::new(0);
-    let (alive, all_ended) = std::sync::mpsc::channel::<()>();
-    thread::scope(|scope| {
-        for alive in std::iter::repeat_n(alive, threads) {
-            scope.spawn(|| {
-                let _alive = { alive };
-                for task in std::iter::repeat_with(|| next.fetch_add(1, Relaxed))
-                    .take_while(|&task| task < tasks)
-                {
-                    results[task].get_or_init(|| work(task));
-                }
-            });
-        }
-        while all_ended.recv_timeout(POLL) == Err(std::sync::mpsc::RecvTimeoutError::Timeout) {
-            if !may_go_on(next.load(Relaxed).saturating_sub(threads).min(tasks)) {
-                next.store(tasks, Relaxed);
+impl Judging<'_> {
+    /// The findings of all tasks, or of the first ones if the user interrupts.
+    fn judge_all(&self, warnings: &mut Vec<String>) -> Result<Vec<Finding>, Halt> {
+        let Self { tests, submissions, runner, .. } = *self;
+        let judge = |task: usize| {
+            let test = task / submissions.len();
+            judge(test, &tests[test], &submissions[task % submissions.len()], runner)
+        };
+        let findings = self.spread(tests.len() * submissions.len(), runner.jobs(), judge)?;
+        let Some(interference) = runner.interference() else { return Ok(findings) };
+        warnings.push(interference);
+        self.spread(findings.len(), 1, |task| match &findings[task] {
+            failed if failed.verdict.is_fault() && failed.usage.is_some() => judge(task),
+            other => Some(other.clone()),
+        })
+    }
+
+    fn spread(
+        &self,
+        tasks: usize,
+        threads: usize,
+        work: impl Fn(usize) -> Option<Finding> + Sync,
+    ) -> Result<Vec<Finding>, Halt> {
+        let may_go_on = |done: usize| {
+            (self.progress)(done, tasks);
+            let is_interrupted = self.service.is_interrupted();
+            if is_interrupted {
+                self.runner.stop();
             }
-        }
-    });
-    let is_stopped = |result: &io::Result<Finding>| {
-        result.as_ref().is_err_and(|error| error.kind() == io::ErrorKind::Interrupted)
-    };
-    results
-        .into_iter()
-        .map_while(OnceLock::into_inner)
-        .take_while(|result| !is_stopped(result))
-        .collect()
-}
-
-fn standing(subtask: usize, truths: &[Result<Truth, Finding>], findings: &[Finding]) -> Standing {
-    let counts =
-        |&test: &usize| truths[test].as_ref().is_ok_and(|truth| truth.subtasks.contains(subtask));
-    let verdicts: Vec<Option<Verdict>> =
-        (0..truths.len()).filter(counts).map(|test| Some(findings.get(test)?.verdict)).collect();
-    if verdicts.iter().flatten().any(|verdict| verdict.is_fault()) {
-        Standing::Failed
-    } else if verdicts.is_empty() || verdicts.contains(&None) {
-        Standing::Untested
-    } else {
-        Standing::Passed
+            !is_interrupted
+        };
+        in_parallel(tasks, threads, work, may_go_on).map_err(Halt::no_threads)
     }
 }
 
-fn distinct_names(submissions: &[Submission]) -> Vec<String> {
-    let mut seen = HashMap::<&str, usize>::new();
-    let distinct = submissions.iter().map(|Submission { name, source, .. }| {
-        let is_shared = submissions.iter().filter(|other| other.name == *name).count() > 1;
-        let name = if is_shared { source } else { name };
-        match *seen.entry(name).and_modify(|count| *count += 1).or_insert(1) {
-            1 => name.clone(),
-            count => format!("{name} ({count})"),
-        }
-    });
-    distinct.collect()
+/// Nothing if the run was stopped.
+fn judge(
+    index: usize,
+    test: &Prepared,
+    submission: &Submission,
+    runner: &Runner,
+) -> Option<Finding> {
+    let truth = match &test.truth {
+        Ok(truth) => truth,
+        Err(fault) => return Some(fault.clone()),
+    };
+    match &submission.work {
+        Work::Outputs(outputs) => Some(match &outputs[index] {
+            Ok(output) => compare_file(truth, output),
+            Err(fault) => fault.clone(),
+        }),
+        Work::Program(program) => match test.plain_input.as_ref().expect("kept for programs") {
+            Ok(input) => runner.run(program, input, truth),
+            Err(fault) => Some(fault.clone()),
+        },
+        Work::Unstartable(fault) => Some(fault.clone()),
+    }
 }

@@ -109,6 +109,11 @@ impl<'a> TestIndex<'a> {
         Some(node)
     }
 
+    /// The files among `entries` that may be the output of some test.
+    pub(crate) fn candidates<'e>(&self, entries: &'e [Entry]) -> impl Iterator<Item = &'e File> {
+        entries.iter().filter(|entry| self.node_of(entry).is_some()).map(|entry| &entry.file)
+    }
+
     /// The output of each test.
     pub(crate) fn match_outputs(&self, entries: &[Entry]) -> Vec<Result<File, Finding>> {
         let mut by_node = HashMap::<usize, Vec<Candidate>>::new();

@@ -19,6 +19,9 @@ pub trait Service {
     /// Values every move of one position.
     fn analyze(&self, position: &Position) -> Result<Analysis, Refusal>;
 
+    /// The game that the user has named, if any.
+    fn game(&self) -> Option<Game>;
+
     /// Reads positions as [`Service::solve`] does.
     fn reader<'a>(&self, source: &'a mut dyn Read) -> Reader<&'a mut dyn Read>;
 
@@ -52,7 +55,7 @@ pub enum Halt {
     /// The user pressed Ctrl-C.
     #[error("interrupted")]
     Interrupted,
-    /// Results or scratch files cannot be written.
+    /// Results cannot be written.
     #[error("cannot write: {0}")]
     Output(#[from] io::Error),
     /// The request makes no sense.
@@ -61,4 +64,11 @@ pub enum Halt {
     /// The service cannot be reached, or cannot run.
     #[error("{0}")]
     Service(String),
+}
+
+impl Halt {
+    /// The machine refuses to start a thread.
+    pub fn no_threads(error: io::Error) -> Self {
+        Self::Service(format!("cannot start a thread (ulimit -u): {error}"))
+    }
 }

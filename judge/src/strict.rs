@@ -119,6 +119,7 @@ impl Strict {
         let result = answer.read(|source| same_bytes(truth.text(), source));
         match result.unwrap_or_else(|error| Err(error.into())) {
             Ok(()) => Finding::default(),
+            Err(error) if !error.code.is_illegal_input() => Finding::of_input(error, answer.name()),
             Err(error) => {
                 Finding { verdict: Verdict::Wrong, ..Finding::of_input(error, answer.name()) }
             }

@@ -1,19 +1,13 @@
 //! The true output of each test, kept as the contest's text.
 
-use std::fs;
-use std::io::{self, BufRead, BufReader, Seek, Write};
-use std::sync::Arc;
+use std::io::BufRead;
 
 use perfectplay_solver::Game;
 
 use crate::contest::{Contest, Subtasks};
-use crate::files::Slice;
+use crate::files::{Kept, Recorder, Spool};
 use crate::rows::append_line;
-use crate::{Finding, Halt, Row, Service, Step, Test};
-
-/// A longer output goes to the scratch file, so that memory stays flat.
-const INLINE_BYTES: usize = 4 << 10;
-const SPILL_BYTES: usize = 256 << 10;
+use crate::{File, Finding, Halt, Row, Service, Step, Test, Verdict};
 
 /// What the solver says of a test that is valid.
 pub(crate) struct Truth {
@@ -21,86 +15,67 @@ pub(crate) struct Truth {
     pub(crate) cases: u64,
     /// The subtasks that every position fits.
     pub(crate) subtasks: Subtasks,
-    text: Text,
-}
-
-enum Text {
-    Inline(Box<[u8]>),
-    Spilled(Slice),
+    text: Kept,
 }
 
 impl Truth {
     /// One line for each case.
     pub(crate) fn text(&self) -> Box<dyn BufRead + '_> {
-        match &self.text {
-            Text::Inline(bytes) => Box::new(&bytes[..]),
-            Text::Spilled(slice) => Box::new(BufReader::new(slice.clone())),
-        }
+        self.text.reader()
+    }
+
+    pub(crate) fn len(&self) -> u64 {
+        self.text.len()
     }
 }
 
-/// One unnamed file for all long outputs, which takes one descriptor however many there are.
-#[derive(Default)]
-struct Scratch {
-    file: Option<Arc<fs::File>>,
-    /// Where the current output starts, once a part of it is in the file.
-    start: Option<u64>,
-    unwritten: Vec<u8>,
-}
-
-impl Scratch {
-    fn spill(&mut self) -> io::Result<Slice> {
-        let file = match &self.file {
-            Some(file) => file,
-            None => self.file.insert(Arc::new(tempfile::tempfile()?)),
-        };
-        let start = *self.start.get_or_insert(file.as_ref().stream_position()?);
-        file.as_ref().write_all(&self.unwritten)?;
-        self.unwritten.clear();
-        Ok(Slice::new(Arc::clone(file), start..file.as_ref().stream_position()?))
-    }
-
-    fn take(&mut self) -> io::Result<Text> {
-        let text = match self.start {
-            None if self.unwritten.len() <= INLINE_BYTES => {
-                Text::Inline(self.unwritten.as_slice().into())
-            }
-            _ => Text::Spilled(self.spill()?),
-        };
-        self.start = None;
-        self.unwritten.clear();
-        Ok(text)
-    }
-}
-
-/// Solves `tests`, and gives `accept` the truth of each in order, or its first error.
-pub(crate) fn for_each_truth<'a>(
+/// Solves `inputs`, and gives `accept` the index of each in order, with its truth or first error.
+pub(crate) fn for_each_truth(
     service: &dyn Service,
-    tests: &'a [Test],
-    mut accept: impl FnMut(&'a Test, Result<Truth, Finding>) -> io::Result<()>,
+    inputs: &[File],
+    mut accept: impl FnMut(usize, Result<Truth, Finding>),
 ) -> Result<(), Halt> {
-    let (mut index, mut scratch) = (0, Scratch::default());
+    let (mut index, mut spool) = (0, Spool::default());
     let (mut game, mut cases, mut subtasks, mut fault) = (Game::DoubleMove, 0, Subtasks::ALL, None);
-    service.solve(tests.iter().map(|test| test.input.clone()).collect(), &mut |step| {
+    service.solve(inputs.to_vec(), &mut |step| {
         match step {
             Step::Row(Row { outcome: Ok((shape, answer)), .. }) => {
                 (game, cases) = (shape.game, cases + 1);
                 subtasks = subtasks.and(Contest::of(game).subtasks_of(shape));
-                append_line(&mut scratch.unwritten, &answer);
-                if scratch.unwritten.len() >= SPILL_BYTES {
-                    scratch.spill()?;
-                }
+                spool.append(|text| append_line(text, &answer));
             }
             Step::Row(Row { outcome: Err(error), .. }) => {
-                fault.get_or_insert_with(|| Finding::of_input(error, tests[index].input.name()));
+                fault.get_or_insert_with(|| Finding::of_input(error, inputs[index].name()));
             }
             Step::EndOfFile => {
-                let truth = Truth { game, cases, subtasks, text: scratch.take()? };
-                accept(&tests[index], fault.take().map_or(Ok(truth), Err))?;
+                let truth = match (fault.take(), spool.finish()) {
+                    (Some(fault), _) => Err(fault),
+                    (None, Ok(text)) => Ok(Truth { game, cases, subtasks, text }),
+                    (None, Err(error)) => {
+                        Err(Finding::new(Verdict::GraderError, error.to_string())
+                            .in_file(inputs[index].name()))
+                    }
+                };
+                accept(index, truth);
                 (index, cases, subtasks) = (index + 1, 0, Subtasks::ALL);
             }
             Step::Pause => {}
         }
         Ok(())
+    })
+}
+
+/// Like [`for_each_truth`], but `accept` may read the test's input again, and sees the very bytes
+/// that were solved.
+pub(crate) fn for_each_solved_test(
+    service: &dyn Service,
+    tests: &[Test],
+    mut accept: impl FnMut(&Test, Result<Truth, Finding>),
+) -> Result<(), Halt> {
+    let recorder = Recorder::default();
+    let inputs: Vec<File> = tests.iter().map(|test| recorder.record(&test.input)).collect();
+    for_each_truth(service, &inputs, |index, truth| {
+        accept(&Test { input: inputs[index].clone(), ..tests[index].clone() }, truth);
+        inputs[index].discard_copy();
     })
 }

@@ -142,14 +142,17 @@ pub(super) struct Grade {
     #[arg(long, value_name = "[NAME=]CMD", group = "submissions")]
     pub(super) run: Vec<String>,
     /// The wall-clock time that one run may take
-    #[arg(long, value_name = "TIME", default_value = "5s", value_parser = values::duration)]
+    #[arg(long, value_name = "TIME", default_value = "5s", value_parser = values::time_limit)]
     pub(super) run_time_limit: Duration,
     /// The resident memory that one run may take
-    #[arg(long, value_name = "SIZE", default_value = "512MiB", value_parser = values::size)]
+    #[arg(long, value_name = "SIZE", default_value = "512MiB", value_parser = values::memory_limit)]
     pub(super) run_memory_limit: u64,
     /// The most that one run may write, standard error included
     #[arg(long, value_name = "SIZE", default_value = "64MiB", value_parser = values::size)]
     pub(super) run_output_limit: u64,
+    /// Start each run in an empty folder of its own, instead of the current one
+    #[arg(long)]
+    pub(super) run_fresh_folder: bool,
     /// How many runs go on at once [default: one for each core]
     #[arg(short, long, value_name = "N")]
     pub(super) jobs: Option<NonZero<u16>>,

@@ -7,7 +7,7 @@ use std::thread;
 
 use parking_lot::Mutex;
 use perfectplay_judge::report::Report;
-use perfectplay_judge::run::{RunLimits, Runner};
+use perfectplay_judge::run::{RunSettings, Runner};
 use perfectplay_judge::{self as judge, Exit, Halt, Submission, TestSet};
 use perfectplay_solver::text::printable;
 
@@ -22,6 +22,7 @@ fn publish(report: &Report, out: impl Write, output: &ReportOutput) -> Result<Ex
     let mut out = BufWriter::new(out);
     report.write(&mut out, output.format, output.verbose)?;
     out.flush()?;
+    report.grader_errors().for_each(complain);
     if let Some(test) = &report.stopped_at {
         remark(format_args!("interrupted: the report stops before {}", printable(test)));
     }
@@ -42,17 +43,15 @@ pub(super) fn grade(args: Grade) -> Result<Exit, Halt> {
         set.faults.iter().for_each(complain);
         return Ok(Exit::BadInput);
     }
-    let outputs =
-        args.outputs.iter().map(|path| Submission::of_outputs(path, &set, args.zips.max_zip_size));
-    let programs = args.run.iter().map(|command| Submission::of_command(command));
-    let submissions = outputs.chain(programs).collect::<Result<Vec<_>, _>>()?;
-    let limits = RunLimits {
+    let submissions = Submission::all(&args.outputs, &args.run, &set, args.zips.max_zip_size)?;
+    let settings = RunSettings {
         time: args.run_time_limit,
         memory: args.run_memory_limit,
         output: args.run_output_limit,
+        has_fresh_folder: args.run_fresh_folder,
     };
     let jobs = args.jobs.map(Into::into).or_else(|| thread::available_parallelism().ok());
-    let runner = Runner::new(limits, jobs.map_or(1, usize::from))?;
+    let runner = Runner::new(settings, jobs.map_or(1, usize::from));
     let session = Session::start(&args.solving)?;
     let out = output::open(args.output.output.as_deref(), set.files())?;
 

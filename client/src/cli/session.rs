@@ -8,10 +8,11 @@ use std::time::Duration;
 use std::{panic, thread};
 
 use futures_util::FutureExt;
+use perfectplay_judge::run::check_threads;
 use perfectplay_judge::{Exit, File, Halt, Row, Service, Step};
 use perfectplay_proto::{ANALYZE, decode_analysis, wire};
 use perfectplay_solver::text::{InputError, Reader};
-use perfectplay_solver::{Analysis, Position, Refusal, RefusalCode, Shape};
+use perfectplay_solver::{Analysis, Game, Position, Refusal, RefusalCode, Shape};
 use tokio::runtime::{self, Handle};
 use tokio::signal::unix::{SignalKind, signal};
 use tokio_util::sync::CancellationToken;
@@ -35,8 +36,10 @@ pub(super) fn start_runtime(io_threads: usize, workers: usize) -> Result<Handle,
     let mut builder = runtime::Builder::new_multi_thread();
     // Both lanes' workers, and some for planning batches and resolving names.
     builder.worker_threads(io_threads).max_blocking_threads(2 * workers + 16).enable_all();
+    // Tokio panics or hangs if it cannot start a thread. A job needs one worker and one reader.
+    check_threads(io_threads + 2).map_err(Halt::no_threads)?;
     let runtime =
-        builder.build().map_err(|error| Halt::Service(format!("cannot start threads: {error}")))?;
+        builder.build().map_err(|error| Halt::Service(format!("cannot start: {error}")))?;
     Ok(Box::leak(Box::new(runtime)).handle().clone())
 }
 
@@ -133,9 +136,11 @@ impl Service for Session {
         let (reading, runtime, feed_meter, bar_meter) =
             (self.reading, self.runtime.clone(), Arc::clone(&meter), Arc::clone(&meter));
         // It is not joined on the way out, since it may be waiting on a terminal.
-        let feeder = thread::Builder::new().spawn(move || {
-            Feed { sender: sender.into(), reading, meter: &feed_meter, runtime }.run(&inputs)
-        })?;
+        let feeder = thread::Builder::new()
+            .spawn(move || {
+                Feed { sender: sender.into(), reading, meter: &feed_meter, runtime }.run(&inputs)
+            })
+            .map_err(Halt::no_threads)?;
         let _progress = Progress::start("positions", move || bar_meter.measure());
 
         let mut rows = 0;
@@ -180,6 +185,10 @@ impl Service for Session {
             .wait(self.call_analyze(request.into()))
             .map_err(|halt| unsolved(halt.to_string()))?;
         outcome.map_err(|error| unsolved(error.to_string()))?
+    }
+
+    fn game(&self) -> Option<Game> {
+        self.reading.game
     }
 
     fn reader<'a>(&self, source: &'a mut dyn Read) -> Reader<&'a mut dyn Read> {

@@ -8,6 +8,7 @@ use std::time::Duration;
 use bytesize::ByteSize;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use perfectplay_judge::checker::Protocol;
+use perfectplay_judge::run::RunSettings;
 use perfectplay_judge::{Halt, report, rows};
 use perfectplay_solver::text::printable;
 use perfectplay_solver::{Game, Method};
@@ -71,6 +72,24 @@ pub(super) fn duration(text: &str) -> Result<Duration, String> {
     let time =
         seconds.or_else(|| humantime::parse_duration(text).ok()).filter(|&time| time <= LONGEST);
     time.ok_or_else(|| "expected a time such as 500ms, 5s or 2m, up to a year".to_owned())
+}
+
+pub(super) fn time_limit(text: &str) -> Result<Duration, String> {
+    match duration(text)? {
+        Duration::ZERO => Err("no program ends in no time; give a limit such as 2s".to_owned()),
+        limit => Ok(limit),
+    }
+}
+
+pub(super) fn memory_limit(text: &str) -> Result<u64, String> {
+    match size(text)? {
+        limit if limit >= RunSettings::LEAST_MEMORY => Ok(limit),
+        limit if text.parse::<u64>().is_ok() => Err(format!(
+            "{limit} bytes is too little to measure; add a unit, as in {limit}{}",
+            if limit < 1 << 14 { "MiB" } else { "KiB" }
+        )),
+        _ => Err("that is too little to measure; give at least 2MB".to_owned()),
+    }
 }
 
 /// The content of the file that `flag` names.

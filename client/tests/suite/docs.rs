@@ -9,12 +9,12 @@ use crate::workdir::{Workdir, repository};
 
 /// The words of an output, without the times and memory that differ from run to run.
 fn steady_words(text: &str) -> Vec<Vec<&str>> {
-    let is_unit = |word: &str| ["s", "MiB"].contains(&word);
+    let is_unit = |word: &str| ["s", "KiB", "MiB"].contains(&word);
     let words = text.lines().map(|line| line.split_whitespace().collect::<Vec<_>>());
     words
         .map(|words| {
             (0..words.len())
-                .filter(|&at| !words.get(at + 1).is_some_and(|next| is_unit(next)))
+                .filter(|&at| !words[at..].iter().take(2).any(|word| is_unit(word)))
                 .map(|at| words[at])
                 .collect()
         })

@@ -1,6 +1,7 @@
 //! The real binary, against real servers on loopback.
 
 mod analyze;
+mod blame;
 mod check;
 mod checker;
 mod compatibility;
@@ -19,5 +20,6 @@ mod soak;
 mod solve;
 #[path = "../support/mod.rs"]
 mod support;
+mod surroundings;
 mod transport;
 mod workdir;

@@ -76,9 +76,9 @@ fn commands_are_split_and_named_with_no_shell() {
     let workdir = Workdir::with(&[("t/1.in", "2 0\n")]);
     let ran = workdir.run(r#"grade t --format jsonl --run "'two words'=echo '4 4'" --run 'echo 4 4; true' --run ./none --run 'env A=1 echo 4 4'"#);
     let expected =
-        ["two words ok", "echo 4 4; true wrong", "./none runtime-error", "env A=1 echo 4 4 ok"];
+        ["two words ok", "echo 4 4; true wrong", "./none grader-error", "env A=1 echo 4 4 ok"];
     assert_eq!(
-        ran.says("cannot start ./none").fields("test", &["submission", "verdict"]),
+        ran.exits(2).says("cannot start ./none").fields("test", &["submission", "verdict"]),
         expected
     );
 }
@@ -127,4 +127,25 @@ fn runs_end_with_the_grader() {
             );
         }
     }
+}
+
+#[test]
+fn a_crash_is_named_by_its_exception_and_reports_show_the_tail() {
+    let trace = "Exception in thread \"main\" java.lang.ArithmeticException: / by zero\n\
+        \tat Main.solve(Main.java:9)\n\tat Main.main(Main.java:3)\n";
+    let workdir = Workdir::with(&[("t/1.in", "2 0"), ("trace", trace)]);
+    for format in ["text", "jsonl", "csv", "junit", "html"] {
+        workdir
+            .run(&format!("grade t --run 'sh -c \"cat trace >&2; exit 1\"' --format {format}"))
+            .exits(1)
+            .says("exited with status 1: Exception in thread")
+            .says(" java.lang.ArithmeticException: / by zero")
+            .says("    at Main.main(Main.java:3)");
+    }
+
+    workdir.write("main.rs", "fn main() { Vec::<u8>::new().remove(3); }");
+    workdir.shell("rustc main.rs").exits(0);
+    let ran = workdir.run("grade t --run ./main --format jsonl");
+    let message = &ran.fields("test", &["message"])[0];
+    assert!(message.contains("101: panicked at ") && message.contains("index (is 3)"), "{message}");
 }

@@ -61,6 +61,7 @@ fn junit_is_well_formed_and_counts_right() {
     );
     let failure = suite.descendants().find(|node| node.has_tag_name("failure")).unwrap();
     assert!(failure.attribute("message").unwrap().contains("<script>]]>"));
+    assert_eq!(failure.text(), failure.attribute("message"), "GitLab shows only the body");
 }
 
 #[test]

@@ -95,6 +95,18 @@ impl Workdir {
         fs::read_to_string(self.path(name)).unwrap()
     }
 
+    pub(crate) fn write_script(&self, name: &str, content: &str) {
+        self.write(".script", content);
+        // A file that a thread here has open for writing may be inherited, and then cannot be run.
+        self.shell(&format!("cp .script {name} && chmod +x {name}")).exits(0);
+    }
+
+    /// Builds a C program.
+    pub(crate) fn compile(&self, name: &str, source: &str) {
+        self.write(&format!("{name}.c"), source);
+        self.shell(&format!("cc -pthread -o {name} {name}.c")).exits(0);
+    }
+
     pub(crate) fn link(&self, name: &str, target: &str) {
         fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
         std::os::unix::fs::symlink(target, self.path(name)).unwrap();

@@ -4,8 +4,10 @@ mod archive;
 mod folder;
 mod limited;
 mod listing;
+mod recording;
 mod reopened;
 mod slice;
+mod spool;
 
 use std::ffi::OsStr;
 use std::fs;
@@ -13,6 +15,7 @@ use std::io::{self, Read};
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use flate2::read::MultiGzDecoder;
 
@@ -20,7 +23,9 @@ use self::archive::Member;
 pub(crate) use self::folder::context_of;
 use self::limited::Limited;
 pub(crate) use self::listing::{Entry, Listing, is_container, list, list_beside, list_shallow};
-pub(crate) use self::slice::Slice;
+pub(crate) use self::recording::Recorder;
+use self::recording::Recording;
+pub(crate) use self::spool::{Kept, Spool, scratch_error, scratch_file};
 
 /// Something to read. It holds no descriptor until it is read. A name that ends in `.gz` is read
 /// through gzip.
@@ -30,6 +35,7 @@ pub struct File {
     source: Source,
     /// The most that gzip may expand it to.
     max_size: u64,
+    recording: Option<Arc<Recording>>,
 }
 
 #[derive(Clone, Debug)]
@@ -56,7 +62,7 @@ impl Identity {
 
 impl File {
     fn new(name: String, source: Source) -> Self {
-        Self { name, source, max_size: u64::MAX }
+        Self { name, source, max_size: u64::MAX, recording: None }
     }
 
     /// The file at `path`, or standard input for `-`.
@@ -95,6 +101,20 @@ impl File {
 
     /// Opens the file for `read`.
     pub fn read<T>(&self, read: impl FnOnce(&mut dyn Read) -> T) -> io::Result<T> {
+        match &self.recording {
+            Some(recording) => recording.read(self, read),
+            None => self.read_source(read),
+        }
+    }
+
+    /// Frees the copy that a [`Recorder`] has made, after which the file cannot be read.
+    pub(crate) fn discard_copy(&self) {
+        if let Some(recording) = &self.recording {
+            recording.discard();
+        }
+    }
+
+    fn read_source<T>(&self, read: impl FnOnce(&mut dyn Read) -> T) -> io::Result<T> {
         let unpack = |stored: &mut dyn Read| {
             if is_gzip(self.name.as_bytes()) {
                 let excess = limited::past_the_flag;

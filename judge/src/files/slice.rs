@@ -17,7 +17,7 @@ impl Slice {
         Self { file, range, offset: 0 }
     }
 
-    fn len(&self) -> u64 {
+    pub(super) fn len(&self) -> u64 {
         self.range.end - self.range.start
     }
 }

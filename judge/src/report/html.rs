@@ -8,6 +8,8 @@ use crate::finding::Usage;
 use crate::{Finding, Verdict};
 
 const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'";
+const FAULT_HEADINGS: [(&str, &str); 2] =
+    [("jury", "Faults of the test set"), ("grader", "Tests that could not be judged")];
 
 pub(super) fn render(report: &Report) -> String {
     let title = if report.is_graded() { "Grades" } else { "Test set check" };
@@ -27,9 +29,14 @@ pub(super) fn render(report: &Report) -> String {
                     p.notice { "Interrupted at " (printable(test)) ": the rest is not judged." }
                 }
                 @for warning in &report.warnings { p.notice { "Warning: " (warning) } }
-                @if !report.jury.is_empty() {
-                    h2 { "Faults that cost nobody points" }
-                    ul.details { @for finding in &report.jury { li { (detail(finding)) } } }
+                @for error in report.grader_errors() { p.notice { (error) } }
+                @for (party, heading) in FAULT_HEADINGS {
+                    @let is_theirs = |fault: &&Finding| Report::party(fault) == party;
+                    @let faults = Vec::from_iter(report.faults.iter().filter(is_theirs));
+                    @if !faults.is_empty() {
+                        h2 { (heading) }
+                        ul.details { @for fault in faults { li { (detail(fault)) } } }
+                    }
                 }
                 @if report.is_graded() { (scores(report)) } @else {
                     @for sheet in &report.sheets { p { (sheet.summary()) } }
@@ -54,7 +61,9 @@ fn letter(verdict: Verdict) -> &'static str {
         Verdict::OutputLimit => "O",
         Verdict::RuntimeError => "R",
         Verdict::Invalid => "I",
+        Verdict::OverLimit => "L",
         Verdict::Unsolved => "U",
+        Verdict::GraderError => "G",
     }
 }
 
@@ -76,13 +85,13 @@ fn scores(report: &Report) -> Markup {
                 @for subtask in report.subtasks {
                     th.number { (subtask.name) br; small { "of " (subtask.points) } }
                 }
-                @if has_runs { th.number { "Time" } th.number { "Memory" } }
+                @if has_runs { @for name in ["Time", "CPU", "Memory"] { th.number { (name) } } }
                 th { "First failure" }
             } }
             tbody { @for (row, (sheet, graded)) in report.graded().enumerate() { tr {
                 th { (name_of(sheet)) }
-                td.number { b { (graded.score) } }
-                @for (standing, subtask) in graded.standings.iter().zip(report.subtasks) {
+                td.number { b { (graded.score.cell()) } }
+                @for (standing, subtask) in graded.score.standings.iter().zip(report.subtasks) {
                     td.number.(standing.name()) { (standing.cell(subtask)) }
                 }
                 @let usage = sheet.peak_usage().map(Usage::cells).unwrap_or_default();
@@ -155,7 +164,10 @@ fn failures(report: &Report) -> Markup {
 fn detail(finding: &Finding) -> Markup {
     html! {
         span.tag.(finding.verdict.name()) { (finding.verdict.name()) } " " (finding.to_string())
-        @if let Some(usage) = finding.usage { " " small { "(" (usage.cells().join(", ")) ")" } }
+        @if let Some([time, cpu, memory]) = finding.usage.map(Usage::cells) {
+            " " small { "(" (time) ", " (cpu) " of CPU, " (memory) ")" }
+        }
         @if let Some(evidence) = &finding.evidence { br; em { (evidence) } }
+        @if !finding.stderr_tail.is_empty() { pre { (finding.stderr_tail.join("\n")) } }
     }
 }

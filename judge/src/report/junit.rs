@@ -6,20 +6,22 @@ use crate::{Finding, Verdict};
 
 /// A suite for each sheet. A fault is a failure; what kept a test from being judged is an error.
 pub(super) fn render(report: &Report) -> String {
-    let jury: Vec<(&str, &Finding)> = report
-        .jury
-        .iter()
-        .map(|finding| (finding.file.as_deref().unwrap_or(""), finding))
-        .collect();
+    let faults_of = |party: &str| -> Vec<(&str, &Finding)> {
+        let faults = report.faults.iter().filter(|fault| Report::party(fault) == party);
+        faults.map(|fault| (fault.file.as_deref().unwrap_or(""), fault)).collect()
+    };
     let document = html! {
         (PreEscaped("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"))
         testsuites name="perfectplay" {
             @for sheet in &report.sheets {
                 @let cases = report.tests.iter().map(String::as_str).zip(&sheet.findings);
-                @let score = sheet.graded.as_ref().map(|graded| graded.score);
+                @let score = sheet.graded.as_ref().and_then(|graded| graded.score.total);
                 (suite(sheet.name().unwrap_or("answers"), &Vec::from_iter(cases), score))
             }
-            @if !jury.is_empty() { (suite("jury", &jury, None)) }
+            @for party in ["jury", "grader"] {
+                @let faults = faults_of(party);
+                @if !faults.is_empty() { (suite(party, &faults, None)) }
+            }
             @if let Some(test) = &report.stopped_at {
                 @let stop = Finding::new(Verdict::Unsolved, "interrupted: the rest is not judged");
                 (suite("interrupted", &[(test, &stop)], None))
@@ -42,19 +44,23 @@ fn suite(name: &str, cases: &[(&str, &Finding)], score: Option<u32>) -> Markup {
             @if let Some(score) = score { properties { property name="score" value=(score) {} } }
             @for (test, finding) in cases {
                 @let seconds = finding.usage.map(|usage| usage.time.as_secs_f64());
-                @let evidence = finding.evidence.as_deref().unwrap_or("");
+                @let (kind, message) = (finding.verdict.name(), finding.to_string());
                 "\n"
                 testcase name=(printable(test)) classname=(name)
                     time=[seconds.map(|seconds| format!("{seconds:.3}"))] {
                     @if finding.verdict.is_fault() {
-                        failure type=(finding.verdict.name()) message=(finding.to_string()) {
-                            (evidence)
-                        }
+                        failure type=(kind) message=(message) { (body(finding)) }
                     } @else if finding.verdict != Verdict::Ok {
-                        error type=(finding.verdict.name()) message=(finding.to_string()) {}
+                        error type=(kind) message=(message) { (body(finding)) }
                     }
                 }
             }
         }
     }
+}
+
+/// GitLab shows only the body of a failure, so that repeats the message.
+fn body(finding: &Finding) -> String {
+    let details = finding.evidence.iter().chain(&finding.stderr_tail);
+    details.fold(finding.to_string(), |body, line| body + "\n" + line)
 }

@@ -10,8 +10,11 @@ use std::io::{self, Write};
 
 pub use self::records::{csv_cell, csv_line};
 pub(crate) use self::table::write_table;
+use perfectplay_solver::text::printable;
+
 use crate::contest::Subtask;
 use crate::finding::Usage;
+use crate::score::{Score, Standing};
 use crate::{Exit, Finding, Verdict, rows};
 
 /// How a report is written.
@@ -31,9 +34,9 @@ pub struct Report {
     pub(crate) tests: Vec<String>,
     pub(crate) sheets: Vec<Sheet>,
     pub(crate) subtasks: &'static [Subtask],
-    /// Faults of the test set that grading came across.
-    pub(crate) jury: Vec<Finding>,
-    /// Weak spots of the test set.
+    /// What grading found wrong with the test set, or kept it from judging a test.
+    pub(crate) faults: Vec<Finding>,
+    /// What does not change the exit status, such as weak spots of the test set.
     pub warnings: Vec<String>,
     /// The first test that was not judged, after Ctrl-C.
     pub stopped_at: Option<String>,
@@ -47,32 +50,11 @@ pub(crate) struct Sheet {
 }
 
 pub(crate) struct Graded {
-    name: String,
-    score: u32,
-    standings: Vec<Standing>,
-}
-
-/// How a submission did in one subtask.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Standing {
-    Passed,
-    Failed,
-    Untested,
+    pub(crate) name: String,
+    pub(crate) score: Score,
 }
 
 impl Standing {
-    fn name(self) -> &'static str {
-        match self {
-            Self::Passed => "passed",
-            Self::Failed => "failed",
-            Self::Untested => "untested",
-        }
-    }
-
-    fn points(self, subtask: &Subtask) -> u32 {
-        if self == Self::Passed { subtask.points } else { 0 }
-    }
-
     fn cell(self, subtask: &Subtask) -> String {
         if self == Self::Untested {
             self.name().to_owned()
@@ -82,14 +64,9 @@ impl Standing {
     }
 }
 
-impl Graded {
-    pub(crate) fn new(name: String, subtasks: &[Subtask], standings: Vec<Standing>) -> Self {
-        let score = standings
-            .iter()
-            .zip(subtasks)
-            .map(|(standing, subtask)| standing.points(subtask))
-            .sum();
-        Self { name, score, standings }
+impl Score {
+    fn cell(&self) -> String {
+        self.total.map_or_else(|| "none".to_owned(), |total| total.to_string())
     }
 }
 
@@ -122,16 +99,31 @@ impl Sheet {
         self.findings.iter().enumerate().find(|(_, finding)| finding.verdict.is_fault())
     }
 
-    /// The longest time and the most memory of any run.
+    /// Why the submission has no score, if that is the grader's doing.
+    fn first_grader_error(&self) -> Option<(usize, &Finding)> {
+        self.findings
+            .iter()
+            .enumerate()
+            .find(|(_, finding)| finding.verdict == Verdict::GraderError)
+    }
+
+    /// The longest times and the most memory of any run.
     fn peak_usage(&self) -> Option<Usage> {
         let usages = self.findings.iter().filter_map(|finding| finding.usage);
-        usages.reduce(|a, b| Usage { time: a.time.max(b.time), memory: a.memory.max(b.memory) })
+        usages.reduce(|a, b| Usage {
+            time: a.time.max(b.time),
+            cpu: a.cpu.max(b.cpu),
+            memory: a.memory.max(b.memory),
+        })
     }
 }
 
 impl Usage {
-    fn cells(self) -> [String; 2] {
-        [format!("{:.2} s", self.time.as_secs_f64()), bytesize::ByteSize(self.memory).to_string()]
+    const HEADINGS: [&str; 3] = ["time", "cpu", "memory"];
+
+    fn cells(self) -> [String; 3] {
+        let [time, cpu] = [self.time, self.cpu].map(|time| format!("{:.2} s", time.as_secs_f64()));
+        [time, cpu, bytesize::ByteSize(self.memory).to_string()]
     }
 }
 
@@ -150,12 +142,27 @@ impl Report {
     /// The exit status that the findings call for.
     pub fn exit(&self) -> Exit {
         let of_sheet = |sheet: &Sheet| match sheet.graded {
+            Some(_) if sheet.first_grader_error().is_some() => Some(Exit::BadInput),
             Some(_) => sheet.first_failure().map(|_| Exit::Wrong),
             None => sheet.findings.iter().map(Finding::exit).max(),
         };
         let all =
-            self.sheets.iter().filter_map(of_sheet).chain(self.jury.iter().map(Finding::exit));
+            self.sheets.iter().filter_map(of_sheet).chain(self.faults.iter().map(Finding::exit));
         all.chain(self.stopped_at.as_ref().map(|_| Exit::Interrupted)).max().unwrap_or_default()
+    }
+
+    /// One line for each submission that the grader failed on.
+    pub fn grader_errors(&self) -> impl Iterator<Item = String> {
+        self.graded().filter_map(|(sheet, graded)| {
+            let (test, finding) = sheet.first_grader_error()?;
+            let [name, test] = [&graded.name, &self.tests[test]].map(|text| printable(text));
+            Some(format!("{name} has no score: the grader failed on {test}: {finding}"))
+        })
+    }
+
+    /// Who answers for each of `faults`, as the name of its record or suite.
+    fn party(fault: &Finding) -> &'static str {
+        if fault.verdict.is_the_jurys() { "jury" } else { "grader" }
     }
 
     fn graded(&self) -> impl Iterator<Item = (&Sheet, &Graded)> {

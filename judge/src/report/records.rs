@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use super::{Report, Sheet};
 use crate::{Finding, Verdict};
 
-const COLUMNS: [&str; 18] = [
+const COLUMNS: [&str; 20] = [
     "type",
     "submission",
     "test",
@@ -27,6 +27,8 @@ const COLUMNS: [&str; 18] = [
     "evidence",
     "seconds",
     "memory_bytes",
+    "cpu_seconds",
+    "stderr",
 ];
 
 /// One line of CSV, in which no cell is a formula to a spreadsheet.
@@ -76,12 +78,14 @@ fn of_finding(
         "evidence": finding.evidence,
         "seconds": finding.usage.map(|usage| usage.time.as_secs_f64()),
         "memory_bytes": finding.usage.map(|usage| usage.memory),
+        "cpu_seconds": finding.usage.map(|usage| usage.cpu.as_secs_f64()),
+        "stderr": (!finding.stderr_tail.is_empty()).then(|| finding.stderr_tail.join("\n")),
     })
 }
 
 fn of_sheet(report: &Report, sheet: &Sheet) -> Value {
     let subtasks = sheet.graded.as_ref().map(|graded| {
-        let standings = graded.standings.iter().zip(report.subtasks);
+        let standings = graded.score.standings.iter().zip(report.subtasks);
         let record = standings.map(|(standing, subtask)| {
             let (status, points) = (standing.name(), standing.points(subtask));
             json!({ "name": subtask.name, "status": status, "points": points })
@@ -91,18 +95,20 @@ fn of_sheet(report: &Report, sheet: &Sheet) -> Value {
     json!({
         "type": "summary",
         "submission": sheet.name(),
-        "score": sheet.graded.as_ref().map(|graded| graded.score),
+        "score": sheet.graded.as_ref().and_then(|graded| graded.score.total),
         "tests": sheet.findings.len(),
         "passed": sheet.count(|verdict| verdict == Verdict::Ok),
         "subtasks": subtasks,
         "message": sheet.summary(),
         "seconds": sheet.peak_usage().map(|usage| usage.time.as_secs_f64()),
         "memory_bytes": sheet.peak_usage().map(|usage| usage.memory),
+        "cpu_seconds": sheet.peak_usage().map(|usage| usage.cpu.as_secs_f64()),
     })
 }
 
 fn records(report: &Report) -> impl Iterator<Item = Value> {
-    let jury = report.jury.iter().map(|finding| of_finding("jury", None, None, finding));
+    let faults =
+        report.faults.iter().map(|fault| of_finding(Report::party(fault), None, None, fault));
     let warnings =
         report.warnings.iter().map(|warning| json!({ "type": "warning", "message": warning }));
     let tests = report.sheets.iter().flat_map(|sheet| {
@@ -112,7 +118,7 @@ fn records(report: &Report) -> impl Iterator<Item = Value> {
     let stop = report.stopped_at.iter().map(|test| json!({ "type": "interrupted", "test": test }));
     tests
         .chain(stop)
-        .chain(jury)
+        .chain(faults)
         .chain(warnings)
         .chain(report.sheets.iter().map(|sheet| of_sheet(report, sheet)))
 }

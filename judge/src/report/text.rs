@@ -3,7 +3,7 @@ use std::io::{self, Write};
 use perfectplay_solver::text::printable;
 
 use super::{Report, write_table};
-use crate::finding::Usage;
+use crate::finding::{Blame, Usage};
 use crate::{Finding, Verdict};
 
 pub(super) fn write(report: &Report, out: &mut impl Write, is_verbose: bool) -> io::Result<()> {
@@ -25,21 +25,31 @@ pub(super) fn write(report: &Report, out: &mut impl Write, is_verbose: bool) -> 
 
 fn write_finding(out: &mut impl Write, label: &str, finding: &Finding) -> io::Result<()> {
     writeln!(out, "{label}{}: {finding}", finding.verdict.name())?;
-    finding.evidence.iter().try_for_each(|evidence| writeln!(out, "  {evidence}"))
+    if let Some(evidence) = &finding.evidence {
+        writeln!(out, "  {evidence}")?;
+    }
+    // A single line is in the message already.
+    if finding.verdict == Verdict::RuntimeError && finding.stderr_tail.len() > 1 {
+        for line in &finding.stderr_tail {
+            writeln!(out, "  | {line}")?;
+        }
+    }
+    Ok(())
 }
 
 fn write_grades(report: &Report, out: &mut impl Write, is_verbose: bool) -> io::Result<()> {
     let has_runs = report.has_runs();
-    let usage_names = if has_runs { &["time", "memory"][..] } else { &[] };
+    let usage_names = if has_runs { &Usage::HEADINGS[..] } else { &[] };
     let subtask_names = report.subtasks.iter().map(|subtask| subtask.name);
     let names =
         ["submission", "score"].into_iter().chain(subtask_names).chain(usage_names.iter().copied());
     let mut rows: Vec<Vec<String>> =
         vec![names.chain(["first failure"]).map(str::to_owned).collect()];
     for (sheet, graded) in report.graded() {
-        let mut row = vec![printable(&graded.name).into_owned(), graded.score.to_string()];
+        let mut row = vec![printable(&graded.name).into_owned(), graded.score.cell()];
         row.extend(
             graded
+                .score
                 .standings
                 .iter()
                 .zip(report.subtasks)
@@ -75,11 +85,14 @@ fn write_grades(report: &Report, out: &mut impl Write, is_verbose: bool) -> io::
             )?;
         }
     }
-    for finding in &report.jury {
-        let label = if finding.verdict == Verdict::Unsolved {
-            "the service's fault: "
-        } else {
-            "the jury's fault: "
+    for error in report.grader_errors() {
+        writeln!(details, "{error}")?;
+    }
+    for finding in &report.faults {
+        let label = match finding.verdict.blame() {
+            Some(Blame::Service) => "the service's fault: ",
+            Some(Blame::Grader) => "not judged: ",
+            _ => "the jury's fault: ",
         };
         write_finding(&mut details, label, finding)?;
     }

@@ -18,19 +18,19 @@ const SAMPLES_PER_SCAN: u32 = 5;
 /// A process that has changed its user cannot be killed, and must not hold the grader for ever.
 const PATIENCE: Duration = Duration::from_secs(5);
 
-pub(super) struct Family {
+/// Every member is killed on drop.
+pub(super) struct ProcessTree {
     group: nix::unistd::Pid,
     members: HashSet<Pid>,
     system: System,
     samples: u32,
 }
 
-impl Family {
+impl ProcessTree {
     /// Starts `command` as the leader of a new process group.
-    pub(super) fn spawn(command: &mut Command) -> io::Result<(Self, Child)> {
+    pub(super) fn spawn(command: &mut Command, system: System) -> io::Result<(Self, Child)> {
         #[cfg(target_os = "linux")]
         nix::sys::prctl::set_child_subreaper(true)?;
-        let system = System::new().map_err(io::Error::other)?;
         let child = command.process_group(0).spawn()?;
         let group = nix::unistd::Pid::from_raw(child.id() as i32);
         Ok((
@@ -39,8 +39,12 @@ impl Family {
         ))
     }
 
-    /// The resident memory of all members.
-    pub(super) fn memory(&mut self) -> u64 {
+    pub(super) fn members(&self) -> impl Iterator<Item = Pid> {
+        self.members.iter().copied()
+    }
+
+    /// The resident bytes of each member.
+    pub(super) fn resident_memory(&mut self) -> Vec<(Pid, u64)> {
         self.samples += 1;
         if self.samples.is_multiple_of(SAMPLES_PER_SCAN) {
             self.scan();
@@ -50,11 +54,8 @@ impl Family {
             ProcessesToUpdate::Some(&members),
             ProcessRefreshKind::nothing().with_memory(),
         );
-        members
-            .iter()
-            .filter_map(|&member| self.system.process(member))
-            .map(|process| process.memory())
-            .sum()
+        let size = |pid: Pid| Some((pid, self.system.process(pid)?.memory()));
+        members.into_iter().filter_map(size).collect()
     }
 
     fn refresh(&mut self, which: ProcessesToUpdate, what: ProcessRefreshKind) {
@@ -82,9 +83,11 @@ impl Family {
             self.members.extend(found);
         }
     }
+}
 
-    /// Kills every member, and waits for those that are this process's children.
-    pub(super) fn end(&mut self) {
+impl Drop for ProcessTree {
+    /// Also waits for the members that are this process's children.
+    fn drop(&mut self) {
         let _ = killpg(self.group, Signal::SIGKILL);
         let (started, mut may_have_strays) = (Instant::now(), self.members.len() > 1);
         while (reap_and_see_children() | std::mem::take(&mut may_have_strays))

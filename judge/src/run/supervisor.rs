@@ -1,83 +1,150 @@
 //! The process that watches one run.
 
-use std::fs::{self, File};
-use std::io;
-use std::os::unix::process::ExitStatusExt;
-use std::process::{Command, ExitStatus};
-use std::sync::mpsc;
-use std::thread;
+use std::io::{self, Read, Write};
+use std::os::fd::AsFd;
+use std::os::unix::net::UnixStream;
+use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::process::{Child, Command};
 use std::time::{Duration, Instant};
+use std::{fs, thread};
 
 use nix::sys::resource::{UsageWho, getrusage};
-use nix::sys::signal::Signal;
+use nix::sys::time::TimeValLike;
+use sysinfo::{MemoryRefreshKind, System};
 
-use super::family::Family;
-use super::{Ending, Order};
+use super::machine;
+use super::meter::Meter;
+use super::process_tree::ProcessTree;
+use super::protocol::{Ending, Message, Order, Outcome, RunSettings};
+use super::stderr::Stderr;
+use crate::files::{scratch_error, scratch_file};
 use crate::finding::Usage;
 
-const POLL: Duration = Duration::from_millis(10);
+const SAMPLE_INTERVAL: Duration = Duration::from_millis(10);
+/// A run that waits for cores is given up at this many times its limit.
+const MOST_SLOWDOWN: u32 = 20;
 
-/// Carries out a grader's order, and reports on standard output. The run ends early if standard
-/// input closes.
+/// Carries out a grader's order. The module `protocol` says how the two talk.
 pub fn supervise(order: &str) -> io::Result<()> {
     let order: Order = serde_json::from_str(order)?;
-    let cannot_start = |error| {
-        (Ending::Failure(format!("cannot start {}: {error}", order.program.path)), Usage::default())
-    };
-    Ok(serde_json::to_writer(io::stdout(), &run(&order).unwrap_or_else(cannot_start))?)
+    let grader = UnixStream::from(io::stderr().as_fd().try_clone_to_owned()?);
+    let outcome = run(&order, &grader).unwrap_or_else(|error| Outcome::unfair(error.to_string()));
+    grader.set_nonblocking(false)?;
+    send(&grader, &Message::Ended(outcome))
 }
 
-fn run(order: &Order) -> io::Result<(Ending, Usage)> {
-    let mut command = Command::new(&order.program.path);
-    command
-        .args(&order.program.arguments)
-        .stdin(File::open(&order.stdin)?)
-        .stdout(File::create(&order.stdout)?)
-        .stderr(File::create(&order.stderr)?);
-    let (mut family, mut child) = Family::spawn(&mut command)?;
-    let started = Instant::now();
-
-    let (exited, events) = mpsc::channel();
-    let abandoned = exited.clone();
-    thread::spawn(move || exited.send(child.wait().map_or(Ending::Stopped, ending_of)));
-    thread::spawn(move || {
-        let _ = io::copy(&mut io::stdin(), &mut io::sink());
-        abandoned.send(Ending::Stopped)
-    });
-
-    let mut usage = Usage::default();
-    let ending = loop {
-        let event = events.recv_timeout(POLL).ok();
-        usage.time = started.elapsed();
-        usage.memory = usage.memory.max(if event.is_none() { family.memory() } else { 0 });
-        if let Some(ending) = event.or_else(|| excess(order, usage)) {
-            break ending;
-        }
-    };
-    family.end();
-    // Sampling misses short peaks; the kernel knows that of the largest process.
-    let unit = if cfg!(target_os = "macos") { 1 } else { 1_024 };
-    usage.memory = usage.memory.max(getrusage(UsageWho::RUSAGE_CHILDREN)?.max_rss() as u64 * unit);
-    Ok((excess(order, usage).unwrap_or(ending), usage))
+fn send(mut grader: &UnixStream, message: &Message) -> io::Result<()> {
+    grader.write_all(format!("{}\n", serde_json::to_string(message)?).as_bytes())
 }
 
-fn excess(order: &Order, usage: Usage) -> Option<Ending> {
-    let sizes =
-        [&order.stdout, &order.stderr].map(|path| fs::metadata(path).map_or(0, |file| file.len()));
-    if usage.memory > order.limits.memory {
-        Some(Ending::MemoryLimit)
-    } else if sizes[0].saturating_add(sizes[1]) > order.limits.output {
-        Some(Ending::OutputLimit)
-    } else {
-        (usage.time > order.limits.time).then_some(Ending::TimeLimit)
+fn run(order: &Order, grader: &UnixStream) -> io::Result<Outcome> {
+    let (settings, mut system) = (&order.settings, System::new().map_err(io::Error::other)?);
+    system.refresh_memory_specifics(MemoryRefreshKind::nothing().with_ram());
+    machine::lift_limits(settings, system.total_memory());
+    let stdout = fs::File::from(io::stdout().as_fd().try_clone_to_owned()?);
+    let stderr = scratch_file()?;
+    let folder =
+        settings.has_fresh_folder.then(tempfile::tempdir).transpose().map_err(scratch_error)?;
+
+    let (path, arguments) = order.program.words(folder.is_some());
+    let mut command = Command::new(path);
+    command.args(arguments).stderr(stderr.try_clone()?);
+    if let Some(folder) = &folder {
+        command.current_dir(folder).env("TMPDIR", folder.path());
     }
+    // A child's peak of memory starts at that of the image that it replaces: with `posix_spawn` all
+    // of ours, with `fork` only our few written pages. Setting a group makes `Command` fork. It
+    // would then hand a file of an unknown format to the shell, so those go the usual way.
+    if order.program.is_native() {
+        command.gid(nix::unistd::getgid().as_raw());
+    }
+    let cannot_start =
+        |error| io::Error::other(format!("cannot start {}: {error}", order.program.path));
+    let (tree, child) = ProcessTree::spawn(&mut command, system).map_err(cannot_start)?;
+    let (started, meter, outputs) = (Instant::now(), Meter::default(), [&stdout, &stderr]);
+    send(grader, &Message::Started(child.id() as i32))?;
+
+    let (ending, usage) =
+        Watch { order, grader, outputs, started, meter }.until_ended(tree, child)?;
+    let ending = machine::shortage(settings, &ending, usage).map_or(ending, Ending::Unfair);
+    Ok(Outcome { ending, usage, stderr: Stderr::read(&stderr)? })
 }
 
-fn ending_of(status: ExitStatus) -> Ending {
-    match (status.code(), status.signal().map(Signal::try_from)) {
-        (Some(0), _) => Ending::Success,
-        (Some(code), _) => Ending::Failure(format!("exited with status {code}")),
-        (_, Some(Ok(signal))) => Ending::Failure(format!("killed by {signal}")),
-        _ => Ending::Failure(status.to_string()),
+struct Watch<'a> {
+    order: &'a Order,
+    grader: &'a UnixStream,
+    outputs: [&'a fs::File; 2],
+    started: Instant,
+    meter: Meter,
+}
+
+impl Watch<'_> {
+    /// It polls, since a thread to wait on is one more thing that a strained machine may refuse.
+    fn until_ended(
+        mut self,
+        mut tree: ProcessTree,
+        mut child: Child,
+    ) -> io::Result<(Ending, Usage)> {
+        self.grader.set_nonblocking(true)?;
+        let mut next_sample = SAMPLE_INTERVAL;
+        let (ending, time) = loop {
+            let (status, time) = (child.try_wait()?, self.started.elapsed());
+            if let Some(status) = status {
+                let killed = || Ending::Killed(status.signal().unwrap_or(0));
+                break (status.code().map_or_else(killed, Ending::Exited), time);
+            }
+            if time >= next_sample {
+                next_sample = time + SAMPLE_INTERVAL;
+                if let Some(ending) = self.sample(&mut tree, time)? {
+                    break (ending, time);
+                }
+            }
+            // Short sleeps at first time a short run closely.
+            thread::sleep((time / 16).clamp(Duration::from_micros(100), SAMPLE_INTERVAL));
+        };
+        drop(tree);
+
+        // Sampling misses short peaks; the kernel knows that of the largest process.
+        let children = getrusage(UsageWho::RUSAGE_CHILDREN)?;
+        let unit = if cfg!(target_os = "macos") { 1 } else { 1_024 };
+        let memory = match (self.meter.peak_memory, children.max_rss() as u64 * unit) {
+            // So low a peak may be that of our own pages, which the program started from.
+            (sampled @ 1.., ..RunSettings::LEAST_MEMORY) => sampled,
+            (sampled, peak) => sampled.max(peak),
+        };
+        let cpu = (children.user_time() + children.system_time()).num_microseconds() as u64;
+        let usage = Usage { time, cpu: Duration::from_micros(cpu), memory };
+        Ok((self.excess(time, memory)?.unwrap_or(ending), usage))
+    }
+
+    fn sample(&mut self, tree: &mut ProcessTree, time: Duration) -> io::Result<Option<Ending>> {
+        let is_grader_waiting = self
+            .grader
+            .read(&mut [0])
+            .is_err_and(|error| error.kind() == io::ErrorKind::WouldBlock);
+        if !is_grader_waiting {
+            return Ok(Some(Ending::Stopped));
+        }
+        self.meter.sample_memory(tree);
+        if self.order.is_alone {
+            self.meter.sample_scheduling(tree);
+        }
+        self.excess(time, self.meter.peak_memory)
+    }
+
+    fn excess(&self, time: Duration, memory: u64) -> io::Result<Option<Ending>> {
+        let (limits, [stdout, stderr]) = (&self.order.settings, self.outputs);
+        Ok(if memory > limits.memory {
+            Some(Ending::MemoryLimit)
+        } else if stdout.metadata()?.len().saturating_add(stderr.metadata()?.len()) > limits.output
+        {
+            Some(Ending::OutputLimit)
+        } else if self.meter.own_time(time) > limits.time {
+            Some(Ending::TimeLimit)
+        } else if time > limits.time * MOST_SLOWDOWN {
+            Some(Ending::Unfair("the machine is too busy to give the run its time".to_owned()))
+        } else {
+            None
+        })
     }
 }

@@ -1,5 +1,6 @@
 use std::borrow::Cow;
-use std::{fmt, io};
+use std::fmt;
+use std::io::{self, ErrorKind};
 
 use crate::{Refusal, RefusalCode};
 
@@ -33,8 +34,10 @@ pub struct InputError {
 /// The kinds of [`InputError`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum InputErrorCode {
-    /// The file cannot be opened or read.
+    /// The file is missing or damaged.
     Unreadable,
+    /// The file may be sound, but this process lacks the rights or the means to read it.
+    Inaccessible,
     /// The text is not in the game's format.
     Syntax,
     /// The file holds more or less than it promises.
@@ -47,11 +50,16 @@ impl InputErrorCode {
     /// The name in reports.
     pub fn name(self) -> &'static str {
         match self {
-            Self::Unreadable => "unreadable",
+            Self::Unreadable | Self::Inaccessible => "unreadable",
             Self::Syntax => "syntax",
             Self::Count => "count",
             Self::Refused(code) => code.name(),
         }
+    }
+
+    /// Whether the text breaks the game's rules or format, so that no solver could answer it.
+    pub fn is_illegal_input(self) -> bool {
+        matches!(self, Self::Syntax | Self::Count | Self::Refused(RefusalCode::Invalid))
     }
 
     /// Whether the service is to blame rather than the input.
@@ -87,7 +95,16 @@ impl InputError {
 impl From<io::Error> for InputError {
     fn from(error: io::Error) -> Self {
         let message = printable(&error.to_string()).into_owned();
-        Self { code: InputErrorCode::Unreadable, location: None, message }
+        let code = match error.kind() {
+            ErrorKind::NotFound
+            | ErrorKind::NotADirectory
+            | ErrorKind::IsADirectory
+            | ErrorKind::InvalidData
+            | ErrorKind::InvalidInput
+            | ErrorKind::UnexpectedEof => InputErrorCode::Unreadable,
+            _ => InputErrorCode::Inaccessible,
+        };
+        Self { code, location: None, message }
     }
 }
 

@@ -1,0 +1,181 @@
+//! The command of a submission, and the mistakes in it that are not its author's.
+
+use std::ffi::OsString;
+use std::io::Read;
+use std::os::unix::fs::PermissionsExt;
+use std::path::{self, Path, PathBuf};
+use std::{env, fs};
+
+use perfectplay_solver::text::quoted;
+use serde::{Deserialize, Serialize};
+
+/// Files that are given to an interpreter.
+const SCRIPT_EXTENSIONS: [&str; 11] =
+    ["py", "sh", "bash", "js", "mjs", "rb", "pl", "php", "lua", "jar", "java"];
+
+/// How shells, `env` and `timeout` go on after the name of a command that they cannot start.
+const CANNOT_START: [&str; 4] =
+    [": not found", ": command not found", ": No such file", ": Permission denied"];
+
+/// How Java and Python lead up to the name of a program that they cannot find.
+const CANNOT_FIND: [&str; 2] = ["Could not find or load main class ", ": No module named "];
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Program {
+    pub(super) path: String,
+    arguments: Vec<String>,
+}
+
+impl Program {
+    /// Splits `COMMAND` or `NAME=COMMAND` into words as a shell would.
+    pub(crate) fn parse(text: &str) -> Result<(String, Self), String> {
+        let mut words = shlex::split(text)
+            .ok_or_else(|| format!("--run {}: a quote is not closed", quoted(text)))?;
+        let named = words
+            .first()
+            .and_then(|first| first.split_once('='))
+            .filter(|(name, _)| !name.is_empty() && !name.contains('/'));
+        let name = match named.map(|(name, rest)| (name.to_owned(), rest.to_owned())) {
+            Some((name, rest)) => {
+                words.splice(..1, (!rest.is_empty()).then_some(rest));
+                name
+            }
+            None => text.trim().to_owned(),
+        };
+        let (path, arguments) = words
+            .split_first()
+            .ok_or_else(|| format!("--run {}: there is no command", quoted(text)))?;
+        Ok((name, Self { path: path.clone(), arguments: arguments.to_vec() }))
+    }
+
+    /// The arguments, and the words in them, as in `sh -c 'python3 main.py'`.
+    fn argument_words(&self) -> impl Iterator<Item = &str> {
+        let whole = self.arguments.iter().map(String::as_str);
+        whole
+            .clone()
+            .chain(whole.flat_map(|argument| argument.split([' ', ';', '<', '=', '\'', '"'])))
+    }
+
+    /// Every path that the command may name.
+    pub(crate) fn paths(&self) -> Vec<PathBuf> {
+        let words = self.argument_words().filter(|word| *word != "-").map(PathBuf::from);
+        words.chain([self.path.clone().into()]).chain(locate(&self.path).ok()).collect()
+    }
+
+    /// The command's words for a run in another folder: those that name something here become
+    /// absolute.
+    pub(super) fn words(&self, is_elsewhere: bool) -> (OsString, Vec<OsString>) {
+        let placed = |word: &String| match path::absolute(word) {
+            Ok(path) if is_elsewhere && path.exists() => path.into_os_string(),
+            _ => word.into(),
+        };
+        let path = if self.path.contains('/') { placed(&self.path) } else { (&self.path).into() };
+        (path, self.arguments.iter().map(placed).collect())
+    }
+
+    /// Fails if the program, its interpreter or its script is not there.
+    pub(crate) fn check_startable(&self) -> Result<(), String> {
+        let cannot_start = |cause: String| format!("cannot start {}: {cause}", self.path);
+        let path = locate(&self.path).map_err(cannot_start)?;
+        check_interpreter(&path).map_err(cannot_start)?;
+        let is_option = |argument: &&String| argument.starts_with('-');
+        let Some(first) = self.arguments.iter().find(|argument| !is_option(argument)) else {
+            return Ok(());
+        };
+        let extension = first.rsplit_once('.').map_or("", |(_, extension)| extension);
+        // With spaces, it may be the code that follows `-c`.
+        let may_be_code = first.contains(' ') && self.arguments.iter().any(|word| is_option(&word));
+        match fs::File::open(first) {
+            Err(error) if SCRIPT_EXTENSIONS.contains(&extension) && !may_be_code => {
+                Err(format!("cannot start {} {first}: {first}: {error}", self.path))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Whether a run that failed with this status and last words never reached the author's code,
+    /// because something that the command names is missing.
+    pub(super) fn was_never_reached(&self, status: i32, stderr: &str) -> bool {
+        let stderr = stderr.replace(['\'', '‘', '’'], "");
+        let is_unstarted = matches!(status, 126 | 127);
+        let is_missing = |word: &str| {
+            let is_unfound =
+                |start: &&str| stderr.lines().any(|line| line.ends_with(&format!("{start}{word}")));
+            let is_refused = |end: &&str| stderr.contains(&format!(" {word}{end}"));
+            let is_unopened = |line: &str| {
+                let is_script =
+                    word.rsplit_once('.').is_some_and(|end| SCRIPT_EXTENSIONS.contains(&end.1));
+                is_script
+                    && line.contains(word)
+                    && line.contains("open")
+                    && !Path::new(word).exists()
+            };
+            CANNOT_FIND.iter().any(is_unfound)
+                || (is_unstarted && CANNOT_START.iter().any(is_refused) && locate(word).is_err())
+                || (stderr.lines().count() == 1 && is_unopened(&stderr))
+        };
+        self.argument_words().filter(|word| !word.is_empty()).any(is_missing)
+            || (is_unstarted && stderr.contains("error while loading shared libraries"))
+    }
+
+    /// Whether the kernel is sure to know its format: a script, or a binary for this machine.
+    pub(super) fn is_native(&self) -> bool {
+        // The magic number, the word size and the machine of an ELF file.
+        let format = |path: &Path| {
+            let start = first_bytes(path);
+            Some([start.get(..5)?, start.get(18..20)?].concat())
+        };
+        let Ok(path) = locate(&self.path) else { return false };
+        let ours = env::current_exe().ok().and_then(|ours| format(&ours));
+        first_bytes(&path).starts_with(b"#!") || (ours.is_some() && format(&path) == ours)
+    }
+}
+
+/// The file that a command's first word stands for, or why there is none.
+fn locate(word: &str) -> Result<PathBuf, String> {
+    let check = |path: PathBuf| match fs::metadata(&path) {
+        Ok(file) if file.is_dir() => Err("it is a folder".to_owned()),
+        Ok(file) if file.permissions().mode() & 0o111 == 0 => {
+            Err("it is not executable; `chmod +x` it, or name its interpreter".to_owned())
+        }
+        Ok(_) => Ok(path),
+        Err(error) => Err(error.to_string()),
+    };
+    if word.contains('/') {
+        return check(word.into());
+    }
+    let folders = env::var_os("PATH").unwrap_or_else(|| "/bin:/usr/bin".into());
+    match env::split_paths(&folders).find_map(|folder| check(folder.join(word)).ok()) {
+        Some(path) => Ok(path),
+        None if Path::new(word).is_file() => Err(format!("it is not in PATH; write ./{word}")),
+        None => Err("it is not in PATH".to_owned()),
+    }
+}
+
+fn first_bytes(path: &Path) -> Vec<u8> {
+    let mut start = Vec::new();
+    // A program may be executable and not readable.
+    let _ = fs::File::open(path).and_then(|file| file.take(256).read_to_end(&mut start));
+    start
+}
+
+/// The kernel reports a missing interpreter as if the script itself were missing.
+fn check_interpreter(script: &Path) -> Result<(), String> {
+    let start = first_bytes(script);
+    let Some(line) = start.strip_prefix(b"#!") else { return Ok(()) };
+    let line = String::from_utf8_lossy(line);
+    let mut words = line.split('\n').take(1).flat_map(|line| line.split([' ', '\t']));
+    let mut next = || words.find(|word| !word.is_empty());
+    let interpreter = match (next(), next()) {
+        (Some(env), Some(name)) if env.ends_with("/env") && !name.starts_with('-') => name,
+        (Some(interpreter), _) => interpreter,
+        (None, _) => return Ok(()),
+    };
+    match locate(interpreter) {
+        Ok(_) => Ok(()),
+        Err(_) if interpreter.ends_with('\r') => {
+            Err("its #! line ends with a carriage return; save it with Unix line ends".to_owned())
+        }
+        Err(cause) => Err(format!("its interpreter {interpreter}: {cause}")),
+    }
+}

@@ -1,0 +1,78 @@
+//! What the grader and a supervisor tell each other.
+//!
+//! The supervisor gets an [`Order`] as an argument. Its standard input and output are the files
+//! that the program is to have. Its standard error is a socket: it writes a [`Message`] a line
+//! there, and ends the run when the grader closes its end.
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::Program;
+use super::stderr::Stderr;
+use crate::finding::Usage;
+
+/// The first argument that makes this binary call [`supervise`](super::supervise) with its second.
+pub const SUPERVISE: &str = "--supervise-run";
+
+/// What one run may take, and where it happens.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct RunSettings {
+    /// By the wall clock.
+    pub time: Duration,
+    /// Resident bytes, of all its processes together.
+    pub memory: u64,
+    /// Bytes on standard output and standard error together.
+    pub output: u64,
+    /// Whether it gets an empty folder of its own instead of the current one.
+    pub has_fresh_folder: bool,
+}
+
+impl RunSettings {
+    /// The lowest limit on memory that can be enforced: starting any program takes over half of it.
+    pub const LEAST_MEMORY: u64 = 2_000_000;
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Order {
+    pub(super) program: Program,
+    pub(super) settings: RunSettings,
+    /// No other run goes on, so any wait for a core is down to the machine and does not count.
+    pub(super) is_alone: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) enum Message {
+    /// The program's process group, so that the grader can end it if the supervisor dies.
+    Started(i32),
+    Ended(Outcome),
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Outcome {
+    pub(super) ending: Ending,
+    pub(super) usage: Usage,
+    pub(super) stderr: Stderr,
+}
+
+/// How a run ended.
+#[derive(Serialize, Deserialize)]
+pub(super) enum Ending {
+    /// With this exit status.
+    Exited(i32),
+    /// By this signal.
+    Killed(i32),
+    TimeLimit,
+    MemoryLimit,
+    OutputLimit,
+    /// The grader closed its socket.
+    Stopped,
+    /// It could not start, or did not get what it is due, for this cause.
+    Unfair(String),
+}
+
+impl Outcome {
+    pub(super) fn unfair(cause: String) -> Self {
+        Self { ending: Ending::Unfair(cause), usage: Usage::default(), stderr: Stderr::default() }
+    }
+}

@@ -1,0 +1,92 @@
+//! Turns verdicts into points.
+
+use crate::Verdict;
+use crate::contest::{Subtask, Subtasks};
+
+/// How a submission did in one subtask.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Standing {
+    Passed,
+    Failed,
+    /// It has no test, or one that was not judged.
+    Untested,
+}
+
+impl Standing {
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Passed => "passed",
+            Self::Failed => "failed",
+            Self::Untested => "untested",
+        }
+    }
+
+    pub(crate) fn points(self, subtask: &Subtask) -> u32 {
+        if self == Self::Passed { subtask.points } else { 0 }
+    }
+}
+
+pub(crate) struct Score {
+    /// Nothing if the grader failed on the submission, or judged none of its tests.
+    pub(crate) total: Option<u32>,
+    pub(crate) standings: Vec<Standing>,
+}
+
+impl Score {
+    /// `tests` has the subtasks that each test may belong to. Tests past the end of `verdicts` were
+    /// not reached.
+    pub(crate) fn new(subtasks: &[Subtask], tests: &[Subtasks], verdicts: &[Verdict]) -> Self {
+        let (mut passed, mut failed, mut unjudged) =
+            (Subtasks::NONE, Subtasks::NONE, Subtasks::NONE);
+        for (index, &test) in tests.iter().enumerate() {
+            let union = match verdicts.get(index) {
+                Some(Verdict::Ok) => &mut passed,
+                Some(verdict) if verdict.is_fault() => &mut failed,
+                _ => &mut unjudged,
+            };
+            *union = union.or(test);
+        }
+        let standing = |index: usize| {
+            if failed.contains(index) {
+                Standing::Failed
+            } else if passed.contains(index) && !unjudged.contains(index) {
+                Standing::Passed
+            } else {
+                Standing::Untested
+            }
+        };
+        let standings: Vec<Standing> = (0..subtasks.len()).map(standing).collect();
+        let points =
+            standings.iter().zip(subtasks).map(|(standing, subtask)| standing.points(subtask));
+        let is_scored =
+            passed.or(failed) != Subtasks::NONE && !verdicts.contains(&Verdict::GraderError);
+        Self { total: is_scored.then(|| points.sum()), standings }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use perfectplay_solver::{Game, Shape};
+
+    use super::*;
+    use crate::contest::Contest;
+
+    #[test]
+    fn only_what_was_judged_is_scored() {
+        let contest = Contest::of(Game::DoubleMove);
+        let tests = [4, 20]
+            .map(|extent| contest.subtasks_of(Shape { game: Game::DoubleMove, extent, pairs: 1 }));
+        for (verdicts, total) in [
+            (&[Verdict::Ok, Verdict::Ok][..], Some(90)),
+            (&[Verdict::Ok, Verdict::Wrong], Some(49)),
+            (&[Verdict::Ok, Verdict::Unsolved], Some(49)),
+            (&[Verdict::OverLimit, Verdict::Ok], Some(0)),
+            (&[Verdict::Ok], Some(49)),
+            (&[Verdict::Ok, Verdict::GraderError], None),
+            (&[Verdict::Unsolved, Verdict::Unsolved], None),
+            (&[], None),
+        ] {
+            assert_eq!(Score::new(contest.subtasks, &tests, verdicts).total, total, "{verdicts:?}");
+        }
+    }
+}
