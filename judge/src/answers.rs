@@ -1,11 +1,13 @@
 //! Writes answer files.
 
-use std::fs::{self, Permissions};
-use std::io::{self, Read};
-use std::os::unix::fs::PermissionsExt;
-use std::path::{Path, PathBuf};
+use std::collections::{HashMap, HashSet};
+use std::io;
+use std::path::Path;
 
-use crate::truth::for_each_truth;
+use sha2::{Digest, Sha256};
+
+use crate::files::{Draft, Identity, text_of};
+use crate::truth::{Truth, for_each_truth};
 use crate::{File, Finding, Halt, Service, Test, Verdict};
 
 /// How many answer files were written, and how many were already there.
@@ -21,61 +23,67 @@ pub struct Written {
 /// answered in full gets no file, and goes to `complain`. `count` is right even after an error.
 pub fn write_answers(
     service: &dyn Service,
-    mut tests: Vec<Test>,
+    tests: &[Test],
     force: bool,
     count: &mut Written,
     complain: &mut dyn FnMut(Finding),
 ) -> Result<(), Halt> {
-    tests.retain(|test| {
-        let is_kept = test.answer.is_some() && !force;
-        count.kept += usize::from(is_kept);
-        if !is_kept && test.answer_path.is_none() {
+    let (mut inputs, mut paths) = (Vec::new(), Vec::new());
+    for test in tests {
+        if test.answer.is_some() && !force {
+            count.kept += 1;
+        } else if let Some(path) = &test.answer_path {
+            inputs.push(test.input.clone());
+            paths.push(path);
+        } else {
             let cause = "answers are written only on disk, not in a zip or for standard input";
             complain(Finding::new(Verdict::Invalid, cause).in_file(test.input.name()));
         }
-        !is_kept && test.answer_path.is_some()
-    });
-    let inputs: Vec<File> = tests.iter().map(|test| test.input.clone()).collect();
+    }
+    let all_inputs = tests.iter().filter_map(|test| test.input.identity()).collect();
+    let mut writer = Writer { force, inputs: all_inputs, written: HashMap::new() };
     for_each_truth(service, &inputs, |index, truth| {
-        let path = tests[index].answer_path.as_deref().expect("the others were dropped above");
-        let unwritable = |error: io::Error| {
-            Finding::new(Verdict::Invalid, format!("cannot write: {error}"))
-                .in_file(&path.to_string_lossy())
-        };
-        match truth.map(|truth| write_atomically(path, truth.text(), force)) {
-            // Another test shares this answer through a link, or it came after the listing.
-            Ok(Err(error)) if error.kind() == io::ErrorKind::AlreadyExists && path.exists() => {
-                count.kept += 1
+        match truth.map(|truth| writer.write(paths[index], &truth)) {
+            Ok(Ok(true)) => count.written += 1,
+            Ok(Ok(false)) => count.kept += 1,
+            Ok(Err(error)) => {
+                let cause = format!("cannot write the answer to {}: {error}", inputs[index].name());
+                complain(Finding::new(Verdict::GraderError, cause).in_file(&text_of(paths[index])));
             }
-            Ok(Ok(())) => count.written += 1,
-            Ok(Err(error)) => complain(unwritable(error)),
             Err(fault) => complain(fault),
         }
     })
 }
 
-/// A reader, or a run that is cut off, sees the whole new file or none of it.
-pub(crate) fn write_atomically(
-    path: &Path,
-    mut content: impl Read,
-    may_replace: bool,
-) -> io::Result<()> {
-    let path = behind_links(path);
-    let folder =
-        path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    fs::create_dir_all(folder)?;
-    // The draft's name is hidden, so that a leftover is never taken for a test.
-    let permissions =
-        fs::metadata(&path).map_or(Permissions::from_mode(0o666), |old| old.permissions());
-    let mut draft = tempfile::Builder::new().permissions(permissions).tempfile_in(folder)?;
-    io::copy(&mut content, &mut draft)?;
-    let saved = if may_replace { draft.persist(&path) } else { draft.persist_noclobber(&path) };
-    saved.map(drop).map_err(|failure| failure.error)
+struct Writer {
+    force: bool,
+    inputs: HashSet<Identity>,
+    /// The digest of each file written so far: tests may share one, by a link or a like name.
+    written: HashMap<Identity, [u8; 32]>,
 }
 
-/// Renaming onto a link would replace it. Its target may not exist yet, so `canonicalize` fails.
-fn behind_links(path: &Path) -> PathBuf {
-    const HOPS: usize = 16;
-    let hop = |path: &PathBuf| Some(path.parent()?.join(fs::read_link(path).ok()?));
-    std::iter::successors(Some(path.to_owned()), hop).take(HOPS).last().unwrap_or_default()
+impl Writer {
+    /// Returns whether the file was written.
+    fn write(&mut self, path: &Path, truth: &Truth) -> io::Result<bool> {
+        let mut digest = Sha256::new();
+        io::copy(&mut truth.text(), &mut digest)?;
+        let (digest, file) = (digest.finalize().into(), File::at(path));
+        if let Some(old) = file.identity() {
+            if self.inputs.contains(&old) {
+                return Err(io::Error::other("this file is an input too"));
+            }
+            match self.written.get(&old) {
+                Some(other) if *other == digest => return Ok(false),
+                Some(_) => return Err(io::Error::other("this file has another input's answer")),
+                None => {}
+            }
+        }
+        match Draft::of_test_file(path, truth.text())?.save(self.force) {
+            // It came after the listing.
+            Err(error) if error.kind() == io::ErrorKind::AlreadyExists => return Ok(false),
+            saved => saved?,
+        }
+        self.written.extend(file.identity().map(|identity| (identity, digest)));
+        Ok(true)
+    }
 }

@@ -18,7 +18,7 @@ pub enum Exit {
     BadInput = 2,
     /// The service failed or refused the credentials.
     Service = 3,
-    /// Ctrl-C.
+    /// A signal, such as Ctrl-C.
     Interrupted = 130,
 }
 

@@ -29,7 +29,7 @@ mod truth;
 
 pub use answers::{Written, write_answers};
 pub use check::check;
-pub use files::File;
+pub use files::{File, check_writable, replace_file};
 pub use finding::{Exit, Finding, Verdict};
 pub use grade::grade;
 pub use service::{Halt, Row, Service, Step};

@@ -68,6 +68,11 @@ impl<W: Write> Rows<W> {
         Self { out, format, names_files, buffer, prefix: Vec::new() }
     }
 
+    /// Where the rows go.
+    pub fn get_mut(&mut self) -> &mut W {
+        &mut self.out
+    }
+
     /// Sets the file of the rows that follow.
     pub fn begin_file(&mut self, name: &str) {
         self.prefix = match self.format {

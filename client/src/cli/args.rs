@@ -6,10 +6,11 @@ use std::time::Duration;
 
 use clap::{ArgGroup, Args, Parser, Subcommand};
 use perfectplay_judge::checker::Protocol;
-use perfectplay_judge::{report, rows};
+use perfectplay_judge::{File, Halt, report, rows};
 use perfectplay_solver::{Game, Method};
 
 use super::connection::Connection;
+use super::destination::Destination;
 use super::serve::{Ready, Serve};
 use super::values;
 
@@ -66,7 +67,7 @@ pub(super) struct Solving {
 
 #[derive(Args)]
 pub(super) struct Zips {
-    /// The most that a zip may expand to
+    /// The most that a zip or a gzipped file may expand to
     #[arg(long, value_name = "SIZE", default_value = "4GiB", value_parser = values::size)]
     pub(super) max_zip_size: u64,
 }
@@ -92,6 +93,31 @@ pub(super) struct ReportOutput {
     /// In text, list every test of `check` and every failure of `grade`
     #[arg(short, long)]
     pub(super) verbose: bool,
+}
+
+impl RowOutput {
+    pub(super) fn destination<'a>(
+        &self,
+        connection: &Connection,
+        sources: impl Iterator<Item = &'a File>,
+    ) -> Result<Destination, Halt> {
+        Destination::new(
+            self.output.as_deref(),
+            report::Format::Rows(self.format),
+            connection,
+            sources,
+        )
+    }
+}
+
+impl ReportOutput {
+    pub(super) fn destination<'a>(
+        &self,
+        connection: &Connection,
+        sources: impl Iterator<Item = &'a File>,
+    ) -> Result<Destination, Halt> {
+        Destination::new(self.output.as_deref(), self.format, connection, sources)
+    }
 }
 
 #[derive(Args)]
@@ -187,7 +213,7 @@ pub(super) struct Generate {
     /// The folder that gets `data/sample` and `data/secret`
     #[arg(short, long, value_name = "DIR")]
     pub(super) output: PathBuf,
-    /// Replace other tests of the same names
+    /// Replace other tests and answers of the same names
     #[arg(long)]
     pub(super) force: bool,
     #[command(flatten)]
@@ -199,7 +225,8 @@ pub(super) struct Checker {
     /// The judge system's way of calling
     #[arg(long, value_parser = values::protocol())]
     pub(super) protocol: Protocol,
-    /// testlib: INPUT OUTPUT ANSWER; kattis: INPUT ANSWER FEEDBACK_DIR; cms: INPUT ANSWER OUTPUT
+    /// testlib: INPUT OUTPUT ANSWER; kattis: INPUT ANSWER FEEDBACK_DIR; cms: INPUT ANSWER OUTPUT;
+    /// and whatever else that system passes
     #[arg(value_name = "ARGS")]
     pub(super) arguments: Vec<PathBuf>,
     #[command(flatten)]

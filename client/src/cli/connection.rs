@@ -6,7 +6,7 @@ use std::time::Duration;
 use clap::error::ErrorKind;
 use clap::parser::ValueSource;
 use clap::{ArgMatches, Args, value_parser};
-use perfectplay_judge::Halt;
+use perfectplay_judge::{File, Halt};
 use perfectplay_server::Config;
 use perfectplay_solver::Limits;
 
@@ -120,6 +120,12 @@ pub(super) fn refuse_resources_with_server(matches: &ArgMatches) -> Result<(), c
 }
 
 impl Connection {
+    /// The files of secrets and certificates that it names.
+    pub(super) fn files(&self) -> Vec<File> {
+        let paths = [&self.token_file, &self.ca_cert, &self.client_cert, &self.client_key];
+        paths.into_iter().flatten().map(|path| File::at(path)).collect()
+    }
+
     pub(super) fn builder(&self) -> Result<Builder, Halt> {
         let mut builder = self.server.iter().fold(Client::builder(), Builder::server);
         if self.server.is_empty() {

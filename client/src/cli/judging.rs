@@ -1,7 +1,6 @@
-//! `check`, `grade`, `generate` and `checker`.
+//! `check`, `grade` and `generate`.
 
 use std::cell::OnceCell;
-use std::io::{self, BufWriter, Write};
 use std::sync::Arc;
 use std::thread;
 
@@ -11,17 +10,17 @@ use perfectplay_judge::run::{RunSettings, Runner};
 use perfectplay_judge::{self as judge, Exit, Halt, Submission, TestSet};
 use perfectplay_solver::text::printable;
 
-use super::args::{Check, Checker, Generate, Grade, ReportOutput};
-use super::output::{self, complain, remark, warn};
+use super::args::{Check, Generate, Grade, ReportOutput};
+use super::destination::Destination;
+use super::output::{complain, remark, warn};
 use super::progress::{Measure, Progress};
 use super::session::Session;
-use super::solve::save_answers;
 
-fn publish(report: &Report, out: impl Write, output: &ReportOutput) -> Result<Exit, Halt> {
+fn publish(report: &Report, out: Destination, output: &ReportOutput) -> Result<Exit, Halt> {
     report.warnings.iter().for_each(warn);
-    let mut out = BufWriter::new(out);
-    report.write(&mut out, output.format, output.verbose)?;
-    out.flush()?;
+    let mut content = Vec::new();
+    report.write(&mut content, output.format, output.verbose)?;
+    out.write_whole(&content)?;
     report.grader_errors().for_each(complain);
     if let Some(test) = &report.stopped_at {
         remark(format_args!("interrupted: the report stops before {}", printable(test)));
@@ -31,8 +30,8 @@ fn publish(report: &Report, out: impl Write, output: &ReportOutput) -> Result<Ex
 
 pub(super) fn check(args: Check) -> Result<Exit, Halt> {
     let set = TestSet::to_judge(&args.paths, args.zips.max_zip_size);
+    let out = args.output.destination(&args.solving.connection, set.files())?;
     let session = Session::start(&args.solving)?;
-    let out = output::open(args.output.output.as_deref(), set.files())?;
     publish(&judge::check(&session, set, args.strict)?, out, &args.output)
 }
 
@@ -52,8 +51,9 @@ pub(super) fn grade(args: Grade) -> Result<Exit, Halt> {
     };
     let jobs = args.jobs.map(Into::into).or_else(|| thread::available_parallelism().ok());
     let runner = Runner::new(settings, jobs.map_or(1, usize::from));
+    let sources = set.files().chain(submissions.iter().flat_map(Submission::files));
+    let out = args.output.destination(&args.solving.connection, sources)?;
     let session = Session::start(&args.solving)?;
-    let out = output::open(args.output.output.as_deref(), set.files())?;
 
     let (counts, bar) = (Arc::new(Mutex::new(None)), OnceCell::new());
     let report = judge::grade(&session, set, &submissions, &runner, &|done, total| {
@@ -68,17 +68,24 @@ pub(super) fn grade(args: Grade) -> Result<Exit, Halt> {
 pub(super) fn generate(args: Generate) -> Result<Exit, Halt> {
     let game = args.solving.game.expect("clap requires --game here");
     let session = Session::start(&args.solving)?;
-    save_answers(
-        &session,
-        judge::generate::write_inputs(game, args.seed, &args.output, args.force)?,
-        true,
-    )
+    match judge::generate::generate(&session, game, args.seed, &args.output, args.force)? {
+        Ok(tests) => {
+            remark(format_args!("{tests} tests written, each with its answer"));
+            Ok(Exit::Ok)
+        }
+        Err(fault) => {
+            complain(format_args!("nothing was written, since a test has no answer: {fault}"));
+            Ok(fault.exit())
+        }
+    }
 }
 
-pub(super) fn checker(args: Checker) -> Result<u8, Halt> {
-    let ruling =
-        judge::checker::rule(&Session::start(&args.solving)?, args.protocol, &args.arguments)?;
-    io::stdout().write_all(ruling.stdout.as_bytes())?;
-    remark(ruling.message);
-    Ok(ruling.status)
+pub(super) fn checker(args: super::args::Checker) -> u8 {
+    let ruled = Session::start(&args.solving).and_then(|session| {
+        let ruling = judge::checker::rule(&session, args.protocol, &args.arguments)?;
+        std::io::Write::write_all(&mut std::io::stdout(), ruling.stdout.as_bytes())?;
+        remark(ruling.message);
+        Ok(ruling.status)
+    });
+    ruled.inspect_err(|halt| complain(halt)).unwrap_or(judge::checker::FAILURE)
 }

@@ -2,7 +2,9 @@
 
 mod args;
 mod connection;
+mod destination;
 mod feed;
+mod interrupt;
 mod judging;
 mod output;
 mod progress;
@@ -13,53 +15,46 @@ mod status;
 mod values;
 
 use std::ffi::OsString;
-use std::io::{self, Write};
 use std::process::ExitCode;
 
 use clap::{CommandFactory, FromArgMatches};
-use perfectplay_judge::{Exit, Halt, checker, run};
+use perfectplay_judge::checker::FAILURE;
+use perfectplay_judge::{Exit, Halt, run};
 
 use self::args::{Cli, Command};
+use self::destination::Destination;
 use self::output::complain;
 
 /// The `perfectplay` command. Not part of the library's API.
 pub fn run_command_line() -> ExitCode {
     let arguments: Vec<OsString> = std::env::args_os().collect();
-    let first = arguments.get(1).and_then(|first| first.to_str());
-    if let (Some(run::SUPERVISE), Some(order)) = (first, arguments.get(2)) {
-        return run::supervise(&order.to_string_lossy())
-            .map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS);
+    if let [_, first, order] = &arguments[..]
+        && first == run::SUPERVISE
+    {
+        let supervised = run::supervise(&order.to_string_lossy());
+        return if supervised.is_ok() { ExitCode::SUCCESS } else { ExitCode::FAILURE };
     }
-    // A judge system must never take a checker's own trouble for a verdict.
-    let failure =
-        |usual: Exit| if first == Some("checker") { checker::FAILURE } else { usual as u8 };
-    let parsed = Cli::command().try_get_matches_from(&arguments).and_then(|matches| {
+    let (cli, mut bad_usage) = (Cli::command(), Exit::BadInput as u8);
+    if arguments.get(1).is_some_and(|first| first == "checker") {
+        // A judge system must never take a checker's own trouble for a verdict.
+        bad_usage = FAILURE;
+    }
+    let parsed = cli.try_get_matches_from(arguments).and_then(|matches| {
         connection::refuse_resources_with_server(&matches)?;
         Cli::from_arg_matches(&matches)
     });
-    let status = match parsed.map(|cli| execute(cli.command)) {
-        Ok(Ok(status)) => status,
-        Ok(Err(Halt::Output(error))) if error.kind() == io::ErrorKind::BrokenPipe => {
-            failure(Exit::Ok)
-        }
-        Ok(Err(halt)) => {
-            complain(&halt);
-            failure(match halt {
-                Halt::Interrupted => Exit::Interrupted,
-                Halt::Output(_) | Halt::Usage(_) => Exit::BadInput,
-                Halt::Service(_) => Exit::Service,
-            })
-        }
+    match parsed {
+        Ok(cli) => execute(cli.command).into(),
         Err(usage) => {
             let _ = usage.print();
-            if usage.use_stderr() { failure(Exit::BadInput) } else { 0 }
+            if usage.use_stderr() { bad_usage.into() } else { ExitCode::SUCCESS }
         }
-    };
-    status.into()
+    }
 }
 
-fn execute(command: Command) -> Result<u8, Halt> {
-    let exit = match command {
+/// Returns the exit status.
+fn execute(command: Command) -> u8 {
+    let result = match command {
         Command::Solve(args) => solve::solve(args),
         Command::Analyze(args) => solve::analyze(args),
         Command::Check(args) => judging::check(args),
@@ -73,9 +68,16 @@ fn execute(command: Command) -> Result<u8, Halt> {
             // The generator panics on a closed pipe.
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "perfectplay", &mut script);
-            io::stdout().write_all(&script)?;
-            Ok(Exit::Ok)
+            Destination::STDOUT.write_whole(&script).map(|()| Exit::Ok)
         }
     };
-    exit.map(|exit| exit as u8)
+    let exit = result.unwrap_or_else(|halt| {
+        complain(&halt);
+        match halt {
+            Halt::Interrupted => Exit::Interrupted,
+            Halt::Output(_) | Halt::Usage(_) => Exit::BadInput,
+            Halt::Service(_) => Exit::Service,
+        }
+    });
+    if exit == Exit::Interrupted { interrupt::exit_status() } else { exit as u8 }
 }

@@ -1,12 +1,8 @@
-//! Where results, complaints and logs go.
+//! Complaints, warnings and logs, all on standard error.
 
 use std::fmt::Display;
-use std::fs;
 use std::io::{self, IsTerminal, Write};
-use std::path::Path;
 
-use perfectplay_judge::{File, Halt};
-use perfectplay_solver::text::printable;
 use tracing::level_filters::LevelFilter;
 use tracing_subscriber::EnvFilter;
 
@@ -23,43 +19,6 @@ pub(super) fn complain(cause: impl Display) {
 
 pub(super) fn warn(cause: impl Display) {
     remark(format_args!("warning: {cause}"));
-}
-
-struct Terminal(io::Stdout);
-
-impl Write for Terminal {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        progress::hide_while(|| self.0.write_all(bytes)).map(|()| bytes.len())
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        self.0.flush()
-    }
-}
-
-/// Opens `-o FILE`, or standard output. It will not overwrite one of the command's own `sources`.
-pub(super) fn open<'a>(
-    path: Option<&Path>,
-    mut sources: impl Iterator<Item = &'a File>,
-) -> Result<Box<dyn Write>, Halt> {
-    let Some(path) = path.filter(|path| *path != Path::new("-")) else {
-        return Ok(if io::stdout().is_terminal() {
-            Box::new(Terminal(io::stdout()))
-        } else {
-            Box::new(io::stdout())
-        });
-    };
-    let (target, name) = (File::at(path), path.to_string_lossy());
-    if path.is_file() && sources.any(|source| source.is_stored_in(&target)) {
-        return Err(Halt::Usage(format!(
-            "-o {}: that would overwrite a file that this command reads",
-            printable(&name)
-        )));
-    }
-    Ok(Box::new(
-        fs::File::create(path)
-            .map_err(|error| Halt::Usage(format!("-o {}: {error}", printable(&name))))?,
-    ))
 }
 
 /// Sends logs to standard error, as `RUST_LOG` says or else from `level` up.

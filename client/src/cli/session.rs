@@ -9,18 +9,18 @@ use std::{panic, thread};
 
 use futures_util::FutureExt;
 use perfectplay_judge::run::check_threads;
-use perfectplay_judge::{Exit, File, Halt, Row, Service, Step};
+use perfectplay_judge::{File, Halt, Row, Service, Step};
 use perfectplay_proto::{ANALYZE, decode_analysis, wire};
 use perfectplay_solver::text::{InputError, Reader};
 use perfectplay_solver::{Analysis, Game, Position, Refusal, RefusalCode, Shape};
 use tokio::runtime::{self, Handle};
-use tokio::signal::unix::{SignalKind, signal};
 use tokio_util::sync::CancellationToken;
 use tracing::level_filters::LevelFilter;
 
 use super::args::Solving;
 use super::connection::halt;
 use super::feed::{Feed, Meter, Reading, Tag};
+use super::interrupt;
 use super::output::start_logging;
 use super::progress::Progress;
 use crate::client::reach;
@@ -38,9 +38,12 @@ pub(super) fn start_runtime(io_threads: usize, workers: usize) -> Result<Handle,
     builder.worker_threads(io_threads).max_blocking_threads(2 * workers + 16).enable_all();
     // Tokio panics or hangs if it cannot start a thread. A job needs one worker and one reader.
     check_threads(io_threads + 2).map_err(Halt::no_threads)?;
-    let runtime =
-        builder.build().map_err(|error| Halt::Service(format!("cannot start: {error}")))?;
+    let runtime = builder.build().map_err(cannot_start)?;
     Ok(Box::leak(Box::new(runtime)).handle().clone())
+}
+
+fn cannot_start(error: io::Error) -> Halt {
+    Halt::Service(format!("cannot start: {error}"))
 }
 
 pub(super) struct Session {
@@ -63,7 +66,7 @@ impl Session {
             start_runtime(1, builder.embedded.as_ref().map_or(0, |config| config.workers))?;
         let interrupt = CancellationToken::new();
         let client = runtime.block_on(async {
-            tokio::spawn(watch_for_interrupts(signal(SignalKind::interrupt())?, interrupt.clone()));
+            interrupt::watch(interrupt.clone()).map_err(cannot_start)?;
             interrupt
                 .run_until_cancelled(builder.connect())
                 .await
@@ -78,7 +81,8 @@ impl Session {
     /// For commands that block on a read with nothing unsaved, Ctrl-C can end the process at once.
     pub(super) fn exit_on_interrupt(&self) {
         let interrupted = self.interrupt.clone().cancelled_owned();
-        self.runtime.spawn(interrupted.map(|()| std::process::exit(Exit::Interrupted as i32)));
+        self.runtime
+            .spawn(interrupted.map(|()| std::process::exit(interrupt::exit_status().into())));
     }
 
     fn wait<T>(&self, work: impl Future<Output = T>) -> Result<T, Halt> {
@@ -112,17 +116,6 @@ impl Session {
             }
         }
     }
-}
-
-/// The first Ctrl-C asks the command to stop in good order, and the second insists.
-async fn watch_for_interrupts(
-    mut signals: tokio::signal::unix::Signal,
-    interrupt: CancellationToken,
-) {
-    signals.recv().await;
-    interrupt.cancel();
-    signals.recv().await;
-    std::process::exit(Exit::Interrupted as i32);
 }
 
 impl Service for Session {

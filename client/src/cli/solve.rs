@@ -11,7 +11,8 @@ use perfectplay_solver::RefusalCode;
 use perfectplay_solver::text::{InputError, InputErrorCode, printable};
 
 use super::args::{Analyze, Solve};
-use super::output::{self, complain, remark, warn};
+use super::destination::allow_closed_pipe;
+use super::output::{complain, remark, warn};
 use super::session::Session;
 
 /// Reports errors as they come, and keeps the exit status that they add up to.
@@ -79,11 +80,11 @@ pub(super) fn solve(args: Solve) -> Result<Exit, Halt> {
     set.faults.iter().for_each(|fault| errors.of_finding(fault));
     let session = Session::start(&args.solving)?;
     if args.write_answers {
-        return Ok(save_answers(&session, set.tests, args.force)?.max(errors.exit));
+        return Ok(save_answers(&session, &set.tests, args.force)?.max(errors.exit));
     }
 
-    let out = output::open(args.output.output.as_deref(), set.files())?;
-    let mut rows = Rows::new(out, args.output.format, !set.is_single_file);
+    let out = args.output.destination(&args.solving.connection, set.files())?;
+    let mut rows = Rows::new(out.into_stream(), args.output.format, !set.is_single_file);
     let inputs: Vec<File> = set.tests.into_iter().map(|test| test.input).collect();
     let (mut file, mut case) = (0, 0);
     let solved = session.solve(inputs.clone(), &mut |step| match step {
@@ -94,6 +95,9 @@ pub(super) fn solve(args: Solve) -> Result<Exit, Halt> {
             case += 1;
             if let Err(error) = &row.outcome {
                 errors.of_position(inputs[file].name(), case, error);
+            }
+            if is_from_an_input(&row.outcome) {
+                rows.get_mut().open()?;
             }
             rows.write(case, &row)
         }
@@ -112,14 +116,19 @@ pub(super) fn solve(args: Solve) -> Result<Exit, Halt> {
         ));
         return Ok(Exit::Interrupted);
     }
-    solved.map(|()| errors.exit)
+    allow_closed_pipe(solved).map(|()| errors.exit)
 }
 
-pub(super) fn save_answers(session: &Session, tests: Vec<Test>, force: bool) -> Result<Exit, Halt> {
+/// A mistyped path should not cost the user the old content of `-o`.
+fn is_from_an_input<T>(outcome: &Result<T, InputError>) -> bool {
+    !outcome.as_ref().is_err_and(|error| error.code.is_unreadable())
+}
+
+fn save_answers(session: &Session, tests: &[Test], force: bool) -> Result<Exit, Halt> {
     let (mut count, mut errors) = (Written::default(), Errors::default());
     let result =
         write_answers(session, tests, force, &mut count, &mut |fault| errors.of_finding(&fault));
-    let hint = if count.kept > 0 { " (--force replaces them)" } else { "" };
+    let hint = if count.kept > 0 && !force { " (--force replaces them)" } else { "" };
     remark(format_args!("answer files: {} written, {} kept{hint}", count.written, count.kept));
     result.map(|()| errors.exit)
 }
@@ -127,8 +136,8 @@ pub(super) fn save_answers(session: &Session, tests: Vec<Test>, force: bool) -> 
 pub(super) fn analyze(args: Analyze) -> Result<Exit, Halt> {
     let (file, session) = (File::at(&args.file), Session::start(&args.solving)?);
     session.exit_on_interrupt();
-    let out = output::open(args.output.output.as_deref(), std::iter::once(&file))?;
-    let mut explainer = Explainer::new(BufWriter::new(out), args.output.format);
+    let out = args.output.destination(&args.solving.connection, std::iter::once(&file))?;
+    let mut explainer = Explainer::new(BufWriter::new(out.into_stream()), args.output.format);
     let (mut errors, wanted) = (Errors::default(), args.case.map(u64::from));
 
     let read = file.read(|source| {
@@ -146,8 +155,13 @@ pub(super) fn analyze(args: Analyze) -> Result<Exit, Halt> {
                     .map_err(|refusal| InputError::refused(location, &refusal))?;
                 Ok((position, analysis))
             });
+            if let Err(error) = &outcome {
+                errors.of_position(file.name(), case, error);
+            }
+            if is_from_an_input(&outcome) {
+                explainer.get_mut().get_mut().open()?;
+            }
             explainer.write(file.name(), case, reader.game(), &outcome)?;
-            outcome.err().iter().for_each(|error| errors.of_position(file.name(), case, error));
         }
         let Some(wanted) = wanted.filter(|&wanted| wanted > case) else { return Ok(()) };
         last_error.iter().for_each(|error| complain(error.in_file(file.name())));
@@ -157,6 +171,7 @@ pub(super) fn analyze(args: Analyze) -> Result<Exit, Halt> {
         )))
     });
     errors.end_run();
-    read.map_err(|error| Halt::Usage(InputError::from(error).in_file(file.name())))?
-        .map(|()| errors.exit)
+    let analyzed =
+        read.map_err(|error| Halt::Usage(InputError::from(error).in_file(file.name())))?;
+    allow_closed_pipe(analyzed).map(|()| errors.exit)
 }

@@ -13,13 +13,14 @@ use serde_json::{Value, json};
 
 use super::args::Status;
 use super::connection::halt;
-use super::output::{self, complain};
+use super::output::complain;
 use super::session::start_runtime;
 use crate::Error;
 use crate::client::reach;
 use crate::target::Target;
 
 pub(super) fn status(args: Status) -> Result<Exit, Halt> {
+    let destination = args.output.destination(&args.connection, std::iter::empty())?;
     let builder = args.connection.builder()?;
     let replies = start_runtime(1, 0)?.block_on(async {
         let (targets, _) = builder.targets()?;
@@ -28,9 +29,7 @@ pub(super) fn status(args: Status) -> Result<Exit, Halt> {
         }
         Ok(join_all(targets.iter().map(ask)).await.concat())
     });
-    let (mut out, mut exit) =
-        (output::open(args.output.output.as_deref(), std::iter::empty())?, Exit::Ok);
-    let mut seen = Vec::new();
+    let (mut out, mut seen, mut exit) = (Vec::new(), Vec::new(), Exit::Ok);
     for reply in replies.map_err(halt)? {
         match reply {
             Ok((_, status)) if seen.contains(&status.replica) => {}
@@ -43,6 +42,9 @@ pub(super) fn status(args: Status) -> Result<Exit, Halt> {
                 exit = Exit::Service;
             }
         }
+    }
+    if !seen.is_empty() {
+        destination.write_whole(&out)?;
     }
     Ok(exit)
 }

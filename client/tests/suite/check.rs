@@ -150,6 +150,21 @@ fn the_highest_exit_status_wins() {
 }
 
 #[test]
+fn a_closed_pipe_leaves_the_status_that_was_earned() {
+    let workdir = Workdir::with(&[("bad", &format!("0 0\n{}", "9 0\n".repeat(100_000)))]);
+    for test in 0..3_000 {
+        workdir.write(&format!("t/{test}.in"), "2 0");
+        workdir.write(&format!("t/{test}.ans"), "0 8");
+    }
+    for (command, status) in
+        [("check t", 1), ("grade t --outputs t -v", 1), ("solve bad", 2), ("analyze bad", 2)]
+    {
+        workdir.shell(&format!("{{ perfectplay {command}; echo $? > status; }} | head -n 1"));
+        assert_eq!(workdir.read("status"), format!("{status}\n"), "{command}");
+    }
+}
+
+#[test]
 fn strict_enforces_the_contests_limits_and_format() {
     let long_game = format!("1\n10001\n{}", "0 0\n".repeat(10_001));
     let many_games = format!("101\n{}", "1\n0 0\n".repeat(101));

@@ -1,10 +1,14 @@
 //! Generated sets are sound, and catch the programs that people get wrong.
 
+use std::os::unix::fs::MetadataExt;
+use std::time::Instant;
+
+use nix::sys::signal::Signal;
 use perfectplay::{DoubleMove, Method, Position};
 use perfectplay_solver::Limits;
 use perfectplay_solver::text::Reader;
 
-use crate::workdir::Workdir;
+use crate::workdir::{Workdir, finish, signal};
 
 /// The inputs of a new set, by name.
 fn generate(workdir: &Workdir, game: &str, seed: u64) -> Vec<(String, String)> {
@@ -135,4 +139,46 @@ fn other_tests_are_replaced_only_by_force() {
     workdir.run("generate --game double-move --seed 2 -o set").exits(2).says("--force");
     workdir.run("generate --game double-move --seed 2 -o set --force").exits(0);
     workdir.run("check --strict set").exits(0);
+}
+
+#[test]
+fn a_test_and_its_answer_change_together_and_only_when_asked() {
+    let workdir = Workdir::with(&[]);
+    let generate =
+        |flags: &str| workdir.run(&format!("generate --game double-move -o set {flags}"));
+    generate("--max-stones 20").exits(2).says("nothing was written").says("--max-stones");
+    assert!(!workdir.path("set").exists());
+
+    generate("").exits(0);
+    let edited = "set/data/sample/01-opening.ans";
+    workdir.write(edited, "edited");
+    let contents = || workdir.shell("find set -type f | sort | xargs cat").out;
+    let before = contents();
+    generate("").exits(2).says("01-opening.ans holds another answer; --force");
+    generate("--seed 2 --force --max-stones 20").exits(2);
+    assert_eq!(contents(), before);
+    generate("--force").exits(0);
+    assert_eq!(workdir.read(edited), "4 4\n");
+}
+
+#[test]
+fn no_input_is_left_with_an_old_answer_whenever_generate_is_stopped() {
+    let workdir = Workdir::with(&[]);
+    let first_random = "set/data/secret/group1/04-forest.in";
+    workdir.run("generate --game double-move -o set").exits(0);
+    for (seed, how) in (2..12).zip([Signal::SIGINT, Signal::SIGKILL].iter().cycle()) {
+        let inode = || std::fs::metadata(workdir.path(first_random)).unwrap().ino();
+        let old = inode();
+        let child =
+            workdir.spawn(&format!("generate --game double-move -o set --force --seed {seed}"));
+        // Stop it as it starts to replace files.
+        let started = Instant::now();
+        while inode() == old {
+            assert!(started.elapsed().as_secs() < 120, "no file is replaced");
+        }
+        signal(&child, *how);
+        finish(child);
+        let verdicts = workdir.run("check set --format jsonl").fields("test", &["verdict"]);
+        assert!(verdicts.iter().all(|verdict| verdict == "ok" || (verdict == "missing" && *how == Signal::SIGKILL)));
+    }
 }

@@ -13,6 +13,7 @@ mod layouts;
 mod library;
 mod lifecycle;
 mod limits;
+mod overwriting;
 mod programs;
 mod reports;
 mod security;

@@ -51,6 +51,11 @@ impl<W: Write> Explainer<W> {
         Self { out, format, is_first: true }
     }
 
+    /// Where the analyses go.
+    pub fn get_mut(&mut self) -> &mut W {
+        &mut self.out
+    }
+
     /// Writes the analysis of position number `case` of `file`.
     pub fn write(
         &mut self,

@@ -6,6 +6,7 @@ mod limited;
 mod listing;
 mod recording;
 mod reopened;
+mod replace;
 mod slice;
 mod spool;
 
@@ -25,6 +26,8 @@ use self::limited::Limited;
 pub(crate) use self::listing::{Entry, Listing, is_container, list, list_beside, list_shallow};
 pub(crate) use self::recording::Recorder;
 use self::recording::Recording;
+pub(crate) use self::replace::Draft;
+pub use self::replace::{check_writable, replace_file};
 pub(crate) use self::spool::{Kept, Spool, scratch_error, scratch_file};
 
 /// Something to read. It holds no descriptor until it is read. A name that ends in `.gz` is read
@@ -43,6 +46,7 @@ enum Source {
     Disk(PathBuf),
     Zip(Member),
     Stdin,
+    Memory(Arc<[u8]>),
 }
 
 /// What all names of one file have in common.
@@ -73,6 +77,11 @@ impl File {
         Self::new(text_of(path), Source::Disk(path.to_owned()))
     }
 
+    /// A file that is not on disk yet.
+    pub(crate) fn in_memory(name: String, content: &[u8]) -> Self {
+        Self::new(name, Source::Memory(content.into()))
+    }
+
     /// Makes it an error for gzip to expand the file past `max_size` bytes.
     pub(crate) fn limited_to(self, max_size: u64) -> Self {
         Self { max_size, ..self }
@@ -95,6 +104,7 @@ impl File {
     pub fn size(&self) -> Option<u64> {
         match &self.source {
             Source::Zip(member) => Some(member.size()),
+            Source::Memory(content) => Some(content.len() as u64),
             _ => self.metadata().filter(fs::Metadata::is_file).map(|metadata| metadata.len()),
         }
     }
@@ -127,13 +137,14 @@ impl File {
             Source::Disk(path) => Ok(unpack(&mut fs::File::open(path)?)),
             Source::Zip(member) => member.read(unpack),
             Source::Stdin => Ok(unpack(&mut io::stdin().lock())),
+            Source::Memory(content) => Ok(unpack(&mut &content[..])),
         }
     }
 
     fn metadata(&self) -> Option<fs::Metadata> {
         match &self.source {
             Source::Disk(path) => fs::metadata(path).ok(),
-            Source::Zip(_) => None,
+            Source::Zip(_) | Source::Memory(_) => None,
             Source::Stdin => fs::metadata("/dev/stdin").ok(),
         }
     }

@@ -2,18 +2,20 @@
 
 mod double_move;
 mod pile_pairs;
+mod save;
 
-use std::io::Write;
+use std::io::{self, Write};
 use std::ops::RangeInclusive;
 use std::path::Path;
 
 use oorandom::Rand64;
-use perfectplay_solver::text::{printable, write_position};
+use perfectplay_solver::text::write_position;
 use perfectplay_solver::{Game, Position};
 
-use crate::answers::write_atomically;
 use crate::contest::Contest;
-use crate::{File, Halt, Test};
+use crate::files::text_of;
+use crate::truth::for_each_truth;
+use crate::{File, Finding, Halt, Service};
 
 /// A test in the making: its folder under `data`, a word for its kind, and its positions.
 struct Draft {
@@ -41,15 +43,22 @@ impl Dice {
     }
 }
 
-/// Writes the inputs of a test set under `folder`, and returns the tests for their answers.
-/// Files that are already there must be the same, unless `force`.
-pub fn write_inputs(game: Game, seed: u64, folder: &Path, force: bool) -> Result<Vec<Test>, Halt> {
+/// Writes a test set with its answers under `folder`, and returns how many tests it has. Files that
+/// are already there must be the same, unless `force`. If a test cannot be solved, nothing is
+/// written and the inner result has the fault.
+pub fn generate(
+    service: &dyn Service,
+    game: Game,
+    seed: u64,
+    folder: &Path,
+    force: bool,
+) -> Result<Result<usize, Finding>, Halt> {
     let dice = &mut Dice(Rand64::new(seed.into()));
     let drafts = match game {
         Game::DoubleMove => double_move::drafts(dice),
         Game::PilePairs => pile_pairs::drafts(dice),
     };
-    let mut files = Vec::new();
+    let (mut tests, mut inputs) = (Vec::new(), Vec::new());
     for (number, Draft { folder: group, kind, positions }) in (1..).zip(&drafts) {
         let mut text = Vec::new();
         if Contest::of(game).most_cases.is_some() {
@@ -57,19 +66,22 @@ pub fn write_inputs(game: Game, seed: u64, folder: &Path, force: bool) -> Result
         }
         positions.iter().try_for_each(|position| write_position(&mut text, position))?;
         let path = folder.join("data").join(group).join(format!("{number:02}-{kind}.in"));
-        if !force && std::fs::read(&path).is_ok_and(|old| old != text) {
-            return Err(Halt::Usage(format!(
-                "{} holds another test; --force replaces it",
-                printable(&path.to_string_lossy())
-            )));
-        }
-        files.push((path, text));
+        inputs.push(File::in_memory(text_of(&path), &text));
+        let answer = (path.with_extension("ans"), Vec::new());
+        tests.push([(path, text), answer]);
     }
-    let write = |(path, text): &(std::path::PathBuf, Vec<u8>)| {
-        write_atomically(path, &text[..], true)?;
-        Ok(Test::alone(File::at(path), None))
-    };
-    files.iter().map(write).collect()
+
+    let mut first_fault = None;
+    for_each_truth(service, &inputs, |index, truth| {
+        let [_, (_, answer)] = &mut tests[index];
+        let unreadable = |error: io::Error| Finding::of_input(error.into(), inputs[index].name());
+        let read = truth.and_then(|truth| truth.text().read_to_end(answer).map_err(unreadable));
+        first_fault = first_fault.take().or(read.err());
+    })?;
+    match first_fault {
+        Some(fault) => Ok(Err(fault)),
+        None => save::save(&tests, force).map(|()| Ok(tests.len())),
+    }
 }
 
 /// Adds a test that `make` draws, drawing again until it is new.

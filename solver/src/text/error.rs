@@ -57,6 +57,11 @@ impl InputErrorCode {
         }
     }
 
+    /// Whether the file's bytes could not be had.
+    pub fn is_unreadable(self) -> bool {
+        matches!(self, Self::Unreadable | Self::Inaccessible)
+    }
+
     /// Whether the text breaks the game's rules or format, so that no solver could answer it.
     pub fn is_illegal_input(self) -> bool {
         matches!(self, Self::Syntax | Self::Count | Self::Refused(RefusalCode::Invalid))

@@ -1,0 +1,134 @@
+//! Where results go: standard output, or the file of `-o`.
+
+use std::fs;
+use std::io::{self, IsTerminal, Write};
+use std::path::{Path, PathBuf};
+
+use perfectplay_judge::report::Format;
+use perfectplay_judge::{File, Halt, check_writable, replace_file, rows};
+use perfectplay_solver::text::printable;
+
+use super::connection::Connection;
+use super::output::warn;
+use super::progress;
+
+/// It touches no file until there is something to write.
+pub(super) struct Destination(Option<PathBuf>);
+
+impl Destination {
+    pub(super) const STDOUT: Self = Self(None);
+
+    /// Refuses a file that cannot be written, or that the command reads: one of `sources`, or of
+    /// the connection's.
+    pub(super) fn new<'a>(
+        path: Option<&Path>,
+        format: Format,
+        connection: &Connection,
+        mut sources: impl Iterator<Item = &'a File>,
+    ) -> Result<Self, Halt> {
+        let Some(path) = path.filter(|path| *path != Path::new("-")) else {
+            return Ok(Self::STDOUT);
+        };
+        let target = File::at(path);
+        let flag = format!("-o {}", printable(target.name()));
+        let is_target = |source: &File| source.is_stored_in(&target);
+        if path.is_file() && (sources.any(is_target) || connection.files().iter().any(is_target)) {
+            let cause = "that would overwrite a file that this command reads";
+            return Err(Halt::Usage(format!("{flag}: {cause}")));
+        }
+        check_writable(path).map_err(|error| Halt::Usage(format!("{flag}: {error}")))?;
+        if let Some((name, suggested)) = format_suggested_by(path)
+            && suggested != format
+        {
+            warn(format_args!("{flag} will not hold {name}: only --format chooses the format"));
+        }
+        Ok(Self(Some(path.to_owned())))
+    }
+
+    /// Replaces the file with `content`, whole or not at all.
+    pub(super) fn write_whole(self, content: &[u8]) -> Result<(), Halt> {
+        allow_closed_pipe(match &self.0 {
+            Some(path) => replace_file(path, content).map_err(|error| naming(path, error).into()),
+            None => write_to_stdout(content).map_err(Halt::from),
+        })
+    }
+
+    /// For results that are written as they come.
+    pub(super) fn into_stream(self) -> Stream {
+        match self.0 {
+            Some(path) => Stream::Unopened { path, held: Vec::new() },
+            None => Stream::Stdout,
+        }
+    }
+}
+
+fn format_suggested_by(path: &Path) -> Option<(&'static str, Format)> {
+    match path.extension()?.to_str()?.to_ascii_lowercase().as_str() {
+        "html" | "htm" => Some(("html", Format::Html)),
+        "xml" => Some(("junit", Format::Junit)),
+        "csv" => Some(("csv", Format::Rows(rows::Format::Csv))),
+        "json" | "jsonl" => Some(("jsonl", Format::Rows(rows::Format::Jsonl))),
+        _ => None,
+    }
+}
+
+/// A reader that has seen enough is no error, so the command keeps the status that it has earned.
+pub(super) fn allow_closed_pipe(result: Result<(), Halt>) -> Result<(), Halt> {
+    match result {
+        Err(Halt::Output(error)) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        result => result,
+    }
+}
+
+fn naming(path: &Path, error: io::Error) -> io::Error {
+    io::Error::new(error.kind(), format!("{}: {error}", printable(&path.to_string_lossy())))
+}
+
+fn write_to_stdout(bytes: &[u8]) -> io::Result<()> {
+    let write = || io::stdout().write_all(bytes).and_then(|()| io::stdout().flush());
+    if io::stdout().is_terminal() { progress::hide_while(write) } else { write() }
+}
+
+pub(super) enum Stream {
+    Stdout,
+    /// What is written is held back, and is lost unless the stream is opened.
+    Unopened {
+        path: PathBuf,
+        held: Vec<u8>,
+    },
+    Open {
+        path: PathBuf,
+        file: fs::File,
+    },
+}
+
+impl Stream {
+    /// Starts to replace the old file, if that has not begun.
+    #[inline]
+    pub(super) fn open(&mut self) -> io::Result<()> {
+        if let Self::Unopened { path, held } = self {
+            let file = fs::File::create(&path).map_err(|error| naming(path, error))?;
+            let held = std::mem::take(held);
+            *self = Self::Open { path: path.clone(), file };
+            self.write_all(&held)?;
+        }
+        Ok(())
+    }
+}
+
+impl Write for Stream {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        match self {
+            Self::Stdout => write_to_stdout(bytes)?,
+            Self::Unopened { held, .. } => held.extend_from_slice(bytes),
+            Self::Open { path, file } => {
+                file.write_all(bytes).map_err(|error| naming(path, error))?
+            }
+        }
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
