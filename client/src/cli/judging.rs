@@ -79,13 +79,3 @@ pub(super) fn generate(args: Generate) -> Result<Exit, Halt> {
         }
     }
 }
-
-pub(super) fn checker(args: super::args::Checker) -> u8 {
-    let ruled = Session::start(&args.solving).and_then(|session| {
-        let ruling = judge::checker::rule(&session, args.protocol, &args.arguments)?;
-        std::io::Write::write_all(&mut std::io::stdout(), ruling.stdout.as_bytes())?;
-        remark(ruling.message);
-        Ok(ruling.status)
-    });
-    ruled.inspect_err(|halt| complain(halt)).unwrap_or(judge::checker::FAILURE)
-}

@@ -1,6 +1,7 @@
 //! The command line. docs/commands.md is its manual.
 
 mod args;
+mod checker;
 mod connection;
 mod destination;
 mod feed;
@@ -10,6 +11,7 @@ mod output;
 mod progress;
 mod serve;
 mod session;
+mod single_thread;
 mod solve;
 mod status;
 mod values;
@@ -27,7 +29,7 @@ use self::output::complain;
 
 /// The `perfectplay` command. Not part of the library's API.
 pub fn run_command_line() -> ExitCode {
-    let arguments: Vec<OsString> = std::env::args_os().collect();
+    let mut arguments: Vec<OsString> = std::env::args_os().collect();
     if let [_, first, order] = &arguments[..]
         && first == run::SUPERVISE
     {
@@ -36,6 +38,9 @@ pub fn run_command_line() -> ExitCode {
     }
     let (cli, mut bad_usage) = (Cli::command(), Exit::BadInput as u8);
     if arguments.get(1).is_some_and(|first| first == "checker") {
+        let checker = cli.find_subcommand("checker").expect("it is a command");
+        let separated = checker::separate_arguments(checker, &arguments.split_off(2));
+        arguments.extend(separated);
         // A judge system must never take a checker's own trouble for a verdict.
         bad_usage = FAILURE;
     }
@@ -60,7 +65,7 @@ fn execute(command: Command) -> u8 {
         Command::Check(args) => judging::check(args),
         Command::Grade(args) => judging::grade(args),
         Command::Generate(args) => judging::generate(args),
-        Command::Checker(args) => return judging::checker(args),
+        Command::Checker(args) => return checker::checker(args),
         Command::Serve(args) => serve::serve(args),
         Command::Status(args) => status::status(args),
         Command::Ready(args) => serve::ready(args),

@@ -14,7 +14,11 @@ fn files() -> Workdir {
 fn testlib() {
     let workdir = files();
     for (arguments, status, said) in [
-        ("in right right", 0, "ok"),
+        ("in right right", 0, "ok "),
+        ("--testset tests in right --group 2 right", 0, "ok "),
+        ("in right right --group", 3, "--group needs a value"),
+        ("in right right report -x", 3, "[REPORT [-appes]]"),
+        ("in wrong right wrong", 3, "would overwrite"),
         ("in wrong right", 1, "expected `4 4`, found `0 8`"),
         ("in absent right", 1, "cannot be read"),
         ("in right wrong", 3, "the jury's fault: wrong:1:1"),
@@ -22,10 +26,10 @@ fn testlib() {
         ("in right", 3, "INPUT OUTPUT ANSWER"),
         ("in right right --nonsense", 3, "--nonsense"),
     ] {
-        workdir
-            .run_both(&format!("checker --protocol testlib {arguments}"))
-            .is(status, "")
-            .says(said);
+        let ran = workdir.run_both(&format!("checker --protocol testlib {arguments}"));
+        // Hydro goes by these and not by the status.
+        let prefix = ["ok ", "wrong answer ", "", "FAIL "][status as usize];
+        assert!(ran.is(status, "").says(said).err.starts_with(prefix), "{}", ran.err);
     }
 }
 
@@ -45,4 +49,87 @@ fn cms() {
     workdir.run("checker --protocol cms in right wrong").is(0, "0.0\n").says("expected `4 4`");
     workdir.run("checker --protocol cms in wrong wrong").is(3, "");
     workdir.run("checker --protocol cms in absent right").is(3, "");
+}
+
+#[test]
+fn testlib_reports_in_xml_if_asked() {
+    let workdir = files();
+    workdir.write("markup", "<é> 4");
+    for (arguments, status, outcome, said) in [
+        ("in right right report -appes", 0, "accepted", "1 case"),
+        ("in markup right report -APPES", 1, "wrong-answer", "found `<\\u{e9}> 4`"),
+        ("in right wrong report -appes", 3, "fail", "the jury's fault"),
+        ("in right right report -appes --server 127.0.0.1:1", 3, "fail", "cannot reach"),
+    ] {
+        workdir.run(&format!("checker --protocol testlib {arguments}")).exits(status);
+        let report = workdir.read("report");
+        let document = roxmltree::Document::parse(&report).unwrap();
+        let result = document.root_element();
+        assert_eq!(
+            (result.tag_name().name(), result.attribute("outcome")),
+            ("result", Some(outcome))
+        );
+        assert!(result.text().unwrap().contains(said), "{report}");
+    }
+}
+
+#[test]
+fn kattis_flags_mean_what_they_mean_to_its_default_validator() {
+    let workdir = files();
+    workdir.write("piles", "2\n1\n2 0\n1\n1 1\n");
+    workdir.write("words", "Yes\nNO\n");
+    for (files, flags, output, status) in [
+        ("piles words", "", "YES no", 42),
+        ("piles words", "case_sensitive", "Yes NO", 42),
+        ("piles words", "case_sensitive", "YES NO", 43),
+        ("piles words", "space_change_sensitive", "yes\nno\n", 42),
+        ("piles words", "space_change_sensitive", "Yes NO\n", 43),
+        ("piles words", "space_change_sensitive", "Yes\nNO", 43),
+        ("piles words", "float_tolerance 1", "yes no", 42),
+        ("in right", "", "4.0 4", 43),
+        ("in right", "float_absolute_tolerance 1e-3", "4.0001 4e0", 42),
+        ("in right", "float_absolute_tolerance 0.1", "4.2 4", 43),
+        ("in right", "float_relative_tolerance 0.1", "4.2 4", 42),
+        ("in right", "float_tolerance 0.1", "4 nan", 43),
+        ("in right", "float_tolerance 0.1", "4", 43),
+        ("in right", "float_tolerance 0.1", "4 4 4", 43),
+        ("in right", "float_tolerance -1", "4.0 4", 43),
+        ("in right", "float_tolerance", "4 4", 3),
+        ("in right", "--custom -x=1", "4 4", 42),
+    ] {
+        let ran =
+            workdir.pipe(output, &format!("checker --protocol kattis {files} feedback {flags}"));
+        assert_eq!(ran.status, status, "{flags}: {output}: {}", ran.err);
+    }
+}
+
+#[test]
+fn cms_keeps_the_answer_from_the_contestant() {
+    let workdir = files();
+    workdir.write("odd", format!("«{}» 4", "9".repeat(40)));
+    for (arguments, first, detail) in [
+        ("right batch", "translate:success", "ok 1 case"),
+        ("wrong outputonly", "translate:wrong", "expected `4 4`"),
+        ("odd", "translate:wrong", "found `\\u{ab}9999999999999999999999999999999... 4`"),
+    ] {
+        let ran = workdir.run(&format!("checker --protocol cms in right {arguments}"));
+        let lines: Vec<&str> = ran.exits(0).says(detail).err.lines().collect();
+        assert_eq!((lines.len(), lines[0]), (2, first));
+        assert!(lines[1].starts_with("ADMIN_MESSAGE: ") && ran.err.is_ascii());
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn the_checker_runs_on_one_thread() {
+    let workdir = files();
+    workdir.write("large", "300000 0\n");
+    workdir.shell("perfectplay solve large > answer; mkfifo pipe").exits(0);
+    let checker = workdir.spawn("checker --protocol testlib large pipe answer");
+    // This returns once the checker has solved the input and wants the output.
+    let mut output = std::fs::File::create(workdir.path("pipe")).unwrap();
+    assert_eq!(std::fs::read_dir(format!("/proc/{}/task", checker.id())).unwrap().count(), 1);
+    std::io::Write::write_all(&mut output, workdir.read("answer").as_bytes()).unwrap();
+    drop(output);
+    crate::workdir::finish(checker).exits(0);
 }

@@ -1,0 +1,52 @@
+//! `checker`.
+
+use std::ffi::OsString;
+use std::io::{self, Write};
+
+use perfectplay_judge::Halt;
+use perfectplay_judge::checker::{self, Call, FAILURE, Reply, Ruling};
+
+use super::args::{Checker, Solving};
+use super::output::remark;
+use super::session::Session;
+use super::single_thread::SingleThread;
+
+/// Returns the exit status.
+pub(super) fn checker(args: Checker) -> u8 {
+    let reply = match Call::parse(args.protocol, &args.arguments) {
+        Ok(call) => {
+            let failed = |halt: Halt| Ruling::Failed(halt.to_string());
+            Reply::to(&call, &rule(&args.solving, &call).unwrap_or_else(failed))
+        }
+        Err(usage) => Reply::failure(usage),
+    };
+    remark(reply.stderr);
+    io::stdout().write_all(reply.stdout.as_bytes()).map_or(FAILURE, |()| reply.status)
+}
+
+fn rule(solving: &Solving, call: &Call) -> Result<Ruling, Halt> {
+    match solving.connection.builder()?.embedded {
+        Some(config) => checker::rule(&SingleThread::new(&config, solving), call),
+        None => checker::rule(&Session::start(solving)?, call),
+    }
+}
+
+/// Puts `--` between our own flags and the judge system's arguments, which may look like flags too.
+pub(super) fn separate_arguments(checker: &clap::Command, words: &[OsString]) -> Vec<OsString> {
+    let (mut ours, mut theirs, mut words) = (Vec::new(), Vec::new(), words.iter().cloned());
+    while let Some(word) = words.next() {
+        let text = word.to_string_lossy().into_owned();
+        let name = text.strip_prefix("--").and_then(|flag| flag.split('=').next());
+        match checker.get_arguments().find(|flag| name.is_some() && flag.get_long() == name) {
+            Some(flag) if flag.get_action().takes_values() && !text.contains('=') => {
+                ours.push(word);
+                ours.extend(words.next());
+            }
+            Some(_) => ours.push(word),
+            None if text == "-h" || text == "--help" => ours.push(word),
+            None if text == "--" => theirs.extend(words.by_ref()),
+            None => theirs.push(word),
+        }
+    }
+    [ours, vec!["--".into()], theirs].concat()
+}

@@ -1,0 +1,106 @@
+//! The arguments that each judge system gives its checker.
+
+use std::path::{Path, PathBuf};
+
+use perfectplay_solver::text::printable;
+
+use super::kattis::Flags;
+use crate::files::text_of;
+use crate::{File, Halt};
+
+/// How a judge system calls its checker.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Protocol {
+    /// `input output answer [report [-appes]]`; exit 0 or 1.
+    Testlib,
+    /// `input answer feedback_dir [flags]`, with the output on standard input; exit 42 or 43.
+    Kattis,
+    /// `input answer output [mode]`; `1.0` or `0.0` on standard output.
+    Cms,
+}
+
+/// One call of the checker.
+pub struct Call {
+    pub(super) protocol: Protocol,
+    pub(super) input: PathBuf,
+    pub(super) answer: PathBuf,
+    pub(super) output: PathBuf,
+    pub(super) feedback: Feedback,
+    pub(super) flags: Flags,
+}
+
+/// Where the message goes, besides standard error.
+pub(super) enum Feedback {
+    Nowhere,
+    Text(PathBuf),
+    /// testlib's `-appes`.
+    Xml(PathBuf),
+    Folder(PathBuf),
+}
+
+impl Call {
+    /// Reads the judge system's arguments.
+    pub fn parse(protocol: Protocol, arguments: &[PathBuf]) -> Result<Self, Halt> {
+        let call = |input: &Path, answer: &Path, output: &Path, feedback: Feedback| {
+            let [input, answer, output] = [input, answer, output].map(Path::to_owned);
+            Self { protocol, input, answer, output, feedback, flags: Flags::default() }
+        };
+        let usage = |words: &str| Halt::Usage(format!("this protocol takes the arguments {words}"));
+        match protocol {
+            Protocol::Testlib => {
+                let is_appes = |word: &Path| word == "-appes" || word == "-APPES";
+                let call = match without_testlib_options(arguments)?[..] {
+                    [input, output, answer] => call(input, answer, output, Feedback::Nowhere),
+                    [input, output, answer, report] => {
+                        call(input, answer, output, Feedback::Text(report.to_owned()))
+                    }
+                    [input, output, answer, report, last] if is_appes(last) => {
+                        call(input, answer, output, Feedback::Xml(report.to_owned()))
+                    }
+                    _ => return Err(usage("INPUT OUTPUT ANSWER [REPORT [-appes]]")),
+                };
+                call.refuse_to_overwrite().map(|()| call)
+            }
+            Protocol::Kattis => match arguments {
+                [input, answer, folder, flags @ ..] => Ok(Self {
+                    flags: Flags::parse(flags).map_err(Halt::Usage)?,
+                    ..call(input, answer, Path::new("-"), Feedback::Folder(folder.clone()))
+                }),
+                _ => Err(usage("INPUT ANSWER FEEDBACK_DIR [FLAG]...")),
+            },
+            // The fourth says whether a program or the contestant made the output.
+            Protocol::Cms => match arguments {
+                [input, answer, output] | [input, answer, output, _] => {
+                    Ok(call(input, answer, output, Feedback::Nowhere))
+                }
+                _ => Err(usage("INPUT ANSWER OUTPUT [MODE]")),
+            },
+        }
+    }
+
+    fn refuse_to_overwrite(&self) -> Result<(), Halt> {
+        let (Feedback::Text(path) | Feedback::Xml(path)) = &self.feedback else { return Ok(()) };
+        let (report, files) = (File::at(path), [&self.input, &self.answer, &self.output]);
+        if path.is_file() && files.iter().any(|file| File::at(file).is_same_as(&report)) {
+            let name = printable(report.name());
+            return Err(Halt::Usage(format!("the report {name} would overwrite a file to check")));
+        }
+        Ok(())
+    }
+}
+
+/// `--testset` and `--group` may stand anywhere. They make no difference to an exact answer.
+fn without_testlib_options(arguments: &[PathBuf]) -> Result<Vec<&Path>, Halt> {
+    let (mut kept, mut words) = (Vec::new(), arguments.iter());
+    while let Some(word) = words.next() {
+        let text = text_of(word);
+        if text == "--testset" || text == "--group" {
+            words.next().ok_or_else(|| Halt::Usage(format!("{text} needs a value")))?;
+        } else if text.starts_with("--") {
+            return Err(Halt::Usage(format!("unknown option {}", printable(&text))));
+        } else {
+            kept.push(word.as_path());
+        }
+    }
+    Ok(kept)
+}

@@ -1,0 +1,71 @@
+//! Acts as the checker of a judge system.
+
+mod arguments;
+mod kattis;
+mod reply;
+
+pub use self::arguments::{Call, Protocol};
+pub use self::reply::{FAILURE, Reply};
+use crate::check::check_answer;
+use crate::compare::compare_file;
+use crate::files::Recorder;
+use crate::truth::{Truth, for_each_solved_test};
+use crate::{File, Finding, Halt, Service, Test, Verdict};
+
+/// What the checker makes of an output, and why.
+pub enum Ruling {
+    /// It is right.
+    Accepted(String),
+    /// It is wrong.
+    Rejected(String),
+    /// It could not be judged, which is never the contestant's fault.
+    Failed(String),
+}
+
+/// Judges one output against the truth. A jury's answer that is wrong is a failure.
+pub fn rule(service: &dyn Service, call: &Call) -> Result<Ruling, Halt> {
+    let mut ruling = None;
+    for_each_solved_test(service, &[Test::alone(File::at(&call.input), None)], |test, truth| {
+        ruling = Some(match truth.and_then(|truth| judge(service, call, &test.input, &truth)) {
+            Ok(ruling) => ruling,
+            Err(fault) if fault.verdict.is_the_jurys() => {
+                Ruling::Failed(format!("the jury's fault: {fault}"))
+            }
+            Err(fault) => Ruling::Failed(fault.to_string()),
+        });
+    })?;
+    Ok(ruling.expect("every input is reported"))
+}
+
+fn judge(
+    service: &dyn Service,
+    call: &Call,
+    input: &File,
+    truth: &Truth,
+) -> Result<Ruling, Finding> {
+    let [answer, output] = [&call.answer, &call.output].map(|path| {
+        let file = File::at(path);
+        if call.flags.are_default() { file } else { Recorder::default().record(&file) }
+    });
+    let jury = check_answer(service, input, &answer, truth);
+    if jury.verdict != Verdict::Ok {
+        return Err(jury);
+    }
+    let mut finding = Finding::default();
+    if !call.flags.have_tolerance() {
+        finding = compare_file(truth, &output);
+    }
+    if finding.verdict == Verdict::Ok && !call.flags.are_default() {
+        let compared = call.flags.compare(&answer, &output);
+        finding = compared.unwrap_or_else(|error| Finding::of_output(error, output.name()));
+    }
+    match finding.verdict {
+        Verdict::Ok if truth.cases == 1 => Ok(Ruling::Accepted("1 case".to_owned())),
+        Verdict::Ok => Ok(Ruling::Accepted(format!("{} cases", truth.cases))),
+        // Contestants may see the message, and the judge's paths are not theirs to know.
+        verdict if verdict.is_fault() => {
+            Ok(Ruling::Rejected(Finding { file: None, ..finding }.to_string()))
+        }
+        _ => Err(finding),
+    }
+}
