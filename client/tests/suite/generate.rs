@@ -127,6 +127,8 @@ fn pile_pairs_sets_catch_bytes_and_parity() {
     assert_eq!(score_of(&|a, b| bytes[a][b]), 0);
     assert_eq!(score_of(&|a, b| right[a][b] & 0xff), 0);
     assert_eq!(score_of(&|a, b| usize::from(a.abs_diff(b) > 1)), 0);
+    assert_eq!(score_of(&|a, b| right[a.min(499)][b.min(499)]), 0);
+    assert_eq!(score_of(&|a, b| a.abs_diff(b) / 2), 0);
 
     let answers = workdir.run("solve set1").out;
     assert!((45..=55).contains(&(100 * answers.matches(": NO").count() / answers.lines().count())));

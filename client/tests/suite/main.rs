@@ -13,6 +13,7 @@ mod layouts;
 mod library;
 mod lifecycle;
 mod limits;
+mod mutants;
 mod overwriting;
 mod programs;
 mod reports;

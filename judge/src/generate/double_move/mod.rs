@@ -1,9 +1,17 @@
+//! The tests of Double Move.
+
+mod board;
+mod targeted;
+
 use perfectplay_solver::{DoubleMove, Position};
 
 use super::{Dice, Draft, add_distinct};
 use crate::contest::MOST_STONES;
 
 type Prefix = Vec<[u64; 2]>;
+
+/// Each group of tests with a prefix: the number of its subtask, and its fewest and most stones.
+const GROUPS: [(u32, u64, u64); 4] = [(1, 3, 4), (2, 5, 10), (3, 11, 25), (5, 26, MOST_STONES)];
 
 fn test(stones: u64, prefix: Prefix) -> Vec<Position> {
     let announcements = prefix.into_iter().map(|pair| pair.map(|stone| stone as u32)).collect();
@@ -52,6 +60,7 @@ fn decided(dice: &mut Dice, stones: u64) -> Prefix {
     [vec![pair; 3], alive(dice, stones, extra)].concat()
 }
 
+/// A seed keeps the tests that it has given, so new ones are drawn after all others.
 pub(super) fn drafts(dice: &mut Dice) -> Vec<Draft> {
     let mut drafts = Vec::new();
     add_distinct(&mut drafts, "sample", "opening", || test(2, vec![]));
@@ -59,7 +68,7 @@ pub(super) fn drafts(dice: &mut Dice) -> Vec<Draft> {
         test(3, vec![[1, 2], [1, 3], [3, 3], [2, 2]])
     });
     add_distinct(&mut drafts, "secret/group1", "smallest", || test(1, vec![[1, 1]]));
-    for (group, least, most) in [(1, 3, 4), (2, 5, 10), (3, 11, 25), (5, 26, MOST_STONES)] {
+    for (group, least, most) in GROUPS {
         let folder = format!("secret/group{group}");
         for range in [most..=most, least..=most] {
             let mut add = |kind: &'static str, make: fn(&mut Dice, u64) -> Prefix| {
@@ -81,5 +90,6 @@ pub(super) fn drafts(dice: &mut Dice) -> Vec<Draft> {
     for stones in [1, 4, 9, 10, 17, 25, 31, 33, 34, MOST_STONES] {
         add_distinct(&mut drafts, "secret/group4", "opening", || test(stones, vec![]));
     }
+    targeted::add(&mut drafts, dice);
     drafts
 }

@@ -1,0 +1,140 @@
+//! Tests that are built to cover the ways in which positions differ, where chance would miss some.
+
+use std::ops::RangeInclusive;
+
+use super::board::{Board, Kind, Relation, Tally};
+use super::{Dice, Draft, GROUPS, Prefix, add_distinct, shuffled_stones, test};
+
+pub(super) fn add(drafts: &mut Vec<Draft>, dice: &mut Dice) {
+    for (group, least, most) in GROUPS {
+        let folder = format!("secret/group{group}");
+        add_moves(drafts, dice, &folder, most);
+        for relation in [Relation::OneStone, Relation::OneComponent, Relation::TwoComponents] {
+            // One announcement can close a cycle, so the earliest clashes are the second and third.
+            let earliest = if relation == Relation::OneStone { 1 } else { 2 };
+            let turns = [
+                ("early-clash", earliest),
+                ("early-clash", earliest + 1),
+                ("late-clash", most - 1),
+                ("late-clash", most),
+            ];
+            for (kind, turn) in turns {
+                add_distinct(drafts, &folder, kind, || {
+                    test(most, clash(dice, most, turn, relation))
+                });
+            }
+        }
+        // With so few trees left, nearly every stone is a cycle of its own.
+        for trees in [&[][..], &[1], &[1, 1]] {
+            add_distinct(drafts, &folder, "cycles", || {
+                test(most, leaving(dice, most, trees, 1..=1))
+            });
+        }
+        for trees in forests(most) {
+            let fewest = least.max(trees.iter().sum()).max(trees.len() as u64 + 1);
+            add_distinct(drafts, &folder, "trees", || {
+                let stones = dice.roll(fewest..=most);
+                test(stones, leaving(dice, stones, &trees, 1..=4))
+            });
+        }
+    }
+    add_distinct(drafts, "secret/group1", "smallest", || test(1, vec![[1, 1]; 2]));
+    for stones in [3, 5, 8, 32] {
+        add_distinct(drafts, "secret/group4", "opening", || test(stones, vec![]));
+    }
+}
+
+/// Live prefixes that between them have each kind of announcement by each player, if there are
+/// stones enough.
+fn add_moves(drafts: &mut Vec<Draft>, dice: &mut Dice, folder: &str, stones: u64) {
+    const STONES_FOR_EVERY_KIND: u64 = 25;
+    let known = drafts.len();
+    loop {
+        let mut tally = Tally::new();
+        for len in [stones, stones - 1, stones - 2, stones - 1, stones * 2 / 3] {
+            add_distinct(drafts, folder, "moves", || {
+                let mut board = Board::new(stones);
+                for _ in 0..dice.roll(0..=len / 2) {
+                    board.merge(dice, &mut Tally::new());
+                }
+                play_on(&mut board, dice, &mut tally, len);
+                test(stones, board.prefix)
+            });
+        }
+        if stones < STONES_FOR_EVERY_KIND || tally.len() == Kind::SURVIVABLE {
+            return;
+        }
+        drafts.truncate(known);
+    }
+}
+
+/// Plays until `len` announcements are made, none of them a clash.
+fn play_on(board: &mut Board, dice: &mut Dice, tally: &mut Tally, len: u64) {
+    for _ in board.prefix.len() as u64..len {
+        board.play(dice, tally, |kind| !kind.is_clash());
+    }
+}
+
+/// A prefix whose announcement number `turn`, from 0, decides every plan. More may follow it.
+fn clash(dice: &mut Dice, stones: u64, turn: u64, relation: Relation) -> Prefix {
+    loop {
+        let (mut board, tally) = (Board::new(stones), &mut Tally::new());
+        play_on(&mut board, dice, tally, turn);
+        if board.play(dice, tally, |kind| kind.is_clash() && kind.relation == relation) {
+            let later = dice.roll(0..=stones - turn);
+            board.prefix.extend((0..later).map(|_| [dice.roll(1..=stones), dice.roll(1..=stones)]));
+            return board.prefix;
+        }
+    }
+}
+
+/// The sizes of trees that make the rest of the game differ. The best move depends on how many of
+/// the smallest trees there are, modulo 3, whatever their size.
+fn forests(stones: u64) -> Vec<Vec<u64>> {
+    let run = |count: u64, size: u64| vec![size; count as usize];
+    let (half, quarter) = ((stones - 1) / 2, stones / 4);
+    let mut forests = [2, 3, 4, 5, 8].map(|count| run(count, stones / count)).to_vec();
+    forests.extend([
+        run(stones / 2, 2),
+        run(stones / 3, 3),
+        vec![stones],
+        vec![half, half + 1],
+        vec![quarter, quarter, 2 * quarter],
+        vec![1, 1, stones / 2 - 1, stones / 2 - 1],
+        (1..=stones).take_while(|size| size * (size + 1) / 2 <= stones).collect(),
+    ]);
+    // As many trees as stones is the opening, which has a group of its own.
+    forests.retain(|trees| !trees.contains(&0) && (trees.len() as u64) < stones);
+    forests.sort();
+    forests.dedup();
+    forests
+}
+
+/// A live prefix that leaves trees of these sizes, and the other stones in cyclic components whose
+/// sizes are drawn from `cycle_sizes`.
+fn leaving(
+    dice: &mut Dice,
+    stones: u64,
+    trees: &[u64],
+    cycle_sizes: RangeInclusive<u64>,
+) -> Prefix {
+    let order = shuffled_stones(dice, stones);
+    let (mut unused, mut trees, mut prefix) = (&order[..], trees.iter(), Prefix::new());
+    while !unused.is_empty() {
+        let tree = trees.next();
+        let size = tree.copied().unwrap_or_else(|| dice.roll(cycle_sizes.clone())) as usize;
+        let (component, rest) = unused.split_at(size.min(unused.len()));
+        for next in 1..component.len() {
+            prefix.push([component[next], dice.pick(&component[..next])]);
+        }
+        if tree.is_none() {
+            prefix.push([dice.pick(component), dice.pick(component)]);
+        }
+        unused = rest;
+    }
+    dice.shuffle(&mut prefix);
+    for pair in &mut prefix {
+        dice.shuffle(pair);
+    }
+    prefix
+}
