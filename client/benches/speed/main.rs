@@ -8,6 +8,7 @@ mod growth;
 #[path = "../../../solver/tests/suite/modular.rs"]
 mod modular;
 mod race;
+mod scaling;
 mod service;
 #[path = "../../tests/support/mod.rs"]
 #[expect(dead_code, reason = "the tests use the rest")]
@@ -44,6 +45,7 @@ enum Section {
     Targets,
     Memory,
     Growth,
+    Scaling,
     Service,
     Table,
     Cluster,
@@ -66,6 +68,7 @@ fn main() {
             Section::Targets => targets::time(&bench),
             Section::Memory => targets::memory(&bench),
             Section::Growth => growth::run(&bench, options.plot.as_deref()),
+            Section::Scaling => scaling::run(&bench),
             Section::Service => service::run(&bench),
             Section::Table => table::run(&bench),
             Section::Cluster => cluster::run(&bench),
