@@ -1,4 +1,4 @@
-//! Every layout of a test set that is known. docs/grading.md shows the same table.
+//! Every layout of a test set that is known. docs/test-sets.md shows the same table.
 
 use super::pattern::Pattern as P;
 
