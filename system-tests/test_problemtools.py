@@ -32,7 +32,8 @@ def package(tmp_path):
     write(package / "problem.yaml", "name: Double Move\nvalidation: custom\n")
     write(package / "problem_statement/problem.en.tex", "\\problemname{Double Move}\n")
     wrapper = blocks("checker.md", "sh")[0].replace("/usr/local/bin/perfectplay", str(BINARY))
-    write(package / "output_validators/perfectplay/run", wrapper).chmod(0o755)
+    for name, script in [("run", wrapper), ("build", "#!/bin/sh\n")]:
+        write(package / "output_validators/perfectplay" / name, script).chmod(0o755)
     for name, printed in [
         ("accepted/right.c", '"%lld %lld", alice, bob'),
         ("wrong_answer/swapped.c", '"%lld %lld", bob, alice'),
