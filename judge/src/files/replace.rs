@@ -2,7 +2,7 @@
 
 use std::fs::{self, Permissions};
 use std::io::{self, ErrorKind, Read};
-use std::os::unix::fs::PermissionsExt;
+use std::os::unix::fs::{MetadataExt, PermissionsExt, fchown};
 use std::path::{Path, PathBuf};
 
 use flate2::Compression;
@@ -20,10 +20,15 @@ pub(crate) struct Draft {
 impl Draft {
     fn new(target: &Path, mut content: impl Read) -> io::Result<Self> {
         let target = behind_links(target);
-        let permissions =
-            fs::metadata(&target).map_or(Permissions::from_mode(0o666), |old| old.permissions());
-        let mut file =
-            tempfile::Builder::new().permissions(permissions).tempfile_in(folder_of(&target))?;
+        let mut file = tempfile::Builder::new()
+            .permissions(Permissions::from_mode(0o666))
+            .tempfile_in(folder_of(&target))?;
+        if let Ok(old) = fs::metadata(&target) {
+            // Some file systems have no owners or modes, and only the superuser may give a file away.
+            let _ = fchown(&file, None, Some(old.gid()));
+            let _ = fchown(&file, Some(old.uid()), None);
+            let _ = file.as_file().set_permissions(old.permissions());
+        }
         io::copy(&mut content, &mut file)?;
         Ok(Self { path: file.into_temp_path(), target })
     }
