@@ -23,7 +23,7 @@ pub(super) fn save(tests: &[[Content; 2]], force: bool) -> Result<(), Halt> {
             let cause = format!("{} holds another {what}; --force replaces it", printable(&path));
             return Err(Halt::Usage(cause));
         }
-        changes.push(differences[0]);
+        changes.push(differences[1]);
     }
     let draft =
         |(path, text): &Content| Draft::of_test_file(path, &text[..]).map_err(failed_at(path));
@@ -31,9 +31,9 @@ pub(super) fn save(tests: &[[Content; 2]], force: bool) -> Result<(), Halt> {
     for [input, answer] in tests {
         drafts.push([draft(input)?, draft(answer)?]);
     }
-    for (([input, answer], test), is_input_changed) in drafts.into_iter().zip(tests).zip(changes) {
+    for (([input, answer], test), is_answer_changed) in drafts.into_iter().zip(tests).zip(changes) {
         // If the process is killed here, the test has no answer rather than a wrong one.
-        if is_input_changed {
+        if is_answer_changed {
             answer.remove_old().map_err(failed_at(&test[1].0))?;
         }
         input.save(true).map_err(failed_at(&test[0].0))?;
