@@ -4,6 +4,7 @@ use std::num::NonZero;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use clap::builder::{OsStringValueParser, TypedValueParser};
 use clap::{ArgGroup, Args, Parser, Subcommand};
 use perfectplay_judge::checker::Protocol;
 use perfectplay_judge::{File, Halt, report, rows};
@@ -227,7 +228,7 @@ pub(super) struct Checker {
     pub(super) protocol: Protocol,
     /// testlib: INPUT OUTPUT ANSWER; kattis: INPUT ANSWER FEEDBACK_DIR; cms: INPUT ANSWER OUTPUT;
     /// and whatever else that system passes
-    #[arg(value_name = "ARGS")]
+    #[arg(value_name = "ARGS", value_parser = OsStringValueParser::new().map(PathBuf::from))]
     pub(super) arguments: Vec<PathBuf>,
     #[command(flatten)]
     pub(super) solving: Solving,

@@ -16,6 +16,7 @@ fn testlib() {
     for (arguments, status, said) in [
         ("in right right", 0, "ok "),
         ("--testset tests in right --group 2 right", 0, "ok "),
+        ("in right right --group ''", 0, "ok "),
         ("in right right --group", 3, "--group needs a value"),
         ("in right right report -x", 3, "[REPORT [-appes]]"),
         ("in wrong right wrong", 3, "would overwrite"),
