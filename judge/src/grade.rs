@@ -166,10 +166,11 @@ impl Judging<'_> {
         };
         let findings = self.spread(tests.len() * submissions.len(), runner.jobs(), judge)?;
         let Some(interference) = runner.interference() else { return Ok(findings) };
-        warnings.push(interference);
-        self.spread(findings.len(), 1, |task| match &findings[task] {
-            failed if failed.verdict.is_fault() && failed.usage.is_some() => judge(task),
-            other => Some(other.clone()),
+        warnings.push(interference.warning);
+        self.spread(findings.len(), 1, |task| {
+            let finding = &findings[task];
+            let is_in_doubt = interference.may_have_helped || finding.verdict.is_fault();
+            if finding.usage.is_some() && is_in_doubt { judge(task) } else { Some(finding.clone()) }
         })
     }
 

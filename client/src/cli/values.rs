@@ -8,7 +8,6 @@ use std::time::Duration;
 use bytesize::ByteSize;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use perfectplay_judge::checker::Protocol;
-use perfectplay_judge::run::RunSettings;
 use perfectplay_judge::{Halt, report, rows};
 use perfectplay_solver::text::printable;
 use perfectplay_solver::{Game, Method};
@@ -82,8 +81,10 @@ pub(super) fn time_limit(text: &str) -> Result<Duration, String> {
 }
 
 pub(super) fn memory_limit(text: &str) -> Result<u64, String> {
+    // The C library alone takes over half of this.
+    const LEAST: u64 = 2_000_000;
     match size(text)? {
-        limit if limit >= RunSettings::LEAST_MEMORY => Ok(limit),
+        limit if limit >= LEAST => Ok(limit),
         limit if text.parse::<u64>().is_ok() => Err(format!(
             "{limit} bytes is too little to measure; add a unit, as in {limit}{}",
             if limit < 1 << 14 { "MiB" } else { "KiB" }

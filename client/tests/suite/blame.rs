@@ -3,9 +3,11 @@
 use std::io::Write;
 use std::process::Stdio;
 
+use nix::sys::signal::Signal;
+
 use crate::support::eventually;
 use crate::support::server::Server;
-use crate::workdir::{Ran, Workdir, finish, zip_of};
+use crate::workdir::{Ran, Workdir, finish, signal, zip_of};
 
 fn statuses(ran: &Ran) -> String {
     let records = ran.records();
@@ -71,7 +73,7 @@ fn tests_that_a_lost_server_leaves_unsolved_are_not_awarded() {
     }
     let flags = format!("--server {} --retry-for 0 --format jsonl", server.url());
     let grader = workdir.spawn(&format!("grade t --outputs s {flags}"));
-    eventually("the second test is reached", || server.metric("positions_total") > 1.0);
+    eventually("the first answer is long since sent", || server.metric("positions_total") > 8.0);
     drop(server);
     let ran = finish(grader);
     assert_eq!(ran.exits(3).fields("summary", &["score"]), ["69"]);
@@ -121,6 +123,13 @@ fn a_command_that_cannot_start_gets_no_score_and_costs_no_other_its_own() {
     workdir.run("grade t --run ./mian").is(2, "").says("cannot start ./mian");
     let text = workdir.run("grade t --run ./mian --run ./main").out;
     assert!(text.lines().nth(1).unwrap().starts_with("./mian       none  untested"), "{text}");
+}
+
+#[test]
+fn an_option_is_not_taken_for_a_missing_script() {
+    let workdir = Workdir::with(&[("t/1.in", "2 0")]);
+    workdir.write_script("java", "#!/bin/sh\necho 4 4");
+    workdir.run("grade t --run './java -cp .:lib.jar Main'").exits(0);
 }
 
 #[test]
@@ -180,15 +189,18 @@ fn each_input_is_read_once() {
 fn an_input_that_is_edited_during_the_run_costs_no_points() {
     let (workdir, server) = (Workdir::with(&[("t/1.in", "2 0")]), Server::start(&[]));
     // These keep the grader busy between solving the first input and running the program.
-    for test in 2..12 {
+    for test in 2..22 {
         workdir.write(&format!("t/{test}.in"), format!("{} 0", 1_000_000 - test));
     }
-    workdir.write("p.sh", "read n k; [ $n = 2 ] && echo 4 4");
+    workdir.write("p.sh", ": > ran; read n k; [ $n = 2 ] && echo 4 4");
     let mut command = workdir
         .command(&format!("grade t --run 'sh p.sh' --format jsonl --server {}", server.url()));
-    let grader = command.stdout(Stdio::piped()).spawn().unwrap();
+    let grader = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     eventually("the first test is solved", || server.metric("positions_total") > 0.0);
+    signal(&server.child, Signal::SIGSTOP);
     workdir.write("t/1.in", "3 0");
+    assert!(!workdir.path("ran").exists(), "the edit came too late to show anything");
+    signal(&server.child, Signal::SIGCONT);
     assert_eq!(finish(grader).fields("test", &["verdict"])[0], "ok");
 }
 

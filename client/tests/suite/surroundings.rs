@@ -15,18 +15,6 @@ fn first_number(ran: &Ran, field: &str) -> f64 {
     ran.records()[0][field].as_f64().unwrap()
 }
 
-/// Starts `count` threads that spin for ever, and joins them.
-fn spinning(count: usize) -> String {
-    format!(
-        "{HEADERS}void *spin(void *none) {{ for (;;); }}
-        int main() {{
-            pthread_t thread;
-            for (int i = 1; i < {count}; i++) pthread_create(&thread, 0, spin, 0);
-            spin(0);
-        }}"
-    )
-}
-
 #[test]
 fn the_stack_may_use_the_memory_limit() {
     let workdir = with_program(
@@ -60,21 +48,35 @@ fn a_timeout_that_was_short_of_cpu_is_run_again_alone() {
 }
 
 #[test]
-#[cfg(target_os = "linux")]
-fn a_greedy_neighbour_costs_no_points() {
+fn a_crash_under_a_small_stack_is_not_excused_for_that() {
     let workdir =
-        with_program(r#"int main() { while (clock() < CLOCKS_PER_SEC * 0.3); puts("4 4"); }"#);
-    workdir.compile("greedy", &spinning(32));
-    let ran =
-        workdir.run("grade t --run ./main --run ./greedy -j 2 --run-time-limit 1s --format jsonl");
-    assert_eq!(ran.fields("test", &["verdict"]), ["ok", "time-limit"]);
-    assert!(first_number(&ran, "cpu_seconds") >= 0.29);
+        with_program("char heap[9 << 20]; int main() { memset(heap, 1, sizeof heap); abort(); }");
+    workdir
+        .shell("ulimit -s 8192; perfectplay grade t --run ./main")
+        .exits(1)
+        .says("runtime-error");
+}
 
-    // The same from outside the grader, where it cannot be waited out.
-    let ran = workdir.shell(
-        "./greedy & perfectplay grade t --run ./main --run-time-limit 600ms --format jsonl; kill $!",
+#[test]
+#[cfg(target_os = "linux")]
+fn the_larger_stack_leaves_room_for_threads() {
+    let workdir = with_program(
+        r#"void *rest(void *none) { sleep(60); return 0; }
+        int main() {
+            pthread_t thread;
+            for (int i = 0; i < 16; i++) if (pthread_create(&thread, 0, rest, 0)) return 1;
+            puts("4 4");
+        }"#,
     );
-    assert_eq!(ran.fields("test", &["verdict"]), ["ok"]);
+    workdir.shell("ulimit -v 4000000; perfectplay grade t --run ./main").exits(0);
+}
+
+#[test]
+fn a_file_size_limit_of_the_shell_is_not_the_programs_fault() {
+    let workdir = with_program(r#"int main() { printf("%9999999d 4", 4); }"#);
+    let ran = workdir.shell("ulimit -f 100; perfectplay grade t --run ./main");
+    // The superuser can lift the limit.
+    assert!(ran.status == 0 || (ran.status == 2 && ran.err.contains("ulimit -f")), "{ran:?}");
 }
 
 fn forking(before: &str, after: &str) -> Workdir {
@@ -154,13 +156,26 @@ fn parallel_runs_that_share_a_file_are_warned_of_and_repeated() {
 }
 
 #[test]
+fn no_program_passes_by_the_file_of_another() {
+    let workdir = Workdir::with(&[
+        ("t/1.in", "2 0"),
+        ("bad.sh", "echo 0 8 > output.txt; sleep 1; cat output.txt"),
+        ("good.sh", "sleep 0.3; echo 4 4 > output.txt; cat output.txt"),
+    ]);
+    let ran = workdir.run("grade t --run 'sh bad.sh' --run 'sh good.sh' -j 2 --format jsonl");
+    assert_eq!(ran.fields("summary", &["score"]), ["0", "100"]);
+}
+
+#[test]
 fn each_run_can_have_a_fresh_folder() {
     let workdir = with_scratch_file();
     workdir.write_script("main", &format!("#!/bin/sh\n{}", workdir.read("p.sh")));
     let ran = workdir.shell(
-        "mkdir tmp; TMPDIR=$PWD/tmp perfectplay grade t --run 'sh p.sh' --run ./main -j 4 --run-fresh-folder",
+        "mkdir tmp; TMPDIR=$PWD/tmp perfectplay grade t --run 'sh p.sh' --run ./main --run \"sh -c 'true; ./main'\" -j 4 --run-fresh-folder",
     );
     assert_eq!(ran.exits(0).err, "");
     assert!(!workdir.path("scratch.txt").exists());
     assert_eq!(workdir.shell("ls -A tmp").out, "");
+    workdir.write("wrapper.sh", "exec ./main");
+    workdir.run("grade t --run 'sh wrapper.sh' --run-fresh-folder").exits(2).says("has no score");
 }

@@ -5,18 +5,18 @@ use std::io::{self, Write};
 use std::thread;
 
 use bytesize::ByteSize;
-use nix::sys::resource::{Resource, getrlimit, setrlimit};
+use nix::sys::resource::{RLIM_INFINITY, Resource, getrlimit, setrlimit};
 use nix::sys::signal::Signal;
 use parking_lot::RwLock;
 
 use super::RunSettings;
-use super::protocol::Ending;
+use super::protocol::{Ending, Outcome};
 use crate::files::{scratch_error, scratch_file};
-use crate::finding::Usage;
 
 /// What an ordinary runtime, such as Java's, may need.
 const THREADS: usize = 32;
 const DESCRIPTORS: u64 = 32;
+const USUAL_STACK: u64 = 8 << 20;
 
 /// Lifts the limits that the program would inherit from the grader's shell, as far as is allowed.
 pub(super) fn lift_limits(settings: &RunSettings, total_memory: u64) {
@@ -28,18 +28,28 @@ pub(super) fn lift_limits(settings: &RunSettings, total_memory: u64) {
             let _ = setrlimit(resource, wanted.min(hard), hard);
         }
     };
-    // glibc gives every thread a stack of this size, which the kernel must be willing to reserve.
-    lift(Resource::RLIMIT_STACK, settings.memory.min(total_memory / 2));
     lift(Resource::RLIMIT_NOFILE, 1_024);
     for resource in
         [Resource::RLIMIT_AS, Resource::RLIMIT_DATA, Resource::RLIMIT_FSIZE, Resource::RLIMIT_CPU]
     {
-        lift(resource, u64::MAX);
+        lift(resource, RLIM_INFINITY);
     }
+    // glibc gives every thread a stack of this size too, and there must be room to reserve them.
+    let room = (total_memory / 2).min(address_space() / (2 * THREADS as u64));
+    lift(Resource::RLIMIT_STACK, settings.memory.min(room).max(USUAL_STACK));
+}
+
+fn limit(resource: Resource) -> u64 {
+    getrlimit(resource).map_or(RLIM_INFINITY, |(soft, _)| soft)
+}
+
+fn address_space() -> u64 {
+    limit(Resource::RLIMIT_AS).min(limit(Resource::RLIMIT_DATA))
 }
 
 /// What the machine lacked that may explain why a run ended as it did.
-pub(super) fn shortage(settings: &RunSettings, ending: &Ending, usage: Usage) -> Option<String> {
+pub(super) fn shortage(settings: &RunSettings, outcome: &Outcome) -> Option<String> {
+    let Outcome { ending, usage, stderr, .. } = outcome;
     let signal = match *ending {
         Ending::Exited(_) | Ending::TimeLimit => None,
         Ending::Killed(signal) => Signal::try_from(signal).ok(),
@@ -53,12 +63,16 @@ pub(super) fn shortage(settings: &RunSettings, ending: &Ending, usage: Usage) ->
         return None;
     }
 
-    let limit = |resource: Resource| getrlimit(resource).map_or(u64::MAX, |(soft, _)| soft);
-    let stack = limit(Resource::RLIMIT_STACK);
-    let memory = limit(Resource::RLIMIT_AS).min(limit(Resource::RLIMIT_DATA));
-    let lack = if signal.is_some() && stack < settings.memory && usage.memory >= stack / 2 {
-        format!("its stack could not grow past {} (ulimit -s)", ByteSize(stack))
-    } else if memory < settings.memory {
+    let (stack, memory) = (limit(Resource::RLIMIT_STACK), address_space());
+    let says = |words: &str| stderr.cause.as_ref().is_some_and(|cause| cause.contains(words));
+    let was_refused =
+        ["Memory", "memory", "alloc", "temporarily unavailable"].into_iter().any(says);
+    // Rust catches an overflow of the stack, and aborts.
+    let may_have_overflowed =
+        matches!(signal, Some(Signal::SIGSEGV | Signal::SIGBUS)) || says("stack overflow");
+    let lack = if may_have_overflowed && stack < settings.memory && usage.memory >= stack / 10 * 9 {
+        format!("its stack could not grow past {} (ulimit -s or -v)", ByteSize(stack))
+    } else if memory < settings.memory || (memory < RLIM_INFINITY && was_refused) {
         format!("it could not take more than {} (ulimit -v or -d)", ByteSize(memory))
     } else if signal == Some(Signal::SIGXFSZ) && limit(Resource::RLIMIT_FSIZE) < settings.output {
         "it could not write as much as the output limit (ulimit -f)".to_owned()

@@ -1,10 +1,12 @@
-//! Measures a running program. Linux tells the most, through `/proc`; where that is missing, every
-//! figure errs in the program's favour or falls back to the wall clock.
+//! Measures a running program. Linux tells the most, through `/proc`; where that is missing, memory
+//! errs in the program's favour and time falls back to the wall clock.
 
 use std::collections::HashMap;
 use std::ffi::OsString;
-use std::fs;
+use std::num::NonZero;
+use std::path::Path;
 use std::time::{Duration, Instant};
+use std::{fs, thread};
 
 use sysinfo::Pid;
 
@@ -14,47 +16,25 @@ use super::process_tree::ProcessTree;
 const MEASURING_SHARE: u32 = 20;
 
 #[derive(Default)]
-pub(super) struct Meter {
-    pub(super) peak_memory: u64,
+pub(super) struct MemoryMeter {
+    pub(super) peak: u64,
     next_full_measure: Option<Instant>,
-    /// For each thread, how long it has run and how long it has waited for a core.
-    threads: HashMap<OsString, [Duration; 2]>,
 }
 
-impl Meter {
-    pub(super) fn sample_memory(&mut self, tree: &mut ProcessTree) {
+impl MemoryMeter {
+    pub(super) fn sample(&mut self, tree: &mut ProcessTree) {
         let resident = tree.resident_memory();
         let sizes = || resident.iter().map(|&(_, size)| size);
-        self.peak_memory = sizes().fold(self.peak_memory, u64::max);
+        self.peak = sizes().fold(self.peak, u64::max);
         let started = Instant::now();
-        if sizes().sum::<u64>() <= self.peak_memory || self.next_full_measure > Some(started) {
+        if sizes().sum::<u64>() <= self.peak || self.next_full_measure > Some(started) {
             return;
         }
         // Shares shift when a process forks or ends in mid-count, so it takes two counts to agree.
         let count =
             || resident.iter().filter_map(|&(pid, _)| proportional_memory(pid)).sum::<u64>();
-        self.peak_memory = self.peak_memory.max(count().min(count()));
+        self.peak = self.peak.max(count().min(count()));
         self.next_full_measure = Some(started + started.elapsed() * MEASURING_SHARE);
-    }
-
-    pub(super) fn sample_scheduling(&mut self, tree: &ProcessTree) {
-        let folders =
-            tree.members().filter_map(|pid| fs::read_dir(format!("/proc/{pid}/task")).ok());
-        for thread in folders.flatten().flatten() {
-            let text = fs::read_to_string(thread.path().join("schedstat")).unwrap_or_default();
-            let mut times =
-                text.split(' ').map_while(|nanos| nanos.parse().ok()).map(Duration::from_nanos);
-            if let (Some(running), Some(waiting)) = (times.next(), times.next()) {
-                self.threads.insert(thread.file_name(), [running, waiting]);
-            }
-        }
-    }
-
-    /// How much of `elapsed` is down to the program and not to waiting for a core.
-    pub(super) fn own_time(&self, elapsed: Duration) -> Duration {
-        let [running, waiting]: [Duration; 2] =
-            [0, 1].map(|kind| self.threads.values().map(|times| times[kind]).sum());
-        elapsed.saturating_sub(waiting).max(running).min(elapsed)
     }
 }
 
@@ -63,4 +43,74 @@ fn proportional_memory(pid: Pid) -> Option<u64> {
     let text = fs::read_to_string(format!("/proc/{pid}/smaps_rollup")).ok()?;
     let size = text.lines().find_map(|line| line.strip_prefix("Pss:")?.strip_suffix("kB"))?;
     Some(size.trim().parse::<u64>().ok()? * 1_024)
+}
+
+/// What the scheduler says of one thread.
+#[derive(Clone, Copy, Default)]
+struct ThreadTimes {
+    running: Duration,
+    waiting: Duration,
+    wants_core: bool,
+}
+
+impl ThreadTimes {
+    fn read(folder: &Path) -> Option<Self> {
+        let [times, status] = ["schedstat", "stat"].map(|name| fs::read(folder.join(name)).ok());
+        let times = String::from_utf8(times?).ok()?;
+        let mut times = times.split(' ').map(|nanos| nanos.parse().map(Duration::from_nanos).ok());
+        Some(Self {
+            running: times.next()??,
+            waiting: times.next()??,
+            wants_core: status?.rsplit(|&byte| byte == b')').next()?.starts_with(b" R"),
+        })
+    }
+}
+
+/// Measures the time that a program loses because other processes have the cores.
+#[derive(Default)]
+pub(super) struct DelayMeter {
+    threads: HashMap<OsString, ThreadTimes>,
+    sampled_at: Duration,
+    /// While it wanted cores: the time that has passed, and what that would have taken with them.
+    busy: Duration,
+    needed: Duration,
+    /// The time that its threads have waited, as the scheduler counts it once they get a core.
+    waiting: Duration,
+    /// The time in which it wanted a core and got none, which a short-lived thread never reports.
+    stalled: Duration,
+}
+
+impl DelayMeter {
+    pub(super) fn sample(&mut self, tree: &ProcessTree, time: Duration) {
+        let folders =
+            tree.members().filter_map(|pid| fs::read_dir(format!("/proc/{pid}/task")).ok());
+        let (mut running, mut wanted_cores) = (Duration::ZERO, 0);
+        for thread in folders.flatten().flatten() {
+            let Some(now) = ThreadTimes::read(&thread.path()) else { continue };
+            let before = self.threads.insert(thread.file_name(), now).unwrap_or_default();
+            running += now.running.saturating_sub(before.running);
+            self.waiting += now.waiting.saturating_sub(before.waiting);
+            wanted_cores += usize::from(now.wants_core);
+        }
+        if wanted_cores > 1 {
+            wanted_cores =
+                wanted_cores.min(thread::available_parallelism().map_or(1, NonZero::get));
+        }
+        if wanted_cores > 0 {
+            if running < (time - self.sampled_at) / 50 {
+                self.stalled += time - self.sampled_at;
+            }
+            self.busy += time - self.sampled_at;
+            self.needed += running / wanted_cores as u32;
+        }
+        self.sampled_at = time;
+    }
+
+    /// Nothing if this system does not tell.
+    pub(super) fn delay(&self) -> Option<Duration> {
+        // Each figure alone can be too high: the first for a program that sleeps between samples,
+        // the second for one whose threads wait for each other's cores.
+        (!self.threads.is_empty())
+            .then(|| self.busy.saturating_sub(self.needed).min(self.waiting.max(self.stalled)))
+    }
 }

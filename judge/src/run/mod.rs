@@ -3,6 +3,7 @@
 //! Each run has a supervisor process between the grader and the program. That gives the run its
 //! own resource usage and its own orphans, and ends it even if the grader is killed.
 
+mod complaints;
 mod folder_state;
 mod machine;
 mod meter;

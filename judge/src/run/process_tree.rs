@@ -64,7 +64,8 @@ impl ProcessTree {
         self.members.retain(|&member| self.system.process(member).is_some());
     }
 
-    fn scan(&mut self) {
+    /// Looks for new members.
+    pub(super) fn scan(&mut self) {
         self.refresh(ProcessesToUpdate::All, ProcessRefreshKind::nothing());
         let supervisor = Pid::from_u32(std::process::id());
         loop {
@@ -89,10 +90,10 @@ impl Drop for ProcessTree {
     /// Also waits for the members that are this process's children.
     fn drop(&mut self) {
         let _ = killpg(self.group, Signal::SIGKILL);
-        let (started, mut may_have_strays) = (Instant::now(), self.members.len() > 1);
-        while (reap_and_see_children() | std::mem::take(&mut may_have_strays))
-            && started.elapsed() < PATIENCE
-        {
+        // Where orphans do not become our children, only a scan shows whether any is left.
+        let (started, mut must_scan) = (Instant::now(), self.members.len() > 1);
+        while (reap_and_see_children() || must_scan) && started.elapsed() < PATIENCE {
+            must_scan = false;
             self.scan();
             for member in &self.members {
                 let _ = kill(nix::unistd::Pid::from_raw(member.as_u32() as i32), Signal::SIGKILL);

@@ -1,9 +1,9 @@
 //! The command of a submission, and the mistakes in it that are not its author's.
 
 use std::ffi::OsString;
-use std::io::Read;
-use std::os::unix::fs::PermissionsExt;
-use std::path::{self, Path, PathBuf};
+use std::io::{self, Read};
+use std::os::unix::fs::{PermissionsExt, symlink};
+use std::path::{self, Component, Path, PathBuf};
 use std::{env, fs};
 
 use perfectplay_solver::text::quoted;
@@ -13,14 +13,7 @@ use serde::{Deserialize, Serialize};
 const SCRIPT_EXTENSIONS: [&str; 11] =
     ["py", "sh", "bash", "js", "mjs", "rb", "pl", "php", "lua", "jar", "java"];
 
-/// How shells, `env` and `timeout` go on after the name of a command that they cannot start.
-const CANNOT_START: [&str; 4] =
-    [": not found", ": command not found", ": No such file", ": Permission denied"];
-
-/// How Java and Python lead up to the name of a program that they cannot find.
-const CANNOT_FIND: [&str; 2] = ["Could not find or load main class ", ": No module named "];
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) struct Program {
     pub(super) path: String,
     arguments: Vec<String>,
@@ -49,7 +42,7 @@ impl Program {
     }
 
     /// The arguments, and the words in them, as in `sh -c 'python3 main.py'`.
-    fn argument_words(&self) -> impl Iterator<Item = &str> {
+    pub(super) fn argument_words(&self) -> impl Iterator<Item = &str> {
         let whole = self.arguments.iter().map(String::as_str);
         whole
             .clone()
@@ -66,11 +59,30 @@ impl Program {
     /// absolute.
     pub(super) fn words(&self, is_elsewhere: bool) -> (OsString, Vec<OsString>) {
         let placed = |word: &String| match path::absolute(word) {
-            Ok(path) if is_elsewhere && path.exists() => path.into_os_string(),
+            // In `timeout 2`, the number is no folder, even if one has that name.
+            Ok(path) if is_elsewhere && path.exists() && word.parse::<f64>().is_err() => {
+                path.into_os_string()
+            }
             _ => word.into(),
         };
         let path = if self.path.contains('/') { placed(&self.path) } else { (&self.path).into() };
         (path, self.arguments.iter().map(placed).collect())
+    }
+
+    /// Links into `folder` the files that are named inside an argument, and so cannot be made
+    /// absolute.
+    pub(super) fn link_into(&self, folder: &Path) -> io::Result<()> {
+        let is_inside = |word: &&str| !self.arguments.iter().any(|argument| argument == word);
+        for word in self.argument_words().filter(is_inside) {
+            let first = Path::new(word).components().find(|part| *part != Component::CurDir);
+            if let Some(Component::Normal(name)) = first
+                && Path::new(word).exists()
+                && !folder.join(name).exists()
+            {
+                symlink(path::absolute(name)?, folder.join(name))?;
+            }
+        }
+        Ok(())
     }
 
     /// Fails if the program, its interpreter or its script is not there.
@@ -78,44 +90,16 @@ impl Program {
         let cannot_start = |cause: String| format!("cannot start {}: {cause}", self.path);
         let path = locate(&self.path).map_err(cannot_start)?;
         check_interpreter(&path).map_err(cannot_start)?;
-        let is_option = |argument: &&String| argument.starts_with('-');
-        let Some(first) = self.arguments.iter().find(|argument| !is_option(argument)) else {
+        let Some(first) = self.arguments.first().filter(|first| !first.starts_with('-')) else {
             return Ok(());
         };
         let extension = first.rsplit_once('.').map_or("", |(_, extension)| extension);
-        // With spaces, it may be the code that follows `-c`.
-        let may_be_code = first.contains(' ') && self.arguments.iter().any(|word| is_option(&word));
-        match fs::File::open(first) {
-            Err(error) if SCRIPT_EXTENSIONS.contains(&extension) && !may_be_code => {
-                Err(format!("cannot start {} {first}: {first}: {error}", self.path))
+        match fs::metadata(first) {
+            Err(error) if SCRIPT_EXTENSIONS.contains(&extension) => {
+                Err(cannot_start(format!("{first}: {error}")))
             }
             _ => Ok(()),
         }
-    }
-
-    /// Whether a run that failed with this status and last words never reached the author's code,
-    /// because something that the command names is missing.
-    pub(super) fn was_never_reached(&self, status: i32, stderr: &str) -> bool {
-        let stderr = stderr.replace(['\'', '‘', '’'], "");
-        let is_unstarted = matches!(status, 126 | 127);
-        let is_missing = |word: &str| {
-            let is_unfound =
-                |start: &&str| stderr.lines().any(|line| line.ends_with(&format!("{start}{word}")));
-            let is_refused = |end: &&str| stderr.contains(&format!(" {word}{end}"));
-            let is_unopened = |line: &str| {
-                let is_script =
-                    word.rsplit_once('.').is_some_and(|end| SCRIPT_EXTENSIONS.contains(&end.1));
-                is_script
-                    && line.contains(word)
-                    && line.contains("open")
-                    && !Path::new(word).exists()
-            };
-            CANNOT_FIND.iter().any(is_unfound)
-                || (is_unstarted && CANNOT_START.iter().any(is_refused) && locate(word).is_err())
-                || (stderr.lines().count() == 1 && is_unopened(&stderr))
-        };
-        self.argument_words().filter(|word| !word.is_empty()).any(is_missing)
-            || (is_unstarted && stderr.contains("error while loading shared libraries"))
     }
 
     /// Whether the kernel is sure to know its format: a script, or a binary for this machine.

@@ -28,11 +28,6 @@ pub struct RunSettings {
     pub has_fresh_folder: bool,
 }
 
-impl RunSettings {
-    /// The lowest limit on memory that can be enforced: starting any program takes over half of it.
-    pub const LEAST_MEMORY: u64 = 2_000_000;
-}
-
 #[derive(Serialize, Deserialize)]
 pub(super) struct Order {
     pub(super) program: Program,
@@ -52,6 +47,8 @@ pub(super) enum Message {
 pub(super) struct Outcome {
     pub(super) ending: Ending,
     pub(super) usage: Usage,
+    /// How much time it lost in waiting for a core, if this system tells.
+    pub(super) delay: Option<Duration>,
     pub(super) stderr: Stderr,
 }
 
@@ -73,6 +70,11 @@ pub(super) enum Ending {
 
 impl Outcome {
     pub(super) fn unfair(cause: String) -> Self {
-        Self { ending: Ending::Unfair(cause), usage: Usage::default(), stderr: Stderr::default() }
+        Self {
+            ending: Ending::Unfair(cause),
+            usage: Usage::default(),
+            delay: None,
+            stderr: Stderr::default(),
+        }
     }
 }

@@ -1,5 +1,6 @@
 //! Starts a supervisor for each run, and turns its outcome into a verdict.
 
+use std::collections::HashSet;
 use std::io::{self, Read, Seek};
 use std::net::Shutdown;
 use std::os::fd::OwnedFd;
@@ -14,7 +15,7 @@ use std::{env, fs};
 use bytesize::ByteSize;
 use nix::sys::signal::{Signal, killpg};
 use nix::unistd::Pid;
-use parking_lot::RwLock;
+use parking_lot::{Mutex, RwLock};
 use perfectplay_solver::text::printable;
 
 use super::folder_state::FolderState;
@@ -26,6 +27,20 @@ use crate::truth::Truth;
 use crate::{Finding, Verdict};
 
 const STOP_POLL: Duration = Duration::from_millis(50);
+
+/// A sign that parallel runs have changed each other's verdicts.
+pub(crate) struct Interference {
+    pub(crate) warning: String,
+    /// A run may have passed by another's work, so that all must be repeated and not only failures.
+    pub(crate) may_have_helped: bool,
+}
+
+/// The verdict of one try at a run.
+struct Attempt {
+    finding: Finding,
+    /// How much time it lost in waiting for a core, if this system tells.
+    delay: Option<Duration>,
+}
 
 /// Runs programs, until it is stopped.
 pub struct Runner {
@@ -40,6 +55,8 @@ pub struct Runner {
     folder: OnceLock<FolderState>,
     /// The first thing that the machine lacked.
     shortage: OnceLock<String>,
+    /// The programs that have timed out with the machine to themselves.
+    slow_alone: Mutex<HashSet<Program>>,
 }
 
 impl Runner {
@@ -54,6 +71,7 @@ impl Runner {
             have_runs_overlapped: AtomicBool::new(false),
             folder: OnceLock::new(),
             shortage: OnceLock::new(),
+            slow_alone: Mutex::default(),
         }
     }
 
@@ -66,21 +84,28 @@ impl Runner {
         self.is_stopped.store(true, Relaxed);
     }
 
-    /// A warning if runs may have made each other fail, so that the failed ones must be repeated.
-    pub(crate) fn interference(&self) -> Option<String> {
+    /// Whether the runs so far must be repeated one at a time.
+    pub(crate) fn interference(&self) -> Option<Interference> {
         if !self.have_runs_overlapped.load(Relaxed) {
             return None;
         }
-        let remedy = "so those that failed were run again one at a time";
-        let warning = match self.folder.get().and_then(FolderState::change) {
+        let change = self.folder.get().and_then(FolderState::change);
+        let warning = match &change {
             Some(path) => format!(
-                "{} was written to while parallel runs shared the current folder, {remedy}; \
-                 --run-fresh-folder gives each run a folder of its own",
+                "{} was written to while parallel runs shared the current folder, so all were run \
+                 again one at a time; --run-fresh-folder gives each run a folder of its own",
                 text_of(path)
             ),
-            None => format!("parallel runs lacked resources, {remedy}: {}", self.shortage.get()?),
+            None => format!(
+                "parallel runs lacked resources, so those that failed were run again one at a \
+                 time: {}",
+                self.shortage.get()?
+            ),
         };
-        Some(printable(&warning).into_owned())
+        Some(Interference {
+            warning: printable(&warning).into(),
+            may_have_helped: change.is_some(),
+        })
     }
 
     /// The verdict on one run, or nothing if it was stopped.
@@ -98,29 +123,55 @@ impl Runner {
         }
         let mut order =
             Order { program: program.clone(), settings: self.settings, is_alone: false };
-        let finding = {
+        let first = {
             let _shared = self.machine.read();
             self.have_runs_overlapped.fetch_or(self.running.fetch_add(1, Relaxed) > 0, Relaxed);
-            let finding = self.attempt(&order, input, truth);
+            let attempt = self.attempt(&order, input, truth);
             self.running.fetch_sub(1, Relaxed);
-            finding?
+            attempt?
         };
-        if !may_be_down_to_others(&finding) {
-            return Some(finding);
+        if !self.may_go_better_alone(program, &first) {
+            return Some(first.finding);
+        }
+        let _alone = self.machine.write();
+        // Another run may have settled the question during the wait.
+        if !self.may_go_better_alone(program, &first) {
+            return Some(first.finding);
         }
         order.is_alone = true;
-        let _alone = self.machine.write();
-        self.attempt(&order, input, truth)
+        let finding = self.attempt(&order, input, truth)?.finding;
+        if finding.verdict == Verdict::TimeLimit {
+            self.slow_alone.lock().insert(order.program);
+        }
+        Some(finding)
     }
 
-    fn attempt(&self, order: &Order, input: &Kept, truth: &Truth) -> Option<Finding> {
+    fn may_go_better_alone(&self, program: &Program, Attempt { finding, delay }: &Attempt) -> bool {
+        let usage = match (finding.verdict, finding.usage) {
+            (Verdict::TimeLimit, Some(usage)) => usage,
+            (Verdict::GraderError, None) => return true,
+            _ => return false,
+        };
+        match delay {
+            Some(delay) if *delay > usage.time / 20 => true,
+            // It had the cores that it asked for. If it sat idle, it may have waited for a disk or
+            // a lock, unless it is known to do so by itself.
+            Some(_) => usage.cpu < usage.time / 10 * 9 && !self.slow_alone.lock().contains(program),
+            None => true,
+        }
+    }
+
+    fn attempt(&self, order: &Order, input: &Kept, truth: &Truth) -> Option<Attempt> {
         if self.is_stopped.load(Relaxed) {
             return None;
         }
-        let judged = self
-            .supervised(order, input)
-            .and_then(|(outcome, output)| self.verdict(&order.program, outcome, output, truth));
-        judged.unwrap_or_else(|error| Some(Finding::new(Verdict::GraderError, error.to_string())))
+        let mut delay = None;
+        let judged = self.supervised(order, input).and_then(|(outcome, output)| {
+            delay = outcome.delay;
+            self.verdict(outcome, output, truth)
+        });
+        let failed = |error: io::Error| Some(Finding::new(Verdict::GraderError, error.to_string()));
+        Some(Attempt { finding: judged.unwrap_or_else(failed)?, delay })
     }
 
     /// The outcome of a run, and what it wrote.
@@ -182,8 +233,7 @@ impl Runner {
 
     fn verdict(
         &self,
-        program: &Program,
-        Outcome { ending, usage, stderr }: Outcome,
+        Outcome { ending, usage, stderr, .. }: Outcome,
         output: fs::File,
         truth: &Truth,
     ) -> io::Result<Option<Finding>> {
@@ -196,14 +246,6 @@ impl Runner {
                 return Ok(Some(Finding::new(Verdict::GraderError, shortage)));
             }
             Ending::Exited(0) => (Verdict::Ok, String::new()),
-            Ending::Exited(status)
-                if program.was_never_reached(status, &stderr.tail.join("\n")) =>
-            {
-                (
-                    Verdict::GraderError,
-                    format!("the command of {} cannot start{cause}", program.path),
-                )
-            }
             Ending::Exited(status) => {
                 (Verdict::RuntimeError, format!("exited with status {status}{cause}"))
             }
@@ -235,17 +277,5 @@ impl Runner {
                 stderr.tail.iter().map(|line| printable(line).into_owned()).collect();
         }
         Ok(Some(finding))
-    }
-}
-
-/// Whether a run might have gone otherwise with the machine to itself.
-fn may_be_down_to_others(finding: &Finding) -> bool {
-    match (finding.verdict, finding.usage) {
-        // Unless it kept exactly one core busy, it could have used more than it got.
-        (Verdict::TimeLimit, Some(usage)) => {
-            !(0.9..1.02).contains(&usage.cpu.div_duration_f64(usage.time))
-        }
-        (Verdict::GraderError, None) => true,
-        _ => false,
     }
 }

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 /// Java names the exception above a trace of up to 1,024 lines.
 const SEARCHED_BYTES: u64 = 256 << 10;
 const TAIL_LINES: usize = 10;
-const LINE_CHARS: usize = 200;
+const LINE_CHARS: usize = 300;
 
 /// Lines that runtimes print after the one that matters.
 const TRAILERS: [&str; 5] = ["at ", "... ", "note: ", "Node.js v", "(Use `node "];
@@ -67,10 +67,13 @@ fn cause(lines: &[&str]) -> Option<String> {
     lines.iter().rfind(|line| !is_trailer(line)).map(|line| (*line).to_owned())
 }
 
-/// As in `TypeError: …`, or Go's `panic: …`.
+/// As in `TypeError: …`, Go's `panic: …` or a sanitizer's `SUMMARY: …`.
 fn names_an_error(line: &str) -> bool {
     let word = line.split([':', ' ']).next().unwrap_or("");
-    word.ends_with("Error") || word.ends_with("Exception") || line.starts_with("panic: ")
+    word.ends_with("Error")
+        || word.ends_with("Exception")
+        || line.starts_with("panic: ")
+        || line.starts_with("SUMMARY: ")
 }
 
 #[cfg(test)]
@@ -106,6 +109,10 @@ mod tests {
                 "StopIteration",
             ),
             ("panic: no\n\ngoroutine 1 [running]:\nmain.main()\nexit status 2\n", "panic: no"),
+            (
+                "SUMMARY: AddressSanitizer: SEGV\nlegend\n==1==ABORTING\n",
+                "SUMMARY: AddressSanitizer: SEGV",
+            ),
             ("first\nlast words\n\n", "last words"),
         ] {
             assert_eq!(Stderr::of(text).cause.as_deref(), Some(expected));

@@ -2,6 +2,7 @@
 
 use std::io::{self, Read, Write};
 use std::os::fd::AsFd;
+use std::os::unix::fs::FileExt;
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{Child, Command};
@@ -12,15 +13,19 @@ use nix::sys::resource::{UsageWho, getrusage};
 use nix::sys::time::TimeValLike;
 use sysinfo::{MemoryRefreshKind, System};
 
+use super::complaints::clears_the_author;
 use super::machine;
-use super::meter::Meter;
+use super::meter::{DelayMeter, MemoryMeter};
 use super::process_tree::ProcessTree;
-use super::protocol::{Ending, Message, Order, Outcome, RunSettings};
+use super::protocol::{Ending, Message, Order, Outcome};
 use super::stderr::Stderr;
 use crate::files::{scratch_error, scratch_file};
 use crate::finding::Usage;
 
 const SAMPLE_INTERVAL: Duration = Duration::from_millis(10);
+const DELAY_INTERVAL: Duration = Duration::from_millis(50);
+/// A peak up to this may be that of our own pages, which a program starts from.
+const STARTING_MEMORY: u64 = 3 << 20;
 /// A run that waits for cores is given up at this many times its limit.
 const MOST_SLOWDOWN: u32 = 20;
 
@@ -51,6 +56,7 @@ fn run(order: &Order, grader: &UnixStream) -> io::Result<Outcome> {
     command.args(arguments).stderr(stderr.try_clone()?);
     if let Some(folder) = &folder {
         command.current_dir(folder).env("TMPDIR", folder.path());
+        order.program.link_into(folder.path()).map_err(scratch_error)?;
     }
     // A child's peak of memory starts at that of the image that it replaces: with `posix_spawn` all
     // of ours, with `fork` only our few written pages. Setting a group makes `Command` fork. It
@@ -61,13 +67,42 @@ fn run(order: &Order, grader: &UnixStream) -> io::Result<Outcome> {
     let cannot_start =
         |error| io::Error::other(format!("cannot start {}: {error}", order.program.path));
     let (tree, child) = ProcessTree::spawn(&mut command, system).map_err(cannot_start)?;
-    let (started, meter, outputs) = (Instant::now(), Meter::default(), [&stdout, &stderr]);
+    let mut watch = Watch {
+        order,
+        grader,
+        outputs: [&stdout, &stderr],
+        started: Instant::now(),
+        memory: MemoryMeter::default(),
+        delay: DelayMeter::default(),
+        next_delay_sample: DELAY_INTERVAL,
+    };
     send(grader, &Message::Started(child.id() as i32))?;
 
-    let (ending, usage) =
-        Watch { order, grader, outputs, started, meter }.until_ended(tree, child)?;
-    let ending = machine::shortage(settings, &ending, usage).map_or(ending, Ending::Unfair);
-    Ok(Outcome { ending, usage, stderr: Stderr::read(&stderr)? })
+    let (ending, usage) = watch.until_ended(tree, child)?;
+    let mut outcome =
+        Outcome { ending, usage, delay: watch.delay.delay(), stderr: Stderr::read(&stderr)? };
+    let excuse =
+        machine::shortage(settings, &outcome).or_else(|| complaint(order, &outcome, &stdout));
+    if let Some(excuse) = excuse {
+        outcome.ending = Ending::Unfair(excuse);
+    }
+    Ok(outcome)
+}
+
+/// What a run that crashed said, if that shows its author not to be at fault.
+fn complaint(order: &Order, outcome: &Outcome, stdout: &fs::File) -> Option<String> {
+    let status = match outcome.ending {
+        Ending::Exited(status) if status != 0 => Some(status),
+        Ending::Killed(_) => None,
+        _ => return None,
+    };
+    // Java reports on standard output that it cannot start.
+    let mut start = [0; 200];
+    let len = stdout.read_at(&mut start, 0).unwrap_or(0);
+    let first_words = String::from_utf8_lossy(&start[..len]).trim().replace('\n', ": ");
+    let mut lines = outcome.stderr.cause.iter().chain(&outcome.stderr.tail).chain([&first_words]);
+    let line = lines.find(|line| clears_the_author(&order.program, status, line))?;
+    Some(format!("{} could not do its work: {line}", order.program.path))
 }
 
 struct Watch<'a> {
@@ -75,13 +110,15 @@ struct Watch<'a> {
     grader: &'a UnixStream,
     outputs: [&'a fs::File; 2],
     started: Instant,
-    meter: Meter,
+    memory: MemoryMeter,
+    delay: DelayMeter,
+    next_delay_sample: Duration,
 }
 
 impl Watch<'_> {
     /// It polls, since a thread to wait on is one more thing that a strained machine may refuse.
     fn until_ended(
-        mut self,
+        &mut self,
         mut tree: ProcessTree,
         mut child: Child,
     ) -> io::Result<(Ending, Usage)> {
@@ -106,11 +143,14 @@ impl Watch<'_> {
 
         // Sampling misses short peaks; the kernel knows that of the largest process.
         let children = getrusage(UsageWho::RUSAGE_CHILDREN)?;
-        let unit = if cfg!(target_os = "macos") { 1 } else { 1_024 };
-        let memory = match (self.meter.peak_memory, children.max_rss() as u64 * unit) {
-            // So low a peak may be that of our own pages, which the program started from.
-            (sampled @ 1.., ..RunSettings::LEAST_MEMORY) => sampled,
-            (sampled, peak) => sampled.max(peak),
+        let peak = children.max_rss() as u64 * if cfg!(target_os = "macos") { 1 } else { 1_024 };
+        let memory = if peak > STARTING_MEMORY {
+            self.memory.peak.max(peak)
+        } else if self.memory.peak > 0 {
+            self.memory.peak
+        } else {
+            // Too short for a sample, the run has only this bound, which must not fail it.
+            peak.min(self.order.settings.memory)
         };
         let cpu = (children.user_time() + children.system_time()).num_microseconds() as u64;
         let usage = Usage { time, cpu: Duration::from_micros(cpu), memory };
@@ -125,11 +165,21 @@ impl Watch<'_> {
         if !is_grader_waiting {
             return Ok(Some(Ending::Stopped));
         }
-        self.meter.sample_memory(tree);
+        self.memory.sample(tree);
         if self.order.is_alone {
-            self.meter.sample_scheduling(tree);
+            // Short-lived children wait for cores too.
+            tree.scan();
         }
-        self.excess(time, self.meter.peak_memory)
+        if self.order.is_alone || time >= self.next_delay_sample || self.is_out_of_time(time) {
+            self.next_delay_sample = time + DELAY_INTERVAL;
+            self.delay.sample(tree, time);
+        }
+        self.excess(time, self.memory.peak)
+    }
+
+    fn is_out_of_time(&self, time: Duration) -> bool {
+        let excused = if self.order.is_alone { self.delay.delay() } else { None };
+        time > self.order.settings.time + excused.unwrap_or_default()
     }
 
     fn excess(&self, time: Duration, memory: u64) -> io::Result<Option<Ending>> {
@@ -139,7 +189,7 @@ impl Watch<'_> {
         } else if stdout.metadata()?.len().saturating_add(stderr.metadata()?.len()) > limits.output
         {
             Some(Ending::OutputLimit)
-        } else if self.meter.own_time(time) > limits.time {
+        } else if self.is_out_of_time(time) {
             Some(Ending::TimeLimit)
         } else if time > limits.time * MOST_SLOWDOWN {
             Some(Ending::Unfair("the machine is too busy to give the run its time".to_owned()))
