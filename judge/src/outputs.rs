@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use std::collections::HashMap;
 
 use crate::files::{Entry, Identity};
-use crate::layout::{BareName, input_folder, likelihood_of_output};
+use crate::layout::{BareName, Likelihood, input_folder, likelihood_of_output};
 use crate::{File, Finding, Test, Verdict};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -40,7 +40,7 @@ pub(crate) struct TestIndex<'a> {
 #[derive(Clone, Copy)]
 struct Candidate<'a> {
     file: &'a File,
-    likelihood: u8,
+    likelihood: Likelihood,
     node: &'a Node,
 }
 

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 
 use perfectplay_solver::text::printable;
 
-use crate::files::{self, Listing, text_of};
-use crate::layout::{BareName, Pairing, answer_folder, other_folder, pair_up};
+use crate::files::{self, Entry, Listing, text_of};
+use crate::layout::{BareName, Meaning, Pairing, answer_folder, other_folder, pair_up};
 use crate::{File, Finding, Verdict};
 
 /// The files in which judge systems keep the points of tests or groups.
@@ -59,7 +59,7 @@ impl Test {
         }
     }
 
-    fn files(&self) -> impl Iterator<Item = &File> {
+    pub(crate) fn files(&self) -> impl Iterator<Item = &File> {
         std::iter::once(&self.input).chain(&self.answer).chain(&self.other_answers)
     }
 }
@@ -80,6 +80,8 @@ pub struct TestSet {
     orphans: Vec<File>,
     unread: Vec<(File, &'static str)>,
     scoring_files: Vec<File>,
+    /// The names in the full path of each submission.
+    submissions: HashSet<Vec<String>>,
 }
 
 impl TestSet {
@@ -98,18 +100,22 @@ impl TestSet {
                 set.tests.push(Test::alone(File::at(path).limited_to(max_zip_size), None));
             }
         }
+        // An earlier `solve -o all.out` is no part of the set.
+        set.orphans.clear();
         set
     }
 
     /// The tests to write answers for.
     pub fn to_answer(paths: &[PathBuf], max_zip_size: u64) -> Self {
-        Self::paired(paths, max_zip_size, |_| true)
+        Self::of(paths).paired(paths, max_zip_size, |_| true)
     }
 
-    /// The tests to judge by.
-    pub fn to_judge(paths: &[PathBuf], max_zip_size: u64) -> Self {
+    /// The tests to judge by. Folders of `submissions` that lie among them hold none.
+    pub fn to_judge(paths: &[PathBuf], submissions: &[PathBuf], max_zip_size: u64) -> Self {
+        let submissions = submissions.iter().map(|path| files::context_of(path)).collect();
+        let is_wanted = |test: &Test| !test.is_loose || test.answer.is_some();
         let mut set =
-            Self::paired(paths, max_zip_size, |test| !test.is_loose || test.answer.is_some());
+            Self { submissions, ..Self::of(paths) }.paired(paths, max_zip_size, is_wanted);
         for answer in &set.orphans {
             let fault = Finding::new(Verdict::Missing, "this answer has no input");
             set.faults.push(fault.in_file(answer.name()));
@@ -117,11 +123,18 @@ impl TestSet {
         set
     }
 
-    /// Every file that belongs to the set, or may.
+    /// Every file that belongs to the set.
     pub fn files(&self) -> impl Iterator<Item = &File> {
-        let unread = self.unread.iter().map(|(file, _)| file);
         let others = self.named.iter().chain(&self.orphans).chain(&self.scoring_files);
-        self.tests.iter().flat_map(Test::files).chain(unread).chain(others)
+        self.tests.iter().flat_map(Test::files).chain(others)
+    }
+
+    /// Leaves the command's own output, from an earlier run, out of the warnings.
+    pub fn disregarding(mut self, output: Option<&Path>) -> Self {
+        if let Some(output) = output.map(File::at) {
+            self.unread.retain(|(file, _)| !file.is_same_as(&output));
+        }
+        self
     }
 
     /// Names the files that look like tests and are not read, with one warning for each folder and
@@ -153,12 +166,16 @@ impl TestSet {
     }
 
     /// A file that is named stands for its test, be it the input or the answer, so `tests/*` works.
-    fn paired(paths: &[PathBuf], max_zip_size: u64, is_wanted: impl Fn(&Test) -> bool) -> Self {
-        let (mut set, mut neighbourhoods, mut named) =
-            (Self::of(paths), HashMap::new(), HashSet::new());
+    fn paired(
+        mut self,
+        paths: &[PathBuf],
+        max_zip_size: u64,
+        is_wanted: impl Fn(&Test) -> bool,
+    ) -> Self {
+        let (mut neighbourhoods, mut named) = (HashMap::new(), HashSet::new());
         for path in paths {
             if files::is_container(path) {
-                set.add_container(path, max_zip_size, &is_wanted);
+                self.add_container(path, max_zip_size, &is_wanted);
                 continue;
             }
             let folder = path.parent().unwrap_or(path);
@@ -167,7 +184,7 @@ impl TestSet {
             let test = match by_path.get(path) {
                 Some(Some(test)) => test.clone(),
                 Some(None) => {
-                    set.orphans.push(File::at(path));
+                    self.orphans.push(File::at(path));
                     continue;
                 }
                 None => {
@@ -178,10 +195,21 @@ impl TestSet {
                 }
             };
             if named.insert(test.input.name().to_owned()) {
-                set.tests.push(test);
+                self.tests.push(test);
             }
         }
-        set
+        self
+    }
+
+    fn is_submitted(&self, entry: &Entry) -> bool {
+        let mut depths = entry.root_depth + 1..=entry.folders.len();
+        entry.file.path().is_some()
+            && depths.any(|depth| self.submissions.contains(&entry.folders[..depth]))
+    }
+
+    /// Whether any input is there at all, as it is not after a mistyped path.
+    pub fn has_an_input(&self) -> bool {
+        self.tests.iter().any(|test| test.input.exists())
     }
 
     fn add_container(&mut self, path: &Path, max_zip_size: u64, is_wanted: impl Fn(&Test) -> bool) {
@@ -189,6 +217,7 @@ impl TestSet {
         if let Some(answers) = files::context_of(path).last().and_then(|name| answer_folder(name)) {
             listing.append(files::list_beside(path, answers, max_zip_size));
         }
+        listing.entries.retain(|entry| !self.is_submitted(entry));
         let Pairing { tests, orphans, unread } = pair_up(&listing);
         let (tests, unwanted): (Vec<Test>, Vec<Test>) = tests.into_iter().partition(is_wanted);
         if tests.is_empty() && listing.errors.is_empty() {
@@ -215,7 +244,7 @@ impl TestSet {
 
 /// Lists a folder or zip of tests or of outputs.
 pub(crate) fn list(path: &Path, max_zip_size: u64) -> Listing {
-    files::list(path, max_zip_size, |folder| other_folder(folder).is_some())
+    files::list(path, max_zip_size, Meaning::of)
 }
 
 /// The names of the first few files, and how many follow.

@@ -12,6 +12,10 @@ use super::connection::Connection;
 use super::output::warn;
 use super::progress;
 
+/// A command can use such a file without naming it, as `java Main` does, and no result has this name.
+const PROGRAM_EXTENSIONS: [&str; 12] =
+    ["c", "cc", "cpp", "class", "go", "h", "jar", "java", "js", "py", "rs", "sh"];
+
 /// It touches no file until there is something to write.
 pub(super) struct Destination(Option<PathBuf>);
 
@@ -36,6 +40,10 @@ impl Destination {
             let cause = "that would overwrite a file that this command reads";
             return Err(Halt::Usage(format!("{flag}: {cause}")));
         }
+        let extension = path.extension().unwrap_or_default();
+        if path.is_file() && PROGRAM_EXTENSIONS.iter().any(|name| extension == *name) {
+            return Err(Halt::Usage(format!("{flag}: that would overwrite a program")));
+        }
         check_writable(path).map_err(|error| Halt::Usage(format!("{flag}: {error}")))?;
         if let Some((name, suggested)) = format_suggested_by(path)
             && suggested != format
@@ -43,6 +51,10 @@ impl Destination {
             warn(format_args!("{flag} will not hold {name}: only --format chooses the format"));
         }
         Ok(Self(Some(path.to_owned())))
+    }
+
+    pub(super) fn has_old_file(&self) -> bool {
+        self.0.as_deref().is_some_and(Path::is_file)
     }
 
     /// Replaces the file with `content`, whole or not at all.

@@ -17,6 +17,9 @@ use super::progress::{Measure, Progress};
 use super::session::Session;
 
 fn publish(report: &Report, out: Destination, output: &ReportOutput) -> Result<Exit, Halt> {
+    if report.stopped_at.is_some() && report.is_empty() && out.has_old_file() {
+        return Err(Halt::Interrupted);
+    }
     report.warnings.iter().for_each(warn);
     let mut content = Vec::new();
     report.write(&mut content, output.format, output.verbose)?;
@@ -29,14 +32,22 @@ fn publish(report: &Report, out: Destination, output: &ReportOutput) -> Result<E
 }
 
 pub(super) fn check(args: Check) -> Result<Exit, Halt> {
-    let set = TestSet::to_judge(&args.paths, args.zips.max_zip_size);
+    let set = TestSet::to_judge(&args.paths, &[], args.zips.max_zip_size)
+        .disregarding(args.output.output.as_deref());
     let out = args.output.destination(&args.solving.connection, set.files())?;
+    if !set.has_an_input() && out.has_old_file() {
+        let missing = set.tests.iter().map(|test| printable(test.input.name()));
+        missing.for_each(|name| complain(format_args!("{name}: no such file")));
+        set.faults.iter().for_each(complain);
+        return Ok(Exit::BadInput);
+    }
     let session = Session::start(&args.solving)?;
     publish(&judge::check(&session, set, args.strict)?, out, &args.output)
 }
 
 pub(super) fn grade(args: Grade) -> Result<Exit, Halt> {
-    let set = TestSet::to_judge(&[args.tests], args.zips.max_zip_size);
+    let set = TestSet::to_judge(&[args.tests], &args.outputs, args.zips.max_zip_size)
+        .disregarding(args.output.output.as_deref());
     if set.tests.is_empty() {
         set.warnings().iter().for_each(warn);
         set.faults.iter().for_each(complain);

@@ -76,6 +76,7 @@ impl Errors {
 pub(super) fn solve(args: Solve) -> Result<Exit, Halt> {
     let find = if args.write_answers { TestSet::to_answer } else { TestSet::inputs };
     let (set, mut errors) = (find(&args.paths, args.zips.max_zip_size), Errors::default());
+    let set = set.disregarding(args.output.output.as_deref());
     set.warnings().iter().for_each(warn);
     set.faults.iter().for_each(|fault| errors.of_finding(fault));
     let session = Session::start(&args.solving)?;

@@ -55,7 +55,9 @@ fn words(text: &str) -> BTreeSet<&str> {
 #[test]
 fn every_flag_and_metric_is_documented() {
     let read = |page: &str| fs::read_to_string(repository().join("docs").join(page)).unwrap();
-    let manual = ["commands.md", "grading.md", "test-sets.md", "checker.md", "operations.md"].map(read).concat();
+    let manual = ["commands.md", "grading.md", "test-sets.md", "checker.md", "operations.md"]
+        .map(read)
+        .concat();
     let (documented, workdir) = (words(&manual), Workdir::with(&[]));
     for command in workdir.commands() {
         let help = workdir.run(&format!("{command} --help"));

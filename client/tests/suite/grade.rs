@@ -152,6 +152,7 @@ fn no_output_is_chosen_by_guessing() {
         ("class/a/1.out", "4 4"),
         ("class/b/1.out", "0 8"),
         ("copy/t/1.ans", "4 4"),
+        ("copy/1.sol", "4 4"),
         ("copy/1.txt", "0 8"),
     ]);
     let ran = workdir.run("grade t --outputs class copy --format jsonl");

@@ -196,14 +196,16 @@ fn no_test_is_passed_over_for_its_neighbours() {
         ("b.in.2", "b.out.2"),
         ("c.in", "c.sol"),
         ("input1.txt", "output1.txt"),
+        ("big.txt", "big.out"),
+        ("data/sample/1.in", "data/sample/1.ans"),
+        ("data/hidden/2.in", "data/hidden/2.ans"),
+        ("gen/4.in", "gen/4.ans"),
         ("data/3.in", "data/3.ans"),
         ("input/input0.txt", "output/output0.txt"),
         ("tests/group1/2", "tests/group1/2.a"),
     ];
     let workdir = Workdir::with(&[
         ("bin/a.out", "x"),
-        ("att/input0.txt", "x"),
-        ("att/output0.txt", "x"),
         ("files/tests/checker-tests/01", "x"),
         ("files/tests/checker-tests/01.a", "x"),
     ]);
@@ -211,7 +213,7 @@ fn no_test_is_passed_over_for_its_neighbours() {
         workdir.write(input, "2 0");
         workdir.write(answer, "4 4");
     }
-    assert_eq!(workdir.run("check .").is(0, "7 tests: 7 ok\n").err, "");
+    assert_eq!(workdir.run("check .").is(0, "11 tests: 11 ok\n").err, "");
     workdir.write("b.out.2", "0 8");
     workdir.run("check .").exits(1).says("wrong: ./b.out.2:1:1");
 }
@@ -219,9 +221,9 @@ fn no_test_is_passed_over_for_its_neighbours() {
 #[test]
 fn a_kattis_package_has_its_tests_where_it_says() {
     let workdir = Workdir::with(&[
-        ("p/data/sample/1.in", "2 0"),
-        ("p/data/sample/1.ans", "4 4"),
-        ("p/data/sample/1.files/handed.in", "x"),
+        ("p/data/secret/1.in", "2 0"),
+        ("p/data/secret/1.ans", "4 4"),
+        ("p/data/secret/1.files/handed.in", "x"),
         ("p/data/invalid_input/1.in", "x"),
         ("p/data/bad/x.in", "x"),
         ("p/manual_tests/x.in", "1 0"),
@@ -255,6 +257,11 @@ fn whatever_looks_like_a_test_and_is_not_read_is_named() {
         "input.txt",
         "test2.txt",
         "more.zip",
+        "case2.txt",
+        "t2.a",
+        "b.stdin",
+        "inputs/a.txt",
+        "solutions/x.in",
     ] {
         let files = [("t/1.in", "2 0"), ("t/1.ans", "4 4"), (&format!("t/{name}"), "1 0")];
         let workdir = Workdir::with(&files);
@@ -273,6 +280,39 @@ fn whatever_looks_like_a_test_and_is_not_read_is_named() {
     workdir.write("z.zip", zip_of(&files));
     let ran = workdir.run("solve z.zip");
     ran.is(0, "z.zip/a/1.in: 4 4\n").says("a/1.in: a later file").says("a/2.in: a link");
+}
+
+#[test]
+fn scratch_files_and_submissions_among_the_tests_are_no_tests() {
+    let workdir = Workdir::with(&[
+        ("w/1.in", "2 0"),
+        ("w/work/input1.txt", "1 0"),
+        ("w/work/output1.txt", "4 0"),
+        ("w/class/al/1.out", "4 4"),
+        ("w/class/bo/1.out", "4 4"),
+        ("w/class/bo/mine.in", "1 0"),
+    ]);
+    workdir.link("w/group2", "/nowhere");
+    let ran = workdir.run("grade w --outputs w/class/al w/class/bo --format jsonl");
+    assert_eq!(ran.exits(0).fields("summary", &["score"]), ["100"; 2]);
+    ran.says("not read: w/work/input1.txt").says("not read: w/group2: a link");
+    workdir.run("solve w/class").is(0, "w/class/bo/mine.in: 4 0\n");
+    Workdir::with(&[("solutions/1.in", "2 0")]).run("solve .").is(0, "./solutions/1.in: 4 4\n");
+}
+
+#[test]
+fn a_link_brings_a_folder_into_a_kattis_package() {
+    for (link, target) in [("p/data/secret", "../tests"), ("p/data/secret/g1", "../../tests")] {
+        let workdir = Workdir::with(&[
+            ("p/data/sample/1.in", "2 0"),
+            ("p/data/sample/1.ans", "4 4"),
+            ("p/tests/2.in", "1 0"),
+            ("p/tests/2.ans", "0 4"),
+        ]);
+        workdir.link(link, target);
+        workdir.link("p/data/sample/up", "../..");
+        assert_eq!(workdir.run("check p").exits(1).says("2 tests: 1 ok, 1 wrong").err, "");
+    }
 }
 
 #[test]

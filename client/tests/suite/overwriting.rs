@@ -16,7 +16,8 @@ fn a_file_that_the_command_reads_is_never_its_output() {
         ("t/2.ans", "orphan"),
         ("s/1.out", "4 4"),
         ("s/1.txt", "beaten"),
-        ("p.sh", "echo 4 4"),
+        ("p", "echo 4 4"),
+        ("Main.class", ""),
         ("token", "secret"),
         ("damaged.zip", "no zip"),
     ]);
@@ -32,8 +33,9 @@ fn a_file_that_the_command_reads_is_never_its_output() {
         "grade t --outputs s -o s/1.out",
         "grade t --outputs s -o s/1.txt",
         "grade t --run ./main -o main",
-        "grade t --run 'sh p.sh' -o ./p.sh",
-        "grade t --run 'sh -c \"sh p.sh; true\"' -o p.sh",
+        "grade t --run 'sh p' -o ./p",
+        "grade t --run 'sh -c \"sh p; true\"' -o p",
+        "grade t --run 'sh p' -o Main.class",
         "check t -o t/1.out",
         "check t -o t/2.ans",
         "check damaged.zip -o damaged.zip",
@@ -46,6 +48,7 @@ fn a_file_that_the_command_reads_is_never_its_output() {
     assert_eq!(contents(), before);
     for _ in 0..2 {
         workdir.run("grade t/1.in --outputs s -o s/report").exits(0);
+        assert_eq!(workdir.run("solve t -o t/out.txt").exits(0).err, "");
     }
 }
 
@@ -63,6 +66,8 @@ fn an_old_file_stays_until_there_is_something_to_replace_it() {
         ("check t --server 127.0.0.1:1", 3),
         ("solve none.in --format csv", 2),
         ("solve empty", 2),
+        ("check none", 2),
+        ("check empty", 2),
         ("analyze none.in", 2),
         ("analyze t/1.in --case 2", 2),
         ("status --server 127.0.0.1:1", 3),
@@ -78,13 +83,14 @@ fn an_old_file_stays_until_there_is_something_to_replace_it() {
 /// Starts `grade`, and waits until its program runs and has made a file in its fresh folder.
 fn start_grading(workdir: &Workdir, launcher: &str) -> Child {
     let (started, go) = (workdir.path("started"), workdir.path("go"));
-    let script =
-        format!(": > scratch; : > {started:?}; until [ -e {go:?} ]; do sleep 0.05; done; echo 4 4");
+    let script = format!(
+        "read n k; [ $n = 1 ] && exec echo 4 0; : > scratch; : > {started:?}; until [ -e {go:?} ]; do sleep 0.05; done; echo 4 4"
+    );
     workdir.write("p.sh", script);
     workdir.shell("mkdir tmp").exits(0);
     let grader = command(launcher)
         .args([BINARY, "grade", "t", "--run", "sh p.sh", "--run-fresh-folder", "-o", "report"])
-        .args(["--run-time-limit", "10m", "--format", "jsonl"])
+        .args(["--run-time-limit", "10m", "-j", "1", "--format", "jsonl"])
         .current_dir(workdir.path(""))
         .env("TMPDIR", workdir.path("tmp"))
         .stdout(Stdio::null())
@@ -103,7 +109,7 @@ fn a_signal_leaves_a_whole_report_and_no_scratch_file() {
         (Signal::SIGHUP, 129),
         (Signal::SIGKILL, -1),
     ] {
-        let workdir = Workdir::with(&[("t/1.in", "2 0"), ("report", "old")]);
+        let workdir = Workdir::with(&[("t/0.in", "1 0"), ("t/1.in", "2 0"), ("report", "old")]);
         let grader = start_grading(&workdir, "env");
         assert_eq!(workdir.read("report"), "old");
         signal(&grader, how);
@@ -116,6 +122,15 @@ fn a_signal_leaves_a_whole_report_and_no_scratch_file() {
         eventually("the scratch files are gone", || workdir.shell("ls -A tmp").out.is_empty());
         assert_eq!(workdir.shell("ls -A").out, "p.sh\nreport\nstarted\nt\ntmp\n");
     }
+}
+
+#[test]
+fn an_old_report_outlives_a_run_that_judged_nothing() {
+    let workdir = Workdir::with(&[("t/1.in", "2 0"), ("report", "old")]);
+    let grader = start_grading(&workdir, "env");
+    signal(&grader, Signal::SIGINT);
+    finish(grader).exits(130);
+    assert_eq!(workdir.read("report"), "old");
 }
 
 #[test]
@@ -133,7 +148,8 @@ fn nohup_keeps_the_grader_running() {
 fn a_report_goes_through_links_and_devices() {
     let workdir = Workdir::with(&[("t/1.in", "2 0"), ("t/1.ans", "4 4"), ("real", "old")]);
     workdir.link("link", "real");
-    workdir.run("check t -o link").is(0, "");
+    workdir.shell("chmod 664 real; umask 077; perfectplay check t -o link").is(0, "");
+    assert!(workdir.shell("ls -l real").out.starts_with("-rw-rw-r--"));
     assert!(workdir.path("link").is_symlink() && workdir.read("real") == "1 test: 1 ok\n");
     workdir.run("check t -o /dev/stdout").is(0, "1 test: 1 ok\n");
 }
@@ -156,4 +172,11 @@ fn an_answer_replaces_neither_an_input_nor_another_answer() {
     let ran = workdir.run("solve --write-answers --force 1.in a.x a.y");
     ran.exits(2).says("1.in: this file is an input too").says("a.y: this file has another");
     assert_eq!([workdir.read("1.in"), workdir.read("a.ans")], ["2 0", "4 4\n"]);
+}
+
+#[test]
+fn a_sol_file_may_be_a_solution_and_is_never_replaced() {
+    let workdir = Workdir::with(&[("1.in", "2 0"), ("1.sol", "an editorial")]);
+    workdir.run("solve --write-answers --force .").exits(0);
+    assert_eq!([workdir.read("1.sol"), workdir.read("1.out")], ["an editorial", "4 4\n"]);
 }

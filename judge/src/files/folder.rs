@@ -1,6 +1,7 @@
 //! Lists folders, following links.
 
 use std::collections::{HashSet, VecDeque};
+use std::hash::Hash;
 use std::path::{self, Component, Path, PathBuf};
 use std::{fs, io};
 
@@ -33,26 +34,34 @@ pub(super) fn list_shallow(path: &Path, names: Vec<String>) -> Listing {
     listing
 }
 
-pub(super) fn list_deep(root: &Path, is_significant: fn(&str) -> bool) -> Listing {
-    let identity = |path: &Path| fs::metadata(path).ok().as_ref().map(Identity::of);
-    // A link to a folder above the root is a loop too.
-    let real_root = root.canonicalize().unwrap_or_default();
-    let mut seen: HashSet<Identity> = real_root.ancestors().skip(1).filter_map(identity).collect();
-
-    let (mut listing, names) = (Listing::default(), context_of(root));
+pub(super) fn list_deep<M: Hash + Eq>(root: &Path, meaning: fn(&[String], usize) -> M) -> Listing {
+    let (mut listing, mut seen, names) = (Listing::default(), HashSet::new(), context_of(root));
     let root_depth = names.len();
     let mut waiting = VecDeque::from([Folder { path: root.to_owned(), names, is_link: false }]);
     while let Some(folder) = waiting.pop_front() {
-        if identity(&folder.path).is_none_or(|identity| seen.insert(identity)) {
+        if let Ok(metadata) = fs::metadata(&folder.path)
+            && !seen.insert((Identity::of(&metadata), meaning(&folder.names, root_depth)))
+        {
+            continue;
+        }
+        for inner in add_files(&folder, root_depth, &mut listing) {
             // Links wait for every real folder, so that a file is known by its real name.
-            for inner in add_files(&folder, root_depth, &mut listing) {
-                if inner.is_link { waiting.push_back(inner) } else { waiting.push_front(inner) }
+            if !inner.is_link {
+                waiting.push_front(inner);
+            } else if !is_loop(&inner.path) {
+                waiting.push_back(inner);
             }
-        } else if folder.names.last().is_some_and(|name| is_significant(name)) {
-            add_files(&folder, root_depth, &mut listing);
         }
     }
     listing
+}
+
+/// Whether a link leads to a folder that it lies in.
+fn is_loop(link: &Path) -> bool {
+    match [link, link.parent().unwrap_or(link)].map(fs::canonicalize) {
+        [Ok(target), Ok(folder)] => folder.starts_with(target),
+        _ => false,
+    }
 }
 
 /// Adds the files of `folder` to `listing`, and returns the folders in it.

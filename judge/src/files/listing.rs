@@ -1,6 +1,7 @@
 //! The files under a folder or in a zip.
 
 use std::cmp::Ordering;
+use std::hash::Hash;
 use std::path::Path;
 use std::{io, iter};
 
@@ -70,11 +71,15 @@ pub(crate) fn is_container(path: &Path) -> bool {
 
 /// Lists a folder or a zip. A zip, or a gzipped file, may expand to at most `max_size` bytes.
 ///
-/// A folder that several links lead to is listed once. Under a name that `is_significant`, its own
-/// files are listed again.
-pub(crate) fn list(path: &Path, max_size: u64, is_significant: fn(&str) -> bool) -> Listing {
+/// A folder that several links lead to is listed once for each `meaning` that the paths to it have.
+/// That is told from the names in a path, and how many of them `path` itself has.
+pub(crate) fn list<M: Hash + Eq>(
+    path: &Path,
+    max_size: u64,
+    meaning: fn(&[String], usize) -> M,
+) -> Listing {
     let listing = if path.is_dir() {
-        folder::list_deep(path, is_significant)
+        folder::list_deep(path, meaning)
     } else {
         archive::list(path, max_size)
     };

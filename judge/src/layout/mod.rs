@@ -12,9 +12,10 @@ use std::path::{Path, PathBuf};
 
 pub(crate) use self::names::{BareName, likelihood_of_output};
 use self::pattern::{Parts, Pattern};
-use self::survey::{Survey, is_auxiliary, kattis_package};
-use self::table::{Evidence, LAYOUTS, Layout, Place};
-pub(crate) use self::table::{answer_folder, input_folder, other_folder};
+pub(crate) use self::survey::Meaning;
+use self::survey::{Survey, is_on_the_side, kattis_package};
+use self::table::{Evidence, LAYOUTS, Layout, Place, SOL};
+pub(crate) use self::table::{Likelihood, answer_folder, input_folder, other_folder};
 use crate::files::{Entry, Listing, is_gzip};
 use crate::{File, Test};
 
@@ -30,40 +31,32 @@ pub(crate) struct Pairing {
 
 pub(crate) fn pair_up(listing: &Listing) -> Pairing {
     let (entries, survey) = (&listing.entries[..], Survey::of(&listing.entries));
-    let first_role = |entry: &Entry| {
-        let is_excluded = survey.is_no_test(entry) || survey.is_outside_data(entry);
-        if is_excluded { Role::Excluded } else { Role::Unknown }
-    };
-    let roles = entries.iter().map(first_role).collect();
-    let mut sorter = Sorter { entries, survey: &survey, roles };
-    for layout in LAYOUTS.iter().filter(|layout| layout.evidence != Evidence::NoOtherTest) {
-        sorter.apply(layout, layout.evidence);
-    }
-    if !sorter.roles.iter().any(|role| matches!(role, Role::Input(_))) {
-        for layout in LAYOUTS {
-            if matches!(layout.evidence, Evidence::BothOrNoOtherTest | Evidence::NoOtherTest) {
-                sorter.apply(layout, Evidence::NoOtherTest);
-            }
-        }
-    }
+    let roles = Sorter::sort(entries, &survey);
 
     let mut pairing = Pairing::default();
-    for (entry, role) in entries.iter().zip(sorter.roles) {
+    for (entry, role) in entries.iter().zip(roles) {
         let unread = |cause: &'static str| (entry.file.clone(), cause);
         match role {
             Role::Input(test) => pairing.tests.push(*test),
             Role::Answer => {}
             Role::Orphan => pairing.orphans.push(entry.file.clone()),
             Role::Repeated => pairing.unread.push(unread("the same input is there without .gz")),
-            Role::Unknown | Role::Excluded => {
+            Role::Unknown | Role::Excluded | Role::OnTheSide => {
                 pairing.unread.extend(survey.suspicion(entry).map(unread))
             }
         }
     }
     for (entry, cause) in &listing.passed_over {
-        if survey.suspicion(entry).is_some() {
+        // A name with no extension may be that of a link to a folder.
+        if survey.suspicion(entry).is_some() || !entry.name.contains('.') {
             pairing.unread.push((entry.file.clone(), cause));
         }
+    }
+    if !pairing.unread.is_empty() {
+        // A file that a link brings into the set is read after all.
+        let read: HashSet<_> =
+            pairing.tests.iter().flat_map(Test::files).filter_map(File::identity).collect();
+        pairing.unread.retain(|(file, _)| file.identity().is_none_or(|file| !read.contains(&file)));
     }
     pairing
 }
@@ -71,12 +64,21 @@ pub(crate) fn pair_up(listing: &Listing) -> Pairing {
 enum Role {
     Unknown,
     Excluded,
+    /// Excluded, unless the set has no other test.
+    OnTheSide,
     Input(Box<Test>),
     Answer,
     /// An answer with no input so far. A later layout may still take it.
     Orphan,
     /// A gzipped input that is there uncompressed too.
     Repeated,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Holds {
+    Inputs,
+    Answers,
+    Both,
 }
 
 /// A file whose name fits a layout.
@@ -100,9 +102,11 @@ impl Group<'_> {
         let (has_input, has_answer) = (!self.inputs.is_empty(), !self.answers.is_empty());
         match evidence {
             Evidence::Either => has_input || has_answer,
-            Evidence::Input | Evidence::NoOtherTest => has_input,
+            Evidence::Input | Evidence::OwnAnswerOrNoOtherTest | Evidence::NoOtherTest => has_input,
             Evidence::Answer => has_answer,
-            Evidence::Both | Evidence::BothOrNoOtherTest => has_input && has_answer,
+            Evidence::Both | Evidence::BothOrNoOtherTest | Evidence::BothAmongTests => {
+                has_input && has_answer
+            }
         }
     }
 
@@ -119,11 +123,60 @@ struct Sorter<'a> {
 }
 
 impl<'a> Sorter<'a> {
+    fn sort(entries: &'a [Entry], survey: &'a Survey<'a>) -> Vec<Role> {
+        let first_role = |entry: &Entry| {
+            if survey.is_no_test(entry) || survey.is_outside_data(entry) {
+                Role::Excluded
+            } else if is_on_the_side(entry) {
+                Role::OnTheSide
+            } else {
+                Role::Unknown
+            }
+        };
+        let mut sorter = Self { entries, survey, roles: entries.iter().map(first_role).collect() };
+        sorter.apply_by_evidence();
+        if !sorter.has_tests() {
+            for role in sorter.roles.iter_mut().filter(|role| matches!(role, Role::OnTheSide)) {
+                *role = Role::Unknown;
+            }
+            sorter.apply_by_evidence();
+        }
+        if !sorter.has_tests() {
+            for layout in LAYOUTS.iter().filter(|layout| layout.evidence.allows_a_guess()) {
+                sorter.apply(layout, Evidence::NoOtherTest);
+            }
+        }
+        sorter.roles
+    }
+
+    fn has_tests(&self) -> bool {
+        self.roles.iter().any(|role| matches!(role, Role::Input(_)))
+    }
+
+    fn apply_by_evidence(&mut self) {
+        for layout in LAYOUTS.iter().filter(|layout| layout.evidence != Evidence::NoOtherTest) {
+            self.apply(layout, layout.evidence);
+        }
+    }
+
     fn apply(&mut self, layout: &Layout, evidence: Evidence) {
-        let mut groups = self.groups(layout, evidence);
+        let mut groups = self.groups(layout);
         // A folder with no answers yet follows the others, if they use the layout's first choice.
         let is_first_usual = layout.place == Place::Together
             && groups.values().any(|group| group.usual_answer() == Some(0));
+        if evidence == Evidence::OwnAnswerOrNoOtherTest {
+            for group in groups.values_mut() {
+                let answered: HashSet<Parts> = group.answers.iter().map(|fit| fit.parts).collect();
+                group.inputs.retain(|input| answered.contains(&input.parts));
+            }
+        }
+        if evidence == Evidence::BothAmongTests && self.has_tests() {
+            let roles = self.entries.iter().zip(&self.roles);
+            let tests = roles.filter(|(_, role)| matches!(role, Role::Input(_)));
+            let with_tests: HashSet<&[String]> =
+                tests.map(|(entry, _)| &entry.folders[..]).collect();
+            groups.retain(|folders, _| with_tests.contains(folders));
+        }
         groups.retain(|_, group| group.shows(evidence));
         for (folders, group) in groups {
             let is_kattis = layout.place == Place::Together && kattis_package(folders).is_some();
@@ -136,49 +189,47 @@ impl<'a> Sorter<'a> {
         }
     }
 
-    fn groups(&self, layout: &Layout, evidence: Evidence) -> HashMap<&'a [String], Group<'a>> {
-        let skips_auxiliary = matches!(evidence, Evidence::Answer | Evidence::BothOrNoOtherTest);
+    fn groups(&self, layout: &Layout) -> HashMap<&'a [String], Group<'a>> {
         let mut groups = HashMap::<_, Group>::new();
         for (index, (entry, role)) in self.entries.iter().zip(&self.roles).enumerate() {
-            if !matches!(role, Role::Unknown | Role::Orphan)
-                || (skips_auxiliary && is_auxiliary(entry))
-            {
+            if !matches!(role, Role::Unknown | Role::Orphan) {
                 continue;
             }
-            let Some((folders, [may_be_input, may_be_answer])) = self.place_of(entry, layout.place)
-            else {
-                continue;
-            };
+            let Some((folders, holds)) = self.place_of(entry, layout.place) else { continue };
             let fit = |(pattern, name): (usize, Pattern)| {
                 let parts = name.parts(entry.name.as_bytes())?;
                 (layout.stem)(parts.stem).then_some(Fit { entry: index, pattern, parts })
             };
             let mut inputs = layout.inputs.iter().map(|names| names.0).enumerate();
             let mut answers = layout.answers.iter().copied().enumerate();
-            if may_be_input && let Some(input) = inputs.find_map(fit) {
+            if holds != Holds::Answers
+                && let Some(input) = inputs.find_map(fit)
+            {
                 groups.entry(folders).or_default().inputs.push(input);
-            } else if may_be_answer && let Some(answer) = answers.find_map(fit) {
+            } else if holds != Holds::Inputs
+                && let Some(answer) = answers.find_map(fit)
+            {
                 groups.entry(folders).or_default().answers.push(answer);
             }
         }
         groups
     }
 
-    /// The folders that both files of the test share, and whether this one may be the input and
-    /// the answer.
-    fn place_of(&self, entry: &'a Entry, place: Place) -> Option<(&'a [String], [bool; 2])> {
+    /// The folders that both files of the test share, and what this one's folder holds.
+    fn place_of(&self, entry: &'a Entry, place: Place) -> Option<(&'a [String], Holds)> {
         let is_in =
             |name: &str| entry.folders.last().is_some_and(|last| last.eq_ignore_ascii_case(name));
         match place {
-            Place::Together => Some((&entry.folders, [true; 2])),
+            Place::Together => Some((&entry.folders, Holds::Both)),
             Place::TogetherIn(names) if names.iter().copied().any(is_in) => {
-                Some((&entry.folders, [true; 2]))
+                Some((&entry.folders, Holds::Both))
             }
             Place::Apart { inputs, answers }
                 if (is_in(inputs) || is_in(answers))
                     && !self.survey.has_whole_tests(&entry.folders) =>
             {
-                Some((entry.folders.split_last()?.1, [is_in(inputs), is_in(answers)]))
+                let holds = if is_in(inputs) { Holds::Inputs } else { Holds::Answers };
+                Some((entry.folders.split_last()?.1, holds))
             }
             _ => None,
         }
@@ -190,8 +241,7 @@ impl<'a> Sorter<'a> {
         let mut by_parts = HashMap::<Parts, Vec<usize>>::new();
         for answer in answers {
             by_parts.entry(answer.parts).or_default().push(answer.entry);
-            // `.sol` is also short for a solution, so alone it only earns a warning.
-            let is_doubtful = layout.answers[answer.pattern] == Pattern("*.sol")
+            let is_doubtful = layout.answers[answer.pattern] == SOL
                 || self.survey.is_build_product(&self.entries[answer.entry]);
             if !is_doubtful {
                 self.roles[answer.entry] = Role::Orphan;
@@ -211,9 +261,13 @@ impl<'a> Sorter<'a> {
                 answers.push(self.entries[answer].file.clone());
             }
             let (name, default) = layout.inputs[input.pattern];
-            let answer_path = match answers.first() {
+            let is_writable = |answer: &&File| SOL.parts(answer.name().as_bytes()).is_none();
+            let answer_path = match answers.first().filter(is_writable) {
                 Some(answer) => answer.path().map(Path::to_owned),
-                None => new_answer_path(&entry.file, layout.place, name, usual.unwrap_or(default)),
+                None => {
+                    let usual = usual.filter(|&usual| usual != SOL).unwrap_or(default);
+                    new_answer_path(&entry.file, layout.place, name, usual)
+                }
             };
             self.roles[input.entry] = Role::Input(Box::new(Test {
                 input: entry.file.clone(),
@@ -222,7 +276,10 @@ impl<'a> Sorter<'a> {
                 other_answers: answers.into_iter().skip(1).collect(),
                 folders: folders.to_vec(),
                 bare_name: BareName::of(&entry.name),
-                is_loose: layout.evidence == Evidence::NoOtherTest,
+                is_loose: matches!(
+                    layout.evidence,
+                    Evidence::OwnAnswerOrNoOtherTest | Evidence::NoOtherTest
+                ),
             }));
         }
     }

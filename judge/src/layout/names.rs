@@ -1,7 +1,7 @@
 //! What ties a submission's output to a test: the name that is left without the endings.
 
 use super::pattern::{Parts, Pattern, without_gzip};
-use super::table::{LAYOUTS, OUTPUTS, answer_folder};
+use super::table::{LAYOUTS, Likelihood, OUTPUTS, answer_folder};
 use crate::files::Entry;
 
 /// The same for `7.in` and `7.out`, for `a.in.7` and `a.out.7`, and for `input7.txt` and
@@ -17,8 +17,10 @@ fn input_parts(name: &[u8]) -> Option<Parts<'_>> {
     patterns.filter(|pattern| pattern.0.starts_with("*.in")).find_map(|pattern| pattern.parts(name))
 }
 
-fn output_parts(name: &[u8]) -> Option<(Parts<'_>, u8)> {
-    OUTPUTS.iter().find_map(|&(pattern, likelihood)| Some((pattern.parts(name)?, likelihood)))
+fn output_parts(name: &[u8]) -> Option<(Parts<'_>, Likelihood)> {
+    OUTPUTS.iter().find_map(|&(patterns, likelihood)| {
+        Some((patterns.iter().find_map(|pattern| pattern.parts(name))?, likelihood))
+    })
 }
 
 impl BareName {
@@ -61,14 +63,18 @@ impl BareName {
 }
 
 /// How surely a file of a submission is the contestant's output; nothing for a copy of an input.
-pub(crate) fn likelihood_of_output(entry: &Entry) -> Option<u8> {
+pub(crate) fn likelihood_of_output(entry: &Entry) -> Option<Likelihood> {
     let (folder, name) = (entry.folders.last().map_or("", String::as_str), entry.name.as_bytes());
     if answer_folder(folder).is_some() || (folder != "out" && input_parts(name).is_some()) {
         return None;
     }
-    let usual = if without_gzip(name).contains(&b'.') { 2 } else { 0 };
+    let usual = if without_gzip(name).contains(&b'.') {
+        Likelihood::Neutral
+    } else {
+        Likelihood::NoExtension
+    };
     match output_parts(name).map_or(usual, |found| found.1) {
-        2 if entry.name.starts_with("output") => Some(3),
+        Likelihood::Neutral if entry.name.starts_with("output") => Some(Likelihood::CalledOutput),
         likelihood => Some(likelihood),
     }
 }

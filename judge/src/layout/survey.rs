@@ -2,32 +2,43 @@
 
 use std::collections::HashSet;
 
-use super::pattern::{Pattern, without_gzip};
+use super::pattern::without_gzip;
+use super::table::other_folder;
 use crate::files::Entry;
 
 /// Files of build systems that end in `.in`.
 const TEMPLATES: [&str; 5] = ["Makefile", "MANIFEST", "configure", "config.h", "requirements"];
 
-/// Folders in which Kattis, Polygon and CMS packages keep files that only look like tests.
-const AUXILIARY_FOLDERS: [Pattern; 12] = [
-    Pattern("*_validator"),
-    Pattern("*_validators"),
-    Pattern("*_visualizer"),
-    Pattern("invalid_*"),
-    Pattern("valid_*"),
-    Pattern("statement*"),
-    Pattern("problem_statement*"),
-    Pattern("attachments*"),
-    Pattern("generators*"),
-    Pattern("solutions*"),
-    Pattern("submissions*"),
-    Pattern("stresses*"),
+/// Folders of Polygon packages whose files only look like tests.
+const POLYGON_FOLDERS: [&str; 4] =
+    ["checker-tests", "validator-tests", "statements", "statement-sections"];
+
+/// Other folders in which a package's examples and stray inputs lie.
+const SIDE_FOLDERS: [&str; 7] =
+    ["att", "attachments", "statement", "testo", "sol", "solutions", "submissions"];
+
+/// How the folders start that the Kattis format itself puts outside `data/sample` and `data/secret`.
+const KATTIS_FOLDERS: [&str; 9] = [
+    "attachments",
+    "generators",
+    "input_",
+    "invalid_",
+    "output_",
+    "problem_statement",
+    "statement",
+    "submissions",
+    "valid_",
 ];
 
 /// Extensions and words that people use for the files of a test.
-const EXTENSIONS: [&str; 12] =
-    ["in", "inp", "input", "dat", "out", "ou", "output", "ans", "sol", "res", "ok", "expected"];
-const WORDS: [&str; 8] = ["in", "input", "out", "output", "ans", "answer", "test", "sample"];
+const EXTENSIONS: &[&str] = &[
+    "in", "inp", "input", "stdin", "dat", "tst", "out", "ou", "output", "stdout", "ans", "sol",
+    "res", "ok", "cor", "expected",
+];
+const WORDS: &[&str] = &[
+    "in", "input", "inputs", "out", "output", "outputs", "ans", "answer", "answers", "expected",
+    "test", "case", "sample",
+];
 const ARCHIVES: [&str; 6] = ["zip", "kpp", "tar", "tgz", "7z", "rar"];
 
 /// The stem, and the extension in lower case.
@@ -48,11 +59,37 @@ pub(super) fn kattis_package(folders: &[String]) -> Option<&[String]> {
 }
 
 /// Only the folders below the path that the user gave count.
-pub(super) fn is_auxiliary(entry: &Entry) -> bool {
-    entry.folders[entry.root_depth..].iter().any(|name| {
-        ["att", "gen", "sol", "testo", "checker-tests", "validator-tests"].contains(&name.as_str())
-            || AUXILIARY_FOLDERS.iter().any(|pattern| pattern.parts(name.as_bytes()).is_some())
-    })
+fn is_under(entry: &Entry, is_such: impl Fn(&str) -> bool) -> bool {
+    entry.folders[entry.root_depth..].iter().any(|name| is_such(name))
+}
+
+fn is_side_folder(name: &str) -> bool {
+    POLYGON_FOLDERS.contains(&name) || SIDE_FOLDERS.contains(&name)
+}
+
+/// Whether the file is in a folder that holds tests only if no other does.
+pub(super) fn is_on_the_side(entry: &Entry) -> bool {
+    is_under(entry, is_side_folder)
+}
+
+/// What a folder's path says about its files. Two paths to one folder may differ in that.
+#[derive(PartialEq, Eq, Hash)]
+pub(crate) struct Meaning {
+    is_kattis_data: bool,
+    is_on_the_side: bool,
+    /// For a folder such as `out`, the last names of its path, which say whose answers it holds.
+    pair: Option<Vec<String>>,
+}
+
+impl Meaning {
+    pub(crate) fn of(folders: &[String], root_depth: usize) -> Self {
+        let is_paired = folders.last().is_some_and(|name| other_folder(name).is_some());
+        Self {
+            is_kattis_data: kattis_package(folders).is_some(),
+            is_on_the_side: folders[root_depth..].iter().any(|name| is_side_folder(name)),
+            pair: is_paired.then(|| folders.iter().rev().take(3).cloned().collect()),
+        }
+    }
 }
 
 /// What the files of a listing say about the folders that they are in.
@@ -67,10 +104,16 @@ pub(super) struct Survey<'a> {
 impl<'a> Survey<'a> {
     pub(super) fn of(entries: &'a [Entry]) -> Self {
         let mut survey = Self::default();
+        let descriptions = entries.iter().filter(|entry| entry.name == "problem.yaml");
+        let described: HashSet<&[String]> = descriptions.map(|entry| &entry.folders[..]).collect();
         for Entry { folders, name, .. } in entries {
             let (stem, extension) = split_name(name);
             if extension == "in" {
-                survey.kattis_packages.extend(kattis_package(folders));
+                // Samples alone are no proof: the other tests may be in `data/hidden`.
+                let is_whole = |package: &&[String]| {
+                    folders[package.len() + 1] == "secret" || described.contains(package)
+                };
+                survey.kattis_packages.extend(kattis_package(folders).filter(is_whole));
                 survey.inputs.insert((folders, stem));
             }
             survey.extensions.insert((folders, extension));
@@ -119,21 +162,29 @@ impl<'a> Survey<'a> {
 
     /// Why a file that no layout has taken deserves a warning, if it does.
     pub(super) fn suspicion(&self, entry: &Entry) -> Option<&'static str> {
-        if self.is_no_test(entry) || self.is_build_product(entry) || is_auxiliary(entry) {
+        let is_of_kattis = |name: &str| KATTIS_FOLDERS.iter().any(|start| name.starts_with(start));
+        let is_explained = is_under(entry, |name| POLYGON_FOLDERS.contains(&name))
+            || (self.is_outside_data(entry) && is_under(entry, is_of_kattis));
+        if is_explained || self.is_no_test(entry) || self.is_build_product(entry) {
             None
         } else if ARCHIVES.contains(&split_name(&entry.name).1.as_str()) {
             Some("an archive inside a test set is not opened")
-        } else if !looks_like_a_test(&entry.name) {
+        } else if !entry.name.contains('.') && !entry.file.exists() {
+            Some("a link that leads nowhere may stand for a folder of tests")
+        } else if !looks_like_a_test(entry) {
             None
         } else if self.is_outside_data(entry) {
             Some("a Kattis package has its tests in data/sample and data/secret")
+        } else if is_on_the_side(entry) {
+            Some("a folder of statements, attachments or solutions holds no tests")
         } else {
             Some("no known layout makes a test of such a name here")
         }
     }
 }
 
-fn looks_like_a_test(name: &str) -> bool {
+fn looks_like_a_test(entry: &Entry) -> bool {
+    let name = &entry.name;
     let (stem, extension) = split_name(name);
     let is_no_letter = |c: char| !c.is_ascii_alphabetic();
     let lower = name.to_lowercase();
@@ -142,7 +193,10 @@ fn looks_like_a_test(name: &str) -> bool {
         lower.split('.').skip(1).filter_map(|part| part.split(is_no_letter).next());
     let has_number = name.contains(|c: char| c.is_ascii_digit());
     let is_plain = extension == "txt" || extension == "a" || extension.chars().all(is_no_letter);
-    let is_named_so = lower.split(is_no_letter).any(|word| WORDS.contains(&word));
+    let is_named_so = lower.split(is_no_letter).any(|word| WORDS.contains(&word))
+        || is_under(entry, |folder| folder == "inputs" || folder == "outputs");
     extensions.any(|extension| EXTENSIONS.contains(&extension))
-        || (is_plain && (is_named_so || (has_number && stem.chars().all(is_no_letter))))
+        || (is_plain
+            && (is_named_so
+                || (has_number && (extension == "a" || stem.chars().all(is_no_letter)))))
 }

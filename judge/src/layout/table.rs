@@ -36,8 +36,20 @@ pub(super) enum Evidence {
     Both,
     /// Both; or an input, if the whole set has no test otherwise.
     BothOrNoOtherTest,
+    /// Both, and the folder has other tests or the whole set has none; or an input, in that last
+    /// case.
+    BothAmongTests,
+    /// That very test's answer; or an input, if the whole set has no test otherwise.
+    OwnAnswerOrNoOtherTest,
     /// An input, if the whole set has no test otherwise.
     NoOtherTest,
+}
+
+impl Evidence {
+    /// Whether an input alone will do in a set that has no test otherwise.
+    pub(super) fn allows_a_guess(self) -> bool {
+        !matches!(self, Self::Either | Self::Input | Self::Answer | Self::Both)
+    }
 }
 
 fn any(_: &[u8]) -> bool {
@@ -56,6 +68,9 @@ const fn together(inputs: &'static [(P, P)], answers: &'static [P], evidence: Ev
     Layout { place: Place::Together, inputs, answers, stem: any, evidence }
 }
 
+/// It is also short for a solution. So such a file is never replaced, and alone it is no fault.
+pub(super) const SOL: P = P("*.sol");
+
 const POLYGON: Layout =
     Layout { stem: number, ..together(&[(P("*"), P("*.a"))], &[P("*.a")], Evidence::Answer) };
 
@@ -72,7 +87,7 @@ const INPUT_AND_OUTPUT: Place = Place::Apart { inputs: "input", answers: "output
 const INPUT_TXT: Layout = together(
     &[(P("input*.txt"), P("output*.txt"))],
     &[P("output*.txt"), P("input*.ans"), P("input*.out")],
-    Evidence::BothOrNoOtherTest,
+    Evidence::BothAmongTests,
 );
 
 /// A file belongs to the first layout that takes it.
@@ -87,7 +102,7 @@ pub(super) const LAYOUTS: &[Layout] = &[
     ATCODER,
     Layout { place: INPUT_AND_OUTPUT, evidence: Evidence::Both, ..ATCODER },
     // Kattis, Luogu, USACO
-    together(&[(P("*.in"), P("*.out"))], &[P("*.ans"), P("*.out"), P("*.sol")], Evidence::Either),
+    together(&[(P("*.in"), P("*.out"))], &[P("*.ans"), P("*.out"), SOL], Evidence::Either),
     Layout {
         place: Place::TogetherIn(&["tests", "pretests"]),
         evidence: Evidence::Either,
@@ -112,29 +127,36 @@ pub(super) const LAYOUTS: &[Layout] = &[
         Evidence::BothOrNoOtherTest,
     ),
     Layout { stem: not_empty, ..INPUT_TXT },
-    together(&[(P("input*#"), P("output*#"))], &[P("output*#")], Evidence::BothOrNoOtherTest),
+    together(&[(P("input*#"), P("output*#"))], &[P("output*#")], Evidence::BothAmongTests),
     // Beside other tests, a plain `input.txt` is somebody's scratch file.
     Layout { evidence: Evidence::NoOtherTest, ..INPUT_TXT },
-    together(&[(P("*.txt"), P("*.out"))], &[P("*.ans"), P("*.out")], Evidence::NoOtherTest),
+    together(
+        &[(P("*.txt"), P("*.out"))],
+        &[P("*.ans"), P("*.out")],
+        Evidence::OwnAnswerOrNoOtherTest,
+    ),
 ];
 
-/// The endings of a submission's outputs, each with how surely it marks a contestant's own work
-/// and not a copy of the jury's file. A name has the first that fits.
-pub(super) const OUTPUTS: &[(P, u8)] = &[
-    (P("*.out"), 4),
-    (P("*.out.#"), 4),
-    (P("*.out#"), 4),
-    (P("*.ou#"), 4),
-    (P("*.out.txt"), 4),
-    (P("*.ans.txt"), 1),
-    (P("*.txt"), 2),
-    (P("*.output"), 2),
-    (P("*.ans"), 1),
-    (P("*.ans.#"), 1),
-    (P("*.ans#"), 1),
-    (P("*.a"), 1),
-    (P("*.sol"), 1),
-    (P("*.sol.#"), 1),
+/// How surely a name marks a contestant's own output, and not a copy of the jury's file.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Likelihood {
+    LikeASolution,
+    NoExtension,
+    LikeAnAnswer,
+    Neutral,
+    CalledOutput,
+    LikeAnOutput,
+}
+
+/// The endings of a submission's outputs. A name has the first that fits.
+pub(super) const OUTPUTS: &[(&[P], Likelihood)] = &[
+    (
+        &[P("*.out"), P("*.out.#"), P("*.out#"), P("*.ou#"), P("*.out.txt")],
+        Likelihood::LikeAnOutput,
+    ),
+    (&[P("*.ans"), P("*.ans.#"), P("*.ans#"), P("*.ans.txt"), P("*.a")], Likelihood::LikeAnAnswer),
+    (&[SOL, P("*.sol.#")], Likelihood::LikeASolution),
+    (&[P("*.txt"), P("*.output")], Likelihood::Neutral),
 ];
 
 /// The pairs of folders that keep inputs and answers apart.

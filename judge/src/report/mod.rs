@@ -151,6 +151,11 @@ impl Report {
         all.chain(self.stopped_at.as_ref().map(|_| Exit::Interrupted)).max().unwrap_or_default()
     }
 
+    /// Whether it has no test.
+    pub fn is_empty(&self) -> bool {
+        self.tests.is_empty()
+    }
+
     /// One line for each submission that the grader failed on.
     pub fn grader_errors(&self) -> impl Iterator<Item = String> {
         self.graded().filter_map(|(sheet, graded)| {
