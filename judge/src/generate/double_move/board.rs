@@ -35,6 +35,10 @@ impl Kind {
     /// Both players' kinds that do not clash: 3 within a tree, 6 merges and 4 attachments.
     pub(super) const SURVIVABLE: usize = 2 * 13;
 
+    pub(super) fn is_merge(self) -> bool {
+        self.relation == Relation::TwoComponents && !self.components.contains(&Component::Cyclic)
+    }
+
     /// Whether no plan survives it.
     pub(super) fn is_clash(self) -> bool {
         self.components == [Component::Cyclic; 2]
@@ -83,13 +87,13 @@ impl Board {
     }
 
     /// Plays an announcement of a kind that `is_wanted`, and among those of the rarest in `tally`.
-    /// Returns whether there was one.
+    /// Returns its kind, if there was one.
     pub(super) fn play(
         &mut self,
         dice: &mut Dice,
-        tally: &mut Tally,
+        tally: &Tally,
         is_wanted: impl Fn(Kind) -> bool,
-    ) -> bool {
+    ) -> Option<Kind> {
         let (stones, mut by_kind) = (self.names.len(), BTreeMap::<Kind, Vec<[usize; 2]>>::new());
         for pair in (0..stones).flat_map(|a| (0..stones).map(move |b| [a, b])) {
             by_kind.entry(self.kind(pair)).or_default().push(pair);
@@ -97,21 +101,9 @@ impl Board {
         let mut kinds: Vec<Kind> =
             by_kind.keys().copied().filter(|&kind| is_wanted(kind)).collect();
         dice.shuffle(&mut kinds);
-        let Some(kind) = kinds.into_iter().min_by_key(|kind| tally.get(kind).copied()) else {
-            return false;
-        };
-        *tally.entry(kind).or_default() += 1;
+        let kind = kinds.into_iter().min_by_key(|kind| tally.get(kind).copied())?;
         self.announce(dice.pick(&by_kind[&kind]));
-        true
-    }
-
-    /// Merges two trees, so that later moves have large ones to choose from.
-    pub(super) fn merge(&mut self, dice: &mut Dice, tally: &mut Tally) {
-        let is_merge = |kind: Kind| {
-            kind.relation == Relation::TwoComponents
-                && !kind.components.contains(&Component::Cyclic)
-        };
-        self.play(dice, tally, is_merge);
+        Some(kind)
     }
 
     fn announce(&mut self, stones: [usize; 2]) {

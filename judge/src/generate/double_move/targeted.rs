@@ -54,8 +54,11 @@ fn add_moves(drafts: &mut Vec<Draft>, dice: &mut Dice, folder: &str, stones: u64
         for len in [stones, stones - 1, stones - 2, stones - 1, stones * 2 / 3] {
             add_distinct(drafts, folder, "moves", || {
                 let mut board = Board::new(stones);
+                // Drawn apart from the tally, which would favour one large tree over several.
                 for _ in 0..dice.roll(0..=len / 2) {
-                    board.merge(dice, &mut Tally::new());
+                    if let Some(kind) = board.play(dice, &Tally::new(), Kind::is_merge) {
+                        *tally.entry(kind).or_default() += 1;
+                    }
                 }
                 play_on(&mut board, dice, &mut tally, len);
                 test(stones, board.prefix)
@@ -71,7 +74,8 @@ fn add_moves(drafts: &mut Vec<Draft>, dice: &mut Dice, folder: &str, stones: u64
 /// Plays until `len` announcements are made, none of them a clash.
 fn play_on(board: &mut Board, dice: &mut Dice, tally: &mut Tally, len: u64) {
     for _ in board.prefix.len() as u64..len {
-        board.play(dice, tally, |kind| !kind.is_clash());
+        let kind = board.play(dice, tally, |kind| !kind.is_clash()).expect("a tree is left");
+        *tally.entry(kind).or_default() += 1;
     }
 }
 
@@ -80,7 +84,7 @@ fn clash(dice: &mut Dice, stones: u64, turn: u64, relation: Relation) -> Prefix 
     loop {
         let (mut board, tally) = (Board::new(stones), &mut Tally::new());
         play_on(&mut board, dice, tally, turn);
-        if board.play(dice, tally, |kind| kind.is_clash() && kind.relation == relation) {
+        if board.play(dice, tally, |kind| kind.is_clash() && kind.relation == relation).is_some() {
             let later = dice.roll(0..=stones - turn);
             board.prefix.extend((0..later).map(|_| [dice.roll(1..=stones), dice.roll(1..=stones)]));
             return board.prefix;
