@@ -27,7 +27,7 @@ pub(super) fn checker(args: Checker) -> u8 {
 fn rule(solving: &Solving, call: &Call) -> Result<Ruling, Halt> {
     match solving.connection.builder()?.embedded {
         Some(config) => checker::rule(&SingleThread::new(&config, solving), call),
-        None => checker::rule(&Session::start(solving)?, call),
+        None => checker::rule(&Session::start_carefully(solving)?, call),
     }
 }
 

@@ -41,7 +41,7 @@ pub(super) fn check(args: Check) -> Result<Exit, Halt> {
         set.faults.iter().for_each(complain);
         return Ok(Exit::BadInput);
     }
-    let session = Session::start(&args.solving)?;
+    let session = Session::start_carefully(&args.solving)?;
     publish(&judge::check(&session, set, args.strict)?, out, &args.output)
 }
 
@@ -64,7 +64,7 @@ pub(super) fn grade(args: Grade) -> Result<Exit, Halt> {
     let runner = Runner::new(settings, jobs.map_or(1, usize::from));
     let sources = set.files().chain(submissions.iter().flat_map(Submission::files));
     let out = args.output.destination(&args.solving.connection, sources)?;
-    let session = Session::start(&args.solving)?;
+    let session = Session::start_carefully(&args.solving)?;
 
     let (counts, bar) = (Arc::new(Mutex::new(None)), OnceCell::new());
     let report = judge::grade(&session, set, &submissions, &runner, &|done, total| {
@@ -78,7 +78,7 @@ pub(super) fn grade(args: Grade) -> Result<Exit, Halt> {
 
 pub(super) fn generate(args: Generate) -> Result<Exit, Halt> {
     let game = args.solving.game.expect("clap requires --game here");
-    let session = Session::start(&args.solving)?;
+    let session = Session::start_carefully(&args.solving)?;
     match judge::generate::generate(&session, game, args.seed, &args.output, args.force)? {
         Ok(tests) => {
             remark(format_args!("{tests} tests written, each with its answer"));

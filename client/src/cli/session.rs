@@ -36,8 +36,6 @@ pub(super) fn start_runtime(io_threads: usize, workers: usize) -> Result<Handle,
     let mut builder = runtime::Builder::new_multi_thread();
     // Both lanes' workers, and some for planning batches and resolving names.
     builder.worker_threads(io_threads).max_blocking_threads(2 * workers + 16).enable_all();
-    // Tokio panics or hangs if it cannot start a thread. A job needs one worker and one reader.
-    check_threads(io_threads + 2).map_err(Halt::no_threads)?;
     let runtime = builder.build().map_err(cannot_start)?;
     Ok(Box::leak(Box::new(runtime)).handle().clone())
 }
@@ -76,6 +74,14 @@ impl Session {
         let reading =
             Reading { game: solving.game, limits: client.capacity.limits, method: solving.method };
         Ok(Self { runtime, client, reading, interrupt, analyst: RefCell::default() })
+    }
+
+    /// Tokio panics or hangs if it cannot start a thread, so this first makes sure of those that a
+    /// job needs. That adds a tenth to the time of a small `solve`, which therefore goes without.
+    pub(super) fn start_carefully(solving: &Solving) -> Result<Self, Halt> {
+        // One for I/O, one to read the inputs and one worker.
+        check_threads(3).map_err(Halt::no_threads)?;
+        Self::start(solving)
     }
 
     /// For commands that block on a read with nothing unsaved, Ctrl-C can end the process at once.
