@@ -85,7 +85,8 @@ def test_load_from_outside_costs_no_points(folder):
 
 def test_a_program_is_not_excused_for_waiting_on_itself(folder):
     commands = [f"./work {16 * CORES} 20 3", "sh -c 'while :; do /bin/true; done'"]
-    assert verdicts(folder, commands, "-j 1 --run-time-limit 1s") == ["time-limit"] * 2
+    commands.append(f"taskset -c {min(os.sched_getaffinity(0))} ./work 2 800 0")
+    assert verdicts(folder, commands, "-j 1 --run-time-limit 1s") == ["time-limit"] * 3
 
 
 def test_a_program_that_sleeps_is_run_alone_only_once(folder):

@@ -177,7 +177,7 @@ pub(super) struct Grade {
     /// The most that one run may write, standard error included
     #[arg(long, value_name = "SIZE", default_value = "64MiB", value_parser = values::size)]
     pub(super) run_output_limit: u64,
-    /// Start each run in an empty folder of its own, instead of the current one
+    /// Start each run in a new folder of its own, instead of the current one
     #[arg(long)]
     pub(super) run_fresh_folder: bool,
     /// How many runs go on at once [default: one for each core]

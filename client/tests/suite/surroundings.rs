@@ -176,6 +176,17 @@ fn each_run_can_have_a_fresh_folder() {
     assert_eq!(ran.exits(0).err, "");
     assert!(!workdir.path("scratch.txt").exists());
     assert_eq!(workdir.shell("ls -A tmp").out, "");
-    workdir.write("wrapper.sh", "exec ./main");
-    workdir.run("grade t --run 'sh wrapper.sh' --run-fresh-folder").exits(2).says("has no score");
+    for wrapper in ["exec ./main", "sh p.sh"] {
+        workdir.write("wrapper.sh", wrapper);
+        workdir
+            .run("grade t --run 'sh wrapper.sh' --run-fresh-folder")
+            .exits(2)
+            .says("has no score");
+    }
+
+    workdir.write("scratch.txt", "mine");
+    let command = format!("sh -c '{}'", workdir.read("p.sh"));
+    let ran =
+        workdir.shell(&format!("perfectplay grade t --run \"{command}\" -j 4 --run-fresh-folder"));
+    assert_eq!([&ran.exits(0).err[..], &workdir.read("scratch.txt")], ["", "mine"]);
 }

@@ -9,15 +9,16 @@ use super::Program;
 const AFTER_A_NAME: [&str; 4] =
     [": not found", ": command not found", ": No such file", ": Permission denied"];
 
-/// What interpreters write before the name of a program that they cannot find.
-const BEFORE_A_NAME: [&str; 8] = [
+/// What interpreters write before the name of a program or option that they cannot find.
+const BEFORE_A_NAME: [&str; 9] = [
     "can't open file ",
     "can't cd to ",
     ": No module named ",
     "cannot open ",
     "Can't open perl script ",
     "Cannot find module ",
-    "Could not find or load main class ",
+    "bad option: ",
+    "unknown option ",
     "Unable to access jarfile ",
 ];
 
@@ -25,7 +26,8 @@ const BEFORE_A_NAME: [&str; 8] = [
 const INTERPRETERS: [&str; 11] =
     ["python", "pypy", "node", "java", "kotlin", "ruby", "perl", "php", "lua", "mono", "dotnet"];
 
-const OF_THE_MACHINE: [&str; 7] = [
+const OF_THE_MACHINE: [&str; 8] = [
+    "Could not find or load main class",
     "error while loading shared libraries",
     "Could not create the Java Virtual Machine",
     "Error occurred during initialization of VM",
@@ -35,8 +37,27 @@ const OF_THE_MACHINE: [&str; 7] = [
     "Read-only file system",
 ];
 
-/// Whether `line`, from a run that failed with `status`, shows that the author is not to blame.
-pub(super) fn clears_the_author(program: &Program, status: Option<i32>, line: &str) -> bool {
+/// The first of the `lines` of a run that failed with `status` to show that its author is not to
+/// blame. `folder` is the run's fresh folder, if it had one.
+pub(super) fn find<'a>(
+    program: &Program,
+    folder: Option<&Path>,
+    status: Option<i32>,
+    lines: &[&'a String],
+) -> Option<&'a String> {
+    // Java found the class, but its author put it in a package.
+    if lines.iter().any(|line| line.contains("(wrong name: ")) {
+        return None;
+    }
+    lines.iter().copied().find(|line| clears_the_author(program, folder, status, line))
+}
+
+fn clears_the_author(
+    program: &Program,
+    folder: Option<&Path>,
+    status: Option<i32>,
+    line: &str,
+) -> bool {
     if OF_THE_MACHINE.iter().any(|words| line.contains(words)) {
         return true;
     }
@@ -54,15 +75,18 @@ pub(super) fn clears_the_author(program: &Program, status: Option<i32>, line: &s
         let word = word.trim_start_matches("./");
         !word.is_empty() && Path::new(name).ends_with(word)
     });
+    // It is in the current folder, and the run looked in its fresh one.
+    if folder.is_some_and(|folder| {
+        Path::new(name).strip_prefix(folder).unwrap_or(name.as_ref()).is_file()
+    }) {
+        return true;
+    }
     if !is_unstarted {
         return is_in_the_command && !Path::new(name).is_file();
     }
     let unversioned = name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
-    let is_interpreter =
-        unversioned.rsplit('/').next().is_some_and(|name| INTERPRETERS.contains(&name));
-    // A program that is here and was not found there was left behind by `--run-fresh-folder`.
-    let is_left_behind = status == Some(127) && name.contains('/') && Path::new(name).is_file();
-    is_in_the_command || is_interpreter || is_left_behind
+    is_in_the_command
+        || unversioned.rsplit('/').next().is_some_and(|name| INTERPRETERS.contains(&name))
 }
 
 #[cfg(test)]
@@ -74,6 +98,7 @@ mod tests {
         for (command, status, line, is_cleared) in [
             ("python3 mian", 2, "python3: can't open file '/x/mian': [Errno 2] No such file", true),
             ("timeout 5 node mian.js", 1, "Error: Cannot find module '/x/mian.js'", true),
+            ("node --stack_siz=3 a.js", 9, "node: bad option: --stack_siz=3", true),
             ("java -jar x", 1, "Error: Unable to access jarfile x", true),
             ("java -cp . Mian", 1, "Error: Could not find or load main class Mian", true),
             ("sh -c 'cd alicee && ./a'", 2, "sh: 1: cd: can't cd to alicee", true),
@@ -85,7 +110,7 @@ mod tests {
             ("sh a.sh", 2, "a.sh: 1: cannot open input.txt: No such file", false),
         ] {
             let (_, program) = Program::parse(command).unwrap();
-            assert_eq!(clears_the_author(&program, Some(status), line), is_cleared, "{line}");
+            assert_eq!(clears_the_author(&program, None, Some(status), line), is_cleared, "{line}");
         }
     }
 }

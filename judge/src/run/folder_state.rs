@@ -10,6 +10,7 @@ const MOST_ENTRIES: usize = 2_000;
 
 /// When each file and folder was last changed. A file that has come and gone shows in its folder's
 /// time.
+#[derive(Default)]
 pub(super) struct FolderState(BTreeMap<PathBuf, (i64, i64)>);
 
 fn changed_at(path: &Path) -> Option<(i64, i64)> {
@@ -17,18 +18,23 @@ fn changed_at(path: &Path) -> Option<(i64, i64)> {
 }
 
 impl FolderState {
-    pub(super) fn of_current_folder() -> Self {
-        let (mut times, mut waiting) = (BTreeMap::new(), VecDeque::from([PathBuf::from(".")]));
+    /// Notes the state of `root`, unless that was done before.
+    pub(super) fn watch(&mut self, root: PathBuf) {
+        let (mut waiting, mut room) = (VecDeque::from([root]), MOST_ENTRIES);
         while let Some(path) = waiting.pop_front() {
-            times.extend(changed_at(&path).map(|time| (path.clone(), time)));
+            let Some(time) = changed_at(&path).filter(|_| !self.0.contains_key(&path)) else {
+                continue;
+            };
             if !path.is_symlink()
                 && let Ok(entries) = fs::read_dir(&path)
             {
-                let room = MOST_ENTRIES.saturating_sub(times.len() + waiting.len());
-                waiting.extend(entries.flatten().take(room).map(|entry| entry.path()));
+                for entry in entries.flatten().take(room) {
+                    waiting.push_back(entry.path());
+                    room -= 1;
+                }
             }
+            self.0.insert(path, time);
         }
-        Self(times)
     }
 
     /// A path that has changed since, as deep as can be told.

@@ -3,7 +3,6 @@
 
 use std::collections::HashMap;
 use std::ffi::OsString;
-use std::num::NonZero;
 use std::path::Path;
 use std::time::{Duration, Instant};
 use std::{fs, thread};
@@ -66,6 +65,15 @@ impl ThreadTimes {
     }
 }
 
+/// How many cores a thread can use, which `taskset` may make fewer than we can.
+fn allowed_cores(thread: &Path) -> Option<u32> {
+    let status = fs::read(thread.join("status")).ok()?;
+    let status = String::from_utf8_lossy(&status);
+    let mask = status.lines().find_map(|line| line.strip_prefix("Cpus_allowed:"))?;
+    let cores: u32 = mask.chars().filter_map(|digit| digit.to_digit(16)).map(u32::count_ones).sum();
+    Some(cores.clamp(1, thread::available_parallelism().ok()?.get() as u32))
+}
+
 /// Measures the time that a program loses because other processes have the cores.
 #[derive(Default)]
 pub(super) struct DelayMeter {
@@ -84,24 +92,27 @@ impl DelayMeter {
     pub(super) fn sample(&mut self, tree: &ProcessTree, time: Duration) {
         let folders =
             tree.members().filter_map(|pid| fs::read_dir(format!("/proc/{pid}/task")).ok());
-        let (mut running, mut wanted_cores) = (Duration::ZERO, 0);
+        let (mut running, mut wanted_cores, mut runnable) = (Duration::ZERO, 0, None);
         for thread in folders.flatten().flatten() {
             let Some(now) = ThreadTimes::read(&thread.path()) else { continue };
             let before = self.threads.insert(thread.file_name(), now).unwrap_or_default();
             running += now.running.saturating_sub(before.running);
             self.waiting += now.waiting.saturating_sub(before.waiting);
-            wanted_cores += usize::from(now.wants_core);
+            if now.wants_core {
+                wanted_cores += 1;
+                runnable = Some(thread.path());
+            }
         }
         if wanted_cores > 1 {
             wanted_cores =
-                wanted_cores.min(thread::available_parallelism().map_or(1, NonZero::get));
+                wanted_cores.min(runnable.and_then(|thread| allowed_cores(&thread)).unwrap_or(1));
         }
         if wanted_cores > 0 {
             if running < (time - self.sampled_at) / 50 {
                 self.stalled += time - self.sampled_at;
             }
             self.busy += time - self.sampled_at;
-            self.needed += running / wanted_cores as u32;
+            self.needed += running / wanted_cores;
         }
         self.sampled_at = time;
     }

@@ -3,7 +3,8 @@
 use std::ffi::OsString;
 use std::io::{self, Read};
 use std::os::unix::fs::{PermissionsExt, symlink};
-use std::path::{self, Component, Path, PathBuf};
+use std::path::Component::{CurDir, Normal};
+use std::path::{self, Path, PathBuf};
 use std::{env, fs};
 
 use perfectplay_solver::text::quoted;
@@ -69,17 +70,18 @@ impl Program {
         (path, self.arguments.iter().map(placed).collect())
     }
 
-    /// Links into `folder` the files that are named inside an argument, and so cannot be made
-    /// absolute.
+    /// Links into `folder` the programs that are named inside an argument, and so cannot be made
+    /// absolute. Other files may be written to, and must not be shared.
     pub(super) fn link_into(&self, folder: &Path) -> io::Result<()> {
         let is_inside = |word: &&str| !self.arguments.iter().any(|argument| argument == word);
         for word in self.argument_words().filter(is_inside) {
-            let first = Path::new(word).components().find(|part| *part != Component::CurDir);
-            if let Some(Component::Normal(name)) = first
-                && Path::new(word).exists()
-                && !folder.join(name).exists()
-            {
-                symlink(path::absolute(name)?, folder.join(name))?;
+            let (path, link) = (Path::new(word), folder.join(word));
+            let is_below = path.components().all(|part| matches!(part, CurDir | Normal(_)));
+            let is_program =
+                path.is_file() && (is_script(word) || locate(&format!("./{word}")).is_ok());
+            if is_below && is_program && !link.exists() {
+                fs::create_dir_all(link.parent().unwrap_or(folder))?;
+                symlink(path::absolute(path)?, link)?;
             }
         }
         Ok(())
@@ -93,11 +95,8 @@ impl Program {
         let Some(first) = self.arguments.first().filter(|first| !first.starts_with('-')) else {
             return Ok(());
         };
-        let extension = first.rsplit_once('.').map_or("", |(_, extension)| extension);
         match fs::metadata(first) {
-            Err(error) if SCRIPT_EXTENSIONS.contains(&extension) => {
-                Err(cannot_start(format!("{first}: {error}")))
-            }
+            Err(error) if is_script(first) => Err(cannot_start(format!("{first}: {error}"))),
             _ => Ok(()),
         }
     }
@@ -113,6 +112,10 @@ impl Program {
         let ours = env::current_exe().ok().and_then(|ours| format(&ours));
         first_bytes(&path).starts_with(b"#!") || (ours.is_some() && format(&path) == ours)
     }
+}
+
+fn is_script(name: &str) -> bool {
+    name.rsplit_once('.').is_some_and(|(_, extension)| SCRIPT_EXTENSIONS.contains(&extension))
 }
 
 /// The file that a command's first word stands for, or why there is none.

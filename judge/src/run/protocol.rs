@@ -66,6 +66,8 @@ pub(super) enum Ending {
     Stopped,
     /// It could not start, or did not get what it is due, for this cause.
     Unfair(String),
+    /// It failed with these words, which show that its author is not at fault.
+    Excused(String),
 }
 
 impl Outcome {

@@ -51,8 +51,8 @@ pub struct Runner {
     machine: RwLock<()>,
     running: AtomicUsize,
     have_runs_overlapped: AtomicBool,
-    /// The folder that the runs share, as it was before the first.
-    folder: OnceLock<FolderState>,
+    /// What the runs share, as it was before the first that could reach it.
+    shared_files: Mutex<FolderState>,
     /// The first thing that the machine lacked.
     shortage: OnceLock<String>,
     /// The programs that have timed out with the machine to themselves.
@@ -69,7 +69,7 @@ impl Runner {
             machine: RwLock::new(()),
             running: AtomicUsize::new(0),
             have_runs_overlapped: AtomicBool::new(false),
-            folder: OnceLock::new(),
+            shared_files: Mutex::default(),
             shortage: OnceLock::new(),
             slow_alone: Mutex::default(),
         }
@@ -89,12 +89,13 @@ impl Runner {
         if !self.have_runs_overlapped.load(Relaxed) {
             return None;
         }
-        let change = self.folder.get().and_then(FolderState::change);
+        const ADVICE: &str = "; --run-fresh-folder gives each run a folder of its own";
+        let change = self.shared_files.lock().change();
         let warning = match &change {
             Some(path) => format!(
-                "{} was written to while parallel runs shared the current folder, so all were run \
-                 again one at a time; --run-fresh-folder gives each run a folder of its own",
-                text_of(path)
+                "{} was written to during parallel runs, so all were run again one at a time{}",
+                text_of(path),
+                if self.settings.has_fresh_folder { "" } else { ADVICE }
             ),
             None => format!(
                 "parallel runs lacked resources, so those that failed were run again one at a \
@@ -118,8 +119,13 @@ impl Runner {
             );
             return Some(Finding::new(Verdict::GraderError, cause));
         }
-        if self.jobs > 1 && !self.settings.has_fresh_folder {
-            self.folder.get_or_init(FolderState::of_current_folder);
+        if self.jobs > 1 {
+            // Even from a fresh folder, runs reach the files that the command names.
+            let is_fresh = self.settings.has_fresh_folder;
+            let shared = if is_fresh { program.paths() } else { vec![".".into()] };
+            for path in shared.into_iter().filter(|path| path.is_relative()) {
+                self.shared_files.lock().watch(path);
+            }
         }
         let mut order =
             Order { program: program.clone(), settings: self.settings, is_alone: false };
@@ -245,6 +251,7 @@ impl Runner {
                 self.shortage.get_or_init(|| shortage.clone());
                 return Ok(Some(Finding::new(Verdict::GraderError, shortage)));
             }
+            Ending::Excused(words) => (Verdict::GraderError, words),
             Ending::Exited(0) => (Verdict::Ok, String::new()),
             Ending::Exited(status) => {
                 (Verdict::RuntimeError, format!("exited with status {status}{cause}"))

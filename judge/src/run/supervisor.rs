@@ -5,6 +5,7 @@ use std::os::fd::AsFd;
 use std::os::unix::fs::FileExt;
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::path::Path;
 use std::process::{Child, Command};
 use std::time::{Duration, Instant};
 use std::{fs, thread};
@@ -12,13 +13,13 @@ use std::{fs, thread};
 use nix::sys::resource::{UsageWho, getrusage};
 use nix::sys::time::TimeValLike;
 use sysinfo::{MemoryRefreshKind, System};
+use tempfile::TempDir;
 
-use super::complaints::clears_the_author;
-use super::machine;
 use super::meter::{DelayMeter, MemoryMeter};
 use super::process_tree::ProcessTree;
 use super::protocol::{Ending, Message, Order, Outcome};
 use super::stderr::Stderr;
+use super::{complaints, machine};
 use crate::files::{scratch_error, scratch_file};
 use crate::finding::Usage;
 
@@ -81,16 +82,23 @@ fn run(order: &Order, grader: &UnixStream) -> io::Result<Outcome> {
     let (ending, usage) = watch.until_ended(tree, child)?;
     let mut outcome =
         Outcome { ending, usage, delay: watch.delay.delay(), stderr: Stderr::read(&stderr)? };
-    let excuse =
-        machine::shortage(settings, &outcome).or_else(|| complaint(order, &outcome, &stdout));
-    if let Some(excuse) = excuse {
-        outcome.ending = Ending::Unfair(excuse);
+    if let Some(shortage) = machine::shortage(settings, &outcome) {
+        outcome.ending = Ending::Unfair(shortage);
+    } else if let Some(line) =
+        complaint(order, folder.as_ref().map(TempDir::path), &outcome, &stdout)
+    {
+        outcome.ending = Ending::Excused(line);
     }
     Ok(outcome)
 }
 
 /// What a run that crashed said, if that shows its author not to be at fault.
-fn complaint(order: &Order, outcome: &Outcome, stdout: &fs::File) -> Option<String> {
+fn complaint(
+    order: &Order,
+    folder: Option<&Path>,
+    outcome: &Outcome,
+    stdout: &fs::File,
+) -> Option<String> {
     let status = match outcome.ending {
         Ending::Exited(status) if status != 0 => Some(status),
         Ending::Killed(_) => None,
@@ -100,8 +108,8 @@ fn complaint(order: &Order, outcome: &Outcome, stdout: &fs::File) -> Option<Stri
     let mut start = [0; 200];
     let len = stdout.read_at(&mut start, 0).unwrap_or(0);
     let first_words = String::from_utf8_lossy(&start[..len]).trim().replace('\n', ": ");
-    let mut lines = outcome.stderr.cause.iter().chain(&outcome.stderr.tail).chain([&first_words]);
-    let line = lines.find(|line| clears_the_author(&order.program, status, line))?;
+    let lines = outcome.stderr.cause.iter().chain(&outcome.stderr.tail).chain([&first_words]);
+    let line = complaints::find(&order.program, folder, status, &Vec::from_iter(lines))?;
     Some(format!("{} could not do its work: {line}", order.program.path))
 }
 
