@@ -6,8 +6,10 @@ use std::path::{Path, PathBuf};
 
 use perfectplay_solver::text::printable;
 
-use crate::files::{self, Entry, Listing, text_of};
-use crate::layout::{BareName, Meaning, Pairing, answer_folder, other_folder, pair_up};
+use crate::files::{self, Listing, text_of};
+use crate::layout::{
+    BareName, Meaning, Pairing, answer_folder, kattis_package, other_folder, pair_up,
+};
 use crate::{File, Finding, Verdict};
 
 /// The files in which judge systems keep the points of tests or groups.
@@ -80,8 +82,6 @@ pub struct TestSet {
     orphans: Vec<File>,
     unread: Vec<(File, &'static str)>,
     scoring_files: Vec<File>,
-    /// The names in the full path of each submission.
-    submissions: HashSet<Vec<String>>,
 }
 
 impl TestSet {
@@ -110,12 +110,13 @@ impl TestSet {
         Self::of(paths).paired(paths, max_zip_size, |_| true)
     }
 
-    /// The tests to judge by. Folders of `submissions` that lie among them hold none.
+    /// The tests to judge by. The folders of `submissions` may lie among them.
     pub fn to_judge(paths: &[PathBuf], submissions: &[PathBuf], max_zip_size: u64) -> Self {
-        let submissions = submissions.iter().map(|path| files::context_of(path)).collect();
         let is_wanted = |test: &Test| !test.is_loose || test.answer.is_some();
-        let mut set =
-            Self { submissions, ..Self::of(paths) }.paired(paths, max_zip_size, is_wanted);
+        let mut set = Self::of(paths).paired(paths, max_zip_size, is_wanted);
+        if let [root] = paths {
+            set.set_submitted_files_aside(root, submissions);
+        }
         for answer in &set.orphans {
             let fault = Finding::new(Verdict::Missing, "this answer has no input");
             set.faults.push(fault.in_file(answer.name()));
@@ -126,13 +127,14 @@ impl TestSet {
     /// Every file that belongs to the set.
     pub fn files(&self) -> impl Iterator<Item = &File> {
         let others = self.named.iter().chain(&self.orphans).chain(&self.scoring_files);
-        self.tests.iter().flat_map(Test::files).chain(others)
+        let unread = self.unread.iter().map(|(file, _)| file).filter(|file| !may_be_results(file));
+        self.tests.iter().flat_map(Test::files).chain(others).chain(unread)
     }
 
     /// Leaves the command's own output, from an earlier run, out of the warnings.
     pub fn disregarding(mut self, output: Option<&Path>) -> Self {
         if let Some(output) = output.map(File::at) {
-            self.unread.retain(|(file, _)| !file.is_same_as(&output));
+            self.unread.retain(|(file, _)| !(may_be_results(file) && file.is_same_as(&output)));
         }
         self
     }
@@ -201,10 +203,32 @@ impl TestSet {
         self
     }
 
-    fn is_submitted(&self, entry: &Entry) -> bool {
-        let mut depths = entry.root_depth + 1..=entry.folders.len();
-        entry.file.path().is_some()
-            && depths.any(|depth| self.submissions.contains(&entry.folders[..depth]))
+    /// Takes out of the set what contestants have left in their own folders under `root`: their
+    /// outputs, copies of the tests, and inputs with no answer. Other tests there may be the jury's.
+    fn set_submitted_files_aside(&mut self, root: &Path, submissions: &[PathBuf]) {
+        let root = files::context_of(root);
+        let mut submissions: HashSet<Vec<String>> =
+            submissions.iter().map(|path| files::context_of(path)).collect();
+        submissions.retain(|names| {
+            names.len() > root.len() && names.starts_with(&root) && kattis_package(names).is_none()
+        });
+        if submissions.is_empty() {
+            return;
+        }
+        let is_submitted = |file: &File| {
+            let names = file.path().map(files::context_of).unwrap_or_default();
+            (0..names.len()).any(|depth| submissions.contains(&names[..depth]))
+        };
+        self.orphans.retain(|answer| !is_submitted(answer));
+        let others = self.tests.iter().filter(|test| !is_submitted(&test.input));
+        let names: HashSet<BareName> = others.map(|test| test.bare_name.clone()).collect();
+        let is_stray = |test: &mut Test| {
+            let is_doubtful = test.answer.is_none() || names.contains(&test.bare_name);
+            is_doubtful && !names.is_empty() && is_submitted(&test.input)
+        };
+        for test in self.tests.extract_if(.., is_stray) {
+            self.unread.push((test.input, "it is in a folder that --outputs names"));
+        }
     }
 
     /// Whether any input is there at all, as it is not after a mistyped path.
@@ -217,7 +241,6 @@ impl TestSet {
         if let Some(answers) = files::context_of(path).last().and_then(|name| answer_folder(name)) {
             listing.append(files::list_beside(path, answers, max_zip_size));
         }
-        listing.entries.retain(|entry| !self.is_submitted(entry));
         let Pairing { tests, orphans, unread } = pair_up(&listing);
         let (tests, unwanted): (Vec<Test>, Vec<Test>) = tests.into_iter().partition(is_wanted);
         if tests.is_empty() && listing.errors.is_empty() {
@@ -240,6 +263,13 @@ impl TestSet {
         self.orphans.extend(orphans);
         self.unread.extend(unread);
     }
+}
+
+/// Whether a file that looks like a test may be an earlier command's `-o out.txt`.
+fn may_be_results(file: &File) -> bool {
+    let path = Path::new(file.name());
+    let name = text_of(path.file_name().unwrap_or_default());
+    path.extension().is_none_or(|extension| extension == "txt") && !name.starts_with("in")
 }
 
 /// Lists a folder or zip of tests or of outputs.

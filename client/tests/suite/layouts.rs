@@ -262,6 +262,9 @@ fn whatever_looks_like_a_test_and_is_not_read_is_named() {
         "b.stdin",
         "inputs/a.txt",
         "solutions/x.in",
+        "I.2",
+        "3.i",
+        "secret/big.txt",
     ] {
         let files = [("t/1.in", "2 0"), ("t/1.ans", "4 4"), (&format!("t/{name}"), "1 0")];
         let workdir = Workdir::with(&files);
@@ -290,13 +293,20 @@ fn scratch_files_and_submissions_among_the_tests_are_no_tests() {
         ("w/work/output1.txt", "4 0"),
         ("w/class/al/1.out", "4 4"),
         ("w/class/bo/1.out", "4 4"),
+        ("w/class/bo/1.in", "2 0"),
         ("w/class/bo/mine.in", "1 0"),
     ]);
     workdir.link("w/group2", "/nowhere");
     let ran = workdir.run("grade w --outputs w/class/al w/class/bo --format jsonl");
     assert_eq!(ran.exits(0).fields("summary", &["score"]), ["100"; 2]);
     ran.says("not read: w/work/input1.txt").says("not read: w/group2: a link");
-    workdir.run("solve w/class").is(0, "w/class/bo/mine.in: 4 0\n");
+    ran.says("not read: w/class/bo/1.in, w/class/bo/mine.in: it is in a folder that --outputs");
+
+    // A pattern for the class may catch a folder of real tests.
+    workdir.write("w/class/big/2.in", "1 0");
+    workdir.write("w/class/big/2.ans", "4 0");
+    let ran = workdir.shell("perfectplay grade w --outputs w/class/*/");
+    ran.exits(1).says("al on w/class/big/2.in: missing");
     Workdir::with(&[("solutions/1.in", "2 0")]).run("solve .").is(0, "./solutions/1.in: 4 4\n");
 }
 

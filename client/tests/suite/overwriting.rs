@@ -14,6 +14,7 @@ fn a_file_that_the_command_reads_is_never_its_output() {
         ("t/1.ans", "4 4"),
         ("t/1.out", "beaten"),
         ("t/2.ans", "orphan"),
+        ("t/3.inp", "unread"),
         ("s/1.out", "4 4"),
         ("s/1.txt", "beaten"),
         ("p", "echo 4 4"),
@@ -38,6 +39,7 @@ fn a_file_that_the_command_reads_is_never_its_output() {
         "grade t --run 'sh p' -o Main.class",
         "check t -o t/1.out",
         "check t -o t/2.ans",
+        "check t -o t/3.inp",
         "check damaged.zip -o damaged.zip",
         "solve t --token-file token -o token",
         "status --token-file token -o token",
@@ -48,7 +50,7 @@ fn a_file_that_the_command_reads_is_never_its_output() {
     assert_eq!(contents(), before);
     for _ in 0..2 {
         workdir.run("grade t/1.in --outputs s -o s/report").exits(0);
-        assert_eq!(workdir.run("solve t -o t/out.txt").exits(0).err, "");
+        assert!(!workdir.run("solve t -o t/out.txt").exits(0).err.contains("out.txt"));
     }
 }
 

@@ -12,8 +12,8 @@ use std::path::{Path, PathBuf};
 
 pub(crate) use self::names::{BareName, likelihood_of_output};
 use self::pattern::{Parts, Pattern};
-pub(crate) use self::survey::Meaning;
-use self::survey::{Survey, is_on_the_side, kattis_package};
+pub(crate) use self::survey::{Meaning, kattis_package};
+use self::survey::{Survey, is_on_the_side};
 use self::table::{Evidence, LAYOUTS, Layout, Place, SOL};
 pub(crate) use self::table::{Likelihood, answer_folder, input_folder, other_folder};
 use crate::files::{Entry, Listing, is_gzip};

@@ -17,27 +17,31 @@ const POLYGON_FOLDERS: [&str; 4] =
 const SIDE_FOLDERS: [&str; 7] =
     ["att", "attachments", "statement", "testo", "sol", "solutions", "submissions"];
 
-/// How the folders start that the Kattis format itself puts outside `data/sample` and `data/secret`.
-const KATTIS_FOLDERS: [&str; 9] = [
+/// The folders that the Kattis format itself puts outside `data/sample` and `data/secret`.
+const KATTIS_FOLDERS: &[&str] = &[
     "attachments",
     "generators",
-    "input_",
-    "invalid_",
-    "output_",
+    "input_format_validators",
+    "input_validators",
+    "invalid_input",
+    "invalid_inputs",
+    "invalid_output",
+    "output_validator",
+    "output_validators",
     "problem_statement",
     "statement",
     "submissions",
-    "valid_",
+    "valid_output",
 ];
 
 /// Extensions and words that people use for the files of a test.
 const EXTENSIONS: &[&str] = &[
-    "in", "inp", "input", "stdin", "dat", "tst", "out", "ou", "output", "stdout", "ans", "sol",
-    "res", "ok", "cor", "expected",
+    "i", "in", "inp", "input", "stdin", "dat", "tst", "out", "ou", "output", "stdout", "ans",
+    "sol", "res", "ok", "cor", "expected",
 ];
 const WORDS: &[&str] = &[
-    "in", "input", "inputs", "out", "output", "outputs", "ans", "answer", "answers", "expected",
-    "test", "case", "sample",
+    "i", "o", "in", "input", "inputs", "out", "output", "outputs", "ans", "answer", "answers",
+    "expected", "test", "case", "sample",
 ];
 const ARCHIVES: [&str; 6] = ["zip", "kpp", "tar", "tgz", "7z", "rar"];
 
@@ -53,7 +57,7 @@ fn starts_with_data(folders: &[String]) -> bool {
 }
 
 /// The Kattis package whose `data/sample` or `data/secret` holds these folders.
-pub(super) fn kattis_package(folders: &[String]) -> Option<&[String]> {
+pub(crate) fn kattis_package(folders: &[String]) -> Option<&[String]> {
     let depth = (0..folders.len()).rfind(|&depth| starts_with_data(&folders[depth..]))?;
     Some(&folders[..depth])
 }
@@ -162,7 +166,7 @@ impl<'a> Survey<'a> {
 
     /// Why a file that no layout has taken deserves a warning, if it does.
     pub(super) fn suspicion(&self, entry: &Entry) -> Option<&'static str> {
-        let is_of_kattis = |name: &str| KATTIS_FOLDERS.iter().any(|start| name.starts_with(start));
+        let is_of_kattis = |name: &str| KATTIS_FOLDERS.contains(&name);
         let is_explained = is_under(entry, |name| POLYGON_FOLDERS.contains(&name))
             || (self.is_outside_data(entry) && is_under(entry, is_of_kattis));
         if is_explained || self.is_no_test(entry) || self.is_build_product(entry) {
@@ -178,7 +182,7 @@ impl<'a> Survey<'a> {
         } else if is_on_the_side(entry) {
             Some("a folder of statements, attachments or solutions holds no tests")
         } else {
-            Some("no known layout makes a test of such a name here")
+            Some("no known layout fits here; name a test's files X.in and X.ans")
         }
     }
 }
@@ -194,7 +198,7 @@ fn looks_like_a_test(entry: &Entry) -> bool {
     let has_number = name.contains(|c: char| c.is_ascii_digit());
     let is_plain = extension == "txt" || extension == "a" || extension.chars().all(is_no_letter);
     let is_named_so = lower.split(is_no_letter).any(|word| WORDS.contains(&word))
-        || is_under(entry, |folder| folder == "inputs" || folder == "outputs");
+        || is_under(entry, |folder| ["inputs", "outputs", "secret", "hidden"].contains(&folder));
     extensions.any(|extension| EXTENSIONS.contains(&extension))
         || (is_plain
             && (is_named_so
