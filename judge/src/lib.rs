@@ -24,6 +24,7 @@ mod score;
 mod service;
 mod strict;
 mod submission;
+mod test;
 mod test_set;
 mod truth;
 
@@ -34,4 +35,5 @@ pub use finding::{Exit, Finding, Verdict};
 pub use grade::grade;
 pub use service::{Halt, Row, Service, Step};
 pub use submission::Submission;
-pub use test_set::{Test, TestSet};
+pub use test::Test;
+pub use test_set::TestSet;

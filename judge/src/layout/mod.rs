@@ -2,21 +2,18 @@
 
 mod names;
 mod pattern;
+mod sorter;
 mod survey;
 mod table;
 
-use std::collections::{HashMap, HashSet};
-use std::ffi::OsString;
-use std::os::unix::ffi::{OsStrExt, OsStringExt};
-use std::path::{Path, PathBuf};
+use std::collections::HashSet;
 
 pub(crate) use self::names::{BareName, likelihood_of_output};
-use self::pattern::{Parts, Pattern};
+use self::sorter::{Role, Sorter};
+use self::survey::Survey;
 pub(crate) use self::survey::{Meaning, kattis_package};
-use self::survey::{Survey, is_on_the_side};
-use self::table::{Evidence, LAYOUTS, Layout, Place, SOL};
 pub(crate) use self::table::{Likelihood, answer_folder, input_folder, other_folder};
-use crate::files::{Entry, Listing, is_gzip};
+use crate::files::Listing;
 use crate::{File, Test};
 
 /// What the files of a listing turn out to be.
@@ -61,246 +58,10 @@ pub(crate) fn pair_up(listing: &Listing) -> Pairing {
     pairing
 }
 
-enum Role {
-    Unknown,
-    Excluded,
-    /// Excluded, unless the set has no other test.
-    OnTheSide,
-    Input(Box<Test>),
-    Answer,
-    /// An answer with no input so far. A later layout may still take it.
-    Orphan,
-    /// A gzipped input that is there uncompressed too.
-    Repeated,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Holds {
-    Inputs,
-    Answers,
-    Both,
-}
-
-/// A file whose name fits a layout.
-#[derive(Clone, Copy)]
-struct Fit<'a> {
-    entry: usize,
-    /// Which of the layout's names for inputs, or for answers, it has.
-    pattern: usize,
-    parts: Parts<'a>,
-}
-
-/// The files that fit a layout in one folder, or in one pair of folders.
-#[derive(Default)]
-struct Group<'a> {
-    inputs: Vec<Fit<'a>>,
-    answers: Vec<Fit<'a>>,
-}
-
-impl Group<'_> {
-    fn shows(&self, evidence: Evidence) -> bool {
-        let (has_input, has_answer) = (!self.inputs.is_empty(), !self.answers.is_empty());
-        match evidence {
-            Evidence::Either => has_input || has_answer,
-            Evidence::Input | Evidence::OwnAnswerOrNoOtherTest | Evidence::NoOtherTest => has_input,
-            Evidence::Answer => has_answer,
-            Evidence::Both | Evidence::BothOrNoOtherTest | Evidence::BothAmongTests => {
-                has_input && has_answer
-            }
-        }
-    }
-
-    fn usual_answer(&self) -> Option<usize> {
-        self.answers.iter().map(|answer| answer.pattern).min()
-    }
-}
-
-/// Gives each entry its role, one layout after another.
-struct Sorter<'a> {
-    entries: &'a [Entry],
-    survey: &'a Survey<'a>,
-    roles: Vec<Role>,
-}
-
-impl<'a> Sorter<'a> {
-    fn sort(entries: &'a [Entry], survey: &'a Survey<'a>) -> Vec<Role> {
-        let first_role = |entry: &Entry| {
-            if survey.is_no_test(entry) || survey.is_outside_data(entry) {
-                Role::Excluded
-            } else if is_on_the_side(entry) {
-                Role::OnTheSide
-            } else {
-                Role::Unknown
-            }
-        };
-        let mut sorter = Self { entries, survey, roles: entries.iter().map(first_role).collect() };
-        sorter.apply_by_evidence();
-        if !sorter.has_tests() {
-            for role in sorter.roles.iter_mut().filter(|role| matches!(role, Role::OnTheSide)) {
-                *role = Role::Unknown;
-            }
-            sorter.apply_by_evidence();
-        }
-        if !sorter.has_tests() {
-            for layout in LAYOUTS.iter().filter(|layout| layout.evidence.allows_a_guess()) {
-                sorter.apply(layout, Evidence::NoOtherTest);
-            }
-        }
-        sorter.roles
-    }
-
-    fn has_tests(&self) -> bool {
-        self.roles.iter().any(|role| matches!(role, Role::Input(_)))
-    }
-
-    fn apply_by_evidence(&mut self) {
-        for layout in LAYOUTS.iter().filter(|layout| layout.evidence != Evidence::NoOtherTest) {
-            self.apply(layout, layout.evidence);
-        }
-    }
-
-    fn apply(&mut self, layout: &Layout, evidence: Evidence) {
-        let mut groups = self.groups(layout);
-        // A folder with no answers yet follows the others, if they use the layout's first choice.
-        let is_first_usual = layout.place == Place::Together
-            && groups.values().any(|group| group.usual_answer() == Some(0));
-        if evidence == Evidence::OwnAnswerOrNoOtherTest {
-            for group in groups.values_mut() {
-                let answered: HashSet<Parts> = group.answers.iter().map(|fit| fit.parts).collect();
-                group.inputs.retain(|input| answered.contains(&input.parts));
-            }
-        }
-        if evidence == Evidence::BothAmongTests && self.has_tests() {
-            let roles = self.entries.iter().zip(&self.roles);
-            let tests = roles.filter(|(_, role)| matches!(role, Role::Input(_)));
-            let with_tests: HashSet<&[String]> =
-                tests.map(|(entry, _)| &entry.folders[..]).collect();
-            groups.retain(|folders, _| with_tests.contains(folders));
-        }
-        groups.retain(|_, group| group.shows(evidence));
-        for (folders, group) in groups {
-            let is_kattis = layout.place == Place::Together && kattis_package(folders).is_some();
-            let usual = match group.usual_answer() {
-                _ if is_kattis => Some(0),
-                None if is_first_usual => Some(0),
-                usual => usual,
-            };
-            self.take(layout, folders, group, usual.map(|index| layout.answers[index]));
-        }
-    }
-
-    fn groups(&self, layout: &Layout) -> HashMap<&'a [String], Group<'a>> {
-        let mut groups = HashMap::<_, Group>::new();
-        for (index, (entry, role)) in self.entries.iter().zip(&self.roles).enumerate() {
-            if !matches!(role, Role::Unknown | Role::Orphan) {
-                continue;
-            }
-            let Some((folders, holds)) = self.place_of(entry, layout.place) else { continue };
-            let fit = |(pattern, name): (usize, Pattern)| {
-                let parts = name.parts(entry.name.as_bytes())?;
-                (layout.stem)(parts.stem).then_some(Fit { entry: index, pattern, parts })
-            };
-            let mut inputs = layout.inputs.iter().map(|names| names.0).enumerate();
-            let mut answers = layout.answers.iter().copied().enumerate();
-            if holds != Holds::Answers
-                && let Some(input) = inputs.find_map(fit)
-            {
-                groups.entry(folders).or_default().inputs.push(input);
-            } else if holds != Holds::Inputs
-                && let Some(answer) = answers.find_map(fit)
-            {
-                groups.entry(folders).or_default().answers.push(answer);
-            }
-        }
-        groups
-    }
-
-    /// The folders that both files of the test share, and what this one's folder holds.
-    fn place_of(&self, entry: &'a Entry, place: Place) -> Option<(&'a [String], Holds)> {
-        let is_in =
-            |name: &str| entry.folders.last().is_some_and(|last| last.eq_ignore_ascii_case(name));
-        match place {
-            Place::Together => Some((&entry.folders, Holds::Both)),
-            Place::TogetherIn(names) if names.iter().copied().any(is_in) => {
-                Some((&entry.folders, Holds::Both))
-            }
-            Place::Apart { inputs, answers }
-                if (is_in(inputs) || is_in(answers))
-                    && !self.survey.has_whole_tests(&entry.folders) =>
-            {
-                let holds = if is_in(inputs) { Holds::Inputs } else { Holds::Answers };
-                Some((entry.folders.split_last()?.1, holds))
-            }
-            _ => None,
-        }
-    }
-
-    fn take(&mut self, layout: &Layout, folders: &[String], group: Group, usual: Option<Pattern>) {
-        let Group { inputs, mut answers } = group;
-        answers.sort_by_key(|answer| answer.pattern);
-        let mut by_parts = HashMap::<Parts, Vec<usize>>::new();
-        for answer in answers {
-            by_parts.entry(answer.parts).or_default().push(answer.entry);
-            let is_doubtful = layout.answers[answer.pattern] == SOL
-                || self.survey.is_build_product(&self.entries[answer.entry]);
-            if !is_doubtful {
-                self.roles[answer.entry] = Role::Orphan;
-            }
-        }
-
-        let mut seen = HashSet::new();
-        for input in inputs {
-            let entry = &self.entries[input.entry];
-            if !seen.insert(input.parts) && is_gzip(entry.name.as_bytes()) {
-                self.roles[input.entry] = Role::Repeated;
-                continue;
-            }
-            let mut answers = Vec::new();
-            for &answer in by_parts.get(&input.parts).into_iter().flatten() {
-                self.roles[answer] = Role::Answer;
-                answers.push(self.entries[answer].file.clone());
-            }
-            let (name, default) = layout.inputs[input.pattern];
-            let is_writable = |answer: &&File| SOL.parts(answer.name().as_bytes()).is_none();
-            let answer_path = match answers.first().filter(is_writable) {
-                Some(answer) => answer.path().map(Path::to_owned),
-                None => {
-                    let usual = usual.filter(|&usual| usual != SOL).unwrap_or(default);
-                    new_answer_path(&entry.file, layout.place, name, usual)
-                }
-            };
-            self.roles[input.entry] = Role::Input(Box::new(Test {
-                input: entry.file.clone(),
-                answer: answers.first().filter(|answer| answer.exists()).cloned(),
-                answer_path,
-                other_answers: answers.into_iter().skip(1).collect(),
-                folders: folders.to_vec(),
-                bare_name: BareName::of(&entry.name),
-                is_loose: matches!(
-                    layout.evidence,
-                    Evidence::OwnAnswerOrNoOtherTest | Evidence::NoOtherTest
-                ),
-            }));
-        }
-    }
-}
-
-/// Where the answer to `input` belongs, when the two are named by these patterns.
-fn new_answer_path(input: &File, place: Place, from: Pattern, to: Pattern) -> Option<PathBuf> {
-    let (input, folder) = (input.path()?, input.path()?.parent()?);
-    let name = OsString::from_vec(to.name(from.parts(input.file_name()?.as_bytes())?));
-    Some(match place {
-        Place::Apart { answers, .. } if folder.file_name().is_some() => {
-            folder.with_file_name(answers).join(name)
-        }
-        Place::Apart { answers, .. } => folder.join("..").join(answers).join(name),
-        _ => folder.join(name),
-    })
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::files::Entry;
 
     #[test]
     fn many_folders_with_no_answers_follow_the_one_that_has_some() {

@@ -5,6 +5,7 @@
 
 mod complaints;
 mod folder_state;
+mod launch;
 mod machine;
 mod meter;
 mod process_tree;

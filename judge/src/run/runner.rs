@@ -1,32 +1,24 @@
-//! Starts a supervisor for each run, and turns its outcome into a verdict.
+//! Gives each run a fair verdict, repeating it alone where others may have disturbed it.
 
 use std::collections::HashSet;
-use std::io::{self, Read, Seek};
-use std::net::Shutdown;
-use std::os::fd::OwnedFd;
-use std::os::unix::net::UnixStream;
-use std::os::unix::process::CommandExt;
-use std::process::Command;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::time::Duration;
-use std::{env, fs};
+use std::{fs, io};
 
 use bytesize::ByteSize;
-use nix::sys::signal::{Signal, killpg};
-use nix::unistd::Pid;
+use nix::sys::signal::Signal;
 use parking_lot::{Mutex, RwLock};
 use perfectplay_solver::text::printable;
 
 use super::folder_state::FolderState;
-use super::protocol::{Ending, Message, Order, Outcome};
-use super::{Program, RunSettings, SUPERVISE};
+use super::launch::supervised;
+use super::protocol::{Ending, Order, Outcome};
+use super::{Program, RunSettings};
 use crate::compare::compare;
-use crate::files::{Kept, scratch_error, scratch_file, text_of};
+use crate::files::{Kept, text_of};
 use crate::truth::Truth;
 use crate::{Finding, Verdict};
-
-const STOP_POLL: Duration = Duration::from_millis(50);
 
 /// A sign that parallel runs have changed each other's verdicts.
 pub(crate) struct Interference {
@@ -172,69 +164,12 @@ impl Runner {
             return None;
         }
         let mut delay = None;
-        let judged = self.supervised(order, input).and_then(|(outcome, output)| {
+        let judged = supervised(order, input, &self.is_stopped).and_then(|(outcome, output)| {
             delay = outcome.delay;
             self.verdict(outcome, output, truth)
         });
         let failed = |error: io::Error| Some(Finding::new(Verdict::GraderError, error.to_string()));
         Some(Attempt { finding: judged.unwrap_or_else(failed)?, delay })
-    }
-
-    /// The outcome of a run, and what it wrote.
-    fn supervised(&self, order: &Order, input: &Kept) -> io::Result<(Outcome, fs::File)> {
-        // Each run has its own copy of the input, which it is free to spoil.
-        let (mut stdin, mut stdout) = (scratch_file()?, scratch_file()?);
-        io::copy(&mut input.reader(), &mut stdin).map_err(scratch_error)?;
-        stdin.rewind()?;
-        let start = || {
-            let (ours, theirs) = UnixStream::pair()?;
-            ours.set_read_timeout(Some(STOP_POLL))?;
-            // In a group of its own, the supervisor outlives Ctrl-C and can clean up.
-            let supervisor = Command::new(env::current_exe()?)
-                .args([SUPERVISE, &serde_json::to_string(order)?])
-                .stdin(stdin)
-                .stdout(stdout.try_clone()?)
-                .stderr(OwnedFd::from(theirs))
-                .process_group(0)
-                .spawn()?;
-            io::Result::Ok((ours, supervisor))
-        };
-        let cannot_start =
-            |error| io::Error::other(format!("cannot start {}: {error}", order.program.path));
-        let (socket, mut supervisor) = start().map_err(cannot_start)?;
-        let said = self.listen(socket);
-        let status = supervisor.wait()?;
-        stdout.rewind()?;
-
-        let (mut group, mut other_words) = (None, String::new());
-        for line in String::from_utf8_lossy(&said).lines() {
-            match serde_json::from_str(line) {
-                Ok(Message::Started(id)) => group = Some(Pid::from_raw(id)),
-                Ok(Message::Ended(outcome)) => return Ok((outcome, stdout)),
-                Err(_) => other_words.extend([" ", line]),
-            }
-        }
-        if let Some(group) = group {
-            let _ = killpg(group, Signal::SIGKILL);
-        }
-        let path = &order.program.path;
-        Err(io::Error::other(format!(
-            "the process that watched {path} ended early ({status}){other_words}"
-        )))
-    }
-
-    /// All that a supervisor says until it ends.
-    fn listen(&self, mut socket: UnixStream) -> Vec<u8> {
-        let mut said = Vec::new();
-        while socket
-            .read_to_end(&mut said)
-            .is_err_and(|error| error.kind() == io::ErrorKind::WouldBlock)
-        {
-            if self.is_stopped.load(Relaxed) {
-                let _ = socket.shutdown(Shutdown::Write);
-            }
-        }
-        said
     }
 
     fn verdict(
