@@ -161,7 +161,7 @@ impl TestSet {
     }
 
     /// Takes out of the set what contestants have left in their own folders under `root`: their
-    /// outputs, copies of the tests, and inputs with no answer. Other tests there may be the jury's.
+    /// outputs, copies of the tests, and inputs with no answer. The rest may be real tests.
     fn set_submitted_files_aside(&mut self, root: &Path, submissions: &[PathBuf]) {
         let root = files::context_of(root);
         let mut submissions: HashSet<Vec<String>> =

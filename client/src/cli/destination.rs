@@ -12,7 +12,7 @@ use super::connection::Connection;
 use super::output::warn;
 use super::progress;
 
-/// A command can use such a file without naming it, as `java Main` does, and no result has this name.
+/// A command can use such a file without naming it, as `java Main` does. No report is so named.
 const PROGRAM_EXTENSIONS: [&str; 12] =
     ["c", "cc", "cpp", "class", "go", "h", "jar", "java", "js", "py", "rs", "sh"];
 

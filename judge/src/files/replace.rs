@@ -24,7 +24,7 @@ impl Draft {
             .permissions(Permissions::from_mode(0o666))
             .tempfile_in(folder_of(&target))?;
         if let Ok(old) = fs::metadata(&target) {
-            // Some file systems have no owners or modes, and only the superuser may give a file away.
+            // Some file systems have no owners or modes, and only root may give a file away.
             let _ = fchown(&file, None, Some(old.gid()));
             let _ = fchown(&file, Some(old.uid()), None);
             let _ = file.as_file().set_permissions(old.permissions());
