@@ -1,6 +1,7 @@
 //! Holds the hand-written codec to the generated one.
 
-use perfectplay_proto::v1::{self, position::Game, position_result};
+use perfectplay_proto::v1::position::Game;
+use perfectplay_proto::v1::{self, position_result};
 use perfectplay_proto::wire::{self, RawPosition, Request};
 use perfectplay_solver::{
     Answer, DoubleMove, Limits, Method, PilePairs, Position, Refusal, RefusalCode, Shape,

@@ -9,7 +9,8 @@ use futures_util::stream::{self, BoxStream};
 use perfectplay::{Client, Method};
 use perfectplay_proto::v1::SolveStreamRequest;
 use perfectplay_solver::{Cancel, Solver};
-use tonic_health::pb::{HealthCheckRequest, health_client::HealthClient};
+use tonic_health::pb::HealthCheckRequest;
+use tonic_health::pb::health_client::HealthClient;
 
 use crate::race::{Bench, Work, percentile};
 use crate::support::inputs::{answers_to, openings, small_prefixes, text_of};

@@ -3,14 +3,14 @@
 use std::time::Duration;
 
 use futures_util::stream;
-use perfectplay_proto::v1::{self, position::Game};
+use perfectplay_proto::v1::position::Game;
+use perfectplay_proto::v1::{self};
 use prost::Message;
 use tonic::{Code, Request, Streaming};
+use tonic_reflection::pb::v1::ServerReflectionRequest;
 use tonic_reflection::pb::v1::server_reflection_client::ServerReflectionClient;
 use tonic_reflection::pb::v1::server_reflection_request::MessageRequest;
-use tonic_reflection::pb::v1::{
-    ServerReflectionRequest, server_reflection_response::MessageResponse,
-};
+use tonic_reflection::pb::v1::server_reflection_response::MessageResponse;
 
 use crate::support::eventually;
 use crate::support::server::Server;

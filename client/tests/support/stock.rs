@@ -2,8 +2,9 @@
 
 use futures_util::stream::BoxStream;
 use futures_util::{Stream, StreamExt, stream};
+use perfectplay_proto::v1::position::Game;
 use perfectplay_proto::v1::solver_service_client::SolverServiceClient;
-use perfectplay_proto::v1::{self, position::Game};
+use perfectplay_proto::v1::{self};
 use tokio::runtime::Runtime;
 use tonic::Streaming;
 use tonic::transport::{Channel, Endpoint};

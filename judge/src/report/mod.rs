@@ -8,10 +8,10 @@ mod text;
 
 use std::io::{self, Write};
 
-pub use self::records::{csv_cell, csv_line};
-pub(crate) use self::table::write_table;
 use perfectplay_solver::text::printable;
 
+pub use self::records::{csv_cell, csv_line};
+pub(crate) use self::table::write_table;
 use crate::contest::Subtask;
 use crate::finding::Usage;
 use crate::score::{Score, Standing};

@@ -1,7 +1,8 @@
 //! A request message with its positions sorted into lanes, still undecoded.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Instant;
 
 use perfectplay_proto::wire::{self, RawPosition, Request};
