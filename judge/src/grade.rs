@@ -1,7 +1,7 @@
 //! Judges submissions against the solver's truth.
 
-use perfectplay_solver::text::{InputError, Reader, printable};
-use perfectplay_solver::{Game, Limits, Method, Shape};
+use perfectplay_solver::text::{InputError, printable};
+use perfectplay_solver::{Game, Limits, Method, Reader, Shape};
 
 use crate::check::check_answer;
 use crate::compare::compare_file;

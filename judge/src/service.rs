@@ -2,8 +2,8 @@
 
 use std::io::{self, Read};
 
-use perfectplay_solver::text::{InputError, Reader};
-use perfectplay_solver::{Analysis, Answer, Game, Position, Refusal, Shape};
+use perfectplay_solver::text::InputError;
+use perfectplay_solver::{Analysis, Answer, Game, Position, Reader, Refusal, Shape};
 
 use crate::File;
 

@@ -1,11 +1,12 @@
 //! Conversions through the generated types, for messages that are off the hot path.
 
 use perfectplay_solver::double_move::{self, Move, MoveKind, Played, Player};
-use perfectplay_solver::pile_pairs::{self, Nimber, WinningMove};
-use perfectplay_solver::{Analysis, Count, Limits, Refusal, RefusalCode, TableStats};
+use perfectplay_solver::pile_pairs::{self, WinningMove};
+use perfectplay_solver::{Analysis, Count, Limits, Nimber, Refusal, RefusalCode, TableStats};
 
 use crate::Malformed;
-use crate::v1::{self, analyze_response::Outcome};
+use crate::v1::analyze_response::Outcome;
+use crate::v1::{self};
 
 impl From<&Refusal> for v1::PositionError {
     fn from(refusal: &Refusal) -> Self {

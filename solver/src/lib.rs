@@ -12,28 +12,19 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod cancel;
+mod any_game;
 mod count;
-mod crew;
-pub mod double_move;
-mod game;
+mod engine;
+mod games;
 mod limits;
-pub mod pile_pairs;
 mod refusal;
-mod search;
-mod shape;
-mod solver;
-mod table;
 pub mod text;
 
-pub use cancel::{Cancel, Cancelled};
+pub use any_game::{Reader, Shape, SolveError, Solver, Usage};
 pub use count::{Count, ParseCountError};
-pub use crew::{Crew, Shift};
-pub use double_move::DoubleMove;
-pub use game::{Analysis, Answer, Field, Game, Method, Position};
+pub use engine::{Cancel, Cancelled, Crew, Method, Nimber, Shift, TableStats};
+pub use games::double_move::{self, DoubleMove};
+pub use games::pile_pairs::{self, PilePairs};
+pub use games::{Analysis, Answer, Field, Game, Position};
 pub use limits::Limits;
-pub use pile_pairs::PilePairs;
 pub use refusal::{Refusal, RefusalCode};
-pub use shape::Shape;
-pub use solver::{SolveError, Solver, Usage};
-pub use table::TableStats;

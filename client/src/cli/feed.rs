@@ -2,11 +2,12 @@
 
 use std::cell::RefCell;
 use std::io::{self, Read};
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64};
 
 use perfectplay_judge::File;
-use perfectplay_solver::text::{InputError, Location, Reader};
-use perfectplay_solver::{Game, Limits, Method, Shape};
+use perfectplay_solver::text::{InputError, Location};
+use perfectplay_solver::{Game, Limits, Method, Reader, Shape};
 use tokio::runtime::Handle;
 
 use super::progress::Measure;

@@ -4,9 +4,9 @@ use std::io::{self, Read};
 
 use perfectplay_judge::{File, Halt, Row, Service, Step};
 use perfectplay_server::Config;
-use perfectplay_solver::text::{InputError, Location, Reader};
+use perfectplay_solver::text::{InputError, Location};
 use perfectplay_solver::{
-    Analysis, Answer, Cancel, Game, Position, Refusal, Shape, SolveError, Solver,
+    Analysis, Answer, Cancel, Game, Position, Reader, Refusal, Shape, SolveError, Solver,
 };
 
 use super::args::Solving;

@@ -5,8 +5,7 @@ use std::time::Instant;
 
 use nix::sys::signal::Signal;
 use perfectplay::{DoubleMove, Method, Position};
-use perfectplay_solver::Limits;
-use perfectplay_solver::text::Reader;
+use perfectplay_solver::{Limits, Reader};
 
 use crate::workdir::{Workdir, finish, signal};
 

@@ -2,14 +2,12 @@
 
 mod error;
 mod plain;
-mod reader;
 mod records;
 mod tokens;
 
 use std::io::{self, Write};
 
 pub use self::error::{InputError, InputErrorCode, Location, printable, quoted};
-pub use self::reader::Reader;
 pub(crate) use self::records::{Allowed, List, Records, shortfall};
 pub use self::tokens::{Dialect, Token, Tokens};
 use crate::Position;

@@ -152,7 +152,7 @@ impl Record {
     }
 
     /// How many values there are, up to three; or an error at the first that is not a number.
-    pub(super) fn numbers(&self) -> Result<usize, InputError> {
+    pub(crate) fn numbers(&self) -> Result<usize, InputError> {
         let values = [Some(&self.first), self.second.as_ref(), self.third.as_deref()];
         first_word(values.into_iter().flatten(), "a number")
             .map_or(Ok(values.iter().flatten().count()), Err)
@@ -203,7 +203,7 @@ pub(crate) struct Records<R> {
 }
 
 impl<R: Read> Records<R> {
-    pub(super) fn new(source: R) -> Self {
+    pub(crate) fn new(source: R) -> Self {
         Self {
             tokens: Tokens::new(source, Dialect::Input),
             unread: VecDeque::new(),
@@ -211,16 +211,16 @@ impl<R: Read> Records<R> {
         }
     }
 
-    pub(super) fn buffered_bytes(&self) -> usize {
+    pub(crate) fn buffered_bytes(&self) -> usize {
         self.tokens.buffered_bytes()
     }
 
-    pub(super) fn plain_lines(&self) -> u64 {
+    pub(crate) fn plain_lines(&self) -> u64 {
         self.tokens.plain_lines()
     }
 
     /// Makes `record` the next one again.
-    pub(super) fn put_back(&mut self, record: Record) {
+    pub(crate) fn put_back(&mut self, record: Record) {
         self.unread.push_front(record);
     }
 

@@ -131,5 +131,8 @@ fn a_lone_pair_past_the_table_has_its_one_winning_move() {
             (None, "NO")
         );
     }
-    assert_eq!(analyze_piles(&solver, &[[1 << 50, 1 << 50]]).xor(), Some(pile_pairs::Nimber(0)));
+    assert_eq!(
+        analyze_piles(&solver, &[[1 << 50, 1 << 50]]).xor(),
+        Some(perfectplay_solver::Nimber(0))
+    );
 }

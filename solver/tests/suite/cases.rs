@@ -1,7 +1,6 @@
 use std::fs;
 
-use perfectplay_solver::text::Reader;
-use perfectplay_solver::{Limits, Method, Solver};
+use perfectplay_solver::{Limits, Method, Reader, Solver};
 
 use crate::solve;
 

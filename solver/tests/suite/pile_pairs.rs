@@ -1,7 +1,6 @@
 use fastrand::Rng;
 use perfectplay_solver::Method::{Direct, Search};
-use perfectplay_solver::pile_pairs::Nimber;
-use perfectplay_solver::{Analysis, Cancel, Limits, Method, SolveError, Solver};
+use perfectplay_solver::{Analysis, Cancel, Limits, Method, Nimber, SolveError, Solver};
 
 use crate::{piles, solve};
 

@@ -1,7 +1,7 @@
 use std::io::{self, Read};
 
-use perfectplay_solver::text::{InputError, Location, Reader};
-use perfectplay_solver::{Game, Limits, Method, Position, Solver};
+use perfectplay_solver::text::{InputError, Location};
+use perfectplay_solver::{Game, Limits, Method, Position, Reader, Solver};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::select;

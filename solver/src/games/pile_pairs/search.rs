@@ -1,8 +1,8 @@
 //! Pile pairs for the search engine: the least value that no move reaches.
 
-use super::{Nimber, SEARCH_PILE};
-use crate::Cancelled;
-use crate::search::State;
+use super::SEARCH_PILE;
+use crate::engine::State;
+use crate::{Cancelled, Nimber};
 
 /// Two piles, the smaller first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -1,3 +1,4 @@
+use crate::engine::Context;
 use crate::{
     Analysis, Answer, Cancel, Cancelled, Crew, Game, Limits, Method, Position, Refusal, Shape,
     TableStats, double_move, pile_pairs,
@@ -33,14 +34,6 @@ pub struct Usage {
     pub grundy_pile: u32,
     /// The Grundy table's memory.
     pub grundy_bytes: u64,
-}
-
-/// What every step of one solve needs at hand.
-#[derive(Clone, Copy)]
-pub(crate) struct Context<'a> {
-    pub(crate) method: Method,
-    pub(crate) cancel: &'a Cancel,
-    pub(crate) crew: &'a Crew,
 }
 
 impl Default for Solver {

@@ -1,8 +1,11 @@
 //! The types that stand for any game.
 
+pub mod double_move;
+pub mod pile_pairs;
+
 use std::fmt;
 
-use crate::{Count, DoubleMove, PilePairs, double_move, pile_pairs};
+use crate::{Count, DoubleMove, PilePairs};
 
 /// A game that perfectplay solves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -38,17 +41,6 @@ impl fmt::Display for Game {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(self.name())
     }
-}
-
-/// How to solve. Every method gives the same answers.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Method {
-    /// The proved shortcuts: fast, and with the widest reach.
-    #[default]
-    Direct,
-    /// A memoised search of every move, which trusts no theorem: a second opinion.
-    Search,
 }
 
 /// A valid position of any game.

@@ -1,7 +1,7 @@
 //! Finds the winning moves.
 
-use super::{Nimber, is_balanced};
-use crate::{Cancel, Cancelled};
+use super::is_balanced;
+use crate::{Cancel, Cancelled, Nimber};
 
 /// A game of pile pairs, explained.
 #[derive(Clone, Debug, PartialEq, Eq)]

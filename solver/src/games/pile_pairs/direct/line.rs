@@ -1,6 +1,6 @@
 //! The set of Grundy values met so far along one line of moves.
 
-use super::Nimber;
+use crate::Nimber;
 
 #[derive(Clone, Default)]
 pub(super) struct Line {

@@ -7,9 +7,9 @@
 
 use dashu_int::{IBig, UBig};
 
-use super::forest::Effect;
 use crate::Cancelled;
-use crate::solver::Context;
+use crate::double_move::forest::Effect;
+use crate::engine::Context;
 
 /// How one base's exponent moves along the running product of chances.
 #[derive(Clone, Copy, Debug, Default)]

@@ -1,8 +1,8 @@
 use std::io::Read;
 
-use super::InputErrorCode::{Count, Refused, Syntax};
-use super::{InputError, Location, Records};
 use crate::pile_pairs::text::Games;
+use crate::text::InputErrorCode::{Count, Refused, Syntax};
+use crate::text::{InputError, Location, Records};
 use crate::{Game, Limits, Method, Position, double_move};
 
 /// The positions of one file, each with the place where it starts.
@@ -10,7 +10,7 @@ use crate::{Game, Limits, Method, Position, double_move};
 /// A value out of range costs one position. After any other error there are no more items.
 ///
 /// ```
-/// use perfectplay_solver::{Limits, Method, text::Reader};
+/// use perfectplay_solver::{Limits, Method, Reader};
 ///
 /// let text = "3 1\n0 2\n2 0\n";
 /// let mut reader = Reader::new(text.as_bytes(), None, Limits::default(), Method::Direct);

@@ -8,16 +8,14 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use parking_lot::{Mutex, MutexGuard};
 
-use super::Nimber;
 use super::frontier::{Cells, Frontier};
-use crate::Cancelled;
-use crate::solver::Context;
-use crate::table::CANCEL_POLL;
+use crate::engine::{CANCEL_POLL, Context};
+use crate::{Cancelled, Nimber};
 
 /// Rows are built this many at a time: a few milliseconds of work at most.
 const BAND: usize = 192;
 
-pub(super) struct GrundyTable {
+pub(crate) struct GrundyTable {
     row_limit: usize,
     rows: OnceLock<Box<[OnceLock<Cells>]>>,
     built: AtomicUsize,
@@ -27,7 +25,7 @@ pub(super) struct GrundyTable {
 }
 
 /// A view of the rows that are built.
-pub(super) struct Rows<'a>(&'a [OnceLock<Cells>]);
+pub(crate) struct Rows<'a>(&'a [OnceLock<Cells>]);
 
 fn row_of([a, b]: [u64; 2]) -> usize {
     (a + b + a.max(b)) as usize
@@ -35,14 +33,14 @@ fn row_of([a, b]: [u64; 2]) -> usize {
 
 impl Rows<'_> {
     #[inline]
-    pub(super) fn get(&self, pair: [u64; 2]) -> Nimber {
+    pub(crate) fn get(&self, pair: [u64; 2]) -> Nimber {
         let row = self.0[row_of(pair)].get().expect("no move leads to a later row");
         row[pair[0].min(pair[1]) as usize / 2]
     }
 }
 
 impl GrundyTable {
-    pub(super) fn new(max_pile: u32) -> Self {
+    pub(crate) fn new(max_pile: u32) -> Self {
         Self {
             row_limit: 3 * max_pile as usize + 1,
             rows: OnceLock::new(),
@@ -53,18 +51,18 @@ impl GrundyTable {
         }
     }
 
-    pub(super) fn reach(&self) -> u32 {
+    pub(crate) fn reach(&self) -> u32 {
         (self.built.load(Ordering::Acquire).saturating_sub(1) / 3) as u32
     }
 
-    pub(super) fn bytes(&self) -> u64 {
+    pub(crate) fn bytes(&self) -> u64 {
         let parts = [&self.cell_bytes, &self.frontier_bytes];
         parts.iter().map(|bytes| bytes.load(Ordering::Relaxed) as u64).sum()
     }
 
     /// Grows the table until it holds `pairs`. Threads that need it at once take turns by bands,
     /// and each leaves as soon as its own rows are there.
-    pub(super) fn covering(
+    pub(crate) fn covering(
         &self,
         pairs: &[[u64; 2]],
         context: Context,

@@ -1,20 +1,15 @@
 //! Pile pairs (CodeChef REC19D). docs/algorithms.md explains the method.
 
 mod analysis;
-mod frontier;
-mod grundy;
-mod line;
+mod direct;
 mod search;
 pub(crate) mod text;
 
-use std::ops::BitXor;
-
 pub use self::analysis::{Analysis, WinningMove};
-use self::grundy::GrundyTable;
+use self::direct::GrundyTable;
 use self::search::Pair;
-use crate::search::Search;
-use crate::solver::Context;
-use crate::{Answer, Cancelled, Method, Refusal, TableStats};
+use crate::engine::{Context, Search};
+use crate::{Answer, Cancelled, Method, Nimber, Refusal, TableStats};
 
 /// The largest pile in a game of one pair, which needs no table.
 pub(crate) const LONE_PILE: u64 = 1_000_000_000_000_000_000;
@@ -46,18 +41,6 @@ impl PilePairs {
     /// The pairs of piles.
     pub fn pairs(&self) -> &[[u64; 2]] {
         &self.pairs
-    }
-}
-
-/// A Grundy value. It is at most the number of moves, which is at most the larger pile.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Nimber(pub u16);
-
-impl BitXor for Nimber {
-    type Output = Self;
-
-    fn bitxor(self, other: Self) -> Self {
-        Self(self.0 ^ other.0)
     }
 }
 

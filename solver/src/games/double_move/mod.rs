@@ -1,23 +1,20 @@
 //! Double Move (EGOI 2021). docs/algorithms.md explains the method and docs/proof.md proves it.
 
 mod analysis;
-mod big;
+mod direct;
 mod forest;
 mod search;
-mod series;
 pub(crate) mod text;
-mod word;
 
 use std::sync::Arc;
 
 use dashu_int::UBig;
 
 pub use self::analysis::{Analysis, Move, MoveKind, Played, Player, proved_best_move};
+use self::direct::{big, word};
 use self::forest::Trees;
 use self::search::Partition;
-use crate::search::Search;
-use crate::solver::Context;
-use crate::table::Table;
+use crate::engine::{Context, Search, Table};
 use crate::{Answer, Cancelled, Method, Refusal, TableStats};
 
 /// Up to this many stones, all 2^(n+1) plans can be counted in 64 bits.
@@ -151,12 +148,4 @@ impl Tables {
     pub(crate) fn search_stats(&self) -> TableStats {
         self.search.stats()
     }
-}
-
-/// How the proved best line uses up the `count` smallest trees: the number of moves, and how many
-/// trees of twice the size they leave. It merges two when `count % 3 == 2` and otherwise loops one.
-#[inline]
-fn best_run(count: u32) -> (u32, u32) {
-    let merges = (count + 1) / 3;
-    (count - merges, merges)
 }

@@ -10,7 +10,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use dashmap::DashMap;
 use foldhash::fast::RandomState;
 
-use crate::{Cancel, Cancelled, TableStats, table};
+use super::{Cancel, Cancelled, TableStats, table};
 
 /// A state of a finite game whose value follows from the values of the states one move on.
 pub(crate) trait State: Copy + Hash + Eq {

@@ -1,8 +1,9 @@
 //! The direct method for positions whose counts fit 64 bits.
 
-use super::{DoubleMove, best_run};
+use super::best_run::best_run;
 use crate::Answer;
-use crate::table::Table;
+use crate::double_move::DoubleMove;
+use crate::engine::Table;
 
 /// The size that marks a cyclic component, from which no plan survives a second pick.
 const CYCLIC: u8 = 0;
@@ -76,7 +77,7 @@ impl Census {
 }
 
 #[inline]
-pub(super) fn solve(position: &DoubleMove, table: &Table<u64, u64>) -> Answer {
+pub(in super::super) fn solve(position: &DoubleMove, table: &Table<u64, u64>) -> Answer {
     let stones = position.stones as usize;
     let plans = 2u64 << stones;
     // Relabelling 64 bytes takes a few vector instructions, and unlike union-find it never

@@ -16,13 +16,13 @@ use dashmap::DashMap;
 use foldhash::fast::RandomState;
 use parking_lot::{Condvar, Mutex};
 
-use crate::{Cancel, Cancelled};
+use super::{Cancel, Cancelled};
 
 /// How often a thread that waits for another's work looks at its own cancel flag.
 pub(crate) const CANCEL_POLL: Duration = Duration::from_millis(20);
 
 /// DashMap's default of four shards a core makes two workers collide often.
-pub(crate) fn new_map<K: Hash + Eq, V>() -> DashMap<K, V, RandomState> {
+pub(super) fn new_map<K: Hash + Eq, V>() -> DashMap<K, V, RandomState> {
     DashMap::with_hasher_and_shard_amount(RandomState::default(), 128)
 }
 

@@ -2,7 +2,7 @@
 
 use super::forest::{Effect, Forest, Trees};
 use super::{DoubleMove, SEARCH_STONES};
-use crate::search::{Search, State};
+use crate::engine::{Search, State};
 use crate::{Answer, Cancel, Cancelled};
 
 const SIZES: usize = SEARCH_STONES as usize + 1;

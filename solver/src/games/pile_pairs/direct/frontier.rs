@@ -6,9 +6,8 @@
 
 use std::ops::Range;
 
-use super::Nimber;
 use super::line::Line;
-use crate::Crew;
+use crate::{Crew, Nimber};
 
 /// The parts of this many columns that scans touch fit the first-level cache.
 const TILE_COLUMNS: usize = 256;

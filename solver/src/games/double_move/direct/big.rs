@@ -6,18 +6,18 @@ use std::sync::Arc;
 use dashu_int::ops::{BitTest, UnsignedAbs};
 use dashu_int::{IBig, UBig};
 
-use super::forest::{Effect, Forest, Trees};
+use super::best_run::best_run;
 use super::series::Stretch;
-use super::{DoubleMove, best_run};
-use crate::solver::Context;
-use crate::table::Table;
+use crate::double_move::DoubleMove;
+use crate::double_move::forest::{Effect, Forest, Trees};
+use crate::engine::{Context, Table};
 use crate::{Cancelled, Count};
 
 /// From this many stones, printing a count takes longer than starting a thread.
 const PARALLEL_PRINT_STONES: usize = 20_000;
 
 /// The plans that Alice and Bob win.
-pub(super) fn solve(
+pub(in super::super) fn solve(
     position: &DoubleMove,
     table: &Table<Trees, Arc<UBig>>,
     context: Context,
@@ -55,7 +55,7 @@ pub(super) fn solve(
 }
 
 /// W(S): how many of the 2^(|S|+1)·∏S open plans the mover wins along the proved best line.
-pub(super) fn best_line_wins(trees: &Trees, context: Context) -> Result<UBig, Cancelled> {
+pub(in super::super) fn best_line_wins(trees: &Trees, context: Context) -> Result<UBig, Cancelled> {
     let mut left: BTreeMap<u32, u32> = trees.runs().iter().copied().collect();
     let mut runs = Vec::new();
     while let Some((size, count)) = left.pop_first() {

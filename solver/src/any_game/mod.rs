@@ -1,0 +1,9 @@
+//! Reads, measures and solves a position of whichever game, for callers that name none.
+
+mod reader;
+mod shape;
+mod solver;
+
+pub use self::reader::Reader;
+pub use self::shape::Shape;
+pub use self::solver::{SolveError, Solver, Usage};
