@@ -5,22 +5,12 @@ mod kattis;
 mod reply;
 
 pub use self::arguments::{Call, Protocol};
-pub use self::reply::{FAILURE, Reply};
+pub use self::reply::{FAILURE, Reply, Ruling};
 use crate::check::check_answer;
 use crate::compare::compare_file;
 use crate::files::Recorder;
 use crate::truth::{Truth, for_each_solved_test};
 use crate::{File, Finding, Halt, Service, Test, Verdict};
-
-/// What the checker makes of an output, and why.
-pub enum Ruling {
-    /// It is right.
-    Accepted(String),
-    /// It is wrong.
-    Rejected(String),
-    /// It could not be judged, which is never the contestant's fault.
-    Failed(String),
-}
 
 /// Judges one output against the truth. A jury's answer that is wrong is a failure.
 pub fn rule(service: &dyn Service, call: &Call) -> Result<Ruling, Halt> {

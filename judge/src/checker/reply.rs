@@ -6,11 +6,21 @@ use std::path::Path;
 use perfectplay_solver::text::printable;
 
 use super::arguments::Feedback;
-use super::{Call, Protocol, Ruling};
+use super::{Call, Protocol};
 use crate::files::{replace_file, text_of};
 
 /// In every protocol this exit status blames the jury or the checker, never the contestant.
 pub const FAILURE: u8 = 3;
+
+/// What the checker makes of an output, and why.
+pub enum Ruling {
+    /// It is right.
+    Accepted(String),
+    /// It is wrong.
+    Rejected(String),
+    /// It could not be judged, which is never the contestant's fault.
+    Failed(String),
+}
 
 /// What the checker process should write, and its exit status.
 #[derive(Debug)]

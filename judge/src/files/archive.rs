@@ -1,4 +1,4 @@
-//! Reads zips in place.
+//! Lists zips, following the links inside them.
 
 use std::collections::HashMap;
 use std::io::{self, Read};
@@ -7,47 +7,15 @@ use std::sync::Arc;
 
 use zip::ZipArchive;
 
-use super::limited::{Limited, past_the_flag};
-use super::listing::is_clutter;
+use super::file::Source;
+use super::limited::past_the_flag;
+use super::member::Member;
+use super::names::is_clutter;
 use super::reopened::Reopened;
-use super::{Entry, File, Identity, Listing, Source, text_of};
+use super::{Entry, File, Listing, text_of};
 
 const LONGEST_LINK: u64 = 4_096;
 const LINK_HOPS: usize = 16;
-
-/// One file of a zip.
-#[derive(Clone, Debug)]
-pub(super) struct Member {
-    archive: Arc<ZipArchive<Reopened>>,
-    zip: Identity,
-    index: usize,
-    size: u64,
-    mode: Option<u32>,
-}
-
-impl Member {
-    pub(super) fn size(&self) -> u64 {
-        self.size
-    }
-
-    pub(super) fn identity(&self) -> Identity {
-        Identity { member: Some(self.index), ..self.zip }
-    }
-
-    /// Holds the content to the size that the zip claims, since the limit was applied to that.
-    pub(super) fn read<T>(&self, read: impl FnOnce(&mut dyn Read) -> T) -> io::Result<T> {
-        let damaged = |_| {
-            let cause = "the zip is damaged: this file is larger than it says";
-            io::Error::new(io::ErrorKind::InvalidData, cause)
-        };
-        let mut archive = ZipArchive::clone(&self.archive);
-        Ok(read(&mut Limited::new(archive.by_index(self.index)?, self.size, damaged)))
-    }
-
-    fn is_link(&self) -> bool {
-        self.mode.is_some_and(|mode| mode & 0o170_000 == 0o120_000)
-    }
-}
 
 pub(super) fn list(path: &Path, max_size: u64) -> Listing {
     let (zip_name, mut listing) = (text_of(path), Listing::default());

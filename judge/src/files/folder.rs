@@ -5,7 +5,7 @@ use std::hash::Hash;
 use std::path::{self, Component, Path, PathBuf};
 use std::{fs, io};
 
-use super::listing::is_clutter;
+use super::names::is_clutter;
 use super::{Entry, File, Identity, Listing, text_of};
 
 /// The names in a folder's full path: given `.` or `group1`, a layout depends on what is above.

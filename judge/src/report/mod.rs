@@ -3,19 +3,17 @@
 mod html;
 mod junit;
 mod records;
+mod results;
 mod table;
 mod text;
 
 use std::io::{self, Write};
 
-use perfectplay_solver::text::printable;
-
 pub use self::records::{csv_cell, csv_line};
+pub use self::results::Report;
+pub(crate) use self::results::{Graded, Sheet};
 pub(crate) use self::table::write_table;
-use crate::contest::Subtask;
-use crate::finding::Usage;
-use crate::score::{Score, Standing};
-use crate::{Exit, Finding, Verdict, rows};
+use crate::rows;
 
 /// How a report is written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,105 +26,6 @@ pub enum Format {
     Html,
 }
 
-/// Findings on every test, for the jury's answers or for each submission.
-#[derive(Default)]
-pub struct Report {
-    pub(crate) tests: Vec<String>,
-    pub(crate) sheets: Vec<Sheet>,
-    pub(crate) subtasks: &'static [Subtask],
-    /// What grading found wrong with the test set, or kept it from judging a test.
-    pub(crate) faults: Vec<Finding>,
-    /// What does not change the exit status, such as weak spots of the test set.
-    pub warnings: Vec<String>,
-    /// The first test that was not judged, after Ctrl-C.
-    pub stopped_at: Option<String>,
-}
-
-/// One finding for each test.
-pub(crate) struct Sheet {
-    pub(crate) findings: Vec<Finding>,
-    /// Absent if the sheet is about the jury's answers.
-    pub(crate) graded: Option<Graded>,
-}
-
-pub(crate) struct Graded {
-    pub(crate) name: String,
-    pub(crate) score: Score,
-}
-
-impl Standing {
-    fn cell(self, subtask: &Subtask) -> String {
-        if self == Self::Untested {
-            self.name().to_owned()
-        } else {
-            self.points(subtask).to_string()
-        }
-    }
-}
-
-impl Score {
-    fn cell(&self) -> String {
-        self.total.map_or_else(|| "none".to_owned(), |total| total.to_string())
-    }
-}
-
-impl Sheet {
-    fn name(&self) -> Option<&str> {
-        self.graded.as_ref().map(|graded| graded.name.as_str())
-    }
-
-    fn count(&self, is_counted: impl Fn(Verdict) -> bool) -> usize {
-        self.findings.iter().filter(|finding| is_counted(finding.verdict)).count()
-    }
-
-    /// As in `5 tests: 4 ok, 1 wrong`.
-    fn summary(&self) -> String {
-        let counts =
-            Verdict::ALL.map(|verdict| (self.count(|other| other == verdict), verdict.name()));
-        let parts: Vec<String> = counts
-            .iter()
-            .filter(|(count, _)| *count > 0)
-            .map(|(count, name)| format!("{count} {name}"))
-            .collect();
-        match self.findings.len() {
-            0 => "0 tests".to_owned(),
-            1 => format!("1 test: {}", parts[0]),
-            tests => format!("{tests} tests: {}", parts.join(", ")),
-        }
-    }
-
-    fn first_failure(&self) -> Option<(usize, &Finding)> {
-        self.findings.iter().enumerate().find(|(_, finding)| finding.verdict.is_fault())
-    }
-
-    /// Why the submission has no score, if that is the grader's doing.
-    fn first_grader_error(&self) -> Option<(usize, &Finding)> {
-        self.findings
-            .iter()
-            .enumerate()
-            .find(|(_, finding)| finding.verdict == Verdict::GraderError)
-    }
-
-    /// The longest times and the most memory of any run.
-    fn peak_usage(&self) -> Option<Usage> {
-        let usages = self.findings.iter().filter_map(|finding| finding.usage);
-        usages.reduce(|a, b| Usage {
-            time: a.time.max(b.time),
-            cpu: a.cpu.max(b.cpu),
-            memory: a.memory.max(b.memory),
-        })
-    }
-}
-
-impl Usage {
-    const HEADINGS: [&str; 3] = ["time", "cpu", "memory"];
-
-    fn cells(self) -> [String; 3] {
-        let [time, cpu] = [self.time, self.cpu].map(|time| format!("{:.2} s", time.as_secs_f64()));
-        [time, cpu, bytesize::ByteSize(self.memory).to_string()]
-    }
-}
-
 impl Report {
     /// Writes the report. In text, `is_verbose` lists the tests that pass too.
     pub fn write(&self, out: &mut impl Write, format: Format, is_verbose: bool) -> io::Result<()> {
@@ -137,48 +36,5 @@ impl Report {
             Format::Junit => out.write_all(junit::render(self).as_bytes()),
             Format::Html => out.write_all(html::render(self).as_bytes()),
         }
-    }
-
-    /// The exit status that the findings call for.
-    pub fn exit(&self) -> Exit {
-        let of_sheet = |sheet: &Sheet| match sheet.graded {
-            Some(_) if sheet.first_grader_error().is_some() => Some(Exit::BadInput),
-            Some(_) => sheet.first_failure().map(|_| Exit::Wrong),
-            None => sheet.findings.iter().map(Finding::exit).max(),
-        };
-        let all =
-            self.sheets.iter().filter_map(of_sheet).chain(self.faults.iter().map(Finding::exit));
-        all.chain(self.stopped_at.as_ref().map(|_| Exit::Interrupted)).max().unwrap_or_default()
-    }
-
-    /// Whether it has no test.
-    pub fn is_empty(&self) -> bool {
-        self.tests.is_empty()
-    }
-
-    /// One line for each submission that the grader failed on.
-    pub fn grader_errors(&self) -> impl Iterator<Item = String> {
-        self.graded().filter_map(|(sheet, graded)| {
-            let (test, finding) = sheet.first_grader_error()?;
-            let [name, test] = [&graded.name, &self.tests[test]].map(|text| printable(text));
-            Some(format!("{name} has no score: the grader failed on {test}: {finding}"))
-        })
-    }
-
-    /// Who answers for each of `faults`, as the name of its record or suite.
-    fn party(fault: &Finding) -> &'static str {
-        if fault.verdict.is_the_jurys() { "jury" } else { "grader" }
-    }
-
-    fn graded(&self) -> impl Iterator<Item = (&Sheet, &Graded)> {
-        self.sheets.iter().filter_map(|sheet| Some((sheet, sheet.graded.as_ref()?)))
-    }
-
-    fn is_graded(&self) -> bool {
-        self.graded().next().is_some()
-    }
-
-    fn has_runs(&self) -> bool {
-        self.sheets.iter().any(|sheet| sheet.peak_usage().is_some())
     }
 }

@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
+use super::layout::BareName;
 use crate::File;
 use crate::files::{self, text_of};
-use crate::layout::BareName;
 
 /// An input, and its answer file if there is one.
 #[derive(Clone, Debug)]

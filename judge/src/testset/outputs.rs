@@ -4,8 +4,8 @@
 use std::cmp::Reverse;
 use std::collections::HashMap;
 
+use super::layout::{BareName, Likelihood, input_folder, likelihood_of_output};
 use crate::files::{Entry, Identity};
-use crate::layout::{BareName, Likelihood, input_folder, likelihood_of_output};
 use crate::{File, Finding, Test, Verdict};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -183,7 +183,7 @@ fn choose(test: &Test, candidates: &[Candidate]) -> Result<File, Finding> {
 mod tests {
     use super::*;
     use crate::files::Listing;
-    use crate::layout::pair_up;
+    use crate::testset::layout::pair_up;
 
     /// All bytes allocated in matching `count` tests of one name to outputs in these folders.
     fn bytes_to_match(count: usize, output_folder: &str, matched: usize) -> u64 {

@@ -1,20 +1,23 @@
 //! Judges submissions against the solver's truth.
 
+mod parallel;
+mod submission;
+
 use perfectplay_solver::text::{InputError, printable};
 use perfectplay_solver::{Game, Limits, Method, Reader, Shape};
 
-use crate::check::check_answer;
+use self::parallel::in_parallel;
+pub use self::submission::Submission;
+use self::submission::Work;
+use crate::check::{check_answer, write_plain};
 use crate::compare::compare_file;
 use crate::contest::{Contest, Subtask, Subtasks};
 use crate::files::{Kept, Spool};
-use crate::parallel::in_parallel;
 use crate::report::{Graded, Report, Sheet};
 use crate::run::Runner;
 use crate::score::Score;
-use crate::strict::write_plain;
-use crate::submission::Work;
 use crate::truth::{Truth, for_each_solved_test};
-use crate::{File, Finding, Halt, Service, Submission, TestSet, Verdict};
+use crate::{File, Finding, Halt, Service, TestSet, Verdict};
 
 /// A test once the solver has seen it.
 struct Prepared {

@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 
 use perfectplay_solver::text::printable;
 
-use crate::files::{self, Listing, text_of};
-use crate::layout::{
+use super::layout::{
     BareName, Meaning, Pairing, answer_folder, kattis_package, other_folder, pair_up,
 };
+use crate::files::{self, Listing, text_of};
 use crate::{File, Finding, Test, Verdict};
 
 /// The files in which judge systems keep the points of tests or groups.

@@ -1,13 +1,16 @@
 //! Is this test set right?
 
+mod strict;
+
 use perfectplay_solver::double_move::proved_best_move;
 use perfectplay_solver::{Position, RefusalCode};
 
+use self::strict::Strict;
+pub(crate) use self::strict::write_plain;
 use crate::compare::compare_file;
 use crate::explain::evidence;
 use crate::files::Recorder;
 use crate::report::{Report, Sheet};
-use crate::strict::Strict;
 use crate::truth::{Truth, for_each_solved_test};
 use crate::{File, Finding, Halt, Service, Test, TestSet, Verdict};
 

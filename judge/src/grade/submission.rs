@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 use perfectplay_solver::text::printable;
 
 use crate::files::{self, text_of};
-use crate::outputs::TestIndex;
 use crate::run::Program;
-use crate::{File, Finding, Halt, TestSet, Verdict, test_set};
+use crate::testset::{self, TestIndex};
+use crate::{File, Finding, Halt, TestSet, Verdict};
 
 /// One contestant's work.
 pub struct Submission {
@@ -66,7 +66,7 @@ impl Submission {
                 printable(&source)
             )));
         }
-        let listing = test_set::list(path, max_zip_size);
+        let listing = testset::list(path, max_zip_size);
         let mut outputs = index.match_outputs(&listing.entries);
         let faults =
             listing.errors.into_iter().map(|(name, error)| Finding::of_output(error, &name));

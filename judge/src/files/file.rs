@@ -1,0 +1,142 @@
+//! One thing to read: a file on disk or in a zip, or standard input.
+
+use std::fs;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use flate2::read::MultiGzDecoder;
+
+use super::limited::{self, Limited};
+use super::member::Member;
+use super::recording::Recording;
+use super::{Identity, is_gzip, text_of};
+
+/// Something to read. It holds no descriptor until it is read. A name that ends in `.gz` is read
+/// through gzip.
+#[derive(Clone, Debug)]
+pub struct File {
+    pub(super) name: String,
+    pub(super) source: Source,
+    /// The most that gzip may expand it to.
+    pub(super) max_size: u64,
+    pub(super) recording: Option<Arc<Recording>>,
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum Source {
+    Disk(PathBuf),
+    Zip(Member),
+    Stdin,
+    Memory(Arc<[u8]>),
+}
+
+impl File {
+    pub(super) fn new(name: String, source: Source) -> Self {
+        Self { name, source, max_size: u64::MAX, recording: None }
+    }
+
+    /// The file at `path`, or standard input for `-`.
+    pub fn at(path: &Path) -> Self {
+        if path == Path::new("-") {
+            return Self::new("<stdin>".to_owned(), Source::Stdin);
+        }
+        Self::new(text_of(path), Source::Disk(path.to_owned()))
+    }
+
+    /// A file that is not on disk yet.
+    pub(crate) fn in_memory(name: String, content: &[u8]) -> Self {
+        Self::new(name, Source::Memory(content.into()))
+    }
+
+    /// Makes it an error for gzip to expand the file past `max_size` bytes.
+    pub(crate) fn limited_to(self, max_size: u64) -> Self {
+        Self { max_size, ..self }
+    }
+
+    /// The path as the user would write it.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// Where it is on disk, unless it is in a zip or is standard input.
+    pub fn path(&self) -> Option<&Path> {
+        match &self.source {
+            Source::Disk(path) => Some(path),
+            _ => None,
+        }
+    }
+
+    /// Its stored size; unknown for pipes and terminals, where reading may wait on a person.
+    pub fn size(&self) -> Option<u64> {
+        match &self.source {
+            Source::Zip(member) => Some(member.size()),
+            Source::Memory(content) => Some(content.len() as u64),
+            _ => self.metadata().filter(fs::Metadata::is_file).map(|metadata| metadata.len()),
+        }
+    }
+
+    /// Opens the file for `read`.
+    pub fn read<T>(&self, read: impl FnOnce(&mut dyn Read) -> T) -> io::Result<T> {
+        match &self.recording {
+            Some(recording) => recording.read(self, read),
+            None => self.read_source(read),
+        }
+    }
+
+    /// Frees the copy that a [`Recorder`] has made, after which the file cannot be read.
+    pub(crate) fn discard_copy(&self) {
+        if let Some(recording) = &self.recording {
+            recording.discard();
+        }
+    }
+
+    pub(super) fn read_source<T>(&self, read: impl FnOnce(&mut dyn Read) -> T) -> io::Result<T> {
+        let unpack = |stored: &mut dyn Read| {
+            if is_gzip(self.name.as_bytes()) {
+                let excess = limited::past_the_flag;
+                read(&mut Limited::new(MultiGzDecoder::new(stored), self.max_size, excess))
+            } else {
+                read(stored)
+            }
+        };
+        match &self.source {
+            Source::Disk(path) => Ok(unpack(&mut fs::File::open(path)?)),
+            Source::Zip(member) => member.read(unpack),
+            Source::Stdin => Ok(unpack(&mut io::stdin().lock())),
+            Source::Memory(content) => Ok(unpack(&mut &content[..])),
+        }
+    }
+
+    fn metadata(&self) -> Option<fs::Metadata> {
+        match &self.source {
+            Source::Disk(path) => fs::metadata(path).ok(),
+            Source::Zip(_) | Source::Memory(_) => None,
+            Source::Stdin => fs::metadata("/dev/stdin").ok(),
+        }
+    }
+
+    /// Nothing for a file that does not exist.
+    pub(crate) fn identity(&self) -> Option<Identity> {
+        match &self.source {
+            Source::Zip(member) => Some(member.identity()),
+            _ => self.metadata().as_ref().map(Identity::of),
+        }
+    }
+
+    /// Whether the two are one file under two names.
+    pub(crate) fn is_same_as(&self, other: &Self) -> bool {
+        self.identity().is_some_and(|ours| Some(ours) == other.identity())
+    }
+
+    /// Whether writing over `other` would destroy this file.
+    pub fn is_stored_in(&self, other: &Self) -> bool {
+        self.identity()
+            .is_some_and(|ours| Some(Identity { member: None, ..ours }) == other.identity())
+    }
+
+    /// False for a link that leads nowhere.
+    pub(crate) fn exists(&self) -> bool {
+        self.path().is_none_or(Path::exists)
+    }
+}

@@ -1,0 +1,11 @@
+//! Finds a test set's files, pairs inputs with answers, and matches outputs to tests.
+
+mod layout;
+mod outputs;
+mod set;
+mod test;
+
+pub(crate) use self::outputs::TestIndex;
+pub use self::set::TestSet;
+pub(crate) use self::set::list;
+pub use self::test::Test;
