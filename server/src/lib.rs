@@ -2,17 +2,12 @@
 //!
 //! This crate is internal and may change in any release; use it through the `perfectplay` crate.
 
-mod auth;
-mod budget;
-mod call;
 mod config;
-mod connections;
-mod methods;
-mod metrics;
-mod monitor;
-mod router;
+mod memory;
+mod observe;
 mod server;
 mod state;
+mod transport;
 mod work;
 
 pub use config::{Config, Security, Tls};

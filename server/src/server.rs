@@ -16,11 +16,9 @@ use tonic::transport::{self, Certificate, Identity, ServerTlsConfig};
 use tonic_health::ServingStatus;
 use tonic_health::server::HealthReporter;
 
-use crate::auth::Tokens;
-use crate::connections::{self, Socket};
-use crate::router::Router;
 use crate::state::State;
-use crate::{Config, Security, monitor};
+use crate::transport::{Router, Socket, Tokens, incoming, monitor};
+use crate::{Config, Security};
 
 /// Further calls on one connection wait in the client.
 const STREAMS_PER_CONNECTION: u32 = 64;
@@ -94,7 +92,7 @@ impl Server {
         stop: impl Future<Output = ()>,
     ) -> Result<(), ServeError> {
         let closing = CancellationToken::new();
-        let incoming = connections::incoming(listener, Arc::clone(&self.state), closing.clone());
+        let incoming = incoming(listener, Arc::clone(&self.state), closing.clone());
         self.run(Box::pin(incoming), stop, closing).await
     }
 

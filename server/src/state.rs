@@ -5,8 +5,8 @@ use perfectplay_solver::Solver;
 use tokio_util::sync::CancellationToken;
 
 use crate::Config;
-use crate::budget::Budget;
-use crate::metrics::Metrics;
+use crate::memory::Budget;
+use crate::observe::Metrics;
 use crate::work::{ByLane, Pool};
 
 const MIB: usize = 1 << 20;

@@ -10,8 +10,8 @@ use perfectplay_solver::Method;
 use tonic::Status;
 
 use super::{ByLane, Lane, admit};
-use crate::call::Message;
 use crate::state::State;
+use crate::transport::Message;
 
 /// One position of a batch.
 #[derive(Clone, Copy)]

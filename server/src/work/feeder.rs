@@ -9,7 +9,7 @@ use perfectplay_proto::wire;
 use tonic::Status;
 
 use super::{Batch, Job, Lane, Solved};
-use crate::call::Call;
+use crate::transport::Call;
 
 /// A job ends after this much estimated work, so that callers take short turns.
 const JOB_NANOS: u64 = 2_000_000;

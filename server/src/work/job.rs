@@ -13,8 +13,8 @@ use perfectplay_solver::{
 };
 
 use super::{Batch, Lane};
-use crate::budget::Lease;
-use crate::metrics::Tally;
+use crate::memory::Lease;
+use crate::observe::Tally;
 use crate::state::State;
 
 /// Positions of one lane of one call: a couple of milliseconds of work, or one long solve.
@@ -133,7 +133,7 @@ mod tests {
 
     use super::*;
     use crate::Config;
-    use crate::call::Message;
+    use crate::transport::Message;
     use crate::work::Cursor;
 
     #[tokio::test]

@@ -10,7 +10,7 @@ use tonic::Status;
 use tonic::body::Body;
 
 use super::Call;
-use super::holdings::Holding;
+use crate::memory::Holding;
 use crate::work::Batch;
 
 /// What a message costs beyond its bytes and its plan.
@@ -42,7 +42,7 @@ impl Message {
 
     #[cfg(test)]
     pub(crate) async fn for_test(state: &crate::state::State, bytes: Vec<u8>) -> Self {
-        Self { holding: super::Holdings::new(state).hold(bytes.len()).await, bytes }
+        Self { holding: crate::memory::Holdings::new(state).hold(bytes.len()).await, bytes }
     }
 }
 

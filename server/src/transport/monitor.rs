@@ -14,8 +14,9 @@ use hyper_util::rt::TokioIo;
 use tokio::net::TcpListener;
 use tokio_util::task::AbortOnDropHandle;
 
+use super::connections;
+use crate::observe;
 use crate::state::State;
-use crate::{connections, metrics};
 
 const CONNECTIONS: usize = 32;
 const CONNECTION_LIFE: Duration = Duration::from_secs(10);
@@ -48,7 +49,7 @@ pub(crate) async fn serve(listener: TcpListener, state: Arc<State>) {
 fn respond(state: &State, request: &Request<Incoming>) -> Response<String> {
     let plain = |status: StatusCode, text: &str| (status, "text/plain", format!("{text}\n"));
     let (status, content_type, body) = match request.uri().path() {
-        "/metrics" => match metrics::render(state) {
+        "/metrics" => match observe::render(state) {
             Ok(page) => (StatusCode::OK, OPEN_METRICS, page),
             Err(error) => plain(StatusCode::INTERNAL_SERVER_ERROR, &error.to_string()),
         },

@@ -12,7 +12,7 @@ use prost::Message as _;
 use tokio::sync::mpsc::{self, UnboundedReceiver};
 use tonic::Status;
 
-use crate::call::{Call, Inbox, OWN_REPLY_BYTES, REPLY_OVERHEAD, shutting_down};
+use crate::transport::call::{Call, Inbox, OWN_REPLY_BYTES, REPLY_OVERHEAD, shutting_down};
 use crate::work::{Batch, Cursor, Job, Lane, Solved, guarded, run_jobs};
 
 /// The worst reply of a job, while memory is plentiful.

@@ -15,10 +15,10 @@ use tower::ServiceExt;
 use tower::util::BoxCloneSyncService;
 use tracing::Instrument;
 
-use crate::auth::Tokens;
-use crate::call::{Call, Inbox, report_end, shutting_down};
-use crate::connections::Connection;
-use crate::methods;
+use super::auth::Tokens;
+use super::call::{Call, Inbox, report_end, shutting_down};
+use super::connections::Connection;
+use super::methods;
 use crate::state::State;
 
 /// Health and reflection requests hold one name.

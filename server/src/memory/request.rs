@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use tokio::sync::watch;
 
-use crate::budget::{Allowance, Lease};
+use crate::memory::{Allowance, Lease};
 use crate::state::State;
 
 /// The request memory that a call need not compete for.
@@ -30,7 +30,7 @@ pub(crate) struct Holdings {
 }
 
 /// The memory of one message.
-pub(super) struct Holding {
+pub(crate) struct Holding {
     lease: Lease,
     bytes: usize,
     is_complete: bool,
@@ -38,7 +38,7 @@ pub(super) struct Holding {
 }
 
 impl Holdings {
-    pub(super) fn new(state: &State) -> Self {
+    pub(crate) fn new(state: &State) -> Self {
         Self {
             allowance: Allowance::new(OWN_BYTES, &state.request_bytes),
             totals: watch::Sender::new(Totals {
@@ -53,7 +53,7 @@ impl Holdings {
 
     /// Waits until the call may take on another message. Only a call that holds nothing queues
     /// for memory; one that has work in hand can finish that first.
-    pub(super) async fn hold(&self, bytes: usize) -> Holding {
+    pub(crate) async fn hold(&self, bytes: usize) -> Holding {
         let mut changes = self.totals.subscribe();
         let lease = loop {
             let totals = *changes.borrow_and_update();
@@ -80,24 +80,24 @@ impl Holdings {
         self.totals.borrow().messages > 0 || self.totals.receiver_count() > 0
     }
 
-    pub(super) fn is_heavy_for(&self, time: Duration) -> bool {
+    pub(crate) fn is_heavy_for(&self, time: Duration) -> bool {
         let totals = self.totals.borrow();
         totals.bytes > FAIR_BYTES && totals.since.elapsed() >= time
     }
 
-    pub(super) fn is_idle_for(&self, time: Duration) -> bool {
+    pub(crate) fn is_idle_for(&self, time: Duration) -> bool {
         let totals = self.totals.borrow();
         totals.complete == 0 && self.totals.receiver_count() == 0 && totals.since.elapsed() >= time
     }
 }
 
 impl Holding {
-    pub(super) fn mark_complete(&mut self) {
+    pub(crate) fn mark_complete(&mut self) {
         self.is_complete = true;
         self.totals.send_modify(|totals| totals.complete += 1);
     }
 
-    pub(super) fn shrink_to(&mut self, bytes: usize) {
+    pub(crate) fn shrink_to(&mut self, bytes: usize) {
         let freed = self.bytes.saturating_sub(bytes);
         self.bytes -= freed;
         self.lease.shrink_to(self.bytes);

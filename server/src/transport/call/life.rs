@@ -1,13 +1,4 @@
-//! The life of one call: its slot, its deadline, and the watch that ends it.
-//!
-//! Messages are framed here rather than by tonic's codec, which allocates a message before the
-//! service hears of it and keeps its largest buffer for the life of the stream. Here every buffer
-//! is leased first.
-
-mod deadline;
-mod holdings;
-mod inbox;
-mod outbox;
+//! The life of one call: its admission, its work, and the checks that end it early.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -20,14 +11,12 @@ use tonic::body::Body;
 use tonic::{Code, Status};
 use tracing::Instrument;
 
-use self::deadline::Deadline;
-use self::holdings::Holdings;
-pub(crate) use self::inbox::{Inbox, Message};
-use self::outbox::Outbox;
-pub(crate) use self::outbox::REPLY_OVERHEAD;
-use crate::budget::{Allowance, Budget, Lease};
-use crate::connections::{Connection, InUse};
+use super::deadline::Deadline;
+use super::outbox::Outbox;
+use super::slot::Slot;
+use crate::memory::{Allowance, Budget, Holdings};
 use crate::state::State;
+use crate::transport::connections::Connection;
 use crate::work::{ByLane, Lane};
 
 /// The reply memory in each lane that a call need not compete for.
@@ -51,14 +40,6 @@ pub(crate) struct Call {
     slots: Arc<Budget>,
     connection: Arc<Connection>,
     deadline: Deadline,
-}
-
-/// A call's place on the server. The bytes that HTTP/2 has yet to send share it, so that a caller
-/// who reads nothing cannot pile up finished calls.
-struct Slot {
-    _lease: Lease,
-    _connection: InUse,
-    _released: oneshot::Sender<()>,
 }
 
 /// A call that has its slot and has not started.

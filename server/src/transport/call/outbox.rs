@@ -19,8 +19,8 @@ use parking_lot::Mutex;
 use tokio::sync::Notify;
 use tonic::Status;
 
-use super::Slot;
-use crate::budget::Lease;
+use super::slot::Slot;
+use crate::memory::Lease;
 
 /// What a queued reply costs beyond its bytes.
 pub(crate) const REPLY_OVERHEAD: usize = 256;

@@ -1,0 +1,5 @@
+//! What the server tells about itself.
+
+mod metrics;
+
+pub(crate) use self::metrics::{Metrics, Tally, render};
