@@ -4,8 +4,7 @@ use std::time::Duration;
 use perfectplay_server::{Config, Security, Server};
 use perfectplay_solver::Method;
 
-use crate::client::{Capacity, reach};
-use crate::target::{Credentials, Target};
+use crate::net::{Capacity, Credentials, Target, reach};
 use crate::{Client, Error};
 
 /// The settings of a [`Client`].
@@ -28,6 +27,31 @@ pub struct Builder {
     retry_for: Option<Duration>,
     method: Method,
     pub(crate) embedded: Option<Config>,
+}
+
+impl Client {
+    /// Settings to start from.
+    pub fn builder() -> Builder {
+        Builder::default()
+    }
+
+    /// Starts the service inside this process, with no open port. It stops with the last clone.
+    ///
+    /// # Errors
+    ///
+    /// As [`Builder::connect`].
+    pub async fn embedded() -> Result<Self, Error> {
+        Self::builder().connect().await
+    }
+
+    /// Connects to one server that needs no credentials.
+    ///
+    /// # Errors
+    ///
+    /// As [`Builder::connect`].
+    pub async fn connect(url: impl Into<String>) -> Result<Self, Error> {
+        Self::builder().server(url).connect().await
+    }
 }
 
 impl Builder {

@@ -20,17 +20,14 @@
 //!
 //! Everything runs on the caller's Tokio runtime. The default `cli` feature only adds the command.
 
-mod backoff;
 mod builder;
 #[cfg(feature = "cli")]
 mod cli;
 mod client;
 mod dispatch;
 mod error;
+mod net;
 mod pipeline;
-mod route;
-mod target;
-mod tls;
 
 pub use builder::Builder;
 #[cfg(feature = "cli")]

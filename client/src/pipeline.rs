@@ -12,8 +12,8 @@ use tokio::sync::{mpsc, oneshot, watch};
 use tokio_util::task::AbortOnDropHandle;
 
 use crate::Client;
-use crate::client::Capacity;
 use crate::dispatch::{self, Batch};
+use crate::net::Capacity;
 
 /// How far the sender may run ahead of the oldest unanswered position.
 const WINDOW_BYTES: usize = 48 << 20;

@@ -17,7 +17,7 @@ use super::connection::Resources;
 use super::output::start_logging;
 use super::session::start_runtime;
 use super::values::{self, read_file, read_tokens};
-use crate::route::REACH_TIME;
+use crate::net::REACH_TIME;
 
 #[derive(Args)]
 pub(super) struct Serve {

@@ -23,8 +23,7 @@ use super::feed::{Feed, Meter, Reading, Tag};
 use super::interrupt;
 use super::output::start_logging;
 use super::progress::Progress;
-use crate::client::reach;
-use crate::route::Route;
+use crate::net::{Route, reach};
 use crate::{Client, Error, pipeline};
 
 /// No analysis takes this long, even behind a queue of long jobs.

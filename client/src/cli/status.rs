@@ -16,8 +16,7 @@ use super::connection::halt;
 use super::output::complain;
 use super::session::start_runtime;
 use crate::Error;
-use crate::client::reach;
-use crate::target::Target;
+use crate::net::{Target, reach};
 
 pub(super) fn status(args: Status) -> Result<Exit, Halt> {
     let destination = args.output.destination(&args.connection, std::iter::empty())?;

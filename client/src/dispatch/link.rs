@@ -12,15 +12,20 @@ use tokio_util::sync::{CancellationToken, DropGuard};
 use tonic::metadata::MetadataMap;
 use tonic::{Code, Status};
 
-use super::Event;
 use crate::Error;
-use crate::route::{REACH_TIME, Route};
+use crate::net::{REACH_TIME, Route};
 
 /// Twice the longest gap between a working replica's heartbeats.
 pub(super) const SILENCE: Duration = Duration::from_secs(10);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct LinkId(pub(super) u64);
+
+pub(super) enum Event {
+    Opened(LinkId, Replica),
+    Reply(LinkId, Bytes),
+    Lost(LinkId, Loss),
+}
 
 /// Who took a stream.
 pub(super) struct Replica {

@@ -20,22 +20,15 @@ use tonic::metadata::AsciiMetadataValue;
 use tonic::transport::Endpoint;
 use tower::service_fn;
 
+use super::tls::Tls;
+use super::{Credentials, REACH_TIME, Route};
 use crate::Error;
-use crate::route::{REACH_TIME, Route};
-use crate::tls::Tls;
 
 const DEFAULT_PORT: u16 = 50_051;
 /// The client reads replies at once, and h2 ties its tolerance of small frames to the second.
 const STREAM_WINDOW: u32 = 8 << 20;
 const CONNECTION_WINDOW: u32 = 1 << 30;
 const KEEPALIVE: Duration = Duration::from_secs(10);
-
-#[derive(Clone, Default)]
-pub(crate) struct Credentials {
-    pub(crate) token: Option<String>,
-    pub(crate) authority: Option<Vec<u8>>,
-    pub(crate) identity: Option<(Vec<u8>, Vec<u8>)>,
-}
 
 pub(crate) enum Target {
     Embedded(Arc<Route>),
@@ -171,18 +164,4 @@ async fn connect(
         Some(tls) => Either::Left(Box::new(tls.connect(stream).await?)),
         None => Either::Right(stream),
     })
-}
-
-impl Credentials {
-    fn authorization(&self) -> Result<Option<AsciiMetadataValue>, Error> {
-        let Some(token) = &self.token else { return Ok(None) };
-        let header = format!("Bearer {token}")
-            .parse::<AsciiMetadataValue>()
-            .ok()
-            .filter(|_| token.is_ascii());
-        let mut header = header
-            .ok_or_else(|| Error::Settings("a token may hold only printable ASCII".to_owned()))?;
-        header.set_sensitive(true);
-        Ok(Some(header))
-    }
 }

@@ -19,7 +19,7 @@ use tokio_rustls::rustls::pki_types::{CertificateDer, PrivateKeyDer, ServerName}
 use tokio_rustls::rustls::sign::CertifiedKey;
 use tokio_rustls::rustls::{self, ClientConfig, RootCertStore, SignatureScheme};
 
-use crate::target::Credentials;
+use super::Credentials;
 
 /// Our server speaks first, but a proxy that accepts the certificate may wait for the client.
 const VERDICT_TIME: Duration = Duration::from_secs(1);

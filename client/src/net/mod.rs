@@ -1,0 +1,16 @@
+//! Reaches servers: names and addresses, TLS, credentials and single calls.
+
+mod backoff;
+mod capacity;
+mod credentials;
+mod reach;
+mod route;
+mod target;
+mod tls;
+
+pub(crate) use self::backoff::Backoff;
+pub(crate) use self::capacity::Capacity;
+pub(crate) use self::credentials::Credentials;
+pub(crate) use self::reach::reach;
+pub(crate) use self::route::{REACH_TIME, Route};
+pub(crate) use self::target::Target;
