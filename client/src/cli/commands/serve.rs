@@ -1,7 +1,7 @@
-//! `serve`, and `ready`, which asks it whether it is up.
+//! `serve`: runs the server until a signal stops it.
 
-use std::io::{self, Read, Write};
-use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, TcpStream, ToSocketAddrs};
+use std::io;
+use std::net::SocketAddr;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -13,14 +13,13 @@ use tokio::signal::unix::{SignalKind, signal};
 use tokio_util::sync::CancellationToken;
 use tracing::level_filters::LevelFilter;
 
-use super::connection::Resources;
-use super::output::start_logging;
-use super::session::start_runtime;
-use super::values::{self, read_file, read_tokens};
-use crate::net::REACH_TIME;
+use crate::cli::flags::values::{self, address};
+use crate::cli::flags::{Resources, read_file, read_tokens};
+use crate::cli::output::start_logging;
+use crate::cli::session::start_runtime;
 
 #[derive(Args)]
-pub(super) struct Serve {
+pub(crate) struct Serve {
     /// The address for gRPC; port 0 picks a free one
     #[arg(long, value_name = "ADDR", env = "PERFECTPLAY_LISTEN")]
     #[arg(default_value = "127.0.0.1:50051", value_parser = address)]
@@ -82,19 +81,6 @@ struct Access {
 enum LogFormat {
     Text,
     Json,
-}
-
-#[derive(Args)]
-pub(super) struct Ready {
-    /// The address that `serve` was given
-    #[arg(long, value_name = "ADDR", env = "PERFECTPLAY_METRICS_LISTEN", value_parser = address)]
-    metrics_listen: SocketAddr,
-}
-
-fn address(text: &str) -> Result<SocketAddr, String> {
-    let found =
-        text.to_socket_addrs().ok().and_then(|addresses| addresses.min_by_key(SocketAddr::is_ipv6));
-    found.ok_or_else(|| "expected HOST:PORT, such as 127.0.0.1:50051 or 0.0.0.0:50051".to_owned())
 }
 
 impl Access {
@@ -195,28 +181,4 @@ fn stop_on_signal() -> io::Result<CancellationToken> {
         }
     });
     Ok(stop)
-}
-
-pub(super) fn ready(args: Ready) -> Result<Exit, Halt> {
-    let mut address = args.metrics_listen;
-    if address.ip().is_unspecified() {
-        address.set_ip(if address.is_ipv4() {
-            IpAddr::V4(Ipv4Addr::LOCALHOST)
-        } else {
-            IpAddr::V6(Ipv6Addr::LOCALHOST)
-        });
-    }
-    let ask = || {
-        let mut stream = TcpStream::connect_timeout(&address, REACH_TIME)?;
-        stream.set_read_timeout(Some(REACH_TIME))?;
-        stream.write_all(b"GET /readyz HTTP/1.0\r\n\r\n")?;
-        let mut status_line = [0; 12];
-        stream.read_exact(&mut status_line)?;
-        if status_line.ends_with(b" 200") {
-            Ok(Exit::Ok)
-        } else {
-            Err(io::Error::other("it takes no new work"))
-        }
-    };
-    ask().map_err(|error| Halt::Service(format!("{address} is not ready: {error}")))
 }

@@ -15,12 +15,12 @@ const PATIENCE: Duration = Duration::from_secs(10);
 static FIRST: OnceLock<SignalKind> = OnceLock::new();
 
 /// The status of an interrupted command: 128 and the signal's number, as a shell would report it.
-pub(super) fn exit_status() -> u8 {
+pub(crate) fn exit_status() -> u8 {
     FIRST.get().map_or(Exit::Interrupted as u8, |kind| 128 + kind.as_raw_value() as u8)
 }
 
 /// Cancels `token` at the first signal, and ends the process at the second. It needs a runtime.
-pub(super) fn watch(token: CancellationToken) -> io::Result<()> {
+pub(crate) fn watch(token: CancellationToken) -> io::Result<()> {
     let mut kinds = vec![SignalKind::interrupt(), SignalKind::terminate()];
     if !is_hangup_ignored() {
         kinds.push(SignalKind::hangup());

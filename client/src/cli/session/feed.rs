@@ -10,11 +10,11 @@ use perfectplay_solver::text::{InputError, Location};
 use perfectplay_solver::{Game, Limits, Method, Reader, Shape};
 use tokio::runtime::Handle;
 
-use super::progress::Measure;
+use crate::cli::output::Measure;
 use crate::pipeline::Sender;
 
 /// What travels beside the positions.
-pub(super) enum Tag {
+pub(crate) enum Tag {
     Position(Location, Shape),
     Error(Option<Game>, Box<InputError>),
     EndOfFile,
@@ -22,33 +22,33 @@ pub(super) enum Tag {
 
 /// How files are read.
 #[derive(Clone, Copy)]
-pub(super) struct Reading {
-    pub(super) game: Option<Game>,
-    pub(super) limits: Limits,
-    pub(super) method: Method,
+pub(crate) struct Reading {
+    pub(crate) game: Option<Game>,
+    pub(crate) limits: Limits,
+    pub(crate) method: Method,
 }
 
 impl Reading {
-    pub(super) fn reader<R: Read>(self, source: R) -> Reader<R> {
+    pub(crate) fn reader<R: Read>(self, source: R) -> Reader<R> {
         Reader::new(source, self.game, self.limits, self.method)
     }
 }
 
 /// Counts for the progress bar.
 #[derive(Default)]
-pub(super) struct Meter {
+pub(crate) struct Meter {
     /// 0 if it is unknown.
     total_bytes: AtomicU64,
     read_bytes: AtomicU64,
     buffered_bytes: AtomicU64,
     read_rows: AtomicU64,
     has_ended: AtomicBool,
-    pub(super) done_rows: AtomicU64,
+    pub(crate) done_rows: AtomicU64,
 }
 
 impl Meter {
     /// The total is a guess that the bytes to come are like those so far.
-    pub(super) fn measure(&self) -> Option<Measure> {
+    pub(crate) fn measure(&self) -> Option<Measure> {
         let (read, done) = (self.read_rows.load(Relaxed), self.done_rows.load(Relaxed));
         let parsed_bytes =
             self.read_bytes.load(Relaxed).saturating_sub(self.buffered_bytes.load(Relaxed));
@@ -63,11 +63,11 @@ impl Meter {
     }
 }
 
-pub(super) struct Feed<'a> {
-    pub(super) sender: RefCell<Sender<Tag>>,
-    pub(super) reading: Reading,
-    pub(super) meter: &'a Meter,
-    pub(super) runtime: Handle,
+pub(crate) struct Feed<'a> {
+    pub(crate) sender: RefCell<Sender<Tag>>,
+    pub(crate) reading: Reading,
+    pub(crate) meter: &'a Meter,
+    pub(crate) runtime: Handle,
 }
 
 struct Metered<'a> {
@@ -89,7 +89,7 @@ impl Read for Metered<'_> {
 }
 
 impl Feed<'_> {
-    pub(super) fn run(&self, inputs: &[File]) {
+    pub(crate) fn run(&self, inputs: &[File]) {
         let sizes: Vec<Option<u64>> = inputs.iter().map(File::size).collect();
         let total = sizes.iter().try_fold(0u64, |sum, &size| sum.checked_add(size?));
         self.meter.total_bytes.store(total.unwrap_or(0), Relaxed);

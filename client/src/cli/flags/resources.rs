@@ -1,47 +1,16 @@
-//! The flags that choose a server, or size the embedded one.
-
-use std::path::PathBuf;
-use std::time::Duration;
+//! The flags that size a server, embedded or not.
 
 use clap::error::ErrorKind;
 use clap::parser::ValueSource;
 use clap::{ArgMatches, Args, value_parser};
-use perfectplay_judge::{File, Halt};
 use perfectplay_server::Config;
 use perfectplay_solver::Limits;
 
-use super::values::{self, read_file, read_tokens};
-use crate::{Builder, Client, Error};
-
-#[derive(Args)]
-#[command(next_help_heading = "Remote servers")]
-pub(super) struct Connection {
-    /// A server, such as http://HOST:50051; repeatable [default: one inside this process]
-    #[arg(long, value_name = "URL", env = "PERFECTPLAY_SERVER", value_delimiter = ',')]
-    server: Vec<String>,
-    /// Send the first bearer token in this file
-    #[arg(long, value_name = "FILE", env = "PERFECTPLAY_TOKEN_FILE")]
-    token_file: Option<PathBuf>,
-    /// Trust this PEM certificate [default: the system's roots]
-    #[arg(long, value_name = "FILE", env = "PERFECTPLAY_CA_CERT")]
-    ca_cert: Option<PathBuf>,
-    /// Show this PEM certificate to the server
-    #[arg(long, value_name = "FILE", env = "PERFECTPLAY_CLIENT_CERT", requires = "client_key")]
-    client_cert: Option<PathBuf>,
-    /// The key of that certificate
-    #[arg(long, value_name = "FILE", env = "PERFECTPLAY_CLIENT_KEY", requires = "client_cert")]
-    client_key: Option<PathBuf>,
-    /// How long to keep trying when no replica answers [default: 30s once connected]
-    #[arg(long, value_name = "TIME", env = "PERFECTPLAY_RETRY_FOR")]
-    #[arg(value_parser = values::duration)]
-    pub(super) retry_for: Option<Duration>,
-    #[command(flatten)]
-    resources: Resources,
-}
+use super::values;
 
 #[derive(Args)]
 #[command(next_help_heading = "Resources")]
-pub(super) struct Resources {
+pub(crate) struct Resources {
     /// How many long jobs run at once [default: one for each core]
     #[arg(long, value_name = "N", env = "PERFECTPLAY_WORKERS")]
     #[arg(value_parser = value_parser!(u16).range(1..=4_096))]
@@ -81,7 +50,7 @@ pub(super) struct Resources {
 }
 
 impl Resources {
-    pub(super) fn config(&self) -> Config {
+    pub(crate) fn config(&self) -> Config {
         let usual = Config::default();
         Config {
             limits: Limits {
@@ -99,7 +68,7 @@ impl Resources {
 }
 
 /// The same settings in the environment are no error: they may be meant for a `serve` nearby.
-pub(super) fn refuse_resources_with_server(matches: &ArgMatches) -> Result<(), clap::Error> {
+pub(crate) fn refuse_resources_with_server(matches: &ArgMatches) -> Result<(), clap::Error> {
     let Some((_, matches)) = matches
         .subcommand()
         .filter(|(_, matches)| matches.try_contains_id("server").unwrap_or(false))
@@ -117,40 +86,4 @@ pub(super) fn refuse_resources_with_server(matches: &ArgMatches) -> Result<(), c
         );
         Err(clap::Error::raw(ErrorKind::ArgumentConflict, message))
     })
-}
-
-impl Connection {
-    /// The files of secrets and certificates that it names.
-    pub(super) fn files(&self) -> Vec<File> {
-        let paths = [&self.token_file, &self.ca_cert, &self.client_cert, &self.client_key];
-        paths.into_iter().flatten().map(|path| File::at(path)).collect()
-    }
-
-    pub(super) fn builder(&self) -> Result<Builder, Halt> {
-        let mut builder = self.server.iter().fold(Client::builder(), Builder::server);
-        if self.server.is_empty() {
-            builder.embedded = Some(self.resources.config());
-            return Ok(builder);
-        }
-        if let Some(path) = &self.token_file {
-            builder = builder.token(read_tokens(path)?.swap_remove(0));
-        }
-        if let Some(path) = &self.ca_cert {
-            builder = builder.ca_certificate(read_file("--ca-cert", path)?);
-        }
-        if let (Some(certificate), Some(key)) = (&self.client_cert, &self.client_key) {
-            builder = builder.client_certificate(
-                read_file("--client-cert", certificate)?,
-                read_file("--client-key", key)?,
-            );
-        }
-        Ok(self.retry_for.into_iter().fold(builder, Builder::retry_for))
-    }
-}
-
-pub(super) fn halt(error: Error) -> Halt {
-    match error {
-        Error::Settings(cause) => Halt::Usage(cause),
-        error => Halt::Service(error.to_string()),
-    }
 }

@@ -1,15 +1,30 @@
-//! `checker`.
+//! `checker`: judges one output for a judge system.
 
 use std::ffi::OsString;
 use std::io::{self, Write};
+use std::path::PathBuf;
 
+use clap::Args;
+use clap::builder::{OsStringValueParser, TypedValueParser};
 use perfectplay_judge::Halt;
-use perfectplay_judge::checker::{self, Call, FAILURE, Reply, Ruling};
+use perfectplay_judge::checker::{self, Call, FAILURE, Protocol, Reply, Ruling};
 
-use super::args::{Checker, Solving};
-use super::output::remark;
-use super::session::Session;
-use super::single_thread::SingleThread;
+use crate::cli::flags::{Solving, values};
+use crate::cli::output::remark;
+use crate::cli::session::{Session, SingleThread};
+
+#[derive(Args)]
+pub(crate) struct Checker {
+    /// The judge system's way of calling
+    #[arg(long, value_parser = values::protocol())]
+    protocol: Protocol,
+    /// testlib: INPUT OUTPUT ANSWER; kattis: INPUT ANSWER FEEDBACK_DIR; cms: INPUT ANSWER OUTPUT;
+    /// and whatever else that system passes
+    #[arg(value_name = "ARGS", value_parser = OsStringValueParser::new().map(PathBuf::from))]
+    arguments: Vec<PathBuf>,
+    #[command(flatten)]
+    solving: Solving,
+}
 
 /// Returns the exit status.
 pub(super) fn checker(args: Checker) -> u8 {
@@ -32,7 +47,7 @@ fn rule(solving: &Solving, call: &Call) -> Result<Ruling, Halt> {
 }
 
 /// Puts `--` between our own flags and the judge system's arguments, which may look like flags too.
-pub(super) fn separate_arguments(checker: &clap::Command, words: &[OsString]) -> Vec<OsString> {
+pub(crate) fn separate_arguments(checker: &clap::Command, words: &[OsString]) -> Vec<OsString> {
     let (mut ours, mut theirs, mut words) = (Vec::new(), Vec::new(), words.iter().cloned());
     while let Some(word) = words.next() {
         let text = word.to_string_lossy().into_owned();

@@ -9,20 +9,20 @@ use tracing_subscriber::EnvFilter;
 use super::progress;
 
 /// Writes a line to standard error. Unlike `eprintln!`, it does not panic if that is closed.
-pub(super) fn remark(line: impl Display) {
+pub(crate) fn remark(line: impl Display) {
     progress::hide_while(|| drop(io::stderr().write_all(format!("{line}\n").as_bytes())));
 }
 
-pub(super) fn complain(cause: impl Display) {
+pub(crate) fn complain(cause: impl Display) {
     remark(format_args!("error: {cause}"));
 }
 
-pub(super) fn warn(cause: impl Display) {
+pub(crate) fn warn(cause: impl Display) {
     remark(format_args!("warning: {cause}"));
 }
 
 /// Sends logs to standard error, as `RUST_LOG` says or else from `level` up.
-pub(super) fn start_logging(level: LevelFilter, as_json: bool) {
+pub(crate) fn start_logging(level: LevelFilter, as_json: bool) {
     let filter = EnvFilter::builder().with_default_directive(level.into()).from_env_lossy();
     let logs = tracing_subscriber::fmt()
         .with_env_filter(filter)

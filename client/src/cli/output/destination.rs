@@ -8,26 +8,24 @@ use perfectplay_judge::report::Format;
 use perfectplay_judge::{File, Halt, check_writable, replace_file, rows};
 use perfectplay_solver::text::printable;
 
-use super::connection::Connection;
-use super::output::warn;
-use super::progress;
+use super::{progress, warn};
 
 /// A command can use such a file without naming it, as `java Main` does. No report is so named.
 const PROGRAM_EXTENSIONS: [&str; 12] =
     ["c", "cc", "cpp", "class", "go", "h", "jar", "java", "js", "py", "rs", "sh"];
 
 /// It touches no file until there is something to write.
-pub(super) struct Destination(Option<PathBuf>);
+pub(crate) struct Destination(Option<PathBuf>);
 
 impl Destination {
-    pub(super) const STDOUT: Self = Self(None);
+    pub(crate) const STDOUT: Self = Self(None);
 
     /// Refuses a file that cannot be written, or that the command reads: one of `sources`, or of
-    /// the connection's.
-    pub(super) fn new<'a>(
+    /// `secrets`.
+    pub(crate) fn new<'a>(
         path: Option<&Path>,
         format: Format,
-        connection: &Connection,
+        secrets: &[File],
         mut sources: impl Iterator<Item = &'a File>,
     ) -> Result<Self, Halt> {
         let Some(path) = path.filter(|path| *path != Path::new("-")) else {
@@ -36,7 +34,7 @@ impl Destination {
         let target = File::at(path);
         let flag = format!("-o {}", printable(target.name()));
         let is_target = |source: &File| source.is_stored_in(&target);
-        if path.is_file() && (sources.any(is_target) || connection.files().iter().any(is_target)) {
+        if path.is_file() && (sources.any(is_target) || secrets.iter().any(is_target)) {
             let cause = "that would overwrite a file that this command reads";
             return Err(Halt::Usage(format!("{flag}: {cause}")));
         }
@@ -53,12 +51,12 @@ impl Destination {
         Ok(Self(Some(path.to_owned())))
     }
 
-    pub(super) fn has_old_file(&self) -> bool {
+    pub(crate) fn has_old_file(&self) -> bool {
         self.0.as_deref().is_some_and(Path::is_file)
     }
 
     /// Replaces the file with `content`, whole or not at all.
-    pub(super) fn write_whole(self, content: &[u8]) -> Result<(), Halt> {
+    pub(crate) fn write_whole(self, content: &[u8]) -> Result<(), Halt> {
         allow_closed_pipe(match &self.0 {
             Some(path) => replace_file(path, content).map_err(|error| naming(path, error).into()),
             None => write_to_stdout(content).map_err(Halt::from),
@@ -66,7 +64,7 @@ impl Destination {
     }
 
     /// For results that are written as they come.
-    pub(super) fn into_stream(self) -> Stream {
+    pub(crate) fn into_stream(self) -> Stream {
         match self.0 {
             Some(path) => Stream::Unopened { path, held: Vec::new() },
             None => Stream::Stdout,
@@ -85,7 +83,7 @@ fn format_suggested_by(path: &Path) -> Option<(&'static str, Format)> {
 }
 
 /// A reader that has seen enough is no error, so the command keeps the status that it has earned.
-pub(super) fn allow_closed_pipe(result: Result<(), Halt>) -> Result<(), Halt> {
+pub(crate) fn allow_closed_pipe(result: Result<(), Halt>) -> Result<(), Halt> {
     match result {
         Err(Halt::Output(error)) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
         result => result,
@@ -101,7 +99,7 @@ fn write_to_stdout(bytes: &[u8]) -> io::Result<()> {
     if io::stdout().is_terminal() { progress::hide_while(write) } else { write() }
 }
 
-pub(super) enum Stream {
+pub(crate) enum Stream {
     Stdout,
     /// What is written is held back, and is lost unless the stream is opened.
     Unopened {
@@ -117,7 +115,7 @@ pub(super) enum Stream {
 impl Stream {
     /// Starts to replace the old file, if that has not begun.
     #[inline]
-    pub(super) fn open(&mut self) -> io::Result<()> {
+    pub(crate) fn open(&mut self) -> io::Result<()> {
         if let Self::Unopened { path, held } = self {
             let file = fs::File::create(&path).map_err(|error| naming(path, error))?;
             let held = std::mem::take(held);

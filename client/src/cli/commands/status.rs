@@ -1,8 +1,9 @@
-//! `status`.
+//! `status`: shows each server's limits, load and tables.
 
 use std::io::{self, Write};
 
 use bytesize::ByteSize;
+use clap::Args;
 use futures_util::future::join_all;
 use perfectplay_judge::report::{csv_cell, csv_line};
 use perfectplay_judge::rows::Format;
@@ -11,13 +12,19 @@ use perfectplay_proto::v1::{GetStatusResponse, TableStatus};
 use perfectplay_solver::text::printable;
 use serde_json::{Value, json};
 
-use super::args::Status;
-use super::connection::halt;
-use super::output::complain;
-use super::session::start_runtime;
 use crate::Error;
+use crate::cli::flags::{Connection, RowOutput, halt};
+use crate::cli::output::complain;
+use crate::cli::session::start_runtime;
 use crate::net::{Target, reach};
 
+#[derive(Args)]
+pub(crate) struct Status {
+    #[command(flatten)]
+    output: RowOutput,
+    #[command(flatten)]
+    connection: Connection,
+}
 pub(super) fn status(args: Status) -> Result<Exit, Halt> {
     let destination = args.output.destination(&args.connection, std::iter::empty())?;
     let builder = args.connection.builder()?;

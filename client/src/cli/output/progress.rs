@@ -14,7 +14,7 @@ const REDRAW: Duration = Duration::from_millis(100);
 static SHOWN: Mutex<Option<ProgressBar>> = Mutex::new(None);
 
 /// Keeps the bar out of the way of other output to the terminal.
-pub(super) fn hide_while<T>(write: impl FnOnce() -> T) -> T {
+pub(crate) fn hide_while<T>(write: impl FnOnce() -> T) -> T {
     match &*SHOWN.lock() {
         Some(bar) => bar.suspend(write),
         None => write(),
@@ -22,17 +22,17 @@ pub(super) fn hide_while<T>(write: impl FnOnce() -> T) -> T {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Measure {
-    pub(super) done: u64,
-    pub(super) total: Option<u64>,
+pub(crate) struct Measure {
+    pub(crate) done: u64,
+    pub(crate) total: Option<u64>,
 }
 
 /// Removes the bar on drop.
-pub(super) struct Progress(Option<(mpsc::Sender<()>, JoinHandle<()>)>);
+pub(crate) struct Progress(Option<(mpsc::Sender<()>, JoinHandle<()>)>);
 
 impl Progress {
     /// `measure` gives nothing while no work is outstanding.
-    pub(super) fn start(
+    pub(crate) fn start(
         unit: &'static str,
         measure: impl Fn() -> Option<Measure> + Send + 'static,
     ) -> Self {

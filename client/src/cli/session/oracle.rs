@@ -13,16 +13,15 @@ use perfectplay_judge::{File, Halt, Row, Service, Step};
 use perfectplay_proto::{ANALYZE, decode_analysis, wire};
 use perfectplay_solver::text::InputError;
 use perfectplay_solver::{Analysis, Game, Position, Reader, Refusal, RefusalCode, Shape};
-use tokio::runtime::{self, Handle};
+use tokio::runtime::Handle;
 use tokio_util::sync::CancellationToken;
 use tracing::level_filters::LevelFilter;
 
-use super::args::Solving;
-use super::connection::halt;
 use super::feed::{Feed, Meter, Reading, Tag};
 use super::interrupt;
-use super::output::start_logging;
-use super::progress::Progress;
+use super::runtime::{cannot_start, start_runtime};
+use crate::cli::flags::{Solving, halt};
+use crate::cli::output::{Progress, start_logging};
 use crate::net::{Route, reach};
 use crate::{Client, Error, pipeline};
 
@@ -30,20 +29,7 @@ use crate::{Client, Error, pipeline};
 const ANALYSIS_TIME: Duration = Duration::from_secs(300);
 const ANALYSIS_ATTEMPTS: usize = 6;
 
-/// A runtime that the process does not wait for: work that nobody wants ends with it.
-pub(super) fn start_runtime(io_threads: usize, workers: usize) -> Result<Handle, Halt> {
-    let mut builder = runtime::Builder::new_multi_thread();
-    // Both lanes' workers, and some for planning batches and resolving names.
-    builder.worker_threads(io_threads).max_blocking_threads(2 * workers + 16).enable_all();
-    let runtime = builder.build().map_err(cannot_start)?;
-    Ok(Box::leak(Box::new(runtime)).handle().clone())
-}
-
-fn cannot_start(error: io::Error) -> Halt {
-    Halt::Service(format!("cannot start: {error}"))
-}
-
-pub(super) struct Session {
+pub(crate) struct Session {
     runtime: Handle,
     client: Client,
     reading: Reading,
@@ -53,7 +39,7 @@ pub(super) struct Session {
 }
 
 impl Session {
-    pub(super) fn start(solving: &Solving) -> Result<Self, Halt> {
+    pub(crate) fn start(solving: &Solving) -> Result<Self, Halt> {
         // Unasked, a client has nothing to log, and its start is most of a small job.
         if std::env::var_os("RUST_LOG").is_some() {
             start_logging(LevelFilter::WARN, false);
@@ -77,14 +63,14 @@ impl Session {
 
     /// Tokio panics or hangs if it cannot start a thread, so this first makes sure of those that a
     /// job needs. That adds a tenth to the time of a small `solve`, which therefore goes without.
-    pub(super) fn start_carefully(solving: &Solving) -> Result<Self, Halt> {
+    pub(crate) fn start_carefully(solving: &Solving) -> Result<Self, Halt> {
         // One for I/O, one to read the inputs and one worker.
         check_threads(3).map_err(Halt::no_threads)?;
         Self::start(solving)
     }
 
     /// For commands that block on a read with nothing unsaved, Ctrl-C can end the process at once.
-    pub(super) fn exit_on_interrupt(&self) {
+    pub(crate) fn exit_on_interrupt(&self) {
         let interrupted = self.interrupt.clone().cancelled_owned();
         self.runtime
             .spawn(interrupted.map(|()| std::process::exit(interrupt::exit_status().into())));

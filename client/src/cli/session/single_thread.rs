@@ -9,10 +9,10 @@ use perfectplay_solver::{
     Analysis, Answer, Cancel, Game, Position, Reader, Refusal, Shape, SolveError, Solver,
 };
 
-use super::args::Solving;
 use super::feed::Reading;
+use crate::cli::flags::Solving;
 
-pub(super) struct SingleThread {
+pub(crate) struct SingleThread {
     solver: Solver,
     reading: Reading,
     never: Cancel,
@@ -26,7 +26,7 @@ fn refusal(error: SolveError) -> Refusal {
 }
 
 impl SingleThread {
-    pub(super) fn new(config: &Config, solving: &Solving) -> Self {
+    pub(crate) fn new(config: &Config, solving: &Solving) -> Self {
         Self {
             solver: Solver::new(config.limits, config.table_memory, 1),
             reading: Reading { game: solving.game, limits: config.limits, method: solving.method },

@@ -1,0 +1,71 @@
+//! `analyze`: values every move of each position in a file.
+
+use std::io::BufWriter;
+use std::num::NonZero;
+use std::path::PathBuf;
+
+use clap::Args;
+use perfectplay_judge::explain::Explainer;
+use perfectplay_judge::{Exit, File, Halt, Service};
+use perfectplay_solver::text::{InputError, printable};
+
+use crate::cli::flags::{RowOutput, Solving};
+use crate::cli::output::{Errors, allow_closed_pipe, complain, is_from_an_input};
+use crate::cli::session::Session;
+
+#[derive(Args)]
+pub(crate) struct Analyze {
+    /// A file of positions; `-` is standard input
+    #[arg(default_value = "-")]
+    file: PathBuf,
+    /// Only this position of the file, counting from 1
+    #[arg(long, value_name = "N")]
+    case: Option<NonZero<u64>>,
+    #[command(flatten)]
+    output: RowOutput,
+    #[command(flatten)]
+    solving: Solving,
+}
+
+pub(super) fn analyze(args: Analyze) -> Result<Exit, Halt> {
+    let (file, session) = (File::at(&args.file), Session::start(&args.solving)?);
+    session.exit_on_interrupt();
+    let out = args.output.destination(&args.solving.connection, std::iter::once(&file))?;
+    let mut explainer = Explainer::new(BufWriter::new(out.into_stream()), args.output.format);
+    let (mut errors, wanted) = (Errors::default(), args.case.map(u64::from));
+
+    let read = file.read(|source| {
+        let (mut reader, mut case, mut last_error) = (session.reader(source), 0, None);
+        while wanted != Some(case) {
+            let Some(item) = reader.next() else { break };
+            case += 1;
+            if wanted.is_some_and(|wanted| wanted != case) {
+                last_error = item.err();
+                continue;
+            }
+            let outcome = item.and_then(|(location, position)| {
+                let analysis = session
+                    .analyze(&position)
+                    .map_err(|refusal| InputError::refused(location, &refusal))?;
+                Ok((position, analysis))
+            });
+            if let Err(error) = &outcome {
+                errors.of_position(file.name(), case, error);
+            }
+            if is_from_an_input(&outcome) {
+                explainer.get_mut().get_mut().open()?;
+            }
+            explainer.write(file.name(), case, reader.game(), &outcome)?;
+        }
+        let Some(wanted) = wanted.filter(|&wanted| wanted > case) else { return Ok(()) };
+        last_error.iter().for_each(|error| complain(error.in_file(file.name())));
+        Err(Halt::Usage(format!(
+            "--case {wanted}: {} ends with case {case}",
+            printable(file.name())
+        )))
+    });
+    errors.end_run();
+    let analyzed =
+        read.map_err(|error| Halt::Usage(InputError::from(error).in_file(file.name())))?;
+    allow_closed_pipe(analyzed).map(|()| errors.exit)
+}

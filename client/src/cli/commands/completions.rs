@@ -1,0 +1,19 @@
+//! `completions`: prints a shell's completion script.
+
+use clap::Args;
+use perfectplay_judge::{Exit, Halt};
+
+use crate::cli::output::Destination;
+
+#[derive(Args)]
+pub(crate) struct Completions {
+    /// The shell
+    shell: clap_complete::Shell,
+}
+
+pub(super) fn completions(args: Completions, mut commands: clap::Command) -> Result<Exit, Halt> {
+    // The generator panics on a closed pipe.
+    let mut script = Vec::new();
+    clap_complete::generate(args.shell, &mut commands, "perfectplay", &mut script);
+    Destination::STDOUT.write_whole(&script).map(|()| Exit::Ok)
+}

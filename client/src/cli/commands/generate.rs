@@ -1,0 +1,41 @@
+//! `generate`: writes a seeded test set with its answers.
+
+use std::path::PathBuf;
+
+use clap::Args;
+use perfectplay_judge::{self as judge, Exit, Halt};
+
+use crate::cli::flags::Solving;
+use crate::cli::output::{complain, remark};
+use crate::cli::session::Session;
+
+#[derive(Args)]
+#[command(mut_arg("game", |game| game.required(true).help("The game")))]
+pub(crate) struct Generate {
+    /// The same seed gives the same tests
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    seed: u64,
+    /// The folder that gets `data/sample` and `data/secret`
+    #[arg(short, long, value_name = "DIR")]
+    output: PathBuf,
+    /// Replace other tests and answers of the same names
+    #[arg(long)]
+    force: bool,
+    #[command(flatten)]
+    solving: Solving,
+}
+
+pub(super) fn generate(args: Generate) -> Result<Exit, Halt> {
+    let game = args.solving.game.expect("clap requires --game here");
+    let session = Session::start_carefully(&args.solving)?;
+    match judge::generate::generate(&session, game, args.seed, &args.output, args.force)? {
+        Ok(tests) => {
+            remark(format_args!("{tests} tests written, each with its answer"));
+            Ok(Exit::Ok)
+        }
+        Err(fault) => {
+            complain(format_args!("nothing was written, since a test has no answer: {fault}"));
+            Ok(fault.exit())
+        }
+    }
+}

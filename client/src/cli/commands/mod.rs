@@ -1,0 +1,79 @@
+//! The commands. Each has a file with its flags and its work.
+
+mod analyze;
+mod check;
+mod checker;
+mod completions;
+mod generate;
+mod grade;
+mod ready;
+mod serve;
+mod solve;
+mod status;
+
+use clap::{CommandFactory, Parser, Subcommand};
+use perfectplay_judge::{Exit, Halt};
+
+pub(super) use self::checker::separate_arguments;
+use super::output::complain;
+use super::session::interrupt;
+
+/// Exact solver and grader for Double Move (EGOI 2021) and pile pairs (CodeChef REC19D)
+#[derive(Parser)]
+#[command(name = "perfectplay", version, after_help = EXIT_STATUSES)]
+pub(super) struct Cli {
+    #[command(subcommand)]
+    pub(super) command: Command,
+}
+
+const EXIT_STATUSES: &str = "Exit status: 0 all well, 1 wrong answers, 2 bad input or usage, \
+    3 the service failed, 130 interrupted.";
+
+#[derive(Subcommand)]
+pub(super) enum Command {
+    /// Answer the positions in files, folders, zips or standard input
+    Solve(solve::Solve),
+    /// Compare a test set's answer files with the truth
+    Check(check::Check),
+    /// Score submissions: folders of outputs, or programs
+    Grade(grade::Grade),
+    /// Show every move's value, the best line, and the mistakes made so far
+    Analyze(analyze::Analyze),
+    /// Write a seeded test set with answers
+    Generate(generate::Generate),
+    /// Act as a judge system's checker
+    Checker(checker::Checker),
+    /// Run the server
+    Serve(serve::Serve),
+    /// Show each server's limits, load and table
+    Status(status::Status),
+    /// Ask a server's metrics port whether it is ready, as a container's health check
+    Ready(ready::Ready),
+    /// Print a shell's completion script
+    Completions(completions::Completions),
+}
+
+/// Returns the exit status.
+pub(super) fn execute(command: Command) -> u8 {
+    let result = match command {
+        Command::Solve(args) => solve::solve(args),
+        Command::Analyze(args) => analyze::analyze(args),
+        Command::Check(args) => check::check(args),
+        Command::Grade(args) => grade::grade(args),
+        Command::Generate(args) => generate::generate(args),
+        Command::Checker(args) => return checker::checker(args),
+        Command::Serve(args) => serve::serve(args),
+        Command::Status(args) => status::status(args),
+        Command::Ready(args) => ready::ready(args),
+        Command::Completions(args) => completions::completions(args, Cli::command()),
+    };
+    let exit = result.unwrap_or_else(|halt| {
+        complain(&halt);
+        match halt {
+            Halt::Interrupted => Exit::Interrupted,
+            Halt::Output(_) | Halt::Usage(_) => Exit::BadInput,
+            Halt::Service(_) => Exit::Service,
+        }
+    });
+    if exit == Exit::Interrupted { interrupt::exit_status() } else { exit as u8 }
+}

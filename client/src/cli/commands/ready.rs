@@ -1,0 +1,41 @@
+//! `ready`: asks a server's metrics port whether it takes work.
+
+use std::io::{self, Read, Write};
+use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, TcpStream};
+
+use clap::Args;
+use perfectplay_judge::{Exit, Halt};
+
+use crate::cli::flags::values::address;
+use crate::net::REACH_TIME;
+
+#[derive(Args)]
+pub(crate) struct Ready {
+    /// The address that `serve` was given
+    #[arg(long, value_name = "ADDR", env = "PERFECTPLAY_METRICS_LISTEN", value_parser = address)]
+    metrics_listen: SocketAddr,
+}
+
+pub(super) fn ready(args: Ready) -> Result<Exit, Halt> {
+    let mut address = args.metrics_listen;
+    if address.ip().is_unspecified() {
+        address.set_ip(if address.is_ipv4() {
+            IpAddr::V4(Ipv4Addr::LOCALHOST)
+        } else {
+            IpAddr::V6(Ipv6Addr::LOCALHOST)
+        });
+    }
+    let ask = || {
+        let mut stream = TcpStream::connect_timeout(&address, REACH_TIME)?;
+        stream.set_read_timeout(Some(REACH_TIME))?;
+        stream.write_all(b"GET /readyz HTTP/1.0\r\n\r\n")?;
+        let mut status_line = [0; 12];
+        stream.read_exact(&mut status_line)?;
+        if status_line.ends_with(b" 200") {
+            Ok(Exit::Ok)
+        } else {
+            Err(io::Error::other("it takes no new work"))
+        }
+    };
+    ask().map_err(|error| Halt::Service(format!("{address} is not ready: {error}")))
+}

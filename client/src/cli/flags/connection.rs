@@ -1,0 +1,72 @@
+//! The flags that choose a server, or size the embedded one.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::Args;
+use perfectplay_judge::{File, Halt};
+
+use super::{Resources, read_file, read_tokens, values};
+use crate::{Builder, Client, Error};
+
+#[derive(Args)]
+#[command(next_help_heading = "Remote servers")]
+pub(crate) struct Connection {
+    /// A server, such as http://HOST:50051; repeatable [default: one inside this process]
+    #[arg(long, value_name = "URL", env = "PERFECTPLAY_SERVER", value_delimiter = ',')]
+    server: Vec<String>,
+    /// Send the first bearer token in this file
+    #[arg(long, value_name = "FILE", env = "PERFECTPLAY_TOKEN_FILE")]
+    token_file: Option<PathBuf>,
+    /// Trust this PEM certificate [default: the system's roots]
+    #[arg(long, value_name = "FILE", env = "PERFECTPLAY_CA_CERT")]
+    ca_cert: Option<PathBuf>,
+    /// Show this PEM certificate to the server
+    #[arg(long, value_name = "FILE", env = "PERFECTPLAY_CLIENT_CERT", requires = "client_key")]
+    client_cert: Option<PathBuf>,
+    /// The key of that certificate
+    #[arg(long, value_name = "FILE", env = "PERFECTPLAY_CLIENT_KEY", requires = "client_cert")]
+    client_key: Option<PathBuf>,
+    /// How long to keep trying when no replica answers [default: 30s once connected]
+    #[arg(long, value_name = "TIME", env = "PERFECTPLAY_RETRY_FOR")]
+    #[arg(value_parser = values::duration)]
+    pub(crate) retry_for: Option<Duration>,
+    #[command(flatten)]
+    resources: Resources,
+}
+
+impl Connection {
+    /// The files of secrets and certificates that it names.
+    pub(crate) fn files(&self) -> Vec<File> {
+        let paths = [&self.token_file, &self.ca_cert, &self.client_cert, &self.client_key];
+        paths.into_iter().flatten().map(|path| File::at(path)).collect()
+    }
+
+    pub(crate) fn builder(&self) -> Result<Builder, Halt> {
+        let mut builder = self.server.iter().fold(Client::builder(), Builder::server);
+        if self.server.is_empty() {
+            builder.embedded = Some(self.resources.config());
+            return Ok(builder);
+        }
+        if let Some(path) = &self.token_file {
+            builder = builder.token(read_tokens(path)?.swap_remove(0));
+        }
+        if let Some(path) = &self.ca_cert {
+            builder = builder.ca_certificate(read_file("--ca-cert", path)?);
+        }
+        if let (Some(certificate), Some(key)) = (&self.client_cert, &self.client_key) {
+            builder = builder.client_certificate(
+                read_file("--client-cert", certificate)?,
+                read_file("--client-key", key)?,
+            );
+        }
+        Ok(self.retry_for.into_iter().fold(builder, Builder::retry_for))
+    }
+}
+
+pub(crate) fn halt(error: Error) -> Halt {
+    match error {
+        Error::Settings(cause) => Halt::Usage(cause),
+        error => Halt::Service(error.to_string()),
+    }
+}

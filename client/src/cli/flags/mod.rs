@@ -1,0 +1,14 @@
+//! The flags that several commands share, and the parsers of their values.
+
+mod connection;
+mod output;
+mod resources;
+mod secrets;
+mod solving;
+pub(crate) mod values;
+
+pub(crate) use self::connection::{Connection, halt};
+pub(crate) use self::output::{ReportOutput, RowOutput};
+pub(crate) use self::resources::{Resources, refuse_resources_with_server};
+pub(crate) use self::secrets::{read_file, read_tokens};
+pub(crate) use self::solving::{Solving, Zips};

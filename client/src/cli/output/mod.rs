@@ -1,0 +1,13 @@
+//! What commands write: results in each format, messages, and the progress bar.
+
+mod destination;
+mod errors;
+mod messages;
+mod progress;
+mod report;
+
+pub(crate) use self::destination::{Destination, allow_closed_pipe};
+pub(crate) use self::errors::{Errors, is_from_an_input};
+pub(crate) use self::messages::{complain, remark, start_logging, warn};
+pub(crate) use self::progress::{Measure, Progress};
+pub(crate) use self::report::publish;
