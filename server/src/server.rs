@@ -27,7 +27,7 @@ const STREAMS_PER_CONNECTION: u32 = 64;
 const CONNECTION_WINDOWS: u32 = 4_096;
 const KEEPALIVE: Duration = Duration::from_secs(20);
 /// How long the last statuses get to reach their callers.
-const FAREWELL: Duration = Duration::from_millis(500);
+const LAST_STATUS_WAIT: Duration = Duration::from_millis(500);
 
 /// Why a server cannot run.
 #[derive(Debug, thiserror::Error)]
@@ -144,7 +144,7 @@ impl Server {
             tokio::time::sleep(Duration::from_millis(20)).await;
             state.stopping.cancel();
             // tonic would wait for silent connections for ever.
-            tokio::time::sleep(FAREWELL).await;
+            tokio::time::sleep(LAST_STATUS_WAIT).await;
         };
         tokio::select! {
             result = serving => Ok(result?),

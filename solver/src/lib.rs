@@ -22,7 +22,7 @@ pub mod text;
 
 pub use any_game::{Reader, Shape, SolveError, Solver, Usage};
 pub use count::{Count, ParseCountError};
-pub use engine::{Cancel, Cancelled, Crew, Method, Nimber, Shift, TableStats};
+pub use engine::{Cancel, Cancelled, CoreBudget, CorePermit, Method, Nimber, TableStats};
 pub use games::double_move::{self, DoubleMove};
 pub use games::pile_pairs::{self, PilePairs};
 pub use games::{Analysis, Answer, Field, Game, Position};

@@ -15,7 +15,7 @@ use tonic_health::pb::health_client::HealthClient;
 use crate::race::{Bench, Work, percentile};
 use crate::support::inputs::{answers_to, openings, small_prefixes, text_of};
 use crate::support::server::Server;
-use crate::support::stock::{self, Hoarders, assert_answers, connect, endless_work, open};
+use crate::support::stock::{self, StalledCallers, assert_answers, connect, endless_work, open};
 use crate::support::{BINARY, command, eventually};
 use crate::{heading, rounded, row, time, verdict};
 
@@ -148,7 +148,7 @@ async fn cancellation() {
 
 async fn hoarding(what: &str, messages: fn(usize) -> BoxStream<'static, SolveStreamRequest>) {
     let server = Server::start(&["--table-memory", "8MiB"]);
-    let _hoarders = Hoarders::start(&server, (0..128).map(messages)).await;
+    let _hoarders = StalledCallers::start(&server, (0..128).map(messages)).await;
     let sample = |_| {
         thread::sleep(Duration::from_millis(50));
         server.footprint().0

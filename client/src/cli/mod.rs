@@ -17,10 +17,10 @@ use self::commands::{Cli, execute, separate_arguments};
 /// The `perfectplay` command. Not part of the library's API.
 pub fn run_command_line() -> ExitCode {
     let mut arguments: Vec<OsString> = std::env::args_os().collect();
-    if let [_, first, order] = &arguments[..]
+    if let [_, first, request] = &arguments[..]
         && first == run::SUPERVISE
     {
-        let supervised = run::supervise(&order.to_string_lossy());
+        let supervised = run::supervise(&request.to_string_lossy());
         return if supervised.is_ok() { ExitCode::SUCCESS } else { ExitCode::FAILURE };
     }
     let (cli, mut bad_usage) = (Cli::command(), Exit::BadInput as u8);

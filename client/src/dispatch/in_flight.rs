@@ -9,11 +9,12 @@ use tokio::sync::oneshot;
 
 use super::link::LinkId;
 
-/// A parcel that was on a stream when it broke gets a strike. From this many it travels alone, so
-/// that it can take nothing else down; then it is split into single positions; then given up.
-const STRIKES_TO_ISOLATE: u32 = 2;
-const STRIKES_TO_SPLIT: u32 = 3;
-const STRIKES_TO_GIVE_UP: u32 = 6;
+/// Each time a stream breaks, the deliveries on it count a failure. From this many a delivery has a
+/// stream to itself, so that it cannot make others fail. Later it is split into single positions,
+/// and at last it is given up.
+const FAILURES_TO_ISOLATE: u32 = 2;
+const FAILURES_TO_SPLIT: u32 = 3;
+const FAILURES_TO_GIVE_UP: u32 = 6;
 
 /// Positions with consecutive ids, whose outcomes are handed over together.
 pub(crate) struct Batch {
@@ -62,28 +63,28 @@ impl Batch {
 
 /// What goes into one message: the unanswered positions of a batch, or just one of them. It is
 /// known by its first id.
-struct Parcel {
+struct Delivery {
     batch: u64,
     /// The position, if it has been split off.
     single: Option<Bytes>,
-    strikes: u32,
-    carrier: Option<LinkId>,
+    failures: u32,
+    sent_on: Option<LinkId>,
 }
 
-/// The oldest parcel that waits for a replica.
+/// The oldest delivery that waits for a replica.
 pub(super) struct Next {
     pub(super) is_costly: bool,
     pub(super) must_go_alone: bool,
 }
 
 #[derive(Default)]
-pub(super) struct Ledger {
+pub(super) struct InFlight {
     batches: BTreeMap<u64, Batch>,
-    parcels: BTreeMap<u64, Parcel>,
+    deliveries: BTreeMap<u64, Delivery>,
     waiting: BTreeSet<u64>,
 }
 
-impl Ledger {
+impl InFlight {
     pub(super) fn is_empty(&self) -> bool {
         self.batches.is_empty()
     }
@@ -91,30 +92,30 @@ impl Ledger {
     pub(super) fn add(&mut self, batch: Batch) {
         self.queue(
             batch.first_id,
-            Parcel { batch: batch.first_id, single: None, strikes: 0, carrier: None },
+            Delivery { batch: batch.first_id, single: None, failures: 0, sent_on: None },
         );
         self.batches.insert(batch.first_id, batch);
     }
 
-    fn queue(&mut self, id: u64, parcel: Parcel) {
-        self.parcels.insert(id, parcel);
+    fn queue(&mut self, id: u64, delivery: Delivery) {
+        self.deliveries.insert(id, delivery);
         self.waiting.insert(id);
     }
 
     pub(super) fn peek(&self) -> Option<Next> {
-        let parcel = &self.parcels[self.waiting.first()?];
+        let delivery = &self.deliveries[self.waiting.first()?];
         Some(Next {
-            is_costly: self.batches[&parcel.batch].is_costly,
-            must_go_alone: parcel.strikes >= STRIKES_TO_ISOLATE,
+            is_costly: self.batches[&delivery.batch].is_costly,
+            must_go_alone: delivery.failures >= FAILURES_TO_ISOLATE,
         })
     }
 
-    /// Gives the parcel that [`Ledger::peek`] showed to `link`, and returns its message.
-    pub(super) fn hand_to(&mut self, link: LinkId, method: Method) -> Option<Bytes> {
-        let parcel = self.parcels.get_mut(&self.waiting.pop_first()?)?;
-        let batch = &self.batches[&parcel.batch];
-        parcel.carrier = Some(link);
-        let positions = match &parcel.single {
+    /// Gives the delivery that [`InFlight::peek`] showed to `link`, and returns its message.
+    pub(super) fn assign_to(&mut self, link: LinkId, method: Method) -> Option<Bytes> {
+        let delivery = self.deliveries.get_mut(&self.waiting.pop_first()?)?;
+        let batch = &self.batches[&delivery.batch];
+        delivery.sent_on = Some(link);
+        let positions = match &delivery.single {
             Some(position) => position.clone(),
             None if batch.unanswered == batch.outcomes.len() => batch.positions.clone(),
             None => batch.open_positions().flat_map(|(_, position)| position).copied().collect(),
@@ -124,7 +125,7 @@ impl Ledger {
         Some(if ending.is_empty() { positions } else { [&positions[..], &ending].concat().into() })
     }
 
-    /// Records an outcome. If it completes a parcel, returns the link that carried that.
+    /// Records an outcome. If it completes a delivery, returns the link that carried that.
     #[inline]
     pub(super) fn record(&mut self, id: u64, outcome: Outcome) -> Option<LinkId> {
         let (&first_id, batch) = self.batches.range_mut(..=id).next_back()?;
@@ -139,39 +140,39 @@ impl Ledger {
             let batch = self.batches.remove(&first_id)?;
             let _ = batch.done.send(batch.outcomes);
         }
-        let is_single = self.parcels.get(&id).is_some_and(|parcel| parcel.single.is_some());
+        let is_single = self.deliveries.get(&id).is_some_and(|delivery| delivery.single.is_some());
         let done = if is_single { id } else { is_batch_done.then_some(first_id)? };
         self.waiting.remove(&done);
-        self.parcels.remove(&done)?.carrier
+        self.deliveries.remove(&done)?.sent_on
     }
 
-    /// Takes back what `link` carried. `blame` is the failure, if its parcels might have caused it.
-    pub(super) fn recall(&mut self, link: LinkId, blame: Option<&str>) {
-        let carried: Vec<(u64, Parcel)> =
-            self.parcels.extract_if(.., |_, parcel| parcel.carrier == Some(link)).collect();
-        for (id, parcel) in carried {
-            let parcel = Parcel {
-                carrier: None,
-                strikes: parcel.strikes + u32::from(blame.is_some()),
-                ..parcel
+    /// Takes back what `link` carried. `blame` is the failure, if its deliveries might have caused it.
+    pub(super) fn take_back(&mut self, link: LinkId, blame: Option<&str>) {
+        let carried: Vec<(u64, Delivery)> =
+            self.deliveries.extract_if(.., |_, delivery| delivery.sent_on == Some(link)).collect();
+        for (id, delivery) in carried {
+            let delivery = Delivery {
+                sent_on: None,
+                failures: delivery.failures + u32::from(blame.is_some()),
+                ..delivery
             };
-            if parcel.strikes >= STRIKES_TO_GIVE_UP {
+            if delivery.failures >= FAILURES_TO_GIVE_UP {
                 let cause = format!(
-                    "gave up after {STRIKES_TO_GIVE_UP} failed attempts; the last: {}",
+                    "gave up after {FAILURES_TO_GIVE_UP} failed attempts; the last: {}",
                     blame.unwrap_or_default()
                 );
                 self.record(id, Err(Refusal::new(RefusalCode::Unsolved, cause)));
-            } else if parcel.strikes >= STRIKES_TO_SPLIT && parcel.single.is_none() {
-                let batch = &self.batches[&parcel.batch];
+            } else if delivery.failures >= FAILURES_TO_SPLIT && delivery.single.is_none() {
+                let batch = &self.batches[&delivery.batch];
                 let singles: Vec<_> = batch
                     .open_positions()
                     .map(|(id, position)| (id, batch.positions.slice_ref(position)))
                     .collect();
                 singles.into_iter().for_each(|(id, position)| {
-                    self.queue(id, Parcel { single: Some(position), ..parcel })
+                    self.queue(id, Delivery { single: Some(position), ..delivery })
                 });
             } else {
-                self.queue(id, parcel);
+                self.queue(id, delivery);
             }
         }
     }

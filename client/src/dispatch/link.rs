@@ -16,7 +16,7 @@ use crate::Error;
 use crate::net::{REACH_TIME, Route};
 
 /// Twice the longest gap between a working replica's heartbeats.
-pub(super) const SILENCE: Duration = Duration::from_secs(10);
+pub(super) const LONGEST_SILENCE: Duration = Duration::from_secs(10);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct LinkId(pub(super) u64);
@@ -95,7 +95,7 @@ impl Link {
         self.load > 0
     }
 
-    /// How full it is, if it can take another parcel. Two for each worker keep the
+    /// How full it is, if it can take another delivery. Two for each worker keep the
     /// replica busy, and leave the rest of the queue to whoever is faster.
     pub(super) fn fullness(&self, must_go_alone: bool) -> Option<usize> {
         let workers = self.replica.as_ref()?.workers;

@@ -11,10 +11,10 @@ use tokio::time::Instant;
 use super::{Backoff, Route, Target};
 use crate::Error;
 
-/// The first route to answer, and its status. A failed round is tried again for `patience`.
+/// The first route to answer, and its status. A failed round is tried again for `retry_for`.
 pub(crate) async fn reach(
     targets: &[Target],
-    patience: Duration,
+    retry_for: Duration,
 ) -> Result<(Arc<Route>, v1::GetStatusResponse), Error> {
     let (started, mut backoff) = (Instant::now(), Backoff::default());
     let ask = |route: Arc<Route>| async move { route.status().await.map(|status| (route, status)) };
@@ -23,9 +23,9 @@ pub(crate) async fn reach(
             async move { first_success(target.routes().await?.into_iter().map(ask)).await }.boxed()
         });
         match first_success(round.collect::<Vec<_>>()).await {
-            Err(error) if !error.is_final() && started.elapsed() < patience => {
+            Err(error) if !error.is_final() && started.elapsed() < retry_for => {
                 tokio::time::sleep(
-                    backoff.next_wait().min(patience.saturating_sub(started.elapsed())),
+                    backoff.next_wait().min(retry_for.saturating_sub(started.elapsed())),
                 )
                 .await;
             }

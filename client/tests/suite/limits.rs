@@ -15,7 +15,7 @@ use tower::ServiceExt;
 
 use crate::support::server::Server;
 use crate::support::stock::{
-    self, Hoarders, assert_answers, batch, connect, double_move, left_open, open, unary,
+    self, StalledCallers, assert_answers, batch, connect, double_move, left_open, open, unary,
 };
 use crate::support::{BINARY, command, eventually};
 use crate::transport::drain;
@@ -92,7 +92,7 @@ async fn batches_before_an_oversize_one_are_still_answered() {
 async fn hoarders_neither_fill_the_memory_nor_starve_others() {
     let server =
         Server::start(&["--workers", "2", "--table-memory", "8MiB", "--stall-timeout", "1s"]);
-    let hoarders = Hoarders::start(&server, (0..96).map(stock::greedy)).await;
+    let stalled = StalledCallers::start(&server, (0..96).map(stock::greedy)).await;
     let workdir = Workdir::with(&[("a.in", "999999 0\n2 0\n")]);
     let mut newcomer = workdir.spawn(&format!("solve a.in -o out --server {}", server.url()));
     eventually("a newcomer gets a large answer", || {
@@ -100,7 +100,7 @@ async fn hoarders_neither_fill_the_memory_nor_starve_others() {
         newcomer.try_wait().unwrap().is_some()
     });
     assert!(newcomer.wait().unwrap().success() && workdir.read("out").ends_with("\n4 4\n"));
-    drop(hoarders);
+    drop(stalled);
     server.wait_until_idle();
 }
 

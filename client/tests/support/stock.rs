@@ -102,9 +102,9 @@ pub(crate) fn greedy(caller: usize) -> BoxStream<'static, v1::SolveStreamRequest
 }
 
 /// Callers that send and never read, until they are dropped.
-pub(crate) struct Hoarders(Option<Runtime>);
+pub(crate) struct StalledCallers(Option<Runtime>);
 
-impl Hoarders {
+impl StalledCallers {
     pub(crate) async fn start(
         server: &Server,
         messages: impl Iterator<Item = BoxStream<'static, v1::SolveStreamRequest>>,
@@ -122,7 +122,7 @@ impl Hoarders {
     }
 }
 
-impl Drop for Hoarders {
+impl Drop for StalledCallers {
     fn drop(&mut self) {
         self.0.take().unwrap().shutdown_background();
     }

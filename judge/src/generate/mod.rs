@@ -25,20 +25,20 @@ struct Draft {
 }
 
 /// PCG, whose output its crate promises never to change.
-struct Dice(Rand64);
+struct Rng(Rand64);
 
-impl Dice {
-    fn roll(&mut self, range: RangeInclusive<u64>) -> u64 {
+impl Rng {
+    fn draw(&mut self, range: RangeInclusive<u64>) -> u64 {
         self.0.rand_range(*range.start()..range.end() + 1)
     }
 
     fn pick<T: Copy>(&mut self, items: &[T]) -> T {
-        items[self.roll(0..=items.len() as u64 - 1) as usize]
+        items[self.draw(0..=items.len() as u64 - 1) as usize]
     }
 
     fn shuffle<T>(&mut self, items: &mut [T]) {
         for last in 1..items.len() {
-            items.swap(last, self.roll(0..=last as u64) as usize);
+            items.swap(last, self.draw(0..=last as u64) as usize);
         }
     }
 }
@@ -53,10 +53,10 @@ pub fn generate(
     folder: &Path,
     force: bool,
 ) -> Result<Result<usize, Finding>, Halt> {
-    let dice = &mut Dice(Rand64::new(seed.into()));
+    let rng = &mut Rng(Rand64::new(seed.into()));
     let drafts = match game {
-        Game::DoubleMove => double_move::drafts(dice),
-        Game::PilePairs => pile_pairs::drafts(dice),
+        Game::DoubleMove => double_move::drafts(rng),
+        Game::PilePairs => pile_pairs::drafts(rng),
     };
     let (mut tests, mut inputs) = (Vec::new(), Vec::new());
     for (number, Draft { folder: group, kind, positions }) in (1..).zip(&drafts) {

@@ -2,7 +2,7 @@
 
 use perfectplay_solver::{Analysis, Cancel, Method, PilePairs, Position, Solver};
 
-use super::{Dice, Draft, add_distinct};
+use super::{Draft, Rng, add_distinct};
 use crate::contest::{LARGEST_PILE, MOST_GAMES, MOST_PAIRS};
 
 type Pair = [u64; 2];
@@ -34,14 +34,14 @@ impl Catalogue {
     }
 
     /// A game of `len` pairs whose values xor to `target`.
-    fn game(&self, dice: &mut Dice, len: u64, target: usize) -> Position {
+    fn game(&self, rng: &mut Rng, len: u64, target: usize) -> Position {
         loop {
             let mut values: Vec<usize> =
-                (1..len).map(|_| dice.roll(0..=self.0.len() as u64 - 1) as usize).collect();
+                (1..len).map(|_| rng.draw(0..=self.0.len() as u64 - 1) as usize).collect();
             values.push(values.iter().fold(target, |xor, value| xor ^ value));
             if values.iter().all(|&value| value < self.0.len()) {
-                dice.shuffle(&mut values);
-                return game(values.into_iter().map(|value| dice.pick(&self.0[value])).collect());
+                rng.shuffle(&mut values);
+                return game(values.into_iter().map(|value| rng.pick(&self.0[value])).collect());
             }
         }
     }
@@ -49,31 +49,31 @@ impl Catalogue {
     /// Games that are `NO` by turns, and otherwise have an xor of one bit, which is easy to lose.
     fn games(
         &self,
-        dice: &mut Dice,
+        rng: &mut Rng,
         count: u64,
         lens: std::ops::RangeInclusive<u64>,
     ) -> Vec<Position> {
         let bits = u64::from((self.0.len() - 1).ilog2());
         let draw = |index: u64| {
-            let len = dice.roll(lens.clone());
+            let len = rng.draw(lens.clone());
             self.game(
-                dice,
+                rng,
                 len,
                 if index.is_multiple_of(2) { 0 } else { 1 << (bits - index / 2 % (bits + 1)) },
             )
         };
         let mut games: Vec<Position> = (0..count).map(draw).collect();
-        dice.shuffle(&mut games);
+        rng.shuffle(&mut games);
         games
     }
 }
 
-pub(super) fn drafts(dice: &mut Dice) -> Vec<Draft> {
+pub(super) fn drafts(rng: &mut Rng) -> Vec<Draft> {
     let solver = Solver::default();
     let [tiny, small, full] =
         [8, 50, LARGEST_PILE].map(|largest| Catalogue::up_to(&solver, largest));
     let mut drafts = Vec::new();
-    add_distinct(&mut drafts, "sample", "tiny", || tiny.games(dice, 4, 1..=3));
+    add_distinct(&mut drafts, "sample", "tiny", || tiny.games(rng, 4, 1..=3));
     add_distinct(&mut drafts, "secret", "empty-piles", || vec![game(vec![[0, 0]])]);
     add_distinct(&mut drafts, "secret", "corners", || {
         let piles = [0, 1, 2, LARGEST_PILE - 1, LARGEST_PILE];
@@ -89,7 +89,7 @@ pub(super) fn drafts(dice: &mut Dice) -> Vec<Draft> {
         ("long", &full, 4, MOST_PAIRS - 1..=MOST_PAIRS),
         ("largest", &full, MOST_GAMES, MOST_PAIRS..=MOST_PAIRS),
     ] {
-        add_distinct(&mut drafts, "secret", kind, || catalogue.games(dice, count, lens.clone()));
+        add_distinct(&mut drafts, "secret", kind, || catalogue.games(rng, count, lens.clone()));
     }
     drafts
 }

@@ -1,4 +1,4 @@
-//! Starts a supervisor, and hears it out.
+//! Starts a supervisor, and reads what it reports.
 
 use std::io::{self, Read, Seek};
 use std::net::Shutdown;
@@ -14,17 +14,17 @@ use std::{env, fs};
 use nix::sys::signal::{Signal, killpg};
 use nix::unistd::Pid;
 
-use super::protocol::{Message, Order, Outcome, SUPERVISE};
+use super::protocol::{Notice, RunRequest, RunResult, SUPERVISE};
 use crate::files::{Kept, scratch_error, scratch_file};
 
 const STOP_POLL: Duration = Duration::from_millis(50);
 
 /// The outcome of a run, and what it wrote.
 pub(super) fn supervised(
-    order: &Order,
+    request: &RunRequest,
     input: &Kept,
     is_stopped: &AtomicBool,
-) -> io::Result<(Outcome, fs::File)> {
+) -> io::Result<(RunResult, fs::File)> {
     // Each run has its own copy of the input, which it is free to spoil.
     let (mut stdin, mut stdout) = (scratch_file()?, scratch_file()?);
     io::copy(&mut input.reader(), &mut stdin).map_err(scratch_error)?;
@@ -34,7 +34,7 @@ pub(super) fn supervised(
         ours.set_read_timeout(Some(STOP_POLL))?;
         // In a group of its own, the supervisor outlives Ctrl-C and can clean up.
         let supervisor = Command::new(env::current_exe()?)
-            .args([SUPERVISE, &serde_json::to_string(order)?])
+            .args([SUPERVISE, &serde_json::to_string(request)?])
             .stdin(stdin)
             .stdout(stdout.try_clone()?)
             .stderr(OwnedFd::from(theirs))
@@ -43,7 +43,7 @@ pub(super) fn supervised(
         io::Result::Ok((ours, supervisor))
     };
     let cannot_start =
-        |error| io::Error::other(format!("cannot start {}: {error}", order.program.path));
+        |error| io::Error::other(format!("cannot start {}: {error}", request.program.path));
     let (socket, mut supervisor) = start().map_err(cannot_start)?;
     let said = listen(socket, is_stopped);
     let status = supervisor.wait()?;
@@ -52,15 +52,15 @@ pub(super) fn supervised(
     let (mut group, mut other_words) = (None, String::new());
     for line in String::from_utf8_lossy(&said).lines() {
         match serde_json::from_str(line) {
-            Ok(Message::Started(id)) => group = Some(Pid::from_raw(id)),
-            Ok(Message::Ended(outcome)) => return Ok((outcome, stdout)),
+            Ok(Notice::Started(id)) => group = Some(Pid::from_raw(id)),
+            Ok(Notice::Ended(outcome)) => return Ok((outcome, stdout)),
             Err(_) => other_words.extend([" ", line]),
         }
     }
     if let Some(group) = group {
         let _ = killpg(group, Signal::SIGKILL);
     }
-    let path = &order.program.path;
+    let path = &request.program.path;
     Err(io::Error::other(format!(
         "the process that watched {path} ended early ({status}){other_words}"
     )))

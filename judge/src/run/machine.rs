@@ -10,7 +10,7 @@ use nix::sys::signal::Signal;
 use parking_lot::RwLock;
 
 use super::RunSettings;
-use super::protocol::{Ending, Outcome};
+use super::protocol::{Ending, RunResult};
 use crate::files::{scratch_error, scratch_file};
 
 /// What an ordinary runtime, such as Java's, may need.
@@ -48,8 +48,8 @@ fn address_space() -> u64 {
 }
 
 /// What the machine lacked that may explain why a run ended as it did.
-pub(super) fn shortage(settings: &RunSettings, outcome: &Outcome) -> Option<String> {
-    let Outcome { ending, usage, stderr, .. } = outcome;
+pub(super) fn shortage(settings: &RunSettings, outcome: &RunResult) -> Option<String> {
+    let RunResult { ending, usage, stderr, .. } = outcome;
     let signal = match *ending {
         Ending::Exited(_) | Ending::TimeLimit => None,
         Ending::Killed(signal) => Signal::try_from(signal).ok(),

@@ -16,7 +16,7 @@ use sysinfo::{Pid, ProcessRefreshKind, ProcessesToUpdate, System};
 /// Listing every process is slow, so only one sample in this many looks for new members.
 const SAMPLES_PER_SCAN: u32 = 5;
 /// A process that has changed its user cannot be killed, and must not hold the grader for ever.
-const PATIENCE: Duration = Duration::from_secs(5);
+const KILL_WAIT: Duration = Duration::from_secs(5);
 
 /// Every member is killed on drop.
 pub(super) struct ProcessTree {
@@ -92,7 +92,7 @@ impl Drop for ProcessTree {
         let _ = killpg(self.group, Signal::SIGKILL);
         // Where orphans do not become our children, only a scan shows whether any is left.
         let (started, mut must_scan) = (Instant::now(), self.members.len() > 1);
-        while (reap_and_see_children() || must_scan) && started.elapsed() < PATIENCE {
+        while (reap_and_see_children() || must_scan) && started.elapsed() < KILL_WAIT {
             must_scan = false;
             self.scan();
             for member in &self.members {

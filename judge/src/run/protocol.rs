@@ -1,7 +1,7 @@
 //! What the grader and a supervisor tell each other.
 //!
-//! The supervisor gets an [`Order`] as an argument. Its standard input and output are the files
-//! that the program is to have. Its standard error is a socket: it writes a [`Message`] a line
+//! The supervisor gets a [`RunRequest`] as an argument. Its standard input and output are the files
+//! that the program is to have. Its standard error is a socket: it writes a [`Notice`] a line
 //! there, and ends the run when the grader closes its end.
 
 use std::time::Duration;
@@ -29,7 +29,7 @@ pub struct RunSettings {
 }
 
 #[derive(Serialize, Deserialize)]
-pub(super) struct Order {
+pub(super) struct RunRequest {
     pub(super) program: Program,
     pub(super) settings: RunSettings,
     /// No other run goes on, so any wait for a core is down to the machine and does not count.
@@ -37,14 +37,14 @@ pub(super) struct Order {
 }
 
 #[derive(Serialize, Deserialize)]
-pub(super) enum Message {
+pub(super) enum Notice {
     /// The program's process group, so that the grader can end it if the supervisor dies.
     Started(i32),
-    Ended(Outcome),
+    Ended(RunResult),
 }
 
 #[derive(Serialize, Deserialize)]
-pub(super) struct Outcome {
+pub(super) struct RunResult {
     pub(super) ending: Ending,
     pub(super) usage: Usage,
     /// How much time it lost in waiting for a core, if this system tells.
@@ -70,7 +70,7 @@ pub(super) enum Ending {
     Excused(String),
 }
 
-impl Outcome {
+impl RunResult {
     pub(super) fn unfair(cause: String) -> Self {
         Self {
             ending: Ending::Unfair(cause),

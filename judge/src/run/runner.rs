@@ -14,7 +14,7 @@ use perfectplay_solver::text::printable;
 
 use super::folder_state::FolderState;
 use super::launch::supervised;
-use super::protocol::{Ending, Order, Outcome};
+use super::protocol::{Ending, RunRequest, RunResult};
 use super::{Program, RunSettings};
 use crate::compare::compare;
 use crate::files::{Kept, text_of};
@@ -120,12 +120,12 @@ impl Runner {
                 self.shared_files.lock().watch(path);
             }
         }
-        let mut order =
-            Order { program: program.clone(), settings: self.settings, is_alone: false };
+        let mut request =
+            RunRequest { program: program.clone(), settings: self.settings, is_alone: false };
         let first = {
             let _shared = self.machine.read();
             self.have_runs_overlapped.fetch_or(self.running.fetch_add(1, Relaxed) > 0, Relaxed);
-            let attempt = self.attempt(&order, input, truth);
+            let attempt = self.attempt(&request, input, truth);
             self.running.fetch_sub(1, Relaxed);
             attempt?
         };
@@ -137,10 +137,10 @@ impl Runner {
         if !self.may_go_better_alone(program, &first) {
             return Some(first.finding);
         }
-        order.is_alone = true;
-        let finding = self.attempt(&order, input, truth)?.finding;
+        request.is_alone = true;
+        let finding = self.attempt(&request, input, truth)?.finding;
         if finding.verdict == Verdict::TimeLimit {
-            self.slow_alone.lock().insert(order.program);
+            self.slow_alone.lock().insert(request.program);
         }
         Some(finding)
     }
@@ -160,12 +160,12 @@ impl Runner {
         }
     }
 
-    fn attempt(&self, order: &Order, input: &Kept, truth: &Truth) -> Option<Attempt> {
+    fn attempt(&self, request: &RunRequest, input: &Kept, truth: &Truth) -> Option<Attempt> {
         if self.is_stopped.load(Relaxed) {
             return None;
         }
         let mut delay = None;
-        let judged = supervised(order, input, &self.is_stopped).and_then(|(outcome, output)| {
+        let judged = supervised(request, input, &self.is_stopped).and_then(|(outcome, output)| {
             delay = outcome.delay;
             self.verdict(outcome, output, truth)
         });
@@ -175,7 +175,7 @@ impl Runner {
 
     fn verdict(
         &self,
-        Outcome { ending, usage, stderr, .. }: Outcome,
+        RunResult { ending, usage, stderr, .. }: RunResult,
         output: fs::File,
         truth: &Truth,
     ) -> io::Result<Option<Finding>> {

@@ -17,7 +17,7 @@ use tempfile::TempDir;
 
 use super::meter::{DelayMeter, MemoryMeter};
 use super::process_tree::ProcessTree;
-use super::protocol::{Ending, Message, Order, Outcome};
+use super::protocol::{Ending, Notice, RunRequest, RunResult};
 use super::stderr::Stderr;
 use super::{complaints, machine};
 use crate::files::{scratch_error, scratch_file};
@@ -30,21 +30,22 @@ const STARTING_MEMORY: u64 = 3 << 20;
 /// A run that waits for cores is given up at this many times its limit.
 const MOST_SLOWDOWN: u32 = 20;
 
-/// Carries out a grader's order. The module `protocol` says how the two talk.
-pub fn supervise(order: &str) -> io::Result<()> {
-    let order: Order = serde_json::from_str(order)?;
+/// Carries out a grader's request. The module `protocol` says how the two talk.
+pub fn supervise(request: &str) -> io::Result<()> {
+    let request: RunRequest = serde_json::from_str(request)?;
     let grader = UnixStream::from(io::stderr().as_fd().try_clone_to_owned()?);
-    let outcome = run(&order, &grader).unwrap_or_else(|error| Outcome::unfair(error.to_string()));
+    let outcome =
+        run(&request, &grader).unwrap_or_else(|error| RunResult::unfair(error.to_string()));
     grader.set_nonblocking(false)?;
-    send(&grader, &Message::Ended(outcome))
+    send(&grader, &Notice::Ended(outcome))
 }
 
-fn send(mut grader: &UnixStream, message: &Message) -> io::Result<()> {
+fn send(mut grader: &UnixStream, message: &Notice) -> io::Result<()> {
     grader.write_all(format!("{}\n", serde_json::to_string(message)?).as_bytes())
 }
 
-fn run(order: &Order, grader: &UnixStream) -> io::Result<Outcome> {
-    let (settings, mut system) = (&order.settings, System::new().map_err(io::Error::other)?);
+fn run(request: &RunRequest, grader: &UnixStream) -> io::Result<RunResult> {
+    let (settings, mut system) = (&request.settings, System::new().map_err(io::Error::other)?);
     system.refresh_memory_specifics(MemoryRefreshKind::nothing().with_ram());
     machine::lift_limits(settings, system.total_memory());
     let stdout = fs::File::from(io::stdout().as_fd().try_clone_to_owned()?);
@@ -52,24 +53,24 @@ fn run(order: &Order, grader: &UnixStream) -> io::Result<Outcome> {
     let folder =
         settings.has_fresh_folder.then(tempfile::tempdir).transpose().map_err(scratch_error)?;
 
-    let (path, arguments) = order.program.words(folder.is_some());
+    let (path, arguments) = request.program.words(folder.is_some());
     let mut command = Command::new(path);
     command.args(arguments).stderr(stderr.try_clone()?);
     if let Some(folder) = &folder {
         command.current_dir(folder).env("TMPDIR", folder.path());
-        order.program.link_into(folder.path()).map_err(scratch_error)?;
+        request.program.link_into(folder.path()).map_err(scratch_error)?;
     }
     // A child's peak of memory starts at that of the image that it replaces: with `posix_spawn` all
     // of ours, with `fork` only our few written pages. Setting a group makes `Command` fork. It
     // would then hand a file of an unknown format to the shell, so those go the usual way.
-    if order.program.is_native() {
+    if request.program.is_native() {
         command.gid(nix::unistd::getgid().as_raw());
     }
     let cannot_start =
-        |error| io::Error::other(format!("cannot start {}: {error}", order.program.path));
+        |error| io::Error::other(format!("cannot start {}: {error}", request.program.path));
     let (tree, child) = ProcessTree::spawn(&mut command, system).map_err(cannot_start)?;
-    let mut watch = Watch {
-        order,
+    let mut watch = WatchedRun {
+        request,
         grader,
         outputs: [&stdout, &stderr],
         started: Instant::now(),
@@ -77,15 +78,15 @@ fn run(order: &Order, grader: &UnixStream) -> io::Result<Outcome> {
         delay: DelayMeter::default(),
         next_delay_sample: DELAY_INTERVAL,
     };
-    send(grader, &Message::Started(child.id() as i32))?;
+    send(grader, &Notice::Started(child.id() as i32))?;
 
     let (ending, usage) = watch.until_ended(tree, child)?;
     let mut outcome =
-        Outcome { ending, usage, delay: watch.delay.delay(), stderr: Stderr::read(&stderr)? };
+        RunResult { ending, usage, delay: watch.delay.delay(), stderr: Stderr::read(&stderr)? };
     if let Some(shortage) = machine::shortage(settings, &outcome) {
         outcome.ending = Ending::Unfair(shortage);
     } else if let Some(line) =
-        complaint(order, folder.as_ref().map(TempDir::path), &outcome, &stdout)
+        complaint(request, folder.as_ref().map(TempDir::path), &outcome, &stdout)
     {
         outcome.ending = Ending::Excused(line);
     }
@@ -94,9 +95,9 @@ fn run(order: &Order, grader: &UnixStream) -> io::Result<Outcome> {
 
 /// What a run that crashed said, if that shows its author not to be at fault.
 fn complaint(
-    order: &Order,
+    request: &RunRequest,
     folder: Option<&Path>,
-    outcome: &Outcome,
+    outcome: &RunResult,
     stdout: &fs::File,
 ) -> Option<String> {
     let status = match outcome.ending {
@@ -109,12 +110,12 @@ fn complaint(
     let len = stdout.read_at(&mut start, 0).unwrap_or(0);
     let first_words = String::from_utf8_lossy(&start[..len]).trim().replace('\n', ": ");
     let lines = outcome.stderr.cause.iter().chain(&outcome.stderr.tail).chain([&first_words]);
-    let line = complaints::find(&order.program, folder, status, &Vec::from_iter(lines))?;
-    Some(format!("{} could not do its work: {line}", order.program.path))
+    let line = complaints::find(&request.program, folder, status, &Vec::from_iter(lines))?;
+    Some(format!("{} could not do its work: {line}", request.program.path))
 }
 
-struct Watch<'a> {
-    order: &'a Order,
+struct WatchedRun<'a> {
+    request: &'a RunRequest,
     grader: &'a UnixStream,
     outputs: [&'a fs::File; 2],
     started: Instant,
@@ -123,7 +124,7 @@ struct Watch<'a> {
     next_delay_sample: Duration,
 }
 
-impl Watch<'_> {
+impl WatchedRun<'_> {
     /// It polls, since a thread to wait on is one more thing that a strained machine may refuse.
     fn until_ended(
         &mut self,
@@ -158,7 +159,7 @@ impl Watch<'_> {
             self.memory.peak
         } else {
             // Too short for a sample, the run has only this bound, which must not fail it.
-            peak.min(self.order.settings.memory)
+            peak.min(self.request.settings.memory)
         };
         let cpu = (children.user_time() + children.system_time()).num_microseconds() as u64;
         let usage = Usage { time, cpu: Duration::from_micros(cpu), memory };
@@ -174,11 +175,11 @@ impl Watch<'_> {
             return Ok(Some(Ending::Stopped));
         }
         self.memory.sample(tree);
-        if self.order.is_alone {
+        if self.request.is_alone {
             // Short-lived children wait for cores too.
             tree.scan();
         }
-        if self.order.is_alone || time >= self.next_delay_sample || self.is_out_of_time(time) {
+        if self.request.is_alone || time >= self.next_delay_sample || self.is_out_of_time(time) {
             self.next_delay_sample = time + DELAY_INTERVAL;
             self.delay.sample(tree, time);
         }
@@ -186,12 +187,12 @@ impl Watch<'_> {
     }
 
     fn is_out_of_time(&self, time: Duration) -> bool {
-        let excused = if self.order.is_alone { self.delay.delay() } else { None };
-        time > self.order.settings.time + excused.unwrap_or_default()
+        let excused = if self.request.is_alone { self.delay.delay() } else { None };
+        time > self.request.settings.time + excused.unwrap_or_default()
     }
 
     fn excess(&self, time: Duration, memory: u64) -> io::Result<Option<Ending>> {
-        let (limits, [stdout, stderr]) = (&self.order.settings, self.outputs);
+        let (limits, [stdout, stderr]) = (&self.request.settings, self.outputs);
         Ok(if memory > limits.memory {
             Some(Ending::MemoryLimit)
         } else if stdout.metadata()?.len().saturating_add(stderr.metadata()?.len()) > limits.output

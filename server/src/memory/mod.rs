@@ -4,4 +4,4 @@ mod budget;
 mod request;
 
 pub(crate) use self::budget::{Allowance, Budget, Lease};
-pub(crate) use self::request::{Holding, Holdings};
+pub(crate) use self::request::{MessageMemory, RequestMemory};

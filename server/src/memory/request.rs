@@ -22,7 +22,7 @@ struct Totals {
     since: Instant,
 }
 
-pub(crate) struct Holdings {
+pub(crate) struct RequestMemory {
     allowance: Allowance,
     totals: watch::Sender<Totals>,
     /// Enough messages to keep every worker busy, even if each holds one position.
@@ -30,14 +30,14 @@ pub(crate) struct Holdings {
 }
 
 /// The memory of one message.
-pub(crate) struct Holding {
+pub(crate) struct MessageMemory {
     lease: Lease,
     bytes: usize,
     is_complete: bool,
     totals: watch::Sender<Totals>,
 }
 
-impl Holdings {
+impl RequestMemory {
     pub(crate) fn new(state: &State) -> Self {
         Self {
             allowance: Allowance::new(OWN_BYTES, &state.request_bytes),
@@ -53,7 +53,7 @@ impl Holdings {
 
     /// Waits until the call may take on another message. Only a call that holds nothing queues
     /// for memory; one that has work in hand can finish that first.
-    pub(crate) async fn hold(&self, bytes: usize) -> Holding {
+    pub(crate) async fn hold(&self, bytes: usize) -> MessageMemory {
         let mut changes = self.totals.subscribe();
         let lease = loop {
             let totals = *changes.borrow_and_update();
@@ -72,7 +72,7 @@ impl Holdings {
             totals.messages += 1;
             totals.bytes += bytes;
         });
-        Holding { lease, bytes, is_complete: false, totals: self.totals.clone() }
+        MessageMemory { lease, bytes, is_complete: false, totals: self.totals.clone() }
     }
 
     /// Whether the caller is owed something: it has a message here, or waits to hand one in.
@@ -91,7 +91,7 @@ impl Holdings {
     }
 }
 
-impl Holding {
+impl MessageMemory {
     pub(crate) fn mark_complete(&mut self) {
         self.is_complete = true;
         self.totals.send_modify(|totals| totals.complete += 1);
@@ -105,7 +105,7 @@ impl Holding {
     }
 }
 
-impl Drop for Holding {
+impl Drop for MessageMemory {
     fn drop(&mut self) {
         // The lease goes first, so that whoever is woken finds the memory free.
         self.shrink_to(0);

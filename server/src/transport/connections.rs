@@ -88,18 +88,21 @@ pub(crate) fn incoming(
     state: Arc<State>,
     closing: CancellationToken,
 ) -> impl Stream<Item = io::Result<Socket>> {
-    let door = Door { listener, state, closing, open: Vec::new() };
-    stream::unfold(door, |mut door| async move { Some((Ok(door.next().await), door)) })
+    let acceptor = Acceptor { listener, state, closing, open: Vec::new() };
+    stream::unfold(
+        acceptor,
+        |mut acceptor| async move { Some((Ok(acceptor.next().await), acceptor)) },
+    )
 }
 
-struct Door {
+struct Acceptor {
     listener: TcpListener,
     state: Arc<State>,
     closing: CancellationToken,
     open: Vec<Weak<Connection>>,
 }
 
-impl Door {
+impl Acceptor {
     async fn next(&mut self) -> Socket {
         while self.count(true) >= SURPLUS_CONNECTIONS {
             tokio::time::sleep(ACCEPT_PAUSE).await;

@@ -86,7 +86,7 @@ impl Job {
     }
 
     pub(super) fn run(self, state: &State, cancel: &Cancel) -> Result<Solved, Cancelled> {
-        let _shift = state.solver.crew().clock_in();
+        let _permit = state.solver.cores().acquire();
         self.run_with(state, |position, method| state.solver.solve(position, method, cancel))
     }
 

@@ -1,13 +1,13 @@
 use crate::engine::Context;
 use crate::{
-    Analysis, Answer, Cancel, Cancelled, Crew, Game, Limits, Method, Position, Refusal, Shape,
-    TableStats, double_move, pile_pairs,
+    Analysis, Answer, Cancel, Cancelled, CoreBudget, Game, Limits, Method, Position, Refusal,
+    Shape, TableStats, double_move, pile_pairs,
 };
 
 /// Solves positions of every game. All threads that share one share its tables.
 pub struct Solver {
     limits: Limits,
-    crew: Crew,
+    cores: CoreBudget,
     double_move: double_move::Tables,
     pile_pairs: pile_pairs::Tables,
 }
@@ -55,7 +55,7 @@ impl Solver {
         };
         Self {
             limits,
-            crew: Crew::new(cores),
+            cores: CoreBudget::new(cores),
             double_move: double_move::Tables::new(table_memory),
             pile_pairs: pile_pairs::Tables::new(limits.max_pile),
         }
@@ -66,9 +66,9 @@ impl Solver {
         &self.limits
     }
 
-    /// The count of busy cores, where workers should clock in.
-    pub fn crew(&self) -> &Crew {
-        &self.crew
+    /// The count of busy cores, from which each worker should take a permit.
+    pub fn cores(&self) -> &CoreBudget {
+        &self.cores
     }
 
     /// The exact value of `position`.
@@ -80,7 +80,7 @@ impl Solver {
         cancel: &Cancel,
     ) -> Result<Answer, SolveError> {
         self.limits.admit(Shape::of(&position), method)?;
-        let context = Context { method, cancel, crew: &self.crew };
+        let context = Context { method, cancel, cores: &self.cores };
         Ok(match position {
             Position::DoubleMove(position) => self.double_move.solve(position, context)?,
             Position::PilePairs(position) => self.pile_pairs.solve(&position, context)?,
@@ -95,7 +95,7 @@ impl Solver {
         cancel: &Cancel,
     ) -> Result<Analysis, SolveError> {
         self.limits.admit_analysis(Shape::of(position), method)?;
-        let context = Context { method, cancel, crew: &self.crew };
+        let context = Context { method, cancel, cores: &self.cores };
         Ok(match position {
             Position::DoubleMove(position) => {
                 Analysis::DoubleMove(self.double_move.analyze(position, context)?)

@@ -1,6 +1,6 @@
 //! What a caller chooses for one solve, and what that solve may use.
 
-use super::{Cancel, Crew};
+use super::{Cancel, CoreBudget};
 
 /// How to solve. Every method gives the same answers.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -18,5 +18,5 @@ pub enum Method {
 pub(crate) struct Context<'a> {
     pub(crate) method: Method,
     pub(crate) cancel: &'a Cancel,
-    pub(crate) crew: &'a Crew,
+    pub(crate) cores: &'a CoreBudget,
 }

@@ -10,7 +10,7 @@ mod table;
 pub use self::cancel::{Cancel, Cancelled};
 pub(crate) use self::context::Context;
 pub use self::context::Method;
-pub use self::cores::{Crew, Shift};
+pub use self::cores::{CoreBudget, CorePermit};
 pub use self::nimber::Nimber;
 pub(crate) use self::search::{Search, State};
 pub use self::table::TableStats;

@@ -30,8 +30,8 @@ pub(super) fn status(args: Status) -> Result<Exit, Halt> {
     let builder = args.connection.builder()?;
     let replies = start_runtime(1, 0)?.block_on(async {
         let (targets, _) = builder.targets()?;
-        if let Some(patience) = args.connection.retry_for {
-            reach(&targets, patience).await?;
+        if let Some(retry_for) = args.connection.retry_for {
+            reach(&targets, retry_for).await?;
         }
         Ok(join_all(targets.iter().map(ask)).await.concat())
     });

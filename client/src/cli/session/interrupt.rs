@@ -10,7 +10,7 @@ use tokio::signal::unix::{Signal, SignalKind, signal};
 use tokio_util::sync::CancellationToken;
 
 /// Whoever sends SIGTERM or SIGHUP may not send a second, and a command can be stuck on a pipe.
-const PATIENCE: Duration = Duration::from_secs(10);
+const STOP_WAIT: Duration = Duration::from_secs(10);
 
 static FIRST: OnceLock<SignalKind> = OnceLock::new();
 
@@ -34,7 +34,7 @@ pub(crate) fn watch(token: CancellationToken) -> io::Result<()> {
             next(&mut signals).await;
         } else {
             // A closing terminal, and `timeout`, send theirs twice.
-            let _ = tokio::time::timeout(PATIENCE, signals[0].recv()).await;
+            let _ = tokio::time::timeout(STOP_WAIT, signals[0].recv()).await;
         }
         process::exit(exit_status().into());
     });

@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 use std::collections::BTreeMap;
 
-use super::{Dice, Prefix};
+use super::{Prefix, Rng};
 
 /// What a stone's component is.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -90,7 +90,7 @@ impl Board {
     /// Returns its kind, if there was one.
     pub(super) fn play(
         &mut self,
-        dice: &mut Dice,
+        rng: &mut Rng,
         tally: &Tally,
         is_wanted: impl Fn(Kind) -> bool,
     ) -> Option<Kind> {
@@ -100,9 +100,9 @@ impl Board {
         }
         let mut kinds: Vec<Kind> =
             by_kind.keys().copied().filter(|&kind| is_wanted(kind)).collect();
-        dice.shuffle(&mut kinds);
+        rng.shuffle(&mut kinds);
         let kind = kinds.into_iter().min_by_key(|kind| tally.get(kind).copied())?;
-        self.announce(dice.pick(&by_kind[&kind]));
+        self.announce(rng.pick(&by_kind[&kind]));
         Some(kind)
     }
 

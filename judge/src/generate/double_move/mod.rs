@@ -5,7 +5,7 @@ mod targeted;
 
 use perfectplay_solver::{DoubleMove, Position};
 
-use super::{Dice, Draft, add_distinct};
+use super::{Draft, Rng, add_distinct};
 use crate::contest::MOST_STONES;
 
 type Prefix = Vec<[u64; 2]>;
@@ -22,18 +22,18 @@ fn test(stones: u64, prefix: Prefix) -> Vec<Position> {
     ]
 }
 
-fn shuffled_stones(dice: &mut Dice, stones: u64) -> Vec<u64> {
+fn shuffled_stones(rng: &mut Rng, stones: u64) -> Vec<u64> {
     let mut all: Vec<u64> = (1..=stones).collect();
-    dice.shuffle(&mut all);
+    rng.shuffle(&mut all);
     all
 }
 
 /// No two announcements lead with the same stone, so the plan that takes each lead survives.
-fn alive(dice: &mut Dice, stones: u64, len: u64) -> Prefix {
-    let leads = shuffled_stones(dice, stones).into_iter().take(len as usize);
+fn alive(rng: &mut Rng, stones: u64, len: u64) -> Prefix {
+    let leads = shuffled_stones(rng, stones).into_iter().take(len as usize);
     let announce = |lead: u64| {
-        let mut pair = [lead, dice.roll(1..=stones)];
-        dice.shuffle(&mut pair);
+        let mut pair = [lead, rng.draw(1..=stones)];
+        rng.shuffle(&mut pair);
         pair
     };
     leads.map(announce).collect()
@@ -41,27 +41,27 @@ fn alive(dice: &mut Dice, stones: u64, len: u64) -> Prefix {
 
 /// Each announcement hangs a new stone on an earlier one, so no cycle closes and much is left to
 /// play.
-fn forest(dice: &mut Dice, stones: u64) -> Prefix {
-    let order = shuffled_stones(dice, stones);
+fn forest(rng: &mut Rng, stones: u64) -> Prefix {
+    let order = shuffled_stones(rng, stones);
     let mut prefix = Vec::new();
     for next in 1..order.len() {
-        if next == 1 || dice.roll(0..=2) == 0 {
-            prefix.push([order[next], dice.pick(&order[..next])]);
+        if next == 1 || rng.draw(0..=2) == 0 {
+            prefix.push([order[next], rng.pick(&order[..next])]);
         }
     }
-    dice.shuffle(&mut prefix);
+    rng.shuffle(&mut prefix);
     prefix
 }
 
 /// Three announcements over two stones decide every plan, with turns still to go.
-fn decided(dice: &mut Dice, stones: u64) -> Prefix {
-    let pair = [dice.roll(1..=stones), dice.roll(1..=stones)];
-    let extra = dice.roll(0..=stones - 3);
-    [vec![pair; 3], alive(dice, stones, extra)].concat()
+fn decided(rng: &mut Rng, stones: u64) -> Prefix {
+    let pair = [rng.draw(1..=stones), rng.draw(1..=stones)];
+    let extra = rng.draw(0..=stones - 3);
+    [vec![pair; 3], alive(rng, stones, extra)].concat()
 }
 
 /// A seed keeps the tests that it has given, so new ones are drawn after all others.
-pub(super) fn drafts(dice: &mut Dice) -> Vec<Draft> {
+pub(super) fn drafts(rng: &mut Rng) -> Vec<Draft> {
     let mut drafts = Vec::new();
     add_distinct(&mut drafts, "sample", "opening", || test(2, vec![]));
     add_distinct(&mut drafts, "sample", "finished", || {
@@ -71,18 +71,18 @@ pub(super) fn drafts(dice: &mut Dice) -> Vec<Draft> {
     for (group, least, most) in GROUPS {
         let folder = format!("secret/group{group}");
         for range in [most..=most, least..=most] {
-            let mut add = |kind: &'static str, make: fn(&mut Dice, u64) -> Prefix| {
+            let mut add = |kind: &'static str, make: fn(&mut Rng, u64) -> Prefix| {
                 add_distinct(&mut drafts, &folder, kind, || {
-                    let stones = dice.roll(range.clone());
-                    test(stones, make(dice, stones))
+                    let stones = rng.draw(range.clone());
+                    test(stones, make(rng, stones))
                 });
             };
             add("forest", forest);
-            add("early", |dice, stones| alive(dice, stones, stones / 3));
-            add("late", |dice, stones| alive(dice, stones, stones - 1));
+            add("early", |rng, stones| alive(rng, stones, stones / 3));
+            add("late", |rng, stones| alive(rng, stones, stones - 1));
             add("decided", decided);
-            add("finished", |dice, stones| {
-                [alive(dice, stones, stones), alive(dice, stones, 1)].concat()
+            add("finished", |rng, stones| {
+                [alive(rng, stones, stones), alive(rng, stones, 1)].concat()
             });
         }
     }
@@ -90,6 +90,6 @@ pub(super) fn drafts(dice: &mut Dice) -> Vec<Draft> {
     for stones in [1, 4, 9, 10, 17, 25, 31, 33, 34, MOST_STONES] {
         add_distinct(&mut drafts, "secret/group4", "opening", || test(stones, vec![]));
     }
-    targeted::add(&mut drafts, dice);
+    targeted::add(&mut drafts, rng);
     drafts
 }

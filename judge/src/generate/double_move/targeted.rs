@@ -3,12 +3,12 @@
 use std::ops::RangeInclusive;
 
 use super::board::{Board, Kind, Relation, Tally};
-use super::{Dice, Draft, GROUPS, Prefix, add_distinct, shuffled_stones, test};
+use super::{Draft, GROUPS, Prefix, Rng, add_distinct, shuffled_stones, test};
 
-pub(super) fn add(drafts: &mut Vec<Draft>, dice: &mut Dice) {
+pub(super) fn add(drafts: &mut Vec<Draft>, rng: &mut Rng) {
     for (group, least, most) in GROUPS {
         let folder = format!("secret/group{group}");
-        add_moves(drafts, dice, &folder, most);
+        add_moves(drafts, rng, &folder, most);
         for relation in [Relation::OneStone, Relation::OneComponent, Relation::TwoComponents] {
             // One announcement can close a cycle, so the earliest clashes are the second and third.
             let earliest = if relation == Relation::OneStone { 1 } else { 2 };
@@ -20,21 +20,21 @@ pub(super) fn add(drafts: &mut Vec<Draft>, dice: &mut Dice) {
             ];
             for (kind, turn) in turns {
                 add_distinct(drafts, &folder, kind, || {
-                    test(most, clash(dice, most, turn, relation))
+                    test(most, clash(rng, most, turn, relation))
                 });
             }
         }
         // With so few trees left, nearly every stone is a cycle of its own.
         for trees in [&[][..], &[1], &[1, 1]] {
             add_distinct(drafts, &folder, "cycles", || {
-                test(most, leaving(dice, most, trees, 1..=1))
+                test(most, leaving(rng, most, trees, 1..=1))
             });
         }
         for trees in forests(most) {
             let fewest = least.max(trees.iter().sum()).max(trees.len() as u64 + 1);
             add_distinct(drafts, &folder, "trees", || {
-                let stones = dice.roll(fewest..=most);
-                test(stones, leaving(dice, stones, &trees, 1..=4))
+                let stones = rng.draw(fewest..=most);
+                test(stones, leaving(rng, stones, &trees, 1..=4))
             });
         }
     }
@@ -46,7 +46,7 @@ pub(super) fn add(drafts: &mut Vec<Draft>, dice: &mut Dice) {
 
 /// Live prefixes that between them have each kind of announcement by each player, if there are
 /// stones enough.
-fn add_moves(drafts: &mut Vec<Draft>, dice: &mut Dice, folder: &str, stones: u64) {
+fn add_moves(drafts: &mut Vec<Draft>, rng: &mut Rng, folder: &str, stones: u64) {
     const STONES_FOR_EVERY_KIND: u64 = 25;
     let known = drafts.len();
     loop {
@@ -55,12 +55,12 @@ fn add_moves(drafts: &mut Vec<Draft>, dice: &mut Dice, folder: &str, stones: u64
             add_distinct(drafts, folder, "moves", || {
                 let mut board = Board::new(stones);
                 // Drawn apart from the tally, which would favour one large tree over several.
-                for _ in 0..dice.roll(0..=len / 2) {
-                    if let Some(kind) = board.play(dice, &Tally::new(), Kind::is_merge) {
+                for _ in 0..rng.draw(0..=len / 2) {
+                    if let Some(kind) = board.play(rng, &Tally::new(), Kind::is_merge) {
                         *tally.entry(kind).or_default() += 1;
                     }
                 }
-                play_on(&mut board, dice, &mut tally, len);
+                play_on(&mut board, rng, &mut tally, len);
                 test(stones, board.prefix)
             });
         }
@@ -72,21 +72,21 @@ fn add_moves(drafts: &mut Vec<Draft>, dice: &mut Dice, folder: &str, stones: u64
 }
 
 /// Plays until `len` announcements are made, none of them a clash.
-fn play_on(board: &mut Board, dice: &mut Dice, tally: &mut Tally, len: u64) {
+fn play_on(board: &mut Board, rng: &mut Rng, tally: &mut Tally, len: u64) {
     for _ in board.prefix.len() as u64..len {
-        let kind = board.play(dice, tally, |kind| !kind.is_clash()).expect("a tree is left");
+        let kind = board.play(rng, tally, |kind| !kind.is_clash()).expect("a tree is left");
         *tally.entry(kind).or_default() += 1;
     }
 }
 
 /// A prefix whose announcement number `turn`, from 0, decides every plan. More may follow it.
-fn clash(dice: &mut Dice, stones: u64, turn: u64, relation: Relation) -> Prefix {
+fn clash(rng: &mut Rng, stones: u64, turn: u64, relation: Relation) -> Prefix {
     loop {
         let (mut board, tally) = (Board::new(stones), &mut Tally::new());
-        play_on(&mut board, dice, tally, turn);
-        if board.play(dice, tally, |kind| kind.is_clash() && kind.relation == relation).is_some() {
-            let later = dice.roll(0..=stones - turn);
-            board.prefix.extend((0..later).map(|_| [dice.roll(1..=stones), dice.roll(1..=stones)]));
+        play_on(&mut board, rng, tally, turn);
+        if board.play(rng, tally, |kind| kind.is_clash() && kind.relation == relation).is_some() {
+            let later = rng.draw(0..=stones - turn);
+            board.prefix.extend((0..later).map(|_| [rng.draw(1..=stones), rng.draw(1..=stones)]));
             return board.prefix;
         }
     }
@@ -116,29 +116,24 @@ fn forests(stones: u64) -> Vec<Vec<u64>> {
 
 /// A live prefix that leaves trees of these sizes, and the other stones in cyclic components whose
 /// sizes are drawn from `cycle_sizes`.
-fn leaving(
-    dice: &mut Dice,
-    stones: u64,
-    trees: &[u64],
-    cycle_sizes: RangeInclusive<u64>,
-) -> Prefix {
-    let order = shuffled_stones(dice, stones);
+fn leaving(rng: &mut Rng, stones: u64, trees: &[u64], cycle_sizes: RangeInclusive<u64>) -> Prefix {
+    let order = shuffled_stones(rng, stones);
     let (mut unused, mut trees, mut prefix) = (&order[..], trees.iter(), Prefix::new());
     while !unused.is_empty() {
         let tree = trees.next();
-        let size = tree.copied().unwrap_or_else(|| dice.roll(cycle_sizes.clone())) as usize;
+        let size = tree.copied().unwrap_or_else(|| rng.draw(cycle_sizes.clone())) as usize;
         let (component, rest) = unused.split_at(size.min(unused.len()));
         for next in 1..component.len() {
-            prefix.push([component[next], dice.pick(&component[..next])]);
+            prefix.push([component[next], rng.pick(&component[..next])]);
         }
         if tree.is_none() {
-            prefix.push([dice.pick(component), dice.pick(component)]);
+            prefix.push([rng.pick(component), rng.pick(component)]);
         }
         unused = rest;
     }
-    dice.shuffle(&mut prefix);
+    rng.shuffle(&mut prefix);
     for pair in &mut prefix {
-        dice.shuffle(pair);
+        rng.shuffle(pair);
     }
     prefix
 }

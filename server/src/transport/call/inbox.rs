@@ -10,7 +10,7 @@ use tonic::Status;
 use tonic::body::Body;
 
 use super::Call;
-use crate::memory::Holding;
+use crate::memory::MessageMemory;
 use crate::work::Batch;
 
 /// What a message costs beyond its bytes and its plan.
@@ -27,7 +27,7 @@ pub(crate) struct Inbox {
 /// One request message, decompressed.
 pub(crate) struct Message {
     bytes: Vec<u8>,
-    holding: Holding,
+    memory: MessageMemory,
 }
 
 impl Message {
@@ -37,12 +37,12 @@ impl Message {
 
     /// Gives back the memory that was set aside for a larger plan.
     pub(crate) fn shrink_plan_to(&mut self, plan_bytes: usize) {
-        self.holding.shrink_to(self.bytes.capacity() + plan_bytes + MESSAGE_OVERHEAD);
+        self.memory.shrink_to(self.bytes.capacity() + plan_bytes + MESSAGE_OVERHEAD);
     }
 
     #[cfg(test)]
     pub(crate) async fn for_test(state: &crate::state::State, bytes: Vec<u8>) -> Self {
-        Self { holding: crate::memory::Holdings::new(state).hold(bytes.len()).await, bytes }
+        Self { memory: crate::memory::RequestMemory::new(state).hold(bytes.len()).await, bytes }
     }
 }
 
@@ -89,10 +89,10 @@ impl Inbox {
             }
         };
         let plan = Batch::plan_bytes(len.max(expanded), max_batch);
-        let mut holding = call.holdings.hold(len + expanded + plan + MESSAGE_OVERHEAD).await;
+        let mut memory = call.request_memory.hold(len + expanded + plan + MESSAGE_OVERHEAD).await;
         let bytes = self.read(len).await?;
-        holding.mark_complete();
-        let message = Message { bytes, holding };
+        memory.mark_complete();
+        let message = Message { bytes, memory };
         if flag == 0 {
             return Ok(Some(message));
         }

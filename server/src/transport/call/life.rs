@@ -14,7 +14,7 @@ use tracing::Instrument;
 use super::deadline::Deadline;
 use super::outbox::Outbox;
 use super::slot::Slot;
-use crate::memory::{Allowance, Budget, Holdings};
+use crate::memory::{Allowance, Budget, RequestMemory};
 use crate::state::State;
 use crate::transport::connections::Connection;
 use crate::work::{ByLane, Lane};
@@ -35,7 +35,7 @@ pub(crate) struct Call {
     pub(crate) state: Arc<State>,
     pub(crate) cancel: Cancel,
     pub(crate) outbox: Outbox,
-    pub(crate) holdings: Holdings,
+    pub(crate) request_memory: RequestMemory,
     pub(crate) reply_bytes: ByLane<Allowance>,
     slots: Arc<Budget>,
     connection: Arc<Connection>,
@@ -78,7 +78,7 @@ impl Call {
             state: Arc::clone(state),
             cancel: Cancel::default(),
             outbox: Outbox::default(),
-            holdings: Holdings::new(state),
+            request_memory: RequestMemory::new(state),
             reply_bytes: ByLane::new(|lane| {
                 Allowance::new(OWN_REPLY_BYTES, &state.reply_bytes[lane])
             }),
@@ -121,10 +121,10 @@ impl Call {
         let wants_replies = Lane::ALL.iter().any(|&lane| state.reply_bytes[lane].waiting() > 0);
         if (wants_slot || wants_replies) && self.outbox.is_stuck_for(timeout) {
             Some("left a reply unread")
-        } else if state.request_bytes.waiting() > 0 && self.holdings.is_heavy_for(timeout) {
+        } else if state.request_bytes.waiting() > 0 && self.request_memory.is_heavy_for(timeout) {
             Some("held more than its share of request memory")
         } else if wants_slot
-            && self.holdings.is_idle_for(timeout)
+            && self.request_memory.is_idle_for(timeout)
             && self.outbox.has_no_news_for(timeout)
         {
             Some("was idle")

@@ -98,7 +98,7 @@ pub(crate) async fn solve_stream(call: &Call, mut inbox: Inbox) -> Result<(), St
     let heartbeat = async {
         loop {
             tokio::time::sleep(HEARTBEAT).await;
-            if call.holdings.has_any() && call.outbox.is_quiet_for(HEARTBEAT) {
+            if call.request_memory.has_any() && call.outbox.is_quiet_for(HEARTBEAT) {
                 call.outbox.send(Vec::new(), None);
             }
         }
@@ -178,7 +178,7 @@ fn is_quick_analysis(solver: &Solver, request: &[u8]) -> bool {
 
 fn analysis_reply(solver: &Solver, request: &[u8], cancel: &Cancel) -> Result<Vec<u8>, Status> {
     let (raw, method) = position_to_analyze(request)?;
-    let _shift = solver.crew().clock_in();
+    let _permit = solver.cores().acquire();
     let analyze = || -> Result<Analysis, SolveError> {
         let shape = raw.shape()?;
         solver.limits().admit_analysis(shape, method)?;

@@ -94,7 +94,7 @@ pub struct Played {
 
 /// A game in progress, reduced to what its value depends on.
 #[derive(Clone)]
-struct Standing {
+struct PlayState {
     turn: usize,
     won: [UBig; 2],
     open: UBig,
@@ -102,7 +102,7 @@ struct Standing {
     trees: Trees,
 }
 
-impl Standing {
+impl PlayState {
     fn mover(&self) -> usize {
         self.turn % 2
     }
@@ -116,7 +116,7 @@ impl Standing {
         next
     }
 
-    fn value(&self, mover_wins: &impl Oracle) -> Result<[UBig; 2], Cancelled> {
+    fn value(&self, mover_wins: &impl MoverWins) -> Result<[UBig; 2], Cancelled> {
         let mut won = self.won.clone();
         if !self.open.is_zero() {
             let wins = mover_wins(&self.trees)? << self.cycles;
@@ -128,8 +128,8 @@ impl Standing {
 }
 
 /// Gives W(S), by either method.
-pub(super) trait Oracle: Fn(&Trees) -> Result<UBig, Cancelled> {}
-impl<F: Fn(&Trees) -> Result<UBig, Cancelled>> Oracle for F {}
+pub(super) trait MoverWins: Fn(&Trees) -> Result<UBig, Cancelled> {}
+impl<F: Fn(&Trees) -> Result<UBig, Cancelled>> MoverWins for F {}
 
 /// A group of announcements, not yet valued.
 struct Choice {
@@ -193,35 +193,35 @@ pub fn proved_best_move(position: &DoubleMove) -> Option<(Player, [u32; 2])> {
 
 pub(super) fn analyze(
     position: &DoubleMove,
-    mover_wins: impl Oracle,
+    mover_wins: impl MoverWins,
 ) -> Result<Analysis, Cancelled> {
     let mut forest = Forest::new(position.stones);
     let turns = position.stones as usize + 1;
-    let mut standing = Standing {
+    let mut state = PlayState {
         turn: 0,
         won: [UBig::ZERO, UBig::ZERO],
         open: UBig::ONE << turns,
         cycles: 0,
         trees: forest.trees(),
     };
-    let mut value = standing.value(&mover_wins)?;
+    let mut value = state.value(&mover_wins)?;
 
     let mut prefix = Vec::new();
     for &stones in &position.announcements {
-        let maker = standing.mover();
-        standing = standing.after(forest.announce(stones));
-        let before = std::mem::replace(&mut value, standing.value(&mover_wins)?);
+        let maker = state.mover();
+        state = state.after(forest.announce(stones));
+        let before = std::mem::replace(&mut value, state.value(&mover_wins)?);
         prefix.push(Played {
             stones,
             plans_lost: Count::from_big(&(&before[maker] - &value[maker])),
         });
     }
 
-    let to_move = (standing.turn < turns).then(|| Player::at_turn(standing.turn));
+    let to_move = (state.turn < turns).then(|| Player::at_turn(state.turn));
     let [alice, bob] = value.each_ref().map(Count::from_big);
     let moves = match to_move {
         None => Vec::new(),
-        Some(_) if standing.open.is_zero() => vec![Move {
+        Some(_) if state.open.is_zero() => vec![Move {
             stones: [1, 1],
             kind: MoveKind::Idle,
             tree_sizes: Vec::new(),
@@ -230,36 +230,36 @@ pub(super) fn analyze(
             bob: bob.clone(),
             best: true,
         }],
-        Some(_) => rank_moves(&standing, &mut forest, &mover_wins)?,
+        Some(_) => rank_moves(&state, &mut forest, &mover_wins)?,
     };
 
     // Each step is checked to keep the value, so under `search` the line owes nothing to the
     // theorem.
     let mut best_line = Vec::new();
-    while standing.turn < turns {
+    while state.turn < turns {
         let mut stones = [1, 1];
-        if !standing.open.is_zero() {
+        if !state.open.is_zero() {
             for choice in choices(&mut forest) {
-                if standing.after(choice.effect).value(&mover_wins)? == value {
+                if state.after(choice.effect).value(&mover_wins)? == value {
                     stones = choice.stones;
                     break;
                 }
             }
         }
-        standing = standing.after(forest.announce(stones));
+        state = state.after(forest.announce(stones));
         best_line.push(stones);
     }
     Ok(Analysis { to_move, alice, bob, moves, best_line, prefix })
 }
 
 fn rank_moves(
-    standing: &Standing,
+    state: &PlayState,
     forest: &mut Forest,
-    mover_wins: &impl Oracle,
+    mover_wins: &impl MoverWins,
 ) -> Result<Vec<Move>, Cancelled> {
-    let mover = standing.mover();
+    let mover = state.mover();
     let mut valued = choices(forest)
-        .map(|choice| Ok((standing.after(choice.effect).value(mover_wins)?, choice)))
+        .map(|choice| Ok((state.after(choice.effect).value(mover_wins)?, choice)))
         .collect::<Result<Vec<_>, Cancelled>>()?;
     valued.sort_by_cached_key(|(value, _)| Reverse(value[mover].clone()));
     let describe = |(value, choice): &([UBig; 2], Choice)| {

@@ -49,7 +49,7 @@ pub(in super::super) fn solve(
     let (alice, bob) = if stones < PARALLEL_PRINT_STONES {
         (print(&alice), print(&bob))
     } else {
-        context.crew.join(|| print(&alice), || print(&bob))
+        context.cores.join(|| print(&alice), || print(&bob))
     };
     Ok([alice?, bob?])
 }

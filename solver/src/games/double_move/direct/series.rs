@@ -89,7 +89,7 @@ impl Stretch {
         let (left, right) = if parts.len() < PARALLEL_PARTS {
             (left(), right())
         } else {
-            context.crew.join(left, right)
+            context.cores.join(left, right)
         };
         context.cancel.check()?;
         Ok(left?.then(right?))

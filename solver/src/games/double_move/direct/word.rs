@@ -32,13 +32,13 @@ fn share(plans: u64, size: u8) -> u64 {
 }
 
 /// How many trees there are of each size.
-struct Census {
+struct TreeCounts {
     counts: [u8; 64],
     /// Bit `s` is set if there are trees of size `s`.
     sizes: u64,
 }
 
-impl Census {
+impl TreeCounts {
     fn add(&mut self, size: usize, count: u8) {
         self.counts[size % 64] += count;
         self.sizes |= u64::from(count > 0) << (size % 64);
@@ -102,11 +102,11 @@ pub(in super::super) fn solve(position: &DoubleMove, table: &Table<u64, u64>) ->
     }
 
     if open != 0 {
-        let mut census = Census { counts: [0; 64], sizes: 0 };
+        let mut trees = TreeCounts { counts: [0; 64], sizes: 0 };
         for &size in &sizes[1..=stones] {
-            census.add(size.into(), u8::from(size != CYCLIC));
+            trees.add(size.into(), u8::from(size != CYCLIC));
         }
-        let wins = table.get_or(census.key(), || census.best_line_wins(open >> cycles)) << cycles;
+        let wins = table.get_or(trees.key(), || trees.best_line_wins(open >> cycles)) << cycles;
         alice = if position.announcements.len().is_multiple_of(2) {
             alice + wins
         } else {

@@ -7,7 +7,7 @@
 use std::ops::Range;
 
 use super::line::Line;
-use crate::{Crew, Nimber};
+use crate::{CoreBudget, Nimber};
 
 /// The parts of this many columns that scans touch fit the first-level cache.
 const TILE_COLUMNS: usize = 256;
@@ -66,9 +66,14 @@ impl Frontier {
     }
 
     /// Computes the rows from the next one up to `end`, of a table that stops at `row_limit`.
-    pub(super) fn advance(&mut self, end: usize, row_limit: usize, crew: &Crew) -> Vec<Cells> {
+    pub(super) fn advance(
+        &mut self,
+        end: usize,
+        row_limit: usize,
+        cores: &CoreBudget,
+    ) -> Vec<Cells> {
         let band = self.len()..end;
-        let mut rows = self.cross_earlier_columns(band.clone(), row_limit, crew);
+        let mut rows = self.cross_earlier_columns(band.clone(), row_limit, cores);
         rows.sort_unstable_by_key(|row| row.number);
         let cells = rows.into_iter().map(|row| self.finish(row)).collect();
         for ended in band.start / 2..band.end / 2 {
@@ -78,7 +83,12 @@ impl Frontier {
     }
 
     /// Nearly all of the work: three parts that share no line.
-    fn cross_earlier_columns(&mut self, band: Range<usize>, limit: usize, crew: &Crew) -> Vec<Row> {
+    fn cross_earlier_columns(
+        &mut self,
+        band: Range<usize>,
+        limit: usize,
+        cores: &CoreBudget,
+    ) -> Vec<Row> {
         let part = |residue: usize, columns: &mut [Line]| {
             let numbers = band.clone().filter(|number| number % 3 == residue);
             let mut rows: Vec<Row> = numbers.map(|number| Row::new(number, limit)).collect();
@@ -91,7 +101,7 @@ impl Frontier {
         let ((first, second), third) = if band.len() * band.start / 6 < PARALLEL_CELLS {
             ((first(), second()), third())
         } else {
-            crew.join(|| crew.join(first, second), third)
+            cores.join(|| cores.join(first, second), third)
         };
         first.into_iter().chain(second).chain(third).collect()
     }

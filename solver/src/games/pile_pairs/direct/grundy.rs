@@ -72,7 +72,7 @@ impl GrundyTable {
         while self.built.load(Ordering::Acquire) < needed {
             context.cancel.check()?;
             let Some(mut shared) =
-                context.crew.lend_while(|| self.frontier.try_lock_for(CANCEL_POLL))
+                context.cores.lend_while(|| self.frontier.try_lock_for(CANCEL_POLL))
             else {
                 continue;
             };
@@ -81,7 +81,7 @@ impl GrundyTable {
             let start = frontier.len();
             let end = needed.clamp(start, start + BAND);
             for (slot, cells) in
-                rows[start..].iter().zip(frontier.advance(end, self.row_limit, context.crew))
+                rows[start..].iter().zip(frontier.advance(end, self.row_limit, context.cores))
             {
                 let bytes = size_of_val(&*cells);
                 self.cell_bytes.fetch_add(slot.set(cells).map_or(0, |()| bytes), Ordering::Relaxed);
