@@ -28,7 +28,7 @@ const BATCH_NANOS: u64 = 4_000_000;
 const METHOD_BYTES: usize = 2;
 
 /// Where an entry's outcome comes from.
-enum Source {
+enum Origin {
     /// It is a note, and has none.
     #[cfg_attr(
         not(feature = "cli"),
@@ -41,7 +41,7 @@ enum Source {
 
 /// A batch as the receiver sees it.
 struct Pending<T> {
-    entries: Vec<(T, Source)>,
+    entries: Vec<(T, Origin)>,
     outcomes: Option<oneshot::Receiver<Vec<Option<Outcome>>>>,
     window_bytes: usize,
 }
@@ -53,7 +53,7 @@ pub(crate) fn open<T>(client: &Client) -> (Sender<T>, Receiver<T>) {
     let sender = Sender {
         method: client.method,
         capacity: client.capacity,
-        draft: Draft::default(),
+        open: OpenBatch::default(),
         next_id: 0,
         sent_bytes: 0,
         is_room_known: true,
@@ -78,15 +78,15 @@ pub(crate) fn open<T>(client: &Client) -> (Sender<T>, Receiver<T>) {
     )
 }
 
-struct Draft<T> {
-    entries: Vec<(T, Source)>,
+struct OpenBatch<T> {
+    entries: Vec<(T, Origin)>,
     encoded: Vec<u8>,
     positions: usize,
     nanos: u64,
     answer_bytes: usize,
 }
 
-impl<T> Default for Draft<T> {
+impl<T> Default for OpenBatch<T> {
     fn default() -> Self {
         Self { entries: Vec::new(), encoded: Vec::new(), positions: 0, nanos: 0, answer_bytes: 0 }
     }
@@ -96,7 +96,7 @@ impl<T> Default for Draft<T> {
 pub(crate) struct Sender<T> {
     method: Method,
     capacity: Capacity,
-    draft: Draft<T>,
+    open: OpenBatch<T>,
     next_id: u64,
     sent_bytes: usize,
     is_room_known: bool,
@@ -113,39 +113,39 @@ impl<T> Sender<T> {
         if nanos >= BATCH_NANOS {
             self.flush();
         }
-        let (start, most) = (self.draft.encoded.len(), self.capacity.message_bytes);
-        wire::write_position(&mut self.draft.encoded, self.next_id, position);
-        if self.draft.encoded.len() + METHOD_BYTES > most {
-            let encoded = self.draft.encoded.split_off(start);
+        let (start, most) = (self.open.encoded.len(), self.capacity.message_bytes);
+        wire::write_position(&mut self.open.encoded, self.next_id, position);
+        if self.open.encoded.len() + METHOD_BYTES > most {
+            let encoded = self.open.encoded.split_off(start);
             if let Err(refusal) = self.capacity.admit(encoded.len() + METHOD_BYTES) {
-                self.add(tag, Source::Refused(Box::new(refusal)));
+                self.add(tag, Origin::Refused(Box::new(refusal)));
                 // That also frees the buffer that has grown so large.
                 return self.flush();
             }
             self.flush();
-            self.draft.encoded = encoded;
+            self.open.encoded = encoded;
         }
         self.next_id += 1;
-        self.draft.positions += 1;
-        self.draft.nanos = self.draft.nanos.saturating_add(nanos);
-        self.draft.answer_bytes += shape.answer_len().min(perfectplay_proto::MAX_REPLY_BYTES);
-        self.add(tag, Source::Batch);
+        self.open.positions += 1;
+        self.open.nanos = self.open.nanos.saturating_add(nanos);
+        self.open.answer_bytes += shape.answer_len().min(perfectplay_proto::MAX_REPLY_BYTES);
+        self.add(tag, Origin::Batch);
     }
 
     /// Passes on a tag with no position, in its place in the order.
     #[cfg(feature = "cli")]
     pub(crate) fn note(&mut self, tag: T) {
-        self.add(tag, Source::Nowhere);
+        self.add(tag, Origin::Nowhere);
     }
 
     #[inline]
-    fn add(&mut self, tag: T, source: Source) {
-        let draft = &mut self.draft;
-        draft.entries.push((tag, source));
-        if draft.encoded.len() >= BATCH_BYTES
-            || draft.entries.len() >= BATCH_ENTRIES
-            || draft.positions >= self.capacity.batch_len
-            || draft.nanos >= BATCH_NANOS
+    fn add(&mut self, tag: T, source: Origin) {
+        let open = &mut self.open;
+        open.entries.push((tag, source));
+        if open.encoded.len() >= BATCH_BYTES
+            || open.entries.len() >= BATCH_ENTRIES
+            || open.positions >= self.capacity.batch_len
+            || open.nanos >= BATCH_NANOS
         {
             self.flush();
         }
@@ -153,11 +153,11 @@ impl<T> Sender<T> {
 
     /// Sends what has gathered.
     pub(crate) fn flush(&mut self) {
-        if self.draft.entries.is_empty() {
+        if self.open.entries.is_empty() {
             return;
         }
-        let Draft { entries, mut encoded, positions, nanos, answer_bytes } =
-            mem::take(&mut self.draft);
+        let OpenBatch { entries, mut encoded, positions, nanos, answer_bytes } =
+            mem::take(&mut self.open);
         encoded.shrink_to_fit();
         let window_bytes = encoded.len() + answer_bytes + (entries.len() + 1) * ENTRY_BYTES;
         let outcomes = (positions > 0).then(|| {
@@ -222,9 +222,9 @@ impl<T> Receiver<T> {
         };
         let mut outcomes = outcomes.into_iter();
         Some(entries.into_iter().map(move |(tag, source)| match source {
-            Source::Nowhere => (tag, None),
-            Source::Batch => (tag, Some(outcomes.next().flatten().unwrap_or_else(lost))),
-            Source::Refused(refusal) => (tag, Some(Err(*refusal))),
+            Origin::Nowhere => (tag, None),
+            Origin::Batch => (tag, Some(outcomes.next().flatten().unwrap_or_else(lost))),
+            Origin::Refused(refusal) => (tag, Some(Err(*refusal))),
         }))
     }
 }

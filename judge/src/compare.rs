@@ -28,7 +28,7 @@ pub(crate) fn compare(truth: &Truth, output: impl Read) -> io::Result<Finding> {
         expected.clear();
         lines.read_line(&mut expected)?;
         let expected = expected.trim_end();
-        let (location, progress) = read_case(&mut tokens, expected, &mut found)?;
+        let (location, end) = read_case(&mut tokens, expected, &mut found)?;
         if found.eq_ignore_ascii_case(expected) {
             continue;
         }
@@ -36,13 +36,13 @@ pub(crate) fn compare(truth: &Truth, output: impl Read) -> io::Result<Finding> {
             None => first_wrong = Some(mismatch(truth, case, location, expected, &found)),
             Some(_) => later_wrong += 1,
         }
-        match progress {
-            Progress::Complete => {}
-            Progress::Ended => {
+        match end {
+            CaseEnd::Complete => {}
+            CaseEnd::Ended => {
                 later_wrong += truth.cases - case;
                 break;
             }
-            Progress::Lost => break,
+            CaseEnd::Lost => break,
         }
     }
     if let Some(mut finding) = first_wrong {
@@ -64,7 +64,7 @@ pub(crate) fn compare(truth: &Truth, output: impl Read) -> io::Result<Finding> {
 }
 
 /// How the reading of one case's tokens went.
-enum Progress {
+enum CaseEnd {
     Complete,
     /// The output has no more tokens.
     Ended,
@@ -77,21 +77,21 @@ fn read_case(
     tokens: &mut Tokens<impl Read>,
     expected: &str,
     found: &mut String,
-) -> io::Result<(Location, Progress)> {
+) -> io::Result<(Location, CaseEnd)> {
     found.clear();
     let mut start = None;
     for wanted in expected.split(' ') {
         let Some(token) = tokens.next_token(wanted.len() + SLACK)? else {
-            return Ok((start.unwrap_or(tokens.location()), Progress::Ended));
+            return Ok((start.unwrap_or(tokens.location()), CaseEnd::Ended));
         };
         let start = *start.get_or_insert(token.location);
         found.extend([if found.is_empty() { "" } else { " " }, token.text]);
         if token.is_cut {
             found.push('…');
-            return Ok((start, Progress::Lost));
+            return Ok((start, CaseEnd::Lost));
         }
     }
-    Ok((start.unwrap_or(tokens.location()), Progress::Complete))
+    Ok((start.unwrap_or(tokens.location()), CaseEnd::Complete))
 }
 
 fn mismatch(truth: &Truth, case: u64, location: Location, expected: &str, found: &str) -> Finding {

@@ -52,12 +52,12 @@ pub struct Security {
     /// The accepted bearer tokens. With none, no token is asked for.
     pub tokens: Vec<String>,
     /// Serve over TLS.
-    pub tls: Option<Tls>,
+    pub tls: Option<TlsFiles>,
 }
 
 /// Certificates and keys, as PEM.
 #[derive(Clone)]
-pub struct Tls {
+pub struct TlsFiles {
     /// The server's certificate chain.
     pub certificate: Vec<u8>,
     /// Its private key.

@@ -10,5 +10,5 @@ mod state;
 mod transport;
 mod work;
 
-pub use config::{Config, Security, Tls};
+pub use config::{Config, Security, TlsFiles};
 pub use server::{InMemory, ServeError, Server};

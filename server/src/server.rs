@@ -17,7 +17,7 @@ use tonic_health::ServingStatus;
 use tonic_health::server::HealthReporter;
 
 use crate::state::State;
-use crate::transport::{Router, Socket, Tokens, incoming, monitor};
+use crate::transport::{AcceptedTokens, Router, Socket, incoming, monitor};
 use crate::{Config, Security};
 
 /// Further calls on one connection wait in the client.
@@ -38,7 +38,7 @@ pub struct ServeError(#[from] transport::Error);
 pub struct Server {
     state: Arc<State>,
     transport: transport::Server,
-    tokens: Tokens,
+    tokens: AcceptedTokens,
 }
 
 /// Opens connections to a server inside this process. It stops when the last clone is dropped.
@@ -76,7 +76,7 @@ impl Server {
         Ok(Self {
             state: Arc::new(State::new(config)),
             transport,
-            tokens: Tokens::new(&security.tokens),
+            tokens: AcceptedTokens::new(&security.tokens),
         })
     }
 

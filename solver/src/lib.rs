@@ -20,7 +20,7 @@ mod limits;
 mod refusal;
 pub mod text;
 
-pub use any_game::{Reader, Shape, SolveError, Solver, Usage};
+pub use any_game::{Reader, Shape, SolveError, Solver, TableUsage};
 pub use count::{Count, ParseCountError};
 pub use engine::{Cancel, Cancelled, CoreBudget, CorePermit, Method, Nimber, TableStats};
 pub use games::double_move::{self, DoubleMove};

@@ -7,15 +7,15 @@ use nix::sys::resource::{UsageWho, getrusage};
 use nix::sys::time::TimeValLike;
 use perfectplay_proto::wire;
 
-use crate::race::{Bench, Runner, percentile};
+use crate::race::{Bench, Contender, percentile};
 use crate::support::inputs::{openings, small_prefixes};
-use crate::support::server::Server;
+use crate::support::server::ServerProcess;
 use crate::support::{BINARY, command};
 use crate::targets::faster;
 use crate::{heading, rounded, row, time};
 
 /// One-worker replicas, each on a core of its own where `taskset` exists.
-fn replicas(count: usize) -> Vec<Server> {
+fn replicas(count: usize) -> Vec<ServerProcess> {
     let start = |core: usize| {
         let pin = ["-c".to_owned(), core.to_string()];
         let can_pin =
@@ -24,7 +24,7 @@ fn replicas(count: usize) -> Vec<Server> {
         if can_pin {
             launcher.args(pin).arg(BINARY);
         }
-        Server::start_as(launcher, "127.0.0.1:0", &["--workers", "1"])
+        ServerProcess::start_as(launcher, "127.0.0.1:0", &["--workers", "1"])
     };
     (0..count).map(start).collect()
 }
@@ -39,8 +39,8 @@ pub(crate) fn run(bench: &Bench) {
     heading("Replicas", &["Work", "Time", "Ratio", "Target", ""]);
     let costly = bench.work(&openings(100_100, 200));
     let (two, one) = (
-        Runner { servers: &|| replicas(2), ..costly.ours("solve") },
-        Runner { servers: &|| replicas(1), ..costly.ours("solve") },
+        Contender { servers: &|| replicas(2), ..costly.ours("solve") },
+        Contender { servers: &|| replicas(1), ..costly.ours("solve") },
     );
     faster(bench, "200 openings near 100,000, two replicas against one", two, Some(one), 1.6);
 

@@ -24,12 +24,12 @@ pub(crate) fn run(bench: &Bench, plot: Option<&Path>) {
     let mut curves = Curves::default();
     for stones in STONES {
         let work = bench.work(&openings(stones, 1));
-        let mut runners = vec![work.ours("solve")];
+        let mut contenders = vec![work.ours("solve")];
         if stones <= 45 {
-            runners.push(work.ours("solve --method search"));
-            runners.extend(bench.peers("double-move").next().map(|peer| work.by(peer)));
+            contenders.push(work.ours("solve --method search"));
+            contenders.extend(bench.peers("double-move").next().map(|peer| work.by(peer)));
         }
-        let times = bench.race(&runners);
+        let times = bench.race(&contenders);
         let [direct, search, peer] = [0, 1, 2]
             .map(|index| times.get(index).map_or_else(String::new, |&seconds| time(seconds)));
         row(&[&stones.to_string(), &direct, &search, &peer]);

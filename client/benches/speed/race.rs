@@ -12,7 +12,7 @@ use tempfile::TempDir;
 
 use crate::modular;
 use crate::support::inputs::{answers_to, text_of};
-use crate::support::server::Server;
+use crate::support::server::ServerProcess;
 use crate::support::{BINARY, command};
 
 /// The first argument that makes this program call [`weigh`].
@@ -26,22 +26,22 @@ pub(crate) struct Bench {
 }
 
 /// An input file and its right output.
-pub(crate) struct Work {
+pub(crate) struct Workload {
     pub(crate) input: PathBuf,
     pub(crate) expected: String,
 }
 
 /// A command on some work.
-pub(crate) struct Runner<'a> {
+pub(crate) struct Contender<'a> {
     pub(crate) words: Vec<String>,
-    pub(crate) work: &'a Work,
+    pub(crate) work: &'a Workload,
     /// If there are any, each run gets these servers afresh, so that their tables are cold.
-    pub(crate) servers: &'a dyn Fn() -> Vec<Server>,
+    pub(crate) servers: &'a dyn Fn() -> Vec<ServerProcess>,
 }
 
-impl Work {
+impl Workload {
     /// `perfectplay` with these arguments.
-    pub(crate) fn ours(&self, arguments: &str) -> Runner<'_> {
+    pub(crate) fn ours(&self, arguments: &str) -> Contender<'_> {
         self.by(&[BINARY]
             .into_iter()
             .chain(arguments.split(' '))
@@ -49,8 +49,8 @@ impl Work {
             .collect::<Vec<_>>())
     }
 
-    pub(crate) fn by(&self, words: &[String]) -> Runner<'_> {
-        Runner { words: words.to_vec(), work: self, servers: &Vec::new }
+    pub(crate) fn by(&self, words: &[String]) -> Contender<'_> {
+        Contender { words: words.to_vec(), work: self, servers: &Vec::new }
     }
 }
 
@@ -86,15 +86,15 @@ impl Bench {
         self.folder.path().join(self.files.replace(self.files.get() + 1).to_string())
     }
 
-    pub(crate) fn file(&self, input: &str, expected: String) -> Work {
+    pub(crate) fn file(&self, input: &str, expected: String) -> Workload {
         let path = self.new_path();
         fs::write(&path, input).expect("a scratch file");
-        Work { input: path, expected }
+        Workload { input: path, expected }
     }
 
     /// The right output comes from the search where it reaches, and past that is held to the series
     /// modulo a prime.
-    pub(crate) fn work(&self, positions: &[Position]) -> Work {
+    pub(crate) fn work(&self, positions: &[Position]) -> Workload {
         let is_large = |position: &Position| match position {
             Position::DoubleMove(prefix) => prefix.stones() > 35,
             _ => false,
@@ -110,22 +110,22 @@ impl Bench {
     }
 
     /// The median seconds of each runner, over rounds in which all take turns.
-    pub(crate) fn race(&self, runners: &[Runner]) -> Vec<f64> {
-        let mut times = vec![Vec::new(); runners.len()];
+    pub(crate) fn race(&self, contenders: &[Contender]) -> Vec<f64> {
+        let mut times = vec![Vec::new(); contenders.len()];
         for _ in 0..self.runs {
-            runners
+            contenders
                 .iter()
                 .zip(&mut times)
-                .for_each(|(runner, times)| times.push(self.run(runner, &[]).0));
+                .for_each(|(contender, times)| times.push(self.run(contender, &[]).0));
         }
         times.into_iter().map(|times| percentile(times, 50)).collect()
     }
 
     /// The median peak of resident memory, in MiB.
-    pub(crate) fn peak_memory(&self, runner: &Runner) -> f64 {
+    pub(crate) fn peak_memory(&self, contender: &Contender) -> f64 {
         let this = std::env::current_exe().expect("the benchmark's own path");
         let weigh = |_| {
-            self.run(runner, &[&this.to_string_lossy(), WEIGH])
+            self.run(contender, &[&this.to_string_lossy(), WEIGH])
                 .1
                 .trim()
                 .parse::<f64>()
@@ -134,28 +134,28 @@ impl Bench {
         percentile((0..3).map(weigh).collect(), 50) / f64::from(1 << 20)
     }
 
-    fn run(&self, runner: &Runner, wrapper: &[&str]) -> (f64, String) {
-        let (output, servers) = (self.folder.path().join("output"), (runner.servers)());
-        let mut words = wrapper.iter().copied().chain(runner.words.iter().map(String::as_str));
+    fn run(&self, contender: &Contender, wrapper: &[&str]) -> (f64, String) {
+        let (output, servers) = (self.folder.path().join("output"), (contender.servers)());
+        let mut words = wrapper.iter().copied().chain(contender.words.iter().map(String::as_str));
         let mut command = command(words.next().expect("a command"));
         command.args(words).args(servers.iter().map(|server| format!("--server={}", server.url())));
         command
-            .stdin(File::open(&runner.work.input).expect("the input"))
+            .stdin(File::open(&contender.work.input).expect("the input"))
             .stdout(File::create(&output).expect("a scratch file"));
         let started = Instant::now();
         let ran = command
             .stderr(Stdio::piped())
             .output()
-            .unwrap_or_else(|error| panic!("{:?}: {error}", runner.words));
+            .unwrap_or_else(|error| panic!("{:?}: {error}", contender.words));
         let (seconds, errors) =
             (started.elapsed().as_secs_f64(), String::from_utf8_lossy(&ran.stderr).into_owned());
         let is_right = fs::read_to_string(&output).is_ok_and(|found| {
-            found.split_whitespace().eq(runner.work.expected.split_whitespace())
+            found.split_whitespace().eq(contender.work.expected.split_whitespace())
         });
         assert!(
             ran.status.success() && is_right,
             "{:?} gave a wrong answer: {errors}",
-            runner.words
+            contender.words
         );
         (seconds, errors)
     }

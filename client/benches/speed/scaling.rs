@@ -4,16 +4,16 @@ use std::fs;
 use std::os::unix::fs::symlink;
 use std::path::Path;
 
-use crate::race::{Bench, Runner, Work};
+use crate::race::{Bench, Contender, Workload};
 use crate::support::BINARY;
 use crate::support::inputs::{largest_pile_games, text_of};
 use crate::{heading, rounded, row, time};
 
 /// Fills a folder with a job of some size. Returns a line of shell to run there, in which `$0` is
 /// the binary, and that line's right output.
-type Job = fn(&Path, usize) -> (&'static str, String);
+type SetJob = fn(&Path, usize) -> (&'static str, String);
 
-const JOBS: [(&str, Job); 4] = [
+const JOBS: [(&str, SetJob); 4] = [
     ("`grade`, every test named `tN/test.in`", |folder, tests| {
         write_same_names(folder, tests, "t");
         ("\"$0\" grade tests --outputs work --format csv | grep -c ,ok,", tests.to_string())
@@ -50,7 +50,7 @@ fn write_same_names(folder: &Path, tests: usize, output_folder: &str) {
     }
 }
 
-fn prepare(bench: &Bench, job: Job, tests: usize) -> (Work, Vec<String>) {
+fn prepare(bench: &Bench, job: SetJob, tests: usize) -> (Workload, Vec<String>) {
     let folder = bench.new_path();
     let (line, expected) = job(&folder, tests);
     let words = ["sh", "-c", &format!("cd \"$1\" && {line}"), BINARY, &folder.to_string_lossy()];
@@ -61,9 +61,10 @@ pub(crate) fn run(bench: &Bench) {
     heading("Ten times the tests", &["Work", "3,000 tests", "30,000 tests", "Time", "Memory"]);
     for (name, job) in JOBS {
         let jobs = [3_000, 30_000].map(|tests| prepare(bench, job, tests));
-        let runners: Vec<Runner> = jobs.iter().map(|(work, words)| work.by(words)).collect();
-        let times = bench.race(&runners);
-        let memory: Vec<f64> = runners.iter().map(|runner| bench.peak_memory(runner)).collect();
+        let contenders: Vec<Contender> = jobs.iter().map(|(work, words)| work.by(words)).collect();
+        let times = bench.race(&contenders);
+        let memory: Vec<f64> =
+            contenders.iter().map(|contender| bench.peak_memory(contender)).collect();
         let [small, large] =
             [0, 1].map(|size| format!("{}, {} MiB", time(times[size]), rounded(memory[size])));
         let [time, memory] = [times, memory].map(|pair| format!("{}×", rounded(pair[1] / pair[0])));

@@ -12,9 +12,9 @@ use perfectplay_solver::{Cancel, Solver};
 use tonic_health::pb::HealthCheckRequest;
 use tonic_health::pb::health_client::HealthClient;
 
-use crate::race::{Bench, Work, percentile};
+use crate::race::{Bench, Workload, percentile};
 use crate::support::inputs::{answers_to, openings, small_prefixes, text_of};
-use crate::support::server::Server;
+use crate::support::server::ServerProcess;
 use crate::support::stock::{self, StalledCallers, assert_answers, connect, endless_work, open};
 use crate::support::{BINARY, command, eventually};
 use crate::{heading, rounded, row, time, verdict};
@@ -47,7 +47,8 @@ async fn throughput(bench: &Bench) {
         let solve = |position| solver.solve(position, Method::Direct, &cancel).ok();
         times[0].push(timed(async { answers.extend(copies.into_iter().map(solve)) }).await);
 
-        let (server, copies, mut remote) = (Server::start(&[]), positions.clone(), Vec::new());
+        let (server, copies, mut remote) =
+            (ServerProcess::start(&[]), positions.clone(), Vec::new());
         let client = Client::connect(server.url()).await.expect("the server");
         times[1].push(timed(async { remote = client.solve_all(copies).await }).await);
         assert!(remote.into_iter().map(Result::ok).eq(answers.iter().cloned()));
@@ -65,7 +66,7 @@ async fn throughput(bench: &Bench) {
 }
 
 async fn latency() {
-    let server = Server::start(&[]);
+    let server = ServerProcess::start(&[]);
     let (mut client, mut times) = (connect(&server).await, Vec::new());
     for _ in 0..5_000 {
         times.push(timed(assert_answers(&mut client)).await);
@@ -79,7 +80,7 @@ async fn latency() {
     ]);
 }
 
-fn start_client(server: &Server, work: &Work) -> Child {
+fn start_client(server: &ServerProcess, work: &Workload) -> Child {
     let input = File::open(&work.input).expect("the input");
     command(BINARY)
         .args(["solve", "--server", &server.url()])
@@ -91,7 +92,7 @@ fn start_client(server: &Server, work: &Work) -> Child {
 
 /// Each newcomer opens a connection of its own.
 async fn fairness(bench: &Bench) {
-    let server = Server::start(&[]);
+    let server = ServerProcess::start(&[]);
     let heavy = bench.file(&text_of(&openings(1_000_000, 20_000)), String::new());
     let bulk = bench.file(&text_of(&small_prefixes(1, 1_000_000)), String::new());
     let mut others = [start_client(&server, &heavy), start_client(&server, &bulk)];
@@ -130,7 +131,7 @@ async fn fairness(bench: &Bench) {
 }
 
 async fn cancellation() {
-    let (server, mut times) = (Server::start(&["--table-memory", "0"]), Vec::new());
+    let (server, mut times) = (ServerProcess::start(&["--table-memory", "0"]), Vec::new());
     for round in 0..20 {
         let replies = open(&mut connect(&server).await, stream::iter([endless_work()])).await;
         thread::sleep(Duration::from_millis(20 + 7 * round));
@@ -147,7 +148,7 @@ async fn cancellation() {
 }
 
 async fn hoarding(what: &str, messages: fn(usize) -> BoxStream<'static, SolveStreamRequest>) {
-    let server = Server::start(&["--table-memory", "8MiB"]);
+    let server = ServerProcess::start(&["--table-memory", "8MiB"]);
     let _hoarders = StalledCallers::start(&server, (0..128).map(messages)).await;
     let sample = |_| {
         thread::sleep(Duration::from_millis(50));

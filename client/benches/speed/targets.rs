@@ -4,13 +4,13 @@ use std::fs;
 
 use fastrand::Rng;
 
-use crate::race::{Bench, Runner, Work};
+use crate::race::{Bench, Contender, Workload};
 use crate::support::inputs::{largest_pile_games, openings, small_prefixes};
 use crate::support::prefixes::live_prefix;
-use crate::support::server::Server;
+use crate::support::server::ServerProcess;
 use crate::{heading, rounded, row, time as shown, verdict};
 
-fn wide_piles(bench: &Bench) -> Work {
+fn wide_piles(bench: &Bench) -> Workload {
     let read = |extension: &str| {
         fs::read_to_string(format!(
             "{}/../cases/pile-pairs/wide.{extension}",
@@ -36,7 +36,7 @@ pub(crate) fn time(bench: &Bench) {
     ]);
 
     let bulk = bench.work(&small_prefixes(1, 1_000_000));
-    let over_tcp = Runner { servers: &|| vec![Server::start(&[])], ..bulk.ours("solve") };
+    let over_tcp = Contender { servers: &|| vec![ServerProcess::start(&[])], ..bulk.ours("solve") };
     let baseline = bench.peers("double-move").next().map(|peer| bulk.by(peer));
     faster(bench, "1,000,000 live prefixes, n ≤ 35, over TCP", over_tcp, baseline, 3.0);
 
@@ -81,15 +81,16 @@ fn against_b(bench: &Bench) {
         ("`pile-pairs/wide`, piles to 10,000", wide.ours("solve"), 10.0),
     ];
     let goals = ours.each_ref().map(|&(name, _, goal)| (name, goal));
-    let runners: Vec<Runner> = ours
+    let contenders: Vec<Contender> = ours
         .into_iter()
-        .map(|(_, runner, _)| runner)
+        .map(|(_, contender, _)| contender)
         .chain(bench.peers("double-move").map(|peer| contest.by(peer)))
         .collect();
-    let times = bench.race(&runners);
+    let times = bench.race(&contenders);
     let in_b = |seconds: f64| times.get(goals.len()).map(|b| seconds / b);
-    for (runner, &seconds) in runners.iter().zip(&times).skip(goals.len()) {
-        let name = runner.words.last().and_then(|word| word.rsplit('/').next()).unwrap_or_default();
+    for (contender, &seconds) in contenders.iter().zip(&times).skip(goals.len()) {
+        let name =
+            contender.words.last().and_then(|word| word.rsplit('/').next()).unwrap_or_default();
         row(&[
             &format!("`35 0` by the peer `{name}`"),
             &shown(seconds),
@@ -111,7 +112,13 @@ fn against_b(bench: &Bench) {
     }
 }
 
-pub(crate) fn faster(bench: &Bench, name: &str, ours: Runner, other: Option<Runner>, goal: f64) {
+pub(crate) fn faster(
+    bench: &Bench,
+    name: &str,
+    ours: Contender,
+    other: Option<Contender>,
+    goal: f64,
+) {
     let times = bench.race(&[ours].into_iter().chain(other).collect::<Vec<_>>());
     let ratio = times.get(1).map_or("needs `--peer`".to_owned(), |other| {
         format!("{}× as fast as {}", rounded(other / times[0]), shown(*other))
@@ -155,7 +162,10 @@ pub(crate) fn memory(bench: &Bench) {
     let text = fs::read_to_string(&million.input).expect("the input");
     let ten_million = bench.file(&text.repeat(10), million.expected.repeat(10));
     let [small, large] = [&million, &ten_million].map(|work| {
-        bench.peak_memory(&Runner { servers: &|| vec![Server::start(&[])], ..work.ours("solve") })
+        bench.peak_memory(&Contender {
+            servers: &|| vec![ServerProcess::start(&[])],
+            ..work.ours("solve")
+        })
     });
     row(&["The client, 1,000,000 positions", &rounded(small), "", ""]);
     // Two runs on the same input differ by a few percent.

@@ -20,7 +20,7 @@ use tonic::metadata::AsciiMetadataValue;
 use tonic::transport::Endpoint;
 use tower::service_fn;
 
-use super::tls::Tls;
+use super::tls::TlsClient;
 use super::{Credentials, REACH_TIME, Route};
 use crate::Error;
 
@@ -40,7 +40,7 @@ pub(crate) struct Remote {
     host: String,
     port: u16,
     endpoint: Endpoint,
-    tls: Option<Arc<Tls>>,
+    tls: Option<Arc<TlsClient>>,
     authorization: Option<AsciiMetadataValue>,
     routes: Mutex<HashMap<SocketAddr, Arc<Route>>>,
 }
@@ -89,7 +89,8 @@ impl Target {
         let url = format!("{scheme}://{}:{port}", authority.host());
         let host = authority.host().trim_matches(['[', ']']).to_owned();
 
-        let tls = (scheme == Scheme::HTTPS).then(|| Tls::new(&host, credentials).map(Arc::new));
+        let tls =
+            (scheme == Scheme::HTTPS).then(|| TlsClient::new(&host, credentials).map(Arc::new));
         let tls = tls.transpose().map_err(|cause| bad(&cause))?;
         // The connector does TLS, so only the requests' origin may say https.
         let origin: Uri = url.parse().map_err(|_| bad("it is not a valid URL"))?;
@@ -156,7 +157,7 @@ impl Remote {
 
 async fn connect(
     address: SocketAddr,
-    tls: Option<Arc<Tls>>,
+    tls: Option<Arc<TlsClient>>,
 ) -> io::Result<impl AsyncRead + AsyncWrite> {
     let stream = TcpStream::connect(address).await?;
     stream.set_nodelay(true)?;

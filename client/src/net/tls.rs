@@ -24,7 +24,7 @@ use super::Credentials;
 /// Our server speaks first, but a proxy that accepts the certificate may wait for the client.
 const VERDICT_TIME: Duration = Duration::from_secs(1);
 
-pub(crate) struct Tls {
+pub(crate) struct TlsClient {
     config: ClientConfig,
     host: ServerName<'static>,
 }
@@ -57,7 +57,7 @@ fn certificates(pem: &[u8], whose: &str) -> Result<Vec<CertificateDer<'static>>,
         .ok_or_else(|| format!("the {whose} file holds no PEM certificate"))
 }
 
-impl Tls {
+impl TlsClient {
     pub(crate) fn new(host: &str, credentials: &Credentials) -> Result<Self, String> {
         let mut roots = RootCertStore::empty();
         roots.add_parsable_certificates(match &credentials.authority {

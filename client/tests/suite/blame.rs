@@ -6,7 +6,7 @@ use std::process::Stdio;
 use nix::sys::signal::Signal;
 
 use crate::support::eventually;
-use crate::support::server::Server;
+use crate::support::server::ServerProcess;
 use crate::workdir::{Ran, Workdir, finish, signal, zip_of};
 
 fn statuses(ran: &Ran) -> String {
@@ -66,7 +66,7 @@ fn a_test_that_cannot_be_read_may_belong_to_any_subtask() {
 #[test]
 fn tests_that_a_lost_server_leaves_unsolved_are_not_awarded() {
     let (workdir, server) =
-        (Workdir::with(&[("t/0.in", "2 0"), ("s/0.out", "4 4")]), Server::start(&[]));
+        (Workdir::with(&[("t/0.in", "2 0"), ("s/0.out", "4 4")]), ServerProcess::start(&[]));
     for test in 1..40 {
         workdir.write(&format!("t/{test}.in"), format!("{} 0\n", 1_000_000 - test).repeat(2));
         workdir.write(&format!("s/{test}.out"), "junk");
@@ -83,7 +83,7 @@ fn tests_that_a_lost_server_leaves_unsolved_are_not_awarded() {
 
 #[test]
 fn there_is_no_score_if_no_test_was_judged() {
-    let (workdir, server) = (Workdir::with(&[("s/1.out", "4 4")]), Server::start(&[]));
+    let (workdir, server) = (Workdir::with(&[("s/1.out", "4 4")]), ServerProcess::start(&[]));
     let flags = format!("--server {} --retry-for 0 --format jsonl", server.url());
     let mut grader = workdir.spawn(&format!("grade - --outputs s {flags}"));
     let mut stdin = grader.stdin.take().unwrap();
@@ -187,7 +187,7 @@ fn each_input_is_read_once() {
 
 #[test]
 fn an_input_that_is_edited_during_the_run_costs_no_points() {
-    let (workdir, server) = (Workdir::with(&[("t/1.in", "2 0")]), Server::start(&[]));
+    let (workdir, server) = (Workdir::with(&[("t/1.in", "2 0")]), ServerProcess::start(&[]));
     // These keep the grader busy between solving the first input and running the program.
     for test in 2..22 {
         workdir.write(&format!("t/{test}.in"), format!("{} 0", 1_000_000 - test));

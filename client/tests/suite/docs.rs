@@ -4,7 +4,7 @@
 use std::collections::BTreeSet;
 use std::fs;
 
-use crate::support::server::Server;
+use crate::support::server::ServerProcess;
 use crate::workdir::{Workdir, repository};
 
 /// The words of an output, without the times and memory that differ from run to run.
@@ -43,7 +43,7 @@ fn the_pages_run_as_written() {
     for page in ["README.md", "docs/commands.md", "docs/grading.md"] {
         assert_page_runs(page, "");
     }
-    let server = Server::start(&[]);
+    let server = ServerProcess::start(&[]);
     assert_page_runs("docs/grading.md", &format!("export PERFECTPLAY_SERVER={};", server.url()));
 }
 
@@ -67,7 +67,7 @@ fn every_flag_and_metric_is_documented() {
         assert_eq!(&flags - &documented, BTreeSet::new(), "{command}");
     }
 
-    let page = Server::start(&[]).get("/metrics");
+    let page = ServerProcess::start(&[]).get("/metrics");
     let mut names = Vec::new();
     for line in page.lines().filter_map(|line| line.strip_prefix("# TYPE perfectplay_")) {
         let (name, kind) = line.split_once(' ').unwrap();

@@ -11,7 +11,7 @@ use nix::sys::signal::Signal;
 use perfectplay::Method::Direct;
 
 use crate::support::inputs::{answers_to, openings, small_prefixes, text_of};
-use crate::support::server::Server;
+use crate::support::server::ServerProcess;
 use crate::support::{BINARY, command, eventually};
 use crate::workdir::{Ran, Workdir, finish, signal};
 
@@ -27,7 +27,7 @@ static BATCH: LazyLock<[String; 2]> = LazyLock::new(|| {
     [text_of(&positions), answers_to(&positions, Direct)]
 });
 
-fn start_batch(servers: &[&Server], flags: &str) -> (Workdir, Child) {
+fn start_batch(servers: &[&ServerProcess], flags: &str) -> (Workdir, Child) {
     let workdir = Workdir::with(&[("a.in", &BATCH[0])]);
     let urls: Vec<String> = servers.iter().map(|server| server.url()).collect();
     let mut command =
@@ -37,7 +37,7 @@ fn start_batch(servers: &[&Server], flags: &str) -> (Workdir, Child) {
     (workdir, client)
 }
 
-fn wait_for_work_in_flight(server: &Server) {
+fn wait_for_work_in_flight(server: &ServerProcess) {
     eventually("the replica is at work", || {
         server.metric("positions_total") > 0.0 && server.metric("busy_workers") > 0.0
     });
@@ -52,7 +52,8 @@ fn assert_nothing_lost(workdir: &Workdir, client: Child) -> Ran {
 #[test]
 fn the_others_take_over_from_a_replica_that_dies_or_freezes() {
     for (fault, cause) in [(Signal::SIGKILL, "resending"), (Signal::SIGSTOP, "no heartbeat")] {
-        let (victim, survivor) = (Server::start(&ONE_WORKER), Server::start(&ONE_WORKER));
+        let (victim, survivor) =
+            (ServerProcess::start(&ONE_WORKER), ServerProcess::start(&ONE_WORKER));
         let (workdir, client) = start_batch(&[&victim, &survivor], "");
         wait_for_work_in_flight(&victim);
         signal(&victim.child, fault);
@@ -63,14 +64,14 @@ fn the_others_take_over_from_a_replica_that_dies_or_freezes() {
 #[test]
 fn a_lone_replica_may_restart_and_gets_only_what_is_unanswered() {
     for how in [Signal::SIGKILL, Signal::SIGTERM] {
-        let mut server = Server::start(&ONE_WORKER);
+        let mut server = ServerProcess::start(&ONE_WORKER);
         let (workdir, client) = start_batch(&[&server], "");
         eventually("answers have come", || {
             workdir.path("out").exists() && workdir.read("out").lines().count() > 5_000
         });
         signal(&server.child, how);
         server.child.wait().unwrap();
-        let again = Server::start_as(command(BINARY), &server.address, &ONE_WORKER);
+        let again = ServerProcess::start_as(command(BINARY), &server.address, &ONE_WORKER);
         assert_nothing_lost(&workdir, client);
         assert!((1.0..56_000.0).contains(&again.metric("positions_total")));
     }
@@ -78,13 +79,13 @@ fn a_lone_replica_may_restart_and_gets_only_what_is_unanswered() {
 
 #[test]
 fn a_replica_that_comes_late_joins_the_batch() {
-    let (first, mut late) = (Server::start(&ONE_WORKER), Server::start(&ONE_WORKER));
+    let (first, mut late) = (ServerProcess::start(&ONE_WORKER), ServerProcess::start(&ONE_WORKER));
     late.child.kill().unwrap();
     late.child.wait().unwrap();
     let (workdir, client) = start_batch(&[&first, &late], "");
     wait_for_work_in_flight(&first);
     signal(&first.child, Signal::SIGSTOP);
-    let late = Server::start_as(command(BINARY), &late.address, &ONE_WORKER);
+    let late = ServerProcess::start_as(command(BINARY), &late.address, &ONE_WORKER);
     eventually("the late replica gets work", || late.metric("positions_total") > 0.0);
     signal(&first.child, Signal::SIGCONT);
     assert_nothing_lost(&workdir, client);
@@ -92,7 +93,7 @@ fn a_replica_that_comes_late_joins_the_batch() {
 
 #[test]
 fn with_no_replica_left_the_client_keeps_what_it_has_and_names_the_rest() {
-    let server = Server::start(&ONE_WORKER);
+    let server = ServerProcess::start(&ONE_WORKER);
     let (workdir, client) = start_batch(&[&server], "--retry-for 1s");
     eventually("answers have come", || {
         workdir.path("out").exists() && !workdir.read("out").is_empty()
@@ -114,12 +115,12 @@ fn with_no_replica_left_the_client_keeps_what_it_has_and_names_the_rest() {
 
 #[test]
 fn a_few_costly_positions_reach_every_replica() {
-    let servers = [(); 3].map(|()| Server::start(&["--workers", "4"]));
+    let servers = [(); 3].map(|()| ServerProcess::start(&["--workers", "4"]));
     let workdir = Workdir::with(&[("a.in", &text_of(&openings(300_000, 3)))]);
     workdir
         .run(&format!(
             "solve a.in --server {}",
-            servers.each_ref().map(Server::url).join(" --server ")
+            servers.each_ref().map(ServerProcess::url).join(" --server ")
         ))
         .exits(0);
     assert_eq!(servers.each_ref().map(|server| server.metric("positions_total")), [1.0; 3]);
@@ -127,7 +128,7 @@ fn a_few_costly_positions_reach_every_replica() {
 
 #[test]
 fn a_client_that_was_stopped_goes_on() {
-    let server = Server::start(&ONE_WORKER);
+    let server = ServerProcess::start(&ONE_WORKER);
     let (workdir, client) = start_batch(&[&server], "--retry-for 1s");
     wait_for_work_in_flight(&server);
     signal(&client, Signal::SIGSTOP);
@@ -139,9 +140,9 @@ fn a_client_that_was_stopped_goes_on() {
 const POISON: [u8; 6] = [21, 22, 23, 24, 25, 26];
 
 /// Relays to `servers`. The first `cuts` times that [`POISON`] passes, every connection breaks.
-fn cutting_relays(servers: &[Server], cuts: usize) -> String {
+fn cutting_relays(servers: &[ServerProcess], cuts: usize) -> String {
     let state = Arc::new(Mutex::new((cuts, Vec::<TcpStream>::new())));
-    let relay_to = |server: &Server| {
+    let relay_to = |server: &ServerProcess| {
         let (listener, upstream) =
             (TcpListener::bind("127.0.0.1:0").unwrap(), server.address.clone());
         let (address, state) = (listener.local_addr().unwrap().to_string(), Arc::clone(&state));
@@ -172,7 +173,7 @@ fn cutting_relays(servers: &[Server], cuts: usize) -> String {
 
 #[test]
 fn a_position_that_fails_everywhere_is_given_up_alone() {
-    let servers = [Server::start(&[])];
+    let servers = [ServerProcess::start(&[])];
     let solve = format!("solve --server {}", cutting_relays(&servers, usize::MAX));
     let ran = Workdir::with(&[]).pipe("2 0\n30 3\n21 22\n23 24\n25 26\n1 0\n", &solve);
     ran.is(3, "4 4\nerror\n4 0\n").says("case 2 of <stdin> has no answer: gave up after 6 failed");
@@ -180,7 +181,7 @@ fn a_position_that_fails_everywhere_is_given_up_alone() {
 
 #[test]
 fn one_break_of_every_connection_is_one_failed_attempt() {
-    let servers = [(); 8].map(|()| Server::start(&ONE_WORKER));
+    let servers = [(); 8].map(|()| ServerProcess::start(&ONE_WORKER));
     // It is costly, so the client finds all the replicas before it sends.
     let workdir = Workdir::with(&[("a.in", "50000 3\n21 22\n23 24\n25 26\n")]);
     let line =

@@ -6,12 +6,12 @@ use perfectplay::{Client, Error, Method, RefusalCode};
 use crate::support::eventually;
 use crate::support::inputs::{answers_to, openings, small_prefixes};
 use crate::support::prefixes::prefix;
-use crate::support::server::Server;
+use crate::support::server::ServerProcess;
 
 #[tokio::test]
 async fn outcomes_come_in_order_from_either_kind_of_client() {
     let (server, positions) =
-        (Server::start(&[]), [openings(50_000, 3), small_prefixes(1, 10_000)].concat());
+        (ServerProcess::start(&[]), [openings(50_000, 3), small_prefixes(1, 10_000)].concat());
     for client in [Client::embedded().await.unwrap(), Client::connect(server.url()).await.unwrap()]
     {
         // Spawning shows that the future is `Send`.
@@ -47,7 +47,7 @@ async fn an_endless_stream_is_read_only_a_window_ahead() {
 
 #[tokio::test(flavor = "multi_thread")]
 async fn dropping_a_stream_cancels_its_work() {
-    let server = Server::start(&[]);
+    let server = ServerProcess::start(&[]);
     let client = Client::connect(server.url()).await.unwrap();
     {
         let mut outcomes = pin!(

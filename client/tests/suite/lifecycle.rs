@@ -10,7 +10,7 @@ use tonic_health::pb::HealthCheckRequest;
 use tonic_health::pb::health_check_response::ServingStatus;
 use tonic_health::pb::health_client::HealthClient;
 
-use crate::support::server::Server;
+use crate::support::server::ServerProcess;
 use crate::support::stock::{
     self, assert_answers, batch, connect, double_move, endless_work, left_open, open, unary,
 };
@@ -20,7 +20,7 @@ use crate::workdir::{Workdir, signal};
 
 #[tokio::test(flavor = "multi_thread")]
 async fn sigterm_finishes_accepted_work_and_nothing_holds_the_exit() {
-    let mut server = Server::start(&["--drain", "10m"]);
+    let mut server = ServerProcess::start(&["--drain", "10m"]);
     let mut client = connect(&server).await;
     let _silent = TcpStream::connect(&server.address).unwrap();
     let idle = open(&mut client, left_open(vec![])).await;
@@ -54,7 +54,7 @@ async fn sigterm_finishes_accepted_work_and_nothing_holds_the_exit() {
 
 #[tokio::test(flavor = "multi_thread")]
 async fn work_that_does_not_fit_the_drain_ends_as_unavailable() {
-    let mut server = Server::start(&["--drain", "200ms"]);
+    let mut server = ServerProcess::start(&["--drain", "200ms"]);
     let replies = open(&mut connect(&server).await, stream::iter([endless_work()])).await;
     eventually("the work starts", || server.metric("busy_workers") > 0.0);
     signal(&server.child, Signal::SIGTERM);
@@ -64,7 +64,7 @@ async fn work_that_does_not_fit_the_drain_ends_as_unavailable() {
 
 #[tokio::test(flavor = "multi_thread")]
 async fn a_second_signal_exits_at_once() {
-    let mut server = Server::start(&["--drain", "10m"]);
+    let mut server = ServerProcess::start(&["--drain", "10m"]);
     let replies = open(&mut connect(&server).await, stream::iter([endless_work()])).await;
     eventually("the work starts", || server.metric("busy_workers") > 0.0);
     signal(&server.child, Signal::SIGTERM);
@@ -78,7 +78,7 @@ async fn a_second_signal_exits_at_once() {
 async fn calls_show_in_logs_and_metrics() {
     let mut launcher = command(BINARY);
     launcher.env("RUST_LOG", "info,perfectplay_server=debug");
-    let server = Server::start_as(launcher, "127.0.0.1:0", &["--workers", "1"]);
+    let server = ServerProcess::start_as(launcher, "127.0.0.1:0", &["--workers", "1"]);
     assert_answers(&mut connect(&server).await).await;
     eventually("the call is logged", || server.log.lock().unwrap().contains("call ended"));
     let record: Value =
@@ -102,7 +102,7 @@ async fn calls_show_in_logs_and_metrics() {
 
 #[test]
 fn a_port_in_use_is_named() {
-    let server = Server::start(&[]);
+    let server = ServerProcess::start(&[]);
     Workdir::with(&[])
         .run(&format!("serve --listen {}", server.address))
         .exits(3)

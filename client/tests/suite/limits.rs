@@ -13,7 +13,7 @@ use tonic::{Code, Status};
 use tonic_health::pb::health_client::HealthClient;
 use tower::ServiceExt;
 
-use crate::support::server::Server;
+use crate::support::server::ServerProcess;
 use crate::support::stock::{
     self, StalledCallers, assert_answers, batch, connect, double_move, left_open, open, unary,
 };
@@ -22,7 +22,7 @@ use crate::transport::drain;
 use crate::workdir::Workdir;
 
 /// Calls `Solve` with these very bytes as the message.
-async fn send_raw(server: &Server, message: &[u8], is_gzip: bool) -> Status {
+async fn send_raw(server: &ServerProcess, message: &[u8], is_gzip: bool) -> Status {
     let framed =
         [&[u8::from(is_gzip)][..], &(message.len() as u32).to_be_bytes(), message].concat();
     let request = http::Request::post(perfectplay_proto::SOLVE)
@@ -50,7 +50,7 @@ fn assert_exhausted(status: &Status, flag: &str) {
 
 #[tokio::test]
 async fn messages_are_measured_before_they_can_swell() {
-    let server = Server::start(&[]);
+    let server = ServerProcess::start(&[]);
     let empty_items = [0x0a, 0].repeat(8 << 20);
     assert_exhausted(&send_raw(&server, &empty_items, false).await, "--max-batch");
     assert_exhausted(&send_raw(&server, &gzip(&empty_items), true).await, "--max-batch");
@@ -80,7 +80,7 @@ async fn messages_are_measured_before_they_can_swell() {
 
 #[tokio::test]
 async fn batches_before_an_oversize_one_are_still_answered() {
-    let server = Server::start(&["--max-batch", "2"]);
+    let server = ServerProcess::start(&["--max-batch", "2"]);
     let messages = [2, 3].map(|len| batch(vec![double_move(0, 2, &[]); len]));
     let (results, ending) =
         drain(open(&mut connect(&server).await, stream::iter(messages)).await).await;
@@ -90,8 +90,14 @@ async fn batches_before_an_oversize_one_are_still_answered() {
 
 #[tokio::test(flavor = "multi_thread")]
 async fn hoarders_neither_fill_the_memory_nor_starve_others() {
-    let server =
-        Server::start(&["--workers", "2", "--table-memory", "8MiB", "--stall-timeout", "1s"]);
+    let server = ServerProcess::start(&[
+        "--workers",
+        "2",
+        "--table-memory",
+        "8MiB",
+        "--stall-timeout",
+        "1s",
+    ]);
     let stalled = StalledCallers::start(&server, (0..96).map(stock::greedy)).await;
     let workdir = Workdir::with(&[("a.in", "999999 0\n2 0\n")]);
     let mut newcomer = workdir.spawn(&format!("solve a.in -o out --server {}", server.url()));
@@ -107,7 +113,7 @@ async fn hoarders_neither_fill_the_memory_nor_starve_others() {
 #[tokio::test(flavor = "multi_thread")]
 async fn a_full_server_names_its_limit_and_still_answers_health_checks() {
     for flag in ["--max-streams", "--max-connections"] {
-        let server = Server::start(&[flag, "1", "--stall-timeout", "10m"]);
+        let server = ServerProcess::start(&[flag, "1", "--stall-timeout", "10m"]);
         let _held = open(&mut connect(&server).await, left_open(vec![])).await;
         assert_exhausted(&connect(&server).await.solve(unary([])).await.unwrap_err(), flag);
         let health = HealthClient::new(stock::channel(&server).await)
@@ -122,7 +128,7 @@ async fn a_full_server_names_its_limit_and_still_answers_health_checks() {
 
 #[tokio::test(flavor = "multi_thread")]
 async fn idle_callers_give_way_only_when_others_wait() {
-    let server = Server::start(&[
+    let server = ServerProcess::start(&[
         "--max-streams",
         "1",
         "--max-connections",
@@ -141,7 +147,7 @@ async fn idle_callers_give_way_only_when_others_wait() {
 #[tokio::test(flavor = "multi_thread")]
 async fn heartbeats_do_not_keep_a_half_sent_message_in_its_slot() {
     // Longer than the time between heartbeats.
-    let server = Server::start(&["--max-streams", "1", "--stall-timeout", "5s"]);
+    let server = ServerProcess::start(&["--max-streams", "1", "--stall-timeout", "5s"]);
     let header = Ok::<_, Status>(Bytes::from_static(&[0, 0, 0, 0, 9]));
     let body = tonic::body::Body::new(StreamBody::new(left_open(vec![header.map(Frame::data)])));
     let request = http::Request::post(perfectplay_proto::SOLVE_STREAM).body(body).unwrap();
@@ -154,7 +160,7 @@ async fn heartbeats_do_not_keep_a_half_sent_message_in_its_slot() {
 async fn running_out_of_descriptors_is_survived_quietly() {
     let mut launcher = command("sh");
     launcher.args(["-c", "ulimit -n 32; exec \"$0\" \"$@\"", BINARY]);
-    let server = Server::start_as(launcher, "127.0.0.1:0", &[]);
+    let server = ServerProcess::start_as(launcher, "127.0.0.1:0", &[]);
     let crowd: Vec<_> = (0..40).map(|_| TcpStream::connect(&server.address).unwrap()).collect();
     let warnings = || server.log.lock().unwrap().matches("cannot accept").count();
     eventually("the descriptors run out", || warnings() > 0);
@@ -170,7 +176,7 @@ async fn running_out_of_descriptors_is_survived_quietly() {
 #[test]
 #[ignore = "waits 40 seconds"]
 fn a_peer_that_stops_answering_pings_is_dropped() {
-    let server = Server::start(&[]);
+    let server = ServerProcess::start(&[]);
     let mut peer = TcpStream::connect(&server.address).unwrap();
     peer.write_all(b"PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n\0\0\0\x04\0\0\0\0\0").unwrap();
     peer.set_read_timeout(Some(Duration::from_secs(120))).unwrap();

@@ -12,7 +12,7 @@ enum Part {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum Link {
+enum Joining {
     OneStone,
     OneComponent,
     Apart,
@@ -24,11 +24,11 @@ enum Link {
 enum Mutant {
     None,
     /// This player's announcement of this kind loses one plan too many.
-    Miscounted(usize, [Part; 2], Link),
+    Miscounted(usize, [Part; 2], Joining),
     /// This player's clash is charged to the other, if it comes in the first or the last two turns.
     ClashMischarged {
         player: usize,
-        link: Link,
+        link: Joining,
         is_early: bool,
     },
     EarlyClashIsAlices,
@@ -94,13 +94,13 @@ fn solve(numbers: &[usize], mutant: Mutant) -> [u64; 2] {
             _ => Part::Tree,
         });
         let link = if pair[0] == pair[1] {
-            Link::OneStone
+            Joining::OneStone
         } else if a == b {
-            Link::OneComponent
+            Joining::OneComponent
         } else if parts == [Part::Tree; 2] {
-            Link::Trees(size(&names, a).cmp(&size(&names, b)))
+            Joining::Trees(size(&names, a).cmp(&size(&names, b)))
         } else {
-            Link::Apart
+            Joining::Apart
         };
         let ways = |name: usize| if is_cyclic[name] { 0 } else { alive / size(&names, name) };
         let (survivors, is_clash) = (ways(a) + ways(b), parts == [Part::Cyclic; 2]);
@@ -182,19 +182,20 @@ fn mutants() -> Vec<(Mutant, usize)> {
     all.extend((0..17).map(|most| (Mutant::MergesOnlyUpTo(most), subtask(2 * most as usize + 2))));
     all.extend((1..=8).map(|size| (Mutant::NeverMergesSize(size), 35)));
     for player in 0..2 {
-        for link in [Link::OneStone, Link::OneComponent, Link::Apart] {
+        for link in [Joining::OneStone, Joining::OneComponent, Joining::Apart] {
             all.push((Mutant::ClashMischarged { player, link, is_early: true }, 10));
             all.push((Mutant::ClashMischarged { player, link, is_early: false }, 4));
         }
-        let within = [(Single, Link::OneStone), (Tree, Link::OneStone), (Tree, Link::OneComponent)];
+        let within =
+            [(Single, Joining::OneStone), (Tree, Joining::OneStone), (Tree, Joining::OneComponent)];
         let mut kinds = within.map(|(part, link)| ([part; 2], link)).to_vec();
         kinds.extend(
             [Ordering::Less, Ordering::Equal, Ordering::Greater]
-                .map(|order| ([Tree; 2], Link::Trees(order))),
+                .map(|order| ([Tree; 2], Joining::Trees(order))),
         );
-        kinds.push(([Single; 2], Link::Apart));
+        kinds.push(([Single; 2], Joining::Apart));
         for [a, b] in [[Single, Tree], [Single, Cyclic], [Tree, Cyclic]] {
-            kinds.extend([([a, b], Link::Apart), ([b, a], Link::Apart)]);
+            kinds.extend([([a, b], Joining::Apart), ([b, a], Joining::Apart)]);
         }
         all.extend(
             kinds.into_iter().map(|(parts, link)| (Mutant::Miscounted(player, parts, link), 25)),

@@ -3,7 +3,7 @@ use tonic::Code;
 use tonic_health::pb::HealthCheckRequest;
 use tonic_health::pb::health_client::HealthClient;
 
-use crate::support::server::Server;
+use crate::support::server::ServerProcess;
 use crate::support::stock::{self, connect, unary};
 use crate::support::{BINARY, command, eventually};
 use crate::workdir::{Ran, Workdir};
@@ -35,14 +35,14 @@ fn secrets() -> Workdir {
     workdir
 }
 
-fn serve(workdir: &Workdir, flags: &str) -> Server {
+fn serve(workdir: &Workdir, flags: &str) -> ServerProcess {
     let mut launcher = command(BINARY);
     launcher.current_dir(workdir.path("")).env("RUST_LOG", "trace");
-    Server::start_as(launcher, "127.0.0.1:0", &flags.split(' ').collect::<Vec<_>>())
+    ServerProcess::start_as(launcher, "127.0.0.1:0", &flags.split(' ').collect::<Vec<_>>())
 }
 
 /// With an hour of patience, a client that retried a refusal would hang the test.
-fn solve(workdir: &Workdir, start_of_url: &str, server: &Server, flags: &str) -> Ran {
+fn solve(workdir: &Workdir, start_of_url: &str, server: &ServerProcess, flags: &str) -> Ran {
     let port = server.address.rsplit_once(':').unwrap().1;
     workdir.run(&format!("solve a.in --retry-for 1h --server {start_of_url}:{port} {flags}"))
 }

@@ -9,7 +9,7 @@ use perfectplay::{Client, Method, Position};
 use crate::support::eventually;
 use crate::support::inputs::{answers_to, pile_game};
 use crate::support::prefixes::random_prefix;
-use crate::support::server::Server;
+use crate::support::server::ServerProcess;
 
 const CLIENTS: u64 = 6;
 
@@ -51,7 +51,7 @@ async fn careless_client(url: Arc<str>, mut rng: Rng, rounds: u64) -> usize {
 
 #[tokio::test(flavor = "multi_thread")]
 async fn every_answer_is_right_and_the_server_returns_to_rest() {
-    let server = Server::start(&["--table-memory", "32KiB", "--workers", "2"]);
+    let server = ServerProcess::start(&["--table-memory", "32KiB", "--workers", "2"]);
     let (memory, threads, descriptors) = server.footprint();
     let (url, seed, rounds) =
         (Arc::<str>::from(server.url()), setting("SOAK_SEED", 1), setting("SOAK_ROUNDS", 12));

@@ -9,7 +9,7 @@ use serde_json::json;
 use crate::support::eventually;
 use crate::support::inputs::{answers_to, largest_pile_games, openings, small_prefixes, text_of};
 use crate::support::prefixes::{live_prefix, random_prefix};
-use crate::support::server::Server;
+use crate::support::server::ServerProcess;
 use crate::workdir::{Workdir, finish, repository, signal};
 
 fn assert_case(name: &str, flags: &str) {
@@ -65,7 +65,7 @@ fn the_client_fits_its_batches_to_the_server() {
     let expected = answers_to(&positions, Direct);
     positions.insert(0, live_prefix(&mut Rng::with_seed(3), 500, 500).into());
     let workdir = Workdir::with(&[("a.in", &text_of(&positions))]);
-    let server = Server::start(&["--max-message-size", "300", "--max-batch", "7"]);
+    let server = ServerProcess::start(&["--max-message-size", "300", "--max-batch", "7"]);
     for flags in
         [format!("--server {}", server.url()), "--max-message-size 300 --max-batch 7".to_owned()]
     {
@@ -186,7 +186,7 @@ fn bad_usage_is_refused_and_destroys_nothing() {
 
 #[test]
 fn flags_come_from_the_environment_too() {
-    let (workdir, server) = (Workdir::with(&[("a.in", "2 0\n")]), Server::start(&[]));
+    let (workdir, server) = (Workdir::with(&[("a.in", "2 0\n")]), ServerProcess::start(&[]));
     workdir
         .shell("PERFECTPLAY_MAX_STONES=1 perfectplay solve a.in")
         .is(2, "error\n")
@@ -201,7 +201,8 @@ fn flags_come_from_the_environment_too() {
 
 #[test]
 fn one_callers_work_answers_another_callers_different_prefix() {
-    let (workdir, server) = (Workdir::with(&[]), Server::start(&["--table-memory", "64KiB"]));
+    let (workdir, server) =
+        (Workdir::with(&[]), ServerProcess::start(&["--table-memory", "64KiB"]));
     let table = || {
         let status =
             &workdir.run(&format!("status --format jsonl --server {}", server.url())).records()[0];

@@ -13,7 +13,7 @@ use tonic_reflection::pb::v1::server_reflection_request::MessageRequest;
 use tonic_reflection::pb::v1::server_reflection_response::MessageResponse;
 
 use crate::support::eventually;
-use crate::support::server::Server;
+use crate::support::server::ServerProcess;
 use crate::support::stock::{
     self, assert_answers, batch, connect, double_move, endless_work, left_open, open, shown, unary,
 };
@@ -33,7 +33,7 @@ pub(crate) async fn drain(
 
 #[tokio::test]
 async fn the_server_validates_and_a_bad_position_fails_no_neighbour() {
-    let server = Server::start(&[]);
+    let server = ServerProcess::start(&[]);
     let piles = |piles: &[u64]| v1::Position {
         id: 5,
         game: Some(Game::PilePairs(v1::PilePairs { piles: piles.to_vec() })),
@@ -66,7 +66,7 @@ async fn the_server_validates_and_a_bad_position_fails_no_neighbour() {
 
 #[tokio::test(flavor = "multi_thread")]
 async fn tiny_unread_messages_do_not_kill_the_connection() {
-    let server = Server::start(&[]);
+    let server = ServerProcess::start(&[]);
     let (mut client, count) = (connect(&server).await, 12_000);
     let mut streams = Vec::new();
     for _ in 0..20 {
@@ -84,7 +84,7 @@ async fn tiny_unread_messages_do_not_kill_the_connection() {
 
 #[tokio::test(flavor = "multi_thread")]
 async fn a_stalled_stream_does_not_block_its_connection() {
-    let server = Server::start(&[]);
+    let server = ServerProcess::start(&[]);
     let mut client = connect(&server).await;
     let _stalled =
         open(&mut client, stream::repeat(batch(vec![double_move(0, 62, &[]); 10_000]))).await;
@@ -104,7 +104,7 @@ async fn deadlines_end_every_kind_of_call_and_its_work() {
         request.set_timeout(Duration::from_secs(1));
         request
     }
-    let server = Server::start(&["--max-pile", "60000"]);
+    let server = ServerProcess::start(&["--max-pile", "60000"]);
     let mut client = connect(&server).await;
     let slow = v1::Position {
         id: 0,
@@ -125,7 +125,7 @@ async fn deadlines_end_every_kind_of_call_and_its_work() {
 
 #[tokio::test(flavor = "multi_thread")]
 async fn a_cancel_drops_the_queued_work_but_a_half_close_does_not() {
-    let server = Server::start(&[]);
+    let server = ServerProcess::start(&[]);
     let mut client = connect(&server).await;
     let replies = open(
         &mut client,
@@ -144,7 +144,7 @@ async fn a_cancel_drops_the_queued_work_but_a_half_close_does_not() {
 
 #[tokio::test(flavor = "multi_thread")]
 async fn a_newcomer_is_answered_while_long_work_fills_every_worker() {
-    let server = Server::start(&["--workers", "1", "--max-pile", "60000"]);
+    let server = ServerProcess::start(&["--workers", "1", "--max-pile", "60000"]);
     let growth = v1::Position {
         id: 0,
         game: Some(Game::PilePairs(v1::PilePairs { piles: vec![60_000; 4] })),
@@ -166,7 +166,7 @@ async fn a_newcomer_is_answered_while_long_work_fills_every_worker() {
 
 #[tokio::test]
 async fn no_reply_passes_4_mib() {
-    let server = Server::start(&[]);
+    let server = ServerProcess::start(&[]);
     let (mut client, positions) =
         (connect(&server).await, vec![double_move(0, 1_000_000, &[]); 20]);
     let refusal = client.solve(unary(positions.clone())).await.unwrap_err();
@@ -189,7 +189,7 @@ async fn no_reply_passes_4_mib() {
 
 #[tokio::test]
 async fn reflection_describes_the_health_service_too() {
-    let server = Server::start(&[]);
+    let server = ServerProcess::start(&[]);
     let mut reflection = ServerReflectionClient::new(stock::channel(&server).await);
     for symbol in ["perfectplay.v1.SolverService", "grpc.health.v1.Health"] {
         let message_request = Some(MessageRequest::FileContainingSymbol(symbol.to_owned()));

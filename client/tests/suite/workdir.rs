@@ -10,7 +10,7 @@ use serde_json::Value;
 use tempfile::TempDir;
 use zip::write::SimpleFileOptions;
 
-use crate::support::server::Server;
+use crate::support::server::ServerProcess;
 use crate::support::{BINARY, command};
 
 pub(crate) struct Workdir(TempDir);
@@ -144,7 +144,7 @@ impl Workdir {
     /// Runs embedded and through a server, which must come to the same.
     #[track_caller]
     pub(crate) fn run_both(&self, arguments: &str) -> Ran {
-        let (embedded, server) = (self.run(arguments), Server::start(&[]));
+        let (embedded, server) = (self.run(arguments), ServerProcess::start(&[]));
         let remote = self.run(&format!("{arguments} --server {}", server.url()));
         assert_eq!(remote.is(embedded.status, &embedded.out).err, embedded.err);
         embedded

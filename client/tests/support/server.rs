@@ -9,14 +9,14 @@ use serde_json::Value;
 use super::{BINARY, command, eventually};
 
 /// The real binary, serving on loopback. It is killed on drop.
-pub(crate) struct Server {
+pub(crate) struct ServerProcess {
     pub(crate) child: Child,
     pub(crate) address: String,
     pub(crate) metrics_address: String,
     pub(crate) log: Arc<Mutex<String>>,
 }
 
-impl Server {
+impl ServerProcess {
     pub(crate) fn start(flags: &[&str]) -> Self {
         Self::start_as(command(BINARY), "127.0.0.1:0", flags)
     }
@@ -108,7 +108,7 @@ impl Server {
     }
 }
 
-impl Drop for Server {
+impl Drop for ServerProcess {
     fn drop(&mut self) {
         let _ = self.child.kill();
         let _ = self.child.wait();

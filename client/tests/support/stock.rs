@@ -9,15 +9,15 @@ use tokio::runtime::Runtime;
 use tonic::Streaming;
 use tonic::transport::{Channel, Endpoint};
 
-use super::server::Server;
+use super::server::ServerProcess;
 
 pub(crate) type Stock = SolverServiceClient<Channel>;
 
-pub(crate) async fn channel(server: &Server) -> Channel {
+pub(crate) async fn channel(server: &ServerProcess) -> Channel {
     Endpoint::from_shared(server.url()).unwrap().connect().await.unwrap()
 }
 
-pub(crate) async fn connect(server: &Server) -> Stock {
+pub(crate) async fn connect(server: &ServerProcess) -> Stock {
     Stock::new(channel(server).await)
 }
 
@@ -106,7 +106,7 @@ pub(crate) struct StalledCallers(Option<Runtime>);
 
 impl StalledCallers {
     pub(crate) async fn start(
-        server: &Server,
+        server: &ServerProcess,
         messages: impl Iterator<Item = BoxStream<'static, v1::SolveStreamRequest>>,
     ) -> Self {
         // Only closing its connection ends a call that is stuck in sending.

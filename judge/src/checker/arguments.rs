@@ -20,7 +20,7 @@ pub enum Protocol {
 }
 
 /// One call of the checker.
-pub struct Call {
+pub struct CheckerCall {
     pub(super) protocol: Protocol,
     pub(super) input: PathBuf,
     pub(super) answer: PathBuf,
@@ -38,7 +38,7 @@ pub(super) enum Feedback {
     Folder(PathBuf),
 }
 
-impl Call {
+impl CheckerCall {
     /// Reads the judge system's arguments.
     pub fn parse(protocol: Protocol, arguments: &[PathBuf]) -> Result<Self, Halt> {
         let call = |input: &Path, answer: &Path, output: &Path, feedback: Feedback| {

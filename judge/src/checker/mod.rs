@@ -4,8 +4,8 @@ mod arguments;
 mod kattis;
 mod reply;
 
-pub use self::arguments::{Call, Protocol};
-pub use self::reply::{FAILURE, Reply, Ruling};
+pub use self::arguments::{CheckerCall, Protocol};
+pub use self::reply::{CheckerReply, FAILURE, Ruling};
 use crate::check::check_answer;
 use crate::compare::compare_file;
 use crate::files::Recorder;
@@ -13,7 +13,7 @@ use crate::truth::{Truth, for_each_solved_test};
 use crate::{File, Finding, Halt, Service, Test, Verdict};
 
 /// Judges one output against the truth. A jury's answer that is wrong is a failure.
-pub fn rule(service: &dyn Service, call: &Call) -> Result<Ruling, Halt> {
+pub fn rule(service: &dyn Service, call: &CheckerCall) -> Result<Ruling, Halt> {
     let mut ruling = None;
     for_each_solved_test(service, &[Test::alone(File::at(&call.input), None)], |test, truth| {
         ruling = Some(match truth.and_then(|truth| judge(service, call, &test.input, &truth)) {
@@ -29,7 +29,7 @@ pub fn rule(service: &dyn Service, call: &Call) -> Result<Ruling, Halt> {
 
 fn judge(
     service: &dyn Service,
-    call: &Call,
+    call: &CheckerCall,
     input: &File,
     truth: &Truth,
 ) -> Result<Ruling, Finding> {

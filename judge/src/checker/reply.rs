@@ -6,7 +6,7 @@ use std::path::Path;
 use perfectplay_solver::text::printable;
 
 use super::arguments::Feedback;
-use super::{Call, Protocol};
+use super::{CheckerCall, Protocol};
 use crate::files::{replace_file, text_of};
 
 /// In every protocol this exit status blames the jury or the checker, never the contestant.
@@ -24,7 +24,7 @@ pub enum Ruling {
 
 /// What the checker process should write, and its exit status.
 #[derive(Debug)]
-pub struct Reply {
+pub struct CheckerReply {
     /// For standard output.
     pub stdout: &'static str,
     /// For standard error, without the last line end.
@@ -33,9 +33,9 @@ pub struct Reply {
     pub status: u8,
 }
 
-impl Reply {
+impl CheckerReply {
     /// Writes the files that `call` asks for, and returns the rest.
-    pub fn to(call: &Call, ruling: &Ruling) -> Self {
+    pub fn to(call: &CheckerCall, ruling: &Ruling) -> Self {
         if let Err(error) = write_feedback(&call.feedback, ruling) {
             return Self::failure(error);
         }

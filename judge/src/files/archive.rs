@@ -12,7 +12,7 @@ use super::limited::past_the_flag;
 use super::member::Member;
 use super::names::is_clutter;
 use super::reopened::Reopened;
-use super::{Entry, File, Listing, text_of};
+use super::{File, Listed, Listing, text_of};
 
 const LONGEST_LINK: u64 = 4_096;
 const LINK_HOPS: usize = 16;
@@ -30,7 +30,7 @@ pub(super) fn list(path: &Path, max_size: u64) -> Listing {
         if names.iter().any(|name| is_clutter(name)) {
             continue;
         }
-        let entry = |member: &Member| Entry {
+        let entry = |member: &Member| Listed {
             folders: folders.to_vec(),
             root_depth: 0,
             name: name.clone(),

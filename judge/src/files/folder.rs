@@ -6,7 +6,7 @@ use std::path::{self, Component, Path, PathBuf};
 use std::{fs, io};
 
 use super::names::is_clutter;
-use super::{Entry, File, Identity, Listing, text_of};
+use super::{File, Identity, Listed, Listing, text_of};
 
 /// The names in a folder's full path: given `.` or `group1`, a layout depends on what is above.
 pub(crate) fn context_of(folder: &Path) -> Vec<String> {
@@ -86,7 +86,7 @@ fn add_files(folder: &Folder, root_depth: usize, listing: &mut Listing) -> Vec<F
                 inner.push(Folder { path, names, is_link });
                 continue;
             }
-            let entry = Entry { folders: names, root_depth, name, file: File::at(&path) };
+            let entry = Listed { folders: names, root_depth, name, file: File::at(&path) };
             match kind {
                 Ok(kind) if !kind.is_file() => listing
                     .passed_over

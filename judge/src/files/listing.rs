@@ -7,7 +7,7 @@ use super::File;
 
 /// A file of a folder or zip.
 #[derive(Clone, Debug)]
-pub(crate) struct Entry {
+pub(crate) struct Listed {
     /// The folders that lead to it, from the top of the disk or of the zip.
     pub(crate) folders: Vec<String>,
     /// How many of those are the path that was listed.
@@ -16,7 +16,7 @@ pub(crate) struct Entry {
     pub(crate) file: File,
 }
 
-impl Entry {
+impl Listed {
     fn natural_order(&self, other: &Self) -> Ordering {
         let [ours, theirs] =
             [self, other].map(|entry| entry.folders.iter().chain(iter::once(&entry.name)));
@@ -37,9 +37,9 @@ impl Entry {
 /// The files under one path, in natural order.
 #[derive(Default)]
 pub(crate) struct Listing {
-    pub(crate) entries: Vec<Entry>,
+    pub(crate) entries: Vec<Listed>,
     /// Names that lead to no readable file, and why.
-    pub(crate) passed_over: Vec<(Entry, &'static str)>,
+    pub(crate) passed_over: Vec<(Listed, &'static str)>,
     /// The parts that could not be listed.
     pub(crate) errors: Vec<(String, io::Error)>,
 }
@@ -55,7 +55,7 @@ impl Listing {
         for entry in &mut self.entries {
             entry.file.max_size = max_size;
         }
-        self.entries.sort_by(Entry::natural_order);
+        self.entries.sort_by(Listed::natural_order);
         self.passed_over.sort_by(|a, b| a.0.natural_order(&b.0));
         self
     }

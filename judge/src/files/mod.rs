@@ -19,7 +19,7 @@ pub use self::file::File;
 pub(crate) use self::folder::context_of;
 pub(crate) use self::identity::Identity;
 pub(crate) use self::list::{is_container, list, list_beside, list_shallow};
-pub(crate) use self::listing::{Entry, Listing};
+pub(crate) use self::listing::{Listed, Listing};
 pub(crate) use self::names::{is_gzip, text_of};
 pub(crate) use self::recording::Recorder;
 pub(crate) use self::replace::Draft;

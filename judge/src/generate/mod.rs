@@ -18,7 +18,7 @@ use crate::truth::for_each_truth;
 use crate::{File, Finding, Halt, Service};
 
 /// A test in the making: its folder under `data`, a word for its kind, and its positions.
-struct Draft {
+struct DrawnTest {
     folder: String,
     kind: &'static str,
     positions: Vec<Position>,
@@ -54,12 +54,12 @@ pub fn generate(
     force: bool,
 ) -> Result<Result<usize, Finding>, Halt> {
     let rng = &mut Rng(Rand64::new(seed.into()));
-    let drafts = match game {
-        Game::DoubleMove => double_move::drafts(rng),
-        Game::PilePairs => pile_pairs::drafts(rng),
+    let drawn = match game {
+        Game::DoubleMove => double_move::tests(rng),
+        Game::PilePairs => pile_pairs::tests(rng),
     };
     let (mut tests, mut inputs) = (Vec::new(), Vec::new());
-    for (number, Draft { folder: group, kind, positions }) in (1..).zip(&drafts) {
+    for (number, DrawnTest { folder: group, kind, positions }) in (1..).zip(&drawn) {
         let mut text = Vec::new();
         if Contest::of(game).most_cases.is_some() {
             writeln!(text, "{}", positions.len())?;
@@ -86,13 +86,13 @@ pub fn generate(
 
 /// Adds a test that `make` draws, drawing again until it is new.
 fn add_distinct(
-    drafts: &mut Vec<Draft>,
+    tests: &mut Vec<DrawnTest>,
     folder: &str,
     kind: &'static str,
     mut make: impl FnMut() -> Vec<Position>,
 ) {
     let is_new =
-        |positions: &Vec<Position>| drafts.iter().all(|draft| draft.positions != *positions);
+        |positions: &Vec<Position>| tests.iter().all(|draft| draft.positions != *positions);
     let positions = std::iter::repeat_with(&mut make).find(is_new).expect("the draws never end");
-    drafts.push(Draft { folder: folder.to_owned(), kind, positions });
+    tests.push(DrawnTest { folder: folder.to_owned(), kind, positions });
 }

@@ -2,7 +2,7 @@
 
 use perfectplay_solver::{Analysis, Cancel, Method, PilePairs, Position, Solver};
 
-use super::{Draft, Rng, add_distinct};
+use super::{DrawnTest, Rng, add_distinct};
 use crate::contest::{LARGEST_PILE, MOST_GAMES, MOST_PAIRS};
 
 type Pair = [u64; 2];
@@ -68,14 +68,14 @@ impl Catalogue {
     }
 }
 
-pub(super) fn drafts(rng: &mut Rng) -> Vec<Draft> {
+pub(super) fn tests(rng: &mut Rng) -> Vec<DrawnTest> {
     let solver = Solver::default();
     let [tiny, small, full] =
         [8, 50, LARGEST_PILE].map(|largest| Catalogue::up_to(&solver, largest));
-    let mut drafts = Vec::new();
-    add_distinct(&mut drafts, "sample", "tiny", || tiny.games(rng, 4, 1..=3));
-    add_distinct(&mut drafts, "secret", "empty-piles", || vec![game(vec![[0, 0]])]);
-    add_distinct(&mut drafts, "secret", "corners", || {
+    let mut tests = Vec::new();
+    add_distinct(&mut tests, "sample", "tiny", || tiny.games(rng, 4, 1..=3));
+    add_distinct(&mut tests, "secret", "empty-piles", || vec![game(vec![[0, 0]])]);
+    add_distinct(&mut tests, "secret", "corners", || {
         let piles = [0, 1, 2, LARGEST_PILE - 1, LARGEST_PILE];
         piles.iter().flat_map(|&a| piles.map(|b| game(vec![[a, b]]))).collect()
     });
@@ -89,7 +89,7 @@ pub(super) fn drafts(rng: &mut Rng) -> Vec<Draft> {
         ("long", &full, 4, MOST_PAIRS - 1..=MOST_PAIRS),
         ("largest", &full, MOST_GAMES, MOST_PAIRS..=MOST_PAIRS),
     ] {
-        add_distinct(&mut drafts, "secret", kind, || catalogue.games(rng, count, lens.clone()));
+        add_distinct(&mut tests, "secret", kind, || catalogue.games(rng, count, lens.clone()));
     }
-    drafts
+    tests
 }

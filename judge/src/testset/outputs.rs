@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use std::collections::HashMap;
 
 use super::layout::{BareName, Likelihood, input_folder, likelihood_of_output};
-use crate::files::{Entry, Identity};
+use crate::files::{Identity, Listed};
 use crate::{File, Finding, Test, Verdict};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -94,7 +94,7 @@ impl<'a> TestIndex<'a> {
         }
     }
 
-    fn node_of(&self, output: &Entry) -> Option<usize> {
+    fn node_of(&self, output: &Listed) -> Option<usize> {
         let name = BareName::of(&output.name);
         let mut node = match self.roots.get(&Name::Exact(&name)) {
             Some(&root) => root,
@@ -110,12 +110,12 @@ impl<'a> TestIndex<'a> {
     }
 
     /// The files among `entries` that may be the output of some test.
-    pub(crate) fn candidates<'e>(&self, entries: &'e [Entry]) -> impl Iterator<Item = &'e File> {
+    pub(crate) fn candidates<'e>(&self, entries: &'e [Listed]) -> impl Iterator<Item = &'e File> {
         entries.iter().filter(|entry| self.node_of(entry).is_some()).map(|entry| &entry.file)
     }
 
     /// The output of each test.
-    pub(crate) fn match_outputs(&self, entries: &[Entry]) -> Vec<Result<File, Finding>> {
+    pub(crate) fn match_outputs(&self, entries: &[Listed]) -> Vec<Result<File, Finding>> {
         let mut by_node = HashMap::<usize, Vec<Candidate>>::new();
         for entry in entries {
             if let (Some(likelihood), Some(node)) =
@@ -187,8 +187,8 @@ mod tests {
 
     /// All bytes allocated in matching `count` tests of one name to outputs in these folders.
     fn bytes_to_match(count: usize, output_folder: &str, matched: usize) -> u64 {
-        let entries = |folder: &str, name: &str| -> Vec<Entry> {
-            (0..count).map(|test| Entry::imagined(&format!("{folder}{test}/{name}"))).collect()
+        let entries = |folder: &str, name: &str| -> Vec<Listed> {
+            (0..count).map(|test| Listed::imagined(&format!("{folder}{test}/{name}"))).collect()
         };
         let tests =
             pair_up(&Listing { entries: entries("t", "test.in"), ..Listing::default() }).tests;

@@ -5,7 +5,7 @@ use crate::Malformed;
 const TRUNCATED: Malformed = Malformed("it ends inside a field");
 pub(super) const WRONG_TYPE: Malformed = Malformed("a field has the wrong wire type");
 
-pub(super) enum Value<'a> {
+pub(super) enum FieldValue<'a> {
     Varint(u64),
     Bytes(&'a [u8]),
     Fixed,
@@ -13,7 +13,9 @@ pub(super) enum Value<'a> {
 
 /// Takes the next field, as its number and value, off the front of `bytes`.
 #[inline(always)]
-pub(super) fn take_field<'a>(bytes: &mut &'a [u8]) -> Result<Option<(u64, Value<'a>)>, Malformed> {
+pub(super) fn take_field<'a>(
+    bytes: &mut &'a [u8],
+) -> Result<Option<(u64, FieldValue<'a>)>, Malformed> {
     if bytes.is_empty() {
         return Ok(None);
     }
@@ -22,13 +24,13 @@ pub(super) fn take_field<'a>(bytes: &mut &'a [u8]) -> Result<Option<(u64, Value<
         _ if !(1..1 << 29).contains(&(key >> 3)) => {
             return Err(Malformed("a field's number is out of range"));
         }
-        0 => Value::Varint(take_varint(bytes)?),
+        0 => FieldValue::Varint(take_varint(bytes)?),
         2 => {
             let len = usize::try_from(take_varint(bytes)?).map_err(|_| TRUNCATED)?;
-            Value::Bytes(bytes.split_off(..len).ok_or(TRUNCATED)?)
+            FieldValue::Bytes(bytes.split_off(..len).ok_or(TRUNCATED)?)
         }
-        1 => bytes.split_off(..8).map(|_| Value::Fixed).ok_or(TRUNCATED)?,
-        5 => bytes.split_off(..4).map(|_| Value::Fixed).ok_or(TRUNCATED)?,
+        1 => bytes.split_off(..8).map(|_| FieldValue::Fixed).ok_or(TRUNCATED)?,
+        5 => bytes.split_off(..4).map(|_| FieldValue::Fixed).ok_or(TRUNCATED)?,
         _ => return Err(Malformed("a field has a wire type that proto3 does not use")),
     };
     Ok(Some((key >> 3, value)))

@@ -5,7 +5,8 @@ use perfectplay_solver::{
 };
 
 use super::fields::{
-    Value, WRONG_TYPE, put_nested, put_number, put_packed, take_field, take_packed, take_varint,
+    FieldValue, WRONG_TYPE, put_nested, put_number, put_packed, take_field, take_packed,
+    take_varint,
 };
 use crate::{Malformed, v1};
 
@@ -51,8 +52,8 @@ impl<'a> Request<'a> {
         let (mut unread, mut method, mut positions) = (bytes, 0, 0);
         while let Some(field) = take_field(&mut unread)? {
             match field {
-                (1, Value::Bytes(_)) => positions += 1,
-                (2, Value::Varint(number)) => method = number,
+                (1, FieldValue::Bytes(_)) => positions += 1,
+                (2, FieldValue::Varint(number)) => method = number,
                 (1 | 2, _) => return Err(WRONG_TYPE),
                 _ => {}
             }
@@ -70,7 +71,7 @@ impl<'a> Request<'a> {
         let mut unread = self.bytes;
         std::iter::from_fn(move || {
             loop {
-                if let (1, Value::Bytes(position)) = take_field(&mut unread).ok()?? {
+                if let (1, FieldValue::Bytes(position)) = take_field(&mut unread).ok()?? {
                     let end = self.bytes.len() - unread.len();
                     return Some(end - position.len()..end);
                 }
@@ -108,12 +109,12 @@ impl<'a> RawPosition<'a> {
             let from_here = bytes;
             let game = match take_field(&mut bytes)? {
                 None => return Ok(position),
-                Some((1, Value::Varint(id))) => {
+                Some((1, FieldValue::Varint(id))) => {
                     position.id = id;
                     continue;
                 }
-                Some((2, Value::Bytes(_))) => Game::DoubleMove,
-                Some((3, Value::Bytes(_))) => Game::PilePairs,
+                Some((2, FieldValue::Bytes(_))) => Game::DoubleMove,
+                Some((3, FieldValue::Bytes(_))) => Game::PilePairs,
                 Some((1..=3, _)) => return Err(WRONG_TYPE),
                 Some(_) => continue,
             };
@@ -156,17 +157,17 @@ impl<'a> RawPosition<'a> {
         let Some((game, mut unread)) = self.game else { return Ok(0) };
         let mut stones = 0;
         while let Some(field) = take_field(&mut unread)? {
-            let (2 | 3, Value::Bytes(mut body)) = field else { continue };
+            let (2 | 3, FieldValue::Bytes(mut body)) = field else { continue };
             loop {
                 let from_key = body;
                 let Some((number, value)) = take_field(&mut body)? else { break };
                 match (game, number, value) {
-                    (Game::DoubleMove, 1, Value::Varint(number)) => stones = number,
-                    (Game::DoubleMove, 2, Value::Bytes(run))
-                    | (Game::PilePairs, 1, Value::Bytes(run)) => visit(run)?,
+                    (Game::DoubleMove, 1, FieldValue::Varint(number)) => stones = number,
+                    (Game::DoubleMove, 2, FieldValue::Bytes(run))
+                    | (Game::PilePairs, 1, FieldValue::Bytes(run)) => visit(run)?,
                     // An unpacked element is a run of one.
-                    (Game::DoubleMove, 2, Value::Varint(_))
-                    | (Game::PilePairs, 1, Value::Varint(_)) => {
+                    (Game::DoubleMove, 2, FieldValue::Varint(_))
+                    | (Game::PilePairs, 1, FieldValue::Varint(_)) => {
                         let mut run = &from_key[..from_key.len() - body.len()];
                         take_varint(&mut run)?;
                         visit(run)?;

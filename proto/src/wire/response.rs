@@ -3,7 +3,7 @@
 use perfectplay_solver::{Answer, Count, Refusal, Shape};
 use prost::Message;
 
-use super::fields::{Value, put_nested, put_number, take_field};
+use super::fields::{FieldValue, put_nested, put_number, take_field};
 use crate::{Malformed, v1};
 
 /// What becomes of one position.
@@ -56,16 +56,16 @@ pub fn read_results(
     mut accept: impl FnMut(u64, Outcome),
 ) -> Result<(), Malformed> {
     while let Some(field) = take_field(&mut reply)? {
-        let (1, Value::Bytes(mut result)) = field else { continue };
+        let (1, FieldValue::Bytes(mut result)) = field else { continue };
         let (mut id, mut outcome) = (0, None);
         while let Some(field) = take_field(&mut result)? {
             match field {
-                (1, Value::Varint(number)) => id = number,
-                (2, Value::Bytes(body)) => {
+                (1, FieldValue::Varint(number)) => id = number,
+                (2, FieldValue::Bytes(body)) => {
                     outcome = Some(Err(decode::<v1::PositionError>(body)?.into()))
                 }
-                (3, Value::Bytes(body)) => outcome = Some(Ok(read_counts(body)?)),
-                (4, Value::Bytes(body)) => {
+                (3, FieldValue::Bytes(body)) => outcome = Some(Ok(read_counts(body)?)),
+                (4, FieldValue::Bytes(body)) => {
                     let first_player_wins =
                         decode::<v1::PilePairsAnswer>(body)?.first_player_wins();
                     outcome = Some(Ok(Answer::PilePairs { first_player_wins }));
@@ -86,7 +86,7 @@ fn decode<M: Message + Default>(body: &[u8]) -> Result<M, Malformed> {
 fn read_counts(mut body: &[u8]) -> Result<Answer, Malformed> {
     let mut digits: [&[u8]; 2] = [&[], &[]];
     while let Some(field) = take_field(&mut body)? {
-        if let (number @ (1 | 2), Value::Bytes(text)) = field {
+        if let (number @ (1 | 2), FieldValue::Bytes(text)) = field {
             digits[number as usize - 1] = text;
         }
     }

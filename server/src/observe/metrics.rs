@@ -23,9 +23,9 @@ type Histograms = Family<Labels<1>, Histogram, fn() -> Histogram>;
 
 /// The outcomes of one job, counted apart so that positions touch no shared counter.
 #[derive(Default)]
-pub(crate) struct Tally(ByGameAndOutcome<u64>);
+pub(crate) struct OutcomeCounts(ByGameAndOutcome<u64>);
 
-impl Tally {
+impl OutcomeCounts {
     #[inline]
     pub(crate) fn count(&mut self, game: Option<Game>, outcome: &Outcome) {
         let column = match outcome.as_ref().map_err(|refusal| refusal.code()) {
@@ -62,8 +62,8 @@ impl Default for Metrics {
 }
 
 impl Metrics {
-    pub(crate) fn record_job(&self, lane: Lane, tally: &Tally, latency: Duration) {
-        let counts = self.positions.as_flattened().iter().zip(tally.0.as_flattened());
+    pub(crate) fn record_job(&self, lane: Lane, counts: &OutcomeCounts, latency: Duration) {
+        let counts = self.positions.as_flattened().iter().zip(counts.0.as_flattened());
         for (counter, &count) in counts.filter(|&(_, &count)| count > 0) {
             counter.inc_by(count);
         }

@@ -2,4 +2,4 @@
 
 mod metrics;
 
-pub(crate) use self::metrics::{Metrics, Tally, render};
+pub(crate) use self::metrics::{Metrics, OutcomeCounts, render};

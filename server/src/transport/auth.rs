@@ -5,9 +5,9 @@ use subtle::{Choice, ConstantTimeEq};
 use tonic::Status;
 
 /// The accepted bearer tokens. Comparing digests hides a token's length as well as its bytes.
-pub(crate) struct Tokens(Vec<[u8; 32]>);
+pub(crate) struct AcceptedTokens(Vec<[u8; 32]>);
 
-impl Tokens {
+impl AcceptedTokens {
     pub(crate) fn new(tokens: &[String]) -> Self {
         Self(tokens.iter().map(|token| Sha256::digest(token).into()).collect())
     }

@@ -7,7 +7,7 @@ mod methods;
 pub(crate) mod monitor;
 mod router;
 
-pub(crate) use self::auth::Tokens;
+pub(crate) use self::auth::AcceptedTokens;
 pub(crate) use self::call::{Call, Message};
 pub(crate) use self::connections::{Socket, incoming};
 pub(crate) use self::router::Router;

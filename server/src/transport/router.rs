@@ -15,7 +15,7 @@ use tower::ServiceExt;
 use tower::util::BoxCloneSyncService;
 use tracing::Instrument;
 
-use super::auth::Tokens;
+use super::auth::AcceptedTokens;
 use super::call::{Call, Inbox, report_end, shutting_down};
 use super::connections::Connection;
 use super::methods;
@@ -48,7 +48,7 @@ static REFLECTION: LazyLock<[Standard; 2]> = LazyLock::new(|| {
 });
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Route {
+enum Rpc {
     Solve,
     SolveStream,
     Analyze,
@@ -58,7 +58,7 @@ enum Route {
     Unknown,
 }
 
-impl Route {
+impl Rpc {
     fn of(path: &str) -> Self {
         match path {
             proto::SOLVE => Self::Solve,
@@ -89,12 +89,12 @@ impl Route {
 
 pub(crate) struct Router {
     state: Arc<State>,
-    tokens: Tokens,
+    tokens: AcceptedTokens,
     health: Standard,
 }
 
 impl Router {
-    pub(crate) fn new(state: Arc<State>, tokens: Tokens, health: HealthReporter) -> Self {
+    pub(crate) fn new(state: Arc<State>, tokens: AcceptedTokens, health: HealthReporter) -> Self {
         let health = HealthServer::new(HealthService::from_health_reporter(health));
         Self {
             state,
@@ -104,14 +104,14 @@ impl Router {
     }
 
     pub(crate) async fn respond(self: Arc<Self>, request: Request<Body>) -> Response<Body> {
-        let (route, started) = (Route::of(request.uri().path()), Instant::now());
+        let (rpc, started) = (Rpc::of(request.uri().path()), Instant::now());
         let connection = request.extensions().get::<Arc<Connection>>().cloned();
         let connection = connection.expect("tonic attaches each socket's connection");
         let peer = connection.peer.map(tracing::field::display);
-        let span = tracing::info_span!("call", method = route.name(), peer);
-        let started_call = self.start(route, connection, request).instrument(span.clone()).await;
+        let span = tracing::info_span!("call", method = rpc.name(), peer);
+        let started_call = self.start(rpc, connection, request).instrument(span.clone()).await;
         let mut response = started_call.unwrap_or_else(|status| {
-            span.in_scope(|| report_end(&self.state, route.name(), &status, started.elapsed()));
+            span.in_scope(|| report_end(&self.state, rpc.name(), &status, started.elapsed()));
             status.into_http()
         });
         response
@@ -122,13 +122,13 @@ impl Router {
 
     async fn start(
         &self,
-        route: Route,
+        rpc: Rpc,
         connection: Arc<Connection>,
         request: Request<Body>,
     ) -> Result<Response<Body>, Status> {
-        let (state, name) = (&self.state, route.name());
+        let (state, name) = (&self.state, rpc.name());
         let (head, body) = request.into_parts();
-        if route != Route::Health {
+        if rpc != Rpc::Health {
             self.tokens.check(&head.headers)?;
             if state.draining.is_cancelled() {
                 return Err(shutting_down());
@@ -140,33 +140,33 @@ impl Router {
                 return Err(Status::resource_exhausted(cause));
             }
         }
-        let slots = if route == Route::Health { &state.health_slots } else { &state.call_slots };
+        let slots = if rpc == Rpc::Health { &state.health_slots } else { &state.call_slots };
         let admitted = Call::admit(state, slots, connection, &head.headers).await?;
         let request = Request::from_parts(head, body);
-        let mut response = match route {
-            Route::Unknown => return Err(Status::unimplemented("this server has no such method")),
-            Route::Health => {
+        let mut response = match rpc {
+            Rpc::Unknown => return Err(Status::unimplemented("this server has no such method")),
+            Rpc::Health => {
                 let health = self.health.clone();
                 admitted.start(name, async move |call| relay(&call, health, request).await)
             }
-            Route::Reflection { is_alpha } => admitted.start(name, async move |call| {
+            Rpc::Reflection { is_alpha } => admitted.start(name, async move |call| {
                 let reflection = REFLECTION[usize::from(is_alpha)].clone();
                 tokio::select! {
                     result = relay(&call, reflection, request) => result,
                     () = call.state.draining.cancelled() => Err(shutting_down()),
                 }
             }),
-            Route::Solve | Route::SolveStream | Route::Analyze | Route::GetStatus => {
+            Rpc::Solve | Rpc::SolveStream | Rpc::Analyze | Rpc::GetStatus => {
                 let inbox = Inbox::new(request)?;
-                admitted.start(name, async move |call| match route {
-                    Route::Solve => methods::solve(&call, inbox).await,
-                    Route::SolveStream => methods::solve_stream(&call, inbox).await,
-                    Route::Analyze => methods::analyze(&call, inbox).await,
+                admitted.start(name, async move |call| match rpc {
+                    Rpc::Solve => methods::solve(&call, inbox).await,
+                    Rpc::SolveStream => methods::solve_stream(&call, inbox).await,
+                    Rpc::Analyze => methods::analyze(&call, inbox).await,
                     _ => methods::get_status(&call, inbox).await,
                 })
             }
         };
-        if route == Route::SolveStream {
+        if rpc == Rpc::SolveStream {
             let headers = response.headers_mut();
             headers.insert(
                 proto::REPLICA_HEADER,

@@ -15,7 +15,7 @@ use crate::transport::Message;
 
 /// One position of a batch.
 #[derive(Clone, Copy)]
-pub(super) struct Entry {
+pub(super) struct PlannedPosition {
     /// Where it starts in the message, which also gives the order of the request.
     pub(super) start: u32,
     len: u32,
@@ -24,23 +24,23 @@ pub(super) struct Entry {
     pub(super) reply_bytes: u32,
 }
 
-pub(crate) struct Batch {
+pub(crate) struct PlannedBatch {
     state: Arc<State>,
     message: Message,
     pub(super) method: Method,
-    pub(super) entries: ByLane<Vec<Entry>>,
+    pub(super) entries: ByLane<Vec<PlannedPosition>>,
     pub(super) accepted: Instant,
     unstarted: AtomicUsize,
 }
 
-impl Batch {
+impl PlannedBatch {
     /// Measuring this many bytes could keep other callers' I/O waiting for a millisecond.
     const INLINE_BYTES: usize = 256 << 10;
 
     /// The most memory that the plan of a message can take.
     pub(crate) fn plan_bytes(message_len: usize, max_batch: usize) -> usize {
         // A position takes two bytes at least, and either lane may get them all.
-        (message_len / 2).min(max_batch) * size_of::<Entry>() * 2
+        (message_len / 2).min(max_batch) * size_of::<PlannedPosition>() * 2
     }
 
     pub(crate) async fn plan(state: &Arc<State>, message: Message) -> Result<Arc<Self>, Status> {
@@ -61,7 +61,7 @@ impl Batch {
             );
             return Err(Status::resource_exhausted(cause));
         }
-        let mut entries = ByLane::<Vec<Entry>>::default();
+        let mut entries = ByLane::<Vec<PlannedPosition>>::default();
         for span in request.spans() {
             let (start, len) = (span.start as u32, span.len() as u32);
             let raw = RawPosition::new(&message.bytes()[span])?;
@@ -78,10 +78,16 @@ impl Batch {
                 Err(_) => (Lane::Quick, 500 + u64::from(len), wire::error_len_bound(false)),
             };
             let effort = effort.try_into().unwrap_or(u32::MAX);
-            entries[lane].push(Entry { start, len, effort, reply_bytes: reply_bytes as u32 });
+            entries[lane].push(PlannedPosition {
+                start,
+                len,
+                effort,
+                reply_bytes: reply_bytes as u32,
+            });
         }
         message.shrink_plan_to(
-            (entries[Lane::Quick].capacity() + entries[Lane::Slow].capacity()) * size_of::<Entry>(),
+            (entries[Lane::Quick].capacity() + entries[Lane::Slow].capacity())
+                * size_of::<PlannedPosition>(),
         );
         state.pool.backlog.fetch_add(positions, Relaxed);
         Ok(Arc::new(Self {
@@ -108,7 +114,7 @@ impl Batch {
     }
 
     #[inline]
-    pub(super) fn position(&self, entry: &Entry) -> RawPosition<'_> {
+    pub(super) fn position(&self, entry: &PlannedPosition) -> RawPosition<'_> {
         let bytes = &self.message.bytes()[entry.start as usize..][..entry.len as usize];
         RawPosition::new(bytes).expect("planning has read these bytes")
     }
@@ -119,7 +125,7 @@ impl Batch {
     }
 }
 
-impl Drop for Batch {
+impl Drop for PlannedBatch {
     fn drop(&mut self) {
         self.state.pool.backlog.fetch_sub(*self.unstarted.get_mut(), Relaxed);
     }

@@ -8,7 +8,7 @@ use futures_util::{StreamExt, TryStreamExt};
 use perfectplay_proto::wire;
 use tonic::Status;
 
-use super::{Batch, Job, Lane, Solved};
+use super::{Job, Lane, PlannedBatch, Solved};
 use crate::transport::Call;
 
 /// A job ends after this much estimated work, so that callers take short turns.
@@ -17,7 +17,7 @@ const JOB_NANOS: u64 = 2_000_000;
 /// The positions of one lane that are not yet in a job.
 pub(crate) struct Cursor {
     lane: Lane,
-    batches: VecDeque<Arc<Batch>>,
+    batches: VecDeque<Arc<PlannedBatch>>,
     /// The next entry of the first batch.
     next: usize,
 }
@@ -27,13 +27,13 @@ impl Cursor {
         Self { lane, batches: VecDeque::new(), next: 0 }
     }
 
-    pub(crate) fn over(lane: Lane, batch: Arc<Batch>) -> Self {
+    pub(crate) fn over(lane: Lane, batch: Arc<PlannedBatch>) -> Self {
         let mut cursor = Self::new(lane);
         cursor.push(batch);
         cursor
     }
 
-    pub(crate) fn push(&mut self, batch: Arc<Batch>) {
+    pub(crate) fn push(&mut self, batch: Arc<PlannedBatch>) {
         self.batches.extend((batch.len(self.lane) > 0).then_some(batch));
     }
 

@@ -12,15 +12,15 @@ use perfectplay_solver::{
     Answer, Cancel, Cancelled, Limits, Method, Position, Refusal, RefusalCode, Shape, SolveError,
 };
 
-use super::{Batch, Lane};
+use super::{Lane, PlannedBatch};
 use crate::memory::Lease;
-use crate::observe::Tally;
+use crate::observe::OutcomeCounts;
 use crate::state::State;
 
 /// Positions of one lane of one call: a couple of milliseconds of work, or one long solve.
 pub(crate) struct Job {
     pub(super) lane: Lane,
-    pub(super) parts: Vec<(Arc<Batch>, Range<usize>)>,
+    pub(super) parts: Vec<(Arc<PlannedBatch>, Range<usize>)>,
     /// The most bytes in the answers, errors aside.
     pub(super) reply_bytes: usize,
     /// Covers the reply, unless the call holds a lease for all its replies.
@@ -95,7 +95,8 @@ impl Job {
         state: &State,
         solve: impl Fn(Position, Method) -> Result<Answer, SolveError>,
     ) -> Result<Solved, Cancelled> {
-        let (mut reply, mut tally) = (Vec::with_capacity(self.reply_bytes), Tally::default());
+        let (mut reply, mut counts) =
+            (Vec::with_capacity(self.reply_bytes), OutcomeCounts::default());
         for (batch, range) in &self.parts {
             batch.mark_started(range.len());
             for entry in &batch.entries[self.lane][range.clone()] {
@@ -104,7 +105,7 @@ impl Job {
                     let shape = admit(&raw, state.solver.limits(), batch.method)?;
                     solve(raw.decode(shape)?, batch.method)
                 })?;
-                tally.count(raw.game(), &outcome);
+                counts.count(raw.game(), &outcome);
                 wire::write_result(
                     &mut reply,
                     raw.id,
@@ -112,7 +113,7 @@ impl Job {
                 );
             }
         }
-        state.metrics.record_job(self.lane, &tally, self.accepted().elapsed());
+        state.metrics.record_job(self.lane, &counts, self.accepted().elapsed());
         Ok(Solved { reply, job: self })
     }
 
@@ -147,7 +148,8 @@ mod tests {
                 &DoubleMove::new(stones, vec![]).unwrap().into(),
             );
         }
-        let batch = Batch::plan(&state, Message::for_test(&state, request).await).await.unwrap();
+        let batch =
+            PlannedBatch::plan(&state, Message::for_test(&state, request).await).await.unwrap();
         let job = Cursor::over(Lane::Quick, batch).cut(usize::MAX).unwrap();
         let faulty = |position: Position, method| {
             assert_ne!(Shape::of(&position).extent, 2, "a planted bug");

@@ -64,13 +64,13 @@ struct Ticket {
 }
 
 #[derive(Default)]
-struct Queue {
+struct LaneQueue {
     tickets: Mutex<VecDeque<Ticket>>,
     arrived: Notify,
     busy: AtomicUsize,
 }
 
-impl Queue {
+impl LaneQueue {
     async fn work_forever(self: Arc<Self>) {
         loop {
             let next = self.tickets.lock().pop_front();
@@ -88,7 +88,7 @@ impl Queue {
 
 #[derive(Default)]
 pub(crate) struct Pool {
-    queues: ByLane<Arc<Queue>>,
+    queues: ByLane<Arc<LaneQueue>>,
     tickets_issued: AtomicU64,
     /// The positions that are accepted and not yet started, in lanes or still with their calls.
     pub(super) backlog: AtomicUsize,
@@ -99,7 +99,7 @@ impl Pool {
     pub(crate) fn start(&self, workers: usize) -> JoinSet<()> {
         let queues =
             Lane::ALL.map(|lane| std::iter::repeat_n(Arc::clone(&self.queues[lane]), workers));
-        queues.into_iter().flatten().map(Queue::work_forever).collect()
+        queues.into_iter().flatten().map(LaneQueue::work_forever).collect()
     }
 
     /// Runs `work` on a worker. Dropping the future takes the job out of the queue.
@@ -109,7 +109,7 @@ impl Pool {
         accepted: Instant,
         work: impl FnOnce() -> T + Send + 'static,
     ) -> Result<T, Status> {
-        struct Withdraw<'a>(&'a Queue, u64);
+        struct Withdraw<'a>(&'a LaneQueue, u64);
         impl Drop for Withdraw<'_> {
             fn drop(&mut self) {
                 self.0.tickets.lock().retain(|ticket| ticket.number != self.1);

@@ -6,4 +6,4 @@ mod solver;
 
 pub use self::reader::Reader;
 pub use self::shape::Shape;
-pub use self::solver::{SolveError, Solver, Usage};
+pub use self::solver::{SolveError, Solver, TableUsage};

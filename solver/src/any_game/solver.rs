@@ -25,7 +25,7 @@ pub enum SolveError {
 
 /// What a solver's tables hold.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Usage {
+pub struct TableUsage {
     /// The transposition table's entries for the direct method.
     pub direct: TableStats,
     /// Its entries for the search method.
@@ -132,9 +132,9 @@ impl Solver {
     }
 
     /// What the tables hold now.
-    pub fn usage(&self) -> Usage {
+    pub fn usage(&self) -> TableUsage {
         let searches = [self.double_move.search_stats(), self.pile_pairs.search_stats()];
-        Usage {
+        TableUsage {
             direct: self.double_move.direct_stats(),
             search: searches.into_iter().sum(),
             grundy_pile: self.pile_pairs.reach(),

@@ -12,6 +12,6 @@ pub(crate) use self::context::Context;
 pub use self::context::Method;
 pub use self::cores::{CoreBudget, CorePermit};
 pub use self::nimber::Nimber;
-pub(crate) use self::search::{Search, State};
+pub(crate) use self::search::{Search, SearchState};
 pub use self::table::TableStats;
 pub(crate) use self::table::{CANCEL_POLL, Table};

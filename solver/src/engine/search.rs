@@ -13,7 +13,7 @@ use foldhash::fast::RandomState;
 use super::{Cancel, Cancelled, TableStats, table};
 
 /// A state of a finite game whose value follows from the values of the states one move on.
-pub(crate) trait State: Copy + Hash + Eq {
+pub(crate) trait SearchState: Copy + Hash + Eq {
     type Value: Copy;
 
     fn evaluate(
@@ -22,13 +22,13 @@ pub(crate) trait State: Copy + Hash + Eq {
     ) -> Result<Self::Value, Cancelled>;
 }
 
-pub(crate) struct Search<S: State> {
+pub(crate) struct Search<S: SearchState> {
     memo: DashMap<S, S::Value, RandomState>,
     hits: AtomicU64,
     misses: AtomicU64,
 }
 
-impl<S: State> Search<S> {
+impl<S: SearchState> Search<S> {
     pub(crate) fn new() -> Self {
         Self { memo: table::new_map(), hits: AtomicU64::new(0), misses: AtomicU64::new(0) }
     }
@@ -52,14 +52,14 @@ impl<S: State> Search<S> {
     }
 }
 
-struct Walk<'a, S: State> {
+struct Walk<'a, S: SearchState> {
     memo: &'a DashMap<S, S::Value, RandomState>,
     cancel: &'a Cancel,
     hits: u64,
     misses: u64,
 }
 
-impl<S: State> Walk<'_, S> {
+impl<S: SearchState> Walk<'_, S> {
     #[inline]
     fn visit(&mut self, state: S) -> Result<S::Value, Cancelled> {
         // The value is copied out first: recursing under a shard's guard would deadlock.

@@ -53,14 +53,14 @@ impl Sum for TableStats {
     }
 }
 
-struct Entry<V> {
+struct Stored<V> {
     value: V,
     charge: u32,
     used: AtomicBool,
 }
 
 pub(crate) struct Table<K, V> {
-    map: DashMap<K, Entry<V>, RandomState>,
+    map: DashMap<K, Stored<V>, RandomState>,
     budget: usize,
     bytes: AtomicUsize,
     entries: AtomicU64,
@@ -74,7 +74,7 @@ pub(crate) struct Table<K, V> {
 
 impl<K: Hash + Eq + Clone, V: Clone> Table<K, V> {
     /// A slot and its control byte, in a map that has just doubled and is 7/16 full.
-    const SLOT_BYTES: usize = ((size_of::<(K, Entry<V>)>() + 1) * 16).div_ceil(7);
+    const SLOT_BYTES: usize = ((size_of::<(K, Stored<V>)>() + 1) * 16).div_ceil(7);
 
     pub(crate) fn new(budget: usize) -> Self {
         Self {
@@ -154,7 +154,7 @@ impl<K: Hash + Eq + Clone, V: Clone> Table<K, V> {
             return;
         }
         self.entries.fetch_add(1, Relaxed);
-        let entry = Entry { value, charge, used: AtomicBool::new(false) };
+        let entry = Stored { value, charge, used: AtomicBool::new(false) };
         if let Some(twin) = self.map.insert(key, entry) {
             self.refund(&twin);
         }
@@ -165,7 +165,7 @@ impl<K: Hash + Eq + Clone, V: Clone> Table<K, V> {
         self.bytes.try_update(Relaxed, Relaxed, add).is_ok()
     }
 
-    fn refund(&self, entry: &Entry<V>) {
+    fn refund(&self, entry: &Stored<V>) {
         self.bytes.fetch_sub(entry.charge as usize, Relaxed);
         self.entries.fetch_sub(1, Relaxed);
     }
@@ -229,7 +229,8 @@ mod tests {
         for key in 0..200_000 {
             assert_eq!(table.get_or(key, || key * 3), key * 3);
             if key % 500 == 0 {
-                let allocated = table.map.capacity() * 8 / 7 * (size_of::<(u64, Entry<u64>)>() + 1);
+                let allocated =
+                    table.map.capacity() * 8 / 7 * (size_of::<(u64, Stored<u64>)>() + 1);
                 assert!(allocated <= budget, "{allocated} bytes after {key} keys");
             }
         }

@@ -12,14 +12,14 @@ const LONGEST_TOKEN: usize = 400;
 
 /// A token where a number should be.
 #[derive(Clone, Debug)]
-pub(crate) struct Value {
+pub(crate) struct Number {
     pub(crate) location: Location,
-    kind: Kind,
+    kind: Spelling,
 }
 
 #[derive(Clone, Debug)]
-enum Kind {
-    Number(u64),
+enum Spelling {
+    Digits(u64),
     /// Digits past 64 bits, as shown in messages.
     Huge(String),
     Negative(String),
@@ -51,7 +51,7 @@ impl Allowed {
     }
 }
 
-impl Value {
+impl Number {
     fn new(token: Token) -> Self {
         let is_digits =
             |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
@@ -62,28 +62,30 @@ impl Value {
             .and_then(|rest| rest.strip_suffix('"'))
             .unwrap_or(token.text);
         let kind = if token.is_cut {
-            Kind::Word(quoted(token.text))
+            Spelling::Word(quoted(token.text))
         } else if is_digits(text) {
-            text.parse().map_or_else(|_| Kind::Huge(quoted(text)), Kind::Number)
+            text.parse().map_or_else(|_| Spelling::Huge(quoted(text)), Spelling::Digits)
         } else if text.strip_prefix(['-', '−']).is_some_and(is_digits) {
-            Kind::Negative(quoted(text))
+            Spelling::Negative(quoted(text))
         } else {
-            Kind::Word(quoted(token.text))
+            Spelling::Word(quoted(token.text))
         };
         Self { location: token.location, kind }
     }
 
     fn shown(&self) -> String {
         match &self.kind {
-            Kind::Number(number) => number.to_string(),
-            Kind::Huge(shown) | Kind::Negative(shown) | Kind::Word(shown) => shown.clone(),
+            Spelling::Digits(number) => number.to_string(),
+            Spelling::Huge(shown) | Spelling::Negative(shown) | Spelling::Word(shown) => {
+                shown.clone()
+            }
         }
     }
 
     /// The number, for a count of lines that must be passed over even if it is out of range.
     pub(crate) fn as_count(&self) -> Option<u64> {
         match self.kind {
-            Kind::Number(number) => Some(number),
+            Spelling::Digits(number) => Some(number),
             _ => None,
         }
     }
@@ -105,10 +107,10 @@ impl Value {
             format!("from {least} to {most}")
         };
         let message = format!("{what} must be a whole number {range}, found {}", self.shown());
-        let is_above = matches!(self.kind, Kind::Huge(_))
+        let is_above = matches!(self.kind, Spelling::Huge(_))
             || self.as_count().is_some_and(|number| number > most);
         match (&self.kind, limit) {
-            (Kind::Word(_), _) => InputError::at(self.location, Syntax, message),
+            (Spelling::Word(_), _) => InputError::at(self.location, Syntax, message),
             (_, Some(limit)) if is_above => {
                 InputError::refused(self.location, &limit.refusal(what, self.shown()))
             }
@@ -120,9 +122,9 @@ impl Value {
 /// A line that holds data. Reading stops at a third value, since no line may have one.
 #[derive(Clone, Debug)]
 pub(crate) struct Record {
-    first: Value,
-    second: Option<Value>,
-    third: Option<Box<Value>>,
+    first: Number,
+    second: Option<Number>,
+    third: Option<Box<Number>>,
 }
 
 impl Record {
@@ -131,7 +133,7 @@ impl Record {
     }
 
     /// The line's only value. `expected` describes the line.
-    pub(crate) fn one(self, expected: &str) -> Result<Value, InputError> {
+    pub(crate) fn one(self, expected: &str) -> Result<Number, InputError> {
         match self.second {
             None => Ok(self.first),
             Some(extra) => Err(surplus(&[&self.first], &extra, expected)),
@@ -140,7 +142,7 @@ impl Record {
 
     /// The line's two values. `expected` describes the line.
     #[inline]
-    pub(crate) fn two(self, expected: &str) -> Result<[Value; 2], InputError> {
+    pub(crate) fn two(self, expected: &str) -> Result<[Number; 2], InputError> {
         match (self.second, self.third) {
             (Some(second), None) => Ok([self.first, second]),
             (Some(second), Some(extra)) => Err(surplus(&[&self.first, &second], &extra, expected)),
@@ -160,10 +162,10 @@ impl Record {
 }
 
 fn first_word<'a>(
-    mut values: impl Iterator<Item = &'a Value>,
+    mut values: impl Iterator<Item = &'a Number>,
     expected: &str,
 ) -> Option<InputError> {
-    let word = values.find(|value| matches!(value.kind, Kind::Word(_)))?;
+    let word = values.find(|value| matches!(value.kind, Spelling::Word(_)))?;
     let shown = word.shown();
     let is_binary = ["\\0", "\\u{", "\u{fffd}"].iter().any(|sign| shown.contains(sign));
     let remark = if is_binary {
@@ -178,7 +180,7 @@ fn first_word<'a>(
     ))
 }
 
-fn surplus(wanted: &[&Value], extra: &Value, expected: &str) -> InputError {
+fn surplus(wanted: &[&Number], extra: &Number, expected: &str) -> InputError {
     first_word(wanted.iter().copied(), expected).unwrap_or_else(|| {
         let message = format!("expected {expected}, but the line goes on with {}", extra.shown());
         InputError::at(extra.location, Syntax, message)
@@ -228,11 +230,11 @@ impl<R: Read> Records<R> {
         if let Some(record) = self.unread.pop_front() {
             return Ok(Some(record));
         }
-        let Some(first) = self.tokens.next_token(LONGEST_TOKEN)?.map(Value::new) else {
+        let Some(first) = self.tokens.next_token(LONGEST_TOKEN)?.map(Number::new) else {
             return Ok(None);
         };
         let mut next =
-            || self.tokens.next_in_line(LONGEST_TOKEN).map(|token| token.map(Value::new));
+            || self.tokens.next_in_line(LONGEST_TOKEN).map(|token| token.map(Number::new));
         let second = next()?;
         let third = if second.is_some() { next()?.map(Box::new) } else { None };
         Ok(Some(Record { first, second, third }))
@@ -286,14 +288,14 @@ impl<R: Read> Records<R> {
                 return Ok(pairs);
             }
             let [a, b] = self.next_of(list, left)?;
-            let narrow = |value: &Value| {
+            let narrow = |value: &Number| {
                 T::try_from(value.within(allowed)?).map_err(|_| value.fault(allowed))
             };
             pairs.push([narrow(&a)?, narrow(&b)?]);
         }
     }
 
-    fn next_of(&mut self, list: &List, left: &mut u64) -> Result<[Value; 2], InputError> {
+    fn next_of(&mut self, list: &List, left: &mut u64) -> Result<[Number; 2], InputError> {
         let record = self
             .next_record()?
             .ok_or_else(|| shortfall(list.header, list.noun, list.len, list.len - *left))?;

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use fastrand::Rng;
 use perfectplay_solver::Method::{Direct, Search};
-use perfectplay_solver::{Cancel, Cancelled, Limits, Method, Position, Solver, Usage};
+use perfectplay_solver::{Cancel, Cancelled, Limits, Method, Position, Solver, TableUsage};
 
 use crate::prefixes::{prefix, random_prefix};
 use crate::{piles, solve};
@@ -77,7 +77,11 @@ fn work_that_is_cancelled_beforehand_never_starts() {
 }
 
 /// A solver whose work on `position` was cancelled as soon as `has_begun`.
-fn cancelled_midway(position: &Position, method: Method, has_begun: fn(Usage) -> bool) -> Solver {
+fn cancelled_midway(
+    position: &Position,
+    method: Method,
+    has_begun: fn(TableUsage) -> bool,
+) -> Solver {
     // The work may finish before this thread gets to cancel it.
     for _ in 0..20 {
         let (solver, cancel) = (Solver::default(), Cancel::default());
@@ -98,9 +102,9 @@ fn cancelled_midway(position: &Position, method: Method, has_begun: fn(Usage) ->
 
 #[test]
 fn work_that_is_cancelled_midway_leaves_no_wrong_entry() {
-    let has_searched: fn(Usage) -> bool = |usage| usage.search.entries > 0;
+    let has_searched: fn(TableUsage) -> bool = |usage| usage.search.entries > 0;
     // A long series shows nothing in a table until it has been summed.
-    let after_a_while: fn(Usage) -> bool = |_| {
+    let after_a_while: fn(TableUsage) -> bool = |_| {
         thread::sleep(Duration::from_millis(10));
         true
     };

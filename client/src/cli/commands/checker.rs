@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use clap::Args;
 use clap::builder::{OsStringValueParser, TypedValueParser};
 use perfectplay_judge::Halt;
-use perfectplay_judge::checker::{self, Call, FAILURE, Protocol, Reply, Ruling};
+use perfectplay_judge::checker::{self, CheckerCall, CheckerReply, FAILURE, Protocol, Ruling};
 
 use crate::cli::flags::{Solving, values};
 use crate::cli::output::remark;
@@ -28,18 +28,18 @@ pub(crate) struct Checker {
 
 /// Returns the exit status.
 pub(super) fn checker(args: Checker) -> u8 {
-    let reply = match Call::parse(args.protocol, &args.arguments) {
+    let reply = match CheckerCall::parse(args.protocol, &args.arguments) {
         Ok(call) => {
             let failed = |halt: Halt| Ruling::Failed(halt.to_string());
-            Reply::to(&call, &rule(&args.solving, &call).unwrap_or_else(failed))
+            CheckerReply::to(&call, &rule(&args.solving, &call).unwrap_or_else(failed))
         }
-        Err(usage) => Reply::failure(usage),
+        Err(usage) => CheckerReply::failure(usage),
     };
     remark(reply.stderr);
     io::stdout().write_all(reply.stdout.as_bytes()).map_or(FAILURE, |()| reply.status)
 }
 
-fn rule(solving: &Solving, call: &Call) -> Result<Ruling, Halt> {
+fn rule(solving: &Solving, call: &CheckerCall) -> Result<Ruling, Halt> {
     match solving.connection.builder()?.embedded {
         Some(config) => checker::rule(&SingleThread::new(&config, solving), call),
         None => checker::rule(&Session::start_carefully(solving)?, call),

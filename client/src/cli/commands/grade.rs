@@ -13,7 +13,7 @@ use perfectplay_judge::run::{RunSettings, Runner};
 use perfectplay_judge::{self as judge, Exit, Halt, Submission, TestSet};
 
 use crate::cli::flags::{ReportOutput, Solving, Zips, values};
-use crate::cli::output::{Measure, Progress, complain, publish, warn};
+use crate::cli::output::{Measure, ProgressDisplay, complain, publish, warn};
 use crate::cli::session::Session;
 
 #[derive(Args)]
@@ -76,7 +76,7 @@ pub(super) fn grade(args: Grade) -> Result<Exit, Halt> {
     let report = judge::grade(&session, set, &submissions, &runner, &|done, total| {
         *counts.lock() = Some(Measure { done: done as u64, total: Some(total as u64) });
         let shown = Arc::clone(&counts);
-        bar.get_or_init(|| Progress::start("runs", move || *shown.lock()));
+        bar.get_or_init(|| ProgressDisplay::start("runs", move || *shown.lock()));
     })?;
     drop(bar);
     publish(&report, out, args.output.format, args.output.verbose)

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use clap::{Args, ValueEnum, value_parser};
 use perfectplay_judge::{Exit, Halt};
-use perfectplay_server::{Config, Security, Server, Tls};
+use perfectplay_server::{Config, Security, Server, TlsFiles};
 use tokio::net::TcpListener;
 use tokio::signal::unix::{SignalKind, signal};
 use tokio_util::sync::CancellationToken;
@@ -86,7 +86,7 @@ enum LogFormat {
 impl Access {
     fn security(&self) -> Result<Security, Halt> {
         let tls = self.tls_cert.as_ref().zip(self.tls_key.as_ref()).map(|(certificate, key)| {
-            Ok::<_, Halt>(Tls {
+            Ok::<_, Halt>(TlsFiles {
                 certificate: read_file("--tls-cert", certificate)?,
                 key: read_file("--tls-key", key)?,
                 client_ca: self

@@ -13,7 +13,7 @@ use perfectplay_solver::text::printable;
 use serde_json::{Value, json};
 
 use crate::Error;
-use crate::cli::flags::{Connection, RowOutput, halt};
+use crate::cli::flags::{ConnectionFlags, RowOutput, halt};
 use crate::cli::output::complain;
 use crate::cli::session::start_runtime;
 use crate::net::{Target, reach};
@@ -23,7 +23,7 @@ pub(crate) struct Status {
     #[command(flatten)]
     output: RowOutput,
     #[command(flatten)]
-    connection: Connection,
+    connection: ConnectionFlags,
 }
 pub(super) fn status(args: Status) -> Result<Exit, Halt> {
     let destination = args.output.destination(&args.connection, std::iter::empty())?;

@@ -11,7 +11,7 @@ use crate::{Builder, Client, Error};
 
 #[derive(Args)]
 #[command(next_help_heading = "Remote servers")]
-pub(crate) struct Connection {
+pub(crate) struct ConnectionFlags {
     /// A server, such as http://HOST:50051; repeatable [default: one inside this process]
     #[arg(long, value_name = "URL", env = "PERFECTPLAY_SERVER", value_delimiter = ',')]
     server: Vec<String>,
@@ -35,7 +35,7 @@ pub(crate) struct Connection {
     resources: Resources,
 }
 
-impl Connection {
+impl ConnectionFlags {
     /// The files of secrets and certificates that it names.
     pub(crate) fn files(&self) -> Vec<File> {
         let paths = [&self.token_file, &self.ca_cert, &self.client_cert, &self.client_key];

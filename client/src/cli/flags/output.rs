@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 use perfectplay_judge::{File, Halt, report, rows};
 
-use super::{Connection, values};
+use super::{ConnectionFlags, values};
 use crate::cli::output::Destination;
 
 #[derive(Args)]
@@ -34,7 +34,7 @@ pub(crate) struct ReportOutput {
 impl RowOutput {
     pub(crate) fn destination<'a>(
         &self,
-        connection: &Connection,
+        connection: &ConnectionFlags,
         sources: impl Iterator<Item = &'a File>,
     ) -> Result<Destination, Halt> {
         Destination::new(
@@ -49,7 +49,7 @@ impl RowOutput {
 impl ReportOutput {
     pub(crate) fn destination<'a>(
         &self,
-        connection: &Connection,
+        connection: &ConnectionFlags,
         sources: impl Iterator<Item = &'a File>,
     ) -> Result<Destination, Halt> {
         Destination::new(self.output.as_deref(), self.format, &connection.files(), sources)

@@ -3,7 +3,7 @@
 use clap::Args;
 use perfectplay_solver::{Game, Method};
 
-use super::{Connection, values};
+use super::{ConnectionFlags, values};
 
 /// How positions are read and solved.
 #[derive(Args)]
@@ -15,7 +15,7 @@ pub(crate) struct Solving {
     #[arg(long, default_value = "direct", value_parser = values::method())]
     pub(crate) method: Method,
     #[command(flatten)]
-    pub(crate) connection: Connection,
+    pub(crate) connection: ConnectionFlags,
 }
 
 #[derive(Args)]

@@ -9,5 +9,5 @@ mod report;
 pub(crate) use self::destination::{Destination, allow_closed_pipe};
 pub(crate) use self::errors::{Errors, is_from_an_input};
 pub(crate) use self::messages::{complain, remark, start_logging, warn};
-pub(crate) use self::progress::{Measure, Progress};
+pub(crate) use self::progress::{Measure, ProgressDisplay};
 pub(crate) use self::report::publish;

@@ -28,9 +28,9 @@ pub(crate) struct Measure {
 }
 
 /// Removes the bar on drop.
-pub(crate) struct Progress(Option<(mpsc::Sender<()>, JoinHandle<()>)>);
+pub(crate) struct ProgressDisplay(Option<(mpsc::Sender<()>, JoinHandle<()>)>);
 
-impl Progress {
+impl ProgressDisplay {
     /// `measure` gives nothing while no work is outstanding.
     pub(crate) fn start(
         unit: &'static str,
@@ -77,7 +77,7 @@ fn show(counts: Option<Measure>, unit: &'static str) {
     });
 }
 
-impl Drop for Progress {
+impl Drop for ProgressDisplay {
     fn drop(&mut self) {
         if let Some((stop, thread)) = self.0.take() {
             drop(stop);

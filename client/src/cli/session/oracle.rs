@@ -21,7 +21,7 @@ use super::feed::{Feed, Meter, Reading, Tag};
 use super::interrupt;
 use super::runtime::{cannot_start, start_runtime};
 use crate::cli::flags::{Solving, halt};
-use crate::cli::output::{Progress, start_logging};
+use crate::cli::output::{ProgressDisplay, start_logging};
 use crate::net::{Route, reach};
 use crate::{Client, Error, pipeline};
 
@@ -125,7 +125,7 @@ impl Service for Session {
                 Feed { sender: sender.into(), reading, meter: &feed_meter, runtime }.run(&inputs)
             })
             .map_err(Halt::no_threads)?;
-        let _progress = Progress::start("positions", move || bar_meter.measure());
+        let _progress = ProgressDisplay::start("positions", move || bar_meter.measure());
 
         let mut rows = 0;
         loop {

@@ -1,7 +1,7 @@
 use std::collections::BTreeSet;
 
 use super::baseline;
-use crate::support::server::Server;
+use crate::support::server::ServerProcess;
 use crate::workdir::Workdir;
 
 /// A sample without its value. The bounds of a histogram's buckets may be tuned.
@@ -15,7 +15,7 @@ fn series(sample: &str) -> String {
 
 #[test]
 fn every_released_series_is_exported() {
-    let server = Server::start(&[]);
+    let server = ServerProcess::start(&[]);
     Workdir::with(&[]).pipe("2 0\n", &format!("solve --server {}", server.url())).exits(0);
     let page = server.get("/metrics");
     let samples = page.lines().filter(|line| line.starts_with("perfectplay_"));

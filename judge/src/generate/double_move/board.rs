@@ -23,7 +23,7 @@ pub(super) enum Relation {
 
 /// Everything about an announcement that a program may treat in a way of its own.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Kind {
+pub(super) struct AnnouncementKind {
     is_bobs: bool,
     components: [Component; 2],
     pub(super) relation: Relation,
@@ -31,7 +31,7 @@ pub(super) struct Kind {
     sizes: Option<Ordering>,
 }
 
-impl Kind {
+impl AnnouncementKind {
     /// Both players' kinds that do not clash: 3 within a tree, 6 merges and 4 attachments.
     pub(super) const SURVIVABLE: usize = 2 * 13;
 
@@ -46,7 +46,7 @@ impl Kind {
 }
 
 /// How often each kind has been played.
-pub(super) type Tally = BTreeMap<Kind, usize>;
+pub(super) type KindCounts = BTreeMap<AnnouncementKind, usize>;
 
 pub(super) struct Board {
     /// For each stone, from 0, a stone that names its component.
@@ -68,7 +68,7 @@ impl Board {
         }
     }
 
-    fn kind(&self, stones: [usize; 2]) -> Kind {
+    fn kind(&self, stones: [usize; 2]) -> AnnouncementKind {
         let [a, b] = stones.map(|stone| self.names[stone]);
         let components = [a, b].map(|name| match (self.is_cyclic[name], self.sizes[name]) {
             (true, _) => Component::Cyclic,
@@ -83,25 +83,26 @@ impl Board {
             Relation::TwoComponents
         };
         let sizes = (components == [Component::Tree; 2]).then(|| self.sizes[a].cmp(&self.sizes[b]));
-        Kind { is_bobs: self.prefix.len() % 2 == 1, components, relation, sizes }
+        AnnouncementKind { is_bobs: self.prefix.len() % 2 == 1, components, relation, sizes }
     }
 
-    /// Plays an announcement of a kind that `is_wanted`, and among those of the rarest in `tally`.
+    /// Plays an announcement of a kind that `is_wanted`, and among those of the rarest in `played`.
     /// Returns its kind, if there was one.
     pub(super) fn play(
         &mut self,
         rng: &mut Rng,
-        tally: &Tally,
-        is_wanted: impl Fn(Kind) -> bool,
-    ) -> Option<Kind> {
-        let (stones, mut by_kind) = (self.names.len(), BTreeMap::<Kind, Vec<[usize; 2]>>::new());
+        played: &KindCounts,
+        is_wanted: impl Fn(AnnouncementKind) -> bool,
+    ) -> Option<AnnouncementKind> {
+        let (stones, mut by_kind) =
+            (self.names.len(), BTreeMap::<AnnouncementKind, Vec<[usize; 2]>>::new());
         for pair in (0..stones).flat_map(|a| (0..stones).map(move |b| [a, b])) {
             by_kind.entry(self.kind(pair)).or_default().push(pair);
         }
-        let mut kinds: Vec<Kind> =
+        let mut kinds: Vec<AnnouncementKind> =
             by_kind.keys().copied().filter(|&kind| is_wanted(kind)).collect();
         rng.shuffle(&mut kinds);
-        let kind = kinds.into_iter().min_by_key(|kind| tally.get(kind).copied())?;
+        let kind = kinds.into_iter().min_by_key(|kind| played.get(kind).copied())?;
         self.announce(rng.pick(&by_kind[&kind]));
         Some(kind)
     }

@@ -5,7 +5,7 @@ mod targeted;
 
 use perfectplay_solver::{DoubleMove, Position};
 
-use super::{Draft, Rng, add_distinct};
+use super::{DrawnTest, Rng, add_distinct};
 use crate::contest::MOST_STONES;
 
 type Prefix = Vec<[u64; 2]>;
@@ -61,18 +61,18 @@ fn decided(rng: &mut Rng, stones: u64) -> Prefix {
 }
 
 /// A seed keeps the tests that it has given, so new ones are drawn after all others.
-pub(super) fn drafts(rng: &mut Rng) -> Vec<Draft> {
-    let mut drafts = Vec::new();
-    add_distinct(&mut drafts, "sample", "opening", || test(2, vec![]));
-    add_distinct(&mut drafts, "sample", "finished", || {
+pub(super) fn tests(rng: &mut Rng) -> Vec<DrawnTest> {
+    let mut tests = Vec::new();
+    add_distinct(&mut tests, "sample", "opening", || test(2, vec![]));
+    add_distinct(&mut tests, "sample", "finished", || {
         test(3, vec![[1, 2], [1, 3], [3, 3], [2, 2]])
     });
-    add_distinct(&mut drafts, "secret/group1", "smallest", || test(1, vec![[1, 1]]));
+    add_distinct(&mut tests, "secret/group1", "smallest", || test(1, vec![[1, 1]]));
     for (group, least, most) in GROUPS {
         let folder = format!("secret/group{group}");
         for range in [most..=most, least..=most] {
             let mut add = |kind: &'static str, make: fn(&mut Rng, u64) -> Prefix| {
-                add_distinct(&mut drafts, &folder, kind, || {
+                add_distinct(&mut tests, &folder, kind, || {
                     let stones = rng.draw(range.clone());
                     test(stones, make(rng, stones))
                 });
@@ -88,8 +88,8 @@ pub(super) fn drafts(rng: &mut Rng) -> Vec<Draft> {
     }
     // The best opening depends on n modulo 3, and 31 stones is where counts pass 32 bits.
     for stones in [1, 4, 9, 10, 17, 25, 31, 33, 34, MOST_STONES] {
-        add_distinct(&mut drafts, "secret/group4", "opening", || test(stones, vec![]));
+        add_distinct(&mut tests, "secret/group4", "opening", || test(stones, vec![]));
     }
-    targeted::add(&mut drafts, rng);
-    drafts
+    targeted::add(&mut tests, rng);
+    tests
 }

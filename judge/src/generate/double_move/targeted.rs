@@ -2,13 +2,13 @@
 
 use std::ops::RangeInclusive;
 
-use super::board::{Board, Kind, Relation, Tally};
-use super::{Draft, GROUPS, Prefix, Rng, add_distinct, shuffled_stones, test};
+use super::board::{AnnouncementKind, Board, KindCounts, Relation};
+use super::{DrawnTest, GROUPS, Prefix, Rng, add_distinct, shuffled_stones, test};
 
-pub(super) fn add(drafts: &mut Vec<Draft>, rng: &mut Rng) {
+pub(super) fn add(tests: &mut Vec<DrawnTest>, rng: &mut Rng) {
     for (group, least, most) in GROUPS {
         let folder = format!("secret/group{group}");
-        add_moves(drafts, rng, &folder, most);
+        add_moves(tests, rng, &folder, most);
         for relation in [Relation::OneStone, Relation::OneComponent, Relation::TwoComponents] {
             // One announcement can close a cycle, so the earliest clashes are the second and third.
             let earliest = if relation == Relation::OneStone { 1 } else { 2 };
@@ -19,72 +19,70 @@ pub(super) fn add(drafts: &mut Vec<Draft>, rng: &mut Rng) {
                 ("late-clash", most),
             ];
             for (kind, turn) in turns {
-                add_distinct(drafts, &folder, kind, || {
-                    test(most, clash(rng, most, turn, relation))
-                });
+                add_distinct(tests, &folder, kind, || test(most, clash(rng, most, turn, relation)));
             }
         }
         // With so few trees left, nearly every stone is a cycle of its own.
         for trees in [&[][..], &[1], &[1, 1]] {
-            add_distinct(drafts, &folder, "cycles", || {
-                test(most, leaving(rng, most, trees, 1..=1))
-            });
+            add_distinct(tests, &folder, "cycles", || test(most, leaving(rng, most, trees, 1..=1)));
         }
         for trees in forests(most) {
             let fewest = least.max(trees.iter().sum()).max(trees.len() as u64 + 1);
-            add_distinct(drafts, &folder, "trees", || {
+            add_distinct(tests, &folder, "trees", || {
                 let stones = rng.draw(fewest..=most);
                 test(stones, leaving(rng, stones, &trees, 1..=4))
             });
         }
     }
-    add_distinct(drafts, "secret/group1", "smallest", || test(1, vec![[1, 1]; 2]));
+    add_distinct(tests, "secret/group1", "smallest", || test(1, vec![[1, 1]; 2]));
     for stones in [3, 5, 8, 32] {
-        add_distinct(drafts, "secret/group4", "opening", || test(stones, vec![]));
+        add_distinct(tests, "secret/group4", "opening", || test(stones, vec![]));
     }
 }
 
 /// Live prefixes that between them have each kind of announcement by each player, if there are
 /// stones enough.
-fn add_moves(drafts: &mut Vec<Draft>, rng: &mut Rng, folder: &str, stones: u64) {
+fn add_moves(tests: &mut Vec<DrawnTest>, rng: &mut Rng, folder: &str, stones: u64) {
     const STONES_FOR_EVERY_KIND: u64 = 25;
-    let known = drafts.len();
+    let known = tests.len();
     loop {
-        let mut tally = Tally::new();
+        let mut played = KindCounts::new();
         for len in [stones, stones - 1, stones - 2, stones - 1, stones * 2 / 3] {
-            add_distinct(drafts, folder, "moves", || {
+            add_distinct(tests, folder, "moves", || {
                 let mut board = Board::new(stones);
                 // Drawn apart from the tally, which would favour one large tree over several.
                 for _ in 0..rng.draw(0..=len / 2) {
-                    if let Some(kind) = board.play(rng, &Tally::new(), Kind::is_merge) {
-                        *tally.entry(kind).or_default() += 1;
+                    if let Some(kind) =
+                        board.play(rng, &KindCounts::new(), AnnouncementKind::is_merge)
+                    {
+                        *played.entry(kind).or_default() += 1;
                     }
                 }
-                play_on(&mut board, rng, &mut tally, len);
+                play_on(&mut board, rng, &mut played, len);
                 test(stones, board.prefix)
             });
         }
-        if stones < STONES_FOR_EVERY_KIND || tally.len() == Kind::SURVIVABLE {
+        if stones < STONES_FOR_EVERY_KIND || played.len() == AnnouncementKind::SURVIVABLE {
             return;
         }
-        drafts.truncate(known);
+        tests.truncate(known);
     }
 }
 
 /// Plays until `len` announcements are made, none of them a clash.
-fn play_on(board: &mut Board, rng: &mut Rng, tally: &mut Tally, len: u64) {
+fn play_on(board: &mut Board, rng: &mut Rng, played: &mut KindCounts, len: u64) {
     for _ in board.prefix.len() as u64..len {
-        let kind = board.play(rng, tally, |kind| !kind.is_clash()).expect("a tree is left");
-        *tally.entry(kind).or_default() += 1;
+        let kind = board.play(rng, played, |kind| !kind.is_clash()).expect("a tree is left");
+        *played.entry(kind).or_default() += 1;
     }
 }
 
 /// A prefix whose announcement number `turn`, from 0, decides every plan. More may follow it.
 fn clash(rng: &mut Rng, stones: u64, turn: u64, relation: Relation) -> Prefix {
     loop {
-        let (mut board, tally) = (Board::new(stones), &mut Tally::new());
-        play_on(&mut board, rng, tally, turn);
-        if board.play(rng, tally, |kind| kind.is_clash() && kind.relation == relation).is_some() {
+        let (mut board, played) = (Board::new(stones), &mut KindCounts::new());
+        play_on(&mut board, rng, played, turn);
+        if board.play(rng, played, |kind| kind.is_clash() && kind.relation == relation).is_some() {
             let later = rng.draw(0..=stones - turn);
             board.prefix.extend((0..later).map(|_| [rng.draw(1..=stones), rng.draw(1..=stones)]));
             return board.prefix;

@@ -61,13 +61,13 @@ pub(crate) fn pair_up(listing: &Listing) -> Pairing {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::files::Entry;
+    use crate::files::Listed;
 
     #[test]
     fn many_folders_with_no_answers_follow_the_one_that_has_some() {
         let unanswered = (0..100_000).map(|test| format!("t{test}/test.in"));
         let paths = unanswered.chain(["z/1.in".to_owned(), "z/1.ans".to_owned()]);
-        let entries = paths.map(|path| Entry::imagined(&path)).collect();
+        let entries = paths.map(|path| Listed::imagined(&path)).collect();
         let tests = pair_up(&Listing { entries, ..Listing::default() }).tests;
         assert_eq!(tests.len(), 100_001);
         assert_eq!(tests[99_999].answer_path, Some("t99999/test.ans".into()));

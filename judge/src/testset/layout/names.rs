@@ -2,7 +2,7 @@
 
 use super::pattern::{Parts, Pattern, without_gzip};
 use super::table::{LAYOUTS, Likelihood, OUTPUTS, answer_folder};
-use crate::files::Entry;
+use crate::files::Listed;
 
 /// The same for `7.in` and `7.out`, for `a.in.7` and `a.out.7`, and for `input7.txt` and
 /// `output7.txt`.
@@ -63,7 +63,7 @@ impl BareName {
 }
 
 /// How surely a file of a submission is the contestant's output; nothing for a copy of an input.
-pub(crate) fn likelihood_of_output(entry: &Entry) -> Option<Likelihood> {
+pub(crate) fn likelihood_of_output(entry: &Listed) -> Option<Likelihood> {
     let (folder, name) = (entry.folders.last().map_or("", String::as_str), entry.name.as_bytes());
     if answer_folder(folder).is_some() || (folder != "out" && input_parts(name).is_some()) {
         return None;

@@ -9,7 +9,7 @@ use super::names::BareName;
 use super::pattern::{Parts, Pattern};
 use super::survey::{Survey, is_on_the_side, kattis_package};
 use super::table::{Evidence, LAYOUTS, Layout, Place, SOL};
-use crate::files::{Entry, is_gzip};
+use crate::files::{Listed, is_gzip};
 use crate::{File, Test};
 
 /// What a file is to the test set.
@@ -69,14 +69,14 @@ impl Group<'_> {
 
 /// Gives each entry its role, one layout after another.
 pub(super) struct Sorter<'a> {
-    entries: &'a [Entry],
+    entries: &'a [Listed],
     survey: &'a Survey<'a>,
     roles: Vec<Role>,
 }
 
 impl<'a> Sorter<'a> {
-    pub(super) fn sort(entries: &'a [Entry], survey: &'a Survey<'a>) -> Vec<Role> {
-        let first_role = |entry: &Entry| {
+    pub(super) fn sort(entries: &'a [Listed], survey: &'a Survey<'a>) -> Vec<Role> {
+        let first_role = |entry: &Listed| {
             if survey.is_no_test(entry) || survey.is_outside_data(entry) {
                 Role::Excluded
             } else if is_on_the_side(entry) {
@@ -168,7 +168,7 @@ impl<'a> Sorter<'a> {
     }
 
     /// The folders that both files of the test share, and what this one's folder holds.
-    fn place_of(&self, entry: &'a Entry, place: Place) -> Option<(&'a [String], Holds)> {
+    fn place_of(&self, entry: &'a Listed, place: Place) -> Option<(&'a [String], Holds)> {
         let is_in =
             |name: &str| entry.folders.last().is_some_and(|last| last.eq_ignore_ascii_case(name));
         match place {

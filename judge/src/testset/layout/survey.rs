@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::pattern::without_gzip;
 use super::table::other_folder;
-use crate::files::Entry;
+use crate::files::Listed;
 
 /// Files of build systems that end in `.in`.
 const TEMPLATES: [&str; 5] = ["Makefile", "MANIFEST", "configure", "config.h", "requirements"];
@@ -63,7 +63,7 @@ pub(crate) fn kattis_package(folders: &[String]) -> Option<&[String]> {
 }
 
 /// Only the folders below the path that the user gave count.
-fn is_under(entry: &Entry, is_such: impl Fn(&str) -> bool) -> bool {
+fn is_under(entry: &Listed, is_such: impl Fn(&str) -> bool) -> bool {
     entry.folders[entry.root_depth..].iter().any(|name| is_such(name))
 }
 
@@ -72,7 +72,7 @@ fn is_side_folder(name: &str) -> bool {
 }
 
 /// Whether the file is in a folder that holds tests only if no other does.
-pub(super) fn is_on_the_side(entry: &Entry) -> bool {
+pub(super) fn is_on_the_side(entry: &Listed) -> bool {
     is_under(entry, is_side_folder)
 }
 
@@ -106,11 +106,11 @@ pub(super) struct Survey<'a> {
 }
 
 impl<'a> Survey<'a> {
-    pub(super) fn of(entries: &'a [Entry]) -> Self {
+    pub(super) fn of(entries: &'a [Listed]) -> Self {
         let mut survey = Self::default();
         let descriptions = entries.iter().filter(|entry| entry.name == "problem.yaml");
         let described: HashSet<&[String]> = descriptions.map(|entry| &entry.folders[..]).collect();
-        for Entry { folders, name, .. } in entries {
+        for Listed { folders, name, .. } in entries {
             let (stem, extension) = split_name(name);
             if extension == "in" {
                 // Samples alone are no proof: the other tests may be in `data/hidden`.
@@ -135,7 +135,7 @@ impl<'a> Survey<'a> {
     }
 
     /// Whether the file is in a Kattis package, but not where that keeps its tests.
-    pub(super) fn is_outside_data(&self, entry: &Entry) -> bool {
+    pub(super) fn is_outside_data(&self, entry: &Listed) -> bool {
         let folders = &entry.folders[..];
         let package =
             (0..=folders.len()).rfind(|&depth| self.kattis_packages.contains(&folders[..depth]));
@@ -143,7 +143,7 @@ impl<'a> Survey<'a> {
     }
 
     /// Whether the file is known to serve another purpose, though its name may fit a layout.
-    pub(super) fn is_no_test(&self, entry: &Entry) -> bool {
+    pub(super) fn is_no_test(&self, entry: &Listed) -> bool {
         let (folders, (stem, extension)) = (&entry.folders[..], split_name(&entry.name));
         // Kattis hands the files in `X.files` to the program that runs on `X.in`.
         let is_handed_over = |depth: usize| {
@@ -156,7 +156,7 @@ impl<'a> Survey<'a> {
     }
 
     /// Compilers and LaTeX write `.out` files too.
-    pub(super) fn is_build_product(&self, entry: &Entry) -> bool {
+    pub(super) fn is_build_product(&self, entry: &Listed) -> bool {
         let folders = &entry.folders[..];
         let is_latex = split_name(&entry.name).1 == "out"
             && self.has(folders, "tex")
@@ -165,7 +165,7 @@ impl<'a> Survey<'a> {
     }
 
     /// Why a file that no layout has taken deserves a warning, if it does.
-    pub(super) fn suspicion(&self, entry: &Entry) -> Option<&'static str> {
+    pub(super) fn suspicion(&self, entry: &Listed) -> Option<&'static str> {
         let is_of_kattis = |name: &str| KATTIS_FOLDERS.contains(&name);
         let is_explained = is_under(entry, |name| POLYGON_FOLDERS.contains(&name))
             || (self.is_outside_data(entry) && is_under(entry, is_of_kattis));
@@ -187,7 +187,7 @@ impl<'a> Survey<'a> {
     }
 }
 
-fn looks_like_a_test(entry: &Entry) -> bool {
+fn looks_like_a_test(entry: &Listed) -> bool {
     let name = &entry.name;
     let (stem, extension) = split_name(name);
     let is_no_letter = |c: char| !c.is_ascii_alphabetic();

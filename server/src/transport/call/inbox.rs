@@ -11,7 +11,7 @@ use tonic::body::Body;
 
 use super::Call;
 use crate::memory::MessageMemory;
-use crate::work::Batch;
+use crate::work::PlannedBatch;
 
 /// What a message costs beyond its bytes and its plan.
 const MESSAGE_OVERHEAD: usize = 512;
@@ -88,7 +88,7 @@ impl Inbox {
                 ));
             }
         };
-        let plan = Batch::plan_bytes(len.max(expanded), max_batch);
+        let plan = PlannedBatch::plan_bytes(len.max(expanded), max_batch);
         let mut memory = call.request_memory.hold(len + expanded + plan + MESSAGE_OVERHEAD).await;
         let bytes = self.read(len).await?;
         memory.mark_complete();

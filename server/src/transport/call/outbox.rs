@@ -28,15 +28,15 @@ pub(crate) const REPLY_OVERHEAD: usize = 256;
 const BACKLOG_BYTES: usize = 256 << 10;
 const CHUNK_BYTES: usize = 32 << 10;
 
-struct Reply {
+struct QueuedReply {
     unsent: Chain<Bytes, Bytes>,
     cost: usize,
     is_begun: bool,
     _lease: Option<Lease>,
 }
 
-struct Queue {
-    replies: VecDeque<Reply>,
+struct ReplyQueue {
+    replies: VecDeque<QueuedReply>,
     backlog: usize,
     /// When a reply was last sent in full, or came to an empty queue.
     moved: Instant,
@@ -48,7 +48,7 @@ struct Queue {
 }
 
 struct Shared {
-    queue: Mutex<Queue>,
+    queue: Mutex<ReplyQueue>,
     read: Notify,
 }
 
@@ -56,7 +56,7 @@ pub(crate) struct Outbox(Arc<Shared>);
 
 impl Default for Outbox {
     fn default() -> Self {
-        let queue = Queue {
+        let queue = ReplyQueue {
             replies: VecDeque::new(),
             backlog: 0,
             moved: Instant::now(),
@@ -94,7 +94,7 @@ impl Outbox {
             }
             let cost = unsent.remaining() + REPLY_OVERHEAD;
             queue.backlog += cost;
-            queue.replies.push_back(Reply { unsent, cost, is_begun: false, _lease: lease });
+            queue.replies.push_back(QueuedReply { unsent, cost, is_begun: false, _lease: lease });
         });
     }
 
@@ -112,7 +112,7 @@ impl Outbox {
         });
     }
 
-    fn update(&self, change: impl FnOnce(&mut Queue)) {
+    fn update(&self, change: impl FnOnce(&mut ReplyQueue)) {
         let mut queue = self.0.queue.lock();
         change(&mut queue);
         queue.reader.take().into_iter().for_each(Waker::wake);
@@ -126,7 +126,7 @@ impl Outbox {
         self.wait_until(|queue| queue.is_abandoned).await;
     }
 
-    async fn wait_until(&self, is_met: impl Fn(&Queue) -> bool) {
+    async fn wait_until(&self, is_met: impl Fn(&ReplyQueue) -> bool) {
         loop {
             let read = self.0.read.notified();
             if is_met(&self.0.queue.lock()) {
@@ -176,7 +176,7 @@ impl AsRef<[u8]> for Chunk {
     }
 }
 
-impl Queue {
+impl ReplyQueue {
     fn take_chunk(&mut self) -> Vec<u8> {
         let mut chunk = Vec::with_capacity(self.backlog.min(CHUNK_BYTES));
         while let Some(reply) = self.replies.front_mut().filter(|_| chunk.len() < CHUNK_BYTES) {

@@ -13,7 +13,7 @@ use tokio::sync::mpsc::{self, UnboundedReceiver};
 use tonic::Status;
 
 use crate::transport::call::{Call, Inbox, OWN_REPLY_BYTES, REPLY_OVERHEAD, shutting_down};
-use crate::work::{Batch, Cursor, Job, Lane, Solved, guarded, run_jobs};
+use crate::work::{Cursor, Job, Lane, PlannedBatch, Solved, guarded, run_jobs};
 
 /// The worst reply of a job, while memory is plentiful.
 const JOB_REPLY_BYTES: usize = 1 << 20;
@@ -27,7 +27,7 @@ pub(crate) async fn get_status(call: &Call, inbox: Inbox) -> Result<(), Status> 
 }
 
 pub(crate) async fn solve(call: &Call, inbox: Inbox) -> Result<(), Status> {
-    let batch = Batch::plan(&call.state, inbox.only_message(call).await?).await?;
+    let batch = PlannedBatch::plan(&call.state, inbox.only_message(call).await?).await?;
     let answer_bytes = batch.reply_bytes();
     let Some(error_room) = MAX_REPLY_BYTES.checked_sub(answer_bytes) else {
         return Err(Status::resource_exhausted(format!(
@@ -80,7 +80,7 @@ pub(crate) async fn solve_stream(call: &Call, mut inbox: Inbox) -> Result<(), St
                 message = inbox.next_message(call) => message?,
             };
             let Some(message) = message else { return Ok(()) };
-            let batch = Batch::plan(&call.state, message).await?;
+            let batch = PlannedBatch::plan(&call.state, message).await?;
             for (lane, to_lane) in [(Lane::Quick, &to_quick), (Lane::Slow, &to_slow)] {
                 if batch.len(lane) > 0 {
                     let _ = to_lane.send(Arc::clone(&batch));
@@ -112,7 +112,7 @@ pub(crate) async fn solve_stream(call: &Call, mut inbox: Inbox) -> Result<(), St
 async fn feed(
     call: &Call,
     lane: Lane,
-    batches: UnboundedReceiver<Arc<Batch>>,
+    batches: UnboundedReceiver<Arc<PlannedBatch>>,
 ) -> Result<(), Status> {
     let jobs =
         stream::unfold((Cursor::new(lane), batches), move |(mut cursor, mut batches)| async move {

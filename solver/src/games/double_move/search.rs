@@ -2,7 +2,7 @@
 
 use super::forest::{Effect, Forest, Trees};
 use super::{DoubleMove, SEARCH_STONES};
-use crate::engine::{Search, State};
+use crate::engine::{Search, SearchState};
 use crate::{Answer, Cancel, Cancelled};
 
 const SIZES: usize = SEARCH_STONES as usize + 1;
@@ -38,7 +38,7 @@ impl Partition {
     }
 }
 
-impl State for Partition {
+impl SearchState for Partition {
     /// W(S): the plans that the mover wins, of the T(S) = 2^(|S|+1)·∏S that are open.
     type Value = u64;
 

@@ -7,7 +7,7 @@ pub(crate) mod text;
 
 pub use self::analysis::{Analysis, WinningMove};
 use self::direct::GrundyTable;
-use self::search::Pair;
+use self::search::SortedPair;
 use crate::engine::{Context, Search};
 use crate::{Answer, Cancelled, Method, Nimber, Refusal, TableStats};
 
@@ -51,7 +51,7 @@ fn is_balanced([a, b]: [u64; 2]) -> bool {
 
 pub(crate) struct Tables {
     grundy: GrundyTable,
-    search: Search<Pair>,
+    search: Search<SortedPair>,
     max_pile: u32,
 }
 
@@ -95,7 +95,7 @@ impl Tables {
         };
         Ok(move |pair| match &cells {
             Some(cells) => Ok(cells.get(pair)),
-            None => self.search.value(Pair::new(pair), context.cancel),
+            None => self.search.value(SortedPair::new(pair), context.cancel),
         })
     }
 

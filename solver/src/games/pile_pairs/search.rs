@@ -1,20 +1,20 @@
 //! Pile pairs for the search engine: the least value that no move reaches.
 
 use super::SEARCH_PILE;
-use crate::engine::State;
+use crate::engine::SearchState;
 use crate::{Cancelled, Nimber};
 
 /// Two piles, the smaller first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Pair(u16, u16);
+pub(super) struct SortedPair(u16, u16);
 
-impl Pair {
+impl SortedPair {
     pub(super) fn new([a, b]: [u64; 2]) -> Self {
         Self(a.min(b) as u16, a.max(b) as u16)
     }
 }
 
-impl State for Pair {
+impl SearchState for SortedPair {
     type Value = Nimber;
 
     fn evaluate(

@@ -25,13 +25,13 @@ pub(super) struct Frontier {
 }
 
 /// A row in the making.
-struct Row {
+struct OpenRow {
     number: usize,
     line: Line,
     cells: Vec<Nimber>,
 }
 
-impl Row {
+impl OpenRow {
     fn new(number: usize, row_limit: usize) -> Self {
         // A value is at most the number of moves, (row + column) / 6, and a column ends at the row
         // of twice its number.
@@ -88,10 +88,11 @@ impl Frontier {
         band: Range<usize>,
         limit: usize,
         cores: &CoreBudget,
-    ) -> Vec<Row> {
+    ) -> Vec<OpenRow> {
         let part = |residue: usize, columns: &mut [Line]| {
             let numbers = band.clone().filter(|number| number % 3 == residue);
-            let mut rows: Vec<Row> = numbers.map(|number| Row::new(number, limit)).collect();
+            let mut rows: Vec<OpenRow> =
+                numbers.map(|number| OpenRow::new(number, limit)).collect();
             cross_by_tiles(&mut rows, columns);
             rows
         };
@@ -107,7 +108,7 @@ impl Frontier {
     }
 
     /// Crosses the columns that began in this band, and keeps the row's line as a column.
-    fn finish(&mut self, mut row: Row) -> Cells {
+    fn finish(&mut self, mut row: OpenRow) -> Cells {
         for column in (row.next_column()..row.number).step_by(3) {
             row.cross(&mut self.lines[column % 3][column / 3]);
         }
@@ -121,11 +122,11 @@ impl Frontier {
 }
 
 /// A few columns at a time serve every row of the band, so that they stay in cache.
-fn cross_by_tiles(rows: &mut [Row], columns: &mut [Line]) {
+fn cross_by_tiles(rows: &mut [OpenRow], columns: &mut [Line]) {
     let first = rows.first().map_or(columns.len(), |row| row.next_column() / 3);
     for start in (first..columns.len()).step_by(TILE_COLUMNS) {
         let end = columns.len().min(start + TILE_COLUMNS);
-        for Row { line, cells, number } in &mut *rows {
+        for OpenRow { line, cells, number } in &mut *rows {
             let tile = &mut columns[(first_column(*number) / 3).clamp(start, end)..end];
             cells.extend(tile.iter_mut().map(|column| line.claim_mex(column)));
         }

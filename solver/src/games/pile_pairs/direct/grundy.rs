@@ -25,13 +25,13 @@ pub(crate) struct GrundyTable {
 }
 
 /// A view of the rows that are built.
-pub(crate) struct Rows<'a>(&'a [OnceLock<Cells>]);
+pub(crate) struct BuiltRows<'a>(&'a [OnceLock<Cells>]);
 
 fn row_of([a, b]: [u64; 2]) -> usize {
     (a + b + a.max(b)) as usize
 }
 
-impl Rows<'_> {
+impl BuiltRows<'_> {
     #[inline]
     pub(crate) fn get(&self, pair: [u64; 2]) -> Nimber {
         let row = self.0[row_of(pair)].get().expect("no move leads to a later row");
@@ -66,7 +66,7 @@ impl GrundyTable {
         &self,
         pairs: &[[u64; 2]],
         context: Context,
-    ) -> Result<Rows<'_>, Cancelled> {
+    ) -> Result<BuiltRows<'_>, Cancelled> {
         let needed = pairs.iter().map(|&pair| row_of(pair) + 1).max().unwrap_or(0);
         let rows = self.rows.get_or_init(|| (0..self.row_limit).map(|_| OnceLock::new()).collect());
         while self.built.load(Ordering::Acquire) < needed {
@@ -91,6 +91,6 @@ impl GrundyTable {
             *shared = frontier;
             MutexGuard::unlock_fair(shared);
         }
-        Ok(Rows(rows))
+        Ok(BuiltRows(rows))
     }
 }
