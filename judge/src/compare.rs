@@ -2,7 +2,7 @@
 
 use std::io::{self, BufRead, Read};
 
-use perfectplay_solver::text::{Dialect, Location, Tokens, printable};
+use perfectplay_solver::text::{Dialect, Location, Tokens, shorten};
 
 use crate::hints::likely_cause;
 use crate::truth::Truth;
@@ -114,35 +114,4 @@ fn mismatch(truth: &Truth, case: u64, location: Location, expected: &str, found:
         found: Some(shown_found),
         ..Finding::new(Verdict::Wrong, "")
     }
-}
-
-/// Makes `line` printable, and cuts its long tokens down to where they part from those of `other`.
-pub(crate) fn shorten(line: &str, other: &str) -> String {
-    const SHOWN: usize = 32;
-    let others = other.split(' ').chain(std::iter::repeat(""));
-    let cut = |(token, other): (&str, &str)| {
-        let common =
-            token.chars().zip(other.chars()).take_while(|(ours, theirs)| ours == theirs).count();
-        let len = token.chars().count();
-        let start =
-            if len <= SHOWN || common < SHOWN || token == other { 0 } else { common - SHOWN / 2 };
-        let shown: String = token.chars().skip(start).take(SHOWN).collect();
-        let [before, after] =
-            [start > 0, start + SHOWN < len].map(|is_cut| if is_cut { "…" } else { "" });
-        format!("{before}{}{after}", visible(&shown))
-    };
-    line.split(' ').zip(others).map(cut).collect::<Vec<_>>().join(" ")
-}
-
-/// A no-break space or a stray byte-order mark would make a wrong token look like the right one.
-fn visible(token: &str) -> String {
-    let mut shown = String::new();
-    for c in printable(token).chars() {
-        if c.is_whitespace() || c == '\u{feff}' {
-            shown.extend(c.escape_unicode());
-        } else {
-            shown.push(c);
-        }
-    }
-    shown
 }

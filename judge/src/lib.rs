@@ -7,7 +7,6 @@ mod answers;
 mod check;
 pub mod checker;
 mod compare;
-mod contest;
 pub mod explain;
 mod files;
 mod finding;

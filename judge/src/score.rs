@@ -1,7 +1,8 @@
 //! Turns verdicts into points.
 
+use perfectplay_solver::contest::{Subtask, Subtasks};
+
 use crate::Verdict;
-use crate::contest::{Subtask, Subtasks};
 
 /// How a submission did in one subtask.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -66,10 +67,10 @@ impl Score {
 
 #[cfg(test)]
 mod tests {
+    use perfectplay_solver::contest::Contest;
     use perfectplay_solver::{Game, Shape};
 
     use super::*;
-    use crate::contest::Contest;
 
     #[test]
     fn only_what_was_judged_is_scored() {

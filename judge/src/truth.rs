@@ -3,8 +3,8 @@
 use std::io::BufRead;
 
 use perfectplay_solver::Game;
+use perfectplay_solver::contest::{Contest, Subtasks};
 
-use crate::contest::{Contest, Subtasks};
 use crate::files::{Kept, Recorder, Spool};
 use crate::rows::append_line;
 use crate::{File, Finding, Halt, Row, Service, Step, Test, Verdict};

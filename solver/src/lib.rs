@@ -17,10 +17,11 @@ mod count;
 mod engine;
 mod games;
 mod limits;
+pub mod problem;
 mod refusal;
 pub mod text;
 
-pub use any_game::{Reader, Shape, SolveError, Solver, TableUsage};
+pub use any_game::{Reader, Shape, SolveError, Solver, TableUsage, contest};
 pub use count::{Count, ParseCountError};
 pub use engine::{Cancel, Cancelled, CoreBudget, CorePermit, Method, Nimber, TableStats};
 pub use games::double_move::{self, DoubleMove};

@@ -3,11 +3,11 @@
 use std::collections::{BTreeMap, HashMap};
 use std::io::{self, BufRead, BufReader, Read, Write};
 
+use perfectplay_solver::contest::{Contest, Quantity, Subtasks, quantities};
 use perfectplay_solver::text::{InputError, Location, printable, write_position};
 use perfectplay_solver::{Game, Position};
 use sha2::{Digest, Sha256};
 
-use crate::contest::{Contest, Quantity, Subtasks, quantities};
 use crate::truth::Truth;
 use crate::{File, Finding, Service, Test, Verdict};
 

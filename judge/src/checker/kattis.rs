@@ -4,9 +4,8 @@
 use std::io::{self, BufReader, Read};
 use std::path::PathBuf;
 
-use perfectplay_solver::text::{Dialect, Location, Tokens};
+use perfectplay_solver::text::{Dialect, Location, Tokens, shorten};
 
-use crate::compare::shorten;
 use crate::files::text_of;
 use crate::{File, Finding, Verdict};
 

@@ -1,10 +1,9 @@
 //! The output of `analyze`, and the one-line evidence that `check` shows.
 
-mod double_move;
-mod pile_pairs;
-
 use std::io::{self, Write};
 
+use perfectplay_solver::double_move::problem::explanation as double_move;
+use perfectplay_solver::pile_pairs::problem::explanation as pile_pairs;
 use perfectplay_solver::text::{InputError, printable};
 use perfectplay_solver::{Analysis, Game, Position};
 use serde_json::{Value, json};
@@ -130,9 +129,4 @@ fn move_cells(analysis: &Value) -> Vec<[String; MOVE_COLUMNS.len()]> {
             MOVE_COLUMNS.map(|column| csv_cell(listed.get(column).unwrap_or(&analysis[column])))
         })
         .collect()
-}
-
-/// As in `1 stone` and `2 stones`.
-fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

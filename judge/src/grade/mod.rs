@@ -3,6 +3,7 @@
 mod parallel;
 mod submission;
 
+use perfectplay_solver::contest::{Contest, Subtask, Subtasks};
 use perfectplay_solver::text::{InputError, printable};
 use perfectplay_solver::{Game, Limits, Method, Reader, Shape};
 
@@ -11,7 +12,6 @@ pub use self::submission::Submission;
 use self::submission::Work;
 use crate::check::{check_answer, write_plain};
 use crate::compare::compare_file;
-use crate::contest::{Contest, Subtask, Subtasks};
 use crate::files::{Kept, Spool};
 use crate::report::{Graded, Report, Sheet};
 use crate::run::Runner;

@@ -4,7 +4,6 @@ mod html;
 mod junit;
 mod records;
 mod results;
-mod table;
 mod text;
 
 use std::io::{self, Write};
@@ -12,7 +11,6 @@ use std::io::{self, Write};
 pub use self::records::{csv_cell, csv_line};
 pub use self::results::Report;
 pub(crate) use self::results::{Graded, Sheet};
-pub(crate) use self::table::write_table;
 use crate::rows;
 
 /// How a report is written.

@@ -1,8 +1,8 @@
 //! What a report holds, and the summaries that its formats share.
 
+use perfectplay_solver::contest::Subtask;
 use perfectplay_solver::text::printable;
 
-use crate::contest::Subtask;
 use crate::finding::Usage;
 use crate::score::{Score, Standing};
 use crate::{Exit, Finding, Verdict};

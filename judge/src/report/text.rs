@@ -1,8 +1,8 @@
 use std::io::{self, Write};
 
-use perfectplay_solver::text::printable;
+use perfectplay_solver::text::{printable, write_table};
 
-use super::{Report, write_table};
+use super::Report;
 use crate::finding::{Blame, Usage};
 use crate::{Finding, Verdict};
 

@@ -1,5 +1,7 @@
 //! Reads, measures and solves a position of whichever game, for callers that name none.
 
+#[allow(missing_docs)]
+pub mod contest;
 mod reader;
 mod shape;
 mod solver;

@@ -1,7 +1,9 @@
-use std::borrow::Cow;
+//! What is wrong with an input, and where.
+
 use std::fmt;
 use std::io::{self, ErrorKind};
 
+use super::printable;
 use crate::{Refusal, RefusalCode};
 
 /// A place in a text. Both numbers count from 1, and columns count characters.
@@ -110,35 +112,5 @@ impl From<io::Error> for InputError {
             _ => InputErrorCode::Inaccessible,
         };
         Self { code, location: None, message }
-    }
-}
-
-/// Escapes the characters that could move the cursor, start a new line or reorder text.
-pub fn printable(text: &str) -> Cow<'_, str> {
-    let is_unsafe = |c: char| {
-        c.is_control()
-            || matches!(c, '\u{200b}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
-            || matches!(c, '\u{fffe}' | '\u{ffff}')
-    };
-    if !text.contains(is_unsafe) {
-        return text.into();
-    }
-    let mut escaped = String::new();
-    for c in text.chars() {
-        match c {
-            '\0' => escaped.push_str("\\0"),
-            c if is_unsafe(c) => escaped.extend(c.escape_default()),
-            c => escaped.push(c),
-        }
-    }
-    escaped.into()
-}
-
-/// Someone's text in backquotes: printable, and cut short if it is long.
-pub fn quoted(text: &str) -> String {
-    const SHOWN_CHARS: usize = 32;
-    match text.char_indices().nth(SHOWN_CHARS) {
-        Some((cut, _)) => format!("`{}…`", printable(&text[..cut])),
-        None => format!("`{}`", printable(text)),
     }
 }

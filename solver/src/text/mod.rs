@@ -1,5 +1,7 @@
 //! The contests' text formats, read as forgivingly as is safe.
 
+mod columns;
+mod display;
 mod error;
 mod plain;
 mod records;
@@ -7,7 +9,10 @@ mod tokens;
 
 use std::io::{self, Write};
 
-pub use self::error::{InputError, InputErrorCode, Location, printable, quoted};
+pub use self::columns::write_table;
+pub(crate) use self::display::counted;
+pub use self::display::{printable, quoted, shorten};
+pub use self::error::{InputError, InputErrorCode, Location};
 pub(crate) use self::records::{Allowed, List, Records, shortfall};
 pub use self::tokens::{Dialect, Token, Tokens};
 use crate::Position;

@@ -3,6 +3,7 @@
 mod analysis;
 mod direct;
 mod forest;
+pub mod problem;
 mod search;
 pub(crate) mod text;
 

@@ -2,6 +2,7 @@
 
 mod analysis;
 mod direct;
+pub mod problem;
 mod search;
 pub(crate) mod text;
 

@@ -1,9 +1,11 @@
+//! Lays out a table for a terminal.
+
 use std::io::{self, Write};
 
 use unicode_width::UnicodeWidthStr;
 
 /// Writes rows of printable cells in columns, flush right where `is_number` says so.
-pub(crate) fn write_table(
+pub fn write_table(
     out: &mut impl Write,
     rows: &[Vec<String>],
     is_number: impl Fn(usize) -> bool,

@@ -1,12 +1,10 @@
 use std::io::{self, Write};
 
-use perfectplay_solver::Count;
-use perfectplay_solver::double_move::{Analysis, Move, MoveKind, Player};
 use serde_json::{Value, json};
 
-use super::counted;
-use crate::compare::shorten;
-use crate::report::write_table;
+use crate::Count;
+use crate::double_move::{Analysis, Move, MoveKind, Player};
+use crate::text::{counted, shorten, write_table};
 
 /// Alice's and Bob's shares of the plans. An analysis has at most 2^1001, which a float holds.
 fn chances(alice: &Count, bob: &Count) -> [f64; 2] {
@@ -39,7 +37,7 @@ fn describe(listed: &Move) -> String {
     }
 }
 
-pub(super) fn evidence(analysis: &Analysis) -> String {
+pub fn evidence(analysis: &Analysis) -> String {
     let [alice, bob] =
         [&analysis.alice, &analysis.bob].map(|count| shorten(&count.to_string(), ""));
     match (analysis.to_move, analysis.moves.first()) {
@@ -53,7 +51,7 @@ pub(super) fn evidence(analysis: &Analysis) -> String {
     }
 }
 
-pub(super) fn write(out: &mut impl Write, analysis: &Analysis) -> io::Result<()> {
+pub fn write(out: &mut impl Write, analysis: &Analysis) -> io::Result<()> {
     let Analysis { to_move, alice, bob, moves, best_line, prefix } = analysis;
     let stones = prefix.len() + best_line.len() - 1;
     writeln!(
@@ -111,7 +109,7 @@ pub(super) fn write(out: &mut impl Write, analysis: &Analysis) -> io::Result<()>
     writeln!(out, "\nBest line: {}", steps.collect::<Vec<_>>().join(", "))
 }
 
-pub(super) fn to_json(analysis: &Analysis) -> Value {
+pub fn to_json(analysis: &Analysis) -> Value {
     let name = |player: Player| player.name().to_lowercase();
     let moves = analysis.moves.iter().map(|listed| {
         json!({

@@ -1,9 +1,8 @@
 //! Random games are nearly all `YES`, so each game here is steered to a chosen xor.
 
-use perfectplay_solver::{Analysis, Cancel, Method, PilePairs, Position, Solver};
-
-use super::{DrawnTest, Rng, add_distinct};
 use crate::contest::{LARGEST_PILE, MOST_GAMES, MOST_PAIRS};
+use crate::problem::{DrawnTest, Rng, add_distinct};
+use crate::{Analysis, Cancel, Method, PilePairs, Position, Solver};
 
 type Pair = [u64; 2];
 
@@ -68,7 +67,7 @@ impl Catalogue {
     }
 }
 
-pub(super) fn tests(rng: &mut Rng) -> Vec<DrawnTest> {
+pub fn tests(rng: &mut Rng) -> Vec<DrawnTest> {
     let solver = Solver::default();
     let [tiny, small, full] =
         [8, 50, LARGEST_PILE].map(|largest| Catalogue::up_to(&solver, largest));

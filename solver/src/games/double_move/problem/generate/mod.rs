@@ -3,10 +3,9 @@
 mod board;
 mod targeted;
 
-use perfectplay_solver::{DoubleMove, Position};
-
-use super::{DrawnTest, Rng, add_distinct};
 use crate::contest::MOST_STONES;
+use crate::problem::{DrawnTest, Rng, add_distinct};
+use crate::{DoubleMove, Position};
 
 type Prefix = Vec<[u64; 2]>;
 
@@ -61,7 +60,7 @@ fn decided(rng: &mut Rng, stones: u64) -> Prefix {
 }
 
 /// A seed keeps the tests that it has given, so new ones are drawn after all others.
-pub(super) fn tests(rng: &mut Rng) -> Vec<DrawnTest> {
+pub fn tests(rng: &mut Rng) -> Vec<DrawnTest> {
     let mut tests = Vec::new();
     add_distinct(&mut tests, "sample", "opening", || test(2, vec![]));
     add_distinct(&mut tests, "sample", "finished", || {

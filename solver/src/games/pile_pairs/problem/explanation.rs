@@ -1,11 +1,10 @@
 use std::io::{self, Write};
 
-use perfectplay_solver::Position;
-use perfectplay_solver::pile_pairs::{Analysis, WinningMove};
 use serde_json::{Value, json};
 
-use super::counted;
-use crate::report::write_table;
+use crate::Position;
+use crate::pile_pairs::{Analysis, WinningMove};
+use crate::text::{counted, write_table};
 
 fn describe(&WinningMove { pair, pile, take, leaves: [a, b] }: &WinningMove) -> String {
     format!(
@@ -15,18 +14,14 @@ fn describe(&WinningMove { pair, pile, take, leaves: [a, b] }: &WinningMove) -> 
     )
 }
 
-pub(super) fn evidence(analysis: &Analysis) -> String {
+pub fn evidence(analysis: &Analysis) -> String {
     match analysis.winning_moves.first() {
         Some(winning) => format!("the first player has a winning move: {}", describe(winning)),
         None => "the Grundy values xor to 0, so every move of the first player loses".to_owned(),
     }
 }
 
-pub(super) fn write(
-    out: &mut impl Write,
-    position: &Position,
-    analysis: &Analysis,
-) -> io::Result<()> {
+pub fn write(out: &mut impl Write, position: &Position, analysis: &Analysis) -> io::Result<()> {
     let pairs = if let Position::PilePairs(game) = position { game.pairs() } else { &[] };
     writeln!(out, "pile pairs, {}", counted(pairs.len(), "pair"))?;
     let outcome = if analysis.first_player_wins {
@@ -54,7 +49,7 @@ pub(super) fn write(
     analysis.winning_moves.iter().try_for_each(|winning| writeln!(out, "  {}", describe(winning)))
 }
 
-pub(super) fn to_json(analysis: &Analysis) -> Value {
+pub fn to_json(analysis: &Analysis) -> Value {
     let winning = |&WinningMove { pair, pile, take, leaves }: &WinningMove| json!({ "pair": pair + 1, "pile": pile + 1, "take": take, "leaves": leaves });
     let values = analysis.values.as_ref().map(|values| values.iter().map(|value| value.0));
     json!({

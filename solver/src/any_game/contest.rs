@@ -2,17 +2,17 @@
 
 use std::ops::RangeInclusive;
 
-use perfectplay_solver::{Game, Position, Shape};
+use crate::{Game, Position, Shape};
 
-pub(crate) struct Contest {
-    pub(crate) subtasks: &'static [Subtask],
+pub struct Contest {
+    pub subtasks: &'static [Subtask],
     /// How many positions a file may hold, if it starts with their count; otherwise one.
-    pub(crate) most_cases: Option<u64>,
+    pub most_cases: Option<u64>,
 }
 
-pub(crate) struct Subtask {
-    pub(crate) name: &'static str,
-    pub(crate) points: u32,
+pub struct Subtask {
+    pub name: &'static str,
+    pub points: u32,
     fits: fn(Shape) -> bool,
 }
 
@@ -32,56 +32,56 @@ const PILE_PAIRS: Contest = Contest {
     most_cases: Some(MOST_GAMES),
 };
 
-pub(crate) const MOST_STONES: u64 = 35;
-pub(crate) const MOST_GAMES: u64 = 100;
-pub(crate) const MOST_PAIRS: u64 = 10_000;
-pub(crate) const LARGEST_PILE: u64 = 500;
+pub const MOST_STONES: u64 = 35;
+pub const MOST_GAMES: u64 = 100;
+pub const MOST_PAIRS: u64 = 10_000;
+pub const LARGEST_PILE: u64 = 500;
 
 /// A set of one contest's subtasks, by index.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub(crate) struct Subtasks(u32);
+pub struct Subtasks(u32);
 
 impl Subtasks {
-    pub(crate) const NONE: Self = Self(0);
-    pub(crate) const ALL: Self = Self(u32::MAX);
+    pub const NONE: Self = Self(0);
+    pub const ALL: Self = Self(u32::MAX);
 
-    pub(crate) fn and(self, other: Self) -> Self {
+    pub fn and(self, other: Self) -> Self {
         Self(self.0 & other.0)
     }
 
-    pub(crate) fn or(self, other: Self) -> Self {
+    pub fn or(self, other: Self) -> Self {
         Self(self.0 | other.0)
     }
 
-    pub(crate) fn contains(self, index: usize) -> bool {
+    pub fn contains(self, index: usize) -> bool {
         self.0 >> index & 1 == 1
     }
 }
 
 /// A number in a test, with the range that the contest allows it.
-pub(crate) struct Quantity {
-    pub(crate) name: &'static str,
-    pub(crate) value: u64,
-    pub(crate) range: RangeInclusive<u64>,
+pub struct Quantity {
+    pub name: &'static str,
+    pub value: u64,
+    pub range: RangeInclusive<u64>,
     /// The upper bound in words, where it depends on the position.
-    pub(crate) top: Option<&'static str>,
+    pub top: Option<&'static str>,
 }
 
 impl Quantity {
-    pub(crate) fn new(name: &'static str, value: u64, range: RangeInclusive<u64>) -> Self {
+    pub fn new(name: &'static str, value: u64, range: RangeInclusive<u64>) -> Self {
         Self { name, value, range, top: None }
     }
 }
 
 impl Contest {
-    pub(crate) fn of(game: Game) -> &'static Self {
+    pub fn of(game: Game) -> &'static Self {
         match game {
             Game::DoubleMove => &DOUBLE_MOVE,
             Game::PilePairs => &PILE_PAIRS,
         }
     }
 
-    pub(crate) fn subtasks_of(&self, shape: Shape) -> Subtasks {
+    pub fn subtasks_of(&self, shape: Shape) -> Subtasks {
         Subtasks(
             (0..)
                 .zip(self.subtasks)
@@ -92,7 +92,7 @@ impl Contest {
 }
 
 /// The extreme values in `position` of everything that its contest bounds.
-pub(crate) fn quantities(position: &Position) -> Vec<Quantity> {
+pub fn quantities(position: &Position) -> Vec<Quantity> {
     let Shape { extent, pairs, .. } = Shape::of(position);
     match position {
         Position::PilePairs(game) => {

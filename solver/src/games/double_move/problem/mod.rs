@@ -1,0 +1,7 @@
+//! Double Move as a contest problem.
+
+#![allow(missing_docs)]
+
+pub mod explanation;
+pub mod generate;
+pub mod hints;
