@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use perfectplay_solver::text::{InputError, printable};
-use perfectplay_solver::{Answer, Field, Game};
+use perfectplay_solver::{Field, Game, append_answer};
 use serde_json::{Value, json};
 
 use crate::Row;
@@ -18,17 +18,6 @@ pub enum Format {
     Jsonl,
     /// A header, then one record a line.
     Csv,
-}
-
-/// Appends the contest's line of output.
-#[inline]
-pub(crate) fn append_line(out: &mut Vec<u8>, answer: &Answer) {
-    for field in Field::all_of(answer) {
-        field.with_text(|text| out.extend_from_slice(text.as_bytes()));
-        out.push(b' ');
-    }
-    out.pop();
-    out.push(b'\n');
 }
 
 pub(crate) fn error_json(error: &InputError) -> Value {
@@ -88,7 +77,7 @@ impl<W: Write> Rows<W> {
     pub fn write(&mut self, case: u64, row: &Row) -> io::Result<()> {
         self.buffer.extend_from_slice(&self.prefix);
         match (self.format, &row.outcome) {
-            (Format::Text, Ok((_, answer))) => append_line(&mut self.buffer, answer),
+            (Format::Text, Ok((_, answer))) => append_answer(&mut self.buffer, answer),
             (Format::Text, Err(_)) => self.buffer.extend_from_slice(b"error\n"),
             (Format::Jsonl, _) => self.append_json(case, row),
             (Format::Csv, _) => self.append_csv(case, row),
@@ -119,7 +108,8 @@ impl<W: Write> Rows<W> {
         self.append(row.game.map_or(["null", "", ""], |game| ["\"", game.name(), "\""]));
         match &row.outcome {
             Ok((shape, answer)) => {
-                for (name, field) in shape.game.answer_fields().iter().zip(Field::all_of(answer)) {
+                for (name, field) in shape.game().answer_fields().iter().zip(Field::all_of(answer))
+                {
                     self.append([",\"", name, "\":"]);
                     self.append_value(field, "\"");
                 }
@@ -132,7 +122,7 @@ impl<W: Write> Rows<W> {
     fn append_csv(&mut self, case: u64, row: &Row) {
         self.append([itoa::Buffer::new().format(case), ",", row.game.map_or("", Game::name), ","]);
         for game in Game::ALL {
-            let answer = row.outcome.as_ref().ok().filter(|(shape, _)| shape.game == game);
+            let answer = row.outcome.as_ref().ok().filter(|(shape, _)| shape.game() == game);
             let mut fields = answer.into_iter().flat_map(|(_, answer)| Field::all_of(answer));
             for _ in game.answer_fields() {
                 fields.next().into_iter().for_each(|field| self.append_value(field, ""));

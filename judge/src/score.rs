@@ -75,8 +75,11 @@ mod tests {
     #[test]
     fn only_what_was_judged_is_scored() {
         let contest = Contest::of(Game::DoubleMove);
-        let tests = [4, 20]
-            .map(|extent| contest.subtasks_of(Shape { game: Game::DoubleMove, extent, pairs: 1 }));
+        let tests = [4, 20].map(|extent| {
+            contest.subtasks_of(Shape::of(
+                &perfectplay_solver::DoubleMove::new(extent, vec![[1, 1]]).unwrap().into(),
+            ))
+        });
         for (verdicts, total) in [
             (&[Verdict::Ok, Verdict::Ok][..], Some(90)),
             (&[Verdict::Ok, Verdict::Wrong], Some(49)),

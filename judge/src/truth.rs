@@ -2,11 +2,10 @@
 
 use std::io::BufRead;
 
-use perfectplay_solver::Game;
 use perfectplay_solver::contest::{Contest, Subtasks};
+use perfectplay_solver::{Game, append_answer};
 
 use crate::files::{Kept, Recorder, Spool};
-use crate::rows::append_line;
 use crate::{File, Finding, Halt, Row, Service, Step, Test, Verdict};
 
 /// What the solver says of a test that is valid.
@@ -40,9 +39,9 @@ pub(crate) fn for_each_truth(
     service.solve(inputs.to_vec(), &mut |step| {
         match step {
             Step::Row(Row { outcome: Ok((shape, answer)), .. }) => {
-                (game, cases) = (shape.game, cases + 1);
+                (game, cases) = (shape.game(), cases + 1);
                 subtasks = subtasks.and(Contest::of(game).subtasks_of(shape));
-                spool.append(|text| append_line(text, &answer));
+                spool.append(|text| append_answer(text, &answer));
             }
             Step::Row(Row { outcome: Err(error), .. }) => {
                 fault.get_or_insert_with(|| Finding::of_input(error, inputs[index].name()));

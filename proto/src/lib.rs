@@ -3,7 +3,8 @@
 //! This crate is internal and may change in any release. The stable contract is
 //! `proto/perfectplay/v1/solver.proto`.
 
-mod convert;
+mod games;
+mod status;
 pub mod wire;
 
 /// The generated messages and client of `perfectplay.v1`.
@@ -11,8 +12,6 @@ pub mod v1 {
     #![allow(missing_docs, clippy::doc_overindented_list_items)]
     tonic::include_proto!("perfectplay.v1");
 }
-
-pub use convert::{decode_analysis, encode_analysis};
 
 /// The schema, for reflection.
 pub const DESCRIPTORS: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/descriptors.bin"));
@@ -35,21 +34,3 @@ pub const WORKERS_HEADER: &str = "perfectplay-workers";
 
 /// The largest reply: what stock gRPC clients accept.
 pub const MAX_REPLY_BYTES: usize = 4 << 20;
-
-/// A message that cannot be decoded.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Malformed(pub &'static str);
-
-impl std::fmt::Display for Malformed {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "malformed message: {}", self.0)
-    }
-}
-
-impl std::error::Error for Malformed {}
-
-impl From<Malformed> for tonic::Status {
-    fn from(error: Malformed) -> Self {
-        Self::invalid_argument(error.to_string())
-    }
-}

@@ -3,8 +3,11 @@
 use perfectplay_proto::v1::position::Game;
 use perfectplay_proto::v1::{self, position_result};
 use perfectplay_proto::wire::{self, RawPosition, Request};
+use perfectplay_solver::double_move::PrefixSize;
+use perfectplay_solver::pile_pairs::PilesSize;
 use perfectplay_solver::{
-    Answer, DoubleMove, Limits, Method, PilePairs, Position, Refusal, RefusalCode, Shape,
+    Answer, Cancel, DoubleMove, Limits, Method, PilePairs, Position, Refusal, RefusalCode, Shape,
+    Solver,
 };
 use proptest::collection::vec;
 use proptest::prelude::*;
@@ -14,9 +17,13 @@ use prost::Message;
 fn try_decode(bytes: &[u8]) -> Result<(u64, Position), Refusal> {
     let raw = RawPosition::new(bytes)?;
     let shape = raw.shape()?;
-    assert!(shape.pairs as usize <= bytes.len() / 2, "allocation must follow the message's size");
-    if shape.game == perfectplay_solver::Game::DoubleMove && shape.extent > u32::MAX.into() {
-        Limits::HIGHEST.admit(shape, Method::Direct)?;
+    let pairs = match shape {
+        Shape::DoubleMove(size) => size.announcements,
+        Shape::PilePairs(size) => size.pairs,
+    };
+    assert!(pairs as usize <= bytes.len() / 2, "allocation must follow the message's size");
+    if matches!(shape, Shape::DoubleMove(size) if size.stones > u32::MAX.into()) {
+        shape.admit(&Limits::HIGHEST, Method::Direct)?;
     }
     let position = raw.decode(shape)?;
     assert_eq!(shape, Shape::of(&position));
@@ -147,7 +154,7 @@ proptest! {
 
     #[test]
     fn results_match_the_generated_types_and_their_bound(id in any_width(), stones in 1..700u64, message in ".{1,30}") {
-        let shape = Shape { game: perfectplay_solver::Game::DoubleMove, extent: stones, pairs: 0 };
+        let shape = Shape::from(PrefixSize { stones, announcements: 0 });
         let digits = "9".repeat(shape.answer_len() / 2);
         let answer = Answer::DoubleMove { alice: digits.parse().unwrap(), bob: digits.parse().unwrap() };
         let outcomes = [Ok(answer), Ok(Answer::PilePairs { first_player_wins: false }), Err(Refusal::new(RefusalCode::OverLimit, &message))];
@@ -166,7 +173,7 @@ proptest! {
         wire::read_results(&expected.encode_to_vec(), |id, outcome| read.push((id, outcome))).unwrap();
         prop_assert_eq!(read, outcomes.map(|outcome| (id, outcome)));
 
-        let piles = Shape { game: perfectplay_solver::Game::PilePairs, ..shape };
+        let piles = Shape::from(PilesSize { pairs: 1, largest_pile: stones });
         let bounds = [wire::result_len_bound(shape), wire::result_len_bound(piles), wire::error_len_bound(true)];
         for (result, bound) in wire::split_items(&bytes).zip(bounds) {
             prop_assert!(result.len() <= bound);
@@ -195,11 +202,11 @@ fn the_longest_refusals_fit_the_memory_that_is_reserved_for_them() {
         try_decode(&[]).unwrap_err(),
         try_decode(&[1 << 3 | 3]).unwrap_err(),
     ];
-    for game in perfectplay_solver::Game::ALL {
-        for method in [Method::Direct, Method::Search] {
-            for pairs in [1, 2, u64::MAX] {
-                let shape = Shape { game, extent: u64::MAX, pairs };
-                refusals.push(Limits::HIGHEST.admit(shape, method).unwrap_err());
+    for method in [Method::Direct, Method::Search] {
+        for pairs in [1, 2, u64::MAX] {
+            let prefix = Shape::from(PrefixSize { stones: u64::MAX, announcements: pairs });
+            for shape in [prefix, PilesSize { pairs, largest_pile: u64::MAX }.into()] {
+                refusals.push(shape.admit(&Limits::HIGHEST, method).unwrap_err());
             }
         }
     }
@@ -215,4 +222,36 @@ fn a_field_number_past_29_bits_is_refused() {
     let message = [0x12, 2, 8, 3, 0x80, 0x80, 0x80, 0x80, 0x10, 0];
     assert!(decode(&message[..4]).is_some());
     assert_eq!((decode(&message), decode_with_prost(&message)), (None, None));
+}
+
+#[test]
+fn analyses_are_read_by_the_generated_code_and_come_back_whole() {
+    use v1::analyze_response::Outcome;
+    let positions: [Position; 4] = [
+        DoubleMove::new(100, vec![[1, 2], [3, 3]]).unwrap().into(),
+        PilePairs::new(vec![[7, 0], [2, 2]]).unwrap().into(),
+        PilePairs::new(vec![[1 << 40, 0]]).unwrap().into(),
+        DoubleMove::new(1_001, vec![]).unwrap().into(),
+    ];
+    let mut kinds = Vec::new();
+    for position in &positions {
+        let outcome = match Solver::default().analyze(position, Method::Direct, &Cancel::default())
+        {
+            Ok(analysis) => Ok(analysis),
+            Err(error) => Err(Refusal::new(RefusalCode::OverLimit, error.to_string())),
+        };
+        let reply = wire::write_analysis(outcome.clone());
+        let generated = v1::AnalyzeResponse::decode(&*reply).unwrap();
+        assert_eq!(wire::read_analysis(&generated.encode_to_vec(), position), Ok(outcome));
+        kinds.push(match generated.outcome.unwrap() {
+            Outcome::DoubleMove(_) => "double-move",
+            Outcome::PilePairs(_) => "pile-pairs",
+            Outcome::Error(_) => "error",
+        });
+    }
+    assert_eq!(kinds, ["double-move", "pile-pairs", "pile-pairs", "error"]);
+
+    let analysis = Solver::default().analyze(&positions[0], Method::Direct, &Cancel::default());
+    let of_another_game = wire::write_analysis(Ok(analysis.unwrap()));
+    assert!(wire::read_analysis(&of_another_game, &positions[1]).is_err());
 }

@@ -15,17 +15,21 @@
 mod any_game;
 mod count;
 mod engine;
+mod field;
 mod games;
 mod limits;
 pub mod problem;
 mod refusal;
+mod solve;
 pub mod text;
 
-pub use any_game::{Reader, Shape, SolveError, Solver, TableUsage, contest};
+pub use any_game::{Reader, SolveError, Solver, append_answer, contest};
 pub use count::{Count, ParseCountError};
 pub use engine::{Cancel, Cancelled, CoreBudget, CorePermit, Method, Nimber, TableStats};
+pub use field::Field;
 pub use games::double_move::{self, DoubleMove};
 pub use games::pile_pairs::{self, PilePairs};
-pub use games::{Analysis, Answer, Field, Game, Position};
+pub use games::{Analysis, Answer, Game, Position, PositionRef, Shape};
 pub use limits::Limits;
 pub use refusal::{Refusal, RefusalCode};
+pub use solve::{Solve, TableUsage};

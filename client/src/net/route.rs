@@ -64,22 +64,22 @@ impl Route {
             .map_err(|status| self.failed(&status))
     }
 
-    pub(crate) async fn unary<M: Message + Default>(
+    pub(crate) async fn unary(
         &self,
         path: &'static str,
         message: Bytes,
         time: Duration,
-    ) -> Result<M, Error> {
+    ) -> Result<Bytes, Error> {
         let call = async {
             let (mut grpc, request) = self.prepare(message).await?;
-            let reply = grpc.unary(request, PathAndQuery::from_static(path), Verbatim).await?;
-            M::decode(reply.into_inner()).map_err(|error| Status::internal(error.to_string()))
+            grpc.unary(request, PathAndQuery::from_static(path), Verbatim).await
         };
-        self.within(time, call).await
+        Ok(self.within(time, call).await?.into_inner())
     }
 
     pub(crate) async fn status(&self) -> Result<v1::GetStatusResponse, Error> {
-        self.unary(GET_STATUS, Bytes::new(), REACH_TIME).await
+        let reply = self.unary(GET_STATUS, Bytes::new(), REACH_TIME).await?;
+        Message::decode(reply).map_err(|error| self.failed(&Status::internal(error.to_string())))
     }
 
     pub(crate) async fn open_stream(

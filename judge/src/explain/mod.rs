@@ -75,9 +75,7 @@ impl<W: Write> Explainer<W> {
                 )?;
                 match outcome {
                     Ok((_, Analysis::DoubleMove(analysis))) => double_move::write(out, analysis)?,
-                    Ok((position, Analysis::PilePairs(analysis))) => {
-                        pile_pairs::write(out, position, analysis)?
-                    }
+                    Ok((_, Analysis::PilePairs(analysis))) => pile_pairs::write(out, analysis)?,
                     Err(_) => writeln!(out, "error")?,
                 }
             }

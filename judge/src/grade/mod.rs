@@ -111,17 +111,15 @@ fn keep_plain(
 
 /// Reads a test that has no answer again, with no limits, to see which subtasks it would count in.
 fn without_truth(service: &dyn Service, input: &File, mut fault: Finding) -> Prepared {
-    const NO_LIMITS: Limits =
-        Limits { max_stones: u32::MAX - 1, max_pile: u32::MAX, max_pairs: u32::MAX };
     let (mut game, mut subtasks) = (None, Subtasks::ALL);
     // What cannot be read may belong to any subtask.
     let _ = input.read(|source| {
-        for item in Reader::new(source, service.game(), NO_LIMITS, Method::Direct) {
+        for item in Reader::new(source, service.game(), Limits::NONE, Method::Direct) {
             match item {
                 Ok((_, position)) => {
                     let shape = Shape::of(&position);
-                    game = Some(shape.game);
-                    subtasks = subtasks.and(Contest::of(shape.game).subtasks_of(shape));
+                    game = Some(shape.game());
+                    subtasks = subtasks.and(Contest::of(shape.game()).subtasks_of(shape));
                 }
                 Err(error) if error.code.is_illegal_input() => {
                     (game, subtasks) = (None, Subtasks::NONE);

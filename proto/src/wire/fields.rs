@@ -1,11 +1,13 @@
 //! The protobuf wire format, on borrowed bytes.
 
-use crate::Malformed;
+use prost::Message;
+
+use super::Malformed;
 
 const TRUNCATED: Malformed = Malformed("it ends inside a field");
-pub(super) const WRONG_TYPE: Malformed = Malformed("a field has the wrong wire type");
+pub(crate) const WRONG_TYPE: Malformed = Malformed("a field has the wrong wire type");
 
-pub(super) enum FieldValue<'a> {
+pub(crate) enum FieldValue<'a> {
     Varint(u64),
     Bytes(&'a [u8]),
     Fixed,
@@ -13,7 +15,7 @@ pub(super) enum FieldValue<'a> {
 
 /// Takes the next field, as its number and value, off the front of `bytes`.
 #[inline(always)]
-pub(super) fn take_field<'a>(
+pub(crate) fn take_field<'a>(
     bytes: &mut &'a [u8],
 ) -> Result<Option<(u64, FieldValue<'a>)>, Malformed> {
     if bytes.is_empty() {
@@ -37,7 +39,7 @@ pub(super) fn take_field<'a>(
 }
 
 #[inline(always)]
-pub(super) fn take_varint(bytes: &mut &[u8]) -> Result<u64, Malformed> {
+pub(crate) fn take_varint(bytes: &mut &[u8]) -> Result<u64, Malformed> {
     let mut value = 0;
     for (index, &byte) in bytes.iter().enumerate().take(10) {
         value |= u64::from(byte & 0x7f) << (7 * index);
@@ -53,7 +55,7 @@ pub(super) fn take_varint(bytes: &mut &[u8]) -> Result<u64, Malformed> {
 /// Takes a number from a packed list. Piles take one byte or two at random, so a branch between
 /// those would be mispredicted.
 #[inline(always)]
-pub(super) fn take_packed(bytes: &mut &[u8]) -> Result<u64, Malformed> {
+pub(crate) fn take_packed(bytes: &mut &[u8]) -> Result<u64, Malformed> {
     match **bytes {
         [low, high, ..] if low & high < 0x80 => {
             let has_high = low >> 7;
@@ -66,7 +68,7 @@ pub(super) fn take_packed(bytes: &mut &[u8]) -> Result<u64, Malformed> {
 
 /// Writes a packed list, again with no branch between one byte and two.
 #[inline]
-pub(super) fn put_packed<T: Copy + Into<u64>>(out: &mut Vec<u8>, field: u8, values: &[T]) {
+pub(crate) fn put_packed<T: Copy + Into<u64>>(out: &mut Vec<u8>, field: u8, values: &[T]) {
     let values = values.iter().map(|&value| value.into());
     put_nested(out, field, |out| {
         match values.clone().fold(0, |all_bits, value| all_bits | value) {
@@ -88,7 +90,7 @@ pub(super) fn put_packed<T: Copy + Into<u64>>(out: &mut Vec<u8>, field: u8, valu
 }
 
 #[inline]
-pub(super) fn put_varint(out: &mut Vec<u8>, mut value: u64) {
+pub(crate) fn put_varint(out: &mut Vec<u8>, mut value: u64) {
     while value >= 0x80 {
         out.push(value as u8 | 0x80);
         value >>= 7;
@@ -98,14 +100,14 @@ pub(super) fn put_varint(out: &mut Vec<u8>, mut value: u64) {
 
 /// Writes a number field. All our field numbers fit a key of one byte.
 #[inline]
-pub(super) fn put_number(out: &mut Vec<u8>, field: u8, value: u64) {
+pub(crate) fn put_number(out: &mut Vec<u8>, field: u8, value: u64) {
     out.push(field << 3);
     put_varint(out, value);
 }
 
 /// Writes a length-delimited field whose content `body` appends.
 #[inline]
-pub(super) fn put_nested(out: &mut Vec<u8>, field: u8, body: impl FnOnce(&mut Vec<u8>)) {
+pub(crate) fn put_nested(out: &mut Vec<u8>, field: u8, body: impl FnOnce(&mut Vec<u8>)) {
     // Most lengths take one byte. For the others, moving the body is cheaper than sizing it first.
     out.extend([field << 3 | 2, 0]);
     let start = out.len();
@@ -130,4 +132,9 @@ pub fn split_items(mut items: &[u8]) -> impl Iterator<Item = &[u8]> {
         take_field(&mut items).ok()??;
         Some(&from_here[..from_here.len() - items.len()])
     })
+}
+
+/// Decodes a message that is off the hot path, with the generated code.
+pub(crate) fn decode<M: Message + Default>(body: &[u8]) -> Result<M, Malformed> {
+    M::decode(body).map_err(|_| Malformed("a result cannot be decoded"))
 }

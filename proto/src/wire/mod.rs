@@ -2,12 +2,23 @@
 //!
 //! Generated code decodes a whole batch at once, at up to 40 times its size, before anything can
 //! count it. Here a batch stays bytes, and each position is measured before it is allocated.
-//! `tests/wire.rs` holds this module to the generated code.
+//! Property tests check that this module agrees with the generated code. It names no game: each
+//! game's messages are converted in `games/`.
 
-mod fields;
+mod analysis;
+mod errors;
+pub(crate) mod fields;
+mod game;
+mod numbers;
+mod position;
 mod request;
 mod response;
 
+pub use self::analysis::{read_analysis, write_analysis};
+pub use self::errors::Malformed;
 pub use self::fields::split_items;
-pub use self::request::{RawPosition, Request, write_method, write_position};
+pub(crate) use self::game::{RawGame, Wire};
+pub(crate) use self::numbers::NumberList;
+pub use self::position::{RawPosition, write_position};
+pub use self::request::{Request, write_method};
 pub use self::response::{Outcome, error_len_bound, read_results, result_len_bound, write_result};

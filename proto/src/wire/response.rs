@@ -1,10 +1,11 @@
 //! `SolveResponse` and `SolveStreamResponse`, which share one layout.
 
-use perfectplay_solver::{Answer, Count, Refusal, Shape};
+use perfectplay_solver::{Answer, Field, Game, Refusal, Shape, match_game};
 use prost::Message;
 
-use super::fields::{FieldValue, put_nested, put_number, take_field};
-use crate::{Malformed, v1};
+use super::fields::{FieldValue, decode, put_nested, put_number, take_field};
+use super::{Malformed, Wire};
+use crate::v1;
 
 /// What becomes of one position.
 pub type Outcome = Result<Answer, Refusal>;
@@ -22,31 +23,38 @@ pub const fn error_len_bound(with_message: bool) -> usize {
     if with_message { 160 } else { 17 }
 }
 
+#[inline]
+fn answer_field(game: Game) -> u8 {
+    match_game!(game, Game<G> => G::ANSWER_FIELD)
+}
+
 /// Appends one result to a reply.
 #[inline]
 pub fn write_result(out: &mut Vec<u8>, id: u64, outcome: &Outcome) {
-    let put_count = |out: &mut Vec<u8>, field: u8, count: &Count| {
-        put_nested(out, field, |out| {
-            count.with_digits(|digits| out.extend_from_slice(digits.as_bytes()))
-        });
-    };
     put_nested(out, 1, |out| {
         put_number(out, 1, id);
         match outcome {
             Err(refusal) => {
-                put_nested(out, 2, |out| v1::PositionError::from(refusal).encode_raw(out))
+                put_nested(out, 2, |out| v1::PositionError::from(refusal).encode_raw(out));
             }
-            Ok(Answer::DoubleMove { alice, bob }) => put_nested(out, 3, |out| {
-                put_count(out, 1, alice);
-                put_count(out, 2, bob);
-            }),
-            Ok(Answer::PilePairs { first_player_wins }) => {
-                put_nested(out, 4, |out| put_number(out, 1, (*first_player_wins).into()));
+            Ok(answer) => {
+                let field = answer_field(Game::of_answer(answer));
+                put_nested(out, field, |out| write_answer(out, answer));
             }
-            // A game with no conversion is sent as no outcome, which the client reports.
-            Ok(_) => {}
         }
     });
+}
+
+#[inline]
+fn write_answer(out: &mut Vec<u8>, answer: &Answer) {
+    for (number, field) in (1..).zip(Field::all_of(answer)) {
+        match field {
+            Field::Count(count) => put_nested(out, number, |out| {
+                count.with_digits(|digits| out.extend_from_slice(digits.as_bytes()));
+            }),
+            Field::Flag(flag) => put_number(out, number, flag.into()),
+        }
+    }
 }
 
 /// Gives `accept` each result of a reply, with its id.
@@ -64,11 +72,11 @@ pub fn read_results(
                 (2, FieldValue::Bytes(body)) => {
                     outcome = Some(Err(decode::<v1::PositionError>(body)?.into()))
                 }
-                (3, FieldValue::Bytes(body)) => outcome = Some(Ok(read_counts(body)?)),
-                (4, FieldValue::Bytes(body)) => {
-                    let first_player_wins =
-                        decode::<v1::PilePairsAnswer>(body)?.first_player_wins();
-                    outcome = Some(Ok(Answer::PilePairs { first_player_wins }));
+                (number, FieldValue::Bytes(body)) => {
+                    let is_its_field = |&game: &Game| u64::from(answer_field(game)) == number;
+                    if let Some(game) = Game::ALL.into_iter().find(is_its_field) {
+                        outcome = Some(Ok(match_game!(game, Game<G> => G::read_answer(body))?));
+                    }
                 }
                 _ => {}
             }
@@ -76,21 +84,4 @@ pub fn read_results(
         accept(id, outcome.ok_or(Malformed("a result has no outcome"))?);
     }
     Ok(())
-}
-
-fn decode<M: Message + Default>(body: &[u8]) -> Result<M, Malformed> {
-    M::decode(body).map_err(|_| Malformed("a result cannot be decoded"))
-}
-
-#[inline]
-fn read_counts(mut body: &[u8]) -> Result<Answer, Malformed> {
-    let mut digits: [&[u8]; 2] = [&[], &[]];
-    while let Some(field) = take_field(&mut body)? {
-        if let (number @ (1 | 2), FieldValue::Bytes(text)) = field {
-            digits[number as usize - 1] = text;
-        }
-    }
-    let count =
-        |digits: &[u8]| Count::try_from(digits).map_err(|_| Malformed("a count is not decimal"));
-    Ok(Answer::DoubleMove { alice: count(digits[0])?, bob: count(digits[1])? })
 }

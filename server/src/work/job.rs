@@ -40,7 +40,7 @@ pub(crate) struct Solved {
 #[inline]
 pub(crate) fn admit(raw: &RawPosition, limits: &Limits, method: Method) -> Result<Shape, Refusal> {
     let shape = raw.shape()?;
-    limits.admit(shape, method).map(|()| shape)
+    shape.admit(limits, method).map(|()| shape)
 }
 
 /// Runs `solve` so that a panic costs one position.
@@ -152,7 +152,7 @@ mod tests {
             PlannedBatch::plan(&state, Message::for_test(&state, request).await).await.unwrap();
         let job = Cursor::over(Lane::Quick, batch).cut(usize::MAX).unwrap();
         let faulty = |position: Position, method| {
-            assert_ne!(Shape::of(&position).extent, 2, "a planted bug");
+            assert_ne!(position, DoubleMove::new(2, vec![]).unwrap().into(), "a planted bug");
             state.solver.solve(position, method, &Cancel::default())
         };
         let mut results = Vec::new();

@@ -18,10 +18,10 @@ pub struct Subtask {
 
 const DOUBLE_MOVE: Contest = Contest {
     subtasks: &[
-        Subtask { name: "n<=4", points: 15, fits: |shape| shape.extent <= 4 },
-        Subtask { name: "n<=10", points: 34, fits: |shape| shape.extent <= 10 },
-        Subtask { name: "n<=25", points: 20, fits: |shape| shape.extent <= 25 },
-        Subtask { name: "k=0", points: 10, fits: |shape| shape.pairs == 0 },
+        Subtask { name: "n<=4", points: 15, fits: |shape| numbers(shape).0 <= 4 },
+        Subtask { name: "n<=10", points: 34, fits: |shape| numbers(shape).0 <= 10 },
+        Subtask { name: "n<=25", points: 20, fits: |shape| numbers(shape).0 <= 25 },
+        Subtask { name: "k=0", points: 10, fits: |shape| numbers(shape).1 == 0 },
         Subtask { name: "all", points: 21, fits: |_| true },
     ],
     most_cases: None,
@@ -93,7 +93,7 @@ impl Contest {
 
 /// The extreme values in `position` of everything that its contest bounds.
 pub fn quantities(position: &Position) -> Vec<Quantity> {
-    let Shape { extent, pairs, .. } = Shape::of(position);
+    let (extent, pairs) = numbers(Shape::of(position));
     match position {
         Position::PilePairs(game) => {
             let smallest = game.pairs().as_flattened().iter().copied().min().unwrap_or(0);
@@ -107,5 +107,21 @@ pub fn quantities(position: &Position) -> Vec<Quantity> {
             Quantity::new("n", extent, 1..=MOST_STONES),
             Quantity { top: Some("n+1"), ..Quantity::new("k", pairs, 0..=extent + 1) },
         ],
+    }
+}
+
+fn numbers(shape: Shape) -> (u64, u64) {
+    match shape {
+        Shape::DoubleMove(size) => (size.stones, size.announcements),
+        Shape::PilePairs(size) => (size.largest_pile, size.pairs),
+    }
+}
+
+impl Shape {
+    pub fn game(self) -> Game {
+        match self {
+            Self::DoubleMove(_) => Game::DoubleMove,
+            Self::PilePairs(_) => Game::PilePairs,
+        }
     }
 }

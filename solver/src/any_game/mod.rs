@@ -1,11 +1,13 @@
 //! Reads, measures and solves a position of whichever game, for callers that name none.
 
+mod answer;
 #[allow(missing_docs)]
 pub mod contest;
+mod game;
 mod reader;
 mod shape;
 mod solver;
 
+pub use self::answer::append_answer;
 pub use self::reader::Reader;
-pub use self::shape::Shape;
-pub use self::solver::{SolveError, Solver, TableUsage};
+pub use self::solver::{SolveError, Solver};

@@ -1,59 +1,39 @@
-use crate::{Game, Method, Position, double_move};
+//! What the size of a position says: whether it is within the limits, and what it will cost.
 
-/// The sizes of a position: enough to apply limits and to plan its work without holding it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Shape {
-    /// The game.
-    pub game: Game,
-    /// The number of stones, or the largest pile.
-    pub extent: u64,
-    /// The number of announcements, or of pairs.
-    pub pairs: u64,
-}
+use crate::{Limits, Method, Position, Refusal, Shape, Solve, match_game};
 
 impl Shape {
     /// Measures `position`.
     #[inline]
     pub fn of(position: &Position) -> Self {
-        match position {
-            Position::DoubleMove(position) => Self {
-                game: Game::DoubleMove,
-                extent: position.stones().into(),
-                pairs: position.announcements().len() as u64,
-            },
-            Position::PilePairs(position) => Self {
-                game: Game::PilePairs,
-                extent: position.pairs().as_flattened().iter().copied().max().unwrap_or(0),
-                pairs: position.pairs().len() as u64,
-            },
-        }
+        match_game!(position, Position<G>(position) => G::size(position).into())
     }
 
-    /// Roughly the nanoseconds of one solve, not counting table growth, which is paid only once.
-    /// It sizes batches, so only its order of magnitude matters.
+    /// Refuses a position that is too large to solve, naming the limit.
+    #[inline]
+    pub fn admit(self, limits: &Limits, method: Method) -> Result<(), Refusal> {
+        match_game!(self, Self<G>(size) => G::admit(size, limits, method))
+    }
+
+    /// Also refuses a position whose analysis might not fit one reply.
+    pub fn admit_analysis(self, limits: &Limits, method: Method) -> Result<(), Refusal> {
+        match_game!(self, Self<G>(size) => G::admit_analysis(size))?;
+        self.admit(limits, method)
+    }
+
+    /// See [`Solve::effort`].
     #[inline]
     pub fn effort(self, method: Method) -> u64 {
-        let per_pair = |nanos: u64| self.pairs.saturating_mul(nanos);
-        match (self.game, method) {
-            (_, Method::Search) => per_pair(100).saturating_add(5_000),
-            (Game::DoubleMove, _) if self.extent <= double_move::WORD_STONES.into() => {
-                per_pair(8).saturating_add(100)
-            }
-            (Game::DoubleMove, _) => per_pair(100).saturating_add(self.extent.saturating_mul(100)),
-            (Game::PilePairs, _) => per_pair(8).saturating_add(50),
-        }
+        match_game!(self, Self<G>(size) => G::effort(size, method))
     }
 
     /// An upper bound on the characters in the answer.
     #[inline]
     pub fn answer_len(self) -> usize {
-        match self.game {
-            // 2^(n+1) has ⌊(n+1)·log₁₀2⌋ + 1 digits, and 0.30103 is just above log₁₀2.
-            Game::DoubleMove => {
-                let digits = self.extent.saturating_add(1).saturating_mul(30_103) / 100_000 + 1;
-                2 * digits as usize + 1
-            }
-            Game::PilePairs => "YES".len(),
-        }
+        match_game!(self, Self<G>(size) => G::answer_len(size))
+    }
+
+    pub(super) fn is_analysis_small(self) -> bool {
+        match_game!(self, Self<G>(size) => G::is_analysis_small(size))
     }
 }

@@ -15,7 +15,7 @@ pub enum Method {
 
 /// What every step of one solve needs at hand.
 #[derive(Clone, Copy)]
-pub(crate) struct Context<'a> {
+pub struct Context<'a> {
     pub(crate) method: Method,
     pub(crate) cancel: &'a Cancel,
     pub(crate) cores: &'a CoreBudget,

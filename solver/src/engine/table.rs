@@ -7,7 +7,7 @@
 //! - No shard lock is held while a value is computed.
 
 use std::hash::Hash;
-use std::iter::Sum;
+use std::ops::AddAssign;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize};
 use std::time::Duration;
@@ -41,15 +41,13 @@ pub struct TableStats {
     pub evictions: u64,
 }
 
-impl Sum for TableStats {
-    fn sum<I: Iterator<Item = Self>>(tables: I) -> Self {
-        tables.fold(Self::default(), |sum, table| Self {
-            entries: sum.entries + table.entries,
-            bytes: sum.bytes + table.bytes,
-            hits: sum.hits + table.hits,
-            misses: sum.misses + table.misses,
-            evictions: sum.evictions + table.evictions,
-        })
+impl AddAssign for TableStats {
+    fn add_assign(&mut self, other: Self) {
+        self.entries += other.entries;
+        self.bytes += other.bytes;
+        self.hits += other.hits;
+        self.misses += other.misses;
+        self.evictions += other.evictions;
     }
 }
 

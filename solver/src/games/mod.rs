@@ -1,11 +1,17 @@
-//! The types that stand for any game.
+//! The list of games. No other file matches on the game.
+//!
+//! Each game is a folder that implements [`Solve`] for the service and `Problem` for the judge.
+//! The enums here hold a value of whichever game, and other files reach that value through
+//! [`match_game!`](crate::match_game). No match has a wildcard, so a new game does not compile
+//! until each is complete.
 
 pub mod double_move;
 pub mod pile_pairs;
 
-use std::fmt;
-
-use crate::{Count, DoubleMove, PilePairs};
+use self::double_move::{DoubleMove, DoubleMoveSolver, PlanCounts, PrefixSize};
+use self::pile_pairs::{PilePairs, PilePairsSolver, PilesSize};
+use crate::engine::Context;
+use crate::{Cancelled, Count, Field, Limits, Method, Solve, TableUsage};
 
 /// A game that perfectplay solves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -17,30 +23,43 @@ pub enum Game {
 }
 
 impl Game {
-    /// Every game.
+    /// Every game, in the order of the variants.
     pub const ALL: [Self; 2] = [Self::DoubleMove, Self::PilePairs];
 
-    /// The name in flags and reports.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::DoubleMove => "double-move",
-            Self::PilePairs => "pile-pairs",
-        }
-    }
-
-    /// The names of the values that make up an answer, in the contest's order.
-    pub fn answer_fields(self) -> &'static [&'static str] {
-        match self {
-            Self::DoubleMove => &["alice", "bob"],
-            Self::PilePairs => &["first_player_wins"],
+    /// The game that `answer` is of.
+    #[inline]
+    pub fn of_answer(answer: &Answer) -> Self {
+        match answer {
+            Answer::DoubleMove { .. } => Self::DoubleMove,
+            Answer::PilePairs { .. } => Self::PilePairs,
         }
     }
 }
 
-impl fmt::Display for Game {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.name())
-    }
+/// Matches on one of this module's enums, with the same code in every arm. There `G` stands for
+/// the game's implementation of [`Solve`].
+///
+/// ```
+/// use perfectplay_solver::{DoubleMove, Method, Shape, Solve, match_game};
+///
+/// let shape = Shape::of(&DoubleMove::new(3, vec![])?.into());
+/// assert_eq!(match_game!(shape, Shape<G>(size) => G::effort(size, Method::Direct)), 100);
+/// # Ok::<(), perfectplay_solver::Refusal>(())
+/// ```
+#[macro_export]
+macro_rules! match_game {
+    ($value:expr, $Enum:ident $(<$G:ident>)? $(($inner:pat))? => $arm:expr) => {
+        match $value {
+            $Enum::DoubleMove $(($inner))? => {
+                $(type $G = $crate::double_move::DoubleMoveSolver;)?
+                $arm
+            }
+            $Enum::PilePairs $(($inner))? => {
+                $(type $G = $crate::pile_pairs::PilePairsSolver;)?
+                $arm
+            }
+        }
+    };
 }
 
 /// A valid position of any game.
@@ -65,6 +84,56 @@ impl From<PilePairs> for Position {
     }
 }
 
+/// A borrowed [`Position`]. Unlike that, other crates can match on it with no wildcard.
+#[derive(Clone, Copy, Debug)]
+pub enum PositionRef<'a> {
+    /// A Double Move prefix.
+    DoubleMove(&'a DoubleMove),
+    /// A game of pile pairs.
+    PilePairs(&'a PilePairs),
+}
+
+impl<'a> PositionRef<'a> {
+    /// Borrows `position`.
+    #[inline]
+    pub fn of(position: &'a Position) -> Self {
+        match position {
+            Position::DoubleMove(position) => Self::DoubleMove(position),
+            Position::PilePairs(position) => Self::PilePairs(position),
+        }
+    }
+
+    /// The game that it is of.
+    #[inline]
+    pub fn game(self) -> Game {
+        match self {
+            Self::DoubleMove(_) => Game::DoubleMove,
+            Self::PilePairs(_) => Game::PilePairs,
+        }
+    }
+}
+
+/// The size of a position: enough to apply limits and to plan its work without holding it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Shape {
+    /// Of a Double Move prefix.
+    DoubleMove(PrefixSize),
+    /// Of a game of pile pairs.
+    PilePairs(PilesSize),
+}
+
+impl From<PrefixSize> for Shape {
+    fn from(size: PrefixSize) -> Self {
+        Self::DoubleMove(size)
+    }
+}
+
+impl From<PilesSize> for Shape {
+    fn from(size: PilesSize) -> Self {
+        Self::PilePairs(size)
+    }
+}
+
 /// The exact value of a position. It prints as the contest's line of output.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -83,25 +152,6 @@ pub enum Answer {
     },
 }
 
-impl fmt::Display for Answer {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for (index, field) in Field::all_of(self).enumerate() {
-            f.write_str(if index == 0 { "" } else { " " })?;
-            field.with_text(|text| f.write_str(text))?;
-        }
-        Ok(())
-    }
-}
-
-/// One value of an answer, for code that should not know which games exist.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Field<'a> {
-    /// An exact number.
-    Count(&'a Count),
-    /// `YES` or `NO`.
-    Flag(bool),
-}
-
 impl<'a> Field<'a> {
     /// The values of `answer`, in the order of [`Game::answer_fields`].
     #[inline]
@@ -112,15 +162,6 @@ impl<'a> Field<'a> {
         };
         std::iter::once(first).chain(second)
     }
-
-    /// Lends the contest's spelling of the value to `read`.
-    #[inline]
-    pub fn with_text<T>(self, read: impl FnOnce(&str) -> T) -> T {
-        match self {
-            Self::Count(count) => count.with_digits(read),
-            Self::Flag(flag) => read(if flag { "YES" } else { "NO" }),
-        }
-    }
 }
 
 /// A position with its moves valued.
@@ -130,4 +171,70 @@ pub enum Analysis {
     DoubleMove(double_move::Analysis),
     /// Of a game of pile pairs.
     PilePairs(pile_pairs::Analysis),
+}
+
+impl From<double_move::Analysis> for Analysis {
+    fn from(analysis: double_move::Analysis) -> Self {
+        Self::DoubleMove(analysis)
+    }
+}
+
+impl From<pile_pairs::Analysis> for Analysis {
+    fn from(analysis: pile_pairs::Analysis) -> Self {
+        Self::PilePairs(analysis)
+    }
+}
+
+/// One solver for each game.
+pub(crate) struct GameSolvers {
+    double_move: DoubleMoveSolver,
+    pile_pairs: PilePairsSolver,
+}
+
+impl GameSolvers {
+    pub(crate) fn new(limits: &Limits, table_memory: usize) -> Self {
+        Self {
+            double_move: DoubleMoveSolver::new(limits, table_memory),
+            pile_pairs: PilePairsSolver::new(limits, table_memory),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn are_tables_ready(&self, shape: Shape, method: Method) -> bool {
+        match shape {
+            Shape::DoubleMove(size) => self.double_move.are_tables_ready(size, method),
+            Shape::PilePairs(size) => self.pile_pairs.are_tables_ready(size, method),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn solve(&self, position: Position, context: Context) -> Result<Answer, Cancelled> {
+        Ok(match position {
+            Position::DoubleMove(position) => {
+                let PlanCounts { alice, bob } = self.double_move.solve(position, context)?;
+                Answer::DoubleMove { alice, bob }
+            }
+            Position::PilePairs(position) => {
+                Answer::PilePairs { first_player_wins: self.pile_pairs.solve(position, context)? }
+            }
+        })
+    }
+
+    pub(crate) fn analyze(
+        &self,
+        position: &Position,
+        context: Context,
+    ) -> Result<Analysis, Cancelled> {
+        Ok(match position {
+            Position::DoubleMove(position) => self.double_move.analyze(position, context)?.into(),
+            Position::PilePairs(position) => self.pile_pairs.analyze(position, context)?.into(),
+        })
+    }
+
+    pub(crate) fn usage(&self) -> TableUsage {
+        let (Self { double_move, pile_pairs }, mut usage) = (self, TableUsage::default());
+        double_move.add_usage(&mut usage);
+        pile_pairs.add_usage(&mut usage);
+        usage
+    }
 }

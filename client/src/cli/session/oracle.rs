@@ -10,7 +10,7 @@ use std::{panic, thread};
 use futures_util::FutureExt;
 use perfectplay_judge::run::check_threads;
 use perfectplay_judge::{File, Halt, Row, Service, Step};
-use perfectplay_proto::{ANALYZE, decode_analysis, wire};
+use perfectplay_proto::{ANALYZE, wire};
 use perfectplay_solver::text::InputError;
 use perfectplay_solver::{Analysis, Game, Position, Reader, Refusal, RefusalCode, Shape};
 use tokio::runtime::Handle;
@@ -83,6 +83,7 @@ impl Session {
     async fn call_analyze(
         &self,
         request: bytes::Bytes,
+        position: &Position,
     ) -> Result<Result<Analysis, Refusal>, Error> {
         let mut attempts = 0;
         loop {
@@ -97,7 +98,7 @@ impl Session {
             attempts += 1;
             match route.unary(ANALYZE, request.clone(), ANALYSIS_TIME).await {
                 Ok(reply) => {
-                    return decode_analysis(reply)
+                    return wire::read_analysis(&reply, position)
                         .map_err(|malformed| route.failed(&malformed.into()));
                 }
                 Err(error) if error.is_final() || attempts == ANALYSIS_ATTEMPTS => {
@@ -145,7 +146,7 @@ impl Service for Session {
                         let outcome = outcome
                             .map(|answer| (shape, answer))
                             .map_err(|refusal| InputError::refused(location, &refusal));
-                        Step::Row(Row { game: Some(shape.game), outcome })
+                        Step::Row(Row { game: Some(shape.game()), outcome })
                     }
                     (Tag::Error(game, error), _) => Step::Row(Row { game, outcome: Err(*error) }),
                     _ => Step::EndOfFile,
@@ -159,14 +160,14 @@ impl Service for Session {
     }
 
     fn analyze(&self, position: &Position) -> Result<Analysis, Refusal> {
-        self.reading.limits.admit_analysis(Shape::of(position), self.client.method)?;
+        Shape::of(position).admit_analysis(&self.reading.limits, self.client.method)?;
         let mut request = Vec::new();
         wire::write_position(&mut request, 0, position);
         wire::write_method(&mut request, self.client.method);
         self.client.capacity.admit(request.len())?;
         let unsolved = |cause: String| Refusal::new(RefusalCode::Unsolved, cause);
         let outcome = self
-            .wait(self.call_analyze(request.into()))
+            .wait(self.call_analyze(request.into(), position))
             .map_err(|halt| unsolved(halt.to_string()))?;
         outcome.map_err(|error| unsolved(error.to_string()))?
     }

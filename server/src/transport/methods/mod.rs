@@ -5,8 +5,8 @@ use std::sync::atomic::AtomicUsize;
 use std::time::{Duration, Instant};
 
 use futures_util::{StreamExt, stream};
+use perfectplay_proto::MAX_REPLY_BYTES;
 use perfectplay_proto::wire::{self, RawPosition, Request};
-use perfectplay_proto::{MAX_REPLY_BYTES, encode_analysis};
 use perfectplay_solver::{Analysis, Cancel, SolveError, Solver};
 use prost::Message as _;
 use tokio::sync::mpsc::{self, UnboundedReceiver};
@@ -181,9 +181,9 @@ fn analysis_reply(solver: &Solver, request: &[u8], cancel: &Cancel) -> Result<Ve
     let _permit = solver.cores().acquire();
     let analyze = || -> Result<Analysis, SolveError> {
         let shape = raw.shape()?;
-        solver.limits().admit_analysis(shape, method)?;
+        shape.admit_analysis(solver.limits(), method)?;
         solver.analyze(&raw.decode(shape)?, method, cancel)
     };
     let outcome = guarded(analyze).map_err(|cancelled| Status::cancelled(cancelled.to_string()))?;
-    Ok(encode_analysis(outcome).encode_to_vec())
+    Ok(wire::write_analysis(outcome))
 }

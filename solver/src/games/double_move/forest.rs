@@ -40,7 +40,7 @@ impl Effect {
 
 /// A multiset of tree sizes, as `(size, count)` in ascending order of size.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Trees(Arc<[(u32, u32)]>);
+pub(crate) struct Trees(Arc<[(u32, u32)]>);
 
 impl Trees {
     pub(super) fn runs(&self) -> &[(u32, u32)] {

@@ -1,10 +1,12 @@
 //! Double Move for the search engine: minimax over every move, with no use of the theorem.
 
 use super::forest::{Effect, Forest, Trees};
-use super::{DoubleMove, SEARCH_STONES};
+use super::{DoubleMove, PlanCounts};
 use crate::engine::{Search, SearchState};
-use crate::{Answer, Cancel, Cancelled};
+use crate::{Cancel, Cancelled};
 
+/// The reach of this method.
+pub(super) const SEARCH_STONES: u32 = 45;
 const SIZES: usize = SEARCH_STONES as usize + 1;
 
 /// The count of trees of size `s` occupies bits `OFFSETS[s]..OFFSETS[s + 1]` of a [`Partition`].
@@ -80,7 +82,7 @@ pub(super) fn solve(
     position: &DoubleMove,
     search: &Search<Partition>,
     cancel: &Cancel,
-) -> Result<Answer, Cancelled> {
+) -> Result<PlanCounts, Cancelled> {
     let mut forest = Forest::new(position.stones);
     let (mut open, mut won) = (2u64 << position.stones, [0, 0]);
     for (turn, &pair) in position.announcements.iter().enumerate() {
@@ -95,5 +97,5 @@ pub(super) fn solve(
         won[mover] += wins;
         won[1 - mover] += open - wins;
     }
-    Ok(Answer::DoubleMove { alice: won[0].into(), bob: won[1].into() })
+    Ok(PlanCounts { alice: won[0].into(), bob: won[1].into() })
 }

@@ -3,6 +3,7 @@
 use std::io::Read;
 
 use super::DoubleMove;
+use super::solver::most_stones;
 use crate::text::{Allowed, InputError, List, Location, Records};
 use crate::{Limits, Method, Position};
 
@@ -12,7 +13,7 @@ pub(crate) fn read(
     limits: &Limits,
     method: Method,
 ) -> Result<Option<(Location, Position)>, InputError> {
-    let allowed_stones = Allowed::by_limit("the number of stones", 1, limits.stones(method));
+    let allowed_stones = Allowed::by_limit("the number of stones", 1, most_stones(limits, method));
     let is_valid =
         |[stones, len]: [u32; 2]| allowed_stones.contains(stones.into()) && len <= stones + 1;
     let (header, stones, len) = match records.plain_pair(is_valid) {

@@ -1,11 +1,13 @@
 //! Finds the winning moves.
 
-use super::is_balanced;
+use super::position::is_balanced;
 use crate::{Cancel, Cancelled, Nimber};
 
 /// A game of pile pairs, explained.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Analysis {
+    /// The pairs of the position.
+    pub pairs: Vec<[u64; 2]>,
     /// Whether the player to move can force a win.
     pub first_player_wins: bool,
     /// Each pair's Grundy value; unknown for a lone pair with a pile past the table's limit.
@@ -70,16 +72,17 @@ pub(super) fn of_pairs(
             }
         }
     }
-    Ok(Analysis { first_player_wins, values: Some(values), winning_moves })
+    Ok(Analysis { pairs: pairs.to_vec(), first_player_wins, values: Some(values), winning_moves })
 }
 
 /// Taking 2h narrows the gap by 3h, so exactly one move balances an unbalanced pair.
 pub(super) fn of_lone_pair(pair: [u64; 2]) -> Analysis {
-    let (larger, gap) = (usize::from(pair[1] > pair[0]), pair[0].abs_diff(pair[1]));
-    let balancing = (!is_balanced(pair)).then(|| WinningMove::new(0, pair, larger, (gap + 1) / 3));
-    Analysis {
-        first_player_wins: balancing.is_some(),
-        values: balancing.is_none().then(|| vec![Nimber(0)]),
-        winning_moves: Vec::from_iter(balancing),
+    let pairs = vec![pair];
+    if is_balanced(pair) {
+        let values = Some(vec![Nimber(0)]);
+        return Analysis { pairs, first_player_wins: false, values, winning_moves: Vec::new() };
     }
+    let (larger, gap) = (usize::from(pair[1] > pair[0]), pair[0].abs_diff(pair[1]));
+    let winning_moves = vec![WinningMove::new(0, pair, larger, (gap + 1) / 3)];
+    Analysis { pairs, first_player_wins: true, values: None, winning_moves }
 }

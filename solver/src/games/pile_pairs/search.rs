@@ -1,8 +1,10 @@
 //! Pile pairs for the search engine: the least value that no move reaches.
 
-use super::SEARCH_PILE;
 use crate::engine::SearchState;
 use crate::{Cancelled, Nimber};
+
+/// The reach of this method.
+pub(super) const SEARCH_PILE: u32 = 500;
 
 /// Two piles, the smaller first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

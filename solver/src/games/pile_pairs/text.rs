@@ -3,6 +3,7 @@
 use std::io::Read;
 
 use super::PilePairs;
+use super::solver::{largest_pile, most_pairs};
 use crate::text::{Allowed, InputError, InputErrorCode, List, Location, Records, shortfall};
 use crate::{Limits, Method, Position};
 
@@ -44,8 +45,8 @@ impl Games {
         let len = record.one("the number of pairs in a game")?;
         records.is_lost = len.as_count().is_none();
         let allowed = len
-            .within(&Allowed::by_limit("the number of pairs", 1, limits.pairs()))
-            .map(|len| Allowed::by_limit("a pile", 0, limits.pile(method, len)));
+            .within(&Allowed::by_limit("the number of pairs", 1, most_pairs(limits)))
+            .map(|len| Allowed::by_limit("a pile", 0, largest_pile(limits, method, len)));
         let list = List {
             header: len.location,
             len: len.as_count().unwrap_or(0),

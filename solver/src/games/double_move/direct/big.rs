@@ -17,7 +17,7 @@ use crate::{Cancelled, Count};
 const PARALLEL_PRINT_STONES: usize = 20_000;
 
 /// The plans that Alice and Bob win.
-pub(in super::super) fn solve(
+pub(crate) fn solve(
     position: &DoubleMove,
     table: &Table<Trees, Arc<UBig>>,
     context: Context,
@@ -55,7 +55,7 @@ pub(in super::super) fn solve(
 }
 
 /// W(S): how many of the 2^(|S|+1)·∏S open plans the mover wins along the proved best line.
-pub(in super::super) fn best_line_wins(trees: &Trees, context: Context) -> Result<UBig, Cancelled> {
+pub(crate) fn best_line_wins(trees: &Trees, context: Context) -> Result<UBig, Cancelled> {
     let mut left: BTreeMap<u32, u32> = trees.runs().iter().copied().collect();
     let mut runs = Vec::new();
     while let Some((size, count)) = left.pop_first() {

@@ -1,9 +1,11 @@
 //! The direct method for positions whose counts fit 64 bits.
 
 use super::best_run::best_run;
-use crate::Answer;
-use crate::double_move::DoubleMove;
+use crate::double_move::{DoubleMove, PlanCounts};
 use crate::engine::Table;
+
+/// Up to this many stones, all 2^(n+1) plans can be counted in 64 bits.
+pub(crate) const WORD_STONES: u32 = 62;
 
 /// The size that marks a cyclic component, from which no plan survives a second pick.
 const CYCLIC: u8 = 0;
@@ -77,7 +79,7 @@ impl TreeCounts {
 }
 
 #[inline]
-pub(in super::super) fn solve(position: &DoubleMove, table: &Table<u64, u64>) -> Answer {
+pub(crate) fn solve(position: &DoubleMove, table: &Table<u64, u64>) -> PlanCounts {
     let stones = position.stones as usize;
     let plans = 2u64 << stones;
     // Relabelling 64 bytes takes a few vector instructions, and unlike union-find it never
@@ -113,5 +115,5 @@ pub(in super::super) fn solve(position: &DoubleMove, table: &Table<u64, u64>) ->
             alice - wins
         };
     }
-    Answer::DoubleMove { alice: alice.into(), bob: (plans - alice).into() }
+    PlanCounts { alice: alice.into(), bob: (plans - alice).into() }
 }

@@ -51,6 +51,7 @@ impl GrundyTable {
         }
     }
 
+    /// The table answers every pair with piles up to this.
     pub(crate) fn reach(&self) -> u32 {
         (self.built.load(Ordering::Acquire).saturating_sub(1) / 3) as u32
     }

@@ -2,7 +2,6 @@ use std::io::{self, Write};
 
 use serde_json::{Value, json};
 
-use crate::Position;
 use crate::pile_pairs::{Analysis, WinningMove};
 use crate::text::{counted, write_table};
 
@@ -21,8 +20,8 @@ pub fn evidence(analysis: &Analysis) -> String {
     }
 }
 
-pub fn write(out: &mut impl Write, position: &Position, analysis: &Analysis) -> io::Result<()> {
-    let pairs = if let Position::PilePairs(game) = position { game.pairs() } else { &[] };
+pub fn write(out: &mut impl Write, analysis: &Analysis) -> io::Result<()> {
+    let pairs = &analysis.pairs;
     writeln!(out, "pile pairs, {}", counted(pairs.len(), "pair"))?;
     let outcome = if analysis.first_player_wins {
         "The first player moves and wins"

@@ -1,0 +1,49 @@
+//! What the wire needs to know of a game.
+
+use perfectplay_solver::{Answer, Refusal, Solve};
+use prost::Message;
+
+use super::Malformed;
+
+/// The conversions between a game's messages and its types in the solver.
+pub(crate) trait Wire: Solve {
+    /// The game's field in `Position`.
+    const POSITION_FIELD: u8;
+    /// Its field in `PositionResult`. That message must hold the values of an answer in their
+    /// order, numbered from 1: a count as a `string`, and a flag as a `bool`.
+    const ANSWER_FIELD: u8;
+    /// Its field in `AnalyzeResponse`.
+    const ANALYSIS_FIELD: u8;
+
+    type AnalysisMessage: Message + Default;
+
+    /// Appends the content of the game's field in `Position`.
+    fn write_position(out: &mut Vec<u8>, position: &Self::Position);
+
+    /// Fails if the generated code could not decode `raw`.
+    fn check_encoding(raw: RawGame) -> Result<(), Malformed>;
+
+    /// Measures a position without allocating, and refuses counts that no position can have.
+    fn measure(raw: RawGame) -> Result<Self::Size, Refusal>;
+
+    /// Decodes and validates a position whose size has been admitted.
+    fn read_position(raw: RawGame, size: Self::Size) -> Result<Self::Position, Refusal>;
+
+    fn read_answer(body: &[u8]) -> Result<Answer, Malformed>;
+
+    fn encode_analysis(analysis: Self::Analysis) -> Self::AnalysisMessage;
+
+    /// Nothing if a field is missing.
+    fn decode_analysis(
+        message: Self::AnalysisMessage,
+        position: &Self::Position,
+    ) -> Option<Self::Analysis>;
+}
+
+/// The part of a `Position` message that holds one game. Protobuf allows the game's field to be
+/// repeated, with other fields between, and merges the repeats.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct RawGame<'a> {
+    pub(super) field: u64,
+    pub(super) bytes: &'a [u8],
+}
