@@ -3,7 +3,9 @@
 mod columns;
 mod display;
 mod error;
+mod number;
 mod plain;
+mod record;
 mod records;
 mod tokens;
 
@@ -13,7 +15,8 @@ pub use self::columns::write_table;
 pub(crate) use self::display::counted;
 pub use self::display::{printable, quoted, shorten};
 pub use self::error::{InputError, InputErrorCode, Location};
-pub(crate) use self::records::{Allowed, List, Records, shortfall};
+pub(crate) use self::number::Allowed;
+pub(crate) use self::records::{List, Records, shortfall};
 pub use self::tokens::{Dialect, Token, Tokens};
 use crate::Position;
 

@@ -1,0 +1,73 @@
+//! One line of an input, and the error if it has too few or too many numbers.
+
+use super::InputErrorCode::Syntax;
+use super::number::Number;
+use super::{InputError, Location};
+
+/// A line that holds data. Reading stops at a third value, since no line may have one.
+#[derive(Clone, Debug)]
+pub(crate) struct Record {
+    pub(super) first: Number,
+    pub(super) second: Option<Number>,
+    pub(super) third: Option<Box<Number>>,
+}
+
+impl Record {
+    pub(crate) fn location(&self) -> Location {
+        self.first.location
+    }
+
+    /// The line's only value. `expected` describes the line.
+    pub(crate) fn one(self, expected: &str) -> Result<Number, InputError> {
+        match self.second {
+            None => Ok(self.first),
+            Some(extra) => Err(surplus(&[&self.first], &extra, expected)),
+        }
+    }
+
+    /// The line's two values. `expected` describes the line.
+    #[inline]
+    pub(crate) fn two(self, expected: &str) -> Result<[Number; 2], InputError> {
+        match (self.second, self.third) {
+            (Some(second), None) => Ok([self.first, second]),
+            (Some(second), Some(extra)) => Err(surplus(&[&self.first, &second], &extra, expected)),
+            (None, _) => {
+                let message = format!("expected {expected}, found only {}", self.first.shown());
+                Err(InputError::at(self.first.location, Syntax, message))
+            }
+        }
+    }
+
+    /// How many values there are, up to three; or an error at the first that is not a number.
+    pub(crate) fn numbers(&self) -> Result<usize, InputError> {
+        let values = [Some(&self.first), self.second.as_ref(), self.third.as_deref()];
+        first_word(values.into_iter().flatten(), "a number")
+            .map_or(Ok(values.iter().flatten().count()), Err)
+    }
+}
+
+pub(super) fn first_word<'a>(
+    mut values: impl Iterator<Item = &'a Number>,
+    expected: &str,
+) -> Option<InputError> {
+    let word = values.find(|value| value.is_word())?;
+    let shown = word.shown();
+    let is_binary = ["\\0", "\\u{", "\u{fffd}"].iter().any(|sign| shown.contains(sign));
+    let remark = if is_binary {
+        ", which is not text (UTF-8, or UTF-16 with a byte-order mark)"
+    } else {
+        ""
+    };
+    Some(InputError::at(
+        word.location,
+        Syntax,
+        format!("expected {expected}, found {shown}{remark}"),
+    ))
+}
+
+fn surplus(wanted: &[&Number], extra: &Number, expected: &str) -> InputError {
+    first_word(wanted.iter().copied(), expected).unwrap_or_else(|| {
+        let message = format!("expected {expected}, but the line goes on with {}", extra.shown());
+        InputError::at(extra.location, Syntax, message)
+    })
+}
