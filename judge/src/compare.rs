@@ -2,9 +2,9 @@
 
 use std::io::{self, BufRead, Read};
 
+use perfectplay_solver::Game;
 use perfectplay_solver::text::{Dialect, Location, Tokens, shorten};
 
-use crate::hints::likely_cause;
 use crate::truth::Truth;
 use crate::{File, Finding, Verdict};
 
@@ -114,4 +114,12 @@ fn mismatch(truth: &Truth, case: u64, location: Location, expected: &str, found:
         found: Some(shown_found),
         ..Finding::new(Verdict::Wrong, "")
     }
+}
+
+fn likely_cause(game: Game, expected: &str, found: &str) -> Option<String> {
+    let values = found.split([' ', ',', ';']).filter(|value| !value.is_empty());
+    if found.contains([',', ';']) && values.eq(expected.split(' ')) {
+        return Some("only white space may separate values".to_owned());
+    }
+    game.likely_cause(expected, found)
 }

@@ -3,8 +3,8 @@
 use std::time::Duration;
 use std::{fmt, io};
 
-use perfectplay_solver::RefusalCode;
 use perfectplay_solver::text::{InputError, InputErrorCode, Location, printable};
+use perfectplay_solver::{Refusal, RefusalCode};
 
 /// How a command ends. Of several, the highest wins.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -101,6 +101,16 @@ impl Verdict {
         }
     }
 
+    /// The verdict on a test whose input has this error.
+    pub(crate) fn of_error(code: InputErrorCode) -> Self {
+        match code {
+            InputErrorCode::Inaccessible => Self::GraderError,
+            InputErrorCode::Refused(RefusalCode::OverLimit) => Self::OverLimit,
+            code if code.is_service_fault() => Self::Unsolved,
+            _ => Self::Invalid,
+        }
+    }
+
     pub(crate) fn blame(self) -> Option<Blame> {
         match self {
             Self::Ok => None,
@@ -159,13 +169,12 @@ impl Finding {
     }
 
     pub(crate) fn of_input(error: InputError, file: &str) -> Self {
-        let verdict = match error.code {
-            InputErrorCode::Inaccessible => Verdict::GraderError,
-            InputErrorCode::Refused(RefusalCode::OverLimit) => Verdict::OverLimit,
-            code if code.is_service_fault() => Verdict::Unsolved,
-            _ => Verdict::Invalid,
-        };
-        Self { location: error.location, ..Self::new(verdict, error.message).in_file(file) }
+        let finding = Self::new(Verdict::of_error(error.code), error.message);
+        Self { location: error.location, ..finding.in_file(file) }
+    }
+
+    pub(crate) fn of_refusal(refusal: &Refusal) -> Self {
+        Self::new(Verdict::of_error(InputErrorCode::Refused(refusal.code())), refusal.message())
     }
 
     /// An output or answer, or the folder or zip that holds it, cannot be read.

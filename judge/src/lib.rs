@@ -12,7 +12,6 @@ mod files;
 mod finding;
 pub mod generate;
 mod grade;
-mod hints;
 pub mod report;
 pub mod rows;
 pub mod run;

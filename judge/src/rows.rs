@@ -107,8 +107,9 @@ impl<W: Write> Rows<W> {
         self.append([itoa::Buffer::new().format(case), r#","game":"#]);
         self.append(row.game.map_or(["null", "", ""], |game| ["\"", game.name(), "\""]));
         match &row.outcome {
-            Ok((shape, answer)) => {
-                for (name, field) in shape.game().answer_fields().iter().zip(Field::all_of(answer))
+            Ok((_, answer)) => {
+                for (name, field) in
+                    Game::of_answer(answer).answer_fields().iter().zip(Field::all_of(answer))
                 {
                     self.append([",\"", name, "\":"]);
                     self.append_value(field, "\"");
@@ -122,7 +123,8 @@ impl<W: Write> Rows<W> {
     fn append_csv(&mut self, case: u64, row: &Row) {
         self.append([itoa::Buffer::new().format(case), ",", row.game.map_or("", Game::name), ","]);
         for game in Game::ALL {
-            let answer = row.outcome.as_ref().ok().filter(|(shape, _)| shape.game() == game);
+            let answer =
+                row.outcome.as_ref().ok().filter(|(_, answer)| Game::of_answer(answer) == game);
             let mut fields = answer.into_iter().flat_map(|(_, answer)| Field::all_of(answer));
             for _ in game.answer_fields() {
                 fields.next().into_iter().for_each(|field| self.append_value(field, ""));

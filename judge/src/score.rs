@@ -1,6 +1,6 @@
 //! Turns verdicts into points.
 
-use perfectplay_solver::contest::{Subtask, Subtasks};
+use perfectplay_solver::problem::{Subtask, Subtasks};
 
 use crate::Verdict;
 
@@ -67,19 +67,33 @@ impl Score {
 
 #[cfg(test)]
 mod tests {
-    use perfectplay_solver::contest::Contest;
-    use perfectplay_solver::{Game, Shape};
 
     use super::*;
 
+    fn subtasks(points: &[u32]) -> Vec<Subtask> {
+        points.iter().map(|&points| Subtask { name: points.to_string(), points }).collect()
+    }
+
+    #[test]
+    fn a_subtask_is_failed_by_one_test_and_passed_only_by_all() {
+        use Standing::{Failed, Passed, Untested};
+        let tests =
+            [[true, true, false, false], [false, true, true, false], [false, false, true, false]];
+        let standings = |verdicts: [Verdict; 3]| {
+            Score::new(&subtasks(&[1, 2, 4, 8]), &tests.map(Subtasks::new), &verdicts).standings
+        };
+        assert_eq!(standings([Verdict::Ok; 3]), [Passed, Passed, Passed, Untested]);
+        let slow = [Verdict::Ok, Verdict::TimeLimit, Verdict::Unsolved];
+        assert_eq!(standings(slow), [Passed, Failed, Failed, Untested]);
+        let unjudged = [Verdict::Missing, Verdict::Ok, Verdict::OverLimit];
+        assert_eq!(standings(unjudged), [Failed, Failed, Untested, Untested]);
+    }
+
     #[test]
     fn only_what_was_judged_is_scored() {
-        let contest = Contest::of(Game::DoubleMove);
-        let tests = [4, 20].map(|extent| {
-            contest.subtasks_of(Shape::of(
-                &perfectplay_solver::DoubleMove::new(extent, vec![[1, 1]]).unwrap().into(),
-            ))
-        });
+        let subtasks = subtasks(&[15, 34, 20, 10, 21]);
+        let tests =
+            [[true, true, true, false, true], [false, false, true, false, true]].map(Subtasks::new);
         for (verdicts, total) in [
             (&[Verdict::Ok, Verdict::Ok][..], Some(90)),
             (&[Verdict::Ok, Verdict::Wrong], Some(49)),
@@ -90,7 +104,7 @@ mod tests {
             (&[Verdict::Unsolved, Verdict::Unsolved], None),
             (&[], None),
         ] {
-            assert_eq!(Score::new(contest.subtasks, &tests, verdicts).total, total, "{verdicts:?}");
+            assert_eq!(Score::new(&subtasks, &tests, verdicts).total, total, "{verdicts:?}");
         }
     }
 }

@@ -2,8 +2,9 @@
 
 use std::io::{self, Read};
 
+use perfectplay_solver::problem::Subtasks;
 use perfectplay_solver::text::InputError;
-use perfectplay_solver::{Analysis, Answer, Game, Position, Reader, Refusal, Shape};
+use perfectplay_solver::{Analysis, Answer, Game, Position, Reader, Refusal};
 
 use crate::File;
 
@@ -45,8 +46,8 @@ pub enum Step {
 pub struct Row {
     /// The file's game, unless the file is too broken to tell.
     pub game: Option<Game>,
-    /// The position's sizes and answer.
-    pub outcome: Result<(Shape, Answer), InputError>,
+    /// The subtasks that the position fits, and its answer.
+    pub outcome: Result<(Subtasks, Answer), InputError>,
 }
 
 /// Why a command ends before its work is done.

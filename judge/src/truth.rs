@@ -1,8 +1,10 @@
 //! The true output of each test, kept as the contest's text.
 
-use std::io::BufRead;
+use std::io::{self, BufRead};
+use std::mem;
 
-use perfectplay_solver::contest::{Contest, Subtasks};
+use perfectplay_solver::problem::Subtasks;
+use perfectplay_solver::text::InputError;
 use perfectplay_solver::{Game, append_answer};
 
 use crate::files::{Kept, Recorder, Spool};
@@ -34,34 +36,55 @@ pub(crate) fn for_each_truth(
     inputs: &[File],
     mut accept: impl FnMut(usize, Result<Truth, Finding>),
 ) -> Result<(), Halt> {
-    let (mut index, mut spool) = (0, Spool::default());
-    let (mut game, mut cases, mut subtasks, mut fault) = (Game::DoubleMove, 0, Subtasks::ALL, None);
+    let (mut index, mut spool, mut summary) = (0, Spool::default(), RowSummary::default());
     service.solve(inputs.to_vec(), &mut |step| {
         match step {
-            Step::Row(Row { outcome: Ok((shape, answer)), .. }) => {
-                (game, cases) = (shape.game(), cases + 1);
-                subtasks = subtasks.and(Contest::of(game).subtasks_of(shape));
+            Step::Row(Row { outcome: Ok((subtasks, answer)), game }) => {
+                (summary.game, summary.cases) = (game, summary.cases + 1);
+                summary.subtasks = summary.subtasks.and(subtasks);
                 spool.append(|text| append_answer(text, &answer));
             }
             Step::Row(Row { outcome: Err(error), .. }) => {
-                fault.get_or_insert_with(|| Finding::of_input(error, inputs[index].name()));
+                summary.first_error.get_or_insert(error);
             }
             Step::EndOfFile => {
-                let truth = match (fault.take(), spool.finish()) {
-                    (Some(fault), _) => Err(fault),
-                    (None, Ok(text)) => Ok(Truth { game, cases, subtasks, text }),
-                    (None, Err(error)) => {
-                        Err(Finding::new(Verdict::GraderError, error.to_string())
-                            .in_file(inputs[index].name()))
-                    }
-                };
-                accept(index, truth);
-                (index, cases, subtasks) = (index + 1, 0, Subtasks::ALL);
+                accept(index, mem::take(&mut summary).into_truth(spool.finish(), &inputs[index]));
+                index += 1;
             }
             Step::Pause => {}
         }
         Ok(())
     })
+}
+
+/// What the rows of one file have said so far.
+struct RowSummary {
+    game: Option<Game>,
+    cases: u64,
+    subtasks: Subtasks,
+    first_error: Option<InputError>,
+}
+
+impl Default for RowSummary {
+    fn default() -> Self {
+        Self { game: None, cases: 0, subtasks: Subtasks::ALL, first_error: None }
+    }
+}
+
+impl RowSummary {
+    fn into_truth(self, text: io::Result<Kept>, input: &File) -> Result<Truth, Finding> {
+        let Self { game, cases, subtasks, first_error } = self;
+        if let Some(error) = first_error {
+            return Err(Finding::of_input(error, input.name()));
+        }
+        let game = game.expect("a file with no position has an error");
+        match text {
+            Ok(text) => Ok(Truth { game, cases, subtasks, text }),
+            Err(error) => {
+                Err(Finding::new(Verdict::GraderError, error.to_string()).in_file(input.name()))
+            }
+        }
+    }
 }
 
 /// Like [`for_each_truth`], but `accept` may read the test's input again, and sees the very bytes

@@ -23,7 +23,7 @@ mod refusal;
 mod solve;
 pub mod text;
 
-pub use any_game::{Reader, SolveError, Solver, append_answer, contest};
+pub use any_game::{Reader, SolveError, Solver, append_answer};
 pub use count::{Count, ParseCountError};
 pub use engine::{Cancel, Cancelled, CoreBudget, CorePermit, Method, Nimber, TableStats};
 pub use field::Field;

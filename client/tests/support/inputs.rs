@@ -1,7 +1,6 @@
 use fastrand::Rng;
 use perfectplay::{Method, PilePairs, Position};
-use perfectplay_solver::text::write_position;
-use perfectplay_solver::{Cancel, Limits, Solver};
+use perfectplay_solver::{Cancel, Limits, PositionRef, Solver};
 
 use super::prefixes::{live_prefix, prefix};
 
@@ -37,10 +36,11 @@ pub(crate) fn largest_pile_games() -> Vec<Position> {
 
 /// The input file of positions of one game.
 pub(crate) fn text_of(positions: &[Position]) -> String {
-    let has_count = matches!(positions[0], Position::PilePairs(_));
-    let mut text =
-        if has_count { format!("{}\n", positions.len()).into_bytes() } else { Vec::new() };
-    positions.iter().for_each(|position| write_position(&mut text, position).unwrap());
+    let mut text = Vec::new();
+    PositionRef::of(&positions[0]).game().write_header(&mut text, positions.len() as u64).unwrap();
+    for position in positions {
+        PositionRef::of(position).write(&mut text).unwrap();
+    }
     String::from_utf8(text).unwrap()
 }
 

@@ -2,13 +2,11 @@
 
 mod strict;
 
-use perfectplay_solver::double_move::proved_best_move;
-use perfectplay_solver::{Position, RefusalCode};
+use perfectplay_solver::{PositionRef, RefusalCode};
 
 use self::strict::Strict;
 pub(crate) use self::strict::write_plain;
 use crate::compare::compare_file;
-use crate::explain::evidence;
 use crate::files::Recorder;
 use crate::report::{Report, Sheet};
 use crate::truth::{Truth, for_each_solved_test};
@@ -85,16 +83,14 @@ pub(crate) fn check_answer(
 fn best_move(service: &dyn Service, input: &File, case: u64) -> Option<String> {
     let (_, position) =
         input.read(|source| service.reader(source).nth(case as usize - 1)).ok()??.ok()?;
-    match (service.analyze(&position), &position) {
-        (Ok(analysis), _) => Some(evidence(&analysis)),
-        (Err(refusal), Position::DoubleMove(position))
-            if refusal.code() == RefusalCode::OverLimit =>
-        {
-            Some(match proved_best_move(position) {
-                Some((player, [a, b])) => format!("a best move for {} is `{a} {b}`", player.name()),
-                None => "the prefix has already decided every plan".to_owned(),
-            })
-        }
-        (Err(refusal), _) => Some(format!("no best move is shown: {refusal}")),
+    let refusal = match service.analyze(&position) {
+        Ok(analysis) => return Some(analysis.evidence()),
+        Err(refusal) => refusal,
+    };
+    if refusal.code() == RefusalCode::OverLimit
+        && let Some(evidence) = PositionRef::of(&position).evidence_without_analysis()
+    {
+        return Some(evidence);
     }
+    Some(format!("no best move is shown: {refusal}"))
 }

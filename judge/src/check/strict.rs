@@ -3,9 +3,9 @@
 use std::collections::{BTreeMap, HashMap};
 use std::io::{self, BufRead, BufReader, Read, Write};
 
-use perfectplay_solver::contest::{Contest, Quantity, Subtasks, quantities};
-use perfectplay_solver::text::{InputError, Location, printable, write_position};
-use perfectplay_solver::{Game, Position};
+use perfectplay_solver::problem::{Quantity, Subtasks};
+use perfectplay_solver::text::{InputError, Location, printable};
+use perfectplay_solver::{Game, PositionRef};
 use sha2::{Digest, Sha256};
 
 use crate::truth::Truth;
@@ -17,17 +17,16 @@ pub(crate) fn write_plain<E: From<io::Error> + From<InputError>>(
     input: &File,
     truth: &Truth,
     out: &mut impl Write,
-    mut inspect: impl FnMut(Location, &Position) -> Result<(), E>,
+    mut inspect: impl FnMut(Location, PositionRef) -> Result<(), E>,
 ) -> Result<(), E> {
-    if Contest::of(truth.game).most_cases.is_some() {
-        writeln!(out, "{}", truth.cases)?;
-    }
+    truth.game.write_header(out, truth.cases)?;
     input.read(|source| {
-        service.reader(source).try_for_each(|item| {
+        for item in service.reader(source) {
             let (location, position) = item?;
-            inspect(location, &position)?;
-            Ok(write_position(out, &position)?)
-        })
+            inspect(location, PositionRef::of(&position))?;
+            PositionRef::of(&position).write(out)?;
+        }
+        Ok(())
     })?
 }
 
@@ -44,7 +43,7 @@ struct Coverage {
 
 impl Coverage {
     fn admit(&mut self, location: Location, quantity: &Quantity) -> Result<(), InputError> {
-        let Quantity { name, value, ref range, top } = *quantity;
+        let Quantity { ref name, value, ref range, ref top } = *quantity;
         let (least, most) = (*range.start(), *range.end());
         if !range.contains(&value) {
             return Err(InputError::invalid(
@@ -52,7 +51,6 @@ impl Coverage {
                 format!("{name} is {value}, but the contest allows {least} to {most}"),
             ));
         }
-        let top = top.map_or_else(|| most.to_string(), str::to_owned);
         *self.bounds.entry(format!("{name} = {least}")).or_default() |= value == least;
         *self.bounds.entry(format!("{name} = {top}")).or_default() |= value == most;
         Ok(())
@@ -76,9 +74,9 @@ impl Strict {
         truth: &Truth,
     ) -> Result<(), InputError> {
         let input = &test.input;
-        let (contest, coverage) =
-            (Contest::of(truth.game), self.coverage.entry(truth.game).or_default());
-        if let Some(most) = contest.most_cases {
+        let (most_cases, coverage) =
+            (truth.game.most_cases(), self.coverage.entry(truth.game).or_default());
+        if let Some(most) = most_cases {
             coverage.admit(
                 Location { line: 1, column: 1 },
                 &Quantity::new("T", truth.cases, 1..=most),
@@ -88,13 +86,16 @@ impl Strict {
         let mut plain = Vec::new();
         let mut is_first = true;
         write_plain(service, input, truth, &mut plain, |location, position| {
-            if contest.most_cases.is_none() && !std::mem::take(&mut is_first) {
+            if most_cases.is_none() && !std::mem::take(&mut is_first) {
                 return Err(InputError::invalid(
                     location,
                     "the contest allows one position in a file",
                 ));
             }
-            quantities(position).iter().try_for_each(|quantity| coverage.admit(location, quantity))
+            for quantity in position.quantities() {
+                coverage.admit(location, &quantity)?;
+            }
+            Ok(())
         })?;
 
         coverage.subtasks = coverage.subtasks.or(truth.subtasks);
@@ -134,7 +135,7 @@ impl Strict {
             if coverage.answers > 1 && !coverage.answers_differ {
                 warnings.push(format!("{game}: all answers are equal: `{}`", coverage.last_answer));
             }
-            let subtasks = Contest::of(game).subtasks.iter().enumerate();
+            let subtasks = game.subtasks().into_iter().enumerate();
             let untested = subtasks.filter(|&(index, _)| !coverage.subtasks.contains(index));
             warnings.extend(untested.map(|(index, subtask)| {
                 format!("{game}: subtask {} ({}) is untested", index + 1, subtask.name)
@@ -150,7 +151,7 @@ impl Strict {
 
 /// A warning if the test lies in a folder such as `group2`, and does not fit that subtask.
 fn misplaced(test: &Test, truth: &Truth) -> Option<String> {
-    let subtasks = Contest::of(truth.game).subtasks;
+    let subtasks = truth.game.subtasks();
     let (folder, index) = test.folders.iter().rev().find_map(|folder| {
         let name = folder.to_lowercase();
         let number = ["group", "subtask"].iter().find_map(|word| name.strip_prefix(word))?;

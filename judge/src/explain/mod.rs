@@ -2,8 +2,6 @@
 
 use std::io::{self, Write};
 
-use perfectplay_solver::double_move::problem::explanation as double_move;
-use perfectplay_solver::pile_pairs::problem::explanation as pile_pairs;
 use perfectplay_solver::text::{InputError, printable};
 use perfectplay_solver::{Analysis, Game, Position};
 use serde_json::{Value, json};
@@ -28,14 +26,6 @@ const MOVE_COLUMNS: [&str; 14] = [
     "take",
     "leaves",
 ];
-
-/// One line that shows a best move.
-pub(crate) fn evidence(analysis: &Analysis) -> String {
-    match analysis {
-        Analysis::DoubleMove(analysis) => double_move::evidence(analysis),
-        Analysis::PilePairs(analysis) => pile_pairs::evidence(analysis),
-    }
-}
 
 /// Writes analyses.
 pub struct Explainer<W> {
@@ -74,8 +64,7 @@ impl<W: Write> Explainer<W> {
                     printable(file)
                 )?;
                 match outcome {
-                    Ok((_, Analysis::DoubleMove(analysis))) => double_move::write(out, analysis)?,
-                    Ok((_, Analysis::PilePairs(analysis))) => pile_pairs::write(out, analysis)?,
+                    Ok((_, analysis)) => analysis.explain(out)?,
                     Err(_) => writeln!(out, "error")?,
                 }
             }
@@ -110,10 +99,7 @@ impl<W: Write> Explainer<W> {
 }
 
 fn to_json(analysis: &Analysis) -> Value {
-    match analysis {
-        Analysis::DoubleMove(analysis) => double_move::to_json(analysis),
-        Analysis::PilePairs(analysis) => pile_pairs::to_json(analysis),
-    }
+    json!(analysis)
 }
 
 /// A record for each move, filled in from the position's own fields; just those if there is no

@@ -2,14 +2,11 @@
 
 mod save;
 
-use std::io::{self, Write};
+use std::io::{self};
 use std::path::Path;
 
-use oorandom::Rand64;
-use perfectplay_solver::contest::Contest;
-use perfectplay_solver::problem::{DrawnTest, Rng};
-use perfectplay_solver::text::write_position;
-use perfectplay_solver::{Game, double_move, pile_pairs};
+use perfectplay_solver::problem::DrawnTest;
+use perfectplay_solver::{Game, PositionRef};
 
 use crate::files::text_of;
 use crate::truth::for_each_truth;
@@ -25,18 +22,18 @@ pub fn generate(
     folder: &Path,
     force: bool,
 ) -> Result<Result<usize, Finding>, Halt> {
-    let rng = &mut Rng(Rand64::new(seed.into()));
-    let drawn = match game {
-        Game::DoubleMove => double_move::problem::generate::tests(rng),
-        Game::PilePairs => pile_pairs::problem::generate::tests(rng),
+    let drawn = match game.draw_tests(seed, &|position| service.analyze(position)) {
+        Ok(drawn) => drawn,
+        Err(_) if service.is_interrupted() => return Err(Halt::Interrupted),
+        Err(refusal) => return Ok(Err(Finding::of_refusal(&refusal))),
     };
     let (mut tests, mut inputs) = (Vec::new(), Vec::new());
     for (number, DrawnTest { folder: group, kind, positions }) in (1..).zip(&drawn) {
         let mut text = Vec::new();
-        if Contest::of(game).most_cases.is_some() {
-            writeln!(text, "{}", positions.len())?;
+        game.write_header(&mut text, positions.len() as u64)?;
+        for position in positions {
+            PositionRef::of(position).write(&mut text)?;
         }
-        positions.iter().try_for_each(|position| write_position(&mut text, position))?;
         let path = folder.join("data").join(group).join(format!("{number:02}-{kind}.in"));
         inputs.push(File::in_memory(text_of(&path), &text));
         let answer = (path.with_extension("ans"), Vec::new());

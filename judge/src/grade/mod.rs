@@ -3,9 +3,9 @@
 mod parallel;
 mod submission;
 
-use perfectplay_solver::contest::{Contest, Subtask, Subtasks};
+use perfectplay_solver::problem::{Subtask, Subtasks};
 use perfectplay_solver::text::{InputError, printable};
-use perfectplay_solver::{Game, Limits, Method, Reader, Shape};
+use perfectplay_solver::{Game, Limits, Method, PositionRef, Reader};
 
 use self::parallel::in_parallel;
 pub use self::submission::Submission;
@@ -57,7 +57,7 @@ pub fn grade(
         let findings: Vec<Finding> =
             findings.iter().skip(column).step_by(submissions.len()).take(judged).cloned().collect();
         let verdicts: Vec<Verdict> = findings.iter().map(|finding| finding.verdict).collect();
-        let score = Score::new(subtasks, &memberships, &verdicts);
+        let score = Score::new(&subtasks, &memberships, &verdicts);
         Sheet { findings, graded: Some(Graded { name: submission.name.clone(), score }) }
     };
     let mut names = set.tests.iter().map(|test| test.input.name().to_owned());
@@ -117,9 +117,9 @@ fn without_truth(service: &dyn Service, input: &File, mut fault: Finding) -> Pre
         for item in Reader::new(source, service.game(), Limits::NONE, Method::Direct) {
             match item {
                 Ok((_, position)) => {
-                    let shape = Shape::of(&position);
-                    game = Some(shape.game());
-                    subtasks = subtasks.and(Contest::of(shape.game()).subtasks_of(shape));
+                    let position = PositionRef::of(&position);
+                    game = Some(position.game());
+                    subtasks = subtasks.and(position.subtasks());
                 }
                 Err(error) if error.code.is_illegal_input() => {
                     (game, subtasks) = (None, Subtasks::NONE);
@@ -135,16 +135,16 @@ fn without_truth(service: &dyn Service, input: &File, mut fault: Finding) -> Pre
     Prepared { game, subtasks, truth: Err(fault), plain_input: None }
 }
 
-fn subtasks_of(set: &TestSet, prepared: &[Prepared]) -> Result<&'static [Subtask], Halt> {
+fn subtasks_of(set: &TestSet, prepared: &[Prepared]) -> Result<Vec<Subtask>, Halt> {
     let tests = set.tests.iter().zip(prepared);
     let mut games =
         tests.filter_map(|(test, prepared)| Some((printable(test.input.name()), prepared.game?)));
-    let Some((first, game)) = games.next() else { return Ok(&[]) };
+    let Some((first, game)) = games.next() else { return Ok(Vec::new()) };
     match games.find(|&(_, other)| other != game) {
         Some((second, other)) => Err(Halt::Usage(format!(
             "the tests mix games: {first} is {game}, but {second} is {other}"
         ))),
-        None => Ok(Contest::of(game).subtasks),
+        None => Ok(game.subtasks()),
     }
 }
 

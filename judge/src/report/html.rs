@@ -82,7 +82,7 @@ fn scores(report: &Report) -> Markup {
         div.scroll { table.scores {
             thead { tr {
                 th { "Submission" } th.number { "Score" }
-                @for subtask in report.subtasks {
+                @for subtask in &report.subtasks {
                     th.number { (subtask.name) br; small { "of " (subtask.points) } }
                 }
                 @if has_runs { @for name in ["Time", "CPU", "Memory"] { th.number { (name) } } }
@@ -91,7 +91,7 @@ fn scores(report: &Report) -> Markup {
             tbody { @for (row, (sheet, graded)) in report.graded().enumerate() { tr {
                 th { (name_of(sheet)) }
                 td.number { b { (graded.score.cell()) } }
-                @for (standing, subtask) in graded.score.standings.iter().zip(report.subtasks) {
+                @for (standing, subtask) in graded.score.standings.iter().zip(&report.subtasks) {
                     td.number.(standing.name()) { (standing.cell(subtask)) }
                 }
                 @let usage = sheet.peak_usage().map(Usage::cells).unwrap_or_default();

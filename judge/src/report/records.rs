@@ -85,7 +85,7 @@ fn of_finding(
 
 fn of_sheet(report: &Report, sheet: &Sheet) -> Value {
     let subtasks = sheet.graded.as_ref().map(|graded| {
-        let standings = graded.score.standings.iter().zip(report.subtasks);
+        let standings = graded.score.standings.iter().zip(&report.subtasks);
         let record = standings.map(|(standing, subtask)| {
             let (status, points) = (standing.name(), standing.points(subtask));
             json!({ "name": subtask.name, "status": status, "points": points })

@@ -1,6 +1,6 @@
 //! What a report holds, and the summaries that its formats share.
 
-use perfectplay_solver::contest::Subtask;
+use perfectplay_solver::problem::Subtask;
 use perfectplay_solver::text::printable;
 
 use crate::finding::Usage;
@@ -12,7 +12,7 @@ use crate::{Exit, Finding, Verdict};
 pub struct Report {
     pub(crate) tests: Vec<String>,
     pub(crate) sheets: Vec<Sheet>,
-    pub(crate) subtasks: &'static [Subtask],
+    pub(crate) subtasks: Vec<Subtask>,
     /// What grading found wrong with the test set, or kept it from judging a test.
     pub(crate) faults: Vec<Finding>,
     /// What does not change the exit status, such as weak spots of the test set.

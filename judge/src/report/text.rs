@@ -40,7 +40,7 @@ fn write_finding(out: &mut impl Write, label: &str, finding: &Finding) -> io::Re
 fn write_grades(report: &Report, out: &mut impl Write, is_verbose: bool) -> io::Result<()> {
     let has_runs = report.has_runs();
     let usage_names = if has_runs { &Usage::HEADINGS[..] } else { &[] };
-    let subtask_names = report.subtasks.iter().map(|subtask| subtask.name);
+    let subtask_names = report.subtasks.iter().map(|subtask| subtask.name.as_str());
     let names =
         ["submission", "score"].into_iter().chain(subtask_names).chain(usage_names.iter().copied());
     let mut rows: Vec<Vec<String>> =
@@ -52,7 +52,7 @@ fn write_grades(report: &Report, out: &mut impl Write, is_verbose: bool) -> io::
                 .score
                 .standings
                 .iter()
-                .zip(report.subtasks)
+                .zip(&report.subtasks)
                 .map(|(standing, subtask)| standing.cell(subtask)),
         );
         row.extend(

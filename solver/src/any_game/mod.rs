@@ -1,9 +1,8 @@
 //! Reads, measures and solves a position of whichever game, for callers that name none.
 
 mod answer;
-#[allow(missing_docs)]
-pub mod contest;
 mod game;
+mod problem;
 mod reader;
 mod shape;
 mod solver;

@@ -1,9 +1,12 @@
+//! Reads a file of positions, and tells its game from its first lines.
+
 use std::io::Read;
 
-use crate::pile_pairs::text::Games;
+use crate::games::match_problem;
+use crate::problem::{Input, Opening, Problem};
 use crate::text::InputErrorCode::{Count, Refused, Syntax};
-use crate::text::{InputError, Location, Records};
-use crate::{Game, Limits, Method, Position, double_move};
+use crate::text::{CaseCount, InputError, Location, Records};
+use crate::{Game, Limits, Method, Position};
 
 /// The positions of one file, each with the place where it starts.
 ///
@@ -20,25 +23,16 @@ use crate::{Game, Limits, Method, Position, double_move};
 /// assert!(reader.next().unwrap().is_ok());
 /// ```
 pub struct Reader<R> {
-    records: Records<R>,
+    input: Input<R>,
     game: Option<Game>,
-    limits: Limits,
-    method: Method,
     has_begun: bool,
-    games: Games,
 }
 
 impl<R: Read> Reader<R> {
     /// Reads positions of `game`, or of the game that the first lines suggest.
     pub fn new(source: R, game: Option<Game>, limits: Limits, method: Method) -> Self {
-        Self {
-            records: Records::new(source),
-            game,
-            limits,
-            method,
-            has_begun: false,
-            games: Games::default(),
-        }
+        let (records, count) = (Records::new(source), CaseCount::default());
+        Self { input: Input { records, count, limits, method }, game, has_begun: false }
     }
 
     /// The game, once it is known.
@@ -48,42 +42,46 @@ impl<R: Read> Reader<R> {
 
     /// How far it has read ahead of the positions that it has given.
     pub fn buffered_bytes(&self) -> usize {
-        self.records.buffered_bytes()
+        self.input.records.buffered_bytes()
     }
 
     /// How many lines the fast path has read, which nothing else shows but the time.
     pub fn plain_lines(&self) -> u64 {
-        self.records.plain_lines()
+        self.input.records.plain_lines()
     }
 
     fn begin(&mut self) -> Result<Game, InputError> {
-        let Some(first) = self.records.next_record()? else {
+        let Some(first) = self.input.records.peek(0)? else {
             let start = Location { line: 1, column: 1 };
             return Err(InputError::at(start, Count, "the input is empty: it holds no position"));
         };
-        let unknown = InputError::at(
-            first.location(),
-            Syntax,
-            "cannot tell the game: double-move starts with a line of two numbers, pile-pairs with \
-             two lines of one number; name it with --game",
-        );
+        let start = first.location();
         let game = match self.game {
             Some(game) => game,
-            None => match first.numbers()? {
-                2 => Game::DoubleMove,
-                1 => match self.records.next_record()? {
-                    Some(second) if second.numbers()? == 1 => {
-                        self.records.put_back(second);
-                        Game::PilePairs
-                    }
-                    _ => return Err(unknown),
-                },
-                _ => return Err(unknown),
-            },
+            None => self.recognise()?.ok_or_else(|| unknown_game(start))?,
         };
-        self.records.put_back(first);
         (self.game, self.has_begun) = (Some(game), true);
         Ok(game)
+    }
+
+    fn recognise(&mut self) -> Result<Option<Game>, InputError> {
+        for (game, opening) in openings() {
+            if self.starts_with(opening)? {
+                return Ok(Some(game));
+            }
+        }
+        Ok(None)
+    }
+
+    /// It reads no line after one that differs, since someone may be typing them.
+    fn starts_with(&mut self, opening: Opening) -> Result<bool, InputError> {
+        for (line, &numbers) in opening.numbers.iter().enumerate() {
+            match self.input.records.peek(line)? {
+                Some(record) if record.numbers()? == numbers => {}
+                _ => return Ok(false),
+            }
+        }
+        Ok(true)
     }
 
     #[inline]
@@ -92,13 +90,28 @@ impl<R: Read> Reader<R> {
             Some(game) if self.has_begun => game,
             _ => self.begin()?,
         };
-        match game {
-            Game::DoubleMove => {
-                double_move::text::read(&mut self.records, &self.limits, self.method)
-            }
-            Game::PilePairs => self.games.read(&mut self.records, &self.limits, self.method),
-        }
+        match_problem!(game, Game, problem => {
+            let found = problem.read(&mut self.input)?;
+            Ok(found.map(|(location, position)| (location, position.into())))
+        })
     }
+}
+
+fn openings() -> impl Iterator<Item = (Game, Opening)> {
+    let opening = |game: Game| match_problem!(game, Game, problem => problem.opening());
+    Game::ALL.into_iter().filter_map(move |game| Some((game, opening(game)?)))
+}
+
+fn unknown_game(start: Location) -> InputError {
+    let describe = |(index, (game, opening)): (usize, (Game, Opening))| {
+        format!(
+            "{game} {} {}",
+            if index == 0 { "starts with" } else { "with" },
+            opening.description
+        )
+    };
+    let known = openings().enumerate().map(describe).collect::<Vec<_>>().join(", ");
+    InputError::at(start, Syntax, format!("cannot tell the game: {known}; name it with --game"))
 }
 
 impl<R: Read> Iterator for Reader<R> {
@@ -106,11 +119,26 @@ impl<R: Read> Iterator for Reader<R> {
 
     #[inline]
     fn next(&mut self) -> Option<Self::Item> {
-        if self.records.is_lost {
+        if self.input.records.is_lost {
             return None;
         }
         let item = self.read();
-        self.records.is_lost |= item.as_ref().is_err_and(|error| !matches!(error.code, Refused(_)));
+        self.input.records.is_lost |=
+            item.as_ref().is_err_and(|error| !matches!(error.code, Refused(_)));
         item.transpose()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_file_can_start_like_two_games() {
+        for (game, ours) in openings() {
+            for (other, theirs) in openings().filter(|&(other, _)| other != game) {
+                assert!(!ours.numbers.starts_with(theirs.numbers), "{game} starts like {other}");
+            }
+        }
     }
 }

@@ -2,8 +2,7 @@
 //!
 //! Each game is a folder that implements [`Solve`] for the service and `Problem` for the judge.
 //! The enums here hold a value of whichever game, and other files reach that value through
-//! [`match_game!`](crate::match_game). No match has a wildcard, so a new game does not compile
-//! until each is complete.
+//! the two macros. No match has a wildcard, so a new game does not compile until each is complete.
 
 pub mod double_move;
 pub mod pile_pairs;
@@ -61,6 +60,23 @@ macro_rules! match_game {
         }
     };
 }
+
+/// Like [`match_game!`], but names the game's implementation of `Problem`.
+macro_rules! match_problem {
+    ($value:expr, $Enum:ident $(($inner:pat))?, $problem:ident => $arm:expr) => {
+        match $value {
+            $Enum::DoubleMove $(($inner))? => {
+                let $problem = &$crate::double_move::DoubleMoveProblem;
+                $arm
+            }
+            $Enum::PilePairs $(($inner))? => {
+                let $problem = &$crate::pile_pairs::PilePairsProblem;
+                $arm
+            }
+        }
+    };
+}
+pub(crate) use match_problem;
 
 /// A valid position of any game.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

@@ -4,28 +4,34 @@ use std::ops::RangeInclusive;
 
 use oorandom::Rand64;
 
-use crate::Position;
-
-/// A test in the making: its folder under `data`, a word for its kind, and its positions.
-pub struct DrawnTest {
+/// A test that a seed gives.
+#[derive(Debug)]
+pub struct DrawnTest<P> {
+    /// Its folder under `data`.
     pub folder: String,
+    /// A word for what it tries, which goes into its name.
     pub kind: &'static str,
-    pub positions: Vec<Position>,
+    /// Its cases.
+    pub positions: Vec<P>,
 }
 
 /// PCG, whose output its crate promises never to change.
-pub struct Rng(pub Rand64);
+pub(crate) struct Rng(Rand64);
 
 impl Rng {
-    pub fn draw(&mut self, range: RangeInclusive<u64>) -> u64 {
+    pub(crate) fn new(seed: u64) -> Self {
+        Self(Rand64::new(seed.into()))
+    }
+
+    pub(crate) fn draw(&mut self, range: RangeInclusive<u64>) -> u64 {
         self.0.rand_range(*range.start()..range.end() + 1)
     }
 
-    pub fn pick<T: Copy>(&mut self, items: &[T]) -> T {
+    pub(crate) fn pick<T: Copy>(&mut self, items: &[T]) -> T {
         items[self.draw(0..=items.len() as u64 - 1) as usize]
     }
 
-    pub fn shuffle<T>(&mut self, items: &mut [T]) {
+    pub(crate) fn shuffle<T>(&mut self, items: &mut [T]) {
         for last in 1..items.len() {
             items.swap(last, self.draw(0..=last as u64) as usize);
         }
@@ -33,14 +39,15 @@ impl Rng {
 }
 
 /// Adds a test that `make` draws, drawing again until it is new.
-pub fn add_distinct(
-    tests: &mut Vec<DrawnTest>,
+pub(crate) fn add_distinct<P: PartialEq>(
+    tests: &mut Vec<DrawnTest<P>>,
     folder: &str,
     kind: &'static str,
-    mut make: impl FnMut() -> Vec<Position>,
+    mut make: impl FnMut() -> Vec<P>,
 ) {
-    let is_new =
-        |positions: &Vec<Position>| tests.iter().all(|draft| draft.positions != *positions);
-    let positions = std::iter::repeat_with(&mut make).find(is_new).expect("the draws never end");
+    let mut positions = make();
+    while tests.iter().any(|test| test.positions == positions) {
+        positions = make();
+    }
     tests.push(DrawnTest { folder: folder.to_owned(), kind, positions });
 }

@@ -1,5 +1,6 @@
-//! The contests' text formats, read as forgivingly as is safe.
+//! Text in and out: inputs are read as forgivingly as is safe, and users' text is made printable.
 
+mod case_count;
 mod columns;
 mod display;
 mod error;
@@ -9,27 +10,11 @@ mod record;
 mod records;
 mod tokens;
 
-use std::io::{self, Write};
-
+pub(crate) use self::case_count::CaseCount;
 pub use self::columns::write_table;
 pub(crate) use self::display::counted;
 pub use self::display::{printable, quoted, shorten};
 pub use self::error::{InputError, InputErrorCode, Location};
 pub(crate) use self::number::Allowed;
-pub(crate) use self::records::{List, Records, shortfall};
+pub(crate) use self::records::{List, Records};
 pub use self::tokens::{Dialect, Token, Tokens};
-use crate::Position;
-
-/// Writes the lines of one position. A pile-pairs file also needs its count of games on top.
-pub fn write_position(out: &mut impl Write, position: &Position) -> io::Result<()> {
-    match position {
-        Position::DoubleMove(position) => {
-            writeln!(out, "{} {}", position.stones(), position.announcements().len())?;
-            position.announcements().iter().try_for_each(|[a, b]| writeln!(out, "{a} {b}"))
-        }
-        Position::PilePairs(position) => {
-            writeln!(out, "{}", position.pairs().len())?;
-            position.pairs().iter().try_for_each(|[a, b]| writeln!(out, "{a} {b}"))
-        }
-    }
-}

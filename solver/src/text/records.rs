@@ -44,15 +44,23 @@ impl<R: Read> Records<R> {
         self.tokens.plain_lines()
     }
 
-    /// Makes `record` the next one again.
-    pub(crate) fn put_back(&mut self, record: Record) {
-        self.unread.push_front(record);
+    /// The record `ahead` lines after the next one, which stays unread.
+    pub(crate) fn peek(&mut self, ahead: usize) -> Result<Option<&Record>, InputError> {
+        while self.unread.len() <= ahead {
+            let Some(record) = self.read_record()? else { break };
+            self.unread.push_back(record);
+        }
+        Ok(self.unread.get(ahead))
     }
 
     pub(crate) fn next_record(&mut self) -> Result<Option<Record>, InputError> {
-        if let Some(record) = self.unread.pop_front() {
-            return Ok(Some(record));
+        match self.unread.pop_front() {
+            Some(record) => Ok(Some(record)),
+            None => self.read_record(),
         }
+    }
+
+    fn read_record(&mut self) -> Result<Option<Record>, InputError> {
         let Some(first) = self.tokens.next_token(LONGEST_TOKEN)?.map(Number::new) else {
             return Ok(None);
         };
@@ -63,6 +71,12 @@ impl<R: Read> Records<R> {
         Ok(Some(Record { first, second, third }))
     }
 
+    #[inline]
+    fn take_plain_pairs(&mut self, most: u64, accept: impl FnMut([u32; 2]) -> bool) -> u64 {
+        // A line that was peeked at comes before the tokeniser's next one.
+        if self.unread.is_empty() { self.tokens.take_plain_pairs(most, accept) } else { 0 }
+    }
+
     /// Takes the next line if it is a plain pair that `accept` likes.
     #[inline]
     pub(crate) fn plain_pair(
@@ -70,7 +84,7 @@ impl<R: Read> Records<R> {
         accept: impl Fn([u32; 2]) -> bool,
     ) -> Option<(Location, [u32; 2])> {
         let (location, mut last) = (self.tokens.location(), [0; 2]);
-        let taken = self.tokens.take_plain_pairs(self.unread.is_empty().into(), |pair| {
+        let taken = self.take_plain_pairs(1, |pair| {
             last = pair;
             accept(pair)
         });
@@ -100,7 +114,7 @@ impl<R: Read> Records<R> {
         // The header may promise far more than the file holds.
         let mut pairs = Vec::with_capacity(list.len.min(16_384) as usize);
         loop {
-            *left -= self.tokens.take_plain_pairs(*left, |[a, b]| {
+            *left -= self.take_plain_pairs(*left, |[a, b]| {
                 let is_allowed = allowed.contains(a.into()) & allowed.contains(b.into());
                 if is_allowed {
                     pairs.push([a.into(), b.into()]);
@@ -130,7 +144,7 @@ impl<R: Read> Records<R> {
     fn pass_over(&mut self, list: &List, mut left: u64, mut error: InputError) -> InputError {
         let is_refusal = matches!(error.code, super::InputErrorCode::Refused(_));
         while is_refusal && left > 0 && !self.is_lost {
-            left -= self.tokens.take_plain_pairs(left - 1, |_| true);
+            left -= self.take_plain_pairs(left - 1, |_| true);
             let line = self.next_of(list, &mut left);
             if let Some(second) =
                 line.map_or_else(Some, |values| first_word(values.iter(), list.line))
@@ -145,7 +159,7 @@ impl<R: Read> Records<R> {
 }
 
 /// The error for a header that promised more than there is.
-pub(crate) fn shortfall(header: Location, noun: &str, promised: u64, found: u64) -> InputError {
+pub(super) fn shortfall(header: Location, noun: &str, promised: u64, found: u64) -> InputError {
     let plural = if promised == 1 { "" } else { "s" };
     InputError::at(header, Count, format!("expected {promised} {noun}{plural}, found {found}"))
 }

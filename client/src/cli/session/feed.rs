@@ -6,8 +6,9 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 
 use perfectplay_judge::File;
+use perfectplay_solver::problem::Subtasks;
 use perfectplay_solver::text::{InputError, Location};
-use perfectplay_solver::{Game, Limits, Method, Reader, Shape};
+use perfectplay_solver::{Game, Limits, Method, PositionRef, Reader};
 use tokio::runtime::Handle;
 
 use crate::cli::output::Measure;
@@ -15,7 +16,7 @@ use crate::pipeline::Sender;
 
 /// What travels beside the positions.
 pub(crate) enum Tag {
-    Position(Location, Shape),
+    Position(Location, Game, Subtasks),
     Error(Option<Game>, Box<InputError>),
     EndOfFile,
 }
@@ -119,10 +120,14 @@ impl Feed<'_> {
         let mut reader = self.reading.reader(source);
         while let Some(item) = reader.next() {
             match item {
-                Ok((location, position)) => self
-                    .sender
-                    .borrow_mut()
-                    .send(Tag::Position(location, Shape::of(&position)), &position),
+                Ok((location, position)) => self.sender.borrow_mut().send(
+                    Tag::Position(
+                        location,
+                        PositionRef::of(&position).game(),
+                        PositionRef::of(&position).subtasks(),
+                    ),
+                    &position,
+                ),
                 Err(error) => {
                     self.sender.borrow_mut().note(Tag::Error(reader.game(), Box::new(error)))
                 }

@@ -142,11 +142,11 @@ impl Service for Session {
             for (tag, outcome) in chunk {
                 rows += u64::from(!matches!(tag, Tag::EndOfFile));
                 visit(match (tag, outcome) {
-                    (Tag::Position(location, shape), Some(outcome)) => {
+                    (Tag::Position(location, game, subtasks), Some(outcome)) => {
                         let outcome = outcome
-                            .map(|answer| (shape, answer))
+                            .map(|answer| (subtasks, answer))
                             .map_err(|refusal| InputError::refused(location, &refusal));
-                        Step::Row(Row { game: Some(shape.game()), outcome })
+                        Step::Row(Row { game: Some(game), outcome })
                     }
                     (Tag::Error(game, error), _) => Step::Row(Row { game, outcome: Err(*error) }),
                     _ => Step::EndOfFile,

@@ -4,9 +4,10 @@ use std::io::{self, Read};
 
 use perfectplay_judge::{File, Halt, Row, Service, Step};
 use perfectplay_server::Config;
+use perfectplay_solver::problem::Subtasks;
 use perfectplay_solver::text::{InputError, Location};
 use perfectplay_solver::{
-    Analysis, Answer, Cancel, Game, Position, Reader, Refusal, Shape, SolveError, Solver,
+    Analysis, Answer, Cancel, Game, Position, PositionRef, Reader, Refusal, SolveError, Solver,
 };
 
 use super::feed::Reading;
@@ -38,10 +39,10 @@ impl SingleThread {
         &self,
         location: Location,
         position: Position,
-    ) -> Result<(Shape, Answer), InputError> {
-        let shape = Shape::of(&position);
+    ) -> Result<(Subtasks, Answer), InputError> {
+        let subtasks = PositionRef::of(&position).subtasks();
         match self.solver.solve(position, self.reading.method, &self.never) {
-            Ok(answer) => Ok((shape, answer)),
+            Ok(answer) => Ok((subtasks, answer)),
             Err(error) => Err(InputError::refused(location, &refusal(error))),
         }
     }

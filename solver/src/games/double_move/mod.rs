@@ -4,11 +4,11 @@ mod analysis;
 mod direct;
 mod forest;
 mod position;
-pub mod problem;
+mod problem;
 mod search;
 mod solver;
-pub(crate) mod text;
 
 pub use self::analysis::{Analysis, Move, MoveKind, Played, Player, proved_best_move};
 pub use self::position::{DoubleMove, PlanCounts};
+pub(crate) use self::problem::DoubleMoveProblem;
 pub use self::solver::{DoubleMoveSolver, PrefixSize};

@@ -3,11 +3,11 @@
 mod analysis;
 mod direct;
 mod position;
-pub mod problem;
+mod problem;
 mod search;
 mod solver;
-pub(crate) mod text;
 
 pub use self::analysis::{Analysis, WinningMove};
 pub use self::position::PilePairs;
+pub(crate) use self::problem::PilePairsProblem;
 pub use self::solver::{PilePairsSolver, PilesSize};

@@ -1,30 +1,13 @@
+//! An analysis in words.
+
 use std::io::{self, Write};
 
-use serde_json::{Value, json};
-
-use crate::Count;
-use crate::double_move::{Analysis, Move, MoveKind, Player};
+use super::details::chances;
+use crate::double_move::{Analysis, DoubleMove, Move, MoveKind, Player, proved_best_move};
 use crate::text::{counted, shorten, write_table};
-
-/// Alice's and Bob's shares of the plans. An analysis has at most 2^1001, which a float holds.
-fn chances(alice: &Count, bob: &Count) -> [f64; 2] {
-    let [alice, bob] = [alice, bob]
-        .map(|count| count.with_digits(|digits| digits.parse::<f64>().unwrap_or(f64::NAN)));
-    [alice / (alice + bob), bob / (alice + bob)]
-}
 
 fn percent(chance: f64) -> String {
     format!("{:.2}%", 100.0 * chance)
-}
-
-fn kind_name(kind: MoveKind) -> &'static str {
-    match kind {
-        MoveKind::Loop => "loop",
-        MoveKind::Merge => "merge",
-        MoveKind::Attach => "attach",
-        MoveKind::Clash => "clash",
-        MoveKind::Idle => "idle",
-    }
 }
 
 fn describe(listed: &Move) -> String {
@@ -37,7 +20,7 @@ fn describe(listed: &Move) -> String {
     }
 }
 
-pub fn evidence(analysis: &Analysis) -> String {
+pub(super) fn evidence(analysis: &Analysis) -> String {
     let [alice, bob] =
         [&analysis.alice, &analysis.bob].map(|count| shorten(&count.to_string(), ""));
     match (analysis.to_move, analysis.moves.first()) {
@@ -51,7 +34,14 @@ pub fn evidence(analysis: &Analysis) -> String {
     }
 }
 
-pub fn write(out: &mut impl Write, analysis: &Analysis) -> io::Result<()> {
+pub(super) fn evidence_by_the_theorem(position: &DoubleMove) -> String {
+    match proved_best_move(position) {
+        Some((player, [a, b])) => format!("a best move for {} is `{a} {b}`", player.name()),
+        None => "the prefix has already decided every plan".to_owned(),
+    }
+}
+
+pub(super) fn write(out: &mut impl Write, analysis: &Analysis) -> io::Result<()> {
     let Analysis { to_move, alice, bob, moves, best_line, prefix } = analysis;
     let stones = prefix.len() + best_line.len() - 1;
     writeln!(
@@ -107,40 +97,4 @@ pub fn write(out: &mut impl Write, analysis: &Analysis) -> io::Result<()> {
         .zip(best_line)
         .map(|(turn, [a, b])| format!("{} {a} {b}", Player::at_turn(turn).name()));
     writeln!(out, "\nBest line: {}", steps.collect::<Vec<_>>().join(", "))
-}
-
-pub fn to_json(analysis: &Analysis) -> Value {
-    let name = |player: Player| player.name().to_lowercase();
-    let moves = analysis.moves.iter().map(|listed| {
-        json!({
-            "stones": listed.stones,
-            "alice": listed.alice.to_string(),
-            "bob": listed.bob.to_string(),
-            "best": listed.best,
-            "kind": kind_name(listed.kind),
-            "tree_sizes": listed.tree_sizes,
-            "announcements": listed.announcements,
-        })
-    });
-    let line = (analysis.prefix.len()..).zip(&analysis.best_line);
-    let line = line
-        .map(|(turn, stones)| json!({ "player": name(Player::at_turn(turn)), "stones": stones }));
-    let prefix = analysis.prefix.iter().enumerate().map(|(turn, played)| {
-        json!({
-            "player": name(Player::at_turn(turn)),
-            "stones": played.stones,
-            "plans_lost": played.plans_lost.to_string(),
-        })
-    });
-    let [alice_chance, bob_chance] = chances(&analysis.alice, &analysis.bob);
-    json!({
-        "to_move": analysis.to_move.map(name),
-        "alice": analysis.alice.to_string(),
-        "bob": analysis.bob.to_string(),
-        "alice_chance": alice_chance,
-        "bob_chance": bob_chance,
-        "moves": moves.collect::<Value>(),
-        "best_line": line.collect::<Value>(),
-        "prefix": prefix.collect::<Value>(),
-    })
 }

@@ -3,7 +3,7 @@
 use dashu_int::ops::BitTest;
 use dashu_int::{IBig, UBig};
 
-pub fn counts(line: &str) -> Option<[IBig; 2]> {
+fn counts(line: &str) -> Option<[IBig; 2]> {
     let (alice, bob) = line.split_once(' ')?;
     Some([number(alice)?, number(bob)?])
 }
@@ -14,7 +14,8 @@ fn number(token: &str) -> Option<IBig> {
     if digits.bytes().all(|byte| byte.is_ascii_digit()) { token.parse().ok() } else { None }
 }
 
-pub fn likely_cause(expected: [IBig; 2], found: [IBig; 2]) -> Option<String> {
+pub(super) fn likely_cause(expected: &str, found: &str) -> Option<String> {
+    let (expected, found) = (counts(expected)?, counts(found)?);
     let plans = &expected[0] + &expected[1];
     let is_wrapped_to = |bits: usize| {
         let modulus = IBig::from(UBig::ONE << bits);
@@ -34,5 +35,27 @@ pub fn likely_cause(expected: [IBig; 2], found: [IBig; 2]) -> Option<String> {
         Some(format!("the sum is not 2^(n+1) = 2^{}", plans.bit_len() - 1))
     } else {
         None
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_usual_mistake_is_named() {
+        let large = "45848461312 22871015424";
+        for (expected, found, cause) in [
+            ("48 80", "+48 080", "no sign or leading zero"),
+            ("48 80", "80 48", "swapped"),
+            (large, "2898788352 1396178944", "modulo 2^32"),
+            (large, "-1396178944 1396178944", "modulo 2^32"),
+            ("48 80", "48 81", "the sum is not 2^(n+1) = 2^7"),
+        ] {
+            assert!(likely_cause(expected, found).unwrap().contains(cause), "{found}");
+        }
+        for found in ["64 64", "48", "4_8 80", "YES NO"] {
+            assert_eq!(likely_cause("48 80", found), None, "{found}");
+        }
     }
 }

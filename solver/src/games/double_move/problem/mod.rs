@@ -1,7 +1,91 @@
-//! Double Move as a contest problem.
+//! Double Move for the judge.
 
-#![allow(missing_docs)]
+mod contest;
+mod details;
+mod explanation;
+mod generate;
+mod hints;
+mod text;
 
-pub mod explanation;
-pub mod generate;
-pub mod hints;
+use std::io::{self, Read, Write};
+
+use serde::Serialize;
+
+use super::{Analysis, DoubleMove};
+use crate::Refusal;
+use crate::problem::{
+    DrawnTest, Input, MoveRow, Opening, Problem, Quantity, Rng, Subtask, Subtasks,
+};
+use crate::text::{InputError, Location};
+
+pub(crate) struct DoubleMoveProblem;
+
+impl Problem for DoubleMoveProblem {
+    type Position = DoubleMove;
+    type Analysis = Analysis;
+
+    fn opening(&self) -> Option<Opening> {
+        Some(Opening { numbers: &[2], description: "a line of two numbers" })
+    }
+
+    #[inline]
+    fn read(
+        &self,
+        input: &mut Input<impl Read>,
+    ) -> Result<Option<(Location, DoubleMove)>, InputError> {
+        text::read(input)
+    }
+
+    fn write(&self, out: &mut impl Write, position: &DoubleMove) -> io::Result<()> {
+        text::write(out, position)
+    }
+
+    fn most_cases(&self) -> Option<u64> {
+        None
+    }
+
+    fn quantities(&self, position: &DoubleMove) -> Vec<Quantity> {
+        contest::quantities(position)
+    }
+
+    fn subtasks(&self) -> Vec<Subtask> {
+        contest::subtasks()
+    }
+
+    #[inline]
+    fn subtasks_of(&self, position: &DoubleMove) -> Subtasks {
+        contest::subtasks_of(position)
+    }
+
+    fn draw_tests(
+        &self,
+        rng: &mut Rng,
+        _: &dyn Fn(DoubleMove) -> Result<Analysis, Refusal>,
+    ) -> Result<Vec<DrawnTest<DoubleMove>>, Refusal> {
+        Ok(generate::tests(rng))
+    }
+
+    fn likely_cause(&self, expected: &str, found: &str) -> Option<String> {
+        hints::likely_cause(expected, found)
+    }
+
+    fn evidence(&self, analysis: &Analysis) -> String {
+        explanation::evidence(analysis)
+    }
+
+    fn evidence_without_analysis(&self, position: &DoubleMove) -> Option<String> {
+        Some(explanation::evidence_by_the_theorem(position))
+    }
+
+    fn explain(&self, out: &mut impl Write, analysis: &Analysis) -> io::Result<()> {
+        explanation::write(out, analysis)
+    }
+
+    fn details(&self, analysis: &Analysis) -> impl Serialize {
+        details::of(analysis)
+    }
+
+    fn move_rows(&self, analysis: &Analysis) -> Vec<MoveRow> {
+        details::move_rows(analysis)
+    }
+}

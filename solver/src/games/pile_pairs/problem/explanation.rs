@@ -1,6 +1,6 @@
-use std::io::{self, Write};
+//! An analysis in words.
 
-use serde_json::{Value, json};
+use std::io::{self, Write};
 
 use crate::pile_pairs::{Analysis, WinningMove};
 use crate::text::{counted, write_table};
@@ -13,14 +13,14 @@ fn describe(&WinningMove { pair, pile, take, leaves: [a, b] }: &WinningMove) -> 
     )
 }
 
-pub fn evidence(analysis: &Analysis) -> String {
+pub(super) fn evidence(analysis: &Analysis) -> String {
     match analysis.winning_moves.first() {
         Some(winning) => format!("the first player has a winning move: {}", describe(winning)),
         None => "the Grundy values xor to 0, so every move of the first player loses".to_owned(),
     }
 }
 
-pub fn write(out: &mut impl Write, analysis: &Analysis) -> io::Result<()> {
+pub(super) fn write(out: &mut impl Write, analysis: &Analysis) -> io::Result<()> {
     let pairs = &analysis.pairs;
     writeln!(out, "pile pairs, {}", counted(pairs.len(), "pair"))?;
     let outcome = if analysis.first_player_wins {
@@ -45,17 +45,8 @@ pub fn write(out: &mut impl Write, analysis: &Analysis) -> io::Result<()> {
     if analysis.first_player_wins {
         writeln!(out, "\nThe first player's winning moves:")?;
     }
-    analysis.winning_moves.iter().try_for_each(|winning| writeln!(out, "  {}", describe(winning)))
-}
-
-pub fn to_json(analysis: &Analysis) -> Value {
-    let winning = |&WinningMove { pair, pile, take, leaves }: &WinningMove| json!({ "pair": pair + 1, "pile": pile + 1, "take": take, "leaves": leaves });
-    let values = analysis.values.as_ref().map(|values| values.iter().map(|value| value.0));
-    json!({
-        "to_move": "first",
-        "first_player_wins": analysis.first_player_wins,
-        "grundy_values": values.map(Value::from_iter),
-        "xor": analysis.xor().map(|xor| xor.0),
-        "winning_moves": analysis.winning_moves.iter().map(winning).collect::<Value>(),
-    })
+    for winning in &analysis.winning_moves {
+        writeln!(out, "  {}", describe(winning))?;
+    }
+    Ok(())
 }

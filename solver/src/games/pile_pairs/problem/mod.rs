@@ -1,6 +1,90 @@
-//! Pile pairs as a contest problem.
+//! Pile pairs for the judge.
 
-#![allow(missing_docs)]
+mod contest;
+mod details;
+mod explanation;
+mod generate;
+mod text;
 
-pub mod explanation;
-pub mod generate;
+use std::io::{self, Read, Write};
+
+use serde::Serialize;
+
+use super::{Analysis, PilePairs};
+use crate::Refusal;
+use crate::problem::{
+    DrawnTest, Input, MoveRow, Opening, Problem, Quantity, Rng, Subtask, Subtasks,
+};
+use crate::text::{InputError, Location};
+
+pub(crate) struct PilePairsProblem;
+
+impl Problem for PilePairsProblem {
+    type Position = PilePairs;
+    type Analysis = Analysis;
+
+    fn opening(&self) -> Option<Opening> {
+        Some(Opening { numbers: &[1, 1], description: "two lines of one number" })
+    }
+
+    #[inline]
+    fn read(
+        &self,
+        input: &mut Input<impl Read>,
+    ) -> Result<Option<(Location, PilePairs)>, InputError> {
+        text::read(input)
+    }
+
+    fn write(&self, out: &mut impl Write, position: &PilePairs) -> io::Result<()> {
+        text::write(out, position)
+    }
+
+    fn most_cases(&self) -> Option<u64> {
+        Some(contest::MOST_GAMES)
+    }
+
+    fn quantities(&self, position: &PilePairs) -> Vec<Quantity> {
+        contest::quantities(position)
+    }
+
+    fn subtasks(&self) -> Vec<Subtask> {
+        vec![Subtask { name: "all".to_owned(), points: 100 }]
+    }
+
+    #[inline]
+    fn subtasks_of(&self, _: &PilePairs) -> Subtasks {
+        Subtasks::new([true])
+    }
+
+    fn draw_tests(
+        &self,
+        rng: &mut Rng,
+        analyze: &dyn Fn(PilePairs) -> Result<Analysis, Refusal>,
+    ) -> Result<Vec<DrawnTest<PilePairs>>, Refusal> {
+        generate::tests(rng, analyze)
+    }
+
+    fn likely_cause(&self, _: &str, _: &str) -> Option<String> {
+        None
+    }
+
+    fn evidence(&self, analysis: &Analysis) -> String {
+        explanation::evidence(analysis)
+    }
+
+    fn evidence_without_analysis(&self, _: &PilePairs) -> Option<String> {
+        None
+    }
+
+    fn explain(&self, out: &mut impl Write, analysis: &Analysis) -> io::Result<()> {
+        explanation::write(out, analysis)
+    }
+
+    fn details(&self, analysis: &Analysis) -> impl Serialize {
+        details::of(analysis)
+    }
+
+    fn move_rows(&self, analysis: &Analysis) -> Vec<MoveRow> {
+        details::move_rows(analysis)
+    }
+}

@@ -3,7 +3,8 @@
 use std::cmp::Ordering;
 use std::collections::BTreeMap;
 
-use super::{Prefix, Rng};
+use super::groups::Prefix;
+use crate::problem::Rng;
 
 /// What a stone's component is.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

@@ -3,9 +3,11 @@
 use std::ops::RangeInclusive;
 
 use super::board::{AnnouncementKind, Board, KindCounts, Relation};
-use super::{DrawnTest, GROUPS, Prefix, Rng, add_distinct, shuffled_stones, test};
+use super::groups::{GROUPS, Prefix, shuffled_stones, test};
+use crate::DoubleMove;
+use crate::problem::{DrawnTest, Rng, add_distinct};
 
-pub(super) fn add(tests: &mut Vec<DrawnTest>, rng: &mut Rng) {
+pub(super) fn add(tests: &mut Vec<DrawnTest<DoubleMove>>, rng: &mut Rng) {
     for (group, least, most) in GROUPS {
         let folder = format!("secret/group{group}");
         add_moves(tests, rng, &folder, most);
@@ -42,7 +44,7 @@ pub(super) fn add(tests: &mut Vec<DrawnTest>, rng: &mut Rng) {
 
 /// Live prefixes that between them have each kind of announcement by each player, if there are
 /// stones enough.
-fn add_moves(tests: &mut Vec<DrawnTest>, rng: &mut Rng, folder: &str, stones: u64) {
+fn add_moves(tests: &mut Vec<DrawnTest<DoubleMove>>, rng: &mut Rng, folder: &str, stones: u64) {
     const STONES_FOR_EVERY_KIND: u64 = 25;
     let known = tests.len();
     loop {
@@ -50,7 +52,7 @@ fn add_moves(tests: &mut Vec<DrawnTest>, rng: &mut Rng, folder: &str, stones: u6
         for len in [stones, stones - 1, stones - 2, stones - 1, stones * 2 / 3] {
             add_distinct(tests, folder, "moves", || {
                 let mut board = Board::new(stones);
-                // Drawn apart from the tally, which would favour one large tree over several.
+                // Drawn apart from those counts, which would favour one large tree over several.
                 for _ in 0..rng.draw(0..=len / 2) {
                     if let Some(kind) =
                         board.play(rng, &KindCounts::new(), AnnouncementKind::is_merge)

@@ -1,19 +1,18 @@
 //! The contest's format: `n k`, then k lines `a b`; repeated until the text ends.
 
-use std::io::Read;
+use std::io::{self, Read, Write};
 
-use super::DoubleMove;
-use super::solver::most_stones;
-use crate::text::{Allowed, InputError, List, Location, Records};
-use crate::{Limits, Method, Position};
+use crate::double_move::DoubleMove;
+use crate::double_move::solver::most_stones;
+use crate::problem::Input;
+use crate::text::{Allowed, InputError, List, Location};
 
 #[inline]
-pub(crate) fn read(
-    records: &mut Records<impl Read>,
-    limits: &Limits,
-    method: Method,
-) -> Result<Option<(Location, Position)>, InputError> {
-    let allowed_stones = Allowed::by_limit("the number of stones", 1, most_stones(limits, method));
+pub(super) fn read(
+    input: &mut Input<impl Read>,
+) -> Result<Option<(Location, DoubleMove)>, InputError> {
+    let Input { records, limits, method, .. } = input;
+    let allowed_stones = Allowed::by_limit("the number of stones", 1, most_stones(limits, *method));
     let is_valid =
         |[stones, len]: [u32; 2]| allowed_stones.contains(stones.into()) && len <= stones + 1;
     let (header, stones, len) = match records.plain_pair(is_valid) {
@@ -32,5 +31,13 @@ pub(crate) fn read(
     let list = List { header, len, noun: "announcement", line: "an announcement of two stones" };
     let allowed = stones.clone().map(|stones| Allowed::by_rules("a stone", 1, stones.into()));
     let announcements = records.list(&list, allowed)?;
-    Ok(Some((header, DoubleMove { stones: stones?, announcements }.into())))
+    Ok(Some((header, DoubleMove { stones: stones?, announcements })))
+}
+
+pub(super) fn write(out: &mut impl Write, position: &DoubleMove) -> io::Result<()> {
+    writeln!(out, "{} {}", position.stones, position.announcements.len())?;
+    for [a, b] in &position.announcements {
+        writeln!(out, "{a} {b}")?;
+    }
+    Ok(())
 }

@@ -1,0 +1,37 @@
+//! The contest's format: T, then for each game N and N lines `a b`.
+
+use std::io::{self, Read, Write};
+
+use crate::pile_pairs::PilePairs;
+use crate::pile_pairs::solver::{largest_pile, most_pairs};
+use crate::problem::Input;
+use crate::text::{Allowed, InputError, List, Location};
+
+pub(super) fn read(
+    input: &mut Input<impl Read>,
+) -> Result<Option<(Location, PilePairs)>, InputError> {
+    let Input { records, count, limits, method } = input;
+    let Some(record) = count.next_case(records, "game", "the number of games")? else {
+        return Ok(None);
+    };
+    let len = record.one("the number of pairs in a game")?;
+    records.is_lost = len.as_count().is_none();
+    let allowed = len
+        .within(&Allowed::by_limit("the number of pairs", 1, most_pairs(limits)))
+        .map(|len| Allowed::by_limit("a pile", 0, largest_pile(limits, *method, len)));
+    let list = List {
+        header: len.location,
+        len: len.as_count().unwrap_or(0),
+        noun: "pair",
+        line: "a pair of piles",
+    };
+    Ok(Some((list.header, PilePairs { pairs: records.list(&list, allowed)? })))
+}
+
+pub(super) fn write(out: &mut impl Write, game: &PilePairs) -> io::Result<()> {
+    writeln!(out, "{}", game.pairs.len())?;
+    for [a, b] in &game.pairs {
+        writeln!(out, "{a} {b}")?;
+    }
+    Ok(())
+}

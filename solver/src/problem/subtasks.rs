@@ -1,0 +1,42 @@
+//! The groups of tests that earn points.
+
+/// A group of tests. A submission earns its points by passing them all.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Subtask {
+    /// Its heading in reports.
+    pub name: String,
+    /// What it is worth.
+    pub points: u32,
+}
+
+/// A set of one problem's subtasks, by index.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Subtasks(u32);
+
+impl Subtasks {
+    /// The empty set.
+    pub const NONE: Self = Self(0);
+    /// Every subtask, however many there are.
+    pub const ALL: Self = Self(u32::MAX);
+
+    /// The set that has each subtask for which `members` yields true. It may yield 32 values.
+    #[inline]
+    pub fn new(members: impl IntoIterator<Item = bool>) -> Self {
+        Self((0..).zip(members).map(|(index, is_member)| u32::from(is_member) << index).sum())
+    }
+
+    /// The intersection.
+    pub fn and(self, other: Self) -> Self {
+        Self(self.0 & other.0)
+    }
+
+    /// The union.
+    pub fn or(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+
+    /// Whether the subtask with this index, from 0, is in the set.
+    pub fn contains(self, index: usize) -> bool {
+        self.0 >> index & 1 == 1
+    }
+}
