@@ -1,61 +1,9 @@
 //! JSON Lines and CSV, which hold the same fields.
 
-use std::io::{self, Write};
-
-use perfectplay_solver::text::printable;
 use serde_json::{Value, json};
 
 use super::{Report, Sheet};
 use crate::{Finding, Verdict};
-
-const COLUMNS: [&str; 20] = [
-    "type",
-    "submission",
-    "test",
-    "verdict",
-    "score",
-    "tests",
-    "passed",
-    "subtasks",
-    "file",
-    "line",
-    "column",
-    "case",
-    "expected",
-    "found",
-    "message",
-    "evidence",
-    "seconds",
-    "memory_bytes",
-    "cpu_seconds",
-    "stderr",
-];
-
-/// One line of CSV, in which no cell is a formula to a spreadsheet.
-pub fn csv_line(cells: impl IntoIterator<Item = impl AsRef<str>>) -> Vec<u8> {
-    let defuse = |cell: &str| {
-        let guard = if cell.trim_start().starts_with(['=', '+', '-', '@']) { "'" } else { "" };
-        // Where the list separator is a semicolon, a spreadsheet starts a new cell at each.
-        ['=', '+', '-', '@'].iter().fold(format!("{guard}{}", printable(cell)), |cell, sign| {
-            cell.replace(&format!(";{sign}"), &format!(";'{sign}"))
-        })
-    };
-    let mut writer = csv::WriterBuilder::new().buffer_capacity(256).from_writer(Vec::new());
-    writer
-        .write_record(cells.into_iter().map(|cell| defuse(cell.as_ref())))
-        .expect("memory takes any write");
-    writer.into_inner().expect("memory takes any write")
-}
-
-/// A JSON value as the text of a cell. The items of a list are separated by spaces.
-pub fn csv_cell(value: &Value) -> String {
-    match value {
-        Value::Null => String::new(),
-        Value::String(text) => text.clone(),
-        Value::Array(items) => items.iter().map(csv_cell).collect::<Vec<_>>().join(" "),
-        other => other.to_string(),
-    }
-}
 
 fn of_finding(
     kind: &str,
@@ -106,7 +54,7 @@ fn of_sheet(report: &Report, sheet: &Sheet) -> Value {
     })
 }
 
-fn records(report: &Report) -> impl Iterator<Item = Value> {
+pub(super) fn records(report: &Report) -> impl Iterator<Item = Value> {
     let faults =
         report.faults.iter().map(|fault| of_finding(Report::party(fault), None, None, fault));
     let warnings =
@@ -121,30 +69,4 @@ fn records(report: &Report) -> impl Iterator<Item = Value> {
         .chain(faults)
         .chain(warnings)
         .chain(report.sheets.iter().map(|sheet| of_sheet(report, sheet)))
-}
-
-pub(super) fn write_jsonl(report: &Report, out: &mut impl Write) -> io::Result<()> {
-    records(report).try_for_each(|mut record| {
-        record
-            .as_object_mut()
-            .into_iter()
-            .for_each(|fields| fields.retain(|_, value| !value.is_null()));
-        writeln!(out, "{record}")
-    })
-}
-
-pub(super) fn write_csv(report: &Report, out: &mut impl Write) -> io::Result<()> {
-    out.write_all(&csv_line(COLUMNS))?;
-    records(report).try_for_each(|record| {
-        out.write_all(&csv_line(COLUMNS.map(|column| cell(&record[column]))))
-    })
-}
-
-fn cell(value: &Value) -> String {
-    match value {
-        Value::Array(subtasks) => {
-            csv_cell(&subtasks.iter().map(|subtask| subtask["status"].clone()).collect())
-        }
-        other => csv_cell(other),
-    }
 }

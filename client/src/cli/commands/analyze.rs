@@ -5,12 +5,11 @@ use std::num::NonZero;
 use std::path::PathBuf;
 
 use clap::Args;
-use perfectplay_judge::explain::Explainer;
 use perfectplay_judge::{Exit, File, Halt, Service};
 use perfectplay_solver::text::{InputError, printable};
 
 use crate::cli::flags::{RowOutput, Solving};
-use crate::cli::output::{Errors, allow_closed_pipe, complain, is_from_an_input};
+use crate::cli::output::{Errors, Explainer, allow_closed_pipe, complain, is_from_an_input};
 use crate::cli::session::Session;
 
 #[derive(Args)]

@@ -3,12 +3,11 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use perfectplay_judge::rows::Rows;
 use perfectplay_judge::{Exit, File, Halt, Service, Step, Test, TestSet, Written, write_answers};
 use perfectplay_solver::text::printable;
 
 use crate::cli::flags::{RowOutput, Solving, Zips};
-use crate::cli::output::{Errors, allow_closed_pipe, is_from_an_input, remark, warn};
+use crate::cli::output::{Errors, Rows, allow_closed_pipe, is_from_an_input, remark, warn};
 use crate::cli::session::Session;
 
 #[derive(Args)]

@@ -5,8 +5,6 @@ use std::io::{self, Write};
 use bytesize::ByteSize;
 use clap::Args;
 use futures_util::future::join_all;
-use perfectplay_judge::report::{csv_cell, csv_line};
-use perfectplay_judge::rows::Format;
 use perfectplay_judge::{Exit, Halt};
 use perfectplay_proto::v1::{GetStatusResponse, TableStatus};
 use perfectplay_solver::text::printable;
@@ -14,7 +12,8 @@ use serde_json::{Value, json};
 
 use crate::Error;
 use crate::cli::flags::{ConnectionFlags, RowOutput, halt};
-use crate::cli::output::complain;
+use crate::cli::output::csv::{csv_cell, csv_line};
+use crate::cli::output::{Format, complain};
 use crate::cli::session::start_runtime;
 use crate::net::{Target, reach};
 

@@ -3,16 +3,16 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use perfectplay_judge::{File, Halt, report, rows};
+use perfectplay_judge::{File, Halt};
 
 use super::{ConnectionFlags, values};
-use crate::cli::output::Destination;
+use crate::cli::output::{Destination, Format, ReportFormat};
 
 #[derive(Args)]
 pub(crate) struct RowOutput {
     /// How to write the results
     #[arg(long, default_value = "text", value_parser = values::row_format())]
-    pub(crate) format: rows::Format,
+    pub(crate) format: Format,
     /// Write the results here instead of standard output
     #[arg(short, long, value_name = "FILE")]
     pub(crate) output: Option<PathBuf>,
@@ -22,7 +22,7 @@ pub(crate) struct RowOutput {
 pub(crate) struct ReportOutput {
     /// How to write the report
     #[arg(long, default_value = "text", value_parser = values::report_format())]
-    pub(crate) format: report::Format,
+    pub(crate) format: ReportFormat,
     /// Write the report here instead of standard output
     #[arg(short, long, value_name = "FILE")]
     pub(crate) output: Option<PathBuf>,
@@ -39,7 +39,7 @@ impl RowOutput {
     ) -> Result<Destination, Halt> {
         Destination::new(
             self.output.as_deref(),
-            report::Format::Rows(self.format),
+            ReportFormat::Rows(self.format),
             &connection.files(),
             sources,
         )

@@ -7,8 +7,9 @@ use std::time::Duration;
 use bytesize::ByteSize;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use perfectplay_judge::checker::Protocol;
-use perfectplay_judge::{report, rows};
 use perfectplay_solver::{Game, Method};
+
+use crate::cli::output::{Format, ReportFormat};
 
 fn one_of<T: Copy + Send + Sync + 'static>(
     choices: Vec<(&'static str, T)>,
@@ -35,18 +36,16 @@ pub(crate) fn protocol() -> impl TypedValueParser<Value = Protocol> {
     ])
 }
 
-const ROW_FORMATS: [(&str, rows::Format); 3] =
-    [("text", rows::Format::Text), ("jsonl", rows::Format::Jsonl), ("csv", rows::Format::Csv)];
+const ROW_FORMATS: [(&str, Format); 3] =
+    [("text", Format::Text), ("jsonl", Format::Jsonl), ("csv", Format::Csv)];
 
-pub(crate) fn row_format() -> impl TypedValueParser<Value = rows::Format> {
+pub(crate) fn row_format() -> impl TypedValueParser<Value = Format> {
     one_of(ROW_FORMATS.into())
 }
 
-pub(crate) fn report_format() -> impl TypedValueParser<Value = report::Format> {
-    let rows = ROW_FORMATS.map(|(name, format)| (name, report::Format::Rows(format)));
-    one_of(
-        [&rows[..], &[("junit", report::Format::Junit), ("html", report::Format::Html)]].concat(),
-    )
+pub(crate) fn report_format() -> impl TypedValueParser<Value = ReportFormat> {
+    let rows = ROW_FORMATS.map(|(name, format)| (name, ReportFormat::Rows(format)));
+    one_of([&rows[..], &[("junit", ReportFormat::Junit), ("html", ReportFormat::Html)]].concat())
 }
 
 pub(crate) fn size(text: &str) -> Result<u64, String> {

@@ -4,11 +4,10 @@ use std::fs;
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
-use perfectplay_judge::report::Format;
-use perfectplay_judge::{File, Halt, check_writable, replace_file, rows};
+use perfectplay_judge::{File, Halt, check_writable, replace_file};
 use perfectplay_solver::text::printable;
 
-use super::{progress, warn};
+use super::{Format, ReportFormat, progress, warn};
 
 /// A command can use such a file without naming it, as `java Main` does. No report is so named.
 const PROGRAM_EXTENSIONS: [&str; 12] =
@@ -24,7 +23,7 @@ impl Destination {
     /// `secrets`.
     pub(crate) fn new<'a>(
         path: Option<&Path>,
-        format: Format,
+        format: ReportFormat,
         secrets: &[File],
         mut sources: impl Iterator<Item = &'a File>,
     ) -> Result<Self, Halt> {
@@ -72,12 +71,12 @@ impl Destination {
     }
 }
 
-fn format_suggested_by(path: &Path) -> Option<(&'static str, Format)> {
+fn format_suggested_by(path: &Path) -> Option<(&'static str, ReportFormat)> {
     match path.extension()?.to_str()?.to_ascii_lowercase().as_str() {
-        "html" | "htm" => Some(("html", Format::Html)),
-        "xml" => Some(("junit", Format::Junit)),
-        "csv" => Some(("csv", Format::Rows(rows::Format::Csv))),
-        "json" | "jsonl" => Some(("jsonl", Format::Rows(rows::Format::Jsonl))),
+        "html" | "htm" => Some(("html", ReportFormat::Html)),
+        "xml" => Some(("junit", ReportFormat::Junit)),
+        "csv" => Some(("csv", ReportFormat::Rows(Format::Csv))),
+        "json" | "jsonl" => Some(("jsonl", ReportFormat::Rows(Format::Jsonl))),
         _ => None,
     }
 }

@@ -2,23 +2,13 @@
 
 use std::io::{self, Write};
 
+use perfectplay_judge::Row;
 use perfectplay_solver::text::{InputError, printable};
 use perfectplay_solver::{Field, Game, append_answer};
 use serde_json::{Value, json};
 
-use crate::Row;
-use crate::report::csv_line;
-
-/// How results are written.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Format {
-    /// For people, and for `solve` the contest's own output.
-    Text,
-    /// One JSON object a line.
-    Jsonl,
-    /// A header, then one record a line.
-    Csv,
-}
+use super::Format;
+use super::csv::csv_line;
 
 pub(crate) fn error_json(error: &InputError) -> Value {
     let (line, column) = error.location.map(|at| (at.line, at.column)).unzip();
@@ -37,7 +27,7 @@ pub(crate) fn error_cells(error: &InputError) -> [String; 4] {
 }
 
 /// Writes rows, in large pieces.
-pub struct Rows<W> {
+pub(crate) struct Rows<W> {
     out: W,
     format: Format,
     names_files: bool,
@@ -50,7 +40,7 @@ impl<W: Write> Rows<W> {
     const BUFFER_BYTES: usize = 64 << 10;
 
     /// With `names_files`, each line of text starts with its file's name.
-    pub fn new(out: W, format: Format, names_files: bool) -> Self {
+    pub(crate) fn new(out: W, format: Format, names_files: bool) -> Self {
         let fields = Game::ALL.iter().flat_map(|game| game.answer_fields()).copied();
         let header = ["file", "case", "game"].into_iter().chain(fields).chain(ERROR_COLUMNS);
         let buffer = if format == Format::Csv { csv_line(header) } else { Vec::new() };
@@ -58,12 +48,12 @@ impl<W: Write> Rows<W> {
     }
 
     /// Where the rows go.
-    pub fn get_mut(&mut self) -> &mut W {
+    pub(crate) fn get_mut(&mut self) -> &mut W {
         &mut self.out
     }
 
     /// Sets the file of the rows that follow.
-    pub fn begin_file(&mut self, name: &str) {
+    pub(crate) fn begin_file(&mut self, name: &str) {
         self.prefix = match self.format {
             Format::Text if self.names_files => format!("{}: ", printable(name)).into(),
             Format::Text => Vec::new(),
@@ -74,7 +64,7 @@ impl<W: Write> Rows<W> {
 
     /// Writes the row of the file's position number `case`.
     #[inline]
-    pub fn write(&mut self, case: u64, row: &Row) -> io::Result<()> {
+    pub(crate) fn write(&mut self, case: u64, row: &Row) -> io::Result<()> {
         self.buffer.extend_from_slice(&self.prefix);
         match (self.format, &row.outcome) {
             (Format::Text, Ok((_, answer))) => append_answer(&mut self.buffer, answer),
@@ -86,7 +76,7 @@ impl<W: Write> Rows<W> {
     }
 
     /// Hands on what is buffered.
-    pub fn flush(&mut self) -> io::Result<()> {
+    pub(crate) fn flush(&mut self) -> io::Result<()> {
         let written = self.out.write_all(&self.buffer);
         self.buffer.clear();
         written.and_then(|()| self.out.flush())

@@ -1,4 +1,4 @@
-//! The output of `analyze`, and the one-line evidence that `check` shows.
+//! The output of `analyze`.
 
 use std::io::{self, Write};
 
@@ -6,8 +6,9 @@ use perfectplay_solver::text::{InputError, printable};
 use perfectplay_solver::{Analysis, Game, Position};
 use serde_json::{Value, json};
 
-use crate::report::{csv_cell, csv_line};
-use crate::rows::{ERROR_COLUMNS, Format, error_cells, error_json};
+use super::Format;
+use super::csv::{csv_cell, csv_line};
+use super::rows::{ERROR_COLUMNS, error_cells, error_json};
 
 /// The columns of a move in either game. Each record of the CSV is a move.
 const MOVE_COLUMNS: [&str; 14] = [
@@ -28,7 +29,7 @@ const MOVE_COLUMNS: [&str; 14] = [
 ];
 
 /// Writes analyses.
-pub struct Explainer<W> {
+pub(crate) struct Explainer<W> {
     out: W,
     format: Format,
     is_first: bool,
@@ -36,17 +37,17 @@ pub struct Explainer<W> {
 
 impl<W: Write> Explainer<W> {
     /// An explainer that has written nothing yet.
-    pub fn new(out: W, format: Format) -> Self {
+    pub(crate) fn new(out: W, format: Format) -> Self {
         Self { out, format, is_first: true }
     }
 
     /// Where the analyses go.
-    pub fn get_mut(&mut self) -> &mut W {
+    pub(crate) fn get_mut(&mut self) -> &mut W {
         &mut self.out
     }
 
     /// Writes the analysis of position number `case` of `file`.
-    pub fn write(
+    pub(crate) fn write(
         &mut self,
         file: &str,
         case: u64,
