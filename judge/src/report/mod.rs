@@ -8,6 +8,7 @@ mod text;
 
 use std::io::{self, Write};
 
+pub use self::records::ReportRecord;
 pub use self::results::Report;
 pub(crate) use self::results::{Graded, Sheet};
 
@@ -18,7 +19,7 @@ impl Report {
     }
 
     /// Its content for JSON Lines and CSV.
-    pub fn records(&self) -> impl Iterator<Item = serde_json::Value> {
+    pub fn records(&self) -> impl Iterator<Item = ReportRecord<'_>> {
         records::records(self)
     }
 

@@ -1,72 +1,130 @@
-//! JSON Lines and CSV, which hold the same fields.
+//! A report as records, for JSON Lines and CSV.
 
-use serde_json::{Value, json};
+use serde::Serialize;
 
 use super::{Report, Sheet};
+use crate::finding::Usage;
 use crate::{Finding, Verdict};
 
-fn of_finding(
-    kind: &str,
-    submission: Option<&str>,
-    test: Option<&str>,
-    finding: &Finding,
-) -> Value {
-    json!({
-        "type": kind,
-        "submission": submission,
-        "test": test,
-        "verdict": finding.verdict.name(),
-        "file": finding.file,
-        "line": finding.location.map(|at| at.line),
-        "column": finding.location.map(|at| at.column),
-        "case": finding.case,
-        "expected": finding.expected,
-        "found": finding.found,
-        "message": (!finding.message.is_empty()).then_some(&finding.message),
-        "evidence": finding.evidence,
-        "seconds": finding.usage.map(|usage| usage.time.as_secs_f64()),
-        "memory_bytes": finding.usage.map(|usage| usage.memory),
-        "cpu_seconds": finding.usage.map(|usage| usage.cpu.as_secs_f64()),
-        "stderr": (!finding.stderr_tail.is_empty()).then(|| finding.stderr_tail.join("\n")),
-    })
+/// One line of a report. Every type of record has the same fields, so that they fit one CSV table.
+/// The names and their order are released, and docs/grading.md describes them.
+#[derive(Clone, Default, Serialize)]
+pub struct ReportRecord<'a> {
+    #[serde(rename = "type")]
+    kind: &'static str,
+    submission: Option<&'a str>,
+    test: Option<&'a str>,
+    verdict: Option<&'static str>,
+    score: Option<u32>,
+    tests: Option<usize>,
+    passed: Option<usize>,
+    subtasks: Option<SubtaskList<'a>>,
+    file: Option<&'a str>,
+    line: Option<u64>,
+    column: Option<u64>,
+    case: Option<u64>,
+    expected: Option<&'a str>,
+    found: Option<&'a str>,
+    message: Option<String>,
+    evidence: Option<&'a str>,
+    seconds: Option<f64>,
+    memory_bytes: Option<u64>,
+    cpu_seconds: Option<f64>,
+    stderr: Option<String>,
 }
 
-fn of_sheet(report: &Report, sheet: &Sheet) -> Value {
-    let subtasks = sheet.graded.as_ref().map(|graded| {
-        let standings = graded.score.standings.iter().zip(&report.subtasks);
-        let record = standings.map(|(standing, subtask)| {
-            let (status, points) = (standing.name(), standing.points(subtask));
-            json!({ "name": subtask.name, "status": status, "points": points })
-        });
-        record.collect::<Value>()
-    });
-    json!({
-        "type": "summary",
-        "submission": sheet.name(),
-        "score": sheet.graded.as_ref().and_then(|graded| graded.score.total),
-        "tests": sheet.findings.len(),
-        "passed": sheet.count(|verdict| verdict == Verdict::Ok),
-        "subtasks": subtasks,
-        "message": sheet.summary(),
-        "seconds": sheet.peak_usage().map(|usage| usage.time.as_secs_f64()),
-        "memory_bytes": sheet.peak_usage().map(|usage| usage.memory),
-        "cpu_seconds": sheet.peak_usage().map(|usage| usage.cpu.as_secs_f64()),
-    })
+#[derive(Clone, Serialize)]
+#[serde(untagged)]
+enum SubtaskList<'a> {
+    Full(Vec<SubtaskResult<'a>>),
+    Statuses(Vec<&'static str>),
 }
 
-pub(super) fn records(report: &Report) -> impl Iterator<Item = Value> {
-    let faults =
-        report.faults.iter().map(|fault| of_finding(Report::party(fault), None, None, fault));
-    let warnings =
-        report.warnings.iter().map(|warning| json!({ "type": "warning", "message": warning }));
+#[derive(Clone, Serialize)]
+struct SubtaskResult<'a> {
+    name: &'a str,
+    status: &'static str,
+    points: u32,
+}
+
+impl<'a> ReportRecord<'a> {
+    /// The same record with only the status of each subtask, since a cell of CSV holds no objects.
+    pub fn with_bare_statuses(&self) -> Self {
+        let mut record = self.clone();
+        if let Some(SubtaskList::Full(results)) = &self.subtasks {
+            let statuses = results.iter().map(|result| result.status).collect();
+            record.subtasks = Some(SubtaskList::Statuses(statuses));
+        }
+        record
+    }
+
+    fn new(kind: &'static str, usage: Option<Usage>) -> Self {
+        Self {
+            kind,
+            seconds: usage.map(|usage| usage.time.as_secs_f64()),
+            memory_bytes: usage.map(|usage| usage.memory),
+            cpu_seconds: usage.map(|usage| usage.cpu.as_secs_f64()),
+            ..Self::default()
+        }
+    }
+
+    fn of_finding(kind: &'static str, finding: &'a Finding) -> Self {
+        let unless_empty = |text: String| if text.is_empty() { None } else { Some(text) };
+        Self {
+            verdict: Some(finding.verdict.name()),
+            file: finding.file.as_deref(),
+            line: finding.location.map(|at| at.line),
+            column: finding.location.map(|at| at.column),
+            case: finding.case,
+            expected: finding.expected.as_deref(),
+            found: finding.found.as_deref(),
+            message: unless_empty(finding.message.clone()),
+            evidence: finding.evidence.as_deref(),
+            stderr: unless_empty(finding.stderr_tail.join("\n")),
+            ..Self::new(kind, finding.usage)
+        }
+    }
+
+    fn of_sheet(report: &'a Report, sheet: &'a Sheet) -> Self {
+        let mut record = Self {
+            submission: sheet.name(),
+            tests: Some(sheet.findings.len()),
+            passed: Some(sheet.count(|verdict| verdict == Verdict::Ok)),
+            message: Some(sheet.summary()),
+            ..Self::new("summary", sheet.peak_usage())
+        };
+        if let Some(graded) = &sheet.graded {
+            let standings = graded.score.standings.iter().zip(&report.subtasks);
+            let results = standings.map(|(standing, subtask)| SubtaskResult {
+                name: &subtask.name,
+                status: standing.name(),
+                points: standing.points(subtask),
+            });
+            record.subtasks = Some(SubtaskList::Full(results.collect()));
+            record.score = graded.score.total;
+        }
+        record
+    }
+}
+
+pub(super) fn records(report: &Report) -> impl Iterator<Item = ReportRecord<'_>> {
     let tests = report.sheets.iter().flat_map(|sheet| {
-        let findings = report.tests.iter().zip(&sheet.findings);
-        findings.map(|(test, finding)| of_finding("test", sheet.name(), Some(test), finding))
+        report.tests.iter().zip(&sheet.findings).map(|(test, finding)| ReportRecord {
+            submission: sheet.name(),
+            test: Some(test),
+            ..ReportRecord::of_finding("test", finding)
+        })
     });
-    let stop = report.stopped_at.iter().map(|test| json!({ "type": "interrupted", "test": test }));
-    tests
-        .chain(stop)
-        .chain(faults)
-        .chain(warnings)
-        .chain(report.sheets.iter().map(|sheet| of_sheet(report, sheet)))
+    let stop = report
+        .stopped_at
+        .as_deref()
+        .map(|test| ReportRecord { test: Some(test), ..ReportRecord::new("interrupted", None) });
+    let faults =
+        report.faults.iter().map(|fault| ReportRecord::of_finding(Report::party(fault), fault));
+    let warnings = report.warnings.iter().map(|warning| ReportRecord {
+        message: Some(warning.clone()),
+        ..ReportRecord::new("warning", None)
+    });
+    let summaries = report.sheets.iter().map(|sheet| ReportRecord::of_sheet(report, sheet));
+    tests.chain(stop).chain(faults).chain(warnings).chain(summaries)
 }

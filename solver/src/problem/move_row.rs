@@ -3,7 +3,6 @@
 use serde::Serialize;
 
 /// One move, with the facts of its position. A game fills the columns that apply to it.
-/// docs/commands.md describes each.
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct MoveRow {
     pub(crate) to_move: Option<&'static str>,

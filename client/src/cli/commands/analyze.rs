@@ -1,6 +1,6 @@
 //! `analyze`: values every move of each position in a file.
 
-use std::io::BufWriter;
+use std::io::{BufWriter, Write};
 use std::num::NonZero;
 use std::path::PathBuf;
 
@@ -9,7 +9,9 @@ use perfectplay_judge::{Exit, File, Halt, Service};
 use perfectplay_solver::text::{InputError, printable};
 
 use crate::cli::flags::{RowOutput, Solving};
-use crate::cli::output::{Errors, Explainer, allow_closed_pipe, complain, is_from_an_input};
+use crate::cli::output::{
+    AnalysisRecord, Errors, Printer, allow_closed_pipe, complain, is_from_an_input,
+};
 use crate::cli::session::Session;
 
 #[derive(Args)]
@@ -30,7 +32,8 @@ pub(super) fn analyze(args: Analyze) -> Result<Exit, Halt> {
     let (file, session) = (File::at(&args.file), Session::start(&args.solving)?);
     session.exit_on_interrupt();
     let out = args.output.destination(&args.solving.connection, std::iter::once(&file))?;
-    let mut explainer = Explainer::new(BufWriter::new(out.into_stream()), args.output.format);
+    let (mut out, mut printer) =
+        (BufWriter::new(out.into_stream()), Printer::new(args.output.format));
     let (mut errors, wanted) = (Errors::default(), args.case.map(u64::from));
 
     let read = file.read(|source| {
@@ -43,18 +46,21 @@ pub(super) fn analyze(args: Analyze) -> Result<Exit, Halt> {
                 continue;
             }
             let outcome = item.and_then(|(location, position)| {
-                let analysis = session
+                session
                     .analyze(&position)
-                    .map_err(|refusal| InputError::refused(location, &refusal))?;
-                Ok((position, analysis))
+                    .map_err(|refusal| InputError::refused(location, &refusal))
             });
             if let Err(error) = &outcome {
                 errors.of_position(file.name(), case, error);
             }
             if is_from_an_input(&outcome) {
-                explainer.get_mut().get_mut().open()?;
+                out.get_mut().open()?;
             }
-            explainer.write(file.name(), case, reader.game(), &outcome)?;
+            printer.print(
+                &mut out,
+                &AnalysisRecord::new(file.name(), case, reader.game(), &outcome),
+            )?;
+            out.flush()?;
         }
         let Some(wanted) = wanted.filter(|&wanted| wanted > case) else { return Ok(()) };
         last_error.iter().for_each(|error| complain(error.in_file(file.name())));

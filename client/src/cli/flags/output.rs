@@ -39,7 +39,7 @@ impl RowOutput {
     ) -> Result<Destination, Halt> {
         Destination::new(
             self.output.as_deref(),
-            ReportFormat::Rows(self.format),
+            ReportFormat::Common(self.format),
             &connection.files(),
             sources,
         )

@@ -37,14 +37,14 @@ pub(crate) fn protocol() -> impl TypedValueParser<Value = Protocol> {
 }
 
 const ROW_FORMATS: [(&str, Format); 3] =
-    [("text", Format::Text), ("jsonl", Format::Jsonl), ("csv", Format::Csv)];
+    [("text", Format::Text), ("jsonl", Format::JSONL), ("csv", Format::CSV)];
 
 pub(crate) fn row_format() -> impl TypedValueParser<Value = Format> {
     one_of(ROW_FORMATS.into())
 }
 
 pub(crate) fn report_format() -> impl TypedValueParser<Value = ReportFormat> {
-    let rows = ROW_FORMATS.map(|(name, format)| (name, ReportFormat::Rows(format)));
+    let rows = ROW_FORMATS.map(|(name, format)| (name, ReportFormat::Common(format)));
     one_of([&rows[..], &[("junit", ReportFormat::Junit), ("html", ReportFormat::Html)]].concat())
 }
 

@@ -2,116 +2,78 @@
 
 use std::io::{self, Write};
 
+use perfectplay_solver::problem::MoveRow;
 use perfectplay_solver::text::{InputError, printable};
-use perfectplay_solver::{Analysis, Game, Position};
-use serde_json::{Value, json};
+use perfectplay_solver::{Analysis, Game};
+use serde::Serialize;
 
-use super::Format;
-use super::csv::{csv_cell, csv_line};
-use super::rows::{ERROR_COLUMNS, error_cells, error_json};
+use super::error_fields::{ErrorColumns, ErrorObject};
+use super::{Printable, Record};
 
-/// The columns of a move in either game. Each record of the CSV is a move.
-const MOVE_COLUMNS: [&str; 14] = [
-    "to_move",
-    "stones",
-    "kind",
-    "tree_sizes",
-    "announcements",
-    "alice",
-    "bob",
-    "best",
-    "first_player_wins",
-    "xor",
-    "pair",
-    "pile",
-    "take",
-    "leaves",
-];
-
-/// Writes analyses.
-pub(crate) struct Explainer<W> {
-    out: W,
-    format: Format,
-    is_first: bool,
+/// One position of a file, with its analysis or its error.
+#[derive(Serialize)]
+pub(crate) struct AnalysisRecord<'a> {
+    #[serde(flatten)]
+    case: CasePlace<'a>,
+    #[serde(flatten)]
+    analysis: Option<&'a Analysis>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    error: Option<ErrorObject<'a>>,
 }
 
-impl<W: Write> Explainer<W> {
-    /// An explainer that has written nothing yet.
-    pub(crate) fn new(out: W, format: Format) -> Self {
-        Self { out, format, is_first: true }
-    }
+#[derive(Clone, Copy, Serialize)]
+struct CasePlace<'a> {
+    file: &'a str,
+    case: u64,
+    game: Option<&'static str>,
+}
 
-    /// Where the analyses go.
-    pub(crate) fn get_mut(&mut self) -> &mut W {
-        &mut self.out
-    }
+#[derive(Serialize)]
+struct AnalysisRow<'a> {
+    #[serde(flatten)]
+    case: CasePlace<'a>,
+    #[serde(flatten)]
+    listed: MoveRow,
+    #[serde(flatten)]
+    error: ErrorColumns<'a>,
+}
 
-    /// Writes the analysis of position number `case` of `file`.
-    pub(crate) fn write(
-        &mut self,
-        file: &str,
+impl<'a> AnalysisRecord<'a> {
+    pub(crate) fn new(
+        file: &'a str,
         case: u64,
         game: Option<Game>,
-        outcome: &Result<(Position, Analysis), InputError>,
-    ) -> io::Result<()> {
-        let is_first = std::mem::take(&mut self.is_first);
-        let (out, game) = (&mut self.out, game.map(Game::name));
-        match self.format {
-            Format::Text => {
-                write!(
-                    out,
-                    "{}{}, case {case}: ",
-                    if is_first { "" } else { "\n" },
-                    printable(file)
-                )?;
-                match outcome {
-                    Ok((_, analysis)) => analysis.explain(out)?,
-                    Err(_) => writeln!(out, "error")?,
-                }
-            }
-            Format::Jsonl => {
-                let details = outcome.as_ref().map_or_else(
-                    |error| json!({ "error": error_json(error) }),
-                    |(_, analysis)| to_json(analysis),
-                );
-                let mut record = json!({ "file": file, "case": case, "game": game });
-                for (name, value) in details.as_object().into_iter().flatten() {
-                    record[name] = value.clone();
-                }
-                writeln!(out, "{record}")?;
-            }
-            Format::Csv => {
-                if is_first {
-                    out.write_all(&csv_line(
-                        ["file", "case", "game"].iter().chain(&MOVE_COLUMNS).chain(&ERROR_COLUMNS),
-                    ))?;
-                }
-                let place = [file.to_owned(), case.to_string(), game.unwrap_or("").to_owned()];
-                let error = outcome.as_ref().err().map(error_cells).unwrap_or_default();
-                for cells in move_cells(
-                    &outcome.as_ref().map_or(Value::Null, |(_, analysis)| to_json(analysis)),
-                ) {
-                    out.write_all(&csv_line(place.iter().chain(&cells).chain(&error)))?;
-                }
-            }
+        outcome: &'a Result<Analysis, InputError>,
+    ) -> Self {
+        Self {
+            case: CasePlace { file, case, game: game.map(Game::name) },
+            analysis: outcome.as_ref().ok(),
+            error: outcome.as_ref().err().map(ErrorObject::of),
         }
-        out.flush()
     }
 }
 
-fn to_json(analysis: &Analysis) -> Value {
-    json!(analysis)
+impl Record for AnalysisRecord<'_> {
+    fn csv_rows(&self) -> Vec<impl Serialize> {
+        let moves = match self.analysis {
+            Some(analysis) => analysis.move_rows(),
+            None => vec![MoveRow::default()],
+        };
+        let row = |listed: MoveRow| AnalysisRow {
+            case: self.case,
+            listed,
+            error: self.error.as_ref().map(ErrorObject::columns).unwrap_or_default(),
+        };
+        moves.into_iter().map(row).collect()
+    }
 }
 
-/// A record for each move, filled in from the position's own fields; just those if there is no
-/// move.
-fn move_cells(analysis: &Value) -> Vec<[String; MOVE_COLUMNS.len()]> {
-    let listed = ["moves", "winning_moves"].iter().find_map(|name| analysis[name].as_array());
-    let moves = listed.filter(|moves| !moves.is_empty()).map_or(&[Value::Null][..], Vec::as_slice);
-    moves
-        .iter()
-        .map(|listed| {
-            MOVE_COLUMNS.map(|column| csv_cell(listed.get(column).unwrap_or(&analysis[column])))
-        })
-        .collect()
+impl Printable for AnalysisRecord<'_> {
+    fn write_text(&self, out: &mut impl Write) -> io::Result<()> {
+        write!(out, "{}, case {}: ", printable(self.case.file), self.case.case)?;
+        match self.analysis {
+            Some(analysis) => analysis.explain(out),
+            None => writeln!(out, "error"),
+        }
+    }
 }

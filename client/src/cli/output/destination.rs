@@ -75,8 +75,8 @@ fn format_suggested_by(path: &Path) -> Option<(&'static str, ReportFormat)> {
     match path.extension()?.to_str()?.to_ascii_lowercase().as_str() {
         "html" | "htm" => Some(("html", ReportFormat::Html)),
         "xml" => Some(("junit", ReportFormat::Junit)),
-        "csv" => Some(("csv", ReportFormat::Rows(Format::Csv))),
-        "json" | "jsonl" => Some(("jsonl", ReportFormat::Rows(Format::Jsonl))),
+        "csv" => Some(("csv", ReportFormat::Common(Format::CSV))),
+        "json" | "jsonl" => Some(("jsonl", ReportFormat::Common(Format::JSONL))),
         _ => None,
     }
 }

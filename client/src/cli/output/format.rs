@@ -1,23 +1,33 @@
-//! The formats of results.
+//! The values of `--format`.
 
-/// How results are written.
+/// How any command's results can be written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Format {
     /// For people, and for `solve` the contest's own output.
     Text,
+    Records(RecordFormat),
+}
+
+/// The formats for programs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum RecordFormat {
     /// One JSON object a line.
     Jsonl,
     /// A header, then one record a line.
     Csv,
 }
 
-/// How a report is written.
+/// How the report of `check` or `grade` can be written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum ReportFormat {
-    /// One of the formats that every command has.
-    Rows(Format),
+    Common(Format),
     /// JUnit XML, for CI systems.
     Junit,
     /// One self-contained page.
     Html,
+}
+
+impl Format {
+    pub(crate) const JSONL: Self = Self::Records(RecordFormat::Jsonl);
+    pub(crate) const CSV: Self = Self::Records(RecordFormat::Csv);
 }

@@ -1,20 +1,26 @@
 //! What commands write: results in each format, messages, and the progress bar.
 
 mod analyses;
-pub(crate) mod csv;
 mod destination;
+mod error_fields;
 mod errors;
 mod format;
 mod messages;
+mod printer;
 mod progress;
+mod records;
 mod report;
 mod rows;
+mod status;
 
-pub(crate) use self::analyses::Explainer;
+pub(crate) use self::analyses::AnalysisRecord;
 pub(crate) use self::destination::{Destination, allow_closed_pipe};
 pub(crate) use self::errors::{Errors, is_from_an_input};
-pub(crate) use self::format::{Format, ReportFormat};
+pub(crate) use self::format::{Format, RecordFormat, ReportFormat};
 pub(crate) use self::messages::{complain, remark, start_logging, warn};
+pub(crate) use self::printer::{Printable, Printer};
 pub(crate) use self::progress::{Measure, ProgressDisplay};
+pub(crate) use self::records::{Record, RecordWriter};
 pub(crate) use self::report::publish;
 pub(crate) use self::rows::Rows;
+pub(crate) use self::status::StatusRecord;

@@ -1,14 +1,11 @@
 //! Writes the report of `check` or `grade`.
 
-use std::io::{self, Write};
-
-use perfectplay_judge::report::Report;
+use perfectplay_judge::report::{Report, ReportRecord};
 use perfectplay_judge::{Exit, Halt};
 use perfectplay_solver::text::printable;
-use serde_json::Value;
+use serde::Serialize;
 
-use super::csv::{csv_cell, csv_line};
-use super::{Destination, Format, ReportFormat, complain, remark, warn};
+use super::{Destination, Format, Record, RecordWriter, ReportFormat, complain, remark, warn};
 
 pub(crate) fn publish(
     report: &Report,
@@ -22,9 +19,13 @@ pub(crate) fn publish(
     report.warnings.iter().for_each(warn);
     let mut content = Vec::new();
     match format {
-        ReportFormat::Rows(Format::Text) => report.write_text(&mut content, is_verbose)?,
-        ReportFormat::Rows(Format::Jsonl) => write_jsonl(report, &mut content)?,
-        ReportFormat::Rows(Format::Csv) => write_csv(report, &mut content)?,
+        ReportFormat::Common(Format::Text) => report.write_text(&mut content, is_verbose)?,
+        ReportFormat::Common(Format::Records(format)) => {
+            let mut writer = RecordWriter::new(format);
+            for record in report.records() {
+                writer.write(&mut content, &record)?;
+            }
+        }
         ReportFormat::Junit => content = report.to_junit().into(),
         ReportFormat::Html => content = report.to_html().into(),
     }
@@ -36,51 +37,10 @@ pub(crate) fn publish(
     Ok(report.exit())
 }
 
-const COLUMNS: [&str; 20] = [
-    "type",
-    "submission",
-    "test",
-    "verdict",
-    "score",
-    "tests",
-    "passed",
-    "subtasks",
-    "file",
-    "line",
-    "column",
-    "case",
-    "expected",
-    "found",
-    "message",
-    "evidence",
-    "seconds",
-    "memory_bytes",
-    "cpu_seconds",
-    "stderr",
-];
+impl Record for ReportRecord<'_> {
+    const OMITS_NULLS: bool = true;
 
-fn write_jsonl(report: &Report, out: &mut impl Write) -> io::Result<()> {
-    report.records().try_for_each(|mut record| {
-        record
-            .as_object_mut()
-            .into_iter()
-            .for_each(|fields| fields.retain(|_, value| !value.is_null()));
-        writeln!(out, "{record}")
-    })
-}
-
-fn write_csv(report: &Report, out: &mut impl Write) -> io::Result<()> {
-    out.write_all(&csv_line(COLUMNS))?;
-    report.records().try_for_each(|record| {
-        out.write_all(&csv_line(COLUMNS.map(|column| cell(&record[column]))))
-    })
-}
-
-fn cell(value: &Value) -> String {
-    match value {
-        Value::Array(subtasks) => {
-            csv_cell(&subtasks.iter().map(|subtask| subtask["status"].clone()).collect())
-        }
-        other => csv_cell(other),
+    fn csv_rows(&self) -> Vec<impl Serialize> {
+        vec![self.with_bare_statuses()]
     }
 }

@@ -1,30 +1,19 @@
-//! The output of `solve`: one row for each position.
+//! The output of `solve`: one row for each position. There may be millions, so rows are put
+//! together from their pieces, and only errors go through the record writer's functions.
 
 use std::io::{self, Write};
 
 use perfectplay_judge::Row;
-use perfectplay_solver::text::{InputError, printable};
+use perfectplay_solver::text::printable;
 use perfectplay_solver::{Field, Game, append_answer};
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::Format;
-use super::csv::csv_line;
+use super::error_fields::{ErrorColumns, ErrorObject};
+use super::records::{csv_cells, csv_line, fields_of};
 
-pub(crate) fn error_json(error: &InputError) -> Value {
-    let (line, column) = error.location.map(|at| (at.line, at.column)).unzip();
-    json!({ "code": error.code.name(), "message": error.message, "line": line, "column": column })
-}
-
-pub(crate) const ERROR_COLUMNS: [&str; 4] =
-    ["error_code", "error_message", "error_line", "error_column"];
-
-pub(crate) fn error_cells(error: &InputError) -> [String; 4] {
-    let [line, column] = error
-        .location
-        .map(|at| [at.line, at.column].map(|number| number.to_string()))
-        .unwrap_or_default();
-    [error.code.name().to_owned(), error.message.clone(), line, column]
-}
+/// The released CSV columns for answers. Each game fills those that its answer has.
+const ANSWER_COLUMNS: [&str; 3] = ["alice", "bob", "first_player_wins"];
 
 /// Writes rows, in large pieces.
 pub(crate) struct Rows<W> {
@@ -41,9 +30,12 @@ impl<W: Write> Rows<W> {
 
     /// With `names_files`, each line of text starts with its file's name.
     pub(crate) fn new(out: W, format: Format, names_files: bool) -> Self {
-        let fields = Game::ALL.iter().flat_map(|game| game.answer_fields()).copied();
-        let header = ["file", "case", "game"].into_iter().chain(fields).chain(ERROR_COLUMNS);
-        let buffer = if format == Format::Csv { csv_line(header) } else { Vec::new() };
+        let mut buffer = Vec::new();
+        if format == Format::CSV {
+            let error_columns = fields_of(&ErrorColumns::default());
+            let columns = ["file", "case", "game"].into_iter().chain(ANSWER_COLUMNS);
+            buffer = csv_line(columns.chain(error_columns.keys().map(String::as_str)));
+        }
         Self { out, format, names_files, buffer, prefix: Vec::new() }
     }
 
@@ -57,8 +49,8 @@ impl<W: Write> Rows<W> {
         self.prefix = match self.format {
             Format::Text if self.names_files => format!("{}: ", printable(name)).into(),
             Format::Text => Vec::new(),
-            Format::Jsonl => format!(r#"{{"file":{},"case":"#, Value::from(name)).into(),
-            Format::Csv => csv_line([name, ""]).trim_ascii_end().to_vec(),
+            Format::JSONL => format!(r#"{{"file":{},"case":"#, Value::from(name)).into(),
+            Format::CSV => csv_line([name, ""]).trim_ascii_end().to_vec(),
         };
     }
 
@@ -69,8 +61,8 @@ impl<W: Write> Rows<W> {
         match (self.format, &row.outcome) {
             (Format::Text, Ok((_, answer))) => append_answer(&mut self.buffer, answer),
             (Format::Text, Err(_)) => self.buffer.extend_from_slice(b"error\n"),
-            (Format::Jsonl, _) => self.append_json(case, row),
-            (Format::Csv, _) => self.append_csv(case, row),
+            (Format::JSONL, _) => self.append_json(case, row),
+            (Format::CSV, _) => self.append_csv(case, row),
         }
         if self.buffer.len() >= Self::BUFFER_BYTES { self.flush() } else { Ok(()) }
     }
@@ -83,7 +75,9 @@ impl<W: Write> Rows<W> {
     }
 
     fn append<const N: usize>(&mut self, pieces: [&str; N]) {
-        pieces.iter().for_each(|piece| self.buffer.extend_from_slice(piece.as_bytes()));
+        for piece in pieces {
+            self.buffer.extend_from_slice(piece.as_bytes());
+        }
     }
 
     fn append_value(&mut self, field: Field, quote: &str) {
@@ -105,25 +99,47 @@ impl<W: Write> Rows<W> {
                     self.append_value(field, "\"");
                 }
             }
-            Err(error) => self.append([r#","error":"#, &error_json(error).to_string()]),
+            Err(error) => {
+                let error = Value::Object(fields_of(&ErrorObject::of(error)));
+                self.append([r#","error":"#, &error.to_string()]);
+            }
         }
         self.append(["}\n"]);
     }
 
     fn append_csv(&mut self, case: u64, row: &Row) {
         self.append([itoa::Buffer::new().format(case), ",", row.game.map_or("", Game::name), ","]);
-        for game in Game::ALL {
-            let answer =
-                row.outcome.as_ref().ok().filter(|(_, answer)| Game::of_answer(answer) == game);
-            let mut fields = answer.into_iter().flat_map(|(_, answer)| Field::all_of(answer));
-            for _ in game.answer_fields() {
-                fields.next().into_iter().for_each(|field| self.append_value(field, ""));
-                self.append([","]);
+        match &row.outcome {
+            Ok((_, answer)) => {
+                let names = Game::of_answer(answer).answer_fields();
+                let mut fields = names.iter().zip(Field::all_of(answer)).peekable();
+                for column in ANSWER_COLUMNS {
+                    if let Some((_, field)) = fields.next_if(|(name, _)| **name == column) {
+                        self.append_value(field, "");
+                    }
+                    self.append([","]);
+                }
+                self.append([",,,\n"]);
+            }
+            Err(error) => {
+                self.append(ANSWER_COLUMNS.map(|_| ","));
+                self.buffer.extend(csv_cells(&fields_of(&ErrorObject::of(error).columns())));
             }
         }
-        match &row.outcome {
-            Ok(_) => self.append([",,,\n"]),
-            Err(error) => self.buffer.extend(csv_line(error_cells(error))),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_answer_of_every_game_has_its_columns_in_order() {
+        for game in Game::ALL {
+            let mut columns = ANSWER_COLUMNS.iter();
+            for field in game.answer_fields() {
+                assert!(columns.any(|column| column == field), "{game} has no column for {field}");
+            }
         }
     }
 }
