@@ -8,7 +8,7 @@ use sha2::{Digest, Sha256};
 
 use crate::files::{Draft, Identity, text_of};
 use crate::truth::{Truth, for_each_truth};
-use crate::{File, Finding, Halt, Service, Test, Verdict};
+use crate::{File, Finding, JudgeError, Service, Test, Verdict};
 
 /// How many answer files were written, and how many were already there.
 #[derive(Clone, Copy, Debug, Default)]
@@ -27,7 +27,7 @@ pub fn write_answers(
     force: bool,
     count: &mut Written,
     complain: &mut dyn FnMut(Finding),
-) -> Result<(), Halt> {
+) -> Result<(), JudgeError> {
     let (mut inputs, mut paths) = (Vec::new(), Vec::new());
     for test in tests {
         if test.answer.is_some() && !force {

@@ -1,4 +1,4 @@
-//! Verdicts, whose fault each is, and the exit statuses that they lead to.
+//! Verdicts, whose fault each is, and the grounds for one.
 
 use std::time::Duration;
 use std::{fmt, io};
@@ -6,31 +6,9 @@ use std::{fmt, io};
 use perfectplay_solver::text::{InputError, InputErrorCode, Location, printable};
 use perfectplay_solver::{Refusal, RefusalCode};
 
-/// How a command ends. Of several, the highest wins.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Exit {
-    /// All is well.
-    #[default]
-    Ok = 0,
-    /// An answer is wrong, or a submission is at fault.
-    Wrong = 1,
-    /// Bad input, missing test files, bad usage, or the grader's own error.
-    BadInput = 2,
-    /// The service failed or refused the credentials.
-    Service = 3,
-    /// A signal, such as Ctrl-C.
-    Interrupted = 130,
-}
-
-impl From<InputErrorCode> for Exit {
-    fn from(code: InputErrorCode) -> Self {
-        if code.is_service_fault() { Self::Service } else { Self::BadInput }
-    }
-}
-
 /// Whose fault a failure is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Blame {
+pub enum Blame {
     /// Whoever made the output: a contestant, or for an answer file the jury.
     Author,
     /// Whoever made the input.
@@ -111,7 +89,8 @@ impl Verdict {
         }
     }
 
-    pub(crate) fn blame(self) -> Option<Blame> {
+    /// Whose fault it is, unless it is `Ok`.
+    pub fn blame(self) -> Option<Blame> {
         match self {
             Self::Ok => None,
             Self::Wrong
@@ -189,14 +168,9 @@ impl Finding {
         Self { file: Some(file.to_owned()), ..self }
     }
 
-    /// The exit status, if this is a finding about the test set.
-    pub fn exit(&self) -> Exit {
-        match self.verdict.blame() {
-            None => Exit::Ok,
-            Some(Blame::Author) if self.verdict != Verdict::Missing => Exit::Wrong,
-            Some(Blame::Author | Blame::Jury | Blame::Grader) => Exit::BadInput,
-            Some(Blame::Service) => Exit::Service,
-        }
+    /// The result that it gives the grounds for.
+    pub fn verdict(&self) -> Verdict {
+        self.verdict
     }
 }
 

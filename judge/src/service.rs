@@ -6,7 +6,7 @@ use perfectplay_solver::problem::Subtasks;
 use perfectplay_solver::text::InputError;
 use perfectplay_solver::{Analysis, Answer, Game, Position, Reader, Refusal};
 
-use crate::File;
+use crate::{File, JudgeError};
 
 /// A way to the solver.
 pub trait Service {
@@ -15,7 +15,7 @@ pub trait Service {
         &self,
         inputs: Vec<File>,
         visit: &mut dyn FnMut(Step) -> io::Result<()>,
-    ) -> Result<(), Halt>;
+    ) -> Result<(), JudgeError>;
 
     /// Values every move of one position.
     fn analyze(&self, position: &Position) -> Result<Analysis, Refusal>;
@@ -48,28 +48,4 @@ pub struct Row {
     pub game: Option<Game>,
     /// The subtasks that the position fits, and its answer.
     pub outcome: Result<(Subtasks, Answer), InputError>,
-}
-
-/// Why a command ends before its work is done.
-#[derive(Debug, thiserror::Error)]
-pub enum Halt {
-    /// The user pressed Ctrl-C.
-    #[error("interrupted")]
-    Interrupted,
-    /// Results cannot be written.
-    #[error("cannot write: {0}")]
-    Output(#[from] io::Error),
-    /// The request makes no sense.
-    #[error("{0}")]
-    Usage(String),
-    /// The service cannot be reached, or cannot run.
-    #[error("{0}")]
-    Service(String),
-}
-
-impl Halt {
-    /// The machine refuses to start a thread.
-    pub fn no_threads(error: io::Error) -> Self {
-        Self::Service(format!("cannot start a thread (ulimit -u): {error}"))
-    }
 }

@@ -8,7 +8,7 @@ use perfectplay_solver::text::InputError;
 use perfectplay_solver::{Game, append_answer};
 
 use crate::files::{Kept, Recorder, Spool};
-use crate::{File, Finding, Halt, Row, Service, Step, Test, Verdict};
+use crate::{File, Finding, JudgeError, Row, Service, Step, Test, Verdict};
 
 /// What the solver says of a test that is valid.
 pub(crate) struct Truth {
@@ -35,7 +35,7 @@ pub(crate) fn for_each_truth(
     service: &dyn Service,
     inputs: &[File],
     mut accept: impl FnMut(usize, Result<Truth, Finding>),
-) -> Result<(), Halt> {
+) -> Result<(), JudgeError> {
     let (mut index, mut spool, mut summary) = (0, Spool::default(), RowSummary::default());
     service.solve(inputs.to_vec(), &mut |step| {
         match step {
@@ -93,7 +93,7 @@ pub(crate) fn for_each_solved_test(
     service: &dyn Service,
     tests: &[Test],
     mut accept: impl FnMut(&Test, Result<Truth, Finding>),
-) -> Result<(), Halt> {
+) -> Result<(), JudgeError> {
     let recorder = Recorder::default();
     let inputs: Vec<File> = tests.iter().map(|test| recorder.record(&test.input)).collect();
     for_each_truth(service, &inputs, |index, truth| {

@@ -1,6 +1,8 @@
 //! The command line. docs/commands.md is its manual.
 
 mod commands;
+mod error;
+mod exit;
 mod flags;
 mod output;
 mod session;
@@ -10,9 +12,11 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, FromArgMatches};
 use perfectplay_judge::checker::FAILURE;
-use perfectplay_judge::{Exit, run};
+use perfectplay_judge::run;
 
 use self::commands::{Cli, execute, separate_arguments};
+use self::error::CommandError;
+use self::exit::Exit;
 
 /// The `perfectplay` command. Not part of the library's API.
 pub fn run_command_line() -> ExitCode {

@@ -10,17 +10,17 @@ use crate::compare::compare_file;
 use crate::files::Recorder;
 use crate::report::{Report, Sheet};
 use crate::truth::{Truth, for_each_solved_test};
-use crate::{File, Finding, Halt, Service, Test, TestSet, Verdict};
+use crate::{File, Finding, JudgeError, Service, Test, TestSet, Verdict};
 
 /// Compares each answer file with the truth. `is_strict` adds the contest's limits and format.
-pub fn check(service: &dyn Service, set: TestSet, is_strict: bool) -> Result<Report, Halt> {
+pub fn check(service: &dyn Service, set: TestSet, is_strict: bool) -> Result<Report, JudgeError> {
     let (mut findings, mut strict) = (Vec::new(), is_strict.then(Strict::default));
     let solved = for_each_solved_test(service, &set.tests, |test, truth| {
         let finding = truth.map(|truth| check_test(service, test, &truth, strict.as_mut()));
         findings.push((test.input.name().to_owned(), finding.unwrap_or_else(|fault| fault)));
     });
     let stopped_at = match solved {
-        Err(Halt::Interrupted) => {
+        Err(JudgeError::Interrupted) => {
             set.tests.get(findings.len()).map(|test| test.input.name().to_owned())
         }
         solved => solved.map(|()| None)?,

@@ -6,7 +6,7 @@ use perfectplay_solver::text::printable;
 
 use super::kattis::Flags;
 use crate::files::text_of;
-use crate::{File, Halt};
+use crate::{File, JudgeError};
 
 /// How a judge system calls its checker.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,12 +40,13 @@ pub(super) enum Feedback {
 
 impl CheckerCall {
     /// Reads the judge system's arguments.
-    pub fn parse(protocol: Protocol, arguments: &[PathBuf]) -> Result<Self, Halt> {
+    pub fn parse(protocol: Protocol, arguments: &[PathBuf]) -> Result<Self, JudgeError> {
         let call = |input: &Path, answer: &Path, output: &Path, feedback: Feedback| {
             let [input, answer, output] = [input, answer, output].map(Path::to_owned);
             Self { protocol, input, answer, output, feedback, flags: Flags::default() }
         };
-        let usage = |words: &str| Halt::Usage(format!("this protocol takes the arguments {words}"));
+        let usage =
+            |words: &str| JudgeError::Usage(format!("this protocol takes the arguments {words}"));
         match protocol {
             Protocol::Testlib => {
                 let is_appes = |word: &Path| word == "-appes" || word == "-APPES";
@@ -63,7 +64,7 @@ impl CheckerCall {
             }
             Protocol::Kattis => match arguments {
                 [input, answer, folder, flags @ ..] => Ok(Self {
-                    flags: Flags::parse(flags).map_err(Halt::Usage)?,
+                    flags: Flags::parse(flags).map_err(JudgeError::Usage)?,
                     ..call(input, answer, Path::new("-"), Feedback::Folder(folder.clone()))
                 }),
                 _ => Err(usage("INPUT ANSWER FEEDBACK_DIR [FLAG]...")),
@@ -78,26 +79,28 @@ impl CheckerCall {
         }
     }
 
-    fn refuse_to_overwrite(&self) -> Result<(), Halt> {
+    fn refuse_to_overwrite(&self) -> Result<(), JudgeError> {
         let (Feedback::Text(path) | Feedback::Xml(path)) = &self.feedback else { return Ok(()) };
         let (report, files) = (File::at(path), [&self.input, &self.answer, &self.output]);
         if path.is_file() && files.iter().any(|file| File::at(file).is_same_as(&report)) {
             let name = printable(report.name());
-            return Err(Halt::Usage(format!("the report {name} would overwrite a file to check")));
+            return Err(JudgeError::Usage(format!(
+                "the report {name} would overwrite a file to check"
+            )));
         }
         Ok(())
     }
 }
 
 /// `--testset` and `--group` may stand anywhere. They make no difference to an exact answer.
-fn without_testlib_options(arguments: &[PathBuf]) -> Result<Vec<&Path>, Halt> {
+fn without_testlib_options(arguments: &[PathBuf]) -> Result<Vec<&Path>, JudgeError> {
     let (mut kept, mut words) = (Vec::new(), arguments.iter());
     while let Some(word) = words.next() {
         let text = text_of(word);
         if text == "--testset" || text == "--group" {
-            words.next().ok_or_else(|| Halt::Usage(format!("{text} needs a value")))?;
+            words.next().ok_or_else(|| JudgeError::Usage(format!("{text} needs a value")))?;
         } else if text.starts_with("--") {
-            return Err(Halt::Usage(format!("unknown option {}", printable(&text))));
+            return Err(JudgeError::Usage(format!("unknown option {}", printable(&text))));
         } else {
             kept.push(word.as_path());
         }

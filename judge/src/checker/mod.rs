@@ -10,10 +10,10 @@ use crate::check::check_answer;
 use crate::compare::compare_file;
 use crate::files::Recorder;
 use crate::truth::{Truth, for_each_solved_test};
-use crate::{File, Finding, Halt, Service, Test, Verdict};
+use crate::{File, Finding, JudgeError, Service, Test, Verdict};
 
 /// Judges one output against the truth. A jury's answer that is wrong is a failure.
-pub fn rule(service: &dyn Service, call: &CheckerCall) -> Result<Ruling, Halt> {
+pub fn rule(service: &dyn Service, call: &CheckerCall) -> Result<Ruling, JudgeError> {
     let mut ruling = None;
     for_each_solved_test(service, &[Test::alone(File::at(&call.input), None)], |test, truth| {
         ruling = Some(match truth.and_then(|truth| judge(service, call, &test.input, &truth)) {

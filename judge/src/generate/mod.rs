@@ -6,11 +6,11 @@ use std::io::{self};
 use std::path::Path;
 
 use perfectplay_solver::problem::DrawnTest;
-use perfectplay_solver::{Game, PositionRef};
+use perfectplay_solver::{Game, Position, PositionRef};
 
 use crate::files::text_of;
 use crate::truth::for_each_truth;
-use crate::{File, Finding, Halt, Service};
+use crate::{File, Finding, JudgeError, Service};
 
 /// Writes a test set with its answers under `folder`, and returns how many tests it has. Files that
 /// are already there must be the same, unless `force`. If a test cannot be solved, nothing is
@@ -21,19 +21,15 @@ pub fn generate(
     seed: u64,
     folder: &Path,
     force: bool,
-) -> Result<Result<usize, Finding>, Halt> {
+) -> Result<Result<usize, Finding>, JudgeError> {
     let drawn = match game.draw_tests(seed, &|position| service.analyze(position)) {
         Ok(drawn) => drawn,
-        Err(_) if service.is_interrupted() => return Err(Halt::Interrupted),
+        Err(_) if service.is_interrupted() => return Err(JudgeError::Interrupted),
         Err(refusal) => return Ok(Err(Finding::of_refusal(&refusal))),
     };
     let (mut tests, mut inputs) = (Vec::new(), Vec::new());
     for (number, DrawnTest { folder: group, kind, positions }) in (1..).zip(&drawn) {
-        let mut text = Vec::new();
-        game.write_header(&mut text, positions.len() as u64)?;
-        for position in positions {
-            PositionRef::of(position).write(&mut text)?;
-        }
+        let text = input_text(game, positions).expect("memory takes any write");
         let path = folder.join("data").join(group).join(format!("{number:02}-{kind}.in"));
         inputs.push(File::in_memory(text_of(&path), &text));
         let answer = (path.with_extension("ans"), Vec::new());
@@ -51,4 +47,13 @@ pub fn generate(
         Some(fault) => Ok(Err(fault)),
         None => save::save(&tests, force).map(|()| Ok(tests.len())),
     }
+}
+
+fn input_text(game: Game, positions: &[Position]) -> io::Result<Vec<u8>> {
+    let mut text = Vec::new();
+    game.write_header(&mut text, positions.len() as u64)?;
+    for position in positions {
+        PositionRef::of(position).write(&mut text)?;
+    }
+    Ok(text)
 }

@@ -5,14 +5,14 @@ use std::{fs, io};
 
 use perfectplay_solver::text::printable;
 
-use crate::Halt;
+use crate::JudgeError;
 use crate::files::{Draft, text_of};
 
 /// The path of a file, and what it is to hold.
 pub(super) type Content = (PathBuf, Vec<u8>);
 
 /// Each test is its input and its answer. Nothing changes unless all can be written.
-pub(super) fn save(tests: &[[Content; 2]], force: bool) -> Result<(), Halt> {
+pub(super) fn save(tests: &[[Content; 2]], force: bool) -> Result<(), JudgeError> {
     let mut changes = Vec::new();
     for [input, answer] in tests {
         let differences = [differs(input)?, differs(answer)?];
@@ -21,7 +21,7 @@ pub(super) fn save(tests: &[[Content; 2]], force: bool) -> Result<(), Halt> {
                 if differences[0] { (&input.0, "test") } else { (&answer.0, "answer") };
             let path = text_of(path);
             let cause = format!("{} holds another {what}; --force replaces it", printable(&path));
-            return Err(Halt::Usage(cause));
+            return Err(JudgeError::Usage(cause));
         }
         changes.push(differences[1]);
     }
@@ -43,7 +43,7 @@ pub(super) fn save(tests: &[[Content; 2]], force: bool) -> Result<(), Halt> {
 }
 
 /// Whether the file exists and holds something else.
-fn differs((path, text): &Content) -> Result<bool, Halt> {
+fn differs((path, text): &Content) -> Result<bool, JudgeError> {
     match fs::read(path) {
         Ok(old) => Ok(old != *text),
         Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(false),
@@ -51,6 +51,6 @@ fn differs((path, text): &Content) -> Result<bool, Halt> {
     }
 }
 
-fn failed_at(path: &Path) -> impl Fn(io::Error) -> Halt {
-    move |error| Halt::Usage(format!("cannot write {}: {error}", printable(&text_of(path))))
+fn failed_at(path: &Path) -> impl Fn(io::Error) -> JudgeError {
+    move |error| JudgeError::Usage(format!("cannot write {}: {error}", printable(&text_of(path))))
 }

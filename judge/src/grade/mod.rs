@@ -17,7 +17,7 @@ use crate::report::{Graded, Report, Sheet};
 use crate::run::Runner;
 use crate::score::Score;
 use crate::truth::{Truth, for_each_solved_test};
-use crate::{File, Finding, Halt, Service, TestSet, Verdict};
+use crate::{File, Finding, JudgeError, Service, TestSet, Verdict};
 
 /// A test once the solver has seen it.
 struct Prepared {
@@ -37,7 +37,7 @@ pub fn grade(
     submissions: &[Submission],
     runner: &Runner,
     progress: &dyn Fn(usize, usize),
-) -> Result<Report, Halt> {
+) -> Result<Report, JudgeError> {
     let mut warnings = set.warnings();
     warnings.extend(set.unused_points());
     let has_programs =
@@ -76,7 +76,7 @@ fn prepare(
     service: &dyn Service,
     set: &TestSet,
     has_programs: bool,
-) -> Result<(Vec<Prepared>, Vec<Finding>), Halt> {
+) -> Result<(Vec<Prepared>, Vec<Finding>), JudgeError> {
     let (mut prepared, mut faults, mut spool) = (Vec::new(), set.faults.clone(), Spool::default());
     for_each_solved_test(service, &set.tests, |test, truth| match truth {
         Ok(truth) => {
@@ -135,13 +135,13 @@ fn without_truth(service: &dyn Service, input: &File, mut fault: Finding) -> Pre
     Prepared { game, subtasks, truth: Err(fault), plain_input: None }
 }
 
-fn subtasks_of(set: &TestSet, prepared: &[Prepared]) -> Result<Vec<Subtask>, Halt> {
+fn subtasks_of(set: &TestSet, prepared: &[Prepared]) -> Result<Vec<Subtask>, JudgeError> {
     let tests = set.tests.iter().zip(prepared);
     let mut games =
         tests.filter_map(|(test, prepared)| Some((printable(test.input.name()), prepared.game?)));
     let Some((first, game)) = games.next() else { return Ok(Vec::new()) };
     match games.find(|&(_, other)| other != game) {
-        Some((second, other)) => Err(Halt::Usage(format!(
+        Some((second, other)) => Err(JudgeError::Usage(format!(
             "the tests mix games: {first} is {game}, but {second} is {other}"
         ))),
         None => Ok(game.subtasks()),
@@ -159,7 +159,7 @@ struct Judging<'a> {
 
 impl Judging<'_> {
     /// The findings of all tasks, or of the first ones if the user interrupts.
-    fn judge_all(&self, warnings: &mut Vec<String>) -> Result<Vec<Finding>, Halt> {
+    fn judge_all(&self, warnings: &mut Vec<String>) -> Result<Vec<Finding>, JudgeError> {
         let Self { tests, submissions, runner, .. } = *self;
         let judge = |task: usize| {
             let test = task / submissions.len();
@@ -180,7 +180,7 @@ impl Judging<'_> {
         tasks: usize,
         threads: usize,
         work: impl Fn(usize) -> Option<Finding> + Sync,
-    ) -> Result<Vec<Finding>, Halt> {
+    ) -> Result<Vec<Finding>, JudgeError> {
         let may_go_on = |done: usize| {
             (self.progress)(done, tasks);
             let is_interrupted = self.service.is_interrupted();
@@ -189,7 +189,7 @@ impl Judging<'_> {
             }
             !is_interrupted
         };
-        in_parallel(tasks, threads, work, may_go_on).map_err(Halt::no_threads)
+        in_parallel(tasks, threads, work, may_go_on).map_err(JudgeError::NoThreads)
     }
 }
 

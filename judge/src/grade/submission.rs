@@ -8,7 +8,7 @@ use perfectplay_solver::text::printable;
 use crate::files::{self, text_of};
 use crate::run::Program;
 use crate::testset::{self, TestIndex};
-use crate::{File, Finding, Halt, TestSet, Verdict};
+use crate::{File, Finding, JudgeError, TestSet, Verdict};
 
 /// One contestant's work.
 pub struct Submission {
@@ -35,7 +35,7 @@ impl Submission {
         commands: &[String],
         set: &TestSet,
         max_zip_size: u64,
-    ) -> Result<Vec<Self>, Halt> {
+    ) -> Result<Vec<Self>, JudgeError> {
         let mut all = Vec::new();
         if !outputs.is_empty() {
             let index = TestIndex::new(&set.tests);
@@ -47,7 +47,7 @@ impl Submission {
             all.push(Self::of_command(command)?);
         }
         if let [Self { work: Work::Unstartable(fault), .. }] = &all[..] {
-            return Err(Halt::Usage(fault.to_string()));
+            return Err(JudgeError::Usage(fault.to_string()));
         }
         rename_apart(&mut all);
         Ok(all)
@@ -58,10 +58,10 @@ impl Submission {
         self.files.iter()
     }
 
-    fn of_outputs(path: &Path, index: &TestIndex, max_zip_size: u64) -> Result<Self, Halt> {
+    fn of_outputs(path: &Path, index: &TestIndex, max_zip_size: u64) -> Result<Self, JudgeError> {
         let source = text_of(path);
         if !(files::is_container(path) && path.exists()) {
-            return Err(Halt::Usage(format!(
+            return Err(JudgeError::Usage(format!(
                 "{}: --outputs takes folders or zips, and this is neither",
                 printable(&source)
             )));
@@ -87,8 +87,8 @@ impl Submission {
         Ok(Self { name, source, work: Work::Outputs(outputs), files })
     }
 
-    fn of_command(command: &str) -> Result<Self, Halt> {
-        let (name, program) = Program::parse(command).map_err(Halt::Usage)?;
+    fn of_command(command: &str) -> Result<Self, JudgeError> {
+        let (name, program) = Program::parse(command).map_err(JudgeError::Usage)?;
         let files = program.paths().iter().map(|path| File::at(path)).collect();
         let work = match program.check_startable() {
             Ok(()) => Work::Program(program),

@@ -5,7 +5,7 @@ use perfectplay_solver::text::printable;
 
 use crate::finding::Usage;
 use crate::score::{Score, Standing};
-use crate::{Exit, Finding, Verdict};
+use crate::{Finding, Verdict};
 
 /// Findings on every test, for the jury's answers or for each submission.
 #[derive(Default)]
@@ -107,16 +107,15 @@ impl Usage {
 }
 
 impl Report {
-    /// The exit status that the findings call for.
-    pub fn exit(&self) -> Exit {
-        let of_sheet = |sheet: &Sheet| match sheet.graded {
-            Some(_) if sheet.first_grader_error().is_some() => Some(Exit::BadInput),
-            Some(_) => sheet.first_failure().map(|_| Exit::Wrong),
-            None => sheet.findings.iter().map(Finding::exit).max(),
-        };
-        let all =
-            self.sheets.iter().filter_map(of_sheet).chain(self.faults.iter().map(Finding::exit));
-        all.chain(self.stopped_at.as_ref().map(|_| Exit::Interrupted)).max().unwrap_or_default()
+    /// The findings on the jury's files, and on what kept a test from being judged.
+    pub fn findings_on_the_set(&self) -> impl Iterator<Item = &Finding> {
+        let of_answers = self.sheets.iter().filter(|sheet| sheet.graded.is_none());
+        of_answers.flat_map(|sheet| &sheet.findings).chain(&self.faults)
+    }
+
+    /// Whether some submission is to blame for a test.
+    pub fn has_failing_submission(&self) -> bool {
+        self.graded().any(|(sheet, _)| sheet.first_failure().is_some())
     }
 
     /// Whether it has no test.

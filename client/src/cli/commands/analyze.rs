@@ -5,7 +5,7 @@ use std::num::NonZero;
 use std::path::PathBuf;
 
 use clap::Args;
-use perfectplay_judge::{Exit, File, Halt, Service};
+use perfectplay_judge::{File, Service};
 use perfectplay_solver::text::{InputError, printable};
 
 use crate::cli::flags::{RowOutput, Solving};
@@ -13,6 +13,7 @@ use crate::cli::output::{
     AnalysisRecord, Errors, Printer, allow_closed_pipe, complain, is_from_an_input,
 };
 use crate::cli::session::Session;
+use crate::cli::{CommandError, Exit};
 
 #[derive(Args)]
 pub(crate) struct Analyze {
@@ -28,7 +29,7 @@ pub(crate) struct Analyze {
     solving: Solving,
 }
 
-pub(super) fn analyze(args: Analyze) -> Result<Exit, Halt> {
+pub(super) fn analyze(args: Analyze) -> Result<Exit, CommandError> {
     let (file, session) = (File::at(&args.file), Session::start(&args.solving)?);
     session.exit_on_interrupt();
     let out = args.output.destination(&args.solving.connection, std::iter::once(&file))?;
@@ -54,23 +55,25 @@ pub(super) fn analyze(args: Analyze) -> Result<Exit, Halt> {
                 errors.of_position(file.name(), case, error);
             }
             if is_from_an_input(&outcome) {
-                out.get_mut().open()?;
+                out.get_mut().open().map_err(CommandError::Output)?;
             }
-            printer.print(
-                &mut out,
-                &AnalysisRecord::new(file.name(), case, reader.game(), &outcome),
-            )?;
-            out.flush()?;
+            let record = AnalysisRecord::new(file.name(), case, reader.game(), &outcome);
+            printer
+                .print(&mut out, &record)
+                .and_then(|()| out.flush())
+                .map_err(CommandError::Output)?;
         }
         let Some(wanted) = wanted.filter(|&wanted| wanted > case) else { return Ok(()) };
-        last_error.iter().for_each(|error| complain(error.in_file(file.name())));
-        Err(Halt::Usage(format!(
+        if let Some(error) = last_error {
+            complain(error.in_file(file.name()));
+        }
+        Err(CommandError::Usage(format!(
             "--case {wanted}: {} ends with case {case}",
             printable(file.name())
         )))
     });
     errors.end_run();
     let analyzed =
-        read.map_err(|error| Halt::Usage(InputError::from(error).in_file(file.name())))?;
+        read.map_err(|error| CommandError::Usage(InputError::from(error).in_file(file.name())))?;
     allow_closed_pipe(analyzed).map(|()| errors.exit)
 }

@@ -3,12 +3,13 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use perfectplay_judge::{self as judge, Exit, Halt, TestSet};
+use perfectplay_judge::{self as judge, TestSet};
 use perfectplay_solver::text::printable;
 
 use crate::cli::flags::{ReportOutput, Solving, Zips};
 use crate::cli::output::{complain, publish};
 use crate::cli::session::Session;
+use crate::cli::{CommandError, Exit};
 
 #[derive(Args)]
 pub(crate) struct Check {
@@ -26,7 +27,7 @@ pub(crate) struct Check {
     solving: Solving,
 }
 
-pub(super) fn check(args: Check) -> Result<Exit, Halt> {
+pub(super) fn check(args: Check) -> Result<Exit, CommandError> {
     let set = TestSet::to_judge(&args.paths, &[], args.zips.max_zip_size)
         .disregarding(args.output.output.as_deref());
     let out = args.output.destination(&args.solving.connection, set.files())?;

@@ -6,9 +6,9 @@ use std::path::PathBuf;
 
 use clap::Args;
 use clap::builder::{OsStringValueParser, TypedValueParser};
-use perfectplay_judge::Halt;
 use perfectplay_judge::checker::{self, CheckerCall, CheckerReply, FAILURE, Protocol, Ruling};
 
+use crate::cli::CommandError;
 use crate::cli::flags::{Solving, values};
 use crate::cli::output::remark;
 use crate::cli::session::{Session, SingleThread};
@@ -30,7 +30,7 @@ pub(crate) struct Checker {
 pub(super) fn checker(args: Checker) -> u8 {
     let reply = match CheckerCall::parse(args.protocol, &args.arguments) {
         Ok(call) => {
-            let failed = |halt: Halt| Ruling::Failed(halt.to_string());
+            let failed = |error: CommandError| Ruling::Failed(error.to_string());
             CheckerReply::to(&call, &rule(&args.solving, &call).unwrap_or_else(failed))
         }
         Err(usage) => CheckerReply::failure(usage),
@@ -39,11 +39,12 @@ pub(super) fn checker(args: Checker) -> u8 {
     io::stdout().write_all(reply.stdout.as_bytes()).map_or(FAILURE, |()| reply.status)
 }
 
-fn rule(solving: &Solving, call: &CheckerCall) -> Result<Ruling, Halt> {
-    match solving.connection.builder()?.embedded {
+fn rule(solving: &Solving, call: &CheckerCall) -> Result<Ruling, CommandError> {
+    let ruling = match solving.connection.embedded() {
         Some(config) => checker::rule(&SingleThread::new(&config, solving), call),
         None => checker::rule(&Session::start_carefully(solving)?, call),
-    }
+    };
+    Ok(ruling?)
 }
 
 /// Puts `--` between our own flags and the judge system's arguments, which may look like flags too.

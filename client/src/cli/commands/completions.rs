@@ -1,9 +1,9 @@
 //! `completions`: prints a shell's completion script.
 
 use clap::Args;
-use perfectplay_judge::{Exit, Halt};
 
 use crate::cli::output::Destination;
+use crate::cli::{CommandError, Exit};
 
 #[derive(Args)]
 pub(crate) struct Completions {
@@ -11,7 +11,10 @@ pub(crate) struct Completions {
     shell: clap_complete::Shell,
 }
 
-pub(super) fn completions(args: Completions, mut commands: clap::Command) -> Result<Exit, Halt> {
+pub(super) fn completions(
+    args: Completions,
+    mut commands: clap::Command,
+) -> Result<Exit, CommandError> {
     // The generator panics on a closed pipe.
     let mut script = Vec::new();
     clap_complete::generate(args.shell, &mut commands, "perfectplay", &mut script);

@@ -3,11 +3,12 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use perfectplay_judge::{self as judge, Exit, Halt};
+use perfectplay_judge as judge;
 
 use crate::cli::flags::Solving;
 use crate::cli::output::{complain, remark};
 use crate::cli::session::Session;
+use crate::cli::{CommandError, Exit};
 
 #[derive(Args)]
 #[command(mut_arg("game", |game| game.required(true).help("The game")))]
@@ -25,7 +26,7 @@ pub(crate) struct Generate {
     solving: Solving,
 }
 
-pub(super) fn generate(args: Generate) -> Result<Exit, Halt> {
+pub(super) fn generate(args: Generate) -> Result<Exit, CommandError> {
     let game = args.solving.game.expect("clap requires --game here");
     let session = Session::start_carefully(&args.solving)?;
     match judge::generate::generate(&session, game, args.seed, &args.output, args.force)? {
@@ -35,7 +36,7 @@ pub(super) fn generate(args: Generate) -> Result<Exit, Halt> {
         }
         Err(fault) => {
             complain(format_args!("nothing was written, since a test has no answer: {fault}"));
-            Ok(fault.exit())
+            Ok(Exit::of_finding(&fault))
         }
     }
 }

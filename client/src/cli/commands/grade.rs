@@ -10,11 +10,12 @@ use std::time::Duration;
 use clap::{ArgGroup, Args};
 use parking_lot::Mutex;
 use perfectplay_judge::run::{RunSettings, Runner};
-use perfectplay_judge::{self as judge, Exit, Halt, Submission, TestSet};
+use perfectplay_judge::{self as judge, Submission, TestSet};
 
 use crate::cli::flags::{ReportOutput, Solving, Zips, values};
 use crate::cli::output::{Measure, ProgressDisplay, complain, publish, warn};
 use crate::cli::session::Session;
+use crate::cli::{CommandError, Exit};
 
 #[derive(Args)]
 #[command(group = ArgGroup::new("submissions").required(true).multiple(true))]
@@ -51,7 +52,7 @@ pub(crate) struct Grade {
     solving: Solving,
 }
 
-pub(super) fn grade(args: Grade) -> Result<Exit, Halt> {
+pub(super) fn grade(args: Grade) -> Result<Exit, CommandError> {
     let set = TestSet::to_judge(&[args.tests], &args.outputs, args.zips.max_zip_size)
         .disregarding(args.output.output.as_deref());
     if set.tests.is_empty() {

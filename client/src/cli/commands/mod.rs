@@ -12,11 +12,11 @@ mod solve;
 mod status;
 
 use clap::{CommandFactory, Parser, Subcommand};
-use perfectplay_judge::{Exit, Halt};
 
 pub(super) use self::checker::separate_arguments;
 use super::output::complain;
 use super::session::interrupt;
+use crate::cli::Exit;
 
 /// Exact solver and grader for Double Move (EGOI 2021) and pile pairs (CodeChef REC19D)
 #[derive(Parser)]
@@ -67,13 +67,9 @@ pub(super) fn execute(command: Command) -> u8 {
         Command::Ready(args) => ready::ready(args),
         Command::Completions(args) => completions::completions(args, Cli::command()),
     };
-    let exit = result.unwrap_or_else(|halt| {
-        complain(&halt);
-        match halt {
-            Halt::Interrupted => Exit::Interrupted,
-            Halt::Output(_) | Halt::Usage(_) => Exit::BadInput,
-            Halt::Service(_) => Exit::Service,
-        }
+    let exit = result.unwrap_or_else(|error| {
+        complain(&error);
+        error.exit()
     });
     if exit == Exit::Interrupted { interrupt::exit_status() } else { exit as u8 }
 }

@@ -4,9 +4,9 @@ use std::io::{self, Read, Write};
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, TcpStream};
 
 use clap::Args;
-use perfectplay_judge::{Exit, Halt};
 
 use crate::cli::flags::values::address;
+use crate::cli::{CommandError, Exit};
 use crate::net::REACH_TIME;
 
 #[derive(Args)]
@@ -16,7 +16,7 @@ pub(crate) struct Ready {
     metrics_listen: SocketAddr,
 }
 
-pub(super) fn ready(args: Ready) -> Result<Exit, Halt> {
+pub(super) fn ready(args: Ready) -> Result<Exit, CommandError> {
     let mut address = args.metrics_listen;
     if address.ip().is_unspecified() {
         address.set_ip(if address.is_ipv4() {
@@ -37,5 +37,5 @@ pub(super) fn ready(args: Ready) -> Result<Exit, Halt> {
             Err(io::Error::other("it takes no new work"))
         }
     };
-    ask().map_err(|error| Halt::Service(format!("{address} is not ready: {error}")))
+    ask().map_err(|error| CommandError::Service(format!("{address} is not ready: {error}")))
 }

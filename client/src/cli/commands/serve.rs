@@ -6,7 +6,6 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::{Args, ValueEnum, value_parser};
-use perfectplay_judge::{Exit, Halt};
 use perfectplay_server::{Config, Security, Server, TlsFiles};
 use tokio::net::TcpListener;
 use tokio::signal::unix::{SignalKind, signal};
@@ -17,6 +16,7 @@ use crate::cli::flags::values::{self, address};
 use crate::cli::flags::{Resources, read_file, read_tokens};
 use crate::cli::output::start_logging;
 use crate::cli::session::start_runtime;
+use crate::cli::{CommandError, Exit};
 
 #[derive(Args)]
 pub(crate) struct Serve {
@@ -84,9 +84,9 @@ enum LogFormat {
 }
 
 impl Access {
-    fn security(&self) -> Result<Security, Halt> {
+    fn security(&self) -> Result<Security, CommandError> {
         let tls = self.tls_cert.as_ref().zip(self.tls_key.as_ref()).map(|(certificate, key)| {
-            Ok::<_, Halt>(TlsFiles {
+            Ok::<_, CommandError>(TlsFiles {
                 certificate: read_file("--tls-cert", certificate)?,
                 key: read_file("--tls-key", key)?,
                 client_ca: self
@@ -101,11 +101,11 @@ impl Access {
     }
 }
 
-pub(super) fn serve(args: Serve) -> Result<Exit, Halt> {
+pub(super) fn serve(args: Serve) -> Result<Exit, CommandError> {
     let security = args.access.security()?;
     if !(args.listen.ip().is_loopback() || security.authenticates() || args.access.allow_anonymous)
     {
-        return Err(Halt::Usage(format!(
+        return Err(CommandError::Usage(format!(
             "{} is open to other machines: give --token-file or --tls-client-ca, \
              or else --allow-anonymous",
             args.listen
@@ -122,10 +122,11 @@ pub(super) fn serve(args: Serve) -> Result<Exit, Halt> {
     start_logging(LevelFilter::INFO, args.log_format == LogFormat::Json);
     let workers = config.workers;
     start_runtime(workers.div_ceil(2), workers)?.block_on(async {
-        let unusable =
-            |error| Halt::Usage(format!("cannot use --tls-cert, its key or authority: {error}"));
+        let unusable = |error| {
+            CommandError::Usage(format!("cannot use --tls-cert, its key or authority: {error}"))
+        };
         let server = Server::new(config, &security).map_err(unusable)?;
-        let stop = stop_on_signal()?;
+        let stop = stop_on_signal().map_err(CommandError::cannot_start)?;
         tokio::spawn(return_free_memory());
         let (listener, address) = bind(args.listen).await?;
         if let Some(address) = args.metrics_listen {
@@ -137,7 +138,11 @@ pub(super) fn serve(args: Serve) -> Result<Exit, Halt> {
         tracing::info!(%address, workers, tls, version, "listening");
         // On a worker thread, so that a new connection needs no hop to another.
         let served = tokio::spawn(server.serve(listener, stop.cancelled_owned())).await;
-        served.map_err(io::Error::other)?.map_err(|error| Halt::Service(error.to_string()))?;
+        match served {
+            Ok(Ok(())) => {}
+            Ok(Err(error)) => return Err(CommandError::Service(error.to_string())),
+            Err(panic) => return Err(CommandError::Service(panic.to_string())),
+        }
         tracing::info!("stopped");
         Ok(Exit::Ok)
     })
@@ -153,13 +158,13 @@ async fn return_free_memory() {
     }
 }
 
-async fn bind(address: SocketAddr) -> Result<(TcpListener, SocketAddr), Halt> {
+async fn bind(address: SocketAddr) -> Result<(TcpListener, SocketAddr), CommandError> {
     let bound = TcpListener::bind(address)
         .await
         .and_then(|listener| Ok((listener.local_addr()?, listener)));
     bound
         .map(|(address, listener)| (listener, address))
-        .map_err(|error| Halt::Service(format!("cannot listen on {address}: {error}")))
+        .map_err(|error| CommandError::Service(format!("cannot listen on {address}: {error}")))
 }
 
 /// The first SIGTERM or SIGINT starts the drain, and a second ends the process.

@@ -3,12 +3,13 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use perfectplay_judge::{Exit, File, Halt, Service, Step, Test, TestSet, Written, write_answers};
+use perfectplay_judge::{File, Service, Step, Test, TestSet, Written, write_answers};
 use perfectplay_solver::text::printable;
 
 use crate::cli::flags::{RowOutput, Solving, Zips};
 use crate::cli::output::{Errors, Rows, allow_closed_pipe, is_from_an_input, remark, warn};
 use crate::cli::session::Session;
+use crate::cli::{CommandError, Exit};
 
 #[derive(Args)]
 pub(crate) struct Solve {
@@ -29,7 +30,7 @@ pub(crate) struct Solve {
     solving: Solving,
 }
 
-pub(super) fn solve(args: Solve) -> Result<Exit, Halt> {
+pub(super) fn solve(args: Solve) -> Result<Exit, CommandError> {
     let find = if args.write_answers { TestSet::to_answer } else { TestSet::inputs };
     let (set, mut errors) = (find(&args.paths, args.zips.max_zip_size), Errors::default());
     let set = set.disregarding(args.output.output.as_deref());
@@ -64,8 +65,9 @@ pub(super) fn solve(args: Solve) -> Result<Exit, Halt> {
         }
         Step::Pause => rows.flush(),
     });
+    let solved = solved.map_err(CommandError::from);
     errors.end_run();
-    if let (Err(Halt::Interrupted), Some(input)) = (&solved, inputs.get(file)) {
+    if let (Err(CommandError::Interrupted), Some(input)) = (&solved, inputs.get(file)) {
         remark(format_args!(
             "interrupted: the results stop before case {} of {}",
             case + 1,
@@ -76,11 +78,12 @@ pub(super) fn solve(args: Solve) -> Result<Exit, Halt> {
     allow_closed_pipe(solved).map(|()| errors.exit)
 }
 
-fn save_answers(session: &Session, tests: &[Test], force: bool) -> Result<Exit, Halt> {
+fn save_answers(session: &Session, tests: &[Test], force: bool) -> Result<Exit, CommandError> {
     let (mut count, mut errors) = (Written::default(), Errors::default());
     let result =
         write_answers(session, tests, force, &mut count, &mut |fault| errors.of_finding(&fault));
     let hint = if count.kept > 0 && !force { " (--force replaces them)" } else { "" };
     remark(format_args!("answer files: {} written, {} kept{hint}", count.written, count.kept));
-    result.map(|()| errors.exit)
+    result?;
+    Ok(errors.exit)
 }

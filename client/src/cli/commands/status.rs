@@ -2,13 +2,13 @@
 
 use clap::Args;
 use futures_util::future::join_all;
-use perfectplay_judge::{Exit, Halt};
 use perfectplay_proto::v1::GetStatusResponse;
 
 use crate::Error;
-use crate::cli::flags::{ConnectionFlags, RowOutput, halt};
+use crate::cli::flags::{ConnectionFlags, RowOutput};
 use crate::cli::output::{Printer, StatusRecord, complain};
 use crate::cli::session::start_runtime;
+use crate::cli::{CommandError, Exit};
 use crate::net::{Target, reach};
 
 #[derive(Args)]
@@ -18,7 +18,7 @@ pub(crate) struct Status {
     #[command(flatten)]
     connection: ConnectionFlags,
 }
-pub(super) fn status(args: Status) -> Result<Exit, Halt> {
+pub(super) fn status(args: Status) -> Result<Exit, CommandError> {
     let destination = args.output.destination(&args.connection, std::iter::empty())?;
     let builder = args.connection.builder()?;
     let replies = start_runtime(1, 0)?.block_on(async {
@@ -26,16 +26,18 @@ pub(super) fn status(args: Status) -> Result<Exit, Halt> {
         if let Some(retry_for) = args.connection.retry_for {
             reach(&targets, retry_for).await?;
         }
-        Ok(join_all(targets.iter().map(ask)).await.concat())
+        Ok::<_, Error>(join_all(targets.iter().map(ask)).await.concat())
     });
     let (mut out, mut seen, mut exit) = (Vec::new(), Vec::new(), Exit::Ok);
     let mut printer = Printer::new(args.output.format);
-    for reply in replies.map_err(halt)? {
+    for reply in replies? {
         match reply {
             Ok((_, status)) if seen.contains(&status.replica) => {}
             Ok((server, status)) => {
                 seen.push(status.replica.clone());
-                printer.print(&mut out, &StatusRecord::new(server, status))?;
+                printer
+                    .print(&mut out, &StatusRecord::new(server, status))
+                    .map_err(CommandError::Output)?;
             }
             Err(error) => {
                 complain(error);

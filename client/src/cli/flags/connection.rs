@@ -4,10 +4,12 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::Args;
-use perfectplay_judge::{File, Halt};
+use perfectplay_judge::File;
+use perfectplay_server::Config;
 
 use super::{Resources, read_file, read_tokens, values};
-use crate::{Builder, Client, Error};
+use crate::cli::CommandError;
+use crate::{Builder, Client};
 
 #[derive(Args)]
 #[command(next_help_heading = "Remote servers")]
@@ -42,10 +44,15 @@ impl ConnectionFlags {
         paths.into_iter().flatten().map(|path| File::at(path)).collect()
     }
 
-    pub(crate) fn builder(&self) -> Result<Builder, Halt> {
+    /// The settings of the embedded server, unless remote ones are named.
+    pub(crate) fn embedded(&self) -> Option<Config> {
+        if self.server.is_empty() { Some(self.resources.config()) } else { None }
+    }
+
+    pub(crate) fn builder(&self) -> Result<Builder, CommandError> {
         let mut builder = self.server.iter().fold(Client::builder(), Builder::server);
-        if self.server.is_empty() {
-            builder.embedded = Some(self.resources.config());
+        builder.embedded = self.embedded();
+        if builder.embedded.is_some() {
             return Ok(builder);
         }
         if let Some(path) = &self.token_file {
@@ -60,13 +67,9 @@ impl ConnectionFlags {
                 read_file("--client-key", key)?,
             );
         }
-        Ok(self.retry_for.into_iter().fold(builder, Builder::retry_for))
-    }
-}
-
-pub(crate) fn halt(error: Error) -> Halt {
-    match error {
-        Error::Settings(cause) => Halt::Usage(cause),
-        error => Halt::Service(error.to_string()),
+        if let Some(time) = self.retry_for {
+            builder = builder.retry_for(time);
+        }
+        Ok(builder)
     }
 }

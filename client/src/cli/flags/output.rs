@@ -3,9 +3,10 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use perfectplay_judge::{File, Halt};
+use perfectplay_judge::File;
 
 use super::{ConnectionFlags, values};
+use crate::cli::CommandError;
 use crate::cli::output::{Destination, Format, ReportFormat};
 
 #[derive(Args)]
@@ -36,7 +37,7 @@ impl RowOutput {
         &self,
         connection: &ConnectionFlags,
         sources: impl Iterator<Item = &'a File>,
-    ) -> Result<Destination, Halt> {
+    ) -> Result<Destination, CommandError> {
         Destination::new(
             self.output.as_deref(),
             ReportFormat::Common(self.format),
@@ -51,7 +52,7 @@ impl ReportOutput {
         &self,
         connection: &ConnectionFlags,
         sources: impl Iterator<Item = &'a File>,
-    ) -> Result<Destination, Halt> {
+    ) -> Result<Destination, CommandError> {
         Destination::new(self.output.as_deref(), self.format, &connection.files(), sources)
     }
 }

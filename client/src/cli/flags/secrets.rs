@@ -3,20 +3,21 @@
 use std::fs;
 use std::path::Path;
 
-use perfectplay_judge::Halt;
 use perfectplay_solver::text::printable;
 
+use crate::cli::CommandError;
+
 /// The content of the file that `flag` names.
-pub(crate) fn read_file(flag: &str, path: &Path) -> Result<Vec<u8>, Halt> {
+pub(crate) fn read_file(flag: &str, path: &Path) -> Result<Vec<u8>, CommandError> {
     fs::read(path).map_err(|error| bad_file(flag, path, error))
 }
 
-fn bad_file(flag: &str, path: &Path, cause: impl std::fmt::Display) -> Halt {
-    Halt::Usage(format!("{flag} {}: {cause}", printable(&path.to_string_lossy())))
+fn bad_file(flag: &str, path: &Path, cause: impl std::fmt::Display) -> CommandError {
+    CommandError::Usage(format!("{flag} {}: {cause}", printable(&path.to_string_lossy())))
 }
 
 /// The tokens of a file, one a line. Errors never show them.
-pub(crate) fn read_tokens(path: &Path) -> Result<Vec<String>, Halt> {
+pub(crate) fn read_tokens(path: &Path) -> Result<Vec<String>, CommandError> {
     const FLAG: &str = "--token-file";
     let bytes = read_file(FLAG, path)?;
     let text = String::from_utf8_lossy(&bytes);

@@ -4,10 +4,11 @@ use std::fs;
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
-use perfectplay_judge::{File, Halt, check_writable, replace_file};
+use perfectplay_judge::{File, check_writable, replace_file};
 use perfectplay_solver::text::printable;
 
 use super::{Format, ReportFormat, progress, warn};
+use crate::cli::CommandError;
 
 /// A command can use such a file without naming it, as `java Main` does. No report is so named.
 const PROGRAM_EXTENSIONS: [&str; 12] =
@@ -26,7 +27,7 @@ impl Destination {
         format: ReportFormat,
         secrets: &[File],
         mut sources: impl Iterator<Item = &'a File>,
-    ) -> Result<Self, Halt> {
+    ) -> Result<Self, CommandError> {
         let Some(path) = path.filter(|path| *path != Path::new("-")) else {
             return Ok(Self::STDOUT);
         };
@@ -35,13 +36,13 @@ impl Destination {
         let is_target = |source: &File| source.is_stored_in(&target);
         if path.is_file() && (sources.any(is_target) || secrets.iter().any(is_target)) {
             let cause = "that would overwrite a file that this command reads";
-            return Err(Halt::Usage(format!("{flag}: {cause}")));
+            return Err(CommandError::Usage(format!("{flag}: {cause}")));
         }
         let extension = path.extension().unwrap_or_default();
         if path.is_file() && PROGRAM_EXTENSIONS.iter().any(|name| extension == *name) {
-            return Err(Halt::Usage(format!("{flag}: that would overwrite a program")));
+            return Err(CommandError::Usage(format!("{flag}: that would overwrite a program")));
         }
-        check_writable(path).map_err(|error| Halt::Usage(format!("{flag}: {error}")))?;
+        check_writable(path).map_err(|error| CommandError::Usage(format!("{flag}: {error}")))?;
         if let Some((name, suggested)) = format_suggested_by(path)
             && suggested != format
         {
@@ -55,11 +56,12 @@ impl Destination {
     }
 
     /// Replaces the file with `content`, whole or not at all.
-    pub(crate) fn write_whole(self, content: &[u8]) -> Result<(), Halt> {
-        allow_closed_pipe(match &self.0 {
-            Some(path) => replace_file(path, content).map_err(|error| naming(path, error).into()),
-            None => write_to_stdout(content).map_err(Halt::from),
-        })
+    pub(crate) fn write_whole(self, content: &[u8]) -> Result<(), CommandError> {
+        let written = match &self.0 {
+            Some(path) => replace_file(path, content).map_err(|error| naming(path, error)),
+            None => write_to_stdout(content),
+        };
+        allow_closed_pipe(written.map_err(CommandError::Output))
     }
 
     /// For results that are written as they come.
@@ -82,9 +84,9 @@ fn format_suggested_by(path: &Path) -> Option<(&'static str, ReportFormat)> {
 }
 
 /// A reader that has seen enough is no error, so the command keeps the status that it has earned.
-pub(crate) fn allow_closed_pipe(result: Result<(), Halt>) -> Result<(), Halt> {
+pub(crate) fn allow_closed_pipe(result: Result<(), CommandError>) -> Result<(), CommandError> {
     match result {
-        Err(Halt::Output(error)) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        Err(CommandError::Output(error)) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
         result => result,
     }
 }

@@ -1,10 +1,11 @@
 //! The errors of single positions, which do not end a command.
 
-use perfectplay_judge::{Exit, Finding};
+use perfectplay_judge::Finding;
 use perfectplay_solver::RefusalCode;
 use perfectplay_solver::text::{InputError, InputErrorCode, printable};
 
 use super::complain;
+use crate::cli::Exit;
 
 /// Reports errors as they come, and keeps the exit status that they add up to.
 #[derive(Default)]
@@ -23,7 +24,7 @@ struct UnsolvedRun {
 
 impl Errors {
     pub(crate) fn of_finding(&mut self, finding: &Finding) {
-        self.exit = self.exit.max(finding.exit());
+        self.exit = self.exit.max(Exit::of_finding(finding));
         complain(finding);
     }
 

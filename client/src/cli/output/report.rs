@@ -1,22 +1,33 @@
 //! Writes the report of `check` or `grade`.
 
+use std::io;
+
 use perfectplay_judge::report::{Report, ReportRecord};
-use perfectplay_judge::{Exit, Halt};
 use perfectplay_solver::text::printable;
 use serde::Serialize;
 
 use super::{Destination, Format, Record, RecordWriter, ReportFormat, complain, remark, warn};
+use crate::cli::{CommandError, Exit};
 
 pub(crate) fn publish(
     report: &Report,
     out: Destination,
     format: ReportFormat,
     is_verbose: bool,
-) -> Result<Exit, Halt> {
+) -> Result<Exit, CommandError> {
     if report.stopped_at.is_some() && report.is_empty() && out.has_old_file() {
-        return Err(Halt::Interrupted);
+        return Err(CommandError::Interrupted);
     }
     report.warnings.iter().for_each(warn);
+    out.write_whole(&render(report, format, is_verbose).map_err(CommandError::Output)?)?;
+    report.grader_errors().for_each(complain);
+    if let Some(test) = &report.stopped_at {
+        remark(format_args!("interrupted: the report stops before {}", printable(test)));
+    }
+    Ok(Exit::of_report(report))
+}
+
+fn render(report: &Report, format: ReportFormat, is_verbose: bool) -> io::Result<Vec<u8>> {
     let mut content = Vec::new();
     match format {
         ReportFormat::Common(Format::Text) => report.write_text(&mut content, is_verbose)?,
@@ -29,12 +40,7 @@ pub(crate) fn publish(
         ReportFormat::Junit => content = report.to_junit().into(),
         ReportFormat::Html => content = report.to_html().into(),
     }
-    out.write_whole(&content)?;
-    report.grader_errors().for_each(complain);
-    if let Some(test) = &report.stopped_at {
-        remark(format_args!("interrupted: the report stops before {}", printable(test)));
-    }
-    Ok(report.exit())
+    Ok(content)
 }
 
 impl Record for ReportRecord<'_> {

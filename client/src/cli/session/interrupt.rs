@@ -5,9 +5,10 @@ use std::time::Duration;
 use std::{io, process};
 
 use futures_util::future::select_all;
-use perfectplay_judge::Exit;
 use tokio::signal::unix::{Signal, SignalKind, signal};
 use tokio_util::sync::CancellationToken;
+
+use crate::cli::Exit;
 
 /// Whoever sends SIGTERM or SIGHUP may not send a second, and a command can be stuck on a pipe.
 const STOP_WAIT: Duration = Duration::from_secs(10);

@@ -9,7 +9,7 @@ use std::{panic, thread};
 
 use futures_util::FutureExt;
 use perfectplay_judge::run::check_threads;
-use perfectplay_judge::{File, Halt, Row, Service, Step};
+use perfectplay_judge::{File, JudgeError, Row, Service, Step};
 use perfectplay_proto::{ANALYZE, wire};
 use perfectplay_solver::text::InputError;
 use perfectplay_solver::{Analysis, Game, Position, Reader, Refusal, RefusalCode, Shape};
@@ -19,8 +19,9 @@ use tracing::level_filters::LevelFilter;
 
 use super::feed::{Feed, Meter, Reading, Tag};
 use super::interrupt;
-use super::runtime::{cannot_start, start_runtime};
-use crate::cli::flags::{Solving, halt};
+use super::runtime::start_runtime;
+use crate::cli::CommandError;
+use crate::cli::flags::Solving;
 use crate::cli::output::{ProgressDisplay, start_logging};
 use crate::net::{Route, reach};
 use crate::{Client, Error, pipeline};
@@ -39,7 +40,7 @@ pub(crate) struct Session {
 }
 
 impl Session {
-    pub(crate) fn start(solving: &Solving) -> Result<Self, Halt> {
+    pub(crate) fn start(solving: &Solving) -> Result<Self, CommandError> {
         // Unasked, a client has nothing to log, and its start is most of a small job.
         if std::env::var_os("RUST_LOG").is_some() {
             start_logging(LevelFilter::WARN, false);
@@ -49,12 +50,12 @@ impl Session {
             start_runtime(1, builder.embedded.as_ref().map_or(0, |config| config.workers))?;
         let interrupt = CancellationToken::new();
         let client = runtime.block_on(async {
-            interrupt::watch(interrupt.clone()).map_err(cannot_start)?;
+            interrupt::watch(interrupt.clone()).map_err(CommandError::cannot_start)?;
             interrupt
                 .run_until_cancelled(builder.connect())
                 .await
-                .ok_or(Halt::Interrupted)?
-                .map_err(halt)
+                .ok_or(CommandError::Interrupted)?
+                .map_err(CommandError::from)
         })?;
         let reading =
             Reading { game: solving.game, limits: client.capacity.limits, method: solving.method };
@@ -63,9 +64,9 @@ impl Session {
 
     /// Tokio panics or hangs if it cannot start a thread, so this first makes sure of those that a
     /// job needs. That adds a tenth to the time of a small `solve`, which therefore goes without.
-    pub(crate) fn start_carefully(solving: &Solving) -> Result<Self, Halt> {
+    pub(crate) fn start_carefully(solving: &Solving) -> Result<Self, CommandError> {
         // One for I/O, one to read the inputs and one worker.
-        check_threads(3).map_err(Halt::no_threads)?;
+        check_threads(3).map_err(JudgeError::NoThreads)?;
         Self::start(solving)
     }
 
@@ -76,8 +77,10 @@ impl Session {
             .spawn(interrupted.map(|()| std::process::exit(interrupt::exit_status().into())));
     }
 
-    fn wait<T>(&self, work: impl Future<Output = T>) -> Result<T, Halt> {
-        self.runtime.block_on(self.interrupt.run_until_cancelled(work)).ok_or(Halt::Interrupted)
+    fn wait<T>(&self, work: impl Future<Output = T>) -> Result<T, JudgeError> {
+        self.runtime
+            .block_on(self.interrupt.run_until_cancelled(work))
+            .ok_or(JudgeError::Interrupted)
     }
 
     async fn call_analyze(
@@ -115,7 +118,7 @@ impl Service for Session {
         &self,
         inputs: Vec<File>,
         visit: &mut dyn FnMut(Step) -> io::Result<()>,
-    ) -> Result<(), Halt> {
+    ) -> Result<(), JudgeError> {
         let (sender, mut receiver) = self.runtime.block_on(async { pipeline::open(&self.client) });
         let meter = Arc::new(Meter::default());
         let (reading, runtime, feed_meter, bar_meter) =
@@ -125,7 +128,7 @@ impl Service for Session {
             .spawn(move || {
                 Feed { sender: sender.into(), reading, meter: &feed_meter, runtime }.run(&inputs)
             })
-            .map_err(Halt::no_threads)?;
+            .map_err(JudgeError::NoThreads)?;
         let _progress = ProgressDisplay::start("positions", move || bar_meter.measure());
 
         let mut rows = 0;
@@ -134,7 +137,7 @@ impl Service for Session {
             let chunk = match ready {
                 Some(chunk) => chunk,
                 None => {
-                    visit(Step::Pause)?;
+                    visit(Step::Pause).map_err(JudgeError::Output)?;
                     self.wait(receiver.next())?
                 }
             };
@@ -150,13 +153,14 @@ impl Service for Session {
                     }
                     (Tag::Error(game, error), _) => Step::Row(Row { game, outcome: Err(*error) }),
                     _ => Step::EndOfFile,
-                })?;
+                })
+                .map_err(JudgeError::Output)?;
             }
             meter.done_rows.store(rows, Relaxed);
         }
         // If the reader died, the input only seemed to end.
         feeder.join().unwrap_or_else(|payload| panic::resume_unwind(payload));
-        Ok(visit(Step::Pause)?)
+        visit(Step::Pause).map_err(JudgeError::Output)
     }
 
     fn analyze(&self, position: &Position) -> Result<Analysis, Refusal> {
@@ -168,7 +172,7 @@ impl Service for Session {
         let unsolved = |cause: String| Refusal::new(RefusalCode::Unsolved, cause);
         let outcome = self
             .wait(self.call_analyze(request.into(), position))
-            .map_err(|halt| unsolved(halt.to_string()))?;
+            .map_err(|error| unsolved(error.to_string()))?;
         outcome.map_err(|error| unsolved(error.to_string()))?
     }
 

@@ -2,7 +2,7 @@
 
 use std::io::{self, Read};
 
-use perfectplay_judge::{File, Halt, Row, Service, Step};
+use perfectplay_judge::{File, JudgeError, Row, Service, Step};
 use perfectplay_server::Config;
 use perfectplay_solver::problem::Subtasks;
 use perfectplay_solver::text::{InputError, Location};
@@ -53,7 +53,7 @@ impl Service for SingleThread {
         &self,
         inputs: Vec<File>,
         visit: &mut dyn FnMut(Step) -> io::Result<()>,
-    ) -> Result<(), Halt> {
+    ) -> Result<(), JudgeError> {
         for input in inputs {
             let read = input.read(|source| {
                 let mut reader = self.reading.reader(source);
@@ -66,8 +66,9 @@ impl Service for SingleThread {
             });
             read.unwrap_or_else(|error| {
                 visit(Step::Row(Row { game: self.reading.game, outcome: Err(error.into()) }))
-            })?;
-            visit(Step::EndOfFile)?;
+            })
+            .map_err(JudgeError::Output)?;
+            visit(Step::EndOfFile).map_err(JudgeError::Output)?;
         }
         Ok(())
     }
