@@ -1,10 +1,12 @@
+//! Makes a [`Client`] from its settings.
+
 use std::fmt;
 use std::time::Duration;
 
 use perfectplay_server::{Config, Security, Server};
 use perfectplay_solver::Method;
 
-use crate::net::{Capacity, Credentials, Target, reach};
+use crate::net::{Capacity, Cluster, Credentials, Target, reach};
 use crate::{Client, Error};
 
 /// The settings of a [`Client`].
@@ -106,15 +108,14 @@ impl Builder {
         let (targets, capacity) = self.targets()?;
         let capacity = match capacity {
             Some(capacity) => capacity,
-            None => reach(&targets, self.retry_for.unwrap_or_default())
-                .await?
-                .1
-                .limits
-                .unwrap_or_default()
-                .into(),
+            None => {
+                let (_, status) = reach(&targets, self.retry_for.unwrap_or_default()).await?;
+                status.limits.unwrap_or_default().into()
+            }
         };
         let retry_for = self.retry_for.unwrap_or(Duration::from_secs(30));
-        Ok(Client { targets: targets.into(), method: self.method, retry_for, capacity })
+        let cluster = Cluster { targets: targets.into(), capacity, method: self.method, retry_for };
+        Ok(Client { cluster })
     }
 
     /// The servers, and their limits if those are known without asking.

@@ -1,12 +1,12 @@
+//! The library's ways to solve positions.
+
 use std::fmt;
 use std::pin::pin;
-use std::sync::Arc;
-use std::time::Duration;
 
 use futures_util::{FutureExt, Stream, StreamExt, stream};
-use perfectplay_solver::{Answer, Method, Position, Refusal};
+use perfectplay_solver::{Answer, Position, Refusal};
 
-use crate::net::{Capacity, Target};
+use crate::net::Cluster;
 use crate::pipeline::{self, Sender};
 
 /// Solves positions on a server in this process, or on any number of remote replicas.
@@ -15,10 +15,7 @@ use crate::pipeline::{self, Sender};
 /// Clones share their connections.
 #[derive(Clone)]
 pub struct Client {
-    pub(crate) targets: Arc<[Target]>,
-    pub(crate) method: Method,
-    pub(crate) retry_for: Duration,
-    pub(crate) capacity: Capacity,
+    pub(crate) cluster: Cluster,
 }
 
 impl Client {
@@ -51,9 +48,9 @@ impl Client {
     where
         S: Stream<Item: Into<Position>>,
     {
-        let client = self.clone();
+        let cluster = self.cluster.clone();
         let start = async move {
-            let (sender, receiver) = pipeline::open(&client);
+            let (sender, receiver) = pipeline::open(&cluster);
             let chunks = stream::unfold(receiver, |mut receiver| async {
                 Some((receiver.next().await?, receiver))
             });
@@ -69,7 +66,7 @@ impl Client {
 
 impl fmt::Debug for Client {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Client").field("method", &self.method).finish_non_exhaustive()
+        f.debug_struct("Client").field("method", &self.cluster.method).finish_non_exhaustive()
     }
 }
 

@@ -1,3 +1,5 @@
+//! Why a server cannot be used, in words that say what to do about it.
+
 use std::error::Error as StdError;
 use std::io;
 

@@ -4,16 +4,14 @@
 //! the receiver, who waits for each batch in turn.
 
 use std::mem;
-use std::sync::Arc;
 
 use perfectplay_proto::wire::{self, Outcome};
-use perfectplay_solver::{Method, Position, Refusal, RefusalCode, Shape};
+use perfectplay_solver::{Answer, Method, Position, Refusal, RefusalCode, Shape};
 use tokio::sync::{mpsc, oneshot, watch};
 use tokio_util::task::AbortOnDropHandle;
 
-use crate::Client;
-use crate::dispatch::{self, Batch};
-use crate::net::Capacity;
+use crate::dispatch::{self, Batch, Outcomes, SolveLinks};
+use crate::net::{Capacity, Cluster};
 
 /// How far the sender may run ahead of the oldest unanswered position.
 const WINDOW_BYTES: usize = 48 << 20;
@@ -42,17 +40,17 @@ enum Origin {
 /// A batch as the receiver sees it.
 struct Pending<T> {
     entries: Vec<(T, Origin)>,
-    outcomes: Option<oneshot::Receiver<Vec<Option<Outcome>>>>,
+    outcomes: Option<oneshot::Receiver<Outcomes<Answer>>>,
     window_bytes: usize,
 }
 
-pub(crate) fn open<T>(client: &Client) -> (Sender<T>, Receiver<T>) {
-    let (to_dispatcher, batches) = mpsc::unbounded_channel();
+pub(crate) fn open<T>(cluster: &Cluster) -> (Sender<T>, Receiver<T>) {
+    let (to_dispatcher, dispatcher) = dispatch::start(SolveLinks, cluster);
     let (to_receiver, pending) = mpsc::unbounded_channel();
     let (released, released_bytes) = watch::channel(0);
     let sender = Sender {
-        method: client.method,
-        capacity: client.capacity,
+        method: cluster.method,
+        capacity: cluster.capacity,
         open: OpenBatch::default(),
         next_id: 0,
         sent_bytes: 0,
@@ -61,21 +59,7 @@ pub(crate) fn open<T>(client: &Client) -> (Sender<T>, Receiver<T>) {
         to_dispatcher,
         to_receiver,
     };
-    let dispatcher = tokio::spawn(dispatch::run(
-        Arc::clone(&client.targets),
-        client.method,
-        client.retry_for,
-        batches,
-    ));
-    (
-        sender,
-        Receiver {
-            pending,
-            oldest: None,
-            released,
-            _dispatcher: AbortOnDropHandle::new(dispatcher),
-        },
-    )
+    (sender, Receiver { pending, oldest: None, released, _dispatcher: dispatcher })
 }
 
 struct OpenBatch<T> {
@@ -101,7 +85,7 @@ pub(crate) struct Sender<T> {
     sent_bytes: usize,
     is_room_known: bool,
     released_bytes: watch::Receiver<usize>,
-    to_dispatcher: mpsc::UnboundedSender<Batch>,
+    to_dispatcher: mpsc::UnboundedSender<Batch<Answer>>,
     to_receiver: mpsc::UnboundedSender<Pending<T>>,
 }
 
@@ -160,16 +144,13 @@ impl<T> Sender<T> {
             mem::take(&mut self.open);
         encoded.shrink_to_fit();
         let window_bytes = encoded.len() + answer_bytes + (entries.len() + 1) * ENTRY_BYTES;
-        let outcomes = (positions > 0).then(|| {
-            let (batch, outcomes) = Batch::new(
-                self.next_id - positions as u64,
-                positions,
-                encoded,
-                nanos >= BATCH_NANOS,
-            );
+        let mut outcomes = None;
+        if positions > 0 {
+            let first_id = self.next_id - positions as u64;
+            let (batch, answered) = Batch::new(first_id, positions, encoded, nanos >= BATCH_NANOS);
             let _ = self.to_dispatcher.send(batch);
-            outcomes
-        });
+            outcomes = Some(answered);
+        }
         let _ = self.to_receiver.send(Pending { entries, outcomes, window_bytes });
         self.sent_bytes = self.sent_bytes.wrapping_add(window_bytes);
         self.is_room_known = false;

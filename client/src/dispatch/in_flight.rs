@@ -1,9 +1,10 @@
 //! Which positions are answered, which are with a replica, and which wait for one.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::iter;
 
 use bytes::Bytes;
-use perfectplay_proto::wire::{self, Outcome};
+use perfectplay_proto::wire;
 use perfectplay_solver::{Method, Refusal, RefusalCode};
 use tokio::sync::oneshot;
 
@@ -16,41 +17,43 @@ const FAILURES_TO_ISOLATE: u32 = 2;
 const FAILURES_TO_SPLIT: u32 = 3;
 const FAILURES_TO_GIVE_UP: u32 = 6;
 
-/// Positions with consecutive ids, whose outcomes are handed over together.
-pub(crate) struct Batch {
+/// One for each position of a batch, once that is answered.
+pub(crate) type Outcomes<A> = Vec<Option<Result<A, Refusal>>>;
+
+/// Positions with consecutive ids, whose outcomes are handed over together. `A` is an answer.
+pub(crate) struct Batch<A> {
     first_id: u64,
     positions: Bytes,
     is_costly: bool,
-    outcomes: Vec<Option<Outcome>>,
+    outcomes: Outcomes<A>,
     unanswered: usize,
-    done: oneshot::Sender<Vec<Option<Outcome>>>,
+    done: oneshot::Sender<Outcomes<A>>,
 }
 
-impl Batch {
+impl<A> Batch<A> {
     pub(crate) fn new(
         first_id: u64,
         len: usize,
         positions: Vec<u8>,
         is_costly: bool,
-    ) -> (Self, oneshot::Receiver<Vec<Option<Outcome>>>) {
+    ) -> (Self, oneshot::Receiver<Outcomes<A>>) {
         let (done, outcomes) = oneshot::channel();
-        (
-            Self {
-                first_id,
-                positions: positions.into(),
-                is_costly,
-                outcomes: vec![None; len],
-                unanswered: len,
-                done,
-            },
-            outcomes,
-        )
+        let batch = Self {
+            first_id,
+            positions: positions.into(),
+            is_costly,
+            outcomes: iter::repeat_with(|| None).take(len).collect(),
+            unanswered: len,
+            done,
+        };
+        (batch, outcomes)
     }
 
+    /// Gives `refusal` to every position that has no outcome yet.
     pub(super) fn refuse(mut self, refusal: &Refusal) {
-        self.outcomes
-            .iter_mut()
-            .for_each(|outcome| _ = outcome.get_or_insert_with(|| Err(refusal.clone())));
+        for outcome in self.outcomes.iter_mut().filter(|outcome| outcome.is_none()) {
+            *outcome = Some(Err(refusal.clone()));
+        }
         let _ = self.done.send(self.outcomes);
     }
 
@@ -77,19 +80,22 @@ pub(super) struct Next {
     pub(super) must_go_alone: bool,
 }
 
-#[derive(Default)]
-pub(super) struct InFlight {
-    batches: BTreeMap<u64, Batch>,
+pub(super) struct InFlight<A> {
+    batches: BTreeMap<u64, Batch<A>>,
     deliveries: BTreeMap<u64, Delivery>,
     waiting: BTreeSet<u64>,
 }
 
-impl InFlight {
+impl<A> InFlight<A> {
+    pub(super) fn new() -> Self {
+        Self { batches: BTreeMap::new(), deliveries: BTreeMap::new(), waiting: BTreeSet::new() }
+    }
+
     pub(super) fn is_empty(&self) -> bool {
         self.batches.is_empty()
     }
 
-    pub(super) fn add(&mut self, batch: Batch) {
+    pub(super) fn add(&mut self, batch: Batch<A>) {
         self.queue(
             batch.first_id,
             Delivery { batch: batch.first_id, single: None, failures: 0, sent_on: None },
@@ -127,7 +133,7 @@ impl InFlight {
 
     /// Records an outcome. If it completes a delivery, returns the link that carried that.
     #[inline]
-    pub(super) fn record(&mut self, id: u64, outcome: Outcome) -> Option<LinkId> {
+    pub(super) fn record(&mut self, id: u64, outcome: Result<A, Refusal>) -> Option<LinkId> {
         let (&first_id, batch) = self.batches.range_mut(..=id).next_back()?;
         let slot = batch
             .outcomes
@@ -141,7 +147,13 @@ impl InFlight {
             let _ = batch.done.send(batch.outcomes);
         }
         let is_single = self.deliveries.get(&id).is_some_and(|delivery| delivery.single.is_some());
-        let done = if is_single { id } else { is_batch_done.then_some(first_id)? };
+        let done = if is_single {
+            id
+        } else if is_batch_done {
+            first_id
+        } else {
+            return None;
+        };
         self.waiting.remove(&done);
         self.deliveries.remove(&done)?.sent_on
     }
@@ -168,9 +180,9 @@ impl InFlight {
                     .open_positions()
                     .map(|(id, position)| (id, batch.positions.slice_ref(position)))
                     .collect();
-                singles.into_iter().for_each(|(id, position)| {
-                    self.queue(id, Delivery { single: Some(position), ..delivery })
-                });
+                for (id, position) in singles {
+                    self.queue(id, Delivery { single: Some(position), ..delivery });
+                }
             } else {
                 self.queue(id, delivery);
             }
@@ -178,6 +190,89 @@ impl InFlight {
     }
 
     pub(super) fn refuse_all(self, refusal: &Refusal) {
-        self.batches.into_values().for_each(|batch| batch.refuse(refusal));
+        for batch in self.batches.into_values() {
+            batch.refuse(refusal);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::dispatch::fake::{batch, ids_in};
+
+    const LINK: LinkId = LinkId(1);
+
+    /// The ids in each message that waits.
+    fn assign_all(in_flight: &mut InFlight<u16>) -> Vec<Vec<u64>> {
+        iter::from_fn(|| in_flight.assign_to(LINK, Method::Search))
+            .map(|sent| ids_in(&sent))
+            .collect()
+    }
+
+    #[test]
+    fn a_batch_is_handed_over_in_order_once_its_last_position_is_answered() {
+        let (mut in_flight, (batch, mut outcomes)) = (InFlight::new(), batch(5..7, false));
+        in_flight.add(batch);
+        assert_eq!(assign_all(&mut in_flight), [[5, 6]]);
+        assert_eq!(in_flight.record(6, Ok(60)), None);
+        for repeated_or_unknown in [4, 6, 7] {
+            assert_eq!(in_flight.record(repeated_or_unknown, Ok(0)), None);
+        }
+        assert!(outcomes.try_recv().is_err());
+        assert_eq!(in_flight.record(5, Ok(50)), Some(LINK));
+        assert_eq!(outcomes.try_recv(), Ok(vec![Some(Ok(50)), Some(Ok(60))]));
+        assert!(in_flight.is_empty());
+    }
+
+    #[test]
+    fn only_the_unanswered_positions_of_the_lost_link_are_sent_again() {
+        let mut in_flight = InFlight::new();
+        in_flight.add(batch(0..3, false).0);
+        in_flight.add(batch(3..5, false).0);
+        in_flight.assign_to(LINK, Method::Direct);
+        in_flight.assign_to(LinkId(2), Method::Direct);
+        in_flight.record(1, Ok(0));
+        in_flight.take_back(LINK, Some("broken"));
+        assert_eq!(assign_all(&mut in_flight), [[0, 2]]);
+    }
+
+    #[test]
+    fn failures_isolate_a_delivery_then_split_it_then_give_up_the_one_position() {
+        let (mut in_flight, (batch, mut outcomes)) = (InFlight::new(), batch(0..2, false));
+        in_flight.add(batch);
+        let mut rounds = Vec::new();
+        while let Some(next) = in_flight.peek() {
+            let sent = assign_all(&mut in_flight);
+            if sent.contains(&vec![1]) {
+                in_flight.record(1, Ok(10));
+            }
+            rounds.push((next.must_go_alone, sent));
+            in_flight.take_back(LINK, Some("broken"));
+        }
+        let (both, first) = (vec![vec![0, 1]], vec![vec![0]]);
+        let expected = [
+            (false, both.clone()),
+            (false, both.clone()),
+            (true, both),
+            (true, vec![vec![0], vec![1]]),
+            (true, first.clone()),
+            (true, first),
+        ];
+        assert_eq!(rounds, expected);
+        let cause = "gave up after 6 failed attempts; the last: broken";
+        let given_up = Err(Refusal::new(RefusalCode::Unsolved, cause));
+        assert_eq!(outcomes.try_recv(), Ok(vec![Some(given_up), Some(Ok(10))]));
+    }
+
+    #[test]
+    fn a_loss_with_no_blame_counts_no_failure() {
+        let mut in_flight = InFlight::new();
+        in_flight.add(batch(0..2, false).0);
+        for _ in 0..2 * FAILURES_TO_GIVE_UP {
+            assert!(!in_flight.peek().unwrap().must_go_alone);
+            assert_eq!(assign_all(&mut in_flight), [[0, 1]]);
+            in_flight.take_back(LINK, None);
+        }
     }
 }

@@ -1,50 +1,80 @@
-//! One stream to one replica.
+//! A link: the way to one replica, which takes requests and reports results until it is lost.
 
 use std::sync::Arc;
 use std::time::Duration;
 
 use bytes::Bytes;
-use futures_util::{FutureExt, Stream, StreamExt, stream};
-use perfectplay_proto::{REPLICA_HEADER, WORKERS_HEADER};
+use futures_util::stream::BoxStream;
+use futures_util::{FutureExt, StreamExt, stream};
+use perfectplay_solver::Refusal;
 use tokio::sync::mpsc::{self, UnboundedSender};
-use tokio::time::{Instant, timeout};
+use tokio::time::Instant;
 use tokio_util::sync::{CancellationToken, DropGuard};
-use tonic::metadata::MetadataMap;
 use tonic::{Code, Status};
 
 use crate::Error;
-use crate::net::{REACH_TIME, Route};
+use crate::net::Route;
 
-/// Twice the longest gap between a working replica's heartbeats.
-pub(super) const LONGEST_SILENCE: Duration = Duration::from_secs(10);
+/// What the dispatcher's links are made of. The dispatcher itself makes no call.
+pub(crate) trait LinkKind: Clone + Send + Sync + 'static {
+    /// What a replica gives for one position.
+    type Answer: Send + 'static;
+    /// Whether work is spread over all replicas, or goes to the first that is found.
+    const USES_EVERY_REPLICA: bool;
+    /// How long a link with work may say nothing before it counts as lost.
+    const LONGEST_SILENCE: Option<Duration>;
+
+    /// Runs one link for as long as it lasts. It reports who is at the other end, and then the
+    /// results of `requests`.
+    fn run(
+        self,
+        route: Arc<Route>,
+        requests: BoxStream<'static, Bytes>,
+        reporter: Reporter<Self::Answer>,
+    ) -> impl Future<Output = Loss> + Send;
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct LinkId(pub(super) u64);
 
-pub(super) enum Event {
-    Opened(LinkId, Replica),
-    Reply(LinkId, Bytes),
-    Lost(LinkId, Loss),
+/// Positions' outcomes with their ids. A heartbeat has none.
+pub(super) type Results<A> = Vec<(u64, Result<A, Refusal>)>;
+
+pub(super) enum Event<A> {
+    Opened(Replica),
+    Replied(Results<A>),
+    Lost(Loss),
 }
 
-/// Who took a stream.
-pub(super) struct Replica {
-    pub(super) name: String,
-    pub(super) workers: usize,
+/// Tells the dispatcher what happens on one link.
+pub(crate) struct Reporter<A> {
+    pub(super) link: LinkId,
+    pub(super) events: UnboundedSender<(LinkId, Event<A>)>,
 }
 
-impl Replica {
-    fn of(headers: &MetadataMap) -> Option<Self> {
-        let header = |name: &str| headers.get(name)?.to_str().ok();
-        let workers = header(WORKERS_HEADER)?.parse::<usize>().ok()?.clamp(1, 4_096);
-        Some(Self { name: header(REPLICA_HEADER)?.to_owned(), workers })
+impl<A> Reporter<A> {
+    pub(super) fn report(&self, event: Event<A>) {
+        // The dispatcher may have ended, and then nobody needs to know.
+        let _ = self.events.send((self.link, event));
     }
 }
 
-/// Why a stream is gone.
-pub(super) struct Loss {
+/// Who is at the other end of a link.
+pub(super) struct Replica {
+    pub(super) name: String,
+    workers: usize,
+}
+
+impl Replica {
+    pub(super) fn new(name: String, workers: usize) -> Self {
+        Self { name, workers: workers.clamp(1, 4_096) }
+    }
+}
+
+/// Why a link is gone.
+pub(crate) struct Loss {
     pub(super) error: Error,
-    /// The replica ended it in good order, so its positions are not suspect.
+    /// It never opened, or the replica ended it in good order. So its positions are not suspect.
     pub(super) is_orderly: bool,
 }
 
@@ -56,10 +86,10 @@ impl Loss {
     }
 }
 
-/// Dropping it cancels the call.
+/// The dispatcher's end of a link. Dropping it cancels the call.
 pub(super) struct Link {
     pub(super) route: Arc<Route>,
-    /// Unknown until the stream is open.
+    /// Unknown until the link is open.
     pub(super) replica: Option<Replica>,
     pub(super) last_heard: Instant,
     pub(super) has_answered: bool,
@@ -70,14 +100,19 @@ pub(super) struct Link {
 }
 
 impl Link {
-    pub(super) fn open(id: LinkId, route: Arc<Route>, events: UnboundedSender<Event>) -> Self {
+    pub(super) fn open<K: LinkKind>(
+        kind: K,
+        route: Arc<Route>,
+        reporter: Reporter<K::Answer>,
+    ) -> Self {
         let (messages, mut outgoing) = mpsc::unbounded_channel();
         let cancel = CancellationToken::new();
         // Dropping only the replies would not end the call, so both halves watch the token.
         let requests = stream::poll_fn(move |context| outgoing.poll_recv(context))
             .take_until(cancel.clone().cancelled_owned());
-        let call = call(id, Arc::clone(&route), requests, events.clone());
-        let report = call.map(move |loss| events.send(Event::Lost(id, loss)));
+        let last_reporter = Reporter { link: reporter.link, events: reporter.events.clone() };
+        let link = kind.run(Arc::clone(&route), requests.boxed(), reporter);
+        let report = link.map(move |loss| last_reporter.report(Event::Lost(loss)));
         tokio::spawn(cancel.clone().run_until_cancelled_owned(report));
         Self {
             route,
@@ -100,7 +135,7 @@ impl Link {
     pub(super) fn fullness(&self, must_go_alone: bool) -> Option<usize> {
         let workers = self.replica.as_ref()?.workers;
         let credit = if must_go_alone || self.carries_suspect { 1 } else { 2 * workers };
-        (self.load < credit).then(|| (self.load << 16) / workers)
+        if self.load < credit { Some((self.load << 16) / workers) } else { None }
     }
 
     pub(super) fn send(&mut self, message: Bytes, is_suspect: bool) {
@@ -115,33 +150,5 @@ impl Link {
     pub(super) fn unload(&mut self) {
         self.load -= 1;
         self.carries_suspect = false;
-    }
-}
-
-/// Reports on one call, for as long as it lasts.
-async fn call(
-    id: LinkId,
-    route: Arc<Route>,
-    requests: impl Stream<Item = Bytes> + Send + 'static,
-    events: UnboundedSender<Event>,
-) -> Loss {
-    let (headers, mut replies, _) = match route.open_stream(requests).await {
-        Ok(response) => response.into_parts(),
-        Err(error) => return Loss { error, is_orderly: true },
-    };
-    let Some(replica) = Replica::of(&headers) else {
-        // A proxy with no replica behind it answers too, with an error page that a read reports.
-        let page = timeout(REACH_TIME, replies.message()).await.ok().and_then(Result::err);
-        let unnamed = || Status::unknown(format!("the reply lacks the header {REPLICA_HEADER}"));
-        return Loss::of(&route, &page.unwrap_or_else(unnamed));
-    };
-    let _ = events.send(Event::Opened(id, replica));
-    loop {
-        match replies.message().await {
-            Ok(Some(reply)) => _ = events.send(Event::Reply(id, reply)),
-            // This side never closes, so even OK is a cut stream.
-            Ok(None) => return Loss::of(&route, &Status::unknown("the stream ended early")),
-            Err(status) => return Loss::of(&route, &status),
-        }
     }
 }

@@ -1,11 +1,18 @@
 //! Spreads batches over replicas, and sends again what a lost one left unanswered.
 //!
-//! There is one stream to each replica, and each pulls from one queue. Replicas are found by
-//! opening streams and reading who took them, which works alike for addresses and through proxies.
+//! There is one link to each replica, and all take their work from one queue. Replicas are found by
+//! opening links and seeing who answers, which works alike for addresses and through proxies.
 
+mod discovery;
 mod dispatcher;
+#[cfg(test)]
+mod fake;
 mod in_flight;
 mod link;
+mod solve_link;
+#[cfg(test)]
+mod tests;
 
-pub(crate) use self::dispatcher::run;
-pub(crate) use self::in_flight::Batch;
+pub(crate) use self::dispatcher::start;
+pub(crate) use self::in_flight::{Batch, Outcomes};
+pub(crate) use self::solve_link::SolveLinks;

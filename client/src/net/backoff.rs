@@ -1,3 +1,5 @@
+//! How long to wait before trying a server again.
+
 use std::time::Duration;
 
 /// Waits that double from 50 ms to 1.6 s. Jitter keeps many clients from returning all at once.

@@ -2,6 +2,7 @@
 
 mod backoff;
 mod capacity;
+mod cluster;
 mod credentials;
 mod reach;
 mod route;
@@ -10,6 +11,7 @@ mod tls;
 
 pub(crate) use self::backoff::Backoff;
 pub(crate) use self::capacity::Capacity;
+pub(crate) use self::cluster::Cluster;
 pub(crate) use self::credentials::Credentials;
 pub(crate) use self::reach::reach;
 pub(crate) use self::route::{REACH_TIME, Route};

@@ -1,11 +1,11 @@
-//! Replicas die, drain and freeze on loopback, and nothing is lost.
+//! Replicas die, drain and freeze on loopback, and nothing is lost. What depends on the timing of
+//! the dispatcher is tested beside it, with paused time.
 
 use std::io::{self, Read, Write};
 use std::net::{Shutdown, TcpListener, TcpStream};
 use std::process::Child;
-use std::sync::{Arc, LazyLock, Mutex};
+use std::sync::LazyLock;
 use std::thread;
-use std::time::Duration;
 
 use nix::sys::signal::Signal;
 use perfectplay::Method::Direct;
@@ -113,78 +113,36 @@ fn with_no_replica_left_the_client_keeps_what_it_has_and_names_the_rest() {
         .says("--retry-for");
 }
 
-#[test]
-fn a_few_costly_positions_reach_every_replica() {
-    let servers = [(); 3].map(|()| ServerProcess::start(&["--workers", "4"]));
-    let workdir = Workdir::with(&[("a.in", &text_of(&openings(300_000, 3)))]);
-    workdir
-        .run(&format!(
-            "solve a.in --server {}",
-            servers.each_ref().map(ServerProcess::url).join(" --server ")
-        ))
-        .exits(0);
-    assert_eq!(servers.each_ref().map(|server| server.metric("positions_total")), [1.0; 3]);
-}
-
-#[test]
-fn a_client_that_was_stopped_goes_on() {
-    let server = ServerProcess::start(&ONE_WORKER);
-    let (workdir, client) = start_batch(&[&server], "--retry-for 1s");
-    wait_for_work_in_flight(&server);
-    signal(&client, Signal::SIGSTOP);
-    thread::sleep(Duration::from_secs(11));
-    signal(&client, Signal::SIGCONT);
-    assert!(!assert_nothing_lost(&workdir, client).err.contains("no heartbeat"));
-}
-
 const POISON: [u8; 6] = [21, 22, 23, 24, 25, 26];
 
-/// Relays to `servers`. The first `cuts` times that [`POISON`] passes, every connection breaks.
-fn cutting_relays(servers: &[ServerProcess], cuts: usize) -> String {
-    let state = Arc::new(Mutex::new((cuts, Vec::<TcpStream>::new())));
-    let relay_to = |server: &ServerProcess| {
-        let (listener, upstream) =
-            (TcpListener::bind("127.0.0.1:0").unwrap(), server.address.clone());
-        let (address, state) = (listener.local_addr().unwrap().to_string(), Arc::clone(&state));
-        let relay = move |mut client: TcpStream| -> io::Result<()> {
-            let (mut server, state) = (TcpStream::connect(&upstream)?, Arc::clone(&state));
-            let (mut replies, mut to_client) = (server.try_clone()?, client.try_clone()?);
-            state.lock().unwrap().1.extend([client.try_clone()?, server.try_clone()?]);
-            thread::spawn(move || io::copy(&mut replies, &mut to_client));
-            thread::spawn(move || {
-                let mut buffer = [0; 1 << 16];
-                while let Ok(len @ 1..) = client.read(&mut buffer) {
-                    let (cuts, streams) = &mut *state.lock().unwrap();
-                    if *cuts > 0 && buffer[..len].windows(POISON.len()).any(|bytes| bytes == POISON)
-                    {
-                        *cuts -= 1;
-                        streams.drain(..).for_each(|stream| _ = stream.shutdown(Shutdown::Both));
-                    }
-                    let _ = server.write_all(&buffer[..len]);
+/// Relays to `server`, and breaks each connection on which [`POISON`] passes.
+fn cutting_relay(server: &ServerProcess) -> String {
+    let (listener, upstream) = (TcpListener::bind("127.0.0.1:0").unwrap(), server.address.clone());
+    let address = listener.local_addr().unwrap().to_string();
+    let relay = move |mut client: TcpStream| -> io::Result<()> {
+        let mut server = TcpStream::connect(&upstream)?;
+        let (mut replies, mut to_client) = (server.try_clone()?, client.try_clone()?);
+        thread::spawn(move || io::copy(&mut replies, &mut to_client));
+        thread::spawn(move || {
+            let mut buffer = [0; 1 << 16];
+            while let Ok(len @ 1..) = client.read(&mut buffer) {
+                if buffer[..len].windows(POISON.len()).any(|bytes| bytes == POISON) {
+                    break;
                 }
-            });
-            Ok(())
-        };
-        thread::spawn(move || listener.incoming().take(100).try_for_each(|client| relay(client?)));
-        address
+                let _ = server.write_all(&buffer[..len]);
+            }
+            let _ = [client, server].map(|stream| stream.shutdown(Shutdown::Both));
+        });
+        Ok(())
     };
-    servers.iter().map(relay_to).collect::<Vec<_>>().join(",")
+    thread::spawn(move || listener.incoming().take(100).try_for_each(|client| relay(client?)));
+    address
 }
 
 #[test]
 fn a_position_that_fails_everywhere_is_given_up_alone() {
-    let servers = [ServerProcess::start(&[])];
-    let solve = format!("solve --server {}", cutting_relays(&servers, usize::MAX));
+    let server = ServerProcess::start(&[]);
+    let solve = format!("solve --server {}", cutting_relay(&server));
     let ran = Workdir::with(&[]).pipe("2 0\n30 3\n21 22\n23 24\n25 26\n1 0\n", &solve);
     ran.is(3, "4 4\nerror\n4 0\n").says("case 2 of <stdin> has no answer: gave up after 6 failed");
-}
-
-#[test]
-fn one_break_of_every_connection_is_one_failed_attempt() {
-    let servers = [(); 8].map(|()| ServerProcess::start(&ONE_WORKER));
-    // It is costly, so the client finds all the replicas before it sends.
-    let workdir = Workdir::with(&[("a.in", "50000 3\n21 22\n23 24\n25 26\n")]);
-    let line =
-        format!("RUST_LOG=info perfectplay solve a.in --server {}", cutting_relays(&servers, 1));
-    assert_eq!(workdir.shell(&line).exits(0).err.matches("resending").count(), 1);
 }

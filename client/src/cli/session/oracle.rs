@@ -57,8 +57,11 @@ impl Session {
                 .ok_or(CommandError::Interrupted)?
                 .map_err(CommandError::from)
         })?;
-        let reading =
-            Reading { game: solving.game, limits: client.capacity.limits, method: solving.method };
+        let reading = Reading {
+            game: solving.game,
+            limits: client.cluster.capacity.limits,
+            method: solving.method,
+        };
         Ok(Self { runtime, client, reading, interrupt, analyst: RefCell::default() })
     }
 
@@ -93,9 +96,9 @@ impl Session {
             let known = self.analyst.take();
             let route = match known {
                 Some(route) => route,
-                None => {
-                    reach(&self.client.targets, self.client.retry_for).await.map(|(route, _)| route)
-                }
+                None => reach(&self.client.cluster.targets, self.client.cluster.retry_for)
+                    .await
+                    .map(|(route, _)| route),
             };
             let route = self.analyst.borrow_mut().insert(route).clone()?;
             attempts += 1;
@@ -119,7 +122,8 @@ impl Service for Session {
         inputs: Vec<File>,
         visit: &mut dyn FnMut(Step) -> io::Result<()>,
     ) -> Result<(), JudgeError> {
-        let (sender, mut receiver) = self.runtime.block_on(async { pipeline::open(&self.client) });
+        let (sender, mut receiver) =
+            self.runtime.block_on(async { pipeline::open(&self.client.cluster) });
         let meter = Arc::new(Meter::default());
         let (reading, runtime, feed_meter, bar_meter) =
             (self.reading, self.runtime.clone(), Arc::clone(&meter), Arc::clone(&meter));
@@ -164,11 +168,11 @@ impl Service for Session {
     }
 
     fn analyze(&self, position: &Position) -> Result<Analysis, Refusal> {
-        Shape::of(position).admit_analysis(&self.reading.limits, self.client.method)?;
+        Shape::of(position).admit_analysis(&self.reading.limits, self.client.cluster.method)?;
         let mut request = Vec::new();
         wire::write_position(&mut request, 0, position);
-        wire::write_method(&mut request, self.client.method);
-        self.client.capacity.admit(request.len())?;
+        wire::write_method(&mut request, self.client.cluster.method);
+        self.client.cluster.capacity.admit(request.len())?;
         let unsolved = |cause: String| Refusal::new(RefusalCode::Unsolved, cause);
         let outcome = self
             .wait(self.call_analyze(request.into(), position))

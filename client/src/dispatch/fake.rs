@@ -1,0 +1,152 @@
+//! Replicas that follow a script, for tests with paused time.
+
+use std::future;
+use std::ops::Range;
+use std::sync::Arc;
+use std::time::Duration;
+
+use bytes::Bytes;
+use futures_util::StreamExt;
+use futures_util::stream::BoxStream;
+use parking_lot::Mutex;
+use perfectplay_proto::wire::{self, RawPosition, Request};
+use perfectplay_server::Config;
+use perfectplay_solver::{DoubleMove, Method};
+use tokio::sync::oneshot;
+use tokio::time::{Instant, sleep, sleep_until};
+use tonic::Status;
+
+use super::link::{Event, LinkKind, Loss, Replica, Reporter};
+use super::{Batch, Outcomes, SolveLinks};
+use crate::net::{Cluster, Credentials, Route, Target};
+
+/// What one replica does. All times are in milliseconds.
+#[derive(Clone, Default)]
+pub(super) struct Script {
+    pub(super) opens_in: u64,
+    /// The time that it takes over each message.
+    pub(super) works_for: u64,
+    pub(super) sends_no_heartbeat: bool,
+    /// When the links that are open at the start are reported broken.
+    pub(super) breaks_at: Option<u64>,
+    /// From then on, a new link fails with this status.
+    pub(super) fails_from: Option<(u64, Status)>,
+}
+
+/// A message as a replica received it: when, which replica, and the ids of its positions.
+pub(super) type Receipt = (u64, usize, Vec<u64>);
+
+/// Each answers a position with its own index.
+#[derive(Clone)]
+pub(super) struct FakeReplicas<const USES_EVERY_REPLICA: bool = true> {
+    scripts: Vec<Script>,
+    started: Instant,
+    receipts: Arc<Mutex<Vec<Receipt>>>,
+    links_opened: Arc<Mutex<usize>>,
+}
+
+pub(super) fn batch<A>(
+    ids: Range<u64>,
+    is_costly: bool,
+) -> (Batch<A>, oneshot::Receiver<Outcomes<A>>) {
+    let mut positions = Vec::new();
+    for id in ids.clone() {
+        wire::write_position(&mut positions, id, &DoubleMove::new(1, vec![]).unwrap().into());
+    }
+    Batch::new(ids.start, ids.count(), positions, is_costly)
+}
+
+pub(super) fn ids_in(message: &[u8]) -> Vec<u64> {
+    let spans = Request::survey(message).unwrap().spans();
+    spans.map(|span| RawPosition::new(&message[span]).unwrap().id).collect()
+}
+
+impl<const USES_EVERY_REPLICA: bool> FakeReplicas<USES_EVERY_REPLICA> {
+    pub(super) fn new(scripts: impl Into<Vec<Script>>) -> Self {
+        let (receipts, links_opened) = Default::default();
+        Self { scripts: scripts.into(), started: Instant::now(), receipts, links_opened }
+    }
+
+    /// Each replica's port is its index. Nothing connects there.
+    pub(super) fn cluster(&self, retry_for: Duration) -> Cluster {
+        let target = |port| Target::remote(&format!("127.0.0.1:{port}"), &Credentials::default());
+        let targets = (0..self.scripts.len()).map(|port| target(port).unwrap()).collect();
+        Cluster {
+            targets,
+            capacity: (&Config::default()).into(),
+            method: Method::Direct,
+            retry_for,
+        }
+    }
+
+    pub(super) fn now(&self) -> u64 {
+        self.started.elapsed().as_millis() as u64
+    }
+
+    pub(super) fn receipts(&self) -> Vec<Receipt> {
+        self.receipts.lock().clone()
+    }
+
+    pub(super) fn links_opened(&self) -> usize {
+        *self.links_opened.lock()
+    }
+
+    async fn answer(
+        &self,
+        index: usize,
+        mut requests: BoxStream<'_, Bytes>,
+        reporter: &Reporter<usize>,
+    ) {
+        const HEARTBEAT: u64 = 2_000;
+        let script = &self.scripts[index];
+        while let Some(message) = requests.next().await {
+            let ids = ids_in(&message);
+            self.receipts.lock().push((self.now(), index, ids.clone()));
+            for _ in 0..script.works_for / HEARTBEAT {
+                sleep(Duration::from_millis(HEARTBEAT)).await;
+                if !script.sends_no_heartbeat {
+                    reporter.report(Event::Replied(Vec::new()));
+                }
+            }
+            sleep(Duration::from_millis(script.works_for % HEARTBEAT)).await;
+            reporter.report(Event::Replied(ids.into_iter().map(|id| (id, Ok(index))).collect()));
+        }
+    }
+}
+
+impl<const USES_EVERY_REPLICA: bool> LinkKind for FakeReplicas<USES_EVERY_REPLICA> {
+    type Answer = usize;
+    const USES_EVERY_REPLICA: bool = USES_EVERY_REPLICA;
+    const LONGEST_SILENCE: Option<Duration> = SolveLinks::LONGEST_SILENCE;
+
+    async fn run(
+        self,
+        route: Arc<Route>,
+        requests: BoxStream<'static, Bytes>,
+        reporter: Reporter<usize>,
+    ) -> Loss {
+        let index: usize = route.name.rsplit_once(':').unwrap().1.parse().unwrap();
+        let (script, opened_at) = (&self.scripts[index], self.now());
+        *self.links_opened.lock() += 1;
+        if let Some((from, status)) = &script.fails_from
+            && opened_at >= *from
+        {
+            return Loss { error: route.failed(status), is_orderly: true };
+        }
+        sleep(Duration::from_millis(script.opens_in)).await;
+        reporter.report(Event::Opened(Replica::new(index.to_string(), 1)));
+        let breaking = async {
+            match script.breaks_at {
+                Some(time) if opened_at == 0 => {
+                    sleep_until(self.started + Duration::from_millis(time)).await
+                }
+                _ => future::pending().await,
+            }
+        };
+        tokio::select! {
+            () = breaking => {}
+            () = self.answer(index, requests, &reporter) => {}
+        }
+        Loss::of(&route, &Status::unknown("broken"))
+    }
+}

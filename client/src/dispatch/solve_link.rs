@@ -1,0 +1,65 @@
+//! Links that solve: each is one `SolveStream` call.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use bytes::Bytes;
+use futures_util::stream::BoxStream;
+use perfectplay_proto::{REPLICA_HEADER, WORKERS_HEADER, wire};
+use perfectplay_solver::Answer;
+use tokio::time::timeout;
+use tonic::Status;
+use tonic::metadata::MetadataMap;
+
+use super::link::{Event, LinkKind, Loss, Replica, Reporter};
+use crate::net::{REACH_TIME, Route};
+
+#[derive(Clone)]
+pub(crate) struct SolveLinks;
+
+impl LinkKind for SolveLinks {
+    type Answer = Answer;
+    const USES_EVERY_REPLICA: bool = true;
+    /// Twice the longest gap between a working replica's heartbeats.
+    const LONGEST_SILENCE: Option<Duration> = Some(Duration::from_secs(10));
+
+    async fn run(
+        self,
+        route: Arc<Route>,
+        requests: BoxStream<'static, Bytes>,
+        reporter: Reporter<Answer>,
+    ) -> Loss {
+        let (headers, mut replies, _) = match route.open_stream(requests).await {
+            Ok(response) => response.into_parts(),
+            Err(error) => return Loss { error, is_orderly: true },
+        };
+        let Some(replica) = replica_in(&headers) else {
+            // A proxy with no replica behind it answers too, with an error page. A read reports it.
+            let status = match timeout(REACH_TIME, replies.message()).await {
+                Ok(Err(page)) => page,
+                _ => Status::unknown(format!("the reply lacks the header {REPLICA_HEADER}")),
+            };
+            return Loss::of(&route, &status);
+        };
+        reporter.report(Event::Opened(replica));
+        loop {
+            let reply = match replies.message().await {
+                Ok(Some(reply)) => reply,
+                // This side never closes, so even OK is a cut stream.
+                Ok(None) => return Loss::of(&route, &Status::unknown("the stream ended early")),
+                Err(status) => return Loss::of(&route, &status),
+            };
+            let mut results = Vec::new();
+            let read = wire::read_results(&reply, |id, outcome| results.push((id, outcome)));
+            reporter.report(Event::Replied(results));
+            if let Err(malformed) = read {
+                return Loss::of(&route, &malformed.into());
+            }
+        }
+    }
+}
+
+fn replica_in(headers: &MetadataMap) -> Option<Replica> {
+    let header = |name: &str| headers.get(name)?.to_str().ok();
+    Some(Replica::new(header(REPLICA_HEADER)?.to_owned(), header(WORKERS_HEADER)?.parse().ok()?))
+}
