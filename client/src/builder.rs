@@ -109,7 +109,7 @@ impl Builder {
         let capacity = match capacity {
             Some(capacity) => capacity,
             None => {
-                let (_, status) = reach(&targets, self.retry_for.unwrap_or_default()).await?;
+                let status = reach(&targets, self.retry_for.unwrap_or_default()).await?;
                 status.limits.unwrap_or_default().into()
             }
         };

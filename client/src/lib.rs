@@ -20,6 +20,8 @@
 //!
 //! Everything runs on the caller's Tokio runtime. The default `cli` feature only adds the command.
 
+#[cfg(feature = "cli")]
+mod analyzer;
 mod builder;
 #[cfg(feature = "cli")]
 mod cli;

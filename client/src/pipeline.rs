@@ -6,11 +6,11 @@
 use std::mem;
 
 use perfectplay_proto::wire::{self, Outcome};
-use perfectplay_solver::{Answer, Method, Position, Refusal, RefusalCode, Shape};
+use perfectplay_solver::{Answer, Method, Position, Refusal, Shape};
 use tokio::sync::{mpsc, oneshot, watch};
 use tokio_util::task::AbortOnDropHandle;
 
-use crate::dispatch::{self, Batch, Outcomes, SolveLinks};
+use crate::dispatch::{self, Batch, Outcomes, SolveLinks, unanswered};
 use crate::net::{Capacity, Cluster};
 
 /// How far the sender may run ahead of the oldest unanswered position.
@@ -198,13 +198,10 @@ impl<T> Receiver<T> {
         let Pending { entries, window_bytes, .. } = self.oldest.take()?;
         self.released.send_modify(|released| *released = released.wrapping_add(window_bytes));
 
-        let lost = || {
-            Err(Refusal::new(RefusalCode::Unsolved, "the client stopped before the answer came"))
-        };
         let mut outcomes = outcomes.into_iter();
         Some(entries.into_iter().map(move |(tag, source)| match source {
             Origin::Nowhere => (tag, None),
-            Origin::Batch => (tag, Some(outcomes.next().flatten().unwrap_or_else(lost))),
+            Origin::Batch => (tag, Some(outcomes.next().flatten().unwrap_or_else(unanswered))),
             Origin::Refused(refusal) => (tag, Some(Err(*refusal))),
         }))
     }

@@ -7,8 +7,8 @@ use std::path::Path;
 use sha2::{Digest, Sha256};
 
 use crate::files::{Draft, Identity, text_of};
-use crate::truth::{Truth, for_each_truth};
-use crate::{File, Finding, JudgeError, Service, Test, Verdict};
+use crate::solving::{Truth, for_each_truth};
+use crate::{File, FileSolver, Finding, JudgeError, Test, Verdict};
 
 /// How many answer files were written, and how many were already there.
 #[derive(Clone, Copy, Debug, Default)]
@@ -22,7 +22,7 @@ pub struct Written {
 /// Writes the missing answers of `tests`, or with `force` all of them. A test that cannot be
 /// answered in full gets no file, and goes to `complain`. `count` is right even after an error.
 pub fn write_answers(
-    service: &dyn Service,
+    solver: &FileSolver,
     tests: &[Test],
     force: bool,
     count: &mut Written,
@@ -42,7 +42,7 @@ pub fn write_answers(
     }
     let all_inputs = tests.iter().filter_map(|test| test.input.identity()).collect();
     let mut writer = Writer { force, inputs: all_inputs, written: HashMap::new() };
-    for_each_truth(service, &inputs, |index, truth| {
+    for_each_truth(solver, &inputs, |index, truth| {
         match truth.map(|truth| writer.write(paths[index], &truth)) {
             Ok(Ok(true)) => count.written += 1,
             Ok(Ok(false)) => count.kept += 1,

@@ -5,7 +5,7 @@ use std::io::{self, BufRead, Read};
 use perfectplay_solver::Game;
 use perfectplay_solver::text::{Dialect, Location, Tokens, shorten};
 
-use crate::truth::Truth;
+use crate::solving::Truth;
 use crate::{File, Finding, Verdict};
 
 /// How much longer than the right token a wrong one is read.

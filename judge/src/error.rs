@@ -14,7 +14,4 @@ pub enum JudgeError {
     /// The machine refuses to start a thread.
     #[error("cannot start a thread (ulimit -u): {0}")]
     NoThreads(io::Error),
-    /// Results cannot be written.
-    #[error("cannot write: {0}")]
-    Output(io::Error),
 }

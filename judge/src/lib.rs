@@ -1,5 +1,5 @@
-//! Test sets, verdicts, scores and reports. It reaches the solver through [`Service`], and knows
-//! no network.
+//! Test sets, verdicts, scores and reports. It reaches the solver through an [`Oracle`], and
+//! knows no network and no game.
 //!
 //! This crate is internal and may change in any release; use it through the `perfectplay` command.
 
@@ -12,12 +12,13 @@ mod files;
 mod finding;
 pub mod generate;
 mod grade;
+mod oracle;
+mod progress;
 pub mod report;
 pub mod run;
 mod score;
-mod service;
+mod solving;
 mod testset;
-mod truth;
 
 pub use answers::{Written, write_answers};
 pub use check::check;
@@ -25,5 +26,7 @@ pub use error::JudgeError;
 pub use files::{File, check_writable, replace_file};
 pub use finding::{Blame, Finding, Verdict};
 pub use grade::{Submission, grade};
-pub use service::{Row, Service, Step};
+pub use oracle::{Oracle, Producer, Queue, StreamItem, Tag};
+pub use progress::{Measure, Progress};
+pub use solving::{FileSolver, LocalOracle, Row, Step};
 pub use testset::{Test, TestSet};

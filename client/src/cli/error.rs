@@ -43,7 +43,6 @@ impl From<JudgeError> for CommandError {
             JudgeError::Interrupted => Self::Interrupted,
             JudgeError::Usage(cause) => Self::Usage(cause),
             JudgeError::NoThreads(_) => Self::Service(error.to_string()),
-            JudgeError::Output(error) => Self::Output(error),
         }
     }
 }

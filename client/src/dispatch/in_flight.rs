@@ -20,6 +20,11 @@ const FAILURES_TO_GIVE_UP: u32 = 6;
 /// One for each position of a batch, once that is answered.
 pub(crate) type Outcomes<A> = Vec<Option<Result<A, Refusal>>>;
 
+/// The outcome of a position whose dispatcher ended first.
+pub(crate) fn unanswered<A>() -> Result<A, Refusal> {
+    Err(Refusal::new(RefusalCode::Unsolved, "the client stopped before the answer came"))
+}
+
 /// Positions with consecutive ids, whose outcomes are handed over together. `A` is an answer.
 pub(crate) struct Batch<A> {
     first_id: u64,

@@ -3,6 +3,8 @@
 //! There is one link to each replica, and all take their work from one queue. Replicas are found by
 //! opening links and seeing who answers, which works alike for addresses and through proxies.
 
+#[cfg(feature = "cli")]
+mod analysis_link;
 mod discovery;
 mod dispatcher;
 #[cfg(test)]
@@ -13,6 +15,8 @@ mod solve_link;
 #[cfg(test)]
 mod tests;
 
+#[cfg(feature = "cli")]
+pub(crate) use self::analysis_link::AnalysisLinks;
 pub(crate) use self::dispatcher::start;
-pub(crate) use self::in_flight::{Batch, Outcomes};
+pub(crate) use self::in_flight::{Batch, Outcomes, unanswered};
 pub(crate) use self::solve_link::SolveLinks;

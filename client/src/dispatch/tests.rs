@@ -121,3 +121,15 @@ async fn a_link_lasts_from_one_job_to_the_next() {
     }
     assert_eq!(replicas.links_opened(), 1);
 }
+
+#[tokio::test(start_paused = true)]
+async fn work_that_needs_one_replica_keeps_a_link_to_only_the_first() {
+    let replicas = FakeReplicas::<false>::new([10, 0, 20].map(opening_in));
+    let (sender, _dispatcher) = start(replicas.clone(), &replicas.cluster(RETRY_FOR));
+    let outcomes = (0..6).map(|id| {
+        let (batch, outcomes) = batch(id..id + 1, false);
+        sender.send(batch).unwrap();
+        outcomes
+    });
+    assert!(join_all(outcomes).await.into_iter().all(|outcome| outcome == Ok(vec![Some(Ok(1))])));
+}

@@ -5,33 +5,33 @@ use std::time::Duration;
 
 use futures_util::stream::FuturesUnordered;
 use futures_util::{FutureExt, StreamExt};
-use perfectplay_proto::v1;
+use perfectplay_proto::v1::GetStatusResponse;
 use tokio::time::Instant;
 
 use super::{Backoff, Route, Target};
 use crate::Error;
 
-/// The first route to answer, and its status. A failed round is tried again for `retry_for`.
+/// The status of the first server to answer. A failed round is tried again for `retry_for`.
 pub(crate) async fn reach(
     targets: &[Target],
     retry_for: Duration,
-) -> Result<(Arc<Route>, v1::GetStatusResponse), Error> {
+) -> Result<GetStatusResponse, Error> {
     let (started, mut backoff) = (Instant::now(), Backoff::default());
-    let ask = |route: Arc<Route>| async move { route.status().await.map(|status| (route, status)) };
     loop {
-        let round = targets.iter().map(|target| {
-            async move { first_success(target.routes().await?.into_iter().map(ask)).await }.boxed()
-        });
-        match first_success(round.collect::<Vec<_>>()).await {
+        let round: Vec<_> = targets.iter().map(|target| status_of(target).boxed()).collect();
+        match first_success(round).await {
             Err(error) if !error.is_final() && started.elapsed() < retry_for => {
-                tokio::time::sleep(
-                    backoff.next_wait().min(retry_for.saturating_sub(started.elapsed())),
-                )
-                .await;
+                let left = retry_for.saturating_sub(started.elapsed());
+                tokio::time::sleep(backoff.next_wait().min(left)).await;
             }
             result => return result,
         }
     }
+}
+
+async fn status_of(target: &Target) -> Result<GetStatusResponse, Error> {
+    let ask = |route: Arc<Route>| async move { route.status().await };
+    first_success(target.routes().await?.into_iter().map(ask)).await
 }
 
 /// If all fail, a refusal of credentials is the error that says the most.

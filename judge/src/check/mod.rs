@@ -9,14 +9,14 @@ pub(crate) use self::strict::write_plain;
 use crate::compare::compare_file;
 use crate::files::Recorder;
 use crate::report::{Report, Sheet};
-use crate::truth::{Truth, for_each_solved_test};
-use crate::{File, Finding, JudgeError, Service, Test, TestSet, Verdict};
+use crate::solving::{Truth, for_each_solved_test};
+use crate::{File, FileSolver, Finding, JudgeError, Test, TestSet, Verdict};
 
 /// Compares each answer file with the truth. `is_strict` adds the contest's limits and format.
-pub fn check(service: &dyn Service, set: TestSet, is_strict: bool) -> Result<Report, JudgeError> {
+pub fn check(solver: &FileSolver, set: TestSet, is_strict: bool) -> Result<Report, JudgeError> {
     let (mut findings, mut strict) = (Vec::new(), is_strict.then(Strict::default));
-    let solved = for_each_solved_test(service, &set.tests, |test, truth| {
-        let finding = truth.map(|truth| check_test(service, test, &truth, strict.as_mut()));
+    let solved = for_each_solved_test(solver, &set.tests, |test, truth| {
+        let finding = truth.map(|truth| check_test(solver, test, &truth, strict.as_mut()));
         findings.push((test.input.name().to_owned(), finding.unwrap_or_else(|fault| fault)));
     });
     let stopped_at = match solved {
@@ -44,19 +44,19 @@ pub fn check(service: &dyn Service, set: TestSet, is_strict: bool) -> Result<Rep
 }
 
 fn check_test(
-    service: &dyn Service,
+    solver: &FileSolver,
     test: &Test,
     truth: &Truth,
     strict: Option<&mut Strict>,
 ) -> Finding {
-    let validated = strict.map(|strict| strict.check_input(service, test, truth));
+    let validated = strict.map(|strict| strict.check_input(solver, test, truth));
     // `--strict` reads the answer a second time, and it may be a pipe.
     let answer = test.answer.as_ref().map(|answer| match validated {
         Some(_) => Recorder::default().record(answer),
         None => answer.clone(),
     });
     let finding = match &answer {
-        Some(answer) => check_answer(service, &test.input, answer, truth),
+        Some(answer) => check_answer(solver, &test.input, answer, truth),
         None => Finding::new(Verdict::Missing, "this input has no answer file")
             .in_file(test.input.name()),
     };
@@ -71,19 +71,19 @@ fn check_test(
 
 /// The verdict on the jury's own answer, with the move that proves it wrong.
 pub(crate) fn check_answer(
-    service: &dyn Service,
+    solver: &FileSolver,
     input: &File,
     answer: &File,
     truth: &Truth,
 ) -> Finding {
     let finding = compare_file(truth, answer);
-    Finding { evidence: finding.case.and_then(|case| best_move(service, input, case)), ..finding }
+    Finding { evidence: finding.case.and_then(|case| best_move(solver, input, case)), ..finding }
 }
 
-fn best_move(service: &dyn Service, input: &File, case: u64) -> Option<String> {
+fn best_move(solver: &FileSolver, input: &File, case: u64) -> Option<String> {
     let (_, position) =
-        input.read(|source| service.reader(source).nth(case as usize - 1)).ok()??.ok()?;
-    let refusal = match service.analyze(&position) {
+        input.read(|source| solver.reader(source).nth(case as usize - 1)).ok()??.ok()?;
+    let refusal = match solver.oracle.analyze(&position) {
         Ok(analysis) => return Some(analysis.evidence()),
         Err(refusal) => refusal,
     };

@@ -8,12 +8,12 @@ use perfectplay_solver::text::{InputError, Location, printable};
 use perfectplay_solver::{Game, PositionRef};
 use sha2::{Digest, Sha256};
 
-use crate::truth::Truth;
-use crate::{File, Finding, Service, Test, Verdict};
+use crate::solving::Truth;
+use crate::{File, FileSolver, Finding, Test, Verdict};
 
 /// Writes a valid input again in the contest's exact format. `inspect` may object to a position.
 pub(crate) fn write_plain<E: From<io::Error> + From<InputError>>(
-    service: &dyn Service,
+    solver: &FileSolver,
     input: &File,
     truth: &Truth,
     out: &mut impl Write,
@@ -21,7 +21,7 @@ pub(crate) fn write_plain<E: From<io::Error> + From<InputError>>(
 ) -> Result<(), E> {
     truth.game.write_header(out, truth.cases)?;
     input.read(|source| {
-        for item in service.reader(source) {
+        for item in solver.reader(source) {
             let (location, position) = item?;
             inspect(location, PositionRef::of(&position))?;
             PositionRef::of(&position).write(out)?;
@@ -69,7 +69,7 @@ impl Strict {
     /// Holds a valid input to the contest's rules.
     pub(crate) fn check_input(
         &mut self,
-        service: &dyn Service,
+        solver: &FileSolver,
         test: &Test,
         truth: &Truth,
     ) -> Result<(), InputError> {
@@ -85,7 +85,7 @@ impl Strict {
         // The contest's limits keep this below 8 MB.
         let mut plain = Vec::new();
         let mut is_first = true;
-        write_plain(service, input, truth, &mut plain, |location, position| {
+        write_plain(solver, input, truth, &mut plain, |location, position| {
             if most_cases.is_none() && !std::mem::take(&mut is_first) {
                 return Err(InputError::invalid(
                     location,

@@ -9,14 +9,14 @@ pub use self::reply::{CheckerReply, FAILURE, Ruling};
 use crate::check::check_answer;
 use crate::compare::compare_file;
 use crate::files::Recorder;
-use crate::truth::{Truth, for_each_solved_test};
-use crate::{File, Finding, JudgeError, Service, Test, Verdict};
+use crate::solving::{Truth, for_each_solved_test};
+use crate::{File, FileSolver, Finding, JudgeError, Test, Verdict};
 
 /// Judges one output against the truth. A jury's answer that is wrong is a failure.
-pub fn rule(service: &dyn Service, call: &CheckerCall) -> Result<Ruling, JudgeError> {
+pub fn rule(solver: &FileSolver, call: &CheckerCall) -> Result<Ruling, JudgeError> {
     let mut ruling = None;
-    for_each_solved_test(service, &[Test::alone(File::at(&call.input), None)], |test, truth| {
-        ruling = Some(match truth.and_then(|truth| judge(service, call, &test.input, &truth)) {
+    for_each_solved_test(solver, &[Test::alone(File::at(&call.input), None)], |test, truth| {
+        ruling = Some(match truth.and_then(|truth| judge(solver, call, &test.input, &truth)) {
             Ok(ruling) => ruling,
             Err(fault) if fault.verdict.is_the_jurys() => {
                 Ruling::Failed(format!("the jury's fault: {fault}"))
@@ -28,7 +28,7 @@ pub fn rule(service: &dyn Service, call: &CheckerCall) -> Result<Ruling, JudgeEr
 }
 
 fn judge(
-    service: &dyn Service,
+    solver: &FileSolver,
     call: &CheckerCall,
     input: &File,
     truth: &Truth,
@@ -37,7 +37,7 @@ fn judge(
         let file = File::at(path);
         if call.flags.are_default() { file } else { Recorder::default().record(&file) }
     });
-    let jury = check_answer(service, input, &answer, truth);
+    let jury = check_answer(solver, input, &answer, truth);
     if jury.verdict != Verdict::Ok {
         return Err(jury);
     }

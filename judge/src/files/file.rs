@@ -28,7 +28,6 @@ pub(super) enum Source {
     Disk(PathBuf),
     Zip(Member),
     Stdin,
-    Memory(Arc<[u8]>),
 }
 
 impl File {
@@ -42,11 +41,6 @@ impl File {
             return Self::new("<stdin>".to_owned(), Source::Stdin);
         }
         Self::new(text_of(path), Source::Disk(path.to_owned()))
-    }
-
-    /// A file that is not on disk yet.
-    pub(crate) fn in_memory(name: String, content: &[u8]) -> Self {
-        Self::new(name, Source::Memory(content.into()))
     }
 
     /// Makes it an error for gzip to expand the file past `max_size` bytes.
@@ -71,7 +65,6 @@ impl File {
     pub fn size(&self) -> Option<u64> {
         match &self.source {
             Source::Zip(member) => Some(member.size()),
-            Source::Memory(content) => Some(content.len() as u64),
             _ => self.metadata().filter(fs::Metadata::is_file).map(|metadata| metadata.len()),
         }
     }
@@ -104,14 +97,13 @@ impl File {
             Source::Disk(path) => Ok(unpack(&mut fs::File::open(path)?)),
             Source::Zip(member) => member.read(unpack),
             Source::Stdin => Ok(unpack(&mut io::stdin().lock())),
-            Source::Memory(content) => Ok(unpack(&mut &content[..])),
         }
     }
 
     fn metadata(&self) -> Option<fs::Metadata> {
         match &self.source {
             Source::Disk(path) => fs::metadata(path).ok(),
-            Source::Zip(_) | Source::Memory(_) => None,
+            Source::Zip(_) => None,
             Source::Stdin => fs::metadata("/dev/stdin").ok(),
         }
     }

@@ -2,51 +2,50 @@
 
 mod save;
 
-use std::io::{self};
+use std::io;
 use std::path::Path;
 
-use perfectplay_solver::problem::DrawnTest;
-use perfectplay_solver::{Game, Position, PositionRef};
+use perfectplay_solver::{Game, Position, PositionRef, append_answer};
 
 use crate::files::text_of;
-use crate::truth::for_each_truth;
-use crate::{File, Finding, JudgeError, Service};
+use crate::{Finding, JudgeError, Oracle};
 
 /// Writes a test set with its answers under `folder`, and returns how many tests it has. Files that
 /// are already there must be the same, unless `force`. If a test cannot be solved, nothing is
 /// written and the inner result has the fault.
 pub fn generate(
-    service: &dyn Service,
+    oracle: &dyn Oracle,
     game: Game,
     seed: u64,
     folder: &Path,
     force: bool,
 ) -> Result<Result<usize, Finding>, JudgeError> {
-    let drawn = match game.draw_tests(seed, &|position| service.analyze(position)) {
+    let drawn = match game.draw_tests(seed, &|position| oracle.analyze(position)) {
         Ok(drawn) => drawn,
-        Err(_) if service.is_interrupted() => return Err(JudgeError::Interrupted),
+        Err(_) if oracle.is_interrupted() => return Err(JudgeError::Interrupted),
         Err(refusal) => return Ok(Err(Finding::of_refusal(&refusal))),
     };
-    let (mut tests, mut inputs) = (Vec::new(), Vec::new());
-    for (number, DrawnTest { folder: group, kind, positions }) in (1..).zip(&drawn) {
-        let text = input_text(game, positions).expect("memory takes any write");
-        let path = folder.join("data").join(group).join(format!("{number:02}-{kind}.in"));
-        inputs.push(File::in_memory(text_of(&path), &text));
-        let answer = (path.with_extension("ans"), Vec::new());
-        tests.push([(path, text), answer]);
-    }
+    let positions: Vec<Position> = drawn.iter().flat_map(|test| test.positions.clone()).collect();
+    let mut outcomes = oracle.solve(&positions)?.into_iter();
 
-    let mut first_fault = None;
-    for_each_truth(service, &inputs, |index, truth| {
-        let [_, (_, answer)] = &mut tests[index];
-        let unreadable = |error: io::Error| Finding::of_input(error.into(), inputs[index].name());
-        let read = truth.and_then(|truth| truth.text().read_to_end(answer).map_err(unreadable));
-        first_fault = first_fault.take().or(read.err());
-    })?;
-    match first_fault {
-        Some(fault) => Ok(Err(fault)),
-        None => save::save(&tests, force).map(|()| Ok(tests.len())),
+    let mut files = Vec::new();
+    for (number, test) in (1..).zip(&drawn) {
+        let name = format!("{number:02}-{}.in", test.kind);
+        let path = folder.join("data").join(&test.folder).join(name);
+        let mut answers = Vec::new();
+        for outcome in outcomes.by_ref().take(test.positions.len()) {
+            match outcome {
+                Ok(answer) => append_answer(&mut answers, &answer),
+                Err(refusal) => {
+                    return Ok(Err(Finding::of_refusal(&refusal).in_file(&text_of(path))));
+                }
+            }
+        }
+        let input = input_text(game, &test.positions).expect("memory takes any write");
+        files.push([(path.clone(), input), (path.with_extension("ans"), answers)]);
     }
+    save::save(&files, force)?;
+    Ok(Ok(files.len()))
 }
 
 fn input_text(game: Game, positions: &[Position]) -> io::Result<Vec<u8>> {

@@ -13,11 +13,12 @@ use self::submission::Work;
 use crate::check::{check_answer, write_plain};
 use crate::compare::compare_file;
 use crate::files::{Kept, Spool};
+use crate::progress::Stage;
 use crate::report::{Graded, Report, Sheet};
 use crate::run::Runner;
 use crate::score::Score;
-use crate::truth::{Truth, for_each_solved_test};
-use crate::{File, Finding, JudgeError, Service, TestSet, Verdict};
+use crate::solving::{Truth, for_each_solved_test};
+use crate::{File, FileSolver, Finding, JudgeError, TestSet, Verdict};
 
 /// A test once the solver has seen it.
 struct Prepared {
@@ -30,22 +31,21 @@ struct Prepared {
     plain_input: Option<Result<Kept, Finding>>,
 }
 
-/// Judges every submission on every test. `progress` hears how many of how many are done.
+/// Judges every submission on every test.
 pub fn grade(
-    service: &dyn Service,
+    solver: &FileSolver,
     set: TestSet,
     submissions: &[Submission],
     runner: &Runner,
-    progress: &dyn Fn(usize, usize),
 ) -> Result<Report, JudgeError> {
     let mut warnings = set.warnings();
     warnings.extend(set.unused_points());
     let has_programs =
         submissions.iter().any(|submission| matches!(submission.work, Work::Program(_)));
-    let (prepared, faults) = prepare(service, &set, has_programs)?;
+    let (prepared, faults) = prepare(solver, &set, has_programs)?;
     let subtasks = subtasks_of(&set, &prepared)?;
 
-    let judging = Judging { service, tests: &prepared, submissions, runner, progress };
+    let judging = Judging { solver, tests: &prepared, submissions, runner };
     let findings = judging.judge_all(&mut warnings)?;
     let judged = findings.len() / submissions.len().max(1);
 
@@ -73,23 +73,23 @@ pub fn grade(
 
 /// Solves the tests, and returns them with the faults of the set.
 fn prepare(
-    service: &dyn Service,
+    solver: &FileSolver,
     set: &TestSet,
     has_programs: bool,
 ) -> Result<(Vec<Prepared>, Vec<Finding>), JudgeError> {
     let (mut prepared, mut faults, mut spool) = (Vec::new(), set.faults.clone(), Spool::default());
-    for_each_solved_test(service, &set.tests, |test, truth| match truth {
+    for_each_solved_test(solver, &set.tests, |test, truth| match truth {
         Ok(truth) => {
             if let Some(answer) = &test.answer {
-                faults.push(check_answer(service, &test.input, answer, &truth));
+                faults.push(check_answer(solver, &test.input, answer, &truth));
             }
             let plain_input =
-                has_programs.then(|| keep_plain(service, &test.input, &truth, &mut spool));
+                has_programs.then(|| keep_plain(solver, &test.input, &truth, &mut spool));
             let (game, subtasks) = (Some(truth.game), truth.subtasks);
             prepared.push(Prepared { game, subtasks, truth: Ok(truth), plain_input });
         }
         Err(fault) => {
-            let test = without_truth(service, &test.input, fault);
+            let test = without_truth(solver, &test.input, fault);
             faults.extend(test.truth.as_ref().err().cloned());
             prepared.push(test);
         }
@@ -99,22 +99,22 @@ fn prepare(
 }
 
 fn keep_plain(
-    service: &dyn Service,
+    solver: &FileSolver,
     input: &File,
     truth: &Truth,
     spool: &mut Spool,
 ) -> Result<Kept, Finding> {
-    let written = write_plain::<InputError>(service, input, truth, spool, |_, _| Ok(()));
+    let written = write_plain::<InputError>(solver, input, truth, spool, |_, _| Ok(()));
     let kept = spool.finish().map_err(InputError::from);
     written.and(kept).map_err(|error| Finding::new(Verdict::GraderError, error.message))
 }
 
 /// Reads a test that has no answer again, with no limits, to see which subtasks it would count in.
-fn without_truth(service: &dyn Service, input: &File, mut fault: Finding) -> Prepared {
+fn without_truth(solver: &FileSolver, input: &File, mut fault: Finding) -> Prepared {
     let (mut game, mut subtasks) = (None, Subtasks::ALL);
     // What cannot be read may belong to any subtask.
     let _ = input.read(|source| {
-        for item in Reader::new(source, service.game(), Limits::NONE, Method::Direct) {
+        for item in Reader::new(source, solver.game, Limits::NONE, Method::Direct) {
             match item {
                 Ok((_, position)) => {
                     let position = PositionRef::of(&position);
@@ -150,11 +150,10 @@ fn subtasks_of(set: &TestSet, prepared: &[Prepared]) -> Result<Vec<Subtask>, Jud
 
 /// Every submission on every test, as tasks that are numbered test by test.
 struct Judging<'a> {
-    service: &'a dyn Service,
+    solver: &'a FileSolver<'a>,
     tests: &'a [Prepared],
     submissions: &'a [Submission],
     runner: &'a Runner,
-    progress: &'a dyn Fn(usize, usize),
 }
 
 impl Judging<'_> {
@@ -182,14 +181,16 @@ impl Judging<'_> {
         work: impl Fn(usize) -> Option<Finding> + Sync,
     ) -> Result<Vec<Finding>, JudgeError> {
         let may_go_on = |done: usize| {
-            (self.progress)(done, tasks);
-            let is_interrupted = self.service.is_interrupted();
+            self.solver.progress.set(Stage::Grading { done, total: tasks });
+            let is_interrupted = self.solver.oracle.is_interrupted();
             if is_interrupted {
                 self.runner.stop();
             }
             !is_interrupted
         };
-        in_parallel(tasks, threads, work, may_go_on).map_err(JudgeError::NoThreads)
+        let findings = in_parallel(tasks, threads, work, may_go_on);
+        self.solver.progress.set(Stage::Idle);
+        findings.map_err(JudgeError::NoThreads)
     }
 }
 

@@ -18,7 +18,7 @@ use super::protocol::{Ending, RunRequest, RunResult};
 use super::{Program, RunSettings};
 use crate::compare::compare;
 use crate::files::{Kept, text_of};
-use crate::truth::Truth;
+use crate::solving::Truth;
 use crate::{Finding, Verdict};
 
 /// A sign that parallel runs have changed each other's verdicts.

@@ -5,7 +5,7 @@ use std::num::NonZero;
 use std::path::PathBuf;
 
 use clap::Args;
-use perfectplay_judge::{File, Service};
+use perfectplay_judge::{File, Oracle};
 use perfectplay_solver::text::{InputError, printable};
 
 use crate::cli::flags::{RowOutput, Solving};
@@ -31,14 +31,14 @@ pub(crate) struct Analyze {
 
 pub(super) fn analyze(args: Analyze) -> Result<Exit, CommandError> {
     let (file, session) = (File::at(&args.file), Session::start(&args.solving)?);
-    session.exit_on_interrupt();
+    session.oracle.exit_on_interrupt();
     let out = args.output.destination(&args.solving.connection, std::iter::once(&file))?;
     let (mut out, mut printer) =
         (BufWriter::new(out.into_stream()), Printer::new(args.output.format));
     let (mut errors, wanted) = (Errors::default(), args.case.map(u64::from));
 
     let read = file.read(|source| {
-        let (mut reader, mut case, mut last_error) = (session.reader(source), 0, None);
+        let (mut reader, mut case, mut last_error) = (session.solver().reader(source), 0, None);
         while wanted != Some(case) {
             let Some(item) = reader.next() else { break };
             case += 1;
@@ -48,6 +48,7 @@ pub(super) fn analyze(args: Analyze) -> Result<Exit, CommandError> {
             }
             let outcome = item.and_then(|(location, position)| {
                 session
+                    .oracle
                     .analyze(&position)
                     .map_err(|refusal| InputError::refused(location, &refusal))
             });

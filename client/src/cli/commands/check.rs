@@ -38,10 +38,7 @@ pub(super) fn check(args: Check) -> Result<Exit, CommandError> {
         return Ok(Exit::BadInput);
     }
     let session = Session::start_carefully(&args.solving)?;
-    publish(
-        &judge::check(&session, set, args.strict)?,
-        out,
-        args.output.format,
-        args.output.verbose,
-    )
+    let report = judge::check(&session.solver(), set, args.strict)?;
+    drop(session);
+    publish(&report, out, args.output.format, args.output.verbose)
 }

@@ -7,11 +7,12 @@ use std::path::PathBuf;
 use clap::Args;
 use clap::builder::{OsStringValueParser, TypedValueParser};
 use perfectplay_judge::checker::{self, CheckerCall, CheckerReply, FAILURE, Protocol, Ruling};
+use perfectplay_judge::{FileSolver, LocalOracle, Progress};
 
 use crate::cli::CommandError;
 use crate::cli::flags::{Solving, values};
 use crate::cli::output::remark;
-use crate::cli::session::{Session, SingleThread};
+use crate::cli::session::Session;
 
 #[derive(Args)]
 pub(crate) struct Checker {
@@ -41,8 +42,14 @@ pub(super) fn checker(args: Checker) -> u8 {
 
 fn rule(solving: &Solving, call: &CheckerCall) -> Result<Ruling, CommandError> {
     let ruling = match solving.connection.embedded() {
-        Some(config) => checker::rule(&SingleThread::new(&config, solving), call),
-        None => checker::rule(&Session::start_carefully(solving)?, call),
+        Some(config) => {
+            let oracle = &LocalOracle::new(config.limits, config.table_memory, solving.method);
+            checker::rule(
+                &FileSolver { oracle, game: solving.game, progress: &Progress::default() },
+                call,
+            )
+        }
+        None => checker::rule(&Session::start_carefully(solving)?.solver(), call),
     };
     Ok(ruling?)
 }

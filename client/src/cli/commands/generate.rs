@@ -29,7 +29,7 @@ pub(crate) struct Generate {
 pub(super) fn generate(args: Generate) -> Result<Exit, CommandError> {
     let game = args.solving.game.expect("clap requires --game here");
     let session = Session::start_carefully(&args.solving)?;
-    match judge::generate::generate(&session, game, args.seed, &args.output, args.force)? {
+    match judge::generate::generate(&session.oracle, game, args.seed, &args.output, args.force)? {
         Ok(tests) => {
             remark(format_args!("{tests} tests written, each with its answer"));
             Ok(Exit::Ok)

@@ -1,19 +1,16 @@
 //! `grade`: scores submissions on a test set.
 
-use std::cell::OnceCell;
 use std::num::NonZero;
 use std::path::PathBuf;
-use std::sync::Arc;
 use std::thread;
 use std::time::Duration;
 
 use clap::{ArgGroup, Args};
-use parking_lot::Mutex;
 use perfectplay_judge::run::{RunSettings, Runner};
 use perfectplay_judge::{self as judge, Submission, TestSet};
 
 use crate::cli::flags::{ReportOutput, Solving, Zips, values};
-use crate::cli::output::{Measure, ProgressDisplay, complain, publish, warn};
+use crate::cli::output::{complain, publish, warn};
 use crate::cli::session::Session;
 use crate::cli::{CommandError, Exit};
 
@@ -72,13 +69,7 @@ pub(super) fn grade(args: Grade) -> Result<Exit, CommandError> {
     let sources = set.files().chain(submissions.iter().flat_map(Submission::files));
     let out = args.output.destination(&args.solving.connection, sources)?;
     let session = Session::start_carefully(&args.solving)?;
-
-    let (counts, bar) = (Arc::new(Mutex::new(None)), OnceCell::new());
-    let report = judge::grade(&session, set, &submissions, &runner, &|done, total| {
-        *counts.lock() = Some(Measure { done: done as u64, total: Some(total as u64) });
-        let shown = Arc::clone(&counts);
-        bar.get_or_init(|| ProgressDisplay::start("runs", move || *shown.lock()));
-    })?;
-    drop(bar);
+    let report = judge::grade(&session.solver(), set, &submissions, &runner)?;
+    drop(session);
     publish(&report, out, args.output.format, args.output.verbose)
 }

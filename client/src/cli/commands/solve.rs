@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use perfectplay_judge::{File, Service, Step, Test, TestSet, Written, write_answers};
+use perfectplay_judge::{File, Step, Test, TestSet, Written, write_answers};
 use perfectplay_solver::text::printable;
 
 use crate::cli::flags::{RowOutput, Solving, Zips};
@@ -45,7 +45,7 @@ pub(super) fn solve(args: Solve) -> Result<Exit, CommandError> {
     let mut rows = Rows::new(out.into_stream(), args.output.format, !set.is_single_file);
     let inputs: Vec<File> = set.tests.into_iter().map(|test| test.input).collect();
     let (mut file, mut case) = (0, 0);
-    let solved = session.solve(inputs.clone(), &mut |step| match step {
+    let mut write = |step: Step| match step {
         Step::Row(row) => {
             if case == 0 {
                 rows.begin_file(inputs[file].name());
@@ -64,8 +64,9 @@ pub(super) fn solve(args: Solve) -> Result<Exit, CommandError> {
             Ok(())
         }
         Step::Pause => rows.flush(),
-    });
-    let solved = solved.map_err(CommandError::from);
+    };
+    let solved =
+        session.solver().solve(inputs.clone(), |step| write(step).map_err(CommandError::Output));
     errors.end_run();
     if let (Err(CommandError::Interrupted), Some(input)) = (&solved, inputs.get(file)) {
         remark(format_args!(
@@ -80,8 +81,9 @@ pub(super) fn solve(args: Solve) -> Result<Exit, CommandError> {
 
 fn save_answers(session: &Session, tests: &[Test], force: bool) -> Result<Exit, CommandError> {
     let (mut count, mut errors) = (Written::default(), Errors::default());
-    let result =
-        write_answers(session, tests, force, &mut count, &mut |fault| errors.of_finding(&fault));
+    let result = write_answers(&session.solver(), tests, force, &mut count, &mut |fault| {
+        errors.of_finding(&fault)
+    });
     let hint = if count.kept > 0 && !force { " (--force replaces them)" } else { "" };
     remark(format_args!("answer files: {} written, {} kept{hint}", count.written, count.kept));
     result?;

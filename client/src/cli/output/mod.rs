@@ -19,7 +19,7 @@ pub(crate) use self::errors::{Errors, is_from_an_input};
 pub(crate) use self::format::{Format, RecordFormat, ReportFormat};
 pub(crate) use self::messages::{complain, remark, start_logging, warn};
 pub(crate) use self::printer::{Printable, Printer};
-pub(crate) use self::progress::{Measure, ProgressDisplay};
+pub(crate) use self::progress::ProgressDisplay;
 pub(crate) use self::records::{Record, RecordWriter};
 pub(crate) use self::report::publish;
 pub(crate) use self::rows::Rows;

@@ -1,12 +1,14 @@
 //! The progress bar, which shows only on a terminal and only once the work has proved long.
 
 use std::io::{self, IsTerminal};
+use std::sync::Arc;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
 use parking_lot::Mutex;
+use perfectplay_judge::{Measure, Progress};
 
 const DELAY: Duration = Duration::from_millis(700);
 const REDRAW: Duration = Duration::from_millis(100);
@@ -21,43 +23,40 @@ pub(crate) fn hide_while<T>(write: impl FnOnce() -> T) -> T {
     }
 }
 
-#[derive(Clone, Copy)]
-pub(crate) struct Measure {
-    pub(crate) done: u64,
-    pub(crate) total: Option<u64>,
-}
-
 /// Removes the bar on drop.
 pub(crate) struct ProgressDisplay(Option<(mpsc::Sender<()>, JoinHandle<()>)>);
 
 impl ProgressDisplay {
-    /// `measure` gives nothing while no work is outstanding.
-    pub(crate) fn start(
-        unit: &'static str,
-        measure: impl Fn() -> Option<Measure> + Send + 'static,
-    ) -> Self {
+    pub(crate) fn start(progress: Arc<Progress>) -> Self {
         if !io::stderr().is_terminal() {
             return Self(None);
         }
         let (stop, stopped) = mpsc::channel();
         let draw = move || {
-            let mut busy_for = Duration::ZERO;
+            let (mut unit, mut busy_for) = (None, Duration::ZERO);
             while stopped.recv_timeout(REDRAW) == Err(RecvTimeoutError::Timeout) {
-                let counts = measure();
-                busy_for = counts.map_or(Duration::ZERO, |_| busy_for + REDRAW);
-                show(counts.filter(|_| busy_for >= DELAY), unit);
+                let measure = progress.measure();
+                let new_unit = measure.map(|measure| measure.unit);
+                if new_unit != unit {
+                    (unit, busy_for) = (new_unit, Duration::ZERO);
+                }
+                busy_for += REDRAW;
+                show(if busy_for >= DELAY { measure } else { None });
             }
-            show(None, unit);
+            show(None);
         };
         // The work matters more than its bar.
         Self(thread::Builder::new().spawn(draw).ok().map(|thread| (stop, thread)))
     }
 }
 
-fn show(counts: Option<Measure>, unit: &'static str) {
+fn show(measure: Option<Measure>) {
     let mut shown = SHOWN.lock();
-    let Some(Measure { done, total }) = counts else {
-        return shown.take().iter().for_each(ProgressBar::finish_and_clear);
+    let Some(Measure { unit, done, total }) = measure else {
+        if let Some(bar) = shown.take() {
+            bar.finish_and_clear();
+        }
+        return;
     };
     let template = match total {
         None => "{spinner} {human_pos} {msg}",

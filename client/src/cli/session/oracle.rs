@@ -1,194 +1,150 @@
-//! A client for commands, which block: the judge's way to the solver.
+//! The service, embedded or remote, as an oracle whose calls block.
 
 use std::cell::RefCell;
-use std::io::{self, Read};
-use std::sync::Arc;
-use std::sync::atomic::Ordering::Relaxed;
-use std::time::Duration;
-use std::{panic, thread};
+use std::ops::ControlFlow;
+use std::{panic, process, thread};
 
 use futures_util::FutureExt;
-use perfectplay_judge::run::check_threads;
-use perfectplay_judge::{File, JudgeError, Row, Service, Step};
-use perfectplay_proto::{ANALYZE, wire};
-use perfectplay_solver::text::InputError;
-use perfectplay_solver::{Analysis, Game, Position, Reader, Refusal, RefusalCode, Shape};
+use perfectplay_judge::{JudgeError, Oracle, Producer, Queue, StreamItem, Tag};
+use perfectplay_proto::wire::Outcome;
+use perfectplay_solver::{Analysis, Limits, Method, Position, Refusal, RefusalCode};
 use tokio::runtime::Handle;
 use tokio_util::sync::CancellationToken;
-use tracing::level_filters::LevelFilter;
 
-use super::feed::{Feed, Meter, Reading, Tag};
 use super::interrupt;
-use super::runtime::start_runtime;
-use crate::cli::CommandError;
-use crate::cli::flags::Solving;
-use crate::cli::output::{ProgressDisplay, start_logging};
-use crate::net::{Route, reach};
-use crate::{Client, Error, pipeline};
+use crate::analyzer::Analyzer;
+use crate::net::Cluster;
+use crate::pipeline::{self, Receiver, Sender};
 
-/// No analysis takes this long, even behind a queue of long jobs.
-const ANALYSIS_TIME: Duration = Duration::from_secs(300);
-const ANALYSIS_ATTEMPTS: usize = 6;
-
-pub(crate) struct Session {
+pub(crate) struct ServiceOracle {
     runtime: Handle,
-    client: Client,
-    reading: Reading,
-    interrupt: CancellationToken,
-    /// The route that analyses go by, or why there is none.
-    analyst: RefCell<Option<Result<Arc<Route>, Error>>>,
+    cluster: Cluster,
+    interrupted: CancellationToken,
+    /// Each starts at its first use, and then keeps its links.
+    pipeline: RefCell<Option<(Sender<()>, Receiver<()>)>>,
+    analyzer: RefCell<Option<Analyzer>>,
 }
 
-impl Session {
-    pub(crate) fn start(solving: &Solving) -> Result<Self, CommandError> {
-        // Unasked, a client has nothing to log, and its start is most of a small job.
-        if std::env::var_os("RUST_LOG").is_some() {
-            start_logging(LevelFilter::WARN, false);
-        }
-        let builder = solving.connection.builder()?.method(solving.method);
-        let runtime =
-            start_runtime(1, builder.embedded.as_ref().map_or(0, |config| config.workers))?;
-        let interrupt = CancellationToken::new();
-        let client = runtime.block_on(async {
-            interrupt::watch(interrupt.clone()).map_err(CommandError::cannot_start)?;
-            interrupt
-                .run_until_cancelled(builder.connect())
-                .await
-                .ok_or(CommandError::Interrupted)?
-                .map_err(CommandError::from)
-        })?;
-        let reading = Reading {
-            game: solving.game,
-            limits: client.cluster.capacity.limits,
-            method: solving.method,
-        };
-        Ok(Self { runtime, client, reading, interrupt, analyst: RefCell::default() })
-    }
-
-    /// Tokio panics or hangs if it cannot start a thread, so this first makes sure of those that a
-    /// job needs. That adds a tenth to the time of a small `solve`, which therefore goes without.
-    pub(crate) fn start_carefully(solving: &Solving) -> Result<Self, CommandError> {
-        // One for I/O, one to read the inputs and one worker.
-        check_threads(3).map_err(JudgeError::NoThreads)?;
-        Self::start(solving)
+impl ServiceOracle {
+    pub(super) fn new(runtime: Handle, cluster: Cluster, interrupted: CancellationToken) -> Self {
+        Self { runtime, cluster, interrupted, pipeline: None.into(), analyzer: None.into() }
     }
 
     /// For commands that block on a read with nothing unsaved, Ctrl-C can end the process at once.
     pub(crate) fn exit_on_interrupt(&self) {
-        let interrupted = self.interrupt.clone().cancelled_owned();
-        self.runtime
-            .spawn(interrupted.map(|()| std::process::exit(interrupt::exit_status().into())));
+        let interrupted = self.interrupted.clone().cancelled_owned();
+        self.runtime.spawn(interrupted.map(|()| process::exit(interrupt::exit_status().into())));
     }
 
+    /// Once it has been interrupted it always fails, so no later call sees half-done work.
     fn wait<T>(&self, work: impl Future<Output = T>) -> Result<T, JudgeError> {
-        self.runtime
-            .block_on(self.interrupt.run_until_cancelled(work))
-            .ok_or(JudgeError::Interrupted)
+        let done = self.runtime.block_on(self.interrupted.run_until_cancelled(work));
+        done.ok_or(JudgeError::Interrupted)
     }
 
-    async fn call_analyze(
-        &self,
-        request: bytes::Bytes,
-        position: &Position,
-    ) -> Result<Result<Analysis, Refusal>, Error> {
-        let mut attempts = 0;
-        loop {
-            let known = self.analyst.take();
-            let route = match known {
-                Some(route) => route,
-                None => reach(&self.client.cluster.targets, self.client.cluster.retry_for)
-                    .await
-                    .map(|(route, _)| route),
-            };
-            let route = self.analyst.borrow_mut().insert(route).clone()?;
-            attempts += 1;
-            match route.unary(ANALYZE, request.clone(), ANALYSIS_TIME).await {
-                Ok(reply) => {
-                    return wire::read_analysis(&reply, position)
-                        .map_err(|malformed| route.failed(&malformed.into()));
-                }
-                Err(error) if error.is_final() || attempts == ANALYSIS_ATTEMPTS => {
-                    return Err(error);
-                }
-                Err(_) => drop(self.analyst.take()),
-            }
-        }
+    fn open_pipeline<T>(&self) -> (Sender<T>, Receiver<T>) {
+        let _context = self.runtime.enter();
+        pipeline::open(&self.cluster)
     }
 }
 
-impl Service for Session {
-    fn solve(
-        &self,
-        inputs: Vec<File>,
-        visit: &mut dyn FnMut(Step) -> io::Result<()>,
-    ) -> Result<(), JudgeError> {
-        let (sender, mut receiver) =
-            self.runtime.block_on(async { pipeline::open(&self.client.cluster) });
-        let meter = Arc::new(Meter::default());
-        let (reading, runtime, feed_meter, bar_meter) =
-            (self.reading, self.runtime.clone(), Arc::clone(&meter), Arc::clone(&meter));
-        // It is not joined on the way out, since it may be waiting on a terminal.
-        let feeder = thread::Builder::new()
-            .spawn(move || {
-                Feed { sender: sender.into(), reading, meter: &feed_meter, runtime }.run(&inputs)
-            })
-            .map_err(JudgeError::NoThreads)?;
-        let _progress = ProgressDisplay::start("positions", move || bar_meter.measure());
+impl Oracle for ServiceOracle {
+    fn solve(&self, positions: &[Position]) -> Result<Vec<Outcome>, JudgeError> {
+        let mut pipeline = self.pipeline.borrow_mut();
+        let (sender, receiver) = pipeline.get_or_insert_with(|| self.open_pipeline());
+        let send = async {
+            for position in positions {
+                sender.send((), position);
+                sender.has_room().await;
+            }
+            sender.flush();
+        };
+        let receive = async {
+            let mut outcomes = Vec::with_capacity(positions.len());
+            while outcomes.len() < positions.len() {
+                let chunk = receiver.next().await.expect("the sender is kept beside it");
+                outcomes.extend(chunk.filter_map(|((), outcome)| outcome));
+            }
+            outcomes
+        };
+        Ok(self.wait(async { tokio::join!(send, receive) })?.1)
+    }
 
-        let mut rows = 0;
+    /// It has a pipeline of its own, so that leaving early cancels the work, and so that no stream
+    /// stays open while a long grading goes on.
+    fn solve_stream(
+        &self,
+        produce: Producer,
+        consume: &mut dyn FnMut(StreamItem) -> ControlFlow<()>,
+    ) -> Result<(), JudgeError> {
+        let (sender, mut receiver) = self.open_pipeline();
+        let mut queue = BlockingSender { sender, runtime: self.runtime.clone() };
+        // It is not joined on an early way out, since it may be waiting on a terminal.
+        let producer = thread::Builder::new().spawn(move || produce(&mut queue));
+        let producer = producer.map_err(JudgeError::NoThreads)?;
         loop {
             let ready = if self.is_interrupted() { None } else { receiver.next().now_or_never() };
             let chunk = match ready {
                 Some(chunk) => chunk,
-                None => {
-                    visit(Step::Pause).map_err(JudgeError::Output)?;
-                    self.wait(receiver.next())?
-                }
+                None if consume(StreamItem::Pause).is_break() => return Ok(()),
+                None => self.wait(receiver.next())?,
             };
             let Some(chunk) = chunk else { break };
             for (tag, outcome) in chunk {
-                rows += u64::from(!matches!(tag, Tag::EndOfFile));
-                visit(match (tag, outcome) {
-                    (Tag::Position(location, game, subtasks), Some(outcome)) => {
-                        let outcome = outcome
-                            .map(|answer| (subtasks, answer))
-                            .map_err(|refusal| InputError::refused(location, &refusal));
-                        Step::Row(Row { game: Some(game), outcome })
-                    }
-                    (Tag::Error(game, error), _) => Step::Row(Row { game, outcome: Err(*error) }),
-                    _ => Step::EndOfFile,
-                })
-                .map_err(JudgeError::Output)?;
+                if consume(StreamItem::Tagged(tag, outcome)).is_break() {
+                    return Ok(());
+                }
             }
-            meter.done_rows.store(rows, Relaxed);
         }
-        // If the reader died, the input only seemed to end.
-        feeder.join().unwrap_or_else(|payload| panic::resume_unwind(payload));
-        visit(Step::Pause).map_err(JudgeError::Output)
+        // If the producer died, the stream only seemed to end.
+        producer.join().unwrap_or_else(|payload| panic::resume_unwind(payload));
+        Ok(())
     }
 
     fn analyze(&self, position: &Position) -> Result<Analysis, Refusal> {
-        Shape::of(position).admit_analysis(&self.reading.limits, self.client.cluster.method)?;
-        let mut request = Vec::new();
-        wire::write_position(&mut request, 0, position);
-        wire::write_method(&mut request, self.client.cluster.method);
-        self.client.cluster.capacity.admit(request.len())?;
-        let unsolved = |cause: String| Refusal::new(RefusalCode::Unsolved, cause);
-        let outcome = self
-            .wait(self.call_analyze(request.into(), position))
-            .map_err(|error| unsolved(error.to_string()))?;
-        outcome.map_err(|error| unsolved(error.to_string()))?
+        let mut analyzer = self.analyzer.borrow_mut();
+        let analyzer = analyzer.get_or_insert_with(|| {
+            let _context = self.runtime.enter();
+            Analyzer::start(&self.cluster)
+        });
+        match self.wait(analyzer.analyze(position)) {
+            Ok(outcome) => outcome,
+            Err(interrupted) => Err(Refusal::new(RefusalCode::Unsolved, interrupted.to_string())),
+        }
     }
 
-    fn game(&self) -> Option<Game> {
-        self.reading.game
+    fn limits(&self) -> Limits {
+        self.cluster.capacity.limits
     }
 
-    fn reader<'a>(&self, source: &'a mut dyn Read) -> Reader<&'a mut dyn Read> {
-        self.reading.reader(source)
+    fn method(&self) -> Method {
+        self.cluster.method
     }
 
     fn is_interrupted(&self) -> bool {
-        self.interrupt.is_cancelled()
+        self.interrupted.is_cancelled()
+    }
+}
+
+struct BlockingSender {
+    sender: Sender<Tag>,
+    runtime: Handle,
+}
+
+impl Queue for BlockingSender {
+    fn send(&mut self, tag: Tag, position: Position) {
+        self.sender.send(tag, &position);
+    }
+
+    fn note(&mut self, tag: Tag) {
+        self.sender.note(tag);
+    }
+
+    fn flush(&mut self) {
+        self.sender.flush();
+    }
+
+    fn has_room(&mut self) -> bool {
+        self.sender.is_room_known() || self.runtime.block_on(self.sender.has_room())
     }
 }

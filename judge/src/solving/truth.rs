@@ -8,7 +8,7 @@ use perfectplay_solver::text::InputError;
 use perfectplay_solver::{Game, append_answer};
 
 use crate::files::{Kept, Recorder, Spool};
-use crate::{File, Finding, JudgeError, Row, Service, Step, Test, Verdict};
+use crate::{File, FileSolver, Finding, JudgeError, Row, Step, Test, Verdict};
 
 /// What the solver says of a test that is valid.
 pub(crate) struct Truth {
@@ -32,12 +32,12 @@ impl Truth {
 
 /// Solves `inputs`, and gives `accept` the index of each in order, with its truth or first error.
 pub(crate) fn for_each_truth(
-    service: &dyn Service,
+    solver: &FileSolver,
     inputs: &[File],
     mut accept: impl FnMut(usize, Result<Truth, Finding>),
 ) -> Result<(), JudgeError> {
     let (mut index, mut spool, mut summary) = (0, Spool::default(), RowSummary::default());
-    service.solve(inputs.to_vec(), &mut |step| {
+    solver.solve(inputs.to_vec(), |step| {
         match step {
             Step::Row(Row { outcome: Ok((subtasks, answer)), game }) => {
                 (summary.game, summary.cases) = (game, summary.cases + 1);
@@ -90,13 +90,13 @@ impl RowSummary {
 /// Like [`for_each_truth`], but `accept` may read the test's input again, and sees the very bytes
 /// that were solved.
 pub(crate) fn for_each_solved_test(
-    service: &dyn Service,
+    solver: &FileSolver,
     tests: &[Test],
     mut accept: impl FnMut(&Test, Result<Truth, Finding>),
 ) -> Result<(), JudgeError> {
     let recorder = Recorder::default();
     let inputs: Vec<File> = tests.iter().map(|test| recorder.record(&test.input)).collect();
-    for_each_truth(service, &inputs, |index, truth| {
+    for_each_truth(solver, &inputs, |index, truth| {
         accept(&Test { input: inputs[index].clone(), ..tests[index].clone() }, truth);
         inputs[index].discard_copy();
     })

@@ -1,0 +1,43 @@
+//! Asks for analyses, through a dispatcher that retries them as it does positions to solve.
+
+use bytes::Bytes;
+use perfectplay_proto::wire;
+use perfectplay_solver::{Analysis, Position, Refusal, RefusalCode, Shape};
+use tokio::sync::mpsc::UnboundedSender;
+use tokio_util::task::AbortOnDropHandle;
+
+use crate::dispatch::{self, AnalysisLinks, Batch, unanswered};
+use crate::net::Cluster;
+
+/// Dropping it cancels the work.
+pub(crate) struct Analyzer {
+    cluster: Cluster,
+    next_id: u64,
+    to_dispatcher: UnboundedSender<Batch<Bytes>>,
+    _dispatcher: AbortOnDropHandle<()>,
+}
+
+impl Analyzer {
+    pub(crate) fn start(cluster: &Cluster) -> Self {
+        let (to_dispatcher, _dispatcher) = dispatch::start(AnalysisLinks, cluster);
+        Self { cluster: cluster.clone(), next_id: 0, to_dispatcher, _dispatcher }
+    }
+
+    pub(crate) async fn analyze(&mut self, position: &Position) -> Result<Analysis, Refusal> {
+        let Cluster { capacity, method, .. } = self.cluster;
+        Shape::of(position).admit_analysis(&capacity.limits, method)?;
+        let (mut encoded, mut ending) = (Vec::new(), Vec::new());
+        wire::write_position(&mut encoded, self.next_id, position);
+        wire::write_method(&mut ending, method);
+        capacity.admit(encoded.len() + ending.len())?;
+
+        let (batch, outcomes) = Batch::new(self.next_id, 1, encoded, false);
+        self.next_id += 1;
+        let _ = self.to_dispatcher.send(batch);
+        let outcome = outcomes.await.unwrap_or_default().pop().flatten();
+        match wire::read_analysis(&outcome.unwrap_or_else(unanswered)?, position) {
+            Ok(outcome) => outcome,
+            Err(malformed) => Err(Refusal::new(RefusalCode::Unsolved, malformed.to_string())),
+        }
+    }
+}

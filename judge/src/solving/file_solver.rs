@@ -1,0 +1,114 @@
+//! Solves input files, as rows in their order.
+
+use std::io::Read;
+use std::ops::ControlFlow;
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+
+use perfectplay_solver::problem::Subtasks;
+use perfectplay_solver::text::InputError;
+use perfectplay_solver::{Answer, Game, Reader};
+
+use super::feed::{Feed, Reading};
+use crate::progress::{RowCounts, Stage};
+use crate::{File, JudgeError, Oracle, Progress, Queue, StreamItem, Tag};
+
+/// The reading thread writes the other counts, so sharing this one with it on every row is slow.
+const ROWS_PER_COUNT: u64 = 1_024;
+
+/// An oracle, and what it takes to put files to it.
+#[derive(Clone, Copy)]
+pub struct FileSolver<'a> {
+    /// Who answers.
+    pub oracle: &'a dyn Oracle,
+    /// The game that the user has named, if any.
+    pub game: Option<Game>,
+    /// Where the work so far is counted.
+    pub progress: &'a Progress,
+}
+
+/// One step through a list of inputs.
+#[derive(Debug)]
+pub enum Step {
+    /// The next position of the current input.
+    Row(Row),
+    /// The current input has no more positions.
+    EndOfFile,
+    /// The next step is not ready, so buffered output should go out.
+    Pause,
+}
+
+/// What became of one position.
+#[derive(Debug)]
+pub struct Row {
+    /// The file's game, unless the file is too broken to tell.
+    pub game: Option<Game>,
+    /// The subtasks that the position fits, and its answer.
+    pub outcome: Result<(Subtasks, Answer), InputError>,
+}
+
+impl FileSolver<'_> {
+    fn reading(&self) -> Reading {
+        Reading { game: self.game, limits: self.oracle.limits(), method: self.oracle.method() }
+    }
+
+    /// Reads positions as [`FileSolver::solve`] does.
+    pub fn reader<R: Read>(&self, source: R) -> Reader<R> {
+        self.reading().reader(source)
+    }
+
+    /// Solves `inputs`, and tells `visit` of each step in their order, until that fails.
+    pub fn solve<E: From<JudgeError>>(
+        &self,
+        inputs: Vec<File>,
+        mut visit: impl FnMut(Step) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let (reading, counts) = (self.reading(), Arc::new(RowCounts::default()));
+        let feed_counts = Arc::clone(&counts);
+        let produce = move |queue: &mut dyn Queue| {
+            Feed { queue: (queue as &mut dyn Queue).into(), reading, counts: &feed_counts }
+                .run(&inputs);
+        };
+        let (mut rows, mut failure) = (0, None);
+        let mut consume = |item: StreamItem| {
+            let step = step_of(item);
+            rows += u64::from(matches!(step, Step::Row(_)));
+            if rows % ROWS_PER_COUNT == 0 || matches!(step, Step::Pause) {
+                counts.done_rows.store(rows, Relaxed);
+            }
+            match visit(step) {
+                Ok(()) => ControlFlow::Continue(()),
+                Err(error) => {
+                    failure = Some(error);
+                    ControlFlow::Break(())
+                }
+            }
+        };
+        self.progress.set(Stage::Solving(Arc::clone(&counts)));
+        let solved = self.oracle.solve_stream(Box::new(produce), &mut consume);
+        self.progress.set(Stage::Idle);
+        if let Some(error) = failure {
+            return Err(error);
+        }
+        solved?;
+        visit(Step::Pause)
+    }
+}
+
+#[inline]
+fn step_of(item: StreamItem) -> Step {
+    match item {
+        StreamItem::Tagged(Tag::Position(location, game, subtasks), outcome) => {
+            let outcome = match outcome.expect("an oracle gives every position an outcome") {
+                Ok(answer) => Ok((subtasks, answer)),
+                Err(refusal) => Err(InputError::refused(location, &refusal)),
+            };
+            Step::Row(Row { game: Some(game), outcome })
+        }
+        StreamItem::Tagged(Tag::Error(game, error), _) => {
+            Step::Row(Row { game, outcome: Err(*error) })
+        }
+        StreamItem::Tagged(Tag::EndOfFile, _) => Step::EndOfFile,
+        StreamItem::Pause => Step::Pause,
+    }
+}

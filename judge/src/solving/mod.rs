@@ -1,0 +1,10 @@
+//! Solves input files with an [`Oracle`](crate::Oracle), and keeps each test's true output.
+
+mod feed;
+mod file_solver;
+mod local;
+mod truth;
+
+pub use self::file_solver::{FileSolver, Row, Step};
+pub use self::local::LocalOracle;
+pub(crate) use self::truth::{Truth, for_each_solved_test, for_each_truth};
