@@ -1,3 +1,5 @@
+//! The settings of a server, and their defaults.
+
 use std::num::NonZero;
 use std::thread;
 use std::time::Duration;

@@ -1,3 +1,5 @@
+//! What all calls of one server share.
+
 use std::sync::Arc;
 
 use perfectplay_proto::v1;

@@ -1,3 +1,5 @@
+//! Checks a caller's bearer token.
+
 use http::HeaderMap;
 use http::header::AUTHORIZATION;
 use sha2::{Digest, Sha256};

@@ -1,13 +1,16 @@
 //! From sockets to calls: connections, routing, the framing of messages, and the four methods.
 
+mod acceptor;
 mod auth;
 mod call;
-mod connections;
+mod connection;
 mod methods;
 pub(crate) mod monitor;
 mod router;
+mod standard;
 
+pub(crate) use self::acceptor::incoming;
 pub(crate) use self::auth::AcceptedTokens;
 pub(crate) use self::call::{Call, Message};
-pub(crate) use self::connections::{Socket, incoming};
+pub(crate) use self::connection::Socket;
 pub(crate) use self::router::Router;

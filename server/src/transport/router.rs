@@ -1,51 +1,21 @@
 //! Admits each request and hands it to its method.
 
-use std::convert::Infallible;
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 use std::time::Instant;
 
 use http::{HeaderValue, Request, Response};
-use http_body_util::BodyExt;
 use perfectplay_proto as proto;
+use tonic::Status;
 use tonic::body::Body;
-use tonic::{Code, Status};
-use tonic_health::pb::health_server::HealthServer;
-use tonic_health::server::{HealthReporter, HealthService};
-use tower::ServiceExt;
-use tower::util::BoxCloneSyncService;
+use tonic_health::server::HealthReporter;
 use tracing::Instrument;
 
 use super::auth::AcceptedTokens;
 use super::call::{Call, Inbox, report_end, shutting_down};
-use super::connections::Connection;
+use super::connection::Connection;
 use super::methods;
+use super::standard::{self, REFLECTION, Standard, relay};
 use crate::state::State;
-
-/// Health and reflection requests hold one name.
-const STANDARD_REQUEST_BYTES: usize = 4 << 10;
-
-type Standard = BoxCloneSyncService<Request<Body>, Response<Body>, Infallible>;
-
-/// Both versions of reflection, built on first use to keep start-up short.
-static REFLECTION: LazyLock<[Standard; 2]> = LazyLock::new(|| {
-    let builder = || {
-        tonic_reflection::server::Builder::configure()
-            .register_encoded_file_descriptor_set(proto::DESCRIPTORS)
-            .register_encoded_file_descriptor_set(tonic_health::pb::FILE_DESCRIPTOR_SET)
-    };
-    let valid = "the descriptors were built with this program";
-    [
-        Standard::new(
-            builder().build_v1().expect(valid).max_decoding_message_size(STANDARD_REQUEST_BYTES),
-        ),
-        Standard::new(
-            builder()
-                .build_v1alpha()
-                .expect(valid)
-                .max_decoding_message_size(STANDARD_REQUEST_BYTES),
-        ),
-    ]
-});
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Rpc {
@@ -95,12 +65,7 @@ pub(crate) struct Router {
 
 impl Router {
     pub(crate) fn new(state: Arc<State>, tokens: AcceptedTokens, health: HealthReporter) -> Self {
-        let health = HealthServer::new(HealthService::from_health_reporter(health));
-        Self {
-            state,
-            tokens,
-            health: Standard::new(health.max_decoding_message_size(STANDARD_REQUEST_BYTES)),
-        }
+        Self { state, tokens, health: standard::health(health) }
     }
 
     pub(crate) async fn respond(self: Arc<Self>, request: Request<Body>) -> Response<Body> {
@@ -176,21 +141,4 @@ impl Router {
         }
         Ok(response)
     }
-}
-
-/// Runs one of tonic's standard services inside a call, so that deadlines and limits apply to it.
-async fn relay(call: &Call, service: Standard, request: Request<Body>) -> Result<(), Status> {
-    let Ok(response) = service.oneshot(request).await;
-    let mut status = Status::from_header_map(response.headers());
-    let mut body = response.into_body();
-    while let Some(frame) = body.frame().await {
-        match frame?.into_data() {
-            Ok(framed) => call.outbox.forward(&framed),
-            Err(frame) => status = frame.trailers_ref().and_then(Status::from_header_map),
-        }
-        call.outbox.has_room().await;
-    }
-    status
-        .filter(|status| status.code() != Code::Ok)
-        .map_or(Ok(()), |status| Err(Status::new(status.code(), status.message())))
 }

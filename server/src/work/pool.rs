@@ -4,7 +4,6 @@
 //! turns. The arithmetic runs on the runtime's blocking threads, never on those that do I/O.
 
 use std::collections::VecDeque;
-use std::ops::{Index, IndexMut};
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU64, AtomicUsize};
@@ -15,47 +14,7 @@ use tokio::sync::{Notify, oneshot};
 use tokio::task::{self, JoinSet};
 use tonic::Status;
 
-/// Quick positions have workers of their own, so that they never wait out a long job.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Lane {
-    Quick,
-    Slow,
-}
-
-impl Lane {
-    pub(crate) const ALL: [Self; 2] = [Self::Quick, Self::Slow];
-
-    pub(crate) fn name(self) -> &'static str {
-        match self {
-            Self::Quick => "quick",
-            Self::Slow => "slow",
-        }
-    }
-}
-
-/// One `T` for each lane.
-#[derive(Default)]
-pub(crate) struct ByLane<T>([T; 2]);
-
-impl<T> ByLane<T> {
-    pub(crate) fn new(make: impl FnMut(Lane) -> T) -> Self {
-        Self(Lane::ALL.map(make))
-    }
-}
-
-impl<T> Index<Lane> for ByLane<T> {
-    type Output = T;
-
-    fn index(&self, lane: Lane) -> &T {
-        &self.0[lane as usize]
-    }
-}
-
-impl<T> IndexMut<Lane> for ByLane<T> {
-    fn index_mut(&mut self, lane: Lane) -> &mut T {
-        &mut self.0[lane as usize]
-    }
-}
+use super::{ByLane, Lane};
 
 struct Ticket {
     number: u64,

@@ -16,7 +16,7 @@ use super::outbox::Outbox;
 use super::slot::Slot;
 use crate::memory::{Allowance, Budget, RequestMemory};
 use crate::state::State;
-use crate::transport::connections::Connection;
+use crate::transport::connection::Connection;
 use crate::work::{ByLane, Lane};
 
 /// The reply memory in each lane that a call need not compete for.

@@ -3,7 +3,7 @@
 use tokio::sync::oneshot;
 
 use crate::memory::Lease;
-use crate::transport::connections::InUse;
+use crate::transport::connection::InUse;
 
 /// A call's place on the server. The bytes that HTTP/2 has yet to send share it, so that a caller
 /// who reads nothing cannot pile up finished calls.
