@@ -118,7 +118,7 @@ impl Server {
         closing: CancellationToken,
     ) -> Result<(), ServeError> {
         let Self { state, transport, tokens } = self;
-        let _workers = state.pool.start(state.config.workers);
+        let _workers = state.workers.start();
         let _close_connections = closing.drop_guard();
         let health = HealthReporter::new();
         health.set_service_status(perfectplay_proto::SERVICE, ServingStatus::Serving).await;

@@ -62,7 +62,7 @@ impl Lease {
 
 /// A call's own small budget, with a shared one behind it. Small requests fit the own part, so
 /// they go on even when other callers have drained the shared one.
-pub(crate) struct Allowance {
+pub(super) struct Allowance {
     own: Budget,
     shared: Arc<Budget>,
 }

@@ -1,7 +1,9 @@
 //! The bound on memory: every buffer of a request or a reply is reserved before it exists.
 
 mod budget;
+mod reply;
 mod request;
 
-pub(crate) use self::budget::{Allowance, Budget, Lease};
-pub(crate) use self::request::{MessageMemory, RequestMemory};
+pub(crate) use self::budget::{Budget, Lease};
+pub(crate) use self::reply::{REPLY_OVERHEAD, Reply, ReplyMemory, ReplyRoom, SMALL_REPLY_BYTES};
+pub(crate) use self::request::{Message, RequestMemory};

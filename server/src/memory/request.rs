@@ -1,12 +1,14 @@
-//! The request memory that one call holds.
+//! The memory of the request messages that one call holds.
 
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use tokio::sync::watch;
 
-use crate::memory::{Allowance, Lease};
-use crate::state::State;
+use super::budget::{Allowance, Budget, Lease};
 
+/// What a message costs beyond its bytes and its plan.
+const MESSAGE_OVERHEAD: usize = 512;
 /// The request memory that a call need not compete for.
 const OWN_BYTES: usize = 64 << 10;
 /// With every call at this much, the shared budget still has room for the largest message.
@@ -38,22 +40,23 @@ pub(crate) struct MessageMemory {
 }
 
 impl RequestMemory {
-    pub(crate) fn new(state: &State) -> Self {
+    pub(crate) fn new(shared: &Arc<Budget>, workers: usize) -> Self {
         Self {
-            allowance: Allowance::new(OWN_BYTES, &state.request_bytes),
+            allowance: Allowance::new(OWN_BYTES, shared),
             totals: watch::Sender::new(Totals {
                 messages: 0,
                 complete: 0,
                 bytes: 0,
                 since: Instant::now(),
             }),
-            read_ahead: state.config.workers + 1,
+            read_ahead: workers + 1,
         }
     }
 
     /// Waits until the call may take on another message. Only a call that holds nothing queues
     /// for memory; one that has work in hand can finish that first.
-    pub(crate) async fn hold(&self, bytes: usize) -> MessageMemory {
+    pub(crate) async fn reserve(&self, bytes: usize) -> MessageMemory {
+        let bytes = bytes + MESSAGE_OVERHEAD;
         let mut changes = self.totals.subscribe();
         let lease = loop {
             let totals = *changes.borrow_and_update();
@@ -68,7 +71,9 @@ impl RequestMemory {
             let _ = changes.changed().await;
         };
         self.totals.send_modify(|totals| {
-            totals.since = if totals.messages == 0 { Instant::now() } else { totals.since };
+            if totals.messages == 0 {
+                totals.since = Instant::now();
+            }
             totals.messages += 1;
             totals.bytes += bytes;
         });
@@ -92,12 +97,14 @@ impl RequestMemory {
 }
 
 impl MessageMemory {
-    pub(crate) fn mark_complete(&mut self) {
+    /// The message has arrived whole.
+    pub(crate) fn fill(mut self, bytes: Vec<u8>) -> Message {
         self.is_complete = true;
         self.totals.send_modify(|totals| totals.complete += 1);
+        Message { bytes, memory: self }
     }
 
-    pub(crate) fn shrink_to(&mut self, bytes: usize) {
+    fn shrink_to(&mut self, bytes: usize) {
         let freed = self.bytes.saturating_sub(bytes);
         self.bytes -= freed;
         self.lease.shrink_to(self.bytes);
@@ -114,5 +121,18 @@ impl Drop for MessageMemory {
             totals.complete -= usize::from(self.is_complete);
             totals.since = Instant::now();
         });
+    }
+}
+
+/// One request message, with the memory that was reserved for it and its plan.
+pub(crate) struct Message {
+    pub(crate) bytes: Vec<u8>,
+    memory: MessageMemory,
+}
+
+impl Message {
+    /// Gives back the memory that was set aside for a larger plan.
+    pub(crate) fn shrink_plan_to(&mut self, plan_bytes: usize) {
+        self.memory.shrink_to(self.bytes.capacity() + plan_bytes + MESSAGE_OVERHEAD);
     }
 }

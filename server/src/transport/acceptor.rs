@@ -33,7 +33,8 @@ pub(crate) async fn accept(
                 return (stream, peer);
             }
             Err(error) => {
-                if !std::mem::replace(&mut has_warned, true) {
+                if !has_warned {
+                    has_warned = true;
                     tracing::warn!(%error, "cannot accept a connection");
                 }
                 on_failure();
@@ -97,9 +98,13 @@ impl Acceptor {
 
     fn close_idlest(&self) -> bool {
         let idlest = self.live(false).max_by_key(|connection| connection.idle_time());
-        let stalled =
-            idlest.filter(|connection| connection.idle_time() >= self.state.config.stall_timeout);
-        stalled.inspect(|connection| connection.close()).is_some()
+        match idlest {
+            Some(connection) if connection.idle_time() >= self.state.config.stall_timeout => {
+                connection.close();
+                true
+            }
+            _ => false,
+        }
     }
 }
 

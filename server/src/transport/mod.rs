@@ -11,6 +11,5 @@ mod standard;
 
 pub(crate) use self::acceptor::incoming;
 pub(crate) use self::auth::AcceptedTokens;
-pub(crate) use self::call::{Call, Message};
 pub(crate) use self::connection::Socket;
 pub(crate) use self::router::Router;

@@ -49,7 +49,7 @@ pub(crate) async fn serve(listener: TcpListener, state: Arc<State>) {
 fn respond(state: &State, request: &Request<Incoming>) -> Response<String> {
     let plain = |status: StatusCode, text: &str| (status, "text/plain", format!("{text}\n"));
     let (status, content_type, body) = match request.uri().path() {
-        "/metrics" => match observe::render(state) {
+        "/metrics" => match observe::metrics_page(&state.snapshot()) {
             Ok(page) => (StatusCode::OK, OPEN_METRICS, page),
             Err(error) => plain(StatusCode::INTERNAL_SERVER_ERROR, &error.to_string()),
         },

@@ -11,7 +11,7 @@ use tonic_health::server::HealthReporter;
 use tracing::Instrument;
 
 use super::auth::AcceptedTokens;
-use super::call::{Call, Inbox, report_end, shutting_down};
+use super::call::{Call, Inbox, shutting_down};
 use super::connection::Connection;
 use super::methods;
 use super::standard::{self, REFLECTION, Standard, relay};
@@ -76,7 +76,9 @@ impl Router {
         let span = tracing::info_span!("call", method = rpc.name(), peer);
         let started_call = self.start(rpc, connection, request).instrument(span.clone()).await;
         let mut response = started_call.unwrap_or_else(|status| {
-            span.in_scope(|| report_end(&self.state, rpc.name(), &status, started.elapsed()));
+            span.in_scope(|| {
+                self.state.metrics.report_call(rpc.name(), &status, started.elapsed())
+            });
             status.into_http()
         });
         response

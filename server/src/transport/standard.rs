@@ -62,7 +62,10 @@ pub(super) async fn relay(
         }
         call.outbox.has_room().await;
     }
-    status
-        .filter(|status| status.code() != Code::Ok)
-        .map_or(Ok(()), |status| Err(Status::new(status.code(), status.message())))
+    match status {
+        Some(status) if status.code() != Code::Ok => {
+            Err(Status::new(status.code(), status.message()))
+        }
+        _ => Ok(()),
+    }
 }

@@ -9,9 +9,9 @@ use perfectplay_proto::wire::{self, RawPosition, Request};
 use perfectplay_solver::Method;
 use tonic::Status;
 
-use super::{ByLane, Lane, admit};
-use crate::state::State;
-use crate::transport::Message;
+use super::guards::admit;
+use super::{ByLane, Lane, Workers};
+use crate::memory::Message;
 
 /// One position of a batch.
 #[derive(Clone, Copy)]
@@ -25,7 +25,7 @@ pub(super) struct PlannedPosition {
 }
 
 pub(crate) struct PlannedBatch {
-    state: Arc<State>,
+    workers: Arc<Workers>,
     message: Message,
     pub(super) method: Method,
     pub(super) entries: ByLane<Vec<PlannedPosition>>,
@@ -43,18 +43,21 @@ impl PlannedBatch {
         (message_len / 2).min(max_batch) * size_of::<PlannedPosition>() * 2
     }
 
-    pub(crate) async fn plan(state: &Arc<State>, message: Message) -> Result<Arc<Self>, Status> {
-        let state = Arc::clone(state);
-        if message.bytes().len() <= Self::INLINE_BYTES {
-            return Self::new(state, message);
+    pub(crate) async fn plan(
+        workers: &Arc<Workers>,
+        message: Message,
+    ) -> Result<Arc<Self>, Status> {
+        let workers = Arc::clone(workers);
+        if message.bytes.len() <= Self::INLINE_BYTES {
+            return Self::new(workers, message);
         }
-        let planned = tokio::task::spawn_blocking(move || Self::new(state, message)).await;
+        let planned = tokio::task::spawn_blocking(move || Self::new(workers, message)).await;
         planned.map_err(|_| Status::internal("planning failed; this is a bug in the server"))?
     }
 
-    fn new(state: Arc<State>, mut message: Message) -> Result<Arc<Self>, Status> {
-        let request = Request::survey(message.bytes())?;
-        let (method, positions, most) = (request.method, request.positions, state.config.max_batch);
+    fn new(workers: Arc<Workers>, mut message: Message) -> Result<Arc<Self>, Status> {
+        let request = Request::survey(&message.bytes)?;
+        let (method, positions, most) = (request.method, request.positions, workers.max_batch);
         if positions > most {
             let cause = format!(
                 "the message holds {positions} positions, above the limit of {most} (--max-batch)"
@@ -64,11 +67,14 @@ impl PlannedBatch {
         let mut entries = ByLane::<Vec<PlannedPosition>>::default();
         for span in request.spans() {
             let (start, len) = (span.start as u32, span.len() as u32);
-            let raw = RawPosition::new(&message.bytes()[span])?;
-            let (lane, effort, reply_bytes) = match admit(&raw, state.solver.limits(), method) {
+            let raw = RawPosition::new(&message.bytes[span])?;
+            let (lane, effort, reply_bytes) = match admit(&raw, workers.solver.limits(), method) {
                 Ok(shape) => {
-                    let lane =
-                        if state.solver.is_quick(shape, method) { Lane::Quick } else { Lane::Slow };
+                    let lane = if workers.solver.is_quick(shape, method) {
+                        Lane::Quick
+                    } else {
+                        Lane::Slow
+                    };
                     (lane, shape.effort(method), wire::result_len_bound(shape))
                 }
                 // A worker measures it again to word the refusal.
@@ -89,9 +95,9 @@ impl PlannedBatch {
             (entries[Lane::Quick].capacity() + entries[Lane::Slow].capacity())
                 * size_of::<PlannedPosition>(),
         );
-        state.pool.backlog.fetch_add(positions, Relaxed);
+        workers.pool.backlog.fetch_add(positions, Relaxed);
         Ok(Arc::new(Self {
-            state,
+            workers,
             message,
             method,
             entries,
@@ -115,18 +121,18 @@ impl PlannedBatch {
 
     #[inline]
     pub(super) fn position(&self, entry: &PlannedPosition) -> RawPosition<'_> {
-        let bytes = &self.message.bytes()[entry.start as usize..][..entry.len as usize];
+        let bytes = &self.message.bytes[entry.start as usize..][..entry.len as usize];
         RawPosition::new(bytes).expect("planning has read these bytes")
     }
 
     pub(super) fn mark_started(&self, positions: usize) {
         self.unstarted.fetch_sub(positions, Relaxed);
-        self.state.pool.backlog.fetch_sub(positions, Relaxed);
+        self.workers.pool.backlog.fetch_sub(positions, Relaxed);
     }
 }
 
 impl Drop for PlannedBatch {
     fn drop(&mut self) {
-        self.state.pool.backlog.fetch_sub(*self.unstarted.get_mut(), Relaxed);
+        self.workers.pool.backlog.fetch_sub(*self.unstarted.get_mut(), Relaxed);
     }
 }

@@ -1,16 +1,14 @@
-//! Cuts a call's batches into jobs, and keeps a lane supplied with them.
+//! Cuts a call's batches into jobs.
 
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use futures_util::stream::BoxStream;
-use futures_util::{StreamExt, TryStreamExt};
 use perfectplay_proto::wire;
-use tonic::Status;
 
-use super::{Job, Lane, PlannedBatch, Solved};
-use crate::transport::Call;
+use super::{Job, Lane, PlannedBatch};
 
+/// The worst reply of a job, while memory is plentiful.
+pub(crate) const JOB_REPLY_BYTES: usize = 1 << 20;
 /// A job ends after this much estimated work, so that callers take short turns.
 const JOB_NANOS: u64 = 2_000_000;
 
@@ -34,7 +32,9 @@ impl Cursor {
     }
 
     pub(crate) fn push(&mut self, batch: Arc<PlannedBatch>) {
-        self.batches.extend((batch.len(self.lane) > 0).then_some(batch));
+        if batch.len(self.lane) > 0 {
+            self.batches.push_back(batch);
+        }
     }
 
     pub(crate) fn is_empty(&self) -> bool {
@@ -44,13 +44,7 @@ impl Cursor {
     /// The next job, without moving on. It has at least one position, and beyond that its worst
     /// reply fits `most_bytes`. It may span batches, since some clients send one position in each.
     pub(crate) fn peek(&self, most_bytes: usize) -> Option<Job> {
-        let mut job = Job {
-            lane: self.lane,
-            parts: Vec::new(),
-            reply_bytes: 0,
-            lease: None,
-            error_room: None,
-        };
+        let mut job = Job { lane: self.lane, parts: Vec::new(), reply_bytes: 0, error_room: None };
         let (mut start, mut nanos, mut worst_bytes) = (self.next, 0, 0);
         for batch in &self.batches {
             let mut end = start;
@@ -63,13 +57,15 @@ impl Cursor {
                 job.reply_bytes += entry.reply_bytes as usize;
                 end += 1;
             }
-            job.parts.extend((end > start).then(|| (Arc::clone(batch), start..end)));
+            if end > start {
+                job.parts.push((Arc::clone(batch), start..end));
+            }
             if end < batch.len(self.lane) {
                 break;
             }
             start = 0;
         }
-        (!job.parts.is_empty()).then_some(job)
+        if job.parts.is_empty() { None } else { Some(job) }
     }
 
     /// Moves past a job that [`Cursor::peek`] gave.
@@ -84,26 +80,8 @@ impl Cursor {
     }
 
     pub(crate) fn cut(&mut self, most_bytes: usize) -> Option<Job> {
-        self.peek(most_bytes).inspect(|job| self.advance(job))
+        let job = self.peek(most_bytes)?;
+        self.advance(&job);
+        Some(job)
     }
-}
-
-/// Runs `jobs` on the pool and hands each to `deliver` as it finishes.
-pub(crate) async fn run_jobs(
-    call: &Call,
-    jobs: BoxStream<'_, Job>,
-    mut deliver: impl FnMut(Solved),
-) -> Result<(), Status> {
-    let run = |job: Job| async move {
-        let (state, cancel) = (Arc::clone(&call.state), call.cancel.clone());
-        let solved =
-            call.state.pool.run(job.lane, job.accepted(), move || job.run(&state, &cancel)).await?;
-        solved.map_err(|cancelled| Status::cancelled(cancelled.to_string()))
-    };
-    // One more than the workers, so that a worker who finishes finds its next job waiting.
-    let mut finished = jobs.map(run).buffer_unordered(call.state.config.workers + 1).boxed();
-    while let Some(solved) = finished.try_next().await? {
-        deliver(solved);
-    }
-    Ok(())
 }

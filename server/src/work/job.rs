@@ -1,21 +1,20 @@
 //! What a worker does with a few positions: decode, solve, encode.
 
 use std::ops::Range;
-use std::panic::{self, AssertUnwindSafe};
 use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Instant;
 
-use perfectplay_proto::wire::{self, RawPosition};
-use perfectplay_solver::{
-    Answer, Cancel, Cancelled, Limits, Method, Position, Refusal, RefusalCode, Shape, SolveError,
-};
+use futures_util::stream::BoxStream;
+use futures_util::{StreamExt, TryStreamExt};
+use perfectplay_proto::wire;
+use perfectplay_solver::{Answer, Cancel, Cancelled, Method, Position, Refusal, SolveError};
+use tonic::Status;
 
-use super::{Lane, PlannedBatch};
-use crate::memory::Lease;
+use super::guards::{admit, guarded};
+use super::{Lane, PlannedBatch, Workers};
 use crate::observe::OutcomeCounts;
-use crate::state::State;
 
 /// Positions of one lane of one call: a couple of milliseconds of work, or one long solve.
 pub(crate) struct Job {
@@ -23,8 +22,6 @@ pub(crate) struct Job {
     pub(super) parts: Vec<(Arc<PlannedBatch>, Range<usize>)>,
     /// The most bytes in the answers, errors aside.
     pub(super) reply_bytes: usize,
-    /// Covers the reply, unless the call holds a lease for all its replies.
-    pub(crate) lease: Option<Lease>,
     /// The bytes that are left for the messages of errors, if they are rationed.
     pub(crate) error_room: Option<Arc<AtomicUsize>>,
 }
@@ -36,30 +33,28 @@ pub(crate) struct Solved {
     pub(crate) job: Job,
 }
 
-/// Measures a position and applies the limits, before anything is allocated for it.
-#[inline]
-pub(crate) fn admit(raw: &RawPosition, limits: &Limits, method: Method) -> Result<Shape, Refusal> {
-    let shape = raw.shape()?;
-    shape.admit(limits, method).map(|()| shape)
-}
-
-/// Runs `solve` so that a panic costs one position.
-#[inline]
-pub(crate) fn guarded<T>(
-    solve: impl FnOnce() -> Result<T, SolveError>,
-) -> Result<Result<T, Refusal>, Cancelled> {
-    match panic::catch_unwind(AssertUnwindSafe(solve)) {
-        Ok(Ok(value)) => Ok(Ok(value)),
-        Ok(Err(SolveError::Refused(refusal))) => Ok(Err(refusal)),
-        Ok(Err(SolveError::Cancelled(cancelled))) => Err(cancelled),
-        Err(_) => {
-            tracing::error!("the solver panicked");
-            Ok(Err(Refusal::new(
-                RefusalCode::Internal,
-                "the solver failed on this position; this is a bug",
-            )))
+/// Runs `jobs` on the pool and hands each to `deliver` as it finishes. Whatever comes with a job,
+/// such as the room for its reply, stays with it until its worker is done.
+pub(crate) async fn run_jobs<T: Send + 'static>(
+    workers: &Arc<Workers>,
+    cancel: &Cancel,
+    jobs: BoxStream<'_, (Job, T)>,
+    mut deliver: impl FnMut(Solved, T),
+) -> Result<(), Status> {
+    let run = |(job, held): (Job, T)| async move {
+        let (lane, accepted) = (job.lane, job.accepted());
+        let (shared, cancel) = (Arc::clone(workers), cancel.clone());
+        match workers.pool.run(lane, accepted, move || (job.run(&shared, &cancel), held)).await? {
+            (Ok(solved), held) => Ok((solved, held)),
+            (Err(cancelled), _) => Err(Status::cancelled(cancelled.to_string())),
         }
+    };
+    // One more than the workers, so that a worker who finishes finds its next job waiting.
+    let mut finished = jobs.map(run).buffer_unordered(workers.in_each_lane + 1).boxed();
+    while let Some((solved, held)) = finished.try_next().await? {
+        deliver(solved, held);
     }
+    Ok(())
 }
 
 impl Job {
@@ -73,7 +68,7 @@ impl Job {
     }
 
     /// When the job's oldest position arrived.
-    pub(super) fn accepted(&self) -> Instant {
+    fn accepted(&self) -> Instant {
         self.parts.first().map_or_else(Instant::now, |(batch, _)| batch.accepted)
     }
 
@@ -85,14 +80,14 @@ impl Job {
             .map(|entry| entry.start)
     }
 
-    pub(super) fn run(self, state: &State, cancel: &Cancel) -> Result<Solved, Cancelled> {
-        let _permit = state.solver.cores().acquire();
-        self.run_with(state, |position, method| state.solver.solve(position, method, cancel))
+    fn run(self, workers: &Workers, cancel: &Cancel) -> Result<Solved, Cancelled> {
+        let _permit = workers.solver.cores().acquire();
+        self.run_with(workers, |position, method| workers.solver.solve(position, method, cancel))
     }
 
     fn run_with(
         self,
-        state: &State,
+        workers: &Workers,
         solve: impl Fn(Position, Method) -> Result<Answer, SolveError>,
     ) -> Result<Solved, Cancelled> {
         let (mut reply, mut counts) =
@@ -102,7 +97,7 @@ impl Job {
             for entry in &batch.entries[self.lane][range.clone()] {
                 let raw = batch.position(entry);
                 let outcome = guarded(|| {
-                    let shape = admit(&raw, state.solver.limits(), batch.method)?;
+                    let shape = admit(&raw, workers.solver.limits(), batch.method)?;
                     solve(raw.decode(shape)?, batch.method)
                 })?;
                 counts.count(raw.game(), &outcome);
@@ -113,7 +108,7 @@ impl Job {
                 );
             }
         }
-        state.metrics.record_job(self.lane, &counts, self.accepted().elapsed());
+        workers.metrics.record_job(self.lane.name(), &counts, self.accepted().elapsed());
         Ok(Solved { reply, job: self })
     }
 
@@ -130,33 +125,32 @@ impl Job {
 
 #[cfg(test)]
 mod tests {
-    use perfectplay_solver::DoubleMove;
+    use perfectplay_solver::{Limits, Reader, RefusalCode};
 
     use super::*;
     use crate::Config;
-    use crate::transport::Message;
+    use crate::memory::{Budget, RequestMemory};
     use crate::work::Cursor;
 
     #[tokio::test]
     async fn a_panic_costs_one_position() {
-        let state = Arc::new(State::new(Config::default()));
+        let workers = Arc::new(Workers::new(&Config::default(), Arc::default()));
+        let reader = Reader::new(&b"1 0\n2 0\n3 0\n"[..], None, Limits::default(), Method::Direct);
+        let positions: Vec<Position> = reader.map(|item| item.unwrap().1).collect();
         let mut request = Vec::new();
-        for stones in 1..=3 {
-            wire::write_position(
-                &mut request,
-                stones.into(),
-                &DoubleMove::new(stones, vec![]).unwrap().into(),
-            );
+        for (id, position) in (1..).zip(&positions) {
+            wire::write_position(&mut request, id, position);
         }
-        let batch =
-            PlannedBatch::plan(&state, Message::for_test(&state, request).await).await.unwrap();
+        let memory = RequestMemory::new(&Arc::new(Budget::new(0)), 1);
+        let message = memory.reserve(request.len()).await.fill(request);
+        let batch = PlannedBatch::plan(&workers, message).await.unwrap();
         let job = Cursor::over(Lane::Quick, batch).cut(usize::MAX).unwrap();
         let faulty = |position: Position, method| {
-            assert_ne!(position, DoubleMove::new(2, vec![]).unwrap().into(), "a planted bug");
-            state.solver.solve(position, method, &Cancel::default())
+            assert_ne!(position, positions[1], "a planted bug");
+            workers.solver.solve(position, method, &Cancel::default())
         };
         let mut results = Vec::new();
-        let reply = job.run_with(&state, faulty).unwrap().reply;
+        let reply = job.run_with(&workers, faulty).unwrap().reply;
         wire::read_results(&reply, |id, outcome| {
             results.push((id, outcome.map(|a| a.to_string()).map_err(|r| r.code())))
         })

@@ -1,13 +1,17 @@
 //! From request bytes to reply bytes: planning a batch, cutting it into jobs, running them.
 
+mod analysis;
 mod batch;
 mod cursor;
+mod guards;
 mod job;
 mod lane;
 mod pool;
+mod workers;
 
+pub(crate) use self::analysis::{analysis_lane, run_analysis};
 pub(crate) use self::batch::PlannedBatch;
-pub(crate) use self::cursor::{Cursor, run_jobs};
-pub(crate) use self::job::{Job, Solved, admit, guarded};
+pub(crate) use self::cursor::{Cursor, JOB_REPLY_BYTES};
+pub(crate) use self::job::{Job, Solved, run_jobs};
 pub(crate) use self::lane::{ByLane, Lane};
-pub(crate) use self::pool::Pool;
+pub(crate) use self::workers::Workers;

@@ -1,4 +1,4 @@
-//! Reads gRPC messages, each into memory that was leased first.
+//! Reads gRPC messages, each into memory that was reserved first.
 
 use std::io::Read;
 
@@ -10,11 +10,9 @@ use tonic::Status;
 use tonic::body::Body;
 
 use super::Call;
-use crate::memory::MessageMemory;
+use crate::memory::Message;
 use crate::work::PlannedBatch;
 
-/// What a message costs beyond its bytes and its plan.
-const MESSAGE_OVERHEAD: usize = 512;
 /// DEFLATE cannot expand data by more than this.
 const GZIP_RATIO: usize = 1_032;
 
@@ -22,28 +20,6 @@ pub(crate) struct Inbox {
     body: Body,
     unread: Bytes,
     is_gzip: bool,
-}
-
-/// One request message, decompressed.
-pub(crate) struct Message {
-    bytes: Vec<u8>,
-    memory: MessageMemory,
-}
-
-impl Message {
-    pub(crate) fn bytes(&self) -> &[u8] {
-        &self.bytes
-    }
-
-    /// Gives back the memory that was set aside for a larger plan.
-    pub(crate) fn shrink_plan_to(&mut self, plan_bytes: usize) {
-        self.memory.shrink_to(self.bytes.capacity() + plan_bytes + MESSAGE_OVERHEAD);
-    }
-
-    #[cfg(test)]
-    pub(crate) async fn for_test(state: &crate::state::State, bytes: Vec<u8>) -> Self {
-        Self { memory: crate::memory::RequestMemory::new(state).hold(bytes.len()).await, bytes }
-    }
 }
 
 impl Inbox {
@@ -89,10 +65,9 @@ impl Inbox {
             }
         };
         let plan = PlannedBatch::plan_bytes(len.max(expanded), max_batch);
-        let mut memory = call.request_memory.hold(len + expanded + plan + MESSAGE_OVERHEAD).await;
+        let memory = call.request_memory.reserve(len + expanded + plan).await;
         let bytes = self.read(len).await?;
-        memory.mark_complete();
-        let message = Message { bytes, memory };
+        let message = memory.fill(bytes);
         if flag == 0 {
             return Ok(Some(message));
         }
@@ -128,7 +103,7 @@ impl Inbox {
 fn inflate(mut message: Message, most: usize) -> Result<Message, Status> {
     let mut bytes =
         Vec::with_capacity(message.bytes.len().saturating_mul(GZIP_RATIO).min(most) + 1);
-    MultiGzDecoder::new(message.bytes()).take(most as u64 + 1).read_to_end(&mut bytes).map_err(
+    MultiGzDecoder::new(&message.bytes[..]).take(most as u64 + 1).read_to_end(&mut bytes).map_err(
         |error| Status::invalid_argument(format!("the message is not valid gzip: {error}")),
     )?;
     if bytes.len() > most {

@@ -7,20 +7,18 @@ use http::{HeaderMap, HeaderValue, Response};
 use perfectplay_solver::Cancel;
 use tokio::sync::oneshot;
 use tokio::time::{self, Instant};
+use tonic::Status;
 use tonic::body::Body;
-use tonic::{Code, Status};
 use tracing::Instrument;
 
 use super::deadline::Deadline;
 use super::outbox::Outbox;
 use super::slot::Slot;
-use crate::memory::{Allowance, Budget, RequestMemory};
+use crate::memory::{Budget, ReplyMemory, RequestMemory};
 use crate::state::State;
 use crate::transport::connection::Connection;
 use crate::work::{ByLane, Lane};
 
-/// The reply memory in each lane that a call need not compete for.
-pub(crate) const OWN_REPLY_BYTES: usize = 32 << 10;
 /// How often a call checks whether it is in others' way.
 const WATCH_INTERVAL: Duration = Duration::from_millis(250);
 /// How long a call waits for a slot, and how many may. A waiting call already holds its window.
@@ -36,7 +34,7 @@ pub(crate) struct Call {
     pub(crate) cancel: Cancel,
     pub(crate) outbox: Outbox,
     pub(crate) request_memory: RequestMemory,
-    pub(crate) reply_bytes: ByLane<Allowance>,
+    pub(crate) reply_memory: ByLane<ReplyMemory>,
     slots: Arc<Budget>,
     connection: Arc<Connection>,
     deadline: Deadline,
@@ -78,10 +76,8 @@ impl Call {
             state: Arc::clone(state),
             cancel: Cancel::default(),
             outbox: Outbox::default(),
-            request_memory: RequestMemory::new(state),
-            reply_bytes: ByLane::new(|lane| {
-                Allowance::new(OWN_REPLY_BYTES, &state.reply_bytes[lane])
-            }),
+            request_memory: RequestMemory::new(&state.request_bytes, state.config.workers),
+            reply_memory: ByLane::new(|lane| ReplyMemory::new(&state.reply_bytes[lane])),
             slots: Arc::clone(slots),
             connection,
             deadline,
@@ -189,20 +185,9 @@ impl Admitted {
         let (work, started) = (work(Arc::clone(&call)), Instant::now());
         let task = async move {
             let status = call.supervise(work, self.released).await;
-            report_end(&call.state, method, &status, started.elapsed());
+            call.state.metrics.report_call(method, &status, started.elapsed());
         };
         tokio::spawn(task.in_current_span());
         response
-    }
-}
-
-/// Logs and counts the end of a call.
-pub(crate) fn report_end(state: &State, method: &'static str, status: &Status, elapsed: Duration) {
-    state.metrics.record_call(method, status.code(), elapsed);
-    let (code, cause, seconds) = (status.code(), status.message(), elapsed.as_secs_f64());
-    match code {
-        Code::Ok | Code::Cancelled => tracing::debug!(?code, seconds, "call ended"),
-        Code::Internal => tracing::error!(?code, cause, seconds, "call failed"),
-        _ => tracing::info!(?code, cause, seconds, "call failed"),
     }
 }

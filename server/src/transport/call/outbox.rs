@@ -20,10 +20,8 @@ use tokio::sync::Notify;
 use tonic::Status;
 
 use super::slot::Slot;
-use crate::memory::Lease;
+use crate::memory::{REPLY_OVERHEAD, Reply, ReplyRoom};
 
-/// What a queued reply costs beyond its bytes.
-pub(crate) const REPLY_OVERHEAD: usize = 256;
 /// No new job starts while this much is unread.
 const BACKLOG_BYTES: usize = 256 << 10;
 const CHUNK_BYTES: usize = 32 << 10;
@@ -32,7 +30,7 @@ struct QueuedReply {
     unsent: Chain<Bytes, Bytes>,
     cost: usize,
     is_begun: bool,
-    _lease: Option<Lease>,
+    _room: Option<ReplyRoom>,
 }
 
 struct ReplyQueue {
@@ -74,9 +72,13 @@ impl Outbox {
         ReplyBody { shared: Arc::clone(&self.0), slot: Arc::new(slot), has_ended: false }
     }
 
-    pub(crate) fn send(&self, message: Vec<u8>, lease: Option<Lease>) {
-        let header = [&[0][..], &(message.len() as u32).to_be_bytes()].concat();
-        self.push(Bytes::from(header).chain(message.into()), lease);
+    pub(crate) fn send(&self, Reply { bytes, room }: Reply) {
+        self.push(framed(bytes), Some(room));
+    }
+
+    /// Sends an empty message, which shows that the call is alive.
+    pub(crate) fn send_heartbeat(&self) {
+        self.push(framed(Vec::new()), None);
     }
 
     /// Sends bytes that another service has already framed.
@@ -84,7 +86,7 @@ impl Outbox {
         self.push(Bytes::new().chain(Bytes::copy_from_slice(framed)), None);
     }
 
-    fn push(&self, unsent: Chain<Bytes, Bytes>, lease: Option<Lease>) {
+    fn push(&self, unsent: Chain<Bytes, Bytes>, room: Option<ReplyRoom>) {
         self.update(|queue| {
             if queue.replies.is_empty() {
                 queue.moved = Instant::now();
@@ -94,7 +96,7 @@ impl Outbox {
             }
             let cost = unsent.remaining() + REPLY_OVERHEAD;
             queue.backlog += cost;
-            queue.replies.push_back(QueuedReply { unsent, cost, is_begun: false, _lease: lease });
+            queue.replies.push_back(QueuedReply { unsent, cost, is_begun: false, _room: room });
         });
     }
 
@@ -115,7 +117,9 @@ impl Outbox {
     fn update(&self, change: impl FnOnce(&mut ReplyQueue)) {
         let mut queue = self.0.queue.lock();
         change(&mut queue);
-        queue.reader.take().into_iter().for_each(Waker::wake);
+        if let Some(reader) = queue.reader.take() {
+            reader.wake();
+        }
     }
 
     pub(crate) async fn has_room(&self) {
@@ -156,6 +160,12 @@ impl Outbox {
     pub(super) fn discard(&self) {
         self.update(|queue| queue.replies.clear());
     }
+}
+
+/// Puts gRPC's header before a message: it is not compressed, and has this length.
+fn framed(message: Vec<u8>) -> Chain<Bytes, Bytes> {
+    let header = [&[0][..], &(message.len() as u32).to_be_bytes()].concat();
+    Bytes::from(header).chain(message.into())
 }
 
 /// The response body. HTTP/2 drops it when the caller leaves.

@@ -1,0 +1,65 @@
+//! The memory of replies. Room is reserved for the worst case before the work starts, and shrinks
+//! to the real size once the reply exists.
+
+use std::sync::Arc;
+
+use super::budget::{Allowance, Budget, Lease};
+
+/// What a queued reply costs beyond its bytes.
+pub(crate) const REPLY_OVERHEAD: usize = 256;
+/// The memory that a call need not compete for.
+const OWN_BYTES: usize = 32 << 10;
+/// A reply of this size fits there, whatever other callers hold.
+pub(crate) const SMALL_REPLY_BYTES: usize = OWN_BYTES - REPLY_OVERHEAD;
+
+/// What one call may use for the replies of one lane.
+pub(crate) struct ReplyMemory(Allowance);
+
+/// Room for one reply.
+pub(crate) struct ReplyRoom(Lease);
+
+/// A reply message, which keeps its memory until it is dropped.
+pub(crate) struct Reply {
+    pub(crate) bytes: Vec<u8>,
+    pub(crate) room: ReplyRoom,
+}
+
+impl ReplyMemory {
+    pub(crate) fn new(shared: &Arc<Budget>) -> Self {
+        Self(Allowance::new(OWN_BYTES, shared))
+    }
+
+    pub(crate) async fn reserve(&self, most_bytes: usize) -> ReplyRoom {
+        ReplyRoom(self.0.lease(most_bytes + REPLY_OVERHEAD).await)
+    }
+
+    pub(crate) fn try_reserve(&self, most_bytes: usize) -> Option<ReplyRoom> {
+        self.0.try_lease(most_bytes + REPLY_OVERHEAD).map(ReplyRoom)
+    }
+}
+
+impl ReplyRoom {
+    pub(crate) fn fill(mut self, bytes: Vec<u8>) -> Reply {
+        self.0.shrink_to(bytes.capacity() + REPLY_OVERHEAD);
+        Reply { bytes, room: self }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_reply_keeps_only_what_it_needs_and_a_small_one_needs_nothing_shared() {
+        let shared = Arc::new(Budget::new(1 << 20));
+        let memory = ReplyMemory::new(&shared);
+        let room = memory.try_reserve((1 << 20) - REPLY_OVERHEAD).unwrap();
+        assert!(memory.try_reserve(SMALL_REPLY_BYTES + 1).is_none());
+        assert!(memory.try_reserve(SMALL_REPLY_BYTES).is_some());
+
+        let reply = room.fill(vec![0; 1_000]);
+        assert_eq!(shared.in_use(), 1_000 + REPLY_OVERHEAD);
+        drop(reply);
+        assert_eq!(shared.in_use(), 0);
+    }
+}

@@ -1,0 +1,29 @@
+//! The reply to `GetStatus`.
+
+use perfectplay_proto::v1;
+
+use super::Snapshot;
+
+pub(crate) fn status(now: &Snapshot) -> v1::GetStatusResponse {
+    let (limits, usage) = (now.limits, now.tables);
+    v1::GetStatusResponse {
+        version: env!("CARGO_PKG_VERSION").to_owned(),
+        replica: now.replica.to_owned(),
+        limits: Some(v1::Limits {
+            max_stones: limits.max_stones,
+            max_pile: limits.max_pile,
+            max_pairs: limits.max_pairs,
+            max_message_size: now.config.max_message_size as u64,
+            max_batch: now.config.max_batch.try_into().unwrap_or(u32::MAX),
+            table_memory: now.config.table_memory as u64,
+        }),
+        workers: now.config.workers as u32,
+        busy_workers: now.busy_workers as u32,
+        queued_positions: now.queued_positions as u64,
+        answered_positions: now.metrics.answered(),
+        table: Some(usage.direct.into()),
+        search_table: Some(usage.search.into()),
+        grundy_pile: usage.grundy_pile,
+        grundy_bytes: usage.grundy_bytes,
+    }
+}

@@ -1,0 +1,96 @@
+//! `SolveStream`: batches as they come, and their results as jobs finish.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use futures_util::{StreamExt, stream};
+use tokio::sync::mpsc::{self, UnboundedReceiver};
+use tonic::Status;
+
+use crate::memory::{ReplyMemory, ReplyRoom, SMALL_REPLY_BYTES};
+use crate::transport::call::{Call, Inbox, shutting_down};
+use crate::work::{Cursor, JOB_REPLY_BYTES, Job, Lane, PlannedBatch, Solved, run_jobs};
+
+/// Comfortably within the five seconds that the schema promises.
+const HEARTBEAT: Duration = Duration::from_secs(2);
+
+pub(crate) async fn solve_stream(call: &Call, mut inbox: Inbox) -> Result<(), Status> {
+    // These need no bound of their own: the inbox limits the messages that a call holds.
+    let (to_quick, quick) = mpsc::unbounded_channel();
+    let (to_slow, slow) = mpsc::unbounded_channel();
+    let read = async move {
+        loop {
+            let message = tokio::select! {
+                biased;
+                () = call.state.draining.cancelled() => return Err(shutting_down()),
+                message = inbox.next_message(call) => message?,
+            };
+            let Some(message) = message else { return Ok(()) };
+            let batch = PlannedBatch::plan(&call.state.workers, message).await?;
+            for (lane, to_lane) in [(Lane::Quick, &to_quick), (Lane::Slow, &to_slow)] {
+                if batch.len(lane) > 0 {
+                    let _ = to_lane.send(Arc::clone(&batch));
+                }
+            }
+            // Messages that are already here would otherwise be read without a pause.
+            tokio::task::coop::consume_budget().await;
+        }
+    };
+    // A bad message ends the reading, but what came before it is still answered.
+    let work = async {
+        let read = async { Ok(read.await) };
+        tokio::try_join!(
+            read,
+            solve_lane(call, Lane::Quick, quick),
+            solve_lane(call, Lane::Slow, slow)
+        )?
+        .0
+    };
+    let heartbeat = async {
+        loop {
+            tokio::time::sleep(HEARTBEAT).await;
+            if call.request_memory.has_any() && call.outbox.is_quiet_for(HEARTBEAT) {
+                call.outbox.send_heartbeat();
+            }
+        }
+    };
+    tokio::select! {
+        result = work => result,
+        never = heartbeat => never,
+    }
+}
+
+async fn solve_lane(
+    call: &Call,
+    lane: Lane,
+    batches: UnboundedReceiver<Arc<PlannedBatch>>,
+) -> Result<(), Status> {
+    let jobs =
+        stream::unfold((Cursor::new(lane), batches), move |(mut cursor, mut batches)| async move {
+            if cursor.is_empty() {
+                cursor.push(batches.recv().await?);
+            }
+            call.outbox.has_room().await;
+            while let Ok(batch) = batches.try_recv() {
+                cursor.push(batch);
+            }
+            let job = next_job(&mut cursor, &call.reply_memory[lane]).await?;
+            Some((job, (cursor, batches)))
+        });
+    let send = |solved: Solved, room: ReplyRoom| call.outbox.send(room.fill(solved.reply));
+    run_jobs(&call.state.workers, &call.cancel, jobs.boxed(), send).await
+}
+
+async fn next_job(cursor: &mut Cursor, memory: &ReplyMemory) -> Option<(Job, ReplyRoom)> {
+    let job = cursor.peek(JOB_REPLY_BYTES)?;
+    if let Some(room) = memory.try_reserve(job.worst_reply_bytes()) {
+        cursor.advance(&job);
+        return Some((job, room));
+    }
+    // It would keep later batches in memory during the wait.
+    drop(job);
+    // Others hold the shared memory, so go on in steps that fit this call's own.
+    let job = cursor.cut(SMALL_REPLY_BYTES)?;
+    let room = memory.reserve(job.worst_reply_bytes()).await;
+    Some((job, room))
+}
