@@ -31,19 +31,27 @@ pub struct Config {
     pub drain: Duration,
 }
 
+impl Config {
+    /// The defaults, but for the number of workers, which takes a question to the system.
+    pub const ONE_WORKER: Self = Self {
+        limits: Limits::DEFAULT,
+        max_message_size: 16 << 20,
+        max_batch: 65_536,
+        table_memory: Solver::DEFAULT_TABLE_MEMORY,
+        workers: 1,
+        max_connections: 512,
+        max_streams: 128,
+        stream_window: 64 << 10,
+        stall_timeout: Duration::from_secs(10),
+        drain: Duration::from_secs(20),
+    };
+}
+
 impl Default for Config {
     fn default() -> Self {
         Self {
-            limits: Limits::default(),
-            max_message_size: 16 << 20,
-            max_batch: 65_536,
-            table_memory: Solver::DEFAULT_TABLE_MEMORY,
             workers: thread::available_parallelism().map_or(1, NonZero::get),
-            max_connections: 512,
-            max_streams: 128,
-            stream_window: 64 << 10,
-            stall_timeout: Duration::from_secs(10),
-            drain: Duration::from_secs(20),
+            ..Self::ONE_WORKER
         }
     }
 }

@@ -12,6 +12,7 @@ use tokio::signal::unix::{SignalKind, signal};
 use tokio_util::sync::CancellationToken;
 use tracing::level_filters::LevelFilter;
 
+use crate::cli::flags::defaults::{self, USUAL};
 use crate::cli::flags::values::{self, address};
 use crate::cli::flags::{Resources, read_file, read_tokens};
 use crate::cli::output::start_logging;
@@ -29,7 +30,7 @@ pub(crate) struct Serve {
     metrics_listen: Option<SocketAddr>,
     /// How long accepted work may go on after SIGTERM
     #[arg(long, value_name = "TIME", env = "PERFECTPLAY_DRAIN")]
-    #[arg(default_value = "20s", value_parser = values::duration)]
+    #[arg(default_value = defaults::DRAIN.as_str(), value_parser = values::duration)]
     drain: Duration,
     /// How to write logs; RUST_LOG sets their level
     #[arg(long, value_name = "FORMAT", env = "PERFECTPLAY_LOG_FORMAT", default_value = "text")]
@@ -40,19 +41,22 @@ pub(crate) struct Serve {
     resources: Resources,
     /// The most open connections
     #[arg(long, value_name = "N", env = "PERFECTPLAY_MAX_CONNECTIONS")]
-    #[arg(default_value_t = 512, value_parser = value_parser!(u32).range(1..))]
+    #[arg(default_value_t = USUAL.max_connections as u32)]
+    #[arg(value_parser = value_parser!(u32).range(1..))]
     max_connections: u32,
     /// The most calls in progress, health checks aside
     #[arg(long, value_name = "N", env = "PERFECTPLAY_MAX_STREAMS")]
-    #[arg(default_value_t = 128, value_parser = value_parser!(u32).range(1..))]
+    #[arg(default_value_t = USUAL.max_streams as u32)]
+    #[arg(value_parser = value_parser!(u32).range(1..))]
     max_streams: u32,
     /// How much a caller may send ahead on one call; raise it for distant clients
-    #[arg(long, value_name = "SIZE", env = "PERFECTPLAY_STREAM_WINDOW", default_value = "64KiB")]
+    #[arg(long, value_name = "SIZE", env = "PERFECTPLAY_STREAM_WINDOW")]
+    #[arg(default_value = defaults::STREAM_WINDOW.as_str())]
     #[arg(value_parser = values::size_in(64 << 10..=16 << 20))]
     stream_window: u64,
     /// How long a caller may sit on memory or a slot that others wait for
     #[arg(long, value_name = "TIME", env = "PERFECTPLAY_STALL_TIMEOUT")]
-    #[arg(default_value = "10s", value_parser = values::duration)]
+    #[arg(default_value = defaults::STALL_TIMEOUT.as_str(), value_parser = values::duration)]
     stall_timeout: Duration,
 }
 

@@ -1,6 +1,7 @@
 //! The flags that several commands share, and the parsers of their values.
 
 mod connection;
+pub(crate) mod defaults;
 mod output;
 mod resources;
 mod secrets;

@@ -6,6 +6,7 @@ use clap::{ArgMatches, Args, value_parser};
 use perfectplay_server::Config;
 use perfectplay_solver::Limits;
 
+use super::defaults::{self, USUAL};
 use super::values;
 
 #[derive(Args)]
@@ -17,35 +18,31 @@ pub(crate) struct Resources {
     workers: Option<u16>,
     /// The ceiling on the transposition table
     #[arg(long, value_name = "SIZE", env = "PERFECTPLAY_TABLE_MEMORY")]
-    #[arg(default_value = "256MiB", value_parser = values::size)]
+    #[arg(default_value = defaults::TABLE_MEMORY.as_str(), value_parser = values::size)]
     table_memory: u64,
     /// The most stones in Double Move
     #[arg(long, value_name = "N", env = "PERFECTPLAY_MAX_STONES")]
-    #[arg(default_value_t = Limits::default().max_stones)]
+    #[arg(default_value_t = USUAL.limits.max_stones)]
     #[arg(value_parser = value_parser!(u32).range(1..=i64::from(Limits::HIGHEST.max_stones)))]
     max_stones: u32,
     /// The largest pile in a game of several pairs; the Grundy table grows with its square
     #[arg(long, value_name = "N", env = "PERFECTPLAY_MAX_PILE")]
-    #[arg(default_value_t = Limits::default().max_pile)]
+    #[arg(default_value_t = USUAL.limits.max_pile)]
     #[arg(value_parser = value_parser!(u32).range(..=i64::from(Limits::HIGHEST.max_pile)))]
     max_pile: u32,
     /// The most pairs in one game
     #[arg(long, value_name = "N", env = "PERFECTPLAY_MAX_PAIRS")]
-    #[arg(default_value_t = Limits::default().max_pairs)]
+    #[arg(default_value_t = USUAL.limits.max_pairs)]
     #[arg(value_parser = value_parser!(u32).range(1..))]
     max_pairs: u32,
     /// The largest request message, before and after decompression
-    #[arg(
-        long,
-        value_name = "SIZE",
-        env = "PERFECTPLAY_MAX_MESSAGE_SIZE",
-        default_value = "16MiB"
-    )]
+    #[arg(long, value_name = "SIZE", env = "PERFECTPLAY_MAX_MESSAGE_SIZE")]
+    #[arg(default_value = defaults::MESSAGE_SIZE.as_str())]
     #[arg(value_parser = values::size_in(64..=1 << 30))]
     max_message_size: u64,
     /// The most positions in one message
-    #[arg(long, value_name = "N", env = "PERFECTPLAY_MAX_BATCH", default_value_t = 65_536)]
-    #[arg(value_parser = value_parser!(u32).range(1..))]
+    #[arg(long, value_name = "N", env = "PERFECTPLAY_MAX_BATCH")]
+    #[arg(default_value_t = USUAL.max_batch as u32, value_parser = value_parser!(u32).range(1..))]
     max_batch: u32,
 }
 
@@ -79,11 +76,11 @@ pub(crate) fn refuse_resources_with_server(matches: &ArgMatches) -> Result<(), c
     let is_typed = |flag: &&clap::Arg| {
         matches.value_source(flag.get_id().as_str()) == Some(ValueSource::CommandLine)
     };
-    resources.get_arguments().find(is_typed).and_then(clap::Arg::get_long).map_or(Ok(()), |flag| {
-        let message = format!(
-            "--{flag} sizes the embedded server, so it cannot go with --server; \
-             give it to `serve`\n"
-        );
-        Err(clap::Error::raw(ErrorKind::ArgumentConflict, message))
-    })
+    let Some(flag) = resources.get_arguments().find(is_typed).and_then(clap::Arg::get_long) else {
+        return Ok(());
+    };
+    let message = format!(
+        "--{flag} sizes the embedded server, so it cannot go with --server; give it to `serve`\n"
+    );
+    Err(clap::Error::raw(ErrorKind::ArgumentConflict, message))
 }
