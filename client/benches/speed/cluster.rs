@@ -6,11 +6,11 @@ use std::time::Duration;
 use nix::sys::resource::{UsageWho, getrusage};
 use nix::sys::time::TimeValLike;
 use perfectplay_proto::wire;
+use perfectplay_testkit::inputs::{openings, small_prefixes};
+use perfectplay_testkit::process::{binary, command};
+use perfectplay_testkit::server::ServerProcess;
 
 use crate::race::{Bench, Contender, percentile};
-use crate::support::inputs::{openings, small_prefixes};
-use crate::support::server::ServerProcess;
-use crate::support::{BINARY, command};
 use crate::targets::faster;
 use crate::{heading, rounded, row, time};
 
@@ -20,9 +20,9 @@ fn replicas(count: usize) -> Vec<ServerProcess> {
         let pin = ["-c".to_owned(), core.to_string()];
         let can_pin =
             command("taskset").args(&pin).arg("true").status().is_ok_and(|status| status.success());
-        let mut launcher = command(if can_pin { "taskset" } else { BINARY });
+        let mut launcher = command(if can_pin { "taskset" } else { binary() });
         if can_pin {
-            launcher.args(pin).arg(BINARY);
+            launcher.args(pin).arg(binary());
         }
         ServerProcess::start_as(launcher, "127.0.0.1:0", &["--workers", "1"])
     };
@@ -65,7 +65,7 @@ pub(crate) fn run(bench: &Bench) {
         let mut times = [Vec::new(), Vec::new()];
         for _ in 0..bench.runs {
             let (servers, before) = (replicas(1), children_time());
-            let mut client = command(BINARY);
+            let mut client = command(binary());
             let client = client
                 .arg("solve")
                 .arg(&work.input)

@@ -3,10 +3,10 @@
 use std::error::Error;
 use std::path::Path;
 
+use perfectplay_testkit::inputs::openings;
 use plotters::prelude::*;
 
 use crate::race::Bench;
-use crate::support::inputs::openings;
 use crate::{heading, row, time};
 
 const STONES: [u32; 13] =

@@ -5,14 +5,9 @@
 
 mod cluster;
 mod growth;
-#[path = "../../../solver/tests/suite/modular.rs"]
-mod modular;
 mod race;
 mod scaling;
 mod service;
-#[path = "../../tests/support/mod.rs"]
-#[expect(dead_code, reason = "the tests use the rest")]
-mod support;
 mod table;
 mod targets;
 

@@ -8,12 +8,11 @@ use std::time::Instant;
 
 use nix::sys::resource::{UsageWho, getrusage};
 use perfectplay::{Method, Position};
+use perfectplay_testkit::inputs::{answers_to, text_of};
+use perfectplay_testkit::modular;
+use perfectplay_testkit::process::{binary, command};
+use perfectplay_testkit::server::ServerProcess;
 use tempfile::TempDir;
-
-use crate::modular;
-use crate::support::inputs::{answers_to, text_of};
-use crate::support::server::ServerProcess;
-use crate::support::{BINARY, command};
 
 /// The first argument that makes this program call [`weigh`].
 pub(crate) const WEIGH: &str = "--weigh";
@@ -42,7 +41,7 @@ pub(crate) struct Contender<'a> {
 impl Workload {
     /// `perfectplay` with these arguments.
     pub(crate) fn ours(&self, arguments: &str) -> Contender<'_> {
-        self.by(&[BINARY]
+        self.by(&[binary()]
             .into_iter()
             .chain(arguments.split(' '))
             .map(str::to_owned)

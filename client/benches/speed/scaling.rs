@@ -4,9 +4,10 @@ use std::fs;
 use std::os::unix::fs::symlink;
 use std::path::Path;
 
+use perfectplay_testkit::inputs::{largest_pile_games, text_of};
+use perfectplay_testkit::process::binary;
+
 use crate::race::{Bench, Contender, Workload};
-use crate::support::BINARY;
-use crate::support::inputs::{largest_pile_games, text_of};
 use crate::{heading, rounded, row, time};
 
 /// Fills a folder with a job of some size. Returns a line of shell to run there, in which `$0` is
@@ -53,7 +54,7 @@ fn write_same_names(folder: &Path, tests: usize, output_folder: &str) {
 fn prepare(bench: &Bench, job: SetJob, tests: usize) -> (Workload, Vec<String>) {
     let folder = bench.new_path();
     let (line, expected) = job(&folder, tests);
-    let words = ["sh", "-c", &format!("cd \"$1\" && {line}"), BINARY, &folder.to_string_lossy()];
+    let words = ["sh", "-c", &format!("cd \"$1\" && {line}"), binary(), &folder.to_string_lossy()];
     (bench.file("", expected), words.map(str::to_owned).into())
 }
 

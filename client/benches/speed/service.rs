@@ -9,14 +9,16 @@ use futures_util::stream::{self, BoxStream};
 use perfectplay::{Client, Method};
 use perfectplay_proto::v1::SolveStreamRequest;
 use perfectplay_solver::{Cancel, Solver};
+use perfectplay_testkit::inputs::{answers_to, openings, small_prefixes, text_of};
+use perfectplay_testkit::process::{binary, command, eventually};
+use perfectplay_testkit::server::ServerProcess;
+use perfectplay_testkit::stock::{
+    self, StalledCallers, assert_answers, connect, endless_work, open,
+};
 use tonic_health::pb::HealthCheckRequest;
 use tonic_health::pb::health_client::HealthClient;
 
 use crate::race::{Bench, Workload, percentile};
-use crate::support::inputs::{answers_to, openings, small_prefixes, text_of};
-use crate::support::server::ServerProcess;
-use crate::support::stock::{self, StalledCallers, assert_answers, connect, endless_work, open};
-use crate::support::{BINARY, command, eventually};
 use crate::{heading, rounded, row, time, verdict};
 
 pub(crate) fn run(bench: &Bench) {
@@ -82,7 +84,7 @@ async fn latency() {
 
 fn start_client(server: &ServerProcess, work: &Workload) -> Child {
     let input = File::open(&work.input).expect("the input");
-    command(BINARY)
+    command(binary())
         .args(["solve", "--server", &server.url()])
         .stdin(input)
         .stdout(Stdio::null())

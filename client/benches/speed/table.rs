@@ -5,9 +5,9 @@ use std::time::Instant;
 use fastrand::Rng;
 use perfectplay::{Answer, Method, Position};
 use perfectplay_solver::{Cancel, Limits, Solver};
+use perfectplay_testkit::prefixes::live_prefix;
 
 use crate::race::{Bench, percentile};
-use crate::support::prefixes::live_prefix;
 use crate::{heading, rounded, row, time};
 
 pub(crate) fn run(bench: &Bench) {

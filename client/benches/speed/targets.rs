@@ -3,11 +3,11 @@
 use std::fs;
 
 use fastrand::Rng;
+use perfectplay_testkit::inputs::{largest_pile_games, openings, small_prefixes};
+use perfectplay_testkit::prefixes::live_prefix;
+use perfectplay_testkit::server::ServerProcess;
 
 use crate::race::{Bench, Contender, Workload};
-use crate::support::inputs::{largest_pile_games, openings, small_prefixes};
-use crate::support::prefixes::live_prefix;
-use crate::support::server::ServerProcess;
 use crate::{heading, rounded, row, time as shown, verdict};
 
 fn wide_piles(bench: &Bench) -> Workload {
@@ -136,7 +136,7 @@ fn check_many(bench: &Bench) {
     let (folder, positions) = (bench.new_path(), small_prefixes(3, 10_000));
     fs::create_dir(&folder).expect("a scratch folder");
     for (test, answer) in bench.work(&positions).expected.lines().enumerate() {
-        let input = crate::support::inputs::text_of(&positions[test..=test]);
+        let input = perfectplay_testkit::inputs::text_of(&positions[test..=test]);
         for (extension, text) in [("in", input.as_str()), ("ans", answer)] {
             fs::write(folder.join(format!("{test}.{extension}")), text).expect("a scratch file");
         }
@@ -146,7 +146,7 @@ fn check_many(bench: &Bench) {
         "sh",
         "-c",
         "ulimit -n 256; exec \"$0\" check \"$1\"",
-        crate::support::BINARY,
+        perfectplay_testkit::process::binary(),
         &folder.to_string_lossy(),
     ];
     let seconds = bench.race(&[report.by(&words.map(str::to_owned))])[0];

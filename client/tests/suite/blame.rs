@@ -4,9 +4,9 @@ use std::io::Write;
 use std::process::Stdio;
 
 use nix::sys::signal::Signal;
+use perfectplay_testkit::process::eventually;
+use perfectplay_testkit::server::ServerProcess;
 
-use crate::support::eventually;
-use crate::support::server::ServerProcess;
 use crate::workdir::{Ran, Workdir, finish, signal, zip_of};
 
 fn statuses(ran: &Ran) -> String {

@@ -1,6 +1,6 @@
 use perfectplay::Method::Direct;
+use perfectplay_testkit::inputs::{answers_to, openings, small_prefixes, text_of};
 
-use crate::support::inputs::{answers_to, openings, small_prefixes, text_of};
 use crate::workdir::{Ran, Workdir};
 
 fn check(input: &str, answer: impl AsRef<[u8]>, flags: &str) -> Ran {

@@ -4,7 +4,8 @@
 use std::collections::BTreeSet;
 use std::fs;
 
-use crate::support::server::ServerProcess;
+use perfectplay_testkit::server::ServerProcess;
+
 use crate::workdir::{Workdir, repository};
 
 /// The words of an output, without the times and memory that differ from run to run.

@@ -9,10 +9,10 @@ use std::thread;
 
 use nix::sys::signal::Signal;
 use perfectplay::Method::Direct;
+use perfectplay_testkit::inputs::{answers_to, openings, small_prefixes, text_of};
+use perfectplay_testkit::process::{binary, command, eventually};
+use perfectplay_testkit::server::ServerProcess;
 
-use crate::support::inputs::{answers_to, openings, small_prefixes, text_of};
-use crate::support::server::ServerProcess;
-use crate::support::{BINARY, command, eventually};
 use crate::workdir::{Ran, Workdir, finish, signal};
 
 const ONE_WORKER: [&str; 2] = ["--workers", "1"];
@@ -71,7 +71,7 @@ fn a_lone_replica_may_restart_and_gets_only_what_is_unanswered() {
         });
         signal(&server.child, how);
         server.child.wait().unwrap();
-        let again = ServerProcess::start_as(command(BINARY), &server.address, &ONE_WORKER);
+        let again = ServerProcess::start_as(command(binary()), &server.address, &ONE_WORKER);
         assert_nothing_lost(&workdir, client);
         assert!((1.0..56_000.0).contains(&again.metric("positions_total")));
     }
@@ -85,7 +85,7 @@ fn a_replica_that_comes_late_joins_the_batch() {
     let (workdir, client) = start_batch(&[&first, &late], "");
     wait_for_work_in_flight(&first);
     signal(&first.child, Signal::SIGSTOP);
-    let late = ServerProcess::start_as(command(BINARY), &late.address, &ONE_WORKER);
+    let late = ServerProcess::start_as(command(binary()), &late.address, &ONE_WORKER);
     eventually("the late replica gets work", || late.metric("positions_total") > 0.0);
     signal(&first.child, Signal::SIGCONT);
     assert_nothing_lost(&workdir, client);

@@ -2,11 +2,10 @@ use std::pin::pin;
 
 use futures_util::{StreamExt, stream};
 use perfectplay::{Client, Error, Method, RefusalCode};
-
-use crate::support::eventually;
-use crate::support::inputs::{answers_to, openings, small_prefixes};
-use crate::support::prefixes::prefix;
-use crate::support::server::ServerProcess;
+use perfectplay_testkit::inputs::{answers_to, openings, small_prefixes};
+use perfectplay_testkit::prefixes::prefix;
+use perfectplay_testkit::process::eventually;
+use perfectplay_testkit::server::ServerProcess;
 
 #[tokio::test]
 async fn outcomes_come_in_order_from_either_kind_of_client() {

@@ -4,17 +4,17 @@ use std::net::TcpStream;
 
 use futures_util::stream;
 use nix::sys::signal::Signal;
+use perfectplay_testkit::process::{binary, command, eventually};
+use perfectplay_testkit::server::ServerProcess;
+use perfectplay_testkit::stock::{
+    self, assert_answers, batch, connect, double_move, endless_work, left_open, open, unary,
+};
 use serde_json::Value;
 use tonic::Code;
 use tonic_health::pb::HealthCheckRequest;
 use tonic_health::pb::health_check_response::ServingStatus;
 use tonic_health::pb::health_client::HealthClient;
 
-use crate::support::server::ServerProcess;
-use crate::support::stock::{
-    self, assert_answers, batch, connect, double_move, endless_work, left_open, open, unary,
-};
-use crate::support::{BINARY, command, eventually};
 use crate::transport::drain;
 use crate::workdir::{Workdir, signal};
 
@@ -76,7 +76,7 @@ async fn a_second_signal_exits_at_once() {
 
 #[tokio::test(flavor = "multi_thread")]
 async fn calls_show_in_logs_and_metrics() {
-    let mut launcher = command(BINARY);
+    let mut launcher = command(binary());
     launcher.env("RUST_LOG", "info,perfectplay_server=debug");
     let server = ServerProcess::start_as(launcher, "127.0.0.1:0", &["--workers", "1"]);
     assert_answers(&mut connect(&server).await).await;

@@ -8,16 +8,16 @@ use bytes::Bytes;
 use futures_util::stream;
 use http_body::Frame;
 use http_body_util::{BodyExt, Full, StreamBody};
+use perfectplay_testkit::process::{binary, command, eventually};
+use perfectplay_testkit::server::ServerProcess;
+use perfectplay_testkit::stock::{
+    self, StalledCallers, assert_answers, batch, connect, double_move, left_open, open, unary,
+};
 use prost::Message;
 use tonic::{Code, Status};
 use tonic_health::pb::health_client::HealthClient;
 use tower::ServiceExt;
 
-use crate::support::server::ServerProcess;
-use crate::support::stock::{
-    self, StalledCallers, assert_answers, batch, connect, double_move, left_open, open, unary,
-};
-use crate::support::{BINARY, command, eventually};
 use crate::transport::drain;
 use crate::workdir::Workdir;
 
@@ -159,7 +159,7 @@ async fn heartbeats_do_not_keep_a_half_sent_message_in_its_slot() {
 #[tokio::test(flavor = "multi_thread")]
 async fn running_out_of_descriptors_is_survived_quietly() {
     let mut launcher = command("sh");
-    launcher.args(["-c", "ulimit -n 32; exec \"$0\" \"$@\"", BINARY]);
+    launcher.args(["-c", "ulimit -n 32; exec \"$0\" \"$@\"", binary()]);
     let server = ServerProcess::start_as(launcher, "127.0.0.1:0", &[]);
     let crowd: Vec<_> = (0..40).map(|_| TcpStream::connect(&server.address).unwrap()).collect();
     let warnings = || server.log.lock().unwrap().matches("cannot accept").count();

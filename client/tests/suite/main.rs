@@ -20,8 +20,6 @@ mod reports;
 mod security;
 mod soak;
 mod solve;
-#[path = "../support/mod.rs"]
-mod support;
 mod surroundings;
 mod transport;
 mod workdir;

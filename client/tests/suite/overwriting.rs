@@ -3,8 +3,8 @@
 use std::process::{Child, Stdio};
 
 use nix::sys::signal::Signal;
+use perfectplay_testkit::process::{binary, command, eventually};
 
-use crate::support::{BINARY, command, eventually};
 use crate::workdir::{Workdir, finish, signal, zip_of};
 
 #[test]
@@ -91,7 +91,7 @@ fn start_grading(workdir: &Workdir, launcher: &str) -> Child {
     workdir.write("p.sh", script);
     workdir.shell("mkdir tmp").exits(0);
     let grader = command(launcher)
-        .args([BINARY, "grade", "t", "--run", "sh p.sh", "--run-fresh-folder", "-o", "report"])
+        .args([binary(), "grade", "t", "--run", "sh p.sh", "--run-fresh-folder", "-o", "report"])
         .args(["--run-time-limit", "10m", "-j", "1", "--format", "jsonl"])
         .current_dir(workdir.path(""))
         .env("TMPDIR", workdir.path("tmp"))

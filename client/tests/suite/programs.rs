@@ -2,8 +2,8 @@
 
 use nix::sys::signal::{Signal, kill};
 use nix::unistd::Pid;
+use perfectplay_testkit::process::eventually;
 
-use crate::support::eventually;
 use crate::workdir::{Ran, Workdir, finish, signal};
 
 fn grade(script: &str, flags: &str) -> (Workdir, Ran) {

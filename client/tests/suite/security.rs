@@ -1,11 +1,11 @@
+use perfectplay_testkit::process::{binary, command, eventually};
+use perfectplay_testkit::server::ServerProcess;
+use perfectplay_testkit::stock::{self, connect, unary};
 use rcgen::{BasicConstraints, CertificateParams, CertifiedIssuer, DnType, IsCa, KeyPair};
 use tonic::Code;
 use tonic_health::pb::HealthCheckRequest;
 use tonic_health::pb::health_client::HealthClient;
 
-use crate::support::server::ServerProcess;
-use crate::support::stock::{self, connect, unary};
-use crate::support::{BINARY, command, eventually};
 use crate::workdir::{Ran, Workdir};
 
 /// Two authorities, `ours` and `theirs`, each with a certificate for `localhost`; and tokens.
@@ -36,7 +36,7 @@ fn secrets() -> Workdir {
 }
 
 fn serve(workdir: &Workdir, flags: &str) -> ServerProcess {
-    let mut launcher = command(BINARY);
+    let mut launcher = command(binary());
     launcher.current_dir(workdir.path("")).env("RUST_LOG", "trace");
     ServerProcess::start_as(launcher, "127.0.0.1:0", &flags.split(' ').collect::<Vec<_>>())
 }

@@ -5,11 +5,10 @@ use std::sync::Arc;
 use fastrand::Rng;
 use futures_util::{StreamExt, stream};
 use perfectplay::{Client, Method, Position};
-
-use crate::support::eventually;
-use crate::support::inputs::{answers_to, pile_game};
-use crate::support::prefixes::random_prefix;
-use crate::support::server::ServerProcess;
+use perfectplay_testkit::inputs::{answers_to, pile_game};
+use perfectplay_testkit::prefixes::random_prefix;
+use perfectplay_testkit::process::eventually;
+use perfectplay_testkit::server::ServerProcess;
 
 const CLIENTS: u64 = 6;
 

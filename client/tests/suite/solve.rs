@@ -4,12 +4,14 @@ use std::net::TcpListener;
 use fastrand::Rng;
 use nix::sys::signal::Signal;
 use perfectplay::Method::Direct;
+use perfectplay_testkit::inputs::{
+    answers_to, largest_pile_games, openings, small_prefixes, text_of,
+};
+use perfectplay_testkit::prefixes::{live_prefix, random_prefix};
+use perfectplay_testkit::process::eventually;
+use perfectplay_testkit::server::ServerProcess;
 use serde_json::json;
 
-use crate::support::eventually;
-use crate::support::inputs::{answers_to, largest_pile_games, openings, small_prefixes, text_of};
-use crate::support::prefixes::{live_prefix, random_prefix};
-use crate::support::server::ServerProcess;
 use crate::workdir::{Workdir, finish, repository, signal};
 
 fn assert_case(name: &str, flags: &str) {

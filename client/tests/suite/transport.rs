@@ -5,18 +5,17 @@ use std::time::Duration;
 use futures_util::stream;
 use perfectplay_proto::v1::position::Game;
 use perfectplay_proto::v1::{self};
+use perfectplay_testkit::process::eventually;
+use perfectplay_testkit::server::ServerProcess;
+use perfectplay_testkit::stock::{
+    self, assert_answers, batch, connect, double_move, endless_work, left_open, open, shown, unary,
+};
 use prost::Message;
 use tonic::{Code, Request, Streaming};
 use tonic_reflection::pb::v1::ServerReflectionRequest;
 use tonic_reflection::pb::v1::server_reflection_client::ServerReflectionClient;
 use tonic_reflection::pb::v1::server_reflection_request::MessageRequest;
 use tonic_reflection::pb::v1::server_reflection_response::MessageResponse;
-
-use crate::support::eventually;
-use crate::support::server::ServerProcess;
-use crate::support::stock::{
-    self, assert_answers, batch, connect, double_move, endless_work, left_open, open, shown, unary,
-};
 
 /// Every result, and how the call ended.
 pub(crate) async fn drain(

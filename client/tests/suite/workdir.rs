@@ -6,12 +6,11 @@ use std::path::PathBuf;
 use std::process::{Child, Command, Output, Stdio};
 
 use nix::sys::signal::{Signal, kill};
+use perfectplay_testkit::process::{binary, command};
+use perfectplay_testkit::server::ServerProcess;
 use serde_json::Value;
 use tempfile::TempDir;
 use zip::write::SimpleFileOptions;
-
-use crate::support::server::ServerProcess;
-use crate::support::{BINARY, command};
 
 pub(crate) struct Workdir(TempDir);
 
@@ -114,7 +113,7 @@ impl Workdir {
 
     /// The binary with these arguments, split as a shell would.
     pub(crate) fn command(&self, arguments: &str) -> Command {
-        let mut command = command(BINARY);
+        let mut command = command(binary());
         command.args(shlex::split(arguments).unwrap()).current_dir(self.0.path());
         command
     }
@@ -161,7 +160,7 @@ impl Workdir {
     /// Runs a line of shell, in which `perfectplay` is the binary.
     pub(crate) fn shell(&self, line: &str) -> Ran {
         let path =
-            format!("{}:{}", BINARY.rsplit_once('/').unwrap().0, std::env::var("PATH").unwrap());
+            format!("{}:{}", binary().rsplit_once('/').unwrap().0, std::env::var("PATH").unwrap());
         command("sh")
             .args(["-c", line])
             .env("PATH", path)

@@ -4,8 +4,8 @@ use fastrand::Rng;
 use perfectplay_solver::Method::{Direct, Search};
 use perfectplay_solver::double_move::{self, MoveKind, Player, proved_best_move};
 use perfectplay_solver::{Analysis, Cancel, DoubleMove, Method, Solver, pile_pairs};
+use perfectplay_testkit::prefixes::{prefix, random_prefix};
 
-use crate::prefixes::{prefix, random_prefix};
 use crate::{piles, solve};
 
 fn analyze(solver: &Solver, position: &DoubleMove, method: Method) -> double_move::Analysis {

@@ -1,10 +1,11 @@
 use fastrand::Rng;
 use perfectplay_solver::Method::{Direct, Search};
 use perfectplay_solver::{DoubleMove, Limits, Shape, Solver};
+use perfectplay_testkit::modular;
+use perfectplay_testkit::prefixes::{live_prefix, prefix, random_prefix};
 use sha2::{Digest, Sha256};
 
-use crate::prefixes::{live_prefix, prefix, random_prefix};
-use crate::{modular, solve};
+use crate::solve;
 
 /// Alice's plans, by the statement alone: try every announcement, then play out every plan.
 fn by_the_statement(stones: u32, made: &mut Vec<[u32; 2]>) -> u32 {

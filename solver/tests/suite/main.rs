@@ -3,9 +3,7 @@
 mod analysis;
 mod cases;
 mod double_move;
-mod modular;
 mod pile_pairs;
-mod prefixes;
 mod reading;
 mod sharing;
 

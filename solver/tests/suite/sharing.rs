@@ -6,8 +6,8 @@ use std::time::Duration;
 use fastrand::Rng;
 use perfectplay_solver::Method::{Direct, Search};
 use perfectplay_solver::{Cancel, Cancelled, Limits, Method, Position, Solver, TableUsage};
+use perfectplay_testkit::prefixes::{prefix, random_prefix};
 
-use crate::prefixes::{prefix, random_prefix};
 use crate::{piles, solve};
 
 #[test]

@@ -1,7 +1,8 @@
 use std::collections::BTreeSet;
 
+use perfectplay_testkit::server::ServerProcess;
+
 use super::baseline;
-use crate::support::server::ServerProcess;
 use crate::workdir::Workdir;
 
 /// A sample without its value. The bounds of a histogram's buckets may be tuned.

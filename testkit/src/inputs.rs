@@ -1,11 +1,12 @@
-use fastrand::Rng;
-use perfectplay::{Method, PilePairs, Position};
-use perfectplay_solver::{Cancel, Limits, PositionRef, Solver};
+//! Seeded positions, their input files, and their answers.
 
-use super::prefixes::{live_prefix, prefix};
+use fastrand::Rng;
+use perfectplay_solver::{Cancel, Limits, Method, PilePairs, Position, PositionRef, Solver};
+
+use crate::prefixes::{live_prefix, prefix};
 
 /// Live prefixes of the contest's size.
-pub(crate) fn small_prefixes(seed: u64, count: usize) -> Vec<Position> {
+pub fn small_prefixes(seed: u64, count: usize) -> Vec<Position> {
     let mut rng = Rng::with_seed(seed);
     let draw = |_| {
         let stones = rng.u32(1..=35);
@@ -16,12 +17,12 @@ pub(crate) fn small_prefixes(seed: u64, count: usize) -> Vec<Position> {
 }
 
 /// Empty prefixes of distinct sizes up to `stones`: costly, and no use to each other.
-pub(crate) fn openings(stones: u32, count: u32) -> Vec<Position> {
+pub fn openings(stones: u32, count: u32) -> Vec<Position> {
     (0..count).map(|less| prefix(stones - less, &[]).into()).collect()
 }
 
 /// Random games; with `is_mirrored` each pair comes twice, so the second player wins.
-pub(crate) fn pile_game(rng: &mut Rng, len: usize, largest: u64, is_mirrored: bool) -> Position {
+pub fn pile_game(rng: &mut Rng, len: usize, largest: u64, is_mirrored: bool) -> Position {
     let copies = if is_mirrored { 2 } else { 1 };
     let pairs: Vec<_> =
         (0..len.div_ceil(copies)).map(|_| [rng.u64(..=largest), rng.u64(..=largest)]).collect();
@@ -29,13 +30,13 @@ pub(crate) fn pile_game(rng: &mut Rng, len: usize, largest: u64, is_mirrored: bo
 }
 
 /// The largest file that the pile-pairs contest allows.
-pub(crate) fn largest_pile_games() -> Vec<Position> {
+pub fn largest_pile_games() -> Vec<Position> {
     let mut rng = Rng::with_seed(8);
     (0..100).map(|game| pile_game(&mut rng, 10_000, 500, game % 10 == 0)).collect()
 }
 
 /// The input file of positions of one game.
-pub(crate) fn text_of(positions: &[Position]) -> String {
+pub fn text_of(positions: &[Position]) -> String {
     let mut text = Vec::new();
     PositionRef::of(&positions[0]).game().write_header(&mut text, positions.len() as u64).unwrap();
     for position in positions {
@@ -45,7 +46,7 @@ pub(crate) fn text_of(positions: &[Position]) -> String {
 }
 
 /// The output, from one thread with no transposition table.
-pub(crate) fn answers_to(positions: &[Position], method: Method) -> String {
+pub fn answers_to(positions: &[Position], method: Method) -> String {
     let solver = Solver::new(Limits::default(), 0, 1);
     let solve =
         |position: &Position| solver.solve(position.clone(), method, &Cancel::default()).unwrap();

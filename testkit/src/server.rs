@@ -1,3 +1,5 @@
+//! A real server on loopback, in a process of its own.
+
 use std::io::{self, BufRead, BufReader, Write};
 use std::net::TcpStream;
 use std::process::{Child, Command, Stdio};
@@ -6,23 +8,23 @@ use std::thread;
 
 use serde_json::Value;
 
-use super::{BINARY, command, eventually};
+use crate::process::{binary, command, eventually};
 
 /// The real binary, serving on loopback. It is killed on drop.
-pub(crate) struct ServerProcess {
-    pub(crate) child: Child,
-    pub(crate) address: String,
-    pub(crate) metrics_address: String,
-    pub(crate) log: Arc<Mutex<String>>,
+pub struct ServerProcess {
+    pub child: Child,
+    pub address: String,
+    pub metrics_address: String,
+    pub log: Arc<Mutex<String>>,
 }
 
 impl ServerProcess {
-    pub(crate) fn start(flags: &[&str]) -> Self {
-        Self::start_as(command(BINARY), "127.0.0.1:0", flags)
+    pub fn start(flags: &[&str]) -> Self {
+        Self::start_as(command(binary()), "127.0.0.1:0", flags)
     }
 
     /// `launcher` is the binary, or a command that goes on to run it.
-    pub(crate) fn start_as(mut launcher: Command, address: &str, flags: &[&str]) -> Self {
+    pub fn start_as(mut launcher: Command, address: &str, flags: &[&str]) -> Self {
         launcher.args([
             "serve",
             "--listen",
@@ -64,19 +66,19 @@ impl ServerProcess {
         )
     }
 
-    pub(crate) fn url(&self) -> String {
+    pub fn url(&self) -> String {
         format!("http://{}", self.address)
     }
 
     /// The whole HTTP response of the metrics port.
-    pub(crate) fn get(&self, path: &str) -> String {
+    pub fn get(&self, path: &str) -> String {
         let mut stream = TcpStream::connect(&self.metrics_address).unwrap();
         write!(stream, "GET {path} HTTP/1.0\r\n\r\n").unwrap();
         io::read_to_string(stream).unwrap()
     }
 
     /// The sum of the samples whose name and labels start so.
-    pub(crate) fn metric(&self, start: &str) -> f64 {
+    pub fn metric(&self, start: &str) -> f64 {
         let page = self.get("/metrics");
         let samples = page.lines().filter_map(|line| {
             line.strip_prefix("perfectplay_")?.strip_prefix(start)?.rsplit_once(' ')
@@ -86,13 +88,13 @@ impl ServerProcess {
         values.iter().sum()
     }
 
-    pub(crate) fn wait_until_idle(&self) {
+    pub fn wait_until_idle(&self) {
         let gauges =
             ["busy_workers", "queued_positions", "open_calls", "request_bytes", "reply_bytes"];
         eventually("the server is idle", || gauges.iter().all(|gauge| self.metric(gauge) == 0.0));
     }
 
-    pub(crate) fn inspect<T>(&self, read: impl FnOnce(&sysinfo::Process) -> T) -> T {
+    pub fn inspect<T>(&self, read: impl FnOnce(&sysinfo::Process) -> T) -> T {
         let (mut system, pid) =
             (sysinfo::System::new().unwrap(), sysinfo::Pid::from_u32(self.child.id()));
         system.refresh_processes(sysinfo::ProcessesToUpdate::Some(&[pid]), true);
@@ -100,7 +102,7 @@ impl ServerProcess {
     }
 
     /// Resident bytes, threads and descriptors.
-    pub(crate) fn footprint(&self) -> (u64, usize, usize) {
+    pub fn footprint(&self) -> (u64, usize, usize) {
         self.inspect(|process| {
             let threads = process.tasks().map_or(0, |tasks| tasks.len());
             (process.memory(), threads, process.open_files().unwrap_or(0))

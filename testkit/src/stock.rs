@@ -9,19 +9,19 @@ use tokio::runtime::Runtime;
 use tonic::Streaming;
 use tonic::transport::{Channel, Endpoint};
 
-use super::server::ServerProcess;
+use crate::server::ServerProcess;
 
-pub(crate) type Stock = SolverServiceClient<Channel>;
+pub type Stock = SolverServiceClient<Channel>;
 
-pub(crate) async fn channel(server: &ServerProcess) -> Channel {
+pub async fn channel(server: &ServerProcess) -> Channel {
     Endpoint::from_shared(server.url()).unwrap().connect().await.unwrap()
 }
 
-pub(crate) async fn connect(server: &ServerProcess) -> Stock {
+pub async fn connect(server: &ServerProcess) -> Stock {
     Stock::new(channel(server).await)
 }
 
-pub(crate) fn double_move(id: u64, stones: u32, announcements: &[u32]) -> v1::Position {
+pub fn double_move(id: u64, stones: u32, announcements: &[u32]) -> v1::Position {
     v1::Position {
         id,
         game: Some(Game::DoubleMove(v1::DoubleMove {
@@ -31,25 +31,25 @@ pub(crate) fn double_move(id: u64, stones: u32, announcements: &[u32]) -> v1::Po
     }
 }
 
-pub(crate) fn unary(positions: impl IntoIterator<Item = v1::Position>) -> v1::SolveRequest {
+pub fn unary(positions: impl IntoIterator<Item = v1::Position>) -> v1::SolveRequest {
     v1::SolveRequest { positions: positions.into_iter().collect(), ..Default::default() }
 }
 
-pub(crate) fn batch(positions: impl IntoIterator<Item = v1::Position>) -> v1::SolveStreamRequest {
+pub fn batch(positions: impl IntoIterator<Item = v1::Position>) -> v1::SolveStreamRequest {
     v1::SolveStreamRequest { positions: positions.into_iter().collect(), ..Default::default() }
 }
 
 /// Many minutes of work in a few kilobytes, with 600 KB in each answer.
-pub(crate) fn endless_work() -> v1::SolveStreamRequest {
+pub fn endless_work() -> v1::SolveStreamRequest {
     batch((0..20_000).map(|less| double_move(less.into(), 1_000_000 - less, &[])))
 }
 
 /// The messages, on a request side that never closes.
-pub(crate) fn left_open<T: Send>(messages: Vec<T>) -> impl Stream<Item = T> + Send {
+pub fn left_open<T: Send>(messages: Vec<T>) -> impl Stream<Item = T> + Send {
     stream::iter(messages).chain(stream::pending())
 }
 
-pub(crate) async fn open(
+pub async fn open(
     client: &mut Stock,
     messages: impl Stream<Item = v1::SolveStreamRequest> + Send + 'static,
 ) -> Streaming<v1::SolveStreamResponse> {
@@ -57,7 +57,7 @@ pub(crate) async fn open(
 }
 
 /// An answer as the contest writes it, or the code of an error.
-pub(crate) fn shown(result: &v1::PositionResult) -> String {
+pub fn shown(result: &v1::PositionResult) -> String {
     use v1::position_result::Outcome;
     match result.outcome.as_ref().unwrap() {
         Outcome::DoubleMove(answer) => format!("{} {}", answer.alice, answer.bob),
@@ -68,13 +68,13 @@ pub(crate) fn shown(result: &v1::PositionResult) -> String {
     }
 }
 
-pub(crate) async fn assert_answers(client: &mut Stock) {
+pub async fn assert_answers(client: &mut Stock) {
     let reply = client.solve(unary([double_move(7, 2, &[])])).await.unwrap().into_inner();
     assert_eq!(reply.results.iter().map(shown).collect::<Vec<_>>(), ["4 4"]);
 }
 
 /// One position in each message, and by yielding, each message in a frame of its own.
-pub(crate) fn one_by_one(
+pub fn one_by_one(
     count: u64,
     stones: fn(u64) -> u32,
 ) -> BoxStream<'static, v1::SolveStreamRequest> {
@@ -86,7 +86,7 @@ pub(crate) fn one_by_one(
 }
 
 /// By turns: messages of 14 MB, hours of work, and requests for 12 GB of answers.
-pub(crate) fn greedy(caller: usize) -> BoxStream<'static, v1::SolveStreamRequest> {
+pub fn greedy(caller: usize) -> BoxStream<'static, v1::SolveStreamRequest> {
     let copies = batch(vec![double_move(0, 1_000_000, &[]); 20_000]);
     let piles = || v1::Position {
         id: 0,
@@ -102,10 +102,10 @@ pub(crate) fn greedy(caller: usize) -> BoxStream<'static, v1::SolveStreamRequest
 }
 
 /// Callers that send and never read, until they are dropped.
-pub(crate) struct StalledCallers(Option<Runtime>);
+pub struct StalledCallers(Option<Runtime>);
 
 impl StalledCallers {
-    pub(crate) async fn start(
+    pub async fn start(
         server: &ServerProcess,
         messages: impl Iterator<Item = BoxStream<'static, v1::SolveStreamRequest>>,
     ) -> Self {

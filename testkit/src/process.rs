@@ -1,19 +1,21 @@
-//! What the tests and the benchmark share: real server processes, a stock client, seeded inputs.
-
-pub(crate) mod inputs;
-#[path = "../../../solver/tests/suite/prefixes.rs"]
-pub(crate) mod prefixes;
-pub(crate) mod server;
-pub(crate) mod stock;
+//! Starts the real binary, and waits for what it does.
 
 use std::process::Command;
+use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 use std::{env, thread};
 
-pub(crate) const BINARY: &str = env!("CARGO_BIN_EXE_perfectplay");
+/// The path of the `perfectplay` that is being tested.
+pub fn binary() -> &'static str {
+    static PATH: LazyLock<String> = LazyLock::new(|| {
+        env::var("CARGO_BIN_EXE_perfectplay")
+            .expect("Cargo sets this for the client's tests and benchmark")
+    });
+    &PATH
+}
 
 /// A command that none of the developer's own settings reach.
-pub(crate) fn command(program: &str) -> Command {
+pub fn command(program: &str) -> Command {
     let mut command = Command::new(program);
     for (name, _) in env::vars_os().filter(|(name, _)| {
         name.to_string_lossy().starts_with("PERFECTPLAY_") || name == "RUST_LOG"
@@ -25,7 +27,7 @@ pub(crate) fn command(program: &str) -> Command {
 
 /// Waits for something that must happen. The limit only keeps a fault from hanging the run.
 #[track_caller]
-pub(crate) fn eventually(what: &str, mut is_so: impl FnMut() -> bool) {
+pub fn eventually(what: &str, mut is_so: impl FnMut() -> bool) {
     let started = Instant::now();
     while !is_so() {
         assert!(started.elapsed() < Duration::from_secs(120), "this never happened: {what}");

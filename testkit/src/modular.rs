@@ -1,11 +1,11 @@
-//! A check of huge answers that shares no code with the solver. The benchmark uses it too.
+//! A check of huge answers that shares no code with the solver.
 
 use perfectplay_solver::DoubleMove;
 
 const PRIME: u128 = (1 << 61) - 1;
 
 /// Both counts modulo a prime, move by move, with a plain union-find and no runs.
-pub(crate) fn by_the_series(position: &DoubleMove) -> Vec<u128> {
+pub fn by_the_series(position: &DoubleMove) -> Vec<u128> {
     let power = |base: u128, exponent: u128| {
         (0..61).rev().fold(1, |x, bit| {
             x * x % PRIME * if exponent >> bit & 1 == 1 { base } else { 1 } % PRIME
@@ -55,7 +55,7 @@ pub(crate) fn by_the_series(position: &DoubleMove) -> Vec<u128> {
 }
 
 /// Both counts of a line of output, modulo the prime.
-pub(crate) fn reduce(answer: &str) -> Vec<u128> {
+pub fn reduce(answer: &str) -> Vec<u128> {
     let append = |x: u128, digit: u8| (x * 10 + u128::from(digit - b'0')) % PRIME;
     answer.split(' ').map(|count| count.bytes().fold(0, append)).collect()
 }

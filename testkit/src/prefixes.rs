@@ -1,15 +1,15 @@
-//! Seeded Double Move positions. The client's tests and benchmark use them too.
+//! Seeded Double Move positions.
 
 use fastrand::Rng;
 use perfectplay_solver::DoubleMove;
 
-pub(crate) fn prefix(stones: u32, announcements: &[[u32; 2]]) -> DoubleMove {
+pub fn prefix(stones: u32, announcements: &[[u32; 2]]) -> DoubleMove {
     DoubleMove::new(stones, announcements.to_vec()).unwrap()
 }
 
 /// A prefix that some plan survives: each announcement names a stone that no earlier one leads
 /// with.
-pub(crate) fn live_prefix(rng: &mut Rng, stones: u32, len: u32) -> DoubleMove {
+pub fn live_prefix(rng: &mut Rng, stones: u32, len: u32) -> DoubleMove {
     let mut leads: Vec<u32> = (1..=stones).collect();
     rng.shuffle(&mut leads);
     let pairs: Vec<_> =
@@ -18,7 +18,7 @@ pub(crate) fn live_prefix(rng: &mut Rng, stones: u32, len: u32) -> DoubleMove {
 }
 
 /// A live prefix or, one time in four, an arbitrary one.
-pub(crate) fn random_prefix(rng: &mut Rng, stones: u32) -> DoubleMove {
+pub fn random_prefix(rng: &mut Rng, stones: u32) -> DoubleMove {
     let len = rng.u32(0..=stones + 1);
     if len <= stones && rng.u8(..4) > 0 {
         return live_prefix(rng, stones, len);

@@ -1,0 +1,13 @@
+//! What the tests and the benchmark share: seeded inputs, real server processes, a stock client.
+
+#![expect(missing_docs, reason = "only this workspace's tests use it")]
+
+pub mod inputs;
+pub mod modular;
+pub mod prefixes;
+#[cfg(feature = "service")]
+pub mod process;
+#[cfg(feature = "service")]
+pub mod server;
+#[cfg(feature = "service")]
+pub mod stock;
