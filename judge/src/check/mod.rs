@@ -1,16 +1,15 @@
-//! Is this test set right?
+//! Checks that a test set's answer files are right.
 
+mod coverage;
+mod exact_format;
 mod strict;
 
-use perfectplay_solver::{PositionRef, RefusalCode};
-
 use self::strict::Strict;
-pub(crate) use self::strict::write_plain;
-use crate::compare::compare_file;
+use crate::compare::check_answer;
 use crate::files::Recorder;
 use crate::report::{Report, Sheet};
 use crate::solving::{Truth, for_each_solved_test};
-use crate::{File, FileSolver, Finding, JudgeError, Test, TestSet, Verdict};
+use crate::{FileSolver, Finding, JudgeError, Test, TestSet, Verdict};
 
 /// Compares each answer file with the truth. `is_strict` adds the contest's limits and format.
 pub fn check(solver: &FileSolver, set: TestSet, is_strict: bool) -> Result<Report, JudgeError> {
@@ -67,30 +66,4 @@ fn check_test(
         }
         _ => finding,
     }
-}
-
-/// The verdict on the jury's own answer, with the move that proves it wrong.
-pub(crate) fn check_answer(
-    solver: &FileSolver,
-    input: &File,
-    answer: &File,
-    truth: &Truth,
-) -> Finding {
-    let finding = compare_file(truth, answer);
-    Finding { evidence: finding.case.and_then(|case| best_move(solver, input, case)), ..finding }
-}
-
-fn best_move(solver: &FileSolver, input: &File, case: u64) -> Option<String> {
-    let (_, position) =
-        input.read(|source| solver.reader(source).nth(case as usize - 1)).ok()??.ok()?;
-    let refusal = match solver.oracle.analyze(&position) {
-        Ok(analysis) => return Some(analysis.evidence()),
-        Err(refusal) => refusal,
-    };
-    if refusal.code() == RefusalCode::OverLimit
-        && let Some(evidence) = PositionRef::of(&position).evidence_without_analysis()
-    {
-        return Some(evidence);
-    }
-    Some(format!("no best move is shown: {refusal}"))
 }

@@ -1,61 +1,16 @@
-//! `check --strict`: the contest's limits and exact format, and weak spots of a test set.
+//! `check --strict`: holds each test to the contest's limits and exact format.
 
-use std::collections::{BTreeMap, HashMap};
-use std::io::{self, BufRead, BufReader, Read, Write};
+use std::collections::HashMap;
 
-use perfectplay_solver::problem::{Quantity, Subtasks};
+use perfectplay_solver::Game;
+use perfectplay_solver::problem::Quantity;
 use perfectplay_solver::text::{InputError, Location, printable};
-use perfectplay_solver::{Game, PositionRef};
 use sha2::{Digest, Sha256};
 
-use crate::solving::Truth;
+use super::coverage::Coverage;
+use super::exact_format::same_bytes;
+use crate::solving::{Truth, write_plain};
 use crate::{File, FileSolver, Finding, Test, Verdict};
-
-/// Writes a valid input again in the contest's exact format. `inspect` may object to a position.
-pub(crate) fn write_plain<E: From<io::Error> + From<InputError>>(
-    solver: &FileSolver,
-    input: &File,
-    truth: &Truth,
-    out: &mut impl Write,
-    mut inspect: impl FnMut(Location, PositionRef) -> Result<(), E>,
-) -> Result<(), E> {
-    truth.game.write_header(out, truth.cases)?;
-    input.read(|source| {
-        for item in solver.reader(source) {
-            let (location, position) = item?;
-            inspect(location, PositionRef::of(&position))?;
-            PositionRef::of(&position).write(out)?;
-        }
-        Ok(())
-    })?
-}
-
-/// What the tests of one game have covered so far.
-#[derive(Default)]
-struct Coverage {
-    subtasks: Subtasks,
-    /// Each bound, as in `n = 35`, and whether a test reaches it.
-    bounds: BTreeMap<String, bool>,
-    last_answer: String,
-    answers: u64,
-    answers_differ: bool,
-}
-
-impl Coverage {
-    fn admit(&mut self, location: Location, quantity: &Quantity) -> Result<(), InputError> {
-        let Quantity { ref name, value, ref range, ref top } = *quantity;
-        let (least, most) = (*range.start(), *range.end());
-        if !range.contains(&value) {
-            return Err(InputError::invalid(
-                location,
-                format!("{name} is {value}, but the contest allows {least} to {most}"),
-            ));
-        }
-        *self.bounds.entry(format!("{name} = {least}")).or_default() |= value == least;
-        *self.bounds.entry(format!("{name} = {top}")).or_default() |= value == most;
-        Ok(())
-    }
-}
 
 #[derive(Default)]
 pub(crate) struct Strict {
@@ -98,12 +53,7 @@ impl Strict {
             Ok(())
         })?;
 
-        coverage.subtasks = coverage.subtasks.or(truth.subtasks);
-        for answer in truth.text().lines() {
-            let answer = answer?;
-            coverage.answers_differ |= coverage.answers > 0 && answer != coverage.last_answer;
-            (coverage.last_answer, coverage.answers) = (answer, coverage.answers + 1);
-        }
+        coverage.note_answers(truth)?;
         let first =
             self.by_digest.entry(Sha256::digest(&plain).into()).or_insert_with(|| input.clone());
         // A link is how Kattis puts one test in several groups.
@@ -132,18 +82,7 @@ impl Strict {
         for (game, coverage) in
             Game::ALL.iter().filter_map(|&game| Some((game, self.coverage.get(&game)?)))
         {
-            if coverage.answers > 1 && !coverage.answers_differ {
-                warnings.push(format!("{game}: all answers are equal: `{}`", coverage.last_answer));
-            }
-            let subtasks = game.subtasks().into_iter().enumerate();
-            let untested = subtasks.filter(|&(index, _)| !coverage.subtasks.contains(index));
-            warnings.extend(untested.map(|(index, subtask)| {
-                format!("{game}: subtask {} ({}) is untested", index + 1, subtask.name)
-            }));
-            let unreached = coverage.bounds.iter().filter(|&(_, &is_reached)| !is_reached);
-            warnings.extend(
-                unreached.map(|(bound, _)| format!("{game}: the bound {bound} is never reached")),
-            );
+            warnings.extend(coverage.warnings(game));
         }
         warnings
     }
@@ -160,39 +99,4 @@ fn misplaced(test: &Test, truth: &Truth) -> Option<String> {
     let subtask = subtasks.get(index).filter(|_| !truth.subtasks.contains(index))?;
     let (file, number) = (printable(test.input.name()), index + 1);
     Some(format!("{file} is in {folder}, but does not fit subtask {number} ({})", subtask.name))
-}
-
-fn same_bytes(exact: impl BufRead, file: impl Read) -> Result<(), InputError> {
-    let (mut exact, mut file) = (exact.bytes(), BufReader::new(file).bytes());
-    let mut location = Location { line: 1, column: 1 };
-    loop {
-        let blemish = match (exact.next().transpose()?, file.next().transpose()?) {
-            (None, None) => return Ok(()),
-            (Some(b'\n'), Some(b'\n')) => {
-                location = Location { line: location.line + 1, column: 1 };
-                continue;
-            }
-            (wanted, found) if wanted == found => {
-                location.column += 1;
-                continue;
-            }
-            (_, None) => "no final newline",
-            (_, Some(b'\r')) => "a carriage return",
-            (_, Some(b'\n')) if location.column == 1 => "a blank line",
-            (_, Some(b'\n')) => "a line break inside an answer",
-            (Some(b'\n'), Some(b' ')) => "a space where the line should end",
-            (_, Some(b' ')) => "an extra space",
-            (_, Some(b'\t')) => "a tab",
-            (_, Some(b'0')) => "a leading zero",
-            (_, Some(b'#')) => "a comment",
-            (_, Some(b',' | b';' | b'"')) => "a spreadsheet's punctuation",
-            (_, Some(b'a'..=b'z')) => "a lower-case letter",
-            (_, Some(0xef | 0xfe | 0xff)) => "a byte-order mark",
-            _ => "a stray character",
-        };
-        return Err(InputError::invalid(
-            location,
-            format!("not the contest's exact format: {blemish}"),
-        ));
-    }
 }

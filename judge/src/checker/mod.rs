@@ -6,8 +6,7 @@ mod reply;
 
 pub use self::arguments::{CheckerCall, Protocol};
 pub use self::reply::{CheckerReply, FAILURE, Ruling};
-use crate::check::check_answer;
-use crate::compare::compare_file;
+use crate::compare::{check_answer, compare_file};
 use crate::files::Recorder;
 use crate::solving::{Truth, for_each_solved_test};
 use crate::{File, FileSolver, Finding, JudgeError, Test, Verdict};

@@ -4,7 +4,7 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 use perfectplay_solver::text::printable;
 
 use super::{Report, Sheet};
-use crate::finding::Usage;
+use crate::verdict::Usage;
 use crate::{Finding, Verdict};
 
 const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'";

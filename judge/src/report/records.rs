@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::{Report, Sheet};
-use crate::finding::Usage;
+use crate::verdict::Usage;
 use crate::{Finding, Verdict};
 
 /// One line of a report. Every type of record has the same fields, so that they fit one CSV table.

@@ -3,8 +3,7 @@
 use perfectplay_solver::problem::Subtask;
 use perfectplay_solver::text::printable;
 
-use crate::finding::Usage;
-use crate::score::{Score, Standing};
+use crate::verdict::{Score, Standing, Usage};
 use crate::{Finding, Verdict};
 
 /// Findings on every test, for the jury's answers or for each submission.

@@ -3,7 +3,7 @@ use std::io::{self, Write};
 use perfectplay_solver::text::{printable, write_table};
 
 use super::Report;
-use crate::finding::{Blame, Usage};
+use crate::verdict::{Blame, Usage};
 use crate::{Finding, Verdict};
 
 pub(super) fn write(report: &Report, out: &mut impl Write, is_verbose: bool) -> io::Result<()> {

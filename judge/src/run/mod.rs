@@ -14,6 +14,7 @@ mod protocol;
 mod runner;
 mod stderr;
 mod supervisor;
+mod watch;
 
 pub use self::machine::check_threads;
 pub(crate) use self::program::Program;

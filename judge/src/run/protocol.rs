@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Program;
 use super::stderr::Stderr;
-use crate::finding::Usage;
+use crate::verdict::Usage;
 
 /// The first argument that makes this binary call [`supervise`](super::supervise) with its second.
 pub const SUPERVISE: &str = "--supervise-run";

@@ -2,8 +2,10 @@
 
 mod layout;
 mod outputs;
+mod pairing;
 mod set;
 mod test;
+mod warnings;
 
 pub(crate) use self::outputs::TestIndex;
 pub use self::set::TestSet;

@@ -183,7 +183,7 @@ fn choose(test: &Test, candidates: &[Candidate]) -> Result<File, Finding> {
 mod tests {
     use super::*;
     use crate::files::Listing;
-    use crate::testset::layout::pair_up;
+    use crate::testset::pairing::pair_up;
 
     /// All bytes allocated in matching `count` tests of one name to outputs in these folders.
     fn bytes_to_match(count: usize, output_folder: &str, matched: usize) -> u64 {

@@ -1,14 +1,10 @@
 //! Finds the tests under the paths that a user gives.
 
 use std::collections::{HashMap, HashSet};
-use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use perfectplay_solver::text::printable;
-
-use super::layout::{
-    BareName, Meaning, Pairing, answer_folder, kattis_package, other_folder, pair_up,
-};
+use super::layout::{BareName, answer_folder, other_folder};
+use super::pairing::{Meaning, Pairing, kattis_package, pair_up};
 use crate::files::{self, Listing, text_of};
 use crate::{File, Finding, Test, Verdict};
 
@@ -37,8 +33,8 @@ pub struct TestSet {
     /// The paths themselves.
     named: Vec<File>,
     orphans: Vec<File>,
-    unread: Vec<(File, &'static str)>,
-    scoring_files: Vec<File>,
+    pub(super) unread: Vec<(File, &'static str)>,
+    pub(super) scoring_files: Vec<File>,
 }
 
 impl TestSet {
@@ -94,34 +90,6 @@ impl TestSet {
             self.unread.retain(|(file, _)| !(may_be_results(file) && file.is_same_as(&output)));
         }
         self
-    }
-
-    /// Names the files that look like tests and are not read, with one warning for each folder and
-    /// cause.
-    pub fn warnings(&self) -> Vec<String> {
-        let key = |(file, cause): &(File, &'static str)| {
-            (Path::new(file.name()).parent().map(Path::to_owned), *cause)
-        };
-        let warning = |run: &[(File, &'static str)]| {
-            format!("not read: {}: {}", listed(run.iter().map(|(file, _)| file)), run[0].1)
-        };
-        self.unread.chunk_by(|a, b| key(a) == key(b)).map(warning).collect()
-    }
-
-    /// A warning if the set has points of its own, which scores here do not follow.
-    pub(crate) fn unused_points(&self) -> Option<String> {
-        const SEARCHED_BYTES: u64 = 1 << 20;
-        let has_points = |file: &&File| {
-            let text = file.read(|source| io::read_to_string(source.take(SEARCHED_BYTES)));
-            let text = text.flatten().unwrap_or_default();
-            ["score", "points", "range:"].iter().any(|word| text.contains(word))
-        };
-        let files: Vec<&File> = self.scoring_files.iter().filter(has_points).collect();
-        if files.is_empty() {
-            return None;
-        }
-        let files = listed(files.into_iter());
-        Some(format!("the points in {files} are not used: scores follow the game's own subtasks"))
     }
 
     /// A file that is named stands for its test, be it the input or the answer, so `tests/*` works.
@@ -232,14 +200,6 @@ fn may_be_results(file: &File) -> bool {
 /// Lists a folder or zip of tests or of outputs.
 pub(crate) fn list(path: &Path, max_zip_size: u64) -> Listing {
     files::list(path, max_zip_size, Meaning::of)
-}
-
-/// The names of the first few files, and how many follow.
-fn listed<'a>(files: impl ExactSizeIterator<Item = &'a File>) -> String {
-    const SHOWN: usize = 10;
-    let hidden = files.len().saturating_sub(SHOWN);
-    let names = files.take(SHOWN).map(|file| printable(file.name())).collect::<Vec<_>>().join(", ");
-    if hidden == 0 { names } else { format!("{names} and {hidden} more") }
 }
 
 /// The test that each file around `folder` belongs to, or `None` for an answer with no input.

@@ -1,13 +1,13 @@
 //! Where results go: standard output, or the file of `-o`.
 
-use std::fs;
-use std::io::{self, IsTerminal, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 
 use perfectplay_judge::{File, check_writable, replace_file};
 use perfectplay_solver::text::printable;
 
-use super::{Format, ReportFormat, progress, warn};
+use super::stream::{Stream, naming, write_to_stdout};
+use super::{Format, ReportFormat, warn};
 use crate::cli::CommandError;
 
 /// A command can use such a file without naming it, as `java Main` does. No report is so named.
@@ -88,58 +88,5 @@ pub(crate) fn allow_closed_pipe(result: Result<(), CommandError>) -> Result<(), 
     match result {
         Err(CommandError::Output(error)) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
         result => result,
-    }
-}
-
-fn naming(path: &Path, error: io::Error) -> io::Error {
-    io::Error::new(error.kind(), format!("{}: {error}", printable(&path.to_string_lossy())))
-}
-
-fn write_to_stdout(bytes: &[u8]) -> io::Result<()> {
-    let write = || io::stdout().write_all(bytes).and_then(|()| io::stdout().flush());
-    if io::stdout().is_terminal() { progress::hide_while(write) } else { write() }
-}
-
-pub(crate) enum Stream {
-    Stdout,
-    /// What is written is held back, and is lost unless the stream is opened.
-    Unopened {
-        path: PathBuf,
-        held: Vec<u8>,
-    },
-    Open {
-        path: PathBuf,
-        file: fs::File,
-    },
-}
-
-impl Stream {
-    /// Starts to replace the old file, if that has not begun.
-    #[inline]
-    pub(crate) fn open(&mut self) -> io::Result<()> {
-        if let Self::Unopened { path, held } = self {
-            let file = fs::File::create(&path).map_err(|error| naming(path, error))?;
-            let held = std::mem::take(held);
-            *self = Self::Open { path: path.clone(), file };
-            self.write_all(&held)?;
-        }
-        Ok(())
-    }
-}
-
-impl Write for Stream {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        match self {
-            Self::Stdout => write_to_stdout(bytes)?,
-            Self::Unopened { held, .. } => held.extend_from_slice(bytes),
-            Self::Open { path, file } => {
-                file.write_all(bytes).map_err(|error| naming(path, error))?
-            }
-        }
-        Ok(bytes.len())
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
     }
 }

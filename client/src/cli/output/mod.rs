@@ -12,6 +12,7 @@ mod records;
 mod report;
 mod rows;
 mod status;
+mod stream;
 
 pub(crate) use self::analyses::AnalysisRecord;
 pub(crate) use self::destination::{Destination, allow_closed_pipe};

@@ -5,16 +5,16 @@ use crate::files::is_gzip;
 /// A name in which `*` stands for any text, and a final `#` for the rest of the last extension from
 /// its first digit on, as in `a.in.2b`. Letters match in any case, and `.gz` may follow.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Pattern(pub(super) &'static str);
+pub(crate) struct Pattern(pub(crate) &'static str);
 
 /// What `*` and `#` stand for in a name. These are bytes, since names need not be UTF-8.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Parts<'a> {
-    pub(super) stem: &'a [u8],
-    pub(super) number: &'a [u8],
+pub(crate) struct Parts<'a> {
+    pub(crate) stem: &'a [u8],
+    pub(crate) number: &'a [u8],
 }
 
-pub(super) fn without_gzip(name: &[u8]) -> &[u8] {
+pub(crate) fn without_gzip(name: &[u8]) -> &[u8] {
     if is_gzip(name) { &name[..name.len() - ".gz".len()] } else { name }
 }
 
@@ -25,7 +25,7 @@ impl Pattern {
         (before.as_bytes(), after.trim_end_matches('#').as_bytes())
     }
 
-    pub(super) fn parts(self, name: &[u8]) -> Option<Parts<'_>> {
+    pub(crate) fn parts(self, name: &[u8]) -> Option<Parts<'_>> {
         let (mut name, mut number) = (without_gzip(name), &[][..]);
         if self.0.ends_with('#') {
             let extension = name.iter().rposition(|&byte| byte == b'.').unwrap_or(0);
@@ -39,7 +39,7 @@ impl Pattern {
         fits.then_some(Parts { stem, number })
     }
 
-    pub(super) fn name(self, parts: Parts) -> Vec<u8> {
+    pub(crate) fn name(self, parts: Parts) -> Vec<u8> {
         let (before, after) = self.ends();
         [before, parts.stem, after, parts.number].concat()
     }

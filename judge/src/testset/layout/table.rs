@@ -3,21 +3,21 @@
 use super::pattern::Pattern as P;
 
 /// One way to name the two files of a test.
-pub(super) struct Layout {
-    pub(super) place: Place,
+pub(crate) struct Layout {
+    pub(crate) place: Place,
     /// Each name of an input, with the name that a new answer to it gets unless its neighbours
     /// use another.
-    pub(super) inputs: &'static [(P, P)],
+    pub(crate) inputs: &'static [(P, P)],
     /// The names of an answer. If a test has several, the earliest wins.
-    pub(super) answers: &'static [P],
+    pub(crate) answers: &'static [P],
     /// What `*` may stand for.
-    pub(super) stem: fn(&[u8]) -> bool,
-    pub(super) evidence: Evidence,
+    pub(crate) stem: fn(&[u8]) -> bool,
+    pub(crate) evidence: Evidence,
 }
 
 /// The folders that the files are in.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Place {
+pub(crate) enum Place {
     /// Both are in one folder.
     Together,
     /// Both are in one folder with one of these names.
@@ -29,7 +29,7 @@ pub(super) enum Place {
 /// What a folder must hold before its files are taken for tests. The more ordinary a name is, the
 /// more it takes, since one stray input would cost every submission its points.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Evidence {
+pub(crate) enum Evidence {
     Either,
     Input,
     Answer,
@@ -47,7 +47,7 @@ pub(super) enum Evidence {
 
 impl Evidence {
     /// Whether an input alone will do in a set that has no test otherwise.
-    pub(super) fn allows_a_guess(self) -> bool {
+    pub(crate) fn allows_a_guess(self) -> bool {
         !matches!(self, Self::Either | Self::Input | Self::Answer | Self::Both)
     }
 }
@@ -69,7 +69,7 @@ const fn together(inputs: &'static [(P, P)], answers: &'static [P], evidence: Ev
 }
 
 /// It is also short for a solution. So such a file is never replaced, and alone it is no fault.
-pub(super) const SOL: P = P("*.sol");
+pub(crate) const SOL: P = P("*.sol");
 
 const POLYGON: Layout =
     Layout { stem: number, ..together(&[(P("*"), P("*.a"))], &[P("*.a")], Evidence::Answer) };
@@ -91,7 +91,7 @@ const INPUT_TXT: Layout = together(
 );
 
 /// A file belongs to the first layout that takes it.
-pub(super) const LAYOUTS: &[Layout] = &[
+pub(crate) const LAYOUTS: &[Layout] = &[
     // CMS
     Layout {
         place: INPUT_AND_OUTPUT,
@@ -149,7 +149,7 @@ pub(crate) enum Likelihood {
 }
 
 /// The endings of a submission's outputs. A name has the first that fits.
-pub(super) const OUTPUTS: &[(&[P], Likelihood)] = &[
+pub(crate) const OUTPUTS: &[(&[P], Likelihood)] = &[
     (
         &[P("*.out"), P("*.out.#"), P("*.out#"), P("*.ou#"), P("*.out.txt")],
         Likelihood::LikeAnOutput,

@@ -8,7 +8,7 @@ use super::direct::word::WORD_STONES;
 use super::direct::{big, word};
 use super::forest::Trees;
 use super::search::{Partition, SEARCH_STONES};
-use super::{Analysis, DoubleMove, PlanCounts, analysis, search};
+use super::{Analysis, DoubleMove, PlanCounts, analyze, search};
 use crate::engine::{Context, Search, Table};
 use crate::limits::Ceiling;
 use crate::{Cancelled, Limits, Method, Refusal, Solve, TableUsage};
@@ -118,7 +118,7 @@ impl Solve for DoubleMoveSolver {
     }
 
     fn analyze(&self, position: &DoubleMove, context: Context) -> Result<Analysis, Cancelled> {
-        analysis::analyze(position, |trees| match context.method {
+        analyze::analyze(position, |trees| match context.method {
             Method::Direct => big::best_line_wins(trees, context),
             Method::Search => {
                 self.search.value(Partition::of(trees), context.cancel).map(UBig::from)

@@ -1,10 +1,7 @@
-//! Verdicts, whose fault each is, and the grounds for one.
+//! The verdicts, and whose fault each is.
 
-use std::time::Duration;
-use std::{fmt, io};
-
-use perfectplay_solver::text::{InputError, InputErrorCode, Location, printable};
-use perfectplay_solver::{Refusal, RefusalCode};
+use perfectplay_solver::RefusalCode;
+use perfectplay_solver::text::InputErrorCode;
 
 /// Whose fault a failure is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -113,78 +110,5 @@ impl Verdict {
     /// Of a fault of the test set: whether it is in the jury's files.
     pub(crate) fn is_the_jurys(self) -> bool {
         matches!(self.blame(), Some(Blame::Author | Blame::Jury))
-    }
-}
-
-/// What a program took.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
-pub(crate) struct Usage {
-    pub(crate) time: Duration,
-    /// Of all its processes together.
-    pub(crate) cpu: Duration,
-    pub(crate) memory: u64,
-}
-
-/// A verdict and its grounds. All text but the file's name is already printable.
-#[derive(Clone, Debug, Default)]
-pub struct Finding {
-    pub(crate) verdict: Verdict,
-    pub(crate) file: Option<String>,
-    pub(crate) location: Option<Location>,
-    pub(crate) case: Option<u64>,
-    pub(crate) expected: Option<String>,
-    pub(crate) found: Option<String>,
-    pub(crate) message: String,
-    /// A best move, which shows the true answer to be right.
-    pub(crate) evidence: Option<String>,
-    pub(crate) usage: Option<Usage>,
-    /// The last lines that a failed run wrote to standard error.
-    pub(crate) stderr_tail: Vec<String>,
-}
-
-impl Finding {
-    pub(crate) fn new(verdict: Verdict, message: impl AsRef<str>) -> Self {
-        Self { verdict, message: printable(message.as_ref()).into_owned(), ..Self::default() }
-    }
-
-    pub(crate) fn of_input(error: InputError, file: &str) -> Self {
-        let finding = Self::new(Verdict::of_error(error.code), error.message);
-        Self { location: error.location, ..finding.in_file(file) }
-    }
-
-    pub(crate) fn of_refusal(refusal: &Refusal) -> Self {
-        Self::new(Verdict::of_error(InputErrorCode::Refused(refusal.code())), refusal.message())
-    }
-
-    /// An output or answer, or the folder or zip that holds it, cannot be read.
-    pub(crate) fn of_output(error: io::Error, file: &str) -> Self {
-        let error = InputError::from(error);
-        let is_ours = error.code == InputErrorCode::Inaccessible;
-        let verdict = if is_ours { Verdict::GraderError } else { Verdict::Missing };
-        Self::new(verdict, format!("the file cannot be read: {error}")).in_file(file)
-    }
-
-    pub(crate) fn in_file(self, file: &str) -> Self {
-        Self { file: Some(file.to_owned()), ..self }
-    }
-
-    /// The result that it gives the grounds for.
-    pub fn verdict(&self) -> Verdict {
-        self.verdict
-    }
-}
-
-impl fmt::Display for Finding {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match (self.file.as_deref().map(printable), self.location) {
-            (Some(file), Some(location)) => write!(f, "{file}:{location}: ")?,
-            (Some(file), None) => write!(f, "{file}: ")?,
-            (None, Some(location)) => write!(f, "line {}: ", location.line)?,
-            (None, None) => {}
-        }
-        if let Some(case) = self.case {
-            write!(f, "case {case}: ")?;
-        }
-        f.write_str(&self.message)
     }
 }

@@ -5,11 +5,11 @@ use std::ffi::OsString;
 use std::os::unix::ffi::{OsStrExt, OsStringExt};
 use std::path::{Path, PathBuf};
 
-use super::names::BareName;
-use super::pattern::{Parts, Pattern};
 use super::survey::{Survey, is_on_the_side, kattis_package};
-use super::table::{Evidence, LAYOUTS, Layout, Place, SOL};
 use crate::files::{Listed, is_gzip};
+use crate::testset::layout::BareName;
+use crate::testset::layout::pattern::{Parts, Pattern};
+use crate::testset::layout::table::{Evidence, LAYOUTS, Layout, Place, SOL};
 use crate::{File, Test};
 
 /// What a file is to the test set.

@@ -2,9 +2,9 @@
 
 use std::collections::HashSet;
 
-use super::pattern::without_gzip;
-use super::table::other_folder;
 use crate::files::Listed;
+use crate::testset::layout::pattern::without_gzip;
+use crate::testset::layout::table::other_folder;
 
 /// Files of build systems that end in `.in`.
 const TEMPLATES: [&str; 5] = ["Makefile", "MANIFEST", "configure", "config.h", "requirements"];

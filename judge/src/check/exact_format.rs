@@ -1,0 +1,40 @@
+//! Finds the first byte at which a file departs from the contest's format, and names the blemish.
+
+use std::io::{BufRead, BufReader, Read};
+
+use perfectplay_solver::text::{InputError, Location};
+
+pub(super) fn same_bytes(exact: impl BufRead, file: impl Read) -> Result<(), InputError> {
+    let (mut exact, mut file) = (exact.bytes(), BufReader::new(file).bytes());
+    let mut location = Location { line: 1, column: 1 };
+    loop {
+        let blemish = match (exact.next().transpose()?, file.next().transpose()?) {
+            (None, None) => return Ok(()),
+            (Some(b'\n'), Some(b'\n')) => {
+                location = Location { line: location.line + 1, column: 1 };
+                continue;
+            }
+            (wanted, found) if wanted == found => {
+                location.column += 1;
+                continue;
+            }
+            (_, None) => "no final newline",
+            (_, Some(b'\r')) => "a carriage return",
+            (_, Some(b'\n')) if location.column == 1 => "a blank line",
+            (_, Some(b'\n')) => "a line break inside an answer",
+            (Some(b'\n'), Some(b' ')) => "a space where the line should end",
+            (_, Some(b' ')) => "an extra space",
+            (_, Some(b'\t')) => "a tab",
+            (_, Some(b'0')) => "a leading zero",
+            (_, Some(b'#')) => "a comment",
+            (_, Some(b',' | b';' | b'"')) => "a spreadsheet's punctuation",
+            (_, Some(b'a'..=b'z')) => "a lower-case letter",
+            (_, Some(0xef | 0xfe | 0xff)) => "a byte-order mark",
+            _ => "a stray character",
+        };
+        return Err(InputError::invalid(
+            location,
+            format!("not the contest's exact format: {blemish}"),
+        ));
+    }
+}

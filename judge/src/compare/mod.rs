@@ -1,0 +1,7 @@
+//! Compares what someone has answered with the truth.
+
+mod jury;
+mod output;
+
+pub(crate) use self::jury::check_answer;
+pub(crate) use self::output::{compare, compare_file};
