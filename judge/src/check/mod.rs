@@ -51,7 +51,7 @@ fn check_test(
     let validated = strict.map(|strict| strict.check_input(solver, test, truth));
     // `--strict` reads the answer a second time, and it may be a pipe.
     let answer = test.answer.as_ref().map(|answer| match validated {
-        Some(_) => Recorder::default().record(answer),
+        Some(_) => answer.recorded_by(&Recorder::default()),
         None => answer.clone(),
     });
     let finding = match &answer {

@@ -34,7 +34,7 @@ fn judge(
 ) -> Result<Ruling, Finding> {
     let [answer, output] = [&call.answer, &call.output].map(|path| {
         let file = File::at(path);
-        if call.flags.are_default() { file } else { Recorder::default().record(&file) }
+        if call.flags.are_default() { file } else { file.recorded_by(&Recorder::default()) }
     });
     let jury = check_answer(solver, input, &answer, truth);
     if jury.verdict != Verdict::Ok {

@@ -9,7 +9,7 @@ use flate2::read::MultiGzDecoder;
 
 use super::limited::{self, Limited};
 use super::member::Member;
-use super::recording::Recording;
+use super::recording::{Original, Recorder, Recording};
 use super::{Identity, is_gzip, text_of};
 
 /// Something to read. It holds no descriptor until it is read. A name that ends in `.gz` is read
@@ -17,10 +17,10 @@ use super::{Identity, is_gzip, text_of};
 #[derive(Clone, Debug)]
 pub struct File {
     pub(super) name: String,
-    pub(super) source: Source,
+    source: Source,
     /// The most that gzip may expand it to.
     pub(super) max_size: u64,
-    pub(super) recording: Option<Arc<Recording>>,
+    recording: Option<Arc<Recording>>,
 }
 
 #[derive(Clone, Debug)]
@@ -73,30 +73,19 @@ impl File {
     pub fn read<T>(&self, read: impl FnOnce(&mut dyn Read) -> T) -> io::Result<T> {
         match &self.recording {
             Some(recording) => recording.read(self, read),
-            None => self.read_source(read),
+            None => self.read_original(read),
         }
+    }
+
+    /// The same file, which it and its clones read only once.
+    pub(crate) fn recorded_by(&self, recorder: &Recorder) -> Self {
+        Self { recording: Some(Arc::new(recorder.start())), ..self.clone() }
     }
 
     /// Frees the copy that a [`Recorder`] has made, after which the file cannot be read.
     pub(crate) fn discard_copy(&self) {
         if let Some(recording) = &self.recording {
             recording.discard();
-        }
-    }
-
-    pub(super) fn read_source<T>(&self, read: impl FnOnce(&mut dyn Read) -> T) -> io::Result<T> {
-        let unpack = |stored: &mut dyn Read| {
-            if is_gzip(self.name.as_bytes()) {
-                let excess = limited::past_the_flag;
-                read(&mut Limited::new(MultiGzDecoder::new(stored), self.max_size, excess))
-            } else {
-                read(stored)
-            }
-        };
-        match &self.source {
-            Source::Disk(path) => Ok(unpack(&mut fs::File::open(path)?)),
-            Source::Zip(member) => member.read(unpack),
-            Source::Stdin => Ok(unpack(&mut io::stdin().lock())),
         }
     }
 
@@ -130,5 +119,23 @@ impl File {
     /// False for a link that leads nowhere.
     pub(crate) fn exists(&self) -> bool {
         self.path().is_none_or(Path::exists)
+    }
+}
+
+impl Original for File {
+    fn read_original<T>(&self, read: impl FnOnce(&mut dyn Read) -> T) -> io::Result<T> {
+        let unpack = |stored: &mut dyn Read| {
+            if is_gzip(self.name.as_bytes()) {
+                let excess = limited::past_the_flag;
+                read(&mut Limited::new(MultiGzDecoder::new(stored), self.max_size, excess))
+            } else {
+                read(stored)
+            }
+        };
+        match &self.source {
+            Source::Disk(path) => Ok(unpack(&mut fs::File::open(path)?)),
+            Source::Zip(member) => member.read(unpack),
+            Source::Stdin => Ok(unpack(&mut io::stdin().lock())),
+        }
     }
 }

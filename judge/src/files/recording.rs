@@ -6,7 +6,6 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 
-use super::File;
 use super::spool::{Kept, Spool};
 
 /// Records files that are read one after another.
@@ -14,11 +13,14 @@ use super::spool::{Kept, Spool};
 pub(crate) struct Recorder(Arc<Mutex<Spool>>);
 
 impl Recorder {
-    /// The same file, which it and its clones read only once.
-    pub(crate) fn record(&self, file: &File) -> File {
-        let recording = Recording { spool: Arc::clone(&self.0), copy: Mutex::new(None) };
-        File { recording: Some(Arc::new(recording)), ..file.clone() }
+    pub(super) fn start(&self) -> Recording {
+        Recording { spool: Arc::clone(&self.0), copy: Mutex::new(None) }
     }
+}
+
+/// What a recording is made from.
+pub(super) trait Original {
+    fn read_original<T>(&self, read: impl FnOnce(&mut dyn Read) -> T) -> io::Result<T>;
 }
 
 #[derive(Debug)]
@@ -35,7 +37,7 @@ fn duplicate(error: &io::Error) -> io::Error {
 impl Recording {
     pub(super) fn read<T>(
         &self,
-        file: &File,
+        file: &impl Original,
         read: impl FnOnce(&mut dyn Read) -> T,
     ) -> io::Result<T> {
         let mut copy = self.copy.lock();
@@ -45,10 +47,15 @@ impl Recording {
             None => {}
         }
         let (mut spool, mut error) = (self.spool.lock(), None);
-        let result = file
-            .read_source(|source| read(&mut Tee { source, spool: &mut spool, error: &mut error }));
+        let result = file.read_original(|source| {
+            read(&mut Tee { source, spool: &mut spool, error: &mut error })
+        });
         let kept = spool.finish();
-        *copy = Some(result.as_ref().err().map(duplicate).or(error).map_or(kept, Err));
+        *copy = Some(match (&result, error) {
+            (Err(error), _) => Err(duplicate(error)),
+            (Ok(_), Some(error)) => Err(error),
+            (Ok(_), None) => kept,
+        });
         result
     }
 

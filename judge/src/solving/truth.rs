@@ -95,7 +95,7 @@ pub(crate) fn for_each_solved_test(
     mut accept: impl FnMut(&Test, Result<Truth, Finding>),
 ) -> Result<(), JudgeError> {
     let recorder = Recorder::default();
-    let inputs: Vec<File> = tests.iter().map(|test| recorder.record(&test.input)).collect();
+    let inputs: Vec<File> = tests.iter().map(|test| test.input.recorded_by(&recorder)).collect();
     for_each_truth(solver, &inputs, |index, truth| {
         accept(&Test { input: inputs[index].clone(), ..tests[index].clone() }, truth);
         inputs[index].discard_copy();
