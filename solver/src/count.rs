@@ -1,3 +1,5 @@
+//! Exact whole numbers of any size, as answers hold them.
+
 use std::fmt;
 use std::str::FromStr;
 use std::sync::Arc;

@@ -1,3 +1,5 @@
+//! The error of a position that gets no answer.
+
 /// Why one position has no answer. Its neighbours are not affected.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{message}")]

@@ -1,3 +1,5 @@
+//! Lets many readers share one scratch file.
+
 use std::fs::File;
 use std::io::{self, Read};
 use std::ops::Range;

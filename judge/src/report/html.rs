@@ -1,4 +1,4 @@
-//! One page with no script and no outside resource.
+//! A report as one web page, with no script and no outside resource.
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 use perfectplay_solver::text::printable;

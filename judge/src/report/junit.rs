@@ -1,3 +1,5 @@
+//! A report as JUnit XML, for CI systems.
+
 use maud::{Markup, PreEscaped, html};
 use perfectplay_solver::text::printable;
 

@@ -1,3 +1,5 @@
+//! A report for a terminal.
+
 use std::io::{self, Write};
 
 use perfectplay_solver::text::{printable, write_table};

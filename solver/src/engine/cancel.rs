@@ -1,3 +1,5 @@
+//! Stops work whose result nobody wants any more.
+
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 

@@ -16,7 +16,7 @@ use crate::cli::session::Session;
 use crate::cli::{CommandError, Exit};
 
 #[derive(Args)]
-pub(crate) struct Analyze {
+pub(crate) struct AnalyzeArgs {
     /// A file of positions; `-` is standard input
     #[arg(default_value = "-")]
     file: PathBuf,
@@ -29,7 +29,7 @@ pub(crate) struct Analyze {
     solving: Solving,
 }
 
-pub(super) fn analyze(args: Analyze) -> Result<Exit, CommandError> {
+pub(super) fn analyze(args: AnalyzeArgs) -> Result<Exit, CommandError> {
     let (file, session) = (File::at(&args.file), Session::start(&args.solving)?);
     session.oracle.exit_on_interrupt();
     let out = args.output.destination(&args.solving.connection, std::iter::once(&file))?;

@@ -12,7 +12,7 @@ use crate::cli::session::Session;
 use crate::cli::{CommandError, Exit};
 
 #[derive(Args)]
-pub(crate) struct Check {
+pub(crate) struct CheckArgs {
     /// Folders, zips or input files
     #[arg(value_name = "PATH", required = true)]
     paths: Vec<PathBuf>,
@@ -27,7 +27,7 @@ pub(crate) struct Check {
     solving: Solving,
 }
 
-pub(super) fn check(args: Check) -> Result<Exit, CommandError> {
+pub(super) fn check(args: CheckArgs) -> Result<Exit, CommandError> {
     let set = TestSet::to_judge(&args.paths, &[], args.zips.max_zip_size)
         .disregarding(args.output.output.as_deref());
     let out = args.output.destination(&args.solving.connection, set.files())?;

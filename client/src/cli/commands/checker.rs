@@ -15,7 +15,7 @@ use crate::cli::output::remark;
 use crate::cli::session::Session;
 
 #[derive(Args)]
-pub(crate) struct Checker {
+pub(crate) struct CheckerArgs {
     /// The judge system's way of calling
     #[arg(long, value_parser = values::protocol())]
     protocol: Protocol,
@@ -28,7 +28,7 @@ pub(crate) struct Checker {
 }
 
 /// Returns the exit status.
-pub(super) fn checker(args: Checker) -> u8 {
+pub(super) fn checker(args: CheckerArgs) -> u8 {
     let reply = match CheckerCall::parse(args.protocol, &args.arguments) {
         Ok(call) => {
             let failed = |error: CommandError| Ruling::Failed(error.to_string());

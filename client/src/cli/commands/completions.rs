@@ -6,13 +6,13 @@ use crate::cli::output::Destination;
 use crate::cli::{CommandError, Exit};
 
 #[derive(Args)]
-pub(crate) struct Completions {
+pub(crate) struct CompletionsArgs {
     /// The shell
     shell: clap_complete::Shell,
 }
 
 pub(super) fn completions(
-    args: Completions,
+    args: CompletionsArgs,
     mut commands: clap::Command,
 ) -> Result<Exit, CommandError> {
     // The generator panics on a closed pipe.

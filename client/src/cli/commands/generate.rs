@@ -12,7 +12,7 @@ use crate::cli::{CommandError, Exit};
 
 #[derive(Args)]
 #[command(mut_arg("game", |game| game.required(true).help("The game")))]
-pub(crate) struct Generate {
+pub(crate) struct GenerateArgs {
     /// The same seed gives the same tests
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
@@ -26,7 +26,7 @@ pub(crate) struct Generate {
     solving: Solving,
 }
 
-pub(super) fn generate(args: Generate) -> Result<Exit, CommandError> {
+pub(super) fn generate(args: GenerateArgs) -> Result<Exit, CommandError> {
     let game = args.solving.game.expect("clap requires --game here");
     let session = Session::start_carefully(&args.solving)?;
     match judge::generate::generate(&session.oracle, game, args.seed, &args.output, args.force)? {

@@ -17,7 +17,7 @@ use crate::cli::{CommandError, Exit};
 #[derive(Args)]
 #[command(group = ArgGroup::new("submissions").required(true).multiple(true))]
 #[command(override_usage = "perfectplay grade <TESTS> <--outputs <DIR>...|--run <CMD>> [OPTIONS]")]
-pub(crate) struct Grade {
+pub(crate) struct GradeArgs {
     /// The test set: a folder, a zip or an input file
     tests: PathBuf,
     /// A folder or zip of outputs for each submission, named after it
@@ -49,7 +49,7 @@ pub(crate) struct Grade {
     solving: Solving,
 }
 
-pub(super) fn grade(args: Grade) -> Result<Exit, CommandError> {
+pub(super) fn grade(args: GradeArgs) -> Result<Exit, CommandError> {
     let set = TestSet::to_judge(&[args.tests], &args.outputs, args.zips.max_zip_size)
         .disregarding(args.output.output.as_deref());
     if set.tests.is_empty() {

@@ -32,25 +32,25 @@ const EXIT_STATUSES: &str = "Exit status: 0 all well, 1 wrong answers, 2 bad inp
 #[derive(Subcommand)]
 pub(super) enum Command {
     /// Answer the positions in files, folders, zips or standard input
-    Solve(solve::Solve),
+    Solve(solve::SolveArgs),
     /// Compare a test set's answer files with the truth
-    Check(check::Check),
+    Check(check::CheckArgs),
     /// Score submissions: folders of outputs, or programs
-    Grade(grade::Grade),
+    Grade(grade::GradeArgs),
     /// Show every move's value, the best line, and the mistakes made so far
-    Analyze(analyze::Analyze),
+    Analyze(analyze::AnalyzeArgs),
     /// Write a seeded test set with answers
-    Generate(generate::Generate),
+    Generate(generate::GenerateArgs),
     /// Act as a judge system's checker
-    Checker(checker::Checker),
+    Checker(checker::CheckerArgs),
     /// Run the server
-    Serve(serve::Serve),
+    Serve(serve::ServeArgs),
     /// Show each server's limits, load and table
-    Status(status::Status),
+    Status(status::StatusArgs),
     /// Ask a server's metrics port whether it is ready, as a container's health check
-    Ready(ready::Ready),
+    Ready(ready::ReadyArgs),
     /// Print a shell's completion script
-    Completions(completions::Completions),
+    Completions(completions::CompletionsArgs),
 }
 
 /// Returns the exit status.

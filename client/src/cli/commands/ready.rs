@@ -10,13 +10,13 @@ use crate::cli::{CommandError, Exit};
 use crate::net::REACH_TIME;
 
 #[derive(Args)]
-pub(crate) struct Ready {
+pub(crate) struct ReadyArgs {
     /// The address that `serve` was given
     #[arg(long, value_name = "ADDR", env = "PERFECTPLAY_METRICS_LISTEN", value_parser = address)]
     metrics_listen: SocketAddr,
 }
 
-pub(super) fn ready(args: Ready) -> Result<Exit, CommandError> {
+pub(super) fn ready(args: ReadyArgs) -> Result<Exit, CommandError> {
     let mut address = args.metrics_listen;
     if address.ip().is_unspecified() {
         address.set_ip(if address.is_ipv4() {

@@ -20,7 +20,7 @@ use crate::cli::session::start_runtime;
 use crate::cli::{CommandError, Exit};
 
 #[derive(Args)]
-pub(crate) struct Serve {
+pub(crate) struct ServeArgs {
     /// The address for gRPC; port 0 picks a free one
     #[arg(long, value_name = "ADDR", env = "PERFECTPLAY_LISTEN")]
     #[arg(default_value = "127.0.0.1:50051", value_parser = address)]
@@ -105,7 +105,7 @@ impl Access {
     }
 }
 
-pub(super) fn serve(args: Serve) -> Result<Exit, CommandError> {
+pub(super) fn serve(args: ServeArgs) -> Result<Exit, CommandError> {
     let security = args.access.security()?;
     if !(args.listen.ip().is_loopback() || security.authenticates() || args.access.allow_anonymous)
     {

@@ -12,7 +12,7 @@ use crate::cli::session::Session;
 use crate::cli::{CommandError, Exit};
 
 #[derive(Args)]
-pub(crate) struct Solve {
+pub(crate) struct SolveArgs {
     /// Files, folders or zips; `-` is standard input
     #[arg(value_name = "PATH", default_value = "-")]
     paths: Vec<PathBuf>,
@@ -30,7 +30,7 @@ pub(crate) struct Solve {
     solving: Solving,
 }
 
-pub(super) fn solve(args: Solve) -> Result<Exit, CommandError> {
+pub(super) fn solve(args: SolveArgs) -> Result<Exit, CommandError> {
     let find = if args.write_answers { TestSet::to_answer } else { TestSet::inputs };
     let (set, mut errors) = (find(&args.paths, args.zips.max_zip_size), Errors::default());
     let set = set.disregarding(args.output.output.as_deref());

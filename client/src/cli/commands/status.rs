@@ -12,13 +12,13 @@ use crate::cli::{CommandError, Exit};
 use crate::net::{Target, reach};
 
 #[derive(Args)]
-pub(crate) struct Status {
+pub(crate) struct StatusArgs {
     #[command(flatten)]
     output: RowOutput,
     #[command(flatten)]
     connection: ConnectionFlags,
 }
-pub(super) fn status(args: Status) -> Result<Exit, CommandError> {
+pub(super) fn status(args: StatusArgs) -> Result<Exit, CommandError> {
     let destination = args.output.destination(&args.connection, std::iter::empty())?;
     let builder = args.connection.builder()?;
     let replies = start_runtime(1, 0)?.block_on(async {

@@ -8,7 +8,7 @@ use perfectplay_solver::{Analysis, Game};
 use serde::Serialize;
 
 use super::error_fields::{ErrorColumns, ErrorObject};
-use super::{Printable, Record};
+use super::{OutputRecord, Printable};
 
 /// One position of a file, with its analysis or its error.
 #[derive(Serialize)]
@@ -53,7 +53,7 @@ impl<'a> AnalysisRecord<'a> {
     }
 }
 
-impl Record for AnalysisRecord<'_> {
+impl OutputRecord for AnalysisRecord<'_> {
     fn csv_rows(&self) -> Vec<impl Serialize> {
         let moves = match self.analysis {
             Some(analysis) => analysis.move_rows(),

@@ -21,7 +21,7 @@ pub(crate) use self::format::{Format, RecordFormat, ReportFormat};
 pub(crate) use self::messages::{complain, remark, start_logging, warn};
 pub(crate) use self::printer::{Printable, Printer};
 pub(crate) use self::progress::ProgressDisplay;
-pub(crate) use self::records::{Record, RecordWriter};
+pub(crate) use self::records::{OutputRecord, RecordWriter};
 pub(crate) use self::report::publish;
 pub(crate) use self::rows::Rows;
 pub(crate) use self::status::StatusRecord;

@@ -2,9 +2,9 @@
 
 use std::io::{self, Write};
 
-use super::{Format, Record, RecordWriter};
+use super::{Format, OutputRecord, RecordWriter};
 
-pub(crate) trait Printable: Record {
+pub(crate) trait Printable: OutputRecord {
     fn write_text(&self, out: &mut impl Write) -> io::Result<()>;
 }
 

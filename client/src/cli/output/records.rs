@@ -10,7 +10,7 @@ use serde_json::{Map, Value};
 use super::RecordFormat;
 
 /// One line of JSON, and one or more of CSV.
-pub(crate) trait Record: Serialize {
+pub(crate) trait OutputRecord: Serialize {
     /// Whether JSON leaves out the fields that have no value, instead of writing null.
     const OMITS_NULLS: bool = false;
 
@@ -28,7 +28,11 @@ impl RecordWriter {
         Self { format, has_header: false }
     }
 
-    pub(crate) fn write<R: Record>(&mut self, out: &mut impl Write, record: &R) -> io::Result<()> {
+    pub(crate) fn write<R: OutputRecord>(
+        &mut self,
+        out: &mut impl Write,
+        record: &R,
+    ) -> io::Result<()> {
         match self.format {
             RecordFormat::Jsonl => {
                 let mut fields = fields_of(record);
@@ -101,7 +105,7 @@ mod tests {
         list: Vec<u32>,
     }
 
-    impl Record for Sample {
+    impl OutputRecord for Sample {
         const OMITS_NULLS: bool = true;
 
         fn csv_rows(&self) -> Vec<impl Serialize> {

@@ -6,7 +6,9 @@ use perfectplay_judge::report::{Report, ReportRecord};
 use perfectplay_solver::text::printable;
 use serde::Serialize;
 
-use super::{Destination, Format, Record, RecordWriter, ReportFormat, complain, remark, warn};
+use super::{
+    Destination, Format, OutputRecord, RecordWriter, ReportFormat, complain, remark, warn,
+};
 use crate::cli::{CommandError, Exit};
 
 pub(crate) fn publish(
@@ -43,7 +45,7 @@ fn render(report: &Report, format: ReportFormat, is_verbose: bool) -> io::Result
     Ok(content)
 }
 
-impl Record for ReportRecord<'_> {
+impl OutputRecord for ReportRecord<'_> {
     const OMITS_NULLS: bool = true;
 
     fn csv_rows(&self) -> Vec<impl Serialize> {

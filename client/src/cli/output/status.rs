@@ -7,7 +7,7 @@ use perfectplay_proto::v1::GetStatusResponse;
 use perfectplay_solver::text::printable;
 use serde::Serialize;
 
-use super::{Printable, Record};
+use super::{OutputRecord, Printable};
 
 /// The status of one replica.
 #[derive(Serialize)]
@@ -73,7 +73,7 @@ impl StatusRecord {
     }
 }
 
-impl Record for StatusRecord {
+impl OutputRecord for StatusRecord {
     fn csv_rows(&self) -> Vec<impl Serialize> {
         vec![self]
     }
