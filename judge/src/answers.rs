@@ -83,7 +83,9 @@ impl Writer {
             Err(error) if error.kind() == io::ErrorKind::AlreadyExists => return Ok(false),
             saved => saved?,
         }
-        self.written.extend(file.identity().map(|identity| (identity, digest)));
+        if let Some(identity) = file.identity() {
+            self.written.insert(identity, digest);
+        }
         Ok(true)
     }
 }

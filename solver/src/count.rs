@@ -79,9 +79,14 @@ impl TryFrom<&[u8]> for Count {
         }
         let is_decimal =
             digits.iter().fold(!digits.is_empty(), |all, byte| all & byte.is_ascii_digit());
-        let text = str::from_utf8(digits).ok().filter(|_| is_decimal).ok_or(ParseCountError)?;
-        let long = |_| Repr::Digits(text.trim_start_matches('0').into());
-        Ok(Self(text.parse().map_or_else(long, Repr::Word)))
+        let text = match str::from_utf8(digits) {
+            Ok(text) if is_decimal => text,
+            _ => return Err(ParseCountError),
+        };
+        match text.parse() {
+            Ok(word) => Ok(Self(Repr::Word(word))),
+            Err(_) => Ok(Self(Repr::Digits(text.trim_start_matches('0').into()))),
+        }
     }
 }
 

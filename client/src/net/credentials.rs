@@ -14,13 +14,12 @@ pub(crate) struct Credentials {
 impl Credentials {
     pub(super) fn authorization(&self) -> Result<Option<AsciiMetadataValue>, Error> {
         let Some(token) = &self.token else { return Ok(None) };
-        let header = format!("Bearer {token}")
-            .parse::<AsciiMetadataValue>()
-            .ok()
-            .filter(|_| token.is_ascii());
-        let mut header = header
-            .ok_or_else(|| Error::Settings("a token may hold only printable ASCII".to_owned()))?;
-        header.set_sensitive(true);
-        Ok(Some(header))
+        match format!("Bearer {token}").parse::<AsciiMetadataValue>() {
+            Ok(mut header) if token.is_ascii() => {
+                header.set_sensitive(true);
+                Ok(Some(header))
+            }
+            _ => Err(Error::Settings("a token may hold only printable ASCII".to_owned())),
+        }
     }
 }

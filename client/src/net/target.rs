@@ -89,9 +89,11 @@ impl Target {
         let url = format!("{scheme}://{}:{port}", authority.host());
         let host = authority.host().trim_matches(['[', ']']).to_owned();
 
-        let tls =
-            (scheme == Scheme::HTTPS).then(|| TlsClient::new(&host, credentials).map(Arc::new));
-        let tls = tls.transpose().map_err(|cause| bad(&cause))?;
+        let tls = if scheme == Scheme::HTTPS {
+            Some(Arc::new(TlsClient::new(&host, credentials).map_err(|cause| bad(&cause))?))
+        } else {
+            None
+        };
         // The connector does TLS, so only the requests' origin may say https.
         let origin: Uri = url.parse().map_err(|_| bad("it is not a valid URL"))?;
         let endpoint = tuned(Endpoint::from_static("http://connector").origin(origin));

@@ -26,7 +26,9 @@ pub fn check(solver: &FileSolver, set: TestSet, is_strict: bool) -> Result<Repor
     };
     let mut warnings = set.warnings();
     if let (Some(strict), None) = (strict, &stopped_at) {
-        warnings.extend(set.unused_points());
+        if let Some(warning) = set.unused_points() {
+            warnings.push(warning);
+        }
         warnings.extend(strict.warnings());
     }
     findings.extend(

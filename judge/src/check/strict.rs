@@ -61,7 +61,9 @@ impl Strict {
             let [input, first] = [input, first].map(|file| printable(file.name()));
             self.of_tests.push(format!("{input} is a duplicate of {first}"));
         }
-        self.of_tests.extend(misplaced(test, truth));
+        if let Some(warning) = misplaced(test, truth) {
+            self.of_tests.push(warning);
+        }
         input.read(|source| same_bytes(&plain[..], source))?
     }
 
@@ -96,7 +98,10 @@ fn misplaced(test: &Test, truth: &Truth) -> Option<String> {
         let number = ["group", "subtask"].iter().find_map(|word| name.strip_prefix(word))?;
         Some((folder, number.trim_start_matches(['_', '-']).parse::<usize>().ok()?.checked_sub(1)?))
     })?;
-    let subtask = subtasks.get(index).filter(|_| !truth.subtasks.contains(index))?;
+    let subtask = subtasks.get(index)?;
+    if truth.subtasks.contains(index) {
+        return None;
+    }
     let (file, number) = (printable(test.input.name()), index + 1);
     Some(format!("{file} is in {folder}, but does not fit subtask {number} ({})", subtask.name))
 }

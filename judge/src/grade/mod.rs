@@ -24,7 +24,9 @@ pub fn grade(
     runner: &Runner,
 ) -> Result<Report, JudgeError> {
     let mut warnings = set.warnings();
-    warnings.extend(set.unused_points());
+    if let Some(warning) = set.unused_points() {
+        warnings.push(warning);
+    }
     let has_programs =
         submissions.iter().any(|submission| matches!(submission.work, Work::Program(_)));
     let (prepared, faults) = prepare(solver, &set, has_programs)?;

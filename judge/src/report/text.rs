@@ -57,17 +57,12 @@ fn write_grades(report: &Report, out: &mut impl Write, is_verbose: bool) -> io::
                 .zip(&report.subtasks)
                 .map(|(standing, subtask)| standing.cell(subtask)),
         );
-        row.extend(
-            sheet
-                .peak_usage()
-                .map(Usage::cells)
-                .unwrap_or_default()
-                .into_iter()
-                .filter(|_| has_runs),
-        );
-        row.extend(sheet.first_failure().map(|(test, finding)| {
-            format!("{} on {}", finding.verdict.name(), printable(&report.tests[test]))
-        }));
+        if has_runs {
+            row.extend(sheet.peak_usage().map(Usage::cells).unwrap_or_default());
+        }
+        if let Some((test, finding)) = sheet.first_failure() {
+            row.push(format!("{} on {}", finding.verdict.name(), printable(&report.tests[test])));
+        }
         rows.push(row);
     }
     write_table(out, &rows, |column| (1..rows[0].len() - 1).contains(&column))?;

@@ -22,9 +22,10 @@ impl FolderState {
     pub(super) fn watch(&mut self, root: PathBuf) {
         let (mut waiting, mut room) = (VecDeque::from([root]), MOST_ENTRIES);
         while let Some(path) = waiting.pop_front() {
-            let Some(time) = changed_at(&path).filter(|_| !self.0.contains_key(&path)) else {
+            if self.0.contains_key(&path) {
                 continue;
-            };
+            }
+            let Some(time) = changed_at(&path) else { continue };
             if !path.is_symlink()
                 && let Ok(entries) = fs::read_dir(&path)
             {

@@ -31,7 +31,11 @@ impl Program {
             .filter(|(name, _)| !name.is_empty() && !name.contains('/'));
         let name = match named.map(|(name, rest)| (name.to_owned(), rest.to_owned())) {
             Some((name, rest)) => {
-                words.splice(..1, (!rest.is_empty()).then_some(rest));
+                if rest.is_empty() {
+                    words.remove(0);
+                } else {
+                    words[0] = rest;
+                }
                 name
             }
             None => text.trim().to_owned(),

@@ -39,8 +39,11 @@ fn run(request: &RunRequest, grader: &UnixStream) -> io::Result<RunResult> {
     machine::lift_limits(settings, system.total_memory());
     let stdout = fs::File::from(io::stdout().as_fd().try_clone_to_owned()?);
     let stderr = scratch_file()?;
-    let folder =
-        settings.has_fresh_folder.then(tempfile::tempdir).transpose().map_err(scratch_error)?;
+    let folder = if settings.has_fresh_folder {
+        Some(tempfile::tempdir().map_err(scratch_error)?)
+    } else {
+        None
+    };
 
     let (path, arguments) = request.program.words(folder.is_some());
     let mut command = Command::new(path);

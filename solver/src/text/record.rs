@@ -41,8 +41,10 @@ impl Record {
     /// How many values there are, up to three; or an error at the first that is not a number.
     pub(crate) fn numbers(&self) -> Result<usize, InputError> {
         let values = [Some(&self.first), self.second.as_ref(), self.third.as_deref()];
-        first_word(values.into_iter().flatten(), "a number")
-            .map_or(Ok(values.iter().flatten().count()), Err)
+        match first_word(values.into_iter().flatten(), "a number") {
+            Some(error) => Err(error),
+            None => Ok(values.iter().flatten().count()),
+        }
     }
 }
 

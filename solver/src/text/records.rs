@@ -145,10 +145,11 @@ impl<R: Read> Records<R> {
         let is_refusal = matches!(error.code, super::InputErrorCode::Refused(_));
         while is_refusal && left > 0 && !self.is_lost {
             left -= self.take_plain_pairs(left - 1, |_| true);
-            let line = self.next_of(list, &mut left);
-            if let Some(second) =
-                line.map_or_else(Some, |values| first_word(values.iter(), list.line))
-            {
+            let second = match self.next_of(list, &mut left) {
+                Ok(values) => first_word(values.iter(), list.line),
+                Err(second) => Some(second),
+            };
+            if let Some(second) = second {
                 let line = second.location.unwrap_or(list.header).line;
                 error.message = format!("{error}; reading stops here (line {line}: {second})");
                 self.is_lost = true;

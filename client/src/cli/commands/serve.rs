@@ -89,19 +89,21 @@ enum LogFormat {
 
 impl Access {
     fn security(&self) -> Result<Security, CommandError> {
-        let tls = self.tls_cert.as_ref().zip(self.tls_key.as_ref()).map(|(certificate, key)| {
-            Ok::<_, CommandError>(TlsFiles {
+        let mut security = Security::default();
+        if let Some(path) = &self.token_file {
+            security.tokens = read_tokens(path)?;
+        }
+        if let (Some(certificate), Some(key)) = (&self.tls_cert, &self.tls_key) {
+            security.tls = Some(TlsFiles {
                 certificate: read_file("--tls-cert", certificate)?,
                 key: read_file("--tls-key", key)?,
-                client_ca: self
-                    .tls_client_ca
-                    .as_ref()
-                    .map(|path| read_file("--tls-client-ca", path))
-                    .transpose()?,
-            })
-        });
-        let tokens = self.token_file.as_deref().map(read_tokens).transpose()?.unwrap_or_default();
-        Ok(Security { tokens, tls: tls.transpose()? })
+                client_ca: match &self.tls_client_ca {
+                    Some(path) => Some(read_file("--tls-client-ca", path)?),
+                    None => None,
+                },
+            });
+        }
+        Ok(security)
     }
 }
 
@@ -163,12 +165,10 @@ async fn return_free_memory() {
 }
 
 async fn bind(address: SocketAddr) -> Result<(TcpListener, SocketAddr), CommandError> {
-    let bound = TcpListener::bind(address)
-        .await
-        .and_then(|listener| Ok((listener.local_addr()?, listener)));
-    bound
-        .map(|(address, listener)| (listener, address))
-        .map_err(|error| CommandError::Service(format!("cannot listen on {address}: {error}")))
+    let failed = |error| CommandError::Service(format!("cannot listen on {address}: {error}"));
+    let listener = TcpListener::bind(address).await.map_err(failed)?;
+    let bound = listener.local_addr().map_err(failed)?;
+    Ok((listener, bound))
 }
 
 /// The first SIGTERM or SIGINT starts the drain, and a second ends the process.

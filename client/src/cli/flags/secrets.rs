@@ -22,18 +22,13 @@ pub(crate) fn read_tokens(path: &Path) -> Result<Vec<String>, CommandError> {
     let bytes = read_file(FLAG, path)?;
     let text = String::from_utf8_lossy(&bytes);
     let lines = (1..).zip(text.trim_start_matches('\u{feff}').lines().map(str::trim));
-    let tokens = lines.filter(|(_, line)| !line.is_empty() && !line.starts_with('#')).map(
-        |(number, line)| {
-            let token = line.bytes().all(|byte| byte.is_ascii_graphic()).then(|| line.to_owned());
-            token.ok_or_else(|| {
-                bad_file(
-                    FLAG,
-                    path,
-                    format!("line {number}: a token is printable ASCII with no spaces"),
-                )
-            })
-        },
-    );
-    let tokens = tokens.collect::<Result<Vec<_>, _>>()?;
+    let mut tokens = Vec::new();
+    for (number, line) in lines.filter(|(_, line)| !line.is_empty() && !line.starts_with('#')) {
+        if !line.bytes().all(|byte| byte.is_ascii_graphic()) {
+            let cause = format!("line {number}: a token is printable ASCII with no spaces");
+            return Err(bad_file(FLAG, path, cause));
+        }
+        tokens.push(line.to_owned());
+    }
     if tokens.is_empty() { Err(bad_file(FLAG, path, "it holds no token")) } else { Ok(tokens) }
 }

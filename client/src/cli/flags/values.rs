@@ -54,10 +54,9 @@ pub(crate) fn size(text: &str) -> Result<u64, String> {
 }
 
 pub(crate) fn size_in(range: RangeInclusive<u64>) -> impl Fn(&str) -> Result<u64, String> + Clone {
-    move |text| {
-        let outside =
-            || format!("expected {} to {}", ByteSize(*range.start()), ByteSize(*range.end()));
-        Some(size(text)?).filter(|size| range.contains(size)).ok_or_else(outside)
+    move |text| match size(text)? {
+        size if range.contains(&size) => Ok(size),
+        _ => Err(format!("expected {} to {}", ByteSize(*range.start()), ByteSize(*range.end()))),
     }
 }
 

@@ -34,7 +34,9 @@ pub(crate) fn pair_up(listing: &Listing) -> Pairing {
             Role::Orphan => pairing.orphans.push(entry.file.clone()),
             Role::Repeated => pairing.unread.push(unread("the same input is there without .gz")),
             Role::Unknown | Role::Excluded | Role::OnTheSide => {
-                pairing.unread.extend(survey.suspicion(entry).map(unread))
+                if let Some(cause) = survey.suspicion(entry) {
+                    pairing.unread.push(unread(cause));
+                }
             }
         }
     }

@@ -189,7 +189,9 @@ impl AsRef<[u8]> for Chunk {
 impl ReplyQueue {
     fn take_chunk(&mut self) -> Vec<u8> {
         let mut chunk = Vec::with_capacity(self.backlog.min(CHUNK_BYTES));
-        while let Some(reply) = self.replies.front_mut().filter(|_| chunk.len() < CHUNK_BYTES) {
+        while chunk.len() < CHUNK_BYTES
+            && let Some(reply) = self.replies.front_mut()
+        {
             let room = CHUNK_BYTES - chunk.len();
             chunk.put((&mut reply.unsent).take(room));
             reply.is_begun = true;

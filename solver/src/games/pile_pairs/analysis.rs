@@ -57,9 +57,9 @@ pub(super) fn of_pairs(
     let xor = xor_of(&values);
     let first_player_wins = xor != Nimber(0);
     let mut winning_moves = Vec::new();
-    for (index, (&pair, &value)) in
-        pairs.iter().zip(&values).enumerate().filter(|_| first_player_wins)
-    {
+    // A lost game has no winning move to look for.
+    let searched = if first_player_wins { pairs } else { &[] };
+    for (index, (&pair, &value)) in searched.iter().zip(&values).enumerate() {
         cancel.check()?;
         for pile in 0..2 {
             for half in 1..=pair[pile] / 2 {

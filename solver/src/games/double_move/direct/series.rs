@@ -92,7 +92,7 @@ impl Stretch {
             context.cores.join(left, right)
         };
         context.cancel.check()?;
-        Ok(left?.then(right?))
+        Ok(left?.followed_by(right?))
     }
 
     fn walk(effects: &[Effect]) -> Self {
@@ -140,11 +140,11 @@ impl Stretch {
             sum: (power + if has_odd_length { 1 } else { -1 }) / (u64::from(size) + 1),
             has_odd_length,
             twos: Exponent::falling(u64::from(twos) * u64::from(moves)),
-            odds: Vec::from_iter((base > 1).then(|| (base, Exponent::falling(moves.into())))),
+            odds: if base > 1 { vec![(base, Exponent::falling(moves.into()))] } else { Vec::new() },
         }
     }
 
-    fn then(mut self, next: Self) -> Self {
+    fn followed_by(mut self, next: Self) -> Self {
         let mut odds = Vec::with_capacity(self.odds.len() + next.odds.len());
         let mut raises = [Vec::new(), Vec::new()];
         let (mut left, mut right) = (self.odds.iter().peekable(), next.odds.iter().peekable());
@@ -152,7 +152,9 @@ impl Stretch {
             let [mut exponent, later] = [&mut left, &mut right]
                 .map(|side| side.next_if(|odd| odd.0 == base).map(|odd| odd.1).unwrap_or_default());
             for (raise, power) in raises.iter_mut().zip(exponent.append(later)) {
-                raise.extend((power > 0).then_some((base, power)));
+                if power > 0 {
+                    raise.push((base, power));
+                }
             }
             // A base that ends where it began, and never dips, can no longer matter.
             if exponent.lowest != 0 || exponent.last != 0 {
