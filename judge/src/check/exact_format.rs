@@ -38,3 +38,26 @@ pub(super) fn same_bytes(exact: impl BufRead, file: impl Read) -> Result<(), Inp
         ));
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_first_blemish_is_named_with_its_place() {
+        let check = |file: &str| same_bytes(&b"3 1\n1 3\n"[..], file.as_bytes());
+        assert_eq!(check("3 1\n1 3\n"), Ok(()));
+        for (file, place, blemish) in [
+            ("3 1\n1 3", "2:4", "no final newline"),
+            ("3 1\r\n1 3\r\n", "1:4", "a carriage return"),
+            ("3 1\n1 3\n\n", "3:1", "a blank line"),
+            ("3 1 \n1 3\n", "1:4", "a space where the line should end"),
+            ("3 1\n1  3\n", "2:3", "an extra space"),
+            ("3 01\n1 3\n", "1:3", "a leading zero"),
+            ("\u{feff}3 1\n1 3\n", "1:1", "a byte-order mark"),
+        ] {
+            let expected = format!("f:{place}: not the contest's exact format: {blemish}");
+            assert_eq!(check(file).unwrap_err().in_file("f"), expected);
+        }
+    }
+}

@@ -123,3 +123,56 @@ fn likely_cause(game: Game, expected: &str, found: &str) -> Option<String> {
     }
     game.likely_cause(expected, found)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn judged(output: &str) -> Finding {
+        compare(&Truth::imagined("a b\nc d\ne f\n"), output.as_bytes()).unwrap()
+    }
+
+    #[test]
+    fn neither_white_space_nor_letter_case_matters() {
+        for output in ["a b\nc d\ne f\n", "A B c D e f", "\u{feff}\r\na\tb\r\n\r\nc\nd  e f \n\n"] {
+            assert_eq!(judged(output).verdict, Verdict::Ok, "{output:?}");
+        }
+    }
+
+    #[test]
+    fn the_first_wrong_case_is_shown_and_the_later_ones_are_counted() {
+        for (output, shown) in [
+            ("a b\nc x\ne f", "line 2: case 2: expected `c d`, found `c x`"),
+            (
+                "a x\nc d\nx f",
+                "line 1: case 1: expected `a b`, found `a x` (1 later case is wrong too)",
+            ),
+            (
+                "",
+                "line 1: case 1: expected `a b`, but the output is empty (2 later cases are wrong too)",
+            ),
+            (
+                "a b c d\n",
+                "line 2: case 3: expected `e f`, but the output ends after 2 of 3 answers",
+            ),
+            ("a b c d\ne", "line 2: case 3: expected `e f`, found only `e`: the rest is missing"),
+            ("a b c d e f\n\ng", "line 3: case 3: extra output after the last answer: `g`"),
+        ] {
+            let finding = judged(output);
+            assert_eq!((finding.verdict, finding.to_string().as_str()), (Verdict::Wrong, shown));
+        }
+    }
+
+    #[test]
+    fn separators_that_judges_do_not_take_are_named_or_made_visible() {
+        assert!(judged("a b c d e,f").message.ends_with("only white space may separate values"));
+        assert_eq!(judged("a b c d e\u{a0}f").found.as_deref(), Some(r"e\u{a0}f"));
+    }
+
+    #[test]
+    fn an_endless_token_is_wrong_without_being_read_to_its_end() {
+        let finding = compare(&Truth::imagined("a\nb\n"), io::repeat(b'a')).unwrap();
+        assert_eq!(finding.found, Some("a".repeat(32) + "…"));
+        assert!(!finding.message.contains("later"));
+    }
+}

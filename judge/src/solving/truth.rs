@@ -28,6 +28,15 @@ impl Truth {
     pub(crate) fn len(&self) -> u64 {
         self.text.len()
     }
+
+    /// A truth for tests that need no solver.
+    #[cfg(test)]
+    pub(crate) fn imagined(lines: &str) -> Self {
+        let mut spool = Spool::default();
+        spool.append(|text| text.extend_from_slice(lines.as_bytes()));
+        let (cases, text) = (lines.lines().count() as u64, spool.finish().unwrap());
+        Self { game: Game::ALL[0], cases, subtasks: Subtasks::ALL, text }
+    }
 }
 
 /// Solves `inputs`, and gives `accept` the index of each in order, with its truth or first error.

@@ -185,6 +185,33 @@ mod tests {
     use crate::files::Listing;
     use crate::testset::pairing::pair_up;
 
+    /// For each input, the output that it gets or the reason why it has none.
+    fn matched(inputs: &str, outputs: &str) -> Vec<String> {
+        let listed = |paths: &str| Vec::from_iter(paths.split(' ').map(Listed::imagined));
+        let tests = pair_up(&Listing { entries: listed(inputs), ..Listing::default() }).tests;
+        let show = |found: Result<File, Finding>| match found {
+            Ok(file) => file.name().to_owned(),
+            Err(finding) => finding.message,
+        };
+        TestIndex::new(&tests).match_outputs(&listed(outputs)).into_iter().map(show).collect()
+    }
+
+    #[test]
+    fn an_output_goes_by_its_name_then_by_its_folders_and_is_never_guessed() {
+        assert_eq!(
+            matched("t/1.in t/2.in", "s/1.ans s/1.in s/1.out"),
+            ["s/1.out", "no output named 2.out"]
+        );
+        assert_eq!(matched("t/7.in", "s/output_007.txt"), ["s/output_007.txt"]);
+        assert_eq!(matched("t/a/1.in t/b/1.in", "s/b/1.out s/a/1.out"), ["s/a/1.out", "s/b/1.out"]);
+        assert!(
+            matched("t/a/1.in t/b/1.in", "s/1.out")[0].starts_with("several tests have the name")
+        );
+        assert!(
+            matched("t/1.in", "s/x/1.out s/y/1.out")[0].starts_with("both s/x/1.out and s/y/1.out")
+        );
+    }
+
     /// All bytes allocated in matching `count` tests of one name to outputs in these folders.
     fn bytes_to_match(count: usize, output_folder: &str, matched: usize) -> u64 {
         let entries = |folder: &str, name: &str| -> Vec<Listed> {
