@@ -146,3 +146,23 @@ fn a_position_that_fails_everywhere_is_given_up_alone() {
     let ran = Workdir::with(&[]).pipe("2 0\n30 3\n21 22\n23 24\n25 26\n1 0\n", &solve);
     ran.is(3, "4 4\nerror\n4 0\n").says("case 2 of <stdin> has no answer: gave up after 6 failed");
 }
+
+#[test]
+fn an_analysis_is_retried_and_given_up_like_a_position_to_solve() {
+    let server = ServerProcess::start(&[]);
+    let analyze = format!("analyze --format jsonl --server {}", cutting_relay(&server));
+    let ran = Workdir::with(&[]).pipe("2 0\n30 3\n21 22\n23 24\n25 26\n1 0\n", &analyze);
+    let records =
+        ran.exits(3).says("case 2 of <stdin> has no answer: gave up after 6 failed").records();
+    assert_eq!(
+        Vec::from_iter(records.iter().map(|record| record["alice"].as_str())),
+        [Some("4"), None, Some("4")]
+    );
+}
+
+#[test]
+fn analyses_need_only_one_call_slot() {
+    let server = ServerProcess::start(&["--max-streams", "1"]);
+    let analyze = format!("analyze --format jsonl --server {}", server.url());
+    assert_eq!(Workdir::with(&[]).pipe("2 0\n3 0\n", &analyze).exits(0).records().len(), 2);
+}
