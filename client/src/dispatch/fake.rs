@@ -11,7 +11,7 @@ use futures_util::stream::BoxStream;
 use parking_lot::Mutex;
 use perfectplay_proto::wire::{self, RawPosition, Request};
 use perfectplay_server::Config;
-use perfectplay_solver::{DoubleMove, Method};
+use perfectplay_solver::{Limits, Method, Reader};
 use tokio::sync::oneshot;
 use tokio::time::{Instant, sleep, sleep_until};
 use tonic::Status;
@@ -49,9 +49,10 @@ pub(super) fn batch<A>(
     ids: Range<u64>,
     is_costly: bool,
 ) -> (Batch<A>, oneshot::Receiver<Outcomes<A>>) {
-    let mut positions = Vec::new();
+    let mut reader = Reader::new(&b"1 0"[..], None, Limits::default(), Method::Direct);
+    let ((_, position), mut positions) = (reader.next().unwrap().unwrap(), Vec::new());
     for id in ids.clone() {
-        wire::write_position(&mut positions, id, &DoubleMove::new(1, vec![]).unwrap().into());
+        wire::write_position(&mut positions, id, &position);
     }
     Batch::new(ids.start, ids.count(), positions, is_costly)
 }

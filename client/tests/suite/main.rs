@@ -20,6 +20,7 @@ mod reports;
 mod security;
 mod soak;
 mod solve;
+mod structure;
 mod surroundings;
 mod transport;
 mod workdir;
