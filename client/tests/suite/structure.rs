@@ -1,4 +1,4 @@
-//! The promise of docs/architecture.md that a game lives in one place.
+//! What docs/architecture.md says about the structure of the code.
 
 use std::fs;
 
@@ -36,5 +36,16 @@ fn outside_its_folder_a_game_is_named_only_by_its_messages_the_list_and_the_expo
         let expected =
             ["client/src/lib.rs", &messages, "solver/src/games/mod.rs", "solver/src/lib.rs"];
         assert_eq!(files, expected);
+    }
+}
+
+#[test]
+fn every_path_in_the_architecture_page_exists() {
+    let page = fs::read_to_string("../docs/architecture.md").unwrap();
+    let quoted = page.split("```").step_by(2).flat_map(|prose| prose.split('`').skip(1).step_by(2));
+    let paths: Vec<&str> = quoted.filter(|text| text.contains("/src/")).collect();
+    assert!(paths.len() > 20);
+    for path in paths {
+        assert!(fs::exists(format!("../{}", path.replace("GAME/", ""))).unwrap(), "{path}");
     }
 }
