@@ -47,3 +47,38 @@ pub(crate) struct RawGame<'a> {
     pub(super) field: u64,
     pub(super) bytes: &'a [u8],
 }
+
+#[cfg(test)]
+mod tests {
+    use perfectplay_solver::{Game, match_game};
+    use prost_types::{FieldDescriptorProto, FileDescriptorSet};
+
+    use super::*;
+
+    fn fields_of(message: &str) -> Vec<FieldDescriptorProto> {
+        let schema = FileDescriptorSet::decode(crate::DESCRIPTORS).unwrap();
+        let mut messages = schema.file.into_iter().flat_map(|file| file.message_type);
+        messages.find(|found| found.name() == message).unwrap().field
+    }
+
+    #[test]
+    fn every_game_has_the_field_numbers_of_the_schema() {
+        for game in Game::ALL {
+            let fields = ["Position", "PositionResult", "AnalyzeResponse"].map(|message| {
+                let is_its =
+                    |field: &FieldDescriptorProto| field.name().replace('_', "-") == game.name();
+                fields_of(message).into_iter().find(is_its).unwrap()
+            });
+            let ours = match_game!(game, Game<G> => [G::POSITION_FIELD, G::ANSWER_FIELD, G::ANALYSIS_FIELD]);
+            assert_eq!(
+                fields.each_ref().map(|field| field.number()),
+                ours.map(i32::from),
+                "{game}"
+            );
+
+            let answer = fields_of(fields[1].type_name().rsplit('.').next().unwrap());
+            let numbered = answer.iter().map(|field| (field.number(), field.name()));
+            assert!(numbered.eq((1..).zip(game.answer_fields().iter().copied())), "{game}");
+        }
+    }
+}
