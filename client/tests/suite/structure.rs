@@ -5,9 +5,14 @@ use std::fs;
 use perfectplay_solver::Game;
 use walkdir::WalkDir;
 
+/// A name that goes on in lower case is another word, as `Nimber` is to `Nim`.
+fn has_name(line: &str, name: &str) -> bool {
+    line.split(name).skip(1).any(|rest| !rest.starts_with(char::is_lowercase))
+}
+
 /// The source files that name a game's types or modules, apart from comments and unit tests.
 fn files_that_name(game: Game) -> Vec<String> {
-    let names = [format!("{game:?}"), game.name().replace('-', "_") + "::"];
+    let names = [format!("{game:?}"), game.name().replace('-', "_")];
     let mut found = Vec::new();
     for folder in ["client", "judge", "proto", "server", "solver"] {
         for entry in WalkDir::new(format!("../{folder}/src")).sort_by_file_name() {
@@ -18,7 +23,7 @@ fn files_that_name(game: Game) -> Vec<String> {
             let text = fs::read_to_string(&path).unwrap();
             let product = text.lines().take_while(|line| *line != "mod tests {");
             let mut code = product.filter(|line| !line.trim_start().starts_with("//"));
-            if code.any(|line| names.iter().any(|name| line.contains(name))) {
+            if code.any(|line| names.iter().any(|name| has_name(line, name))) {
                 found.push(path.strip_prefix("..").unwrap().display().to_string());
             }
         }
@@ -33,8 +38,14 @@ fn outside_its_folder_a_game_is_named_only_by_its_messages_the_list_and_the_expo
         let mut files = files_that_name(game);
         files.retain(|file| !file.starts_with(&format!("solver/src/games/{module}/")));
         let messages = format!("proto/src/games/{module}.rs");
-        let expected =
-            ["client/src/lib.rs", &messages, "solver/src/games/mod.rs", "solver/src/lib.rs"];
+        let mut expected = [
+            "client/src/lib.rs",
+            &messages,
+            "proto/src/games/mod.rs",
+            "solver/src/games/mod.rs",
+            "solver/src/lib.rs",
+        ];
+        expected.sort();
         assert_eq!(files, expected);
     }
 }
