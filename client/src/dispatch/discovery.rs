@@ -22,6 +22,8 @@ struct RouteState {
     backoff: Backoff,
     /// When to open links on it next; never, once it has refused the credentials.
     next_probe: Option<Instant>,
+    /// It worked the last time, or has yet to have its first try.
+    is_promising: bool,
 }
 
 impl RouteState {
@@ -42,6 +44,7 @@ pub(super) struct Discovery {
     routes: HashMap<String, RouteState>,
     lookups: JoinSet<(usize, Lookup)>,
     next_lookup: Instant,
+    rounds_of_lookups: u64,
 }
 
 impl Discovery {
@@ -51,6 +54,7 @@ impl Discovery {
             routes: HashMap::new(),
             lookups: JoinSet::new(),
             next_lookup: Instant::now(),
+            rounds_of_lookups: 0,
         }
     }
 
@@ -63,6 +67,14 @@ impl Discovery {
         !self.lookups.is_empty() || self.routes.values().any(RouteState::is_due)
     }
 
+    /// Whether some server is owed a try before the work is given up. Addresses that appear later
+    /// are not, or a name that keeps changing could put that off for ever.
+    pub(super) fn has_promising_route(&self) -> bool {
+        let is_first_lookup_running = self.rounds_of_lookups == 1 && !self.lookups.is_empty();
+        let is_owed = |state: &RouteState| state.is_promising && state.next_probe.is_some();
+        is_first_lookup_running || self.routes.values().any(is_owed)
+    }
+
     pub(super) fn is_refused_everywhere(&self) -> bool {
         self.routes.values().all(|state| state.next_probe.is_none())
     }
@@ -72,6 +84,7 @@ impl Discovery {
             return;
         }
         self.next_lookup = Instant::now() + INTERVAL;
+        self.rounds_of_lookups += 1;
         for target in 0..self.targets.len() {
             let targets = Arc::clone(&self.targets);
             self.lookups.spawn(async move { (target, targets[target].routes().await) });
@@ -89,9 +102,13 @@ impl Discovery {
             state.target != target || routes.iter().any(|route| route.name == *name)
         });
         for route in routes {
-            let (name, next_probe) = (route.name.clone(), Some(Instant::now()));
-            let state = RouteState { route, target, backoff: Backoff::default(), next_probe };
-            self.routes.entry(name).or_insert(state);
+            self.routes.entry(route.name.clone()).or_insert(RouteState {
+                route,
+                target,
+                backoff: Backoff::default(),
+                next_probe: Some(Instant::now()),
+                is_promising: self.rounds_of_lookups == 1,
+            });
         }
     }
 
@@ -118,8 +135,9 @@ impl Discovery {
         }
     }
 
-    pub(super) fn note_failure(&mut self, route: &Route, error: &Error) {
+    pub(super) fn note_loss(&mut self, route: &Route, error: &Error, had_worked: bool) {
         let Some(state) = self.routes.get_mut(&route.name) else { return };
+        state.is_promising = had_worked;
         if error.is_final() {
             state.next_probe = None;
         } else {

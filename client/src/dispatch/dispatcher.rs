@@ -153,6 +153,11 @@ impl<K: LinkKind> Dispatcher<K> {
     }
 
     fn lose(&mut self, id: LinkId, Loss { error, is_orderly }: Loss) {
+        let is_open = self.links.get(&id).is_some_and(|link| link.replica.is_some());
+        if is_open && K::LONGEST_SILENCE.is_none() {
+            // With no heartbeats to go by, the replica counts as having answered until now.
+            self.record(id, Vec::new());
+        }
         let Some(link) = self.links.remove(&id) else { return };
         if link.is_busy() {
             tracing::info!(%error, "lost a replica with work in flight; resending");
@@ -160,8 +165,9 @@ impl<K: LinkKind> Dispatcher<K> {
         }
         let blame = if is_orderly { None } else { Some(error.to_string()) };
         self.in_flight.take_back(id, blame.as_deref());
-        self.discovery.note_failure(&link.route, &error);
-        if link.has_answered && !error.is_final() {
+        let had_worked = link.has_answered && !error.is_final();
+        self.discovery.note_loss(&link.route, &error, had_worked);
+        if had_worked {
             self.forget_error();
         } else {
             self.note_error(error);
@@ -253,7 +259,9 @@ impl<K: LinkKind> Dispatcher<K> {
     }
 
     fn reason_to_give_up(&self) -> Option<Refusal> {
-        if self.in_flight.is_empty() || self.replicas().next().is_some() {
+        let may_get_answers =
+            self.replicas().next().is_some() || self.discovery.has_promising_route();
+        if self.in_flight.is_empty() || may_get_answers {
             return None;
         }
         let error = self.last_error.as_ref()?;

@@ -17,7 +17,7 @@ use tokio::time::{Instant, sleep, sleep_until};
 use tonic::Status;
 
 use super::link::{Event, LinkKind, Loss, Replica, Reporter};
-use super::{Batch, Outcomes, SolveLinks};
+use super::{Batch, Outcomes};
 use crate::net::{Cluster, Credentials, Route, Target};
 
 /// What one replica does. All times are in milliseconds.
@@ -27,18 +27,19 @@ pub(super) struct Script {
     /// The time that it takes over each message.
     pub(super) works_for: u64,
     pub(super) sends_no_heartbeat: bool,
-    /// When the links that are open at the start are reported broken.
+    /// When the links that are open by then are reported broken.
     pub(super) breaks_at: Option<u64>,
-    /// From then on, a new link fails with this status.
-    pub(super) fails_from: Option<(u64, Status)>,
+    /// Until then, a new link fails at once with this status.
+    pub(super) fails_until: Option<(u64, Status)>,
 }
 
 /// A message as a replica received it: when, which replica, and the ids of its positions.
 pub(super) type Receipt = (u64, usize, Vec<u64>);
 
-/// Each answers a position with its own index.
+/// Links that are treated like those of kind `K`. Each answers with the index of its replica.
 #[derive(Clone)]
-pub(super) struct FakeReplicas<const USES_EVERY_REPLICA: bool = true> {
+pub(super) struct FakeReplicas<K> {
+    _like: K,
     scripts: Vec<Script>,
     started: Instant,
     receipts: Arc<Mutex<Vec<Receipt>>>,
@@ -62,10 +63,10 @@ pub(super) fn ids_in(message: &[u8]) -> Vec<u64> {
     spans.map(|span| RawPosition::new(&message[span]).unwrap().id).collect()
 }
 
-impl<const USES_EVERY_REPLICA: bool> FakeReplicas<USES_EVERY_REPLICA> {
-    pub(super) fn new(scripts: impl Into<Vec<Script>>) -> Self {
+impl<K: LinkKind> FakeReplicas<K> {
+    pub(super) fn new(_like: K, scripts: impl Into<Vec<Script>>) -> Self {
         let (receipts, links_opened) = Default::default();
-        Self { scripts: scripts.into(), started: Instant::now(), receipts, links_opened }
+        Self { _like, scripts: scripts.into(), started: Instant::now(), receipts, links_opened }
     }
 
     /// Each replica's port is its index. Nothing connects there.
@@ -115,10 +116,10 @@ impl<const USES_EVERY_REPLICA: bool> FakeReplicas<USES_EVERY_REPLICA> {
     }
 }
 
-impl<const USES_EVERY_REPLICA: bool> LinkKind for FakeReplicas<USES_EVERY_REPLICA> {
+impl<K: LinkKind> LinkKind for FakeReplicas<K> {
     type Answer = usize;
-    const USES_EVERY_REPLICA: bool = USES_EVERY_REPLICA;
-    const LONGEST_SILENCE: Option<Duration> = SolveLinks::LONGEST_SILENCE;
+    const USES_EVERY_REPLICA: bool = K::USES_EVERY_REPLICA;
+    const LONGEST_SILENCE: Option<Duration> = K::LONGEST_SILENCE;
 
     async fn run(
         self,
@@ -129,8 +130,8 @@ impl<const USES_EVERY_REPLICA: bool> LinkKind for FakeReplicas<USES_EVERY_REPLIC
         let index: usize = route.name.rsplit_once(':').unwrap().1.parse().unwrap();
         let (script, opened_at) = (&self.scripts[index], self.now());
         *self.links_opened.lock() += 1;
-        if let Some((from, status)) = &script.fails_from
-            && opened_at >= *from
+        if let Some((until, status)) = &script.fails_until
+            && opened_at < *until
         {
             return Loss { error: route.failed(status), is_orderly: true };
         }
@@ -138,7 +139,7 @@ impl<const USES_EVERY_REPLICA: bool> LinkKind for FakeReplicas<USES_EVERY_REPLIC
         reporter.report(Event::Opened(Replica::new(index.to_string(), 1)));
         let breaking = async {
             match script.breaks_at {
-                Some(time) if opened_at == 0 => {
+                Some(time) if opened_at < time => {
                     sleep_until(self.started + Duration::from_millis(time)).await
                 }
                 _ => future::pending().await,

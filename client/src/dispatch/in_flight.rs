@@ -10,9 +10,9 @@ use tokio::sync::oneshot;
 
 use super::link::LinkId;
 
-/// Each time a stream breaks, the deliveries on it count a failure. From this many a delivery has a
-/// stream to itself, so that it cannot make others fail. Later it is split into single positions,
-/// and at last it is given up.
+/// Each time a link breaks, the deliveries on it count a failure. From this many a delivery has a
+/// link to itself, so that it cannot make others fail. Later it is split into single positions, and
+/// at last it is given up.
 const FAILURES_TO_ISOLATE: u32 = 2;
 const FAILURES_TO_SPLIT: u32 = 3;
 const FAILURES_TO_GIVE_UP: u32 = 6;
@@ -136,7 +136,7 @@ impl<A> InFlight<A> {
         Some(if ending.is_empty() { positions } else { [&positions[..], &ending].concat().into() })
     }
 
-    /// Records an outcome. If it completes a delivery, returns the link that carried that.
+    /// Records an outcome. If it completes a delivery, returns the link that it was sent on.
     #[inline]
     pub(super) fn record(&mut self, id: u64, outcome: Result<A, Refusal>) -> Option<LinkId> {
         let (&first_id, batch) = self.batches.range_mut(..=id).next_back()?;
@@ -163,7 +163,8 @@ impl<A> InFlight<A> {
         self.deliveries.remove(&done)?.sent_on
     }
 
-    /// Takes back what `link` carried. `blame` is the failure, if its deliveries might have caused it.
+    /// Takes back what was sent on `link`. `blame` is the failure, if that work might have caused
+    /// it.
     pub(super) fn take_back(&mut self, link: LinkId, blame: Option<&str>) {
         let carried: Vec<(u64, Delivery)> =
             self.deliveries.extract_if(.., |_, delivery| delivery.sent_on == Some(link)).collect();

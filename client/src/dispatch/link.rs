@@ -21,7 +21,8 @@ pub(crate) trait LinkKind: Clone + Send + Sync + 'static {
     type Answer: Send + 'static;
     /// Whether work is spread over all replicas, or goes to the first that is found.
     const USES_EVERY_REPLICA: bool;
-    /// How long a link with work may say nothing before it counts as lost.
+    /// How long a link with work may say nothing before it counts as lost; nothing if this kind of
+    /// link has no heartbeats.
     const LONGEST_SILENCE: Option<Duration>;
 
     /// Runs one link for as long as it lasts. It reports who is at the other end, and then the

@@ -150,7 +150,8 @@ fn a_position_that_fails_everywhere_is_given_up_alone() {
 #[test]
 fn an_analysis_is_retried_and_given_up_like_a_position_to_solve() {
     let server = ServerProcess::start(&[]);
-    let analyze = format!("analyze --format jsonl --server {}", cutting_relay(&server));
+    let analyze =
+        format!("analyze --format jsonl --retry-for 0s --server {}", cutting_relay(&server));
     let ran = Workdir::with(&[]).pipe("2 0\n30 3\n21 22\n23 24\n25 26\n1 0\n", &analyze);
     let records =
         ran.exits(3).says("case 2 of <stdin> has no answer: gave up after 6 failed").records();
