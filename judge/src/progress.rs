@@ -15,10 +15,7 @@ pub(crate) enum Stage {
     #[default]
     Idle,
     Solving(Arc<RowCounts>),
-    Grading {
-        done: usize,
-        total: usize,
-    },
+    Counted(Measure),
 }
 
 /// Work that is outstanding.
@@ -37,14 +34,17 @@ impl Progress {
         *self.0.lock() = stage;
     }
 
+    pub(crate) fn count(&self, unit: &'static str, done: usize, total: Option<usize>) {
+        let (done, total) = (done as u64, total.map(|total| total as u64));
+        self.set(Stage::Counted(Measure { unit, done, total }));
+    }
+
     /// Nothing while no work is outstanding.
     pub fn measure(&self) -> Option<Measure> {
         match *self.0.lock() {
             Stage::Idle => None,
             Stage::Solving(ref counts) => counts.measure(),
-            Stage::Grading { done, total } => {
-                Some(Measure { unit: "runs", done: done as u64, total: Some(total as u64) })
-            }
+            Stage::Counted(measure) => Some(measure),
         }
     }
 }

@@ -2,30 +2,41 @@
 
 mod save;
 
+use std::cell::Cell;
 use std::io;
 use std::path::Path;
 
-use perfectplay_solver::{Game, Position, PositionRef, append_answer};
+use perfectplay_solver::{Game, Position, PositionRef, Refusal, append_answer};
 
 use crate::files::text_of;
-use crate::{Finding, JudgeError, Oracle};
+use crate::{Finding, JudgeError, Oracle, Progress};
 
 /// Writes a test set with its answers under `folder`, and returns how many tests it has. Files that
 /// are already there must be the same, unless `force`. If a test cannot be solved, nothing is
 /// written and the inner result has the fault.
 pub fn generate(
     oracle: &dyn Oracle,
+    progress: &Progress,
     game: Game,
     seed: u64,
     folder: &Path,
     force: bool,
 ) -> Result<Result<usize, Finding>, JudgeError> {
-    let drawn = match game.draw_tests(seed, &|position| oracle.analyze(position)) {
+    let analyses = Cell::new(0);
+    let analyze = |position: &Position| {
+        progress.count("analyses", analyses.replace(analyses.get() + 1), None);
+        oracle.analyze(position)
+    };
+    let drawn = match game.draw_tests(seed, &analyze) {
         Ok(drawn) => drawn,
         Err(_) if oracle.is_interrupted() => return Err(JudgeError::Interrupted),
-        Err(refusal) => return Ok(Err(Finding::of_refusal(&refusal))),
+        Err(refusal) => {
+            let cause = format!("drawing the tests takes an analysis, which failed: {refusal}");
+            return Ok(Err(Finding::of_refusal(&Refusal::new(refusal.code(), cause))));
+        }
     };
     let positions: Vec<Position> = drawn.iter().flat_map(|test| test.positions.clone()).collect();
+    progress.count("positions", 0, Some(positions.len()));
     let mut outcomes = oracle.solve(&positions)?.into_iter();
 
     let mut files = Vec::new();

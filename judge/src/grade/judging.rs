@@ -42,7 +42,7 @@ impl Judging<'_> {
         work: impl Fn(usize) -> Option<Finding> + Sync,
     ) -> Result<Vec<Finding>, JudgeError> {
         let may_go_on = |done: usize| {
-            self.solver.progress.set(Stage::Grading { done, total: tasks });
+            self.solver.progress.count("runs", done, Some(tasks));
             let is_interrupted = self.solver.oracle.is_interrupted();
             if is_interrupted {
                 self.runner.stop();

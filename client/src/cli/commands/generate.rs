@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use perfectplay_judge as judge;
+use perfectplay_judge::FileSolver;
 
 use crate::cli::flags::Solving;
 use crate::cli::output::{complain, remark};
@@ -29,7 +29,17 @@ pub(crate) struct GenerateArgs {
 pub(super) fn generate(args: GenerateArgs) -> Result<Exit, CommandError> {
     let game = args.solving.game.expect("clap requires --game here");
     let session = Session::start_carefully(&args.solving)?;
-    match judge::generate::generate(&session.oracle, game, args.seed, &args.output, args.force)? {
+    let FileSolver { oracle, progress, .. } = session.solver();
+    let generated = perfectplay_judge::generate::generate(
+        oracle,
+        progress,
+        game,
+        args.seed,
+        &args.output,
+        args.force,
+    )?;
+    drop(session);
+    match generated {
         Ok(tests) => {
             remark(format_args!("{tests} tests written, each with its answer"));
             Ok(Exit::Ok)
