@@ -7,13 +7,15 @@
 pub mod double_move;
 pub mod pile_pairs;
 
+use strum::EnumCount;
+
 use self::double_move::{DoubleMove, DoubleMoveSolver, PlanCounts, PrefixSize};
 use self::pile_pairs::{PilePairs, PilePairsSolver, PilesSize};
 use crate::engine::Context;
 use crate::{Cancelled, Count, Field, Limits, Method, Solve, TableUsage};
 
 /// A game that perfectplay solves.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, EnumCount)]
 pub enum Game {
     /// EGOI 2021, day 2, problem D.
     DoubleMove,
@@ -23,7 +25,7 @@ pub enum Game {
 
 impl Game {
     /// Every game, in the order of the variants.
-    pub const ALL: [Self; 2] = [Self::DoubleMove, Self::PilePairs];
+    pub const ALL: [Self; Self::COUNT] = [Self::DoubleMove, Self::PilePairs];
 
     /// The game that `answer` is of.
     #[inline]
