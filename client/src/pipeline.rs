@@ -123,9 +123,9 @@ impl<T> Sender<T> {
     }
 
     #[inline]
-    fn add(&mut self, tag: T, source: Origin) {
+    fn add(&mut self, tag: T, origin: Origin) {
         let open = &mut self.open;
-        open.entries.push((tag, source));
+        open.entries.push((tag, origin));
         if open.encoded.len() >= BATCH_BYTES
             || open.entries.len() >= BATCH_ENTRIES
             || open.positions >= self.capacity.batch_len
@@ -199,7 +199,7 @@ impl<T> Receiver<T> {
         self.released.send_modify(|released| *released = released.wrapping_add(window_bytes));
 
         let mut outcomes = outcomes.into_iter();
-        Some(entries.into_iter().map(move |(tag, source)| match source {
+        Some(entries.into_iter().map(move |(tag, origin)| match origin {
             Origin::Nowhere => (tag, None),
             Origin::Batch => (tag, Some(outcomes.next().flatten().unwrap_or_else(unanswered))),
             Origin::Refused(refusal) => (tag, Some(Err(*refusal))),

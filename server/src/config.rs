@@ -32,8 +32,8 @@ pub struct Config {
 }
 
 impl Config {
-    /// The defaults, but for the number of workers, which takes a question to the system.
-    pub const ONE_WORKER: Self = Self {
+    /// The defaults, with one worker. [`Config::default`] has one for each core instead.
+    pub const DEFAULTS: Self = Self {
         limits: Limits::DEFAULT,
         max_message_size: 16 << 20,
         max_batch: 65_536,
@@ -49,10 +49,7 @@ impl Config {
 
 impl Default for Config {
     fn default() -> Self {
-        Self {
-            workers: thread::available_parallelism().map_or(1, NonZero::get),
-            ..Self::ONE_WORKER
-        }
+        Self { workers: thread::available_parallelism().map_or(1, NonZero::get), ..Self::DEFAULTS }
     }
 }
 

@@ -29,7 +29,7 @@ pub fn by_the_series(position: &DoubleMove) -> Vec<u128> {
             (Some(tree), None) | (None, Some(tree)) => (1, 2 * tree),
             (None, None) => (0, 1),
         });
-        size[b] = size[a].zip(size[b]).filter(|_| a != b).map(|(a, b)| a + b);
+        size[b] = if a == b { None } else { size[a].zip(size[b]).map(|(a, b)| a + b) };
         parent[a] = b;
     }
     let mut trees = std::collections::BTreeMap::<u128, usize>::new();

@@ -7,7 +7,7 @@ mod strict;
 use self::strict::Strict;
 use crate::compare::check_answer;
 use crate::files::Recorder;
-use crate::report::{Report, Sheet};
+use crate::report::{AuthorResults, Report};
 use crate::solving::{Truth, for_each_solved_test};
 use crate::{FileSolver, Finding, JudgeError, Test, TestSet, Verdict};
 
@@ -37,7 +37,7 @@ pub fn check(solver: &FileSolver, set: TestSet, is_strict: bool) -> Result<Repor
     let (tests, findings) = findings.into_iter().unzip();
     Ok(Report {
         tests,
-        sheets: vec![Sheet { findings, graded: None }],
+        authors: vec![AuthorResults { findings, graded: None }],
         warnings,
         stopped_at,
         ..Report::default()

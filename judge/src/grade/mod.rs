@@ -11,7 +11,7 @@ use self::judging::Judging;
 use self::prepare::{prepare, subtasks_of};
 pub use self::submission::Submission;
 use self::submission::Work;
-use crate::report::{Graded, Report, Sheet};
+use crate::report::{AuthorResults, Graded, Report};
 use crate::run::Runner;
 use crate::verdict::Score;
 use crate::{FileSolver, Finding, JudgeError, TestSet, Verdict};
@@ -40,18 +40,18 @@ pub fn grade(
     if set.is_incomplete {
         memberships.push(Subtasks::ALL);
     }
-    let sheet = |(column, submission): (usize, &Submission)| {
+    let author = |(column, submission): (usize, &Submission)| {
         let findings: Vec<Finding> =
             findings.iter().skip(column).step_by(submissions.len()).take(judged).cloned().collect();
         let verdicts: Vec<Verdict> = findings.iter().map(|finding| finding.verdict).collect();
         let score = Score::new(&subtasks, &memberships, &verdicts);
-        Sheet { findings, graded: Some(Graded { name: submission.name.clone(), score }) }
+        AuthorResults { findings, graded: Some(Graded { name: submission.name.clone(), score }) }
     };
     let mut names = set.tests.iter().map(|test| test.input.name().to_owned());
     Ok(Report {
         tests: names.by_ref().take(judged).collect(),
         stopped_at: names.next(),
-        sheets: submissions.iter().enumerate().map(sheet).collect(),
+        authors: submissions.iter().enumerate().map(author).collect(),
         subtasks,
         faults,
         warnings,

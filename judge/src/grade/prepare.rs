@@ -32,8 +32,11 @@ pub(super) fn prepare(
             if let Some(answer) = &test.answer {
                 faults.push(check_answer(solver, &test.input, answer, &truth));
             }
-            let plain_input =
-                has_programs.then(|| keep_plain(solver, &test.input, &truth, &mut spool));
+            let plain_input = if has_programs {
+                Some(keep_plain(solver, &test.input, &truth, &mut spool))
+            } else {
+                None
+            };
             let (game, subtasks) = (Some(truth.game), truth.subtasks);
             prepared.push(Prepared { game, subtasks, truth: Ok(truth), plain_input });
         }

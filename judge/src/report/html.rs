@@ -3,7 +3,7 @@
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 use perfectplay_solver::text::printable;
 
-use super::{Report, Sheet};
+use super::{AuthorResults, Report};
 use crate::verdict::Usage;
 use crate::{Finding, Verdict};
 
@@ -39,7 +39,7 @@ pub(super) fn render(report: &Report) -> String {
                     }
                 }
                 @if report.is_graded() { (scores(report)) } @else {
-                    @for sheet in &report.sheets { p { (sheet.summary()) } }
+                    @for author in &report.authors { p { (author.summary()) } }
                 }
                 (grid(report))
                 (failures(report))
@@ -67,12 +67,12 @@ fn letter(verdict: Verdict) -> &'static str {
     }
 }
 
-fn anchor(sheet: usize, test: usize) -> String {
-    format!("s{sheet}t{test}")
+fn anchor(author: usize, test: usize) -> String {
+    format!("s{author}t{test}")
 }
 
-fn name_of(sheet: &Sheet) -> Markup {
-    html! { (printable(sheet.name().unwrap_or("answers"))) }
+fn name_of(author: &AuthorResults) -> Markup {
+    html! { (printable(author.name().unwrap_or("answers"))) }
 }
 
 fn scores(report: &Report) -> Markup {
@@ -88,15 +88,15 @@ fn scores(report: &Report) -> Markup {
                 @if has_runs { @for name in ["Time", "CPU", "Memory"] { th.number { (name) } } }
                 th { "First failure" }
             } }
-            tbody { @for (row, (sheet, graded)) in report.graded().enumerate() { tr {
-                th { (name_of(sheet)) }
+            tbody { @for (row, (author, graded)) in report.graded().enumerate() { tr {
+                th { (name_of(author)) }
                 td.number { b { (graded.score.cell()) } }
                 @for (standing, subtask) in graded.score.standings.iter().zip(&report.subtasks) {
                     td.number.(standing.name()) { (standing.cell(subtask)) }
                 }
-                @let usage = sheet.peak_usage().map(Usage::cells).unwrap_or_default();
+                @let usage = author.peak_usage().map(Usage::cells).unwrap_or_default();
                 @if has_runs { @for cell in usage { td.number { (cell) } } }
-                td { @if let Some((test, finding)) = sheet.first_failure() {
+                td { @if let Some((test, finding)) = author.first_failure() {
                     a href={ "#" (anchor(row, test)) } {
                         (finding.verdict.name()) " on " (printable(&report.tests[test]))
                     }
@@ -120,9 +120,9 @@ fn grid(report: &Report) -> Markup {
                     th colspan=(LABEL_EVERY.min(report.tests.len() - start)) { (start + 1) }
                 }
             } }
-            tbody { @for (row, sheet) in report.sheets.iter().enumerate() { tr {
-                th { (name_of(sheet)) }
-                @for (test, finding) in sheet.findings.iter().enumerate() {
+            tbody { @for (row, author) in report.authors.iter().enumerate() { tr {
+                th { (name_of(author)) }
+                @for (test, finding) in author.findings.iter().enumerate() {
                     @let verdict = finding.verdict;
                     @let name = printable(&report.tests[test]);
                     td.(verdict.name()) title={ (name) ": " (verdict.name()) } {
@@ -143,13 +143,14 @@ fn is_listed(report: &Report, verdict: Verdict) -> bool {
 
 fn failures(report: &Report) -> Markup {
     let is_listed = |verdict: Verdict| is_listed(report, verdict);
-    let failing = report.sheets.iter().enumerate().filter(|(_, sheet)| sheet.count(is_listed) > 0);
+    let failing =
+        report.authors.iter().enumerate().filter(|(_, author)| author.count(is_listed) > 0);
     html! {
-        @for (place, (row, sheet)) in failing.enumerate() {
+        @for (place, (row, author)) in failing.enumerate() {
             @if place == 0 { h2 { "Failures" } }
             details open {
-                summary { b { (name_of(sheet)) } " " (sheet.summary()) }
-                ul.details { @for (test, finding) in sheet.findings.iter().enumerate() {
+                summary { b { (name_of(author)) } " " (author.summary()) }
+                ul.details { @for (test, finding) in author.findings.iter().enumerate() {
                     @if is_listed(finding.verdict) {
                         li id=(anchor(row, test)) {
                             b { (printable(&report.tests[test])) } br; (detail(finding))

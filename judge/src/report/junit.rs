@@ -6,7 +6,7 @@ use perfectplay_solver::text::printable;
 use super::Report;
 use crate::{Finding, Verdict};
 
-/// A suite for each sheet. A fault is a failure; what kept a test from being judged is an error.
+/// A suite for each author. A fault is a failure; what kept a test from being judged is an error.
 pub(super) fn render(report: &Report) -> String {
     let faults_of = |party: &str| -> Vec<(&str, &Finding)> {
         let faults = report.faults.iter().filter(|fault| Report::party(fault) == party);
@@ -15,10 +15,10 @@ pub(super) fn render(report: &Report) -> String {
     let document = html! {
         (PreEscaped("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"))
         testsuites name="perfectplay" {
-            @for sheet in &report.sheets {
-                @let cases = report.tests.iter().map(String::as_str).zip(&sheet.findings);
-                @let score = sheet.graded.as_ref().and_then(|graded| graded.score.total);
-                (suite(sheet.name().unwrap_or("answers"), &Vec::from_iter(cases), score))
+            @for author in &report.authors {
+                @let cases = report.tests.iter().map(String::as_str).zip(&author.findings);
+                @let score = author.graded.as_ref().and_then(|graded| graded.score.total);
+                (suite(author.name().unwrap_or("answers"), &Vec::from_iter(cases), score))
             }
             @for party in ["jury", "grader"] {
                 @let faults = faults_of(party);

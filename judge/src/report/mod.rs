@@ -10,7 +10,7 @@ use std::io::{self, Write};
 
 pub use self::records::ReportRecord;
 pub use self::results::Report;
-pub(crate) use self::results::{Graded, Sheet};
+pub(crate) use self::results::{AuthorResults, Graded};
 
 impl Report {
     /// Writes it for a terminal. `is_verbose` lists the tests that pass too.

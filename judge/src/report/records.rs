@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::{Report, Sheet};
+use super::{AuthorResults, Report};
 use crate::verdict::Usage;
 use crate::{Finding, Verdict};
 
@@ -51,8 +51,8 @@ impl<'a> ReportRecord<'a> {
     /// The same record with only the status of each subtask, since a cell of CSV holds no objects.
     pub fn with_bare_statuses(&self) -> Self {
         let mut record = self.clone();
-        if let Some(SubtaskList::Full(results)) = &self.subtasks {
-            let statuses = results.iter().map(|result| result.status).collect();
+        if let Some(SubtaskList::Full(listed)) = &self.subtasks {
+            let statuses = listed.iter().map(|result| result.status).collect();
             record.subtasks = Some(SubtaskList::Statuses(statuses));
         }
         record
@@ -85,22 +85,22 @@ impl<'a> ReportRecord<'a> {
         }
     }
 
-    fn of_sheet(report: &'a Report, sheet: &'a Sheet) -> Self {
+    fn summary_of(report: &'a Report, author: &'a AuthorResults) -> Self {
         let mut record = Self {
-            submission: sheet.name(),
-            tests: Some(sheet.findings.len()),
-            passed: Some(sheet.count(|verdict| verdict == Verdict::Ok)),
-            message: Some(sheet.summary()),
-            ..Self::new("summary", sheet.peak_usage())
+            submission: author.name(),
+            tests: Some(author.findings.len()),
+            passed: Some(author.count(|verdict| verdict == Verdict::Ok)),
+            message: Some(author.summary()),
+            ..Self::new("summary", author.peak_usage())
         };
-        if let Some(graded) = &sheet.graded {
+        if let Some(graded) = &author.graded {
             let standings = graded.score.standings.iter().zip(&report.subtasks);
-            let results = standings.map(|(standing, subtask)| SubtaskResult {
+            let listed = standings.map(|(standing, subtask)| SubtaskResult {
                 name: &subtask.name,
                 status: standing.name(),
                 points: standing.points(subtask),
             });
-            record.subtasks = Some(SubtaskList::Full(results.collect()));
+            record.subtasks = Some(SubtaskList::Full(listed.collect()));
             record.score = graded.score.total;
         }
         record
@@ -108,9 +108,9 @@ impl<'a> ReportRecord<'a> {
 }
 
 pub(super) fn records(report: &Report) -> impl Iterator<Item = ReportRecord<'_>> {
-    let tests = report.sheets.iter().flat_map(|sheet| {
-        report.tests.iter().zip(&sheet.findings).map(|(test, finding)| ReportRecord {
-            submission: sheet.name(),
+    let tests = report.authors.iter().flat_map(|author| {
+        report.tests.iter().zip(&author.findings).map(|(test, finding)| ReportRecord {
+            submission: author.name(),
             test: Some(test),
             ..ReportRecord::of_finding("test", finding)
         })
@@ -125,6 +125,6 @@ pub(super) fn records(report: &Report) -> impl Iterator<Item = ReportRecord<'_>>
         message: Some(warning.clone()),
         ..ReportRecord::new("warning", None)
     });
-    let summaries = report.sheets.iter().map(|sheet| ReportRecord::of_sheet(report, sheet));
+    let summaries = report.authors.iter().map(|author| ReportRecord::summary_of(report, author));
     tests.chain(stop).chain(faults).chain(warnings).chain(summaries)
 }

@@ -10,7 +10,7 @@ use crate::{Finding, Verdict};
 #[derive(Default)]
 pub struct Report {
     pub(crate) tests: Vec<String>,
-    pub(crate) sheets: Vec<Sheet>,
+    pub(crate) authors: Vec<AuthorResults>,
     pub(crate) subtasks: Vec<Subtask>,
     /// What grading found wrong with the test set, or kept it from judging a test.
     pub(crate) faults: Vec<Finding>,
@@ -20,10 +20,10 @@ pub struct Report {
     pub stopped_at: Option<String>,
 }
 
-/// One finding for each test.
-pub(crate) struct Sheet {
+/// The findings on one author's work, the jury's answers or a submission: one for each test.
+pub(crate) struct AuthorResults {
     pub(crate) findings: Vec<Finding>,
-    /// Absent if the sheet is about the jury's answers.
+    /// Absent for the jury's answers.
     pub(crate) graded: Option<Graded>,
 }
 
@@ -48,7 +48,7 @@ impl Score {
     }
 }
 
-impl Sheet {
+impl AuthorResults {
     pub(super) fn name(&self) -> Option<&str> {
         self.graded.as_ref().map(|graded| graded.name.as_str())
     }
@@ -108,13 +108,13 @@ impl Usage {
 impl Report {
     /// The findings on the jury's files, and on what kept a test from being judged.
     pub fn findings_on_the_set(&self) -> impl Iterator<Item = &Finding> {
-        let of_answers = self.sheets.iter().filter(|sheet| sheet.graded.is_none());
-        of_answers.flat_map(|sheet| &sheet.findings).chain(&self.faults)
+        let of_answers = self.authors.iter().filter(|author| author.graded.is_none());
+        of_answers.flat_map(|author| &author.findings).chain(&self.faults)
     }
 
     /// Whether some submission is to blame for a test.
     pub fn has_failing_submission(&self) -> bool {
-        self.graded().any(|(sheet, _)| sheet.first_failure().is_some())
+        self.graded().any(|(author, _)| author.first_failure().is_some())
     }
 
     /// Whether it has no test.
@@ -124,8 +124,8 @@ impl Report {
 
     /// One line for each submission that the grader failed on.
     pub fn grader_errors(&self) -> impl Iterator<Item = String> {
-        self.graded().filter_map(|(sheet, graded)| {
-            let (test, finding) = sheet.first_grader_error()?;
+        self.graded().filter_map(|(author, graded)| {
+            let (test, finding) = author.first_grader_error()?;
             let [name, test] = [&graded.name, &self.tests[test]].map(|text| printable(text));
             Some(format!("{name} has no score: the grader failed on {test}: {finding}"))
         })
@@ -136,8 +136,8 @@ impl Report {
         if fault.verdict.is_the_jurys() { "jury" } else { "grader" }
     }
 
-    pub(super) fn graded(&self) -> impl Iterator<Item = (&Sheet, &Graded)> {
-        self.sheets.iter().filter_map(|sheet| Some((sheet, sheet.graded.as_ref()?)))
+    pub(super) fn graded(&self) -> impl Iterator<Item = (&AuthorResults, &Graded)> {
+        self.authors.iter().filter_map(|author| Some((author, author.graded.as_ref()?)))
     }
 
     pub(super) fn is_graded(&self) -> bool {
@@ -145,6 +145,6 @@ impl Report {
     }
 
     pub(super) fn has_runs(&self) -> bool {
-        self.sheets.iter().any(|sheet| sheet.peak_usage().is_some())
+        self.authors.iter().any(|author| author.peak_usage().is_some())
     }
 }

@@ -12,15 +12,15 @@ pub(super) fn write(report: &Report, out: &mut impl Write, is_verbose: bool) -> 
     if report.is_graded() {
         return write_grades(report, out, is_verbose);
     }
-    for sheet in &report.sheets {
-        for (test, finding) in report.tests.iter().zip(&sheet.findings) {
+    for author in &report.authors {
+        for (test, finding) in report.tests.iter().zip(&author.findings) {
             match finding.verdict {
                 Verdict::Ok if is_verbose => writeln!(out, "ok: {}", printable(test))?,
                 Verdict::Ok => {}
                 _ => write_finding(out, "", finding)?,
             }
         }
-        writeln!(out, "{}", sheet.summary())?;
+        writeln!(out, "{}", author.summary())?;
     }
     Ok(())
 }
@@ -47,7 +47,7 @@ fn write_grades(report: &Report, out: &mut impl Write, is_verbose: bool) -> io::
         ["submission", "score"].into_iter().chain(subtask_names).chain(usage_names.iter().copied());
     let mut rows: Vec<Vec<String>> =
         vec![names.chain(["first failure"]).map(str::to_owned).collect()];
-    for (sheet, graded) in report.graded() {
+    for (author, graded) in report.graded() {
         let mut row = vec![printable(&graded.name).into_owned(), graded.score.cell()];
         row.extend(
             graded
@@ -58,9 +58,9 @@ fn write_grades(report: &Report, out: &mut impl Write, is_verbose: bool) -> io::
                 .map(|(standing, subtask)| standing.cell(subtask)),
         );
         if has_runs {
-            row.extend(sheet.peak_usage().map(Usage::cells).unwrap_or_default());
+            row.extend(author.peak_usage().map(Usage::cells).unwrap_or_default());
         }
-        if let Some((test, finding)) = sheet.first_failure() {
+        if let Some((test, finding)) = author.first_failure() {
             row.push(format!("{} on {}", finding.verdict.name(), printable(&report.tests[test])));
         }
         rows.push(row);
@@ -68,11 +68,11 @@ fn write_grades(report: &Report, out: &mut impl Write, is_verbose: bool) -> io::
     write_table(out, &rows, |column| (1..rows[0].len() - 1).contains(&column))?;
 
     let mut details = Vec::new();
-    for (sheet, graded) in report.graded() {
+    for (author, graded) in report.graded() {
         let failures = report
             .tests
             .iter()
-            .zip(&sheet.findings)
+            .zip(&author.findings)
             .filter(|(_, finding)| finding.verdict.is_fault());
         for (test, finding) in failures.take(if is_verbose { usize::MAX } else { 1 }) {
             write_finding(

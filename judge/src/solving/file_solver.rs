@@ -16,7 +16,7 @@ use crate::{File, JudgeError, Oracle, Progress, Queue, StreamItem, Tag};
 /// The reading thread writes the other counts, so sharing this one with it on every row is slow.
 const ROWS_PER_COUNT: u64 = 1_024;
 
-/// An oracle, and what it takes to put files to it.
+/// Reads input files, and has an oracle solve their positions.
 #[derive(Clone, Copy)]
 pub struct FileSolver<'a> {
     /// Who answers.

@@ -7,7 +7,7 @@ use perfectplay_proto::wire::{self, RawPosition, Request};
 use perfectplay_solver::{Analysis, Cancel, Method, SolveError, Solver};
 use tonic::Status;
 
-use super::guards::guarded;
+use super::panics::catching_panics;
 use super::{Lane, Workers};
 use crate::memory::Message;
 
@@ -59,6 +59,7 @@ fn analysis_reply(solver: &Solver, request: &[u8], cancel: &Cancel) -> Result<Ve
         shape.admit_analysis(solver.limits(), method)?;
         solver.analyze(&raw.decode(shape)?, method, cancel)
     };
-    let outcome = guarded(analyze).map_err(|cancelled| Status::cancelled(cancelled.to_string()))?;
+    let outcome =
+        catching_panics(analyze).map_err(|cancelled| Status::cancelled(cancelled.to_string()))?;
     Ok(wire::write_analysis(outcome))
 }

@@ -6,10 +6,9 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::Instant;
 
 use perfectplay_proto::wire::{self, RawPosition, Request};
-use perfectplay_solver::Method;
+use perfectplay_solver::{Limits, Method, Refusal, Shape};
 use tonic::Status;
 
-use super::guards::admit;
 use super::{ByLane, Lane, Workers};
 use crate::memory::Message;
 
@@ -31,6 +30,13 @@ pub(crate) struct PlannedBatch {
     pub(super) entries: ByLane<Vec<PlannedPosition>>,
     pub(super) accepted: Instant,
     unstarted: AtomicUsize,
+}
+
+/// Measures a position and applies the limits, before anything is allocated for it.
+#[inline]
+pub(super) fn admit(raw: &RawPosition, limits: &Limits, method: Method) -> Result<Shape, Refusal> {
+    let shape = raw.shape()?;
+    shape.admit(limits, method).map(|()| shape)
 }
 
 impl PlannedBatch {

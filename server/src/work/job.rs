@@ -12,7 +12,8 @@ use perfectplay_proto::wire;
 use perfectplay_solver::{Answer, Cancel, Cancelled, Method, Position, Refusal, SolveError};
 use tonic::Status;
 
-use super::guards::{admit, guarded};
+use super::batch::admit;
+use super::panics::catching_panics;
 use super::{Lane, PlannedBatch, Workers};
 use crate::observe::OutcomeCounts;
 
@@ -96,7 +97,7 @@ impl Job {
             batch.mark_started(range.len());
             for entry in &batch.entries[self.lane][range.clone()] {
                 let raw = batch.position(entry);
-                let outcome = guarded(|| {
+                let outcome = catching_panics(|| {
                     let shape = admit(&raw, workers.solver.limits(), batch.method)?;
                     solve(raw.decode(shape)?, batch.method)
                 })?;
@@ -133,7 +134,7 @@ mod tests {
     use crate::work::Cursor;
 
     #[tokio::test]
-    async fn a_panic_costs_one_position() {
+    async fn a_panic_fails_only_its_own_position() {
         let workers = Arc::new(Workers::new(&Config::default(), Arc::default()));
         let reader = Reader::new(&b"1 0\n2 0\n3 0\n"[..], None, Limits::default(), Method::Direct);
         let positions: Vec<Position> = reader.map(|item| item.unwrap().1).collect();

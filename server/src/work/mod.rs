@@ -3,9 +3,9 @@
 mod analysis;
 mod batch;
 mod cursor;
-mod guards;
 mod job;
 mod lane;
+mod panics;
 mod pool;
 mod workers;
 

@@ -1,4 +1,4 @@
-//! Hands the judge's questions to the [`Problem`] of whichever game, which documents each.
+//! Hands the judge's questions to the [`Problem`] of whichever game they are about.
 
 use std::any::Any;
 use std::io::{self, Write};

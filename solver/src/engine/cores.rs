@@ -29,7 +29,7 @@ impl CoreBudget {
 
     fn borrow_idle(&self) -> Option<CorePermit<'_>> {
         // The asking thread occupies a core whether or not it holds a permit.
-        let take = |busy: usize| (busy.max(1) < self.size).then_some(busy + 1);
+        let take = |busy: usize| if busy.max(1) < self.size { Some(busy + 1) } else { None };
         self.busy
             .try_update(Ordering::Relaxed, Ordering::Relaxed, take)
             .ok()

@@ -1,8 +1,8 @@
-//! The list of games. No other file matches on the game.
+//! The list of games. No other file has a `match` arm for a game.
 //!
 //! Each game is a folder that implements [`Solve`] for the service and `Problem` for the judge.
-//! The enums here hold a value of whichever game, and other files reach that value through
-//! the two macros. No match has a wildcard, so a new game does not compile until each is complete.
+//! The enums here hold a value of whichever game, and other files reach that value through the
+//! two macros. No match has a wildcard, so a new game does not compile until each is complete.
 
 pub mod double_move;
 pub mod pile_pairs;
@@ -27,7 +27,7 @@ impl Game {
     /// Every game, in the order of the variants.
     pub const ALL: [Self; Self::COUNT] = [Self::DoubleMove, Self::PilePairs];
 
-    /// The game that `answer` is of.
+    /// The game of `answer`.
     #[inline]
     pub fn of_answer(answer: &Answer) -> Self {
         match answer {
@@ -121,7 +121,7 @@ impl<'a> PositionRef<'a> {
         }
     }
 
-    /// The game that it is of.
+    /// Its game.
     #[inline]
     pub fn game(self) -> Game {
         match self {

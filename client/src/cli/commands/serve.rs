@@ -12,9 +12,8 @@ use tokio::signal::unix::{SignalKind, signal};
 use tokio_util::sync::CancellationToken;
 use tracing::level_filters::LevelFilter;
 
-use crate::cli::flags::defaults::{self, USUAL};
 use crate::cli::flags::values::{self, address};
-use crate::cli::flags::{Resources, read_file, read_tokens};
+use crate::cli::flags::{Resources, defaults, read_file, read_tokens};
 use crate::cli::output::start_logging;
 use crate::cli::session::start_runtime;
 use crate::cli::{CommandError, Exit};
@@ -41,12 +40,12 @@ pub(crate) struct ServeArgs {
     resources: Resources,
     /// The most open connections
     #[arg(long, value_name = "N", env = "PERFECTPLAY_MAX_CONNECTIONS")]
-    #[arg(default_value_t = USUAL.max_connections as u32)]
+    #[arg(default_value_t = Config::DEFAULTS.max_connections as u32)]
     #[arg(value_parser = value_parser!(u32).range(1..))]
     max_connections: u32,
     /// The most calls in progress, health checks aside
     #[arg(long, value_name = "N", env = "PERFECTPLAY_MAX_STREAMS")]
-    #[arg(default_value_t = USUAL.max_streams as u32)]
+    #[arg(default_value_t = Config::DEFAULTS.max_streams as u32)]
     #[arg(value_parser = value_parser!(u32).range(1..))]
     max_streams: u32,
     /// How much a caller may send ahead on one call; raise it for distant clients

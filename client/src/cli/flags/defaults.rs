@@ -5,14 +5,15 @@ use std::time::Duration;
 
 use perfectplay_server::Config;
 
-pub(crate) const USUAL: Config = Config::ONE_WORKER;
-
-pub(crate) static TABLE_MEMORY: LazyLock<String> = LazyLock::new(|| size(USUAL.table_memory));
-pub(crate) static MESSAGE_SIZE: LazyLock<String> = LazyLock::new(|| size(USUAL.max_message_size));
+pub(crate) static TABLE_MEMORY: LazyLock<String> =
+    LazyLock::new(|| size(Config::DEFAULTS.table_memory));
+pub(crate) static MESSAGE_SIZE: LazyLock<String> =
+    LazyLock::new(|| size(Config::DEFAULTS.max_message_size));
 pub(crate) static STREAM_WINDOW: LazyLock<String> =
-    LazyLock::new(|| size(USUAL.stream_window as usize));
-pub(crate) static STALL_TIMEOUT: LazyLock<String> = LazyLock::new(|| time(USUAL.stall_timeout));
-pub(crate) static DRAIN: LazyLock<String> = LazyLock::new(|| time(USUAL.drain));
+    LazyLock::new(|| size(Config::DEFAULTS.stream_window as usize));
+pub(crate) static STALL_TIMEOUT: LazyLock<String> =
+    LazyLock::new(|| time(Config::DEFAULTS.stall_timeout));
+pub(crate) static DRAIN: LazyLock<String> = LazyLock::new(|| time(Config::DEFAULTS.drain));
 
 /// Unlike `ByteSize`, it never rounds: clap parses this text to get the value.
 fn size(bytes: usize) -> String {

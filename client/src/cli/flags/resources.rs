@@ -6,8 +6,7 @@ use clap::{ArgMatches, Args, value_parser};
 use perfectplay_server::Config;
 use perfectplay_solver::Limits;
 
-use super::defaults::{self, USUAL};
-use super::values;
+use super::{defaults, values};
 
 #[derive(Args)]
 #[command(next_help_heading = "Resources")]
@@ -22,17 +21,17 @@ pub(crate) struct Resources {
     table_memory: u64,
     /// The most stones in Double Move
     #[arg(long, value_name = "N", env = "PERFECTPLAY_MAX_STONES")]
-    #[arg(default_value_t = USUAL.limits.max_stones)]
+    #[arg(default_value_t = Config::DEFAULTS.limits.max_stones)]
     #[arg(value_parser = value_parser!(u32).range(1..=i64::from(Limits::HIGHEST.max_stones)))]
     max_stones: u32,
     /// The largest pile in a game of several pairs; the Grundy table grows with its square
     #[arg(long, value_name = "N", env = "PERFECTPLAY_MAX_PILE")]
-    #[arg(default_value_t = USUAL.limits.max_pile)]
+    #[arg(default_value_t = Config::DEFAULTS.limits.max_pile)]
     #[arg(value_parser = value_parser!(u32).range(..=i64::from(Limits::HIGHEST.max_pile)))]
     max_pile: u32,
     /// The most pairs in one game
     #[arg(long, value_name = "N", env = "PERFECTPLAY_MAX_PAIRS")]
-    #[arg(default_value_t = USUAL.limits.max_pairs)]
+    #[arg(default_value_t = Config::DEFAULTS.limits.max_pairs)]
     #[arg(value_parser = value_parser!(u32).range(1..))]
     max_pairs: u32,
     /// The largest request message, before and after decompression
@@ -42,7 +41,7 @@ pub(crate) struct Resources {
     max_message_size: u64,
     /// The most positions in one message
     #[arg(long, value_name = "N", env = "PERFECTPLAY_MAX_BATCH")]
-    #[arg(default_value_t = USUAL.max_batch as u32, value_parser = value_parser!(u32).range(1..))]
+    #[arg(default_value_t = Config::DEFAULTS.max_batch as u32, value_parser = value_parser!(u32).range(1..))]
     max_batch: u32,
 }
 

@@ -94,6 +94,7 @@ fn csv_cell(value: &Value) -> String {
         other => other.to_string(),
     }
 }
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -1,20 +1,11 @@
-//! What keeps one position from harming the others: the limits, and the catching of panics.
+//! Turns a panic of the solver into an error of the one position that caused it.
 
 use std::panic::{self, AssertUnwindSafe};
 
-use perfectplay_proto::wire::RawPosition;
-use perfectplay_solver::{Cancelled, Limits, Method, Refusal, RefusalCode, Shape, SolveError};
+use perfectplay_solver::{Cancelled, Refusal, RefusalCode, SolveError};
 
-/// Measures a position and applies the limits, before anything is allocated for it.
 #[inline]
-pub(super) fn admit(raw: &RawPosition, limits: &Limits, method: Method) -> Result<Shape, Refusal> {
-    let shape = raw.shape()?;
-    shape.admit(limits, method).map(|()| shape)
-}
-
-/// Runs `solve` so that a panic costs one position.
-#[inline]
-pub(super) fn guarded<T>(
+pub(super) fn catching_panics<T>(
     solve: impl FnOnce() -> Result<T, SolveError>,
 ) -> Result<Result<T, Refusal>, Cancelled> {
     match panic::catch_unwind(AssertUnwindSafe(solve)) {
