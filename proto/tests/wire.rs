@@ -255,3 +255,29 @@ fn analyses_are_read_by_the_generated_code_and_come_back_whole() {
     let of_another_game = wire::write_analysis(Ok(analysis.unwrap()));
     assert!(wire::read_analysis(&of_another_game, &positions[1]).is_err());
 }
+
+#[test]
+fn the_largest_analyses_fit_the_memory_that_is_reserved_for_them() {
+    // Trees of every size give the most kinds of move.
+    let forest = |stones: u32| -> Position {
+        let is_root = |stone: u32| (8 * stone - 7).isqrt().pow(2) == 8 * stone - 7;
+        let joined = (1..=stones).filter(|&stone| !is_root(stone));
+        DoubleMove::new(stones, joined.map(|stone| [stone - 1, stone]).collect()).unwrap().into()
+    };
+    let piles = |len: u64, largest: u64| -> Position {
+        let pairs = (0..len).map(|pair| [largest - pair % 97, largest / 3 + pair % 89]);
+        PilePairs::new(pairs.collect()).unwrap().into()
+    };
+    let solver = Solver::default();
+    for (position, is_quick) in [
+        (forest(100), true),
+        (forest(1_000), false),
+        (piles(200, 600), true),
+        (piles(10_000, 2_000), false),
+    ] {
+        assert_eq!(solver.is_quick_analysis(Shape::of(&position), Method::Direct), is_quick);
+        let analysis = solver.analyze(&position, Method::Direct, &Cancel::default()).unwrap();
+        let len = wire::write_analysis(Ok(analysis)).len();
+        assert!(len <= if is_quick { 30 << 10 } else { 2_000_000 }, "{len}");
+    }
+}
