@@ -206,3 +206,25 @@ impl<T> Receiver<T> {
         }))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use perfectplay_solver::DoubleMove;
+
+    use super::*;
+    use crate::Client;
+
+    #[tokio::test]
+    async fn a_costly_position_gets_a_batch_of_its_own_that_is_marked_so() {
+        let (mut sender, _receiver) = open(&Client::embedded().await.unwrap().cluster);
+        let (to_test, mut batches) = mpsc::unbounded_channel();
+        sender.to_dispatcher = to_test;
+        for stones in [1, 2, 300_000, 3] {
+            sender.send((), &DoubleMove::new(stones, vec![]).unwrap().into());
+        }
+        sender.flush();
+        let sent = std::iter::from_fn(|| batches.try_recv().ok());
+        let sent = Vec::from_iter(sent.map(|batch| (batch.first_id, batch.is_costly)));
+        assert_eq!(sent, [(0, false), (2, true), (3, false)]);
+    }
+}

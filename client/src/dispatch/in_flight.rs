@@ -27,9 +27,9 @@ pub(crate) fn unanswered<A>() -> Result<A, Refusal> {
 
 /// Positions with consecutive ids, whose outcomes are handed over together. `A` is an answer.
 pub(crate) struct Batch<A> {
-    first_id: u64,
+    pub(crate) first_id: u64,
     positions: Bytes,
-    is_costly: bool,
+    pub(crate) is_costly: bool,
     outcomes: Outcomes<A>,
     unanswered: usize,
     done: oneshot::Sender<Outcomes<A>>,
