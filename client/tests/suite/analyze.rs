@@ -1,6 +1,9 @@
+use nix::sys::signal::Signal;
+use perfectplay_testkit::process::eventually;
+use perfectplay_testkit::server::ServerProcess;
 use serde_json::json;
 
-use crate::workdir::Workdir;
+use crate::workdir::{Workdir, finish, signal};
 
 #[test]
 fn playing_a_listed_move_gives_the_listed_value() {
@@ -67,4 +70,18 @@ fn a_position_out_of_reach_costs_one_case() {
         "alice"
     );
     workdir.run("analyze a.in --case 3").is(2, "").says("ends with case 2");
+}
+
+#[test]
+fn a_signal_during_an_analysis_is_no_failure_of_the_service() {
+    let server = ServerProcess::start(&["--max-pile", "60000"]);
+    let workdir = Workdir::with(&[("a.in", "1\n2\n60000 60000\n1 1\n")]);
+    // Two threads see the signal, and either may be first.
+    for _ in 0..10 {
+        server.wait_until_idle();
+        let client = workdir.spawn(&format!("analyze a.in --server {}", server.url()));
+        eventually("the analysis runs", || server.metric("busy_workers") > 0.0);
+        signal(&client, Signal::SIGTERM);
+        finish(client).is(143, "");
+    }
 }

@@ -52,6 +52,9 @@ pub(super) fn analyze(args: AnalyzeArgs) -> Result<Exit, CommandError> {
                     .analyze(&position)
                     .map_err(|refusal| InputError::refused(location, &refusal))
             });
+            if session.oracle.is_interrupted() {
+                return Err(CommandError::Interrupted);
+            }
             if let Err(error) = &outcome {
                 errors.of_position(file.name(), case, error);
             }
