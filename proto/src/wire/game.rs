@@ -69,7 +69,9 @@ mod tests {
                     |field: &FieldDescriptorProto| field.name().replace('_', "-") == game.name();
                 fields_of(message).into_iter().find(is_its).unwrap()
             });
-            let ours = match_game!(game, Game<G> => [G::POSITION_FIELD, G::ANSWER_FIELD, G::ANALYSIS_FIELD]);
+            let ours = match_game!(game, Game<G> => {
+                [G::POSITION_FIELD, G::ANSWER_FIELD, G::ANALYSIS_FIELD]
+            });
             assert_eq!(
                 fields.each_ref().map(|field| field.number()),
                 ours.map(i32::from),

@@ -41,7 +41,8 @@ pub(crate) struct Resources {
     max_message_size: u64,
     /// The most positions in one message
     #[arg(long, value_name = "N", env = "PERFECTPLAY_MAX_BATCH")]
-    #[arg(default_value_t = Config::DEFAULTS.max_batch as u32, value_parser = value_parser!(u32).range(1..))]
+    #[arg(default_value_t = Config::DEFAULTS.max_batch as u32)]
+    #[arg(value_parser = value_parser!(u32).range(1..))]
     max_batch: u32,
 }
 
