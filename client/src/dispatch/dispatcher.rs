@@ -122,14 +122,16 @@ impl<K: LinkKind> Dispatcher<K> {
     }
 
     fn add_replica(&mut self, id: LinkId, replica: Replica) {
-        let is_needless =
-            self.replicas().any(|known| known.name == replica.name || !K::USES_EVERY_REPLICA);
-        if is_needless {
+        if self.replicas().any(|known| known.name == replica.name) {
             self.links.remove(&id);
-        } else if let Some(link) = self.links.get_mut(&id) {
-            tracing::debug!(server = link.route.name, replica = replica.name, "found a replica");
-            link.replica = Some(replica);
-            self.discovery.note_replica(&link.route);
+            return;
+        }
+        let Some(link) = self.links.get_mut(&id) else { return };
+        tracing::debug!(server = link.route.name, replica = replica.name, "found a replica");
+        link.replica = Some(replica);
+        self.discovery.note_replica(&link.route);
+        if !K::USES_EVERY_REPLICA {
+            self.links.retain(|&other, _| other == id);
         }
     }
 
@@ -240,7 +242,8 @@ impl<K: LinkKind> Dispatcher<K> {
     /// Looks for more replicas, if work is waiting for one.
     fn open_links(&mut self) {
         let may_find_one = self.discovery.may_have_many_replicas() || self.links.is_empty();
-        if self.in_flight.peek().is_none() || !may_find_one {
+        let needs_one = K::USES_EVERY_REPLICA || self.replicas().next().is_none();
+        if self.in_flight.peek().is_none() || !(may_find_one && needs_one) {
             return;
         }
         self.discovery.start_lookups_if_due();

@@ -139,6 +139,7 @@ async fn a_link_lasts_from_one_job_to_the_next() {
 async fn work_that_needs_one_replica_keeps_a_link_to_only_the_first() {
     let replicas = FakeReplicas::new(AnalysisLinks, [10, 0, 20].map(opening_in));
     assert_eq!(solve(&replicas, 6, false).await, vec![Ok(1); 6]);
+    assert_eq!(replicas.links_opened(), 3);
 }
 
 fn down_until(time: u64) -> Script {
