@@ -6,7 +6,7 @@ use tokio_util::sync::CancellationToken;
 
 use crate::Config;
 use crate::memory::Budget;
-use crate::observe::{Metrics, Snapshot};
+use crate::observe::Snapshot;
 use crate::work::{ByLane, Lane, Workers};
 
 const MIB: usize = 1 << 20;
@@ -17,7 +17,6 @@ pub(crate) struct State {
     pub(crate) config: Config,
     pub(crate) replica: String,
     pub(crate) workers: Arc<Workers>,
-    pub(crate) metrics: Arc<Metrics>,
     pub(crate) call_slots: Arc<Budget>,
     pub(crate) health_slots: Arc<Budget>,
     pub(crate) request_bytes: Arc<Budget>,
@@ -31,11 +30,9 @@ pub(crate) struct State {
 impl State {
     pub(crate) fn new(config: Config) -> Self {
         let budget = |size: usize| Arc::new(Budget::new(size));
-        let metrics = Arc::new(Metrics::default());
         Self {
             replica: format!("{:016x}", fastrand::u64(..)),
-            workers: Arc::new(Workers::new(&config, Arc::clone(&metrics))),
-            metrics,
+            workers: Arc::new(Workers::new(&config)),
             call_slots: budget(config.max_streams),
             health_slots: budget(HEALTH_SLOTS),
             request_bytes: budget(config.max_message_size.max(16 * MIB).saturating_mul(3)),
@@ -47,12 +44,12 @@ impl State {
     }
 
     pub(crate) fn snapshot(&self) -> Snapshot<'_> {
-        let Workers { solver, pool, .. } = &*self.workers;
+        let Workers { solver, pool, metrics, .. } = &*self.workers;
         Snapshot {
             replica: &self.replica,
             config: &self.config,
             limits: *solver.limits(),
-            metrics: &self.metrics,
+            metrics,
             tables: solver.usage(),
             busy_workers: pool.busy_workers(),
             queued_positions: pool.queued_positions(),

@@ -77,7 +77,7 @@ impl Router {
         let started_call = self.start(rpc, connection, request).instrument(span.clone()).await;
         let mut response = started_call.unwrap_or_else(|status| {
             span.in_scope(|| {
-                self.state.metrics.report_call(rpc.name(), &status, started.elapsed())
+                self.state.workers.metrics.report_call(rpc.name(), &status, started.elapsed())
             });
             status.into_http()
         });

@@ -135,7 +135,7 @@ mod tests {
 
     #[tokio::test]
     async fn a_panic_fails_only_its_own_position() {
-        let workers = Arc::new(Workers::new(&Config::default(), Arc::default()));
+        let workers = Arc::new(Workers::new(&Config::default()));
         let reader = Reader::new(&b"1 0\n2 0\n3 0\n"[..], None, Limits::default(), Method::Direct);
         let positions: Vec<Position> = reader.map(|item| item.unwrap().1).collect();
         let mut request = Vec::new();

@@ -1,7 +1,5 @@
 //! What every job needs: the solver, the pool that it runs on, and the counters.
 
-use std::sync::Arc;
-
 use perfectplay_solver::Solver;
 use tokio::task::JoinSet;
 
@@ -12,17 +10,17 @@ use crate::observe::Metrics;
 pub(crate) struct Workers {
     pub(crate) solver: Solver,
     pub(crate) pool: Pool,
-    pub(super) metrics: Arc<Metrics>,
+    pub(crate) metrics: Metrics,
     pub(super) in_each_lane: usize,
     pub(super) max_batch: usize,
 }
 
 impl Workers {
-    pub(crate) fn new(config: &Config, metrics: Arc<Metrics>) -> Self {
+    pub(crate) fn new(config: &Config) -> Self {
         Self {
             solver: Solver::new(config.limits, config.table_memory, config.workers),
             pool: Pool::default(),
-            metrics,
+            metrics: Metrics::default(),
             in_each_lane: config.workers,
             max_batch: config.max_batch,
         }

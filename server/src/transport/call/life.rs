@@ -185,7 +185,7 @@ impl Admitted {
         let (work, started) = (work(Arc::clone(&call)), Instant::now());
         let task = async move {
             let status = call.supervise(work, self.released).await;
-            call.state.metrics.report_call(method, &status, started.elapsed());
+            call.state.workers.metrics.report_call(method, &status, started.elapsed());
         };
         tokio::spawn(task.in_current_span());
         response
