@@ -9,19 +9,19 @@ use std::path::Path;
 use perfectplay_solver::{Game, Position, PositionRef, Refusal, append_answer};
 
 use crate::files::text_of;
-use crate::{Finding, JudgeError, Oracle, Progress};
+use crate::{FileSolver, Finding, JudgeError};
 
 /// Writes a test set with its answers under `folder`, and returns how many tests it has. Files that
 /// are already there must be the same, unless `force`. If a test cannot be solved, nothing is
 /// written and the inner result has the fault.
 pub fn generate(
-    oracle: &dyn Oracle,
-    progress: &Progress,
+    solver: &FileSolver,
     game: Game,
     seed: u64,
     folder: &Path,
     force: bool,
 ) -> Result<Result<usize, Finding>, JudgeError> {
+    let FileSolver { oracle, progress, .. } = solver;
     let analyses = Cell::new(0);
     let analyze = |position: &Position| {
         progress.count("analyses", analyses.replace(analyses.get() + 1), None);

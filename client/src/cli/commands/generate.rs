@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use perfectplay_judge::FileSolver;
+use perfectplay_judge as judge;
 
 use crate::cli::flags::Solving;
 use crate::cli::output::{complain, remark};
@@ -29,15 +29,8 @@ pub(crate) struct GenerateArgs {
 pub(super) fn generate(args: GenerateArgs) -> Result<Exit, CommandError> {
     let game = args.solving.game.expect("clap requires --game here");
     let session = Session::start_carefully(&args.solving)?;
-    let FileSolver { oracle, progress, .. } = session.solver();
-    let generated = perfectplay_judge::generate::generate(
-        oracle,
-        progress,
-        game,
-        args.seed,
-        &args.output,
-        args.force,
-    )?;
+    let generated =
+        judge::generate::generate(&session.solver(), game, args.seed, &args.output, args.force)?;
     drop(session);
     match generated {
         Ok(tests) => {
