@@ -5,7 +5,7 @@ use std::io::{self, Write};
 
 use perfectplay_judge::Row;
 use perfectplay_solver::text::printable;
-use perfectplay_solver::{Field, Game, append_answer};
+use perfectplay_solver::{Answer, Field, Game, append_answer};
 use serde_json::Value;
 
 use super::Format;
@@ -14,6 +14,11 @@ use super::records::{csv_cells, csv_line, fields_of};
 
 /// The released CSV columns for answers. Each game fills those that its answer has.
 const ANSWER_COLUMNS: [&str; 3] = ["alice", "bob", "first_player_wins"];
+
+#[inline]
+fn named_fields(answer: &Answer) -> impl Iterator<Item = (&'static str, Field<'_>)> {
+    Game::of_answer(answer).answer_fields().iter().copied().zip(Field::all_of(answer))
+}
 
 /// Writes rows, in large pieces.
 pub(crate) struct Rows<W> {
@@ -92,9 +97,7 @@ impl<W: Write> Rows<W> {
         self.append(row.game.map_or(["null", "", ""], |game| ["\"", game.name(), "\""]));
         match &row.outcome {
             Ok((_, answer)) => {
-                for (name, field) in
-                    Game::of_answer(answer).answer_fields().iter().zip(Field::all_of(answer))
-                {
+                for (name, field) in named_fields(answer) {
                     self.append([",\"", name, "\":"]);
                     self.append_value(field, "\"");
                 }
@@ -111,10 +114,9 @@ impl<W: Write> Rows<W> {
         self.append([itoa::Buffer::new().format(case), ",", row.game.map_or("", Game::name), ","]);
         match &row.outcome {
             Ok((_, answer)) => {
-                let names = Game::of_answer(answer).answer_fields();
-                let mut fields = names.iter().zip(Field::all_of(answer)).peekable();
+                let mut fields = named_fields(answer).peekable();
                 for column in ANSWER_COLUMNS {
-                    if let Some((_, field)) = fields.next_if(|(name, _)| **name == column) {
+                    if let Some((_, field)) = fields.next_if(|&(name, _)| name == column) {
                         self.append_value(field, "");
                     }
                     self.append([","]);
