@@ -1,0 +1,27 @@
+"""What a rules file may import, in plain Python.
+
+The `perfectplay` program reads rules files without Python. This package runs the same files under
+CPython, for debuggers and editors, and as a second opinion:
+
+    PYTHONPATH=python python3 -m perfectplay RULES.py [INPUT]
+"""
+
+from ._heaps import octal, subtract
+from ._input import at_end, read, read_list, read_word, readln
+from ._positions import Score, Sum
+from ._search import grundy, score, wins
+
+__all__ = [
+    "Score",
+    "Sum",
+    "at_end",
+    "grundy",
+    "octal",
+    "read",
+    "read_list",
+    "read_word",
+    "readln",
+    "score",
+    "subtract",
+    "wins",
+]

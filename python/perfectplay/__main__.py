@@ -1,0 +1,87 @@
+"""Prints the answer to each case of an input, under the rules in a file."""
+
+import argparse
+import sys
+import traceback
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from . import _input, _rules
+from ._input import InputError
+from ._positions import Sum, freeze
+from ._rules import RulesError
+from ._search import score, wins
+
+FAILURE = 2
+
+
+def read_cases(text: str) -> Iterator[Any]:
+    _input.tokens.extend(text.split())
+    with _rules.running("cases"):
+        for case in _rules.names["cases"]():
+            yield freeze(case)
+    if _input.tokens:
+        raise InputError(f"found {_input.tokens[0]!r} after the last case")
+
+
+def read_positions(text: str) -> Iterator[Any]:
+    """The input of a file without `cases`: one position a line."""
+    size = _rules.arity(_rules.names["moves"])
+    for line in text.splitlines():
+        numbers = tuple(map(_input.parse_integer, line.split()))
+        if not numbers:
+            continue
+        if size is None:
+            yield numbers
+            continue
+        if size == 0 or len(numbers) % size:
+            raise InputError(f"expected groups of {size} numbers, found {line!r}")
+        groups = [numbers[start : start + size] for start in range(0, len(numbers), size)]
+        states = numbers if size == 1 else groups
+        yield states[0] if len(states) == 1 else Sum(*states)
+
+
+def default_answer(position: object) -> object:
+    if _rules.names["PLAY"] == "scoring":
+        return score(position)
+    return "First" if wins(position) else "Second"
+
+
+def output_of(case: object) -> str:
+    with _rules.running("answer"):
+        output = _rules.call(_rules.names.get("answer", default_answer), case, {})
+    return " ".join(map(str, output)) if isinstance(output, (list, tuple)) else str(output)
+
+
+def solve(text: str) -> int:
+    """Returns the exit status. A fault in one case prints `error`, and the next is still solved."""
+    status = 0
+    cases = read_cases(text) if "cases" in _rules.names else read_positions(text)
+    for number, case in enumerate(cases, start=1):
+        try:
+            print(output_of(case))
+        except Exception:
+            print("error")
+            print(f"error: case {number}:\n{traceback.format_exc()}", end="", file=sys.stderr)
+            status = FAILURE
+    return status
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(prog="python3 -m perfectplay", description=__doc__)
+    parser.add_argument("rules", type=Path, metavar="RULES.py")
+    parser.add_argument("input", nargs="?", default="-", metavar="INPUT", help="default: stdin")
+    arguments = parser.parse_args()
+    try:
+        _rules.load(arguments.rules)
+        if arguments.input == "-":
+            return solve(sys.stdin.read())
+        return solve(Path(arguments.input).read_text(encoding="utf-8"))
+    except (InputError, RulesError, OSError, UnicodeError) as error:
+        print(f"error: {error}", file=sys.stderr)
+        return FAILURE
+
+
+if __name__ == "__main__":
+    sys.exit(main())
