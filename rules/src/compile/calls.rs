@@ -1,0 +1,71 @@
+//! Compiles calls, attributes and the making of functions.
+
+use super::builder::Builder;
+use super::{CallShape, Op, Register};
+use crate::fault::Fallible;
+use crate::library::Member;
+use crate::syntax::{Binding, Call, Expr, ExprKind, Function, Name};
+use crate::{Fault, Span};
+
+fn member_named(name: &Name) -> Member {
+    name.text.parse().expect("the resolver checks what follows a dot")
+}
+
+impl Builder<'_> {
+    pub(super) fn call(&mut self, call: &Call, to: Register) -> Fallible<Op> {
+        let (Call { callee, positional, keywords }, count) = (call, call.positional.len() as u32);
+        match &callee.kind {
+            &ExprKind::Name(Name { binding: Binding::Native(native), .. }) if call.is_plain() => {
+                return Ok(Op::CallNative { native, to, first: self.in_a_row(positional)?, count });
+            }
+            ExprKind::Attribute(owner, name) if call.is_plain() => {
+                let first = self.in_a_row([&**owner].into_iter().chain(positional))?;
+                return Ok(Op::CallMethod {
+                    member: member_named(name),
+                    to,
+                    first,
+                    count: count + 1,
+                });
+            }
+            _ => {}
+        }
+        let (register, is_spread) =
+            (self.in_a_row([callee])?, positional.iter().any(Expr::is_starred));
+        if is_spread {
+            self.spread(positional, callee.span)?;
+        } else {
+            self.in_a_row(positional)?;
+        }
+        self.in_a_row(keywords.iter().map(|(_, value)| value))?;
+        let shapes = &mut self.shared.program.shapes;
+        shapes.push(CallShape {
+            positional: if is_spread { 1 } else { positional.len() },
+            is_spread,
+            keywords: keywords.iter().map(|(name, _)| name.text.clone()).collect(),
+        });
+        Ok(Op::Call { to, callee: register, shape: shapes.len() as u32 - 1 })
+    }
+
+    pub(super) fn attribute(&mut self, owner: &Expr, name: &Name, to: Register) -> Fallible<Op> {
+        match member_named(name) {
+            Member::Sort => Err(Fault::new("`sort` must be called").at(name.span).help("add `()`")),
+            member => Ok(Op::Attribute { member, to, from: self.operand(owner)? }),
+        }
+    }
+
+    pub(super) fn function_value(
+        &mut self,
+        function: &Function,
+        to: Register,
+        span: Span,
+    ) -> Fallible<Op> {
+        let parameters = function.positional.iter().chain(&function.keyword_only);
+        let first = self.in_a_row(parameters.filter_map(|parameter| parameter.default.as_ref()))?;
+        for &variable in &function.captures {
+            let to = self.reserve(1);
+            self.emit(Op::Move { to, from: self.register_of(variable) }, span);
+        }
+        let code = Builder::compile_function(self.shared, function)?;
+        Ok(Op::Function { to, code, first, count: self.reserve(0) - first })
+    }
+}

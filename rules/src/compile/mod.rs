@@ -1,0 +1,26 @@
+//! From a resolved tree to instructions for a machine of registers.
+
+mod builder;
+mod calls;
+mod conditions;
+mod expressions;
+mod loops;
+mod program;
+mod statements;
+
+use self::builder::{Builder, Shared};
+pub(crate) use self::program::*;
+use crate::fault::Fallible;
+use crate::resolve::Resolved;
+
+pub(crate) fn compile(resolved: Resolved) -> Fallible<Program> {
+    let Resolved { prelude, statements, globals, is_captured } = resolved;
+    let program = Program { globals, ..Program::default() };
+    let mut shared = Shared { program, is_captured, is_in_prelude: true };
+    let mut top_level = Builder::new(&mut shared, None);
+    top_level.block(&prelude)?;
+    top_level.shared.is_in_prelude = false;
+    top_level.block(&statements)?;
+    top_level.finish();
+    Ok(shared.program)
+}

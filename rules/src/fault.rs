@@ -1,0 +1,158 @@
+//! Why rules cannot be loaded, or stop while they run.
+
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+
+use crate::{Source, Span};
+
+/// The result of anything that runs or loads rules.
+pub type Fallible<T> = Result<T, Fault>;
+
+/// A mistake in the rules, or a limit that they have passed.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Fault(Box<Facts>);
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Facts {
+    kind: FaultKind,
+    message: String,
+    span: Option<Span>,
+    context: Option<String>,
+    help: Option<String>,
+}
+
+/// The kinds of [`Fault`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FaultKind {
+    /// The rules are wrong, or use what the language lacks.
+    Mistake,
+    /// An `assert` of the rules failed.
+    Assertion,
+    /// A limit on time or size was passed.
+    Limit,
+    /// More memory was refused.
+    Memory,
+}
+
+impl Fault {
+    /// A fault with no place yet.
+    #[cold]
+    pub fn of_kind(kind: FaultKind, message: impl Into<String>) -> Self {
+        let message = message.into();
+        Self(Box::new(Facts { kind, message, span: None, context: None, help: None }))
+    }
+
+    /// A mistake in the rules.
+    pub fn new(message: impl Into<String>) -> Self {
+        Self::of_kind(FaultKind::Mistake, message)
+    }
+
+    /// A limit on time or size.
+    pub fn limit(message: impl Into<String>) -> Self {
+        Self::of_kind(FaultKind::Limit, message)
+    }
+
+    /// Gives it a place, unless it has one.
+    #[must_use]
+    pub fn at(mut self, span: impl Into<Option<Span>>) -> Self {
+        self.0.span = self.0.span.or(span.into());
+        self
+    }
+
+    /// Says what was being computed, as in `in moves(3)`, unless that has been said.
+    #[must_use]
+    pub fn during(mut self, context: impl Into<String>) -> Self {
+        self.0.context.get_or_insert_with(|| context.into());
+        self
+    }
+
+    /// Says what to write instead.
+    #[must_use]
+    pub fn help(mut self, help: impl Into<String>) -> Self {
+        self.0.help = Some(help.into());
+        self
+    }
+
+    /// The kind of fault.
+    pub fn kind(&self) -> FaultKind {
+        self.0.kind
+    }
+
+    /// The cause alone.
+    pub fn message(&self) -> &str {
+        &self.0.message
+    }
+
+    /// Where in the rules it is.
+    pub fn span(&self) -> Option<Span> {
+        self.0.span
+    }
+
+    /// All of it on one line of bounded length, for rows and replies.
+    pub fn on_one_line(&self, source: &Source) -> String {
+        let Facts { message, span, context, help, .. } = &*self.0;
+        let (name, message) = (cut(source.name(), 200), cut(message, 600));
+        let mut line = match *span {
+            Some(span) => {
+                let ((line, column), excerpt) = (source.place(span), cut(source.excerpt(span), 80));
+                format!("{name}:{line}:{column}: `{excerpt}`: {message}")
+            }
+            None => format!("{name}: {message}"),
+        };
+        if let Some(context) = context {
+            line += &format!(" ({})", cut(context, 400));
+        }
+        if let Some(help) = help {
+            line += &format!("; help: {}", cut(help, 300));
+        }
+        line
+    }
+
+    /// All of it as compilers draw their errors, from `error:` on.
+    pub fn drawn(&self, source: &Source) -> String {
+        let Facts { message, span, context, help, .. } = &*self.0;
+        let title = match span {
+            Some(_) => cut(message, 600),
+            None => format!("{}: {}", source.name(), cut(message, 600)),
+        };
+        let mut group = Group::with_title(Level::ERROR.primary_title(title));
+        if let Some(span) = *span {
+            let start = span.range().start;
+            let marked = AnnotationKind::Primary.span(start..start + source.excerpt(span).len());
+            let snippet = Snippet::source(source.text().as_str()).path(source.name());
+            group = group.element(snippet.annotation(marked));
+        }
+        for (level, text) in [(Level::NOTE, context), (Level::HELP, help)] {
+            if let Some(text) = text {
+                group = group.element(level.message(text));
+            }
+        }
+        Renderer::plain().render(&[group])
+    }
+}
+
+/// The start of `text`, with an ellipsis if there is more.
+pub(crate) fn cut(text: &str, most_bytes: usize) -> String {
+    if text.len() <= most_bytes {
+        return text.to_owned();
+    }
+    format!("{}…", &text[..text.floor_char_boundary(most_bytes)])
+}
+
+/// As in `1 value` and `2 values`.
+pub(crate) fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// The one of `names` that `wrong` is most likely a slip for.
+pub(crate) fn nearest<'a>(wrong: &str, names: impl Iterator<Item = &'a str>) -> Option<&'a str> {
+    // The distance takes quadratic time.
+    const LONGEST: usize = 40;
+    if wrong.len() > LONGEST {
+        return None;
+    }
+    let lower = wrong.to_lowercase();
+    let distance = |name: &str| strsim::osa_distance(&lower, &name.to_lowercase());
+    let (distance, name) =
+        names.filter(|name| name.len() <= LONGEST).map(|name| (distance(name), name)).min()?;
+    (distance <= wrong.len() / 3).then_some(name)
+}

@@ -1,0 +1,239 @@
+//! Finds and checks what a file defines: `moves`, `PLAY`, `cases`, `answer` and `SUBTASKS`.
+
+use std::collections::HashMap;
+
+use crate::compile::{Op, Program, Signature};
+use crate::fault::{counted, nearest};
+use crate::heap::{Heap, Value};
+use crate::syntax::{Collection, Expr, ExprKind, Function, Stmt, StmtKind, for_each_statement};
+use crate::{Fallible, Fault, Span};
+
+const MOST_SUBTASKS: usize = 32;
+const NAMES: [&str; 5] = ["moves", "PLAY", "cases", "answer", "SUBTASKS"];
+
+/// How a game is won.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::EnumString, strum::IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
+pub enum Play {
+    /// Who cannot move loses.
+    Normal,
+    /// Who cannot move wins.
+    Misere,
+    /// Each player wants the most points, less the other's.
+    Scoring,
+}
+
+/// An entry of `SUBTASKS`.
+#[derive(Debug)]
+pub struct Subtask {
+    /// Its heading in reports.
+    pub name: String,
+    /// What it is worth.
+    pub points: u32,
+    pub(super) fits: Option<Value>,
+}
+
+#[derive(Debug)]
+pub(super) struct Definitions {
+    pub(super) play: Play,
+    pub(super) moves: Value,
+    pub(super) cases: Option<Value>,
+    pub(super) answer: Option<Value>,
+    pub(super) answer_span: Option<Span>,
+    pub(super) subtasks: Vec<Subtask>,
+}
+
+/// Where each top-level name is last assigned.
+pub(super) struct Places(HashMap<Box<str>, Span>);
+
+impl Places {
+    /// Also checks what the text alone shows to be wrong with `moves`.
+    pub(super) fn of(statements: &[Stmt]) -> Fallible<Self> {
+        let (mut places, mut moves) = (HashMap::new(), None);
+        for_each_statement(statements, &mut |statement| {
+            let StmtKind::Assign(targets, value) = &statement.kind else { return };
+            targets[0].for_each_bound(&mut |name| {
+                places.insert(name.text.clone(), name.span);
+                if let ("moves", ExprKind::Lambda(function)) = (&*name.text, &value.kind) {
+                    moves = Some(function);
+                }
+            });
+        });
+        moves.map_or(Ok(()), |moves| check_yields(moves))?;
+        Ok(Self(places))
+    }
+
+    fn get(&self, name: &str) -> Option<Span> {
+        self.0.get(name).copied()
+    }
+}
+
+fn check_yields(moves: &Function) -> Fallible<()> {
+    let (count, mut wrong) = (moves.positional.len(), None);
+    if count < 2 || moves.rest.is_some() || moves.positional.iter().any(|one| one.default.is_some())
+    {
+        return Ok(());
+    }
+    for_each_statement(&moves.body, &mut |statement| {
+        if let StmtKind::Yield(Expr { kind: ExprKind::Display(Collection::Tuple, items), span }) =
+            &statement.kind
+            && items.len() != count
+            && !items.iter().any(Expr::is_starred)
+        {
+            wrong.get_or_insert((items.len(), *span));
+        }
+    });
+    let Some((found, span)) = wrong else { return Ok(()) };
+    let message = format!("this yields {}, but `moves` takes {count}", counted(found, "value"));
+    Err(Fault::new(message).at(span).help("yield the whole state after the move"))
+}
+
+impl Program {
+    fn gives_nothing(&self, function: Value) -> bool {
+        let gives = |op: &Op| matches!(op, Op::Yield { .. } | Op::Return { .. });
+        matches!(function, Value::Function(code, _) if !self.functions[code as usize].ops.iter().any(gives))
+    }
+
+    #[inline]
+    pub(super) fn signature(&self, function: Value) -> Option<&Signature> {
+        match function {
+            Value::Function(code, _) => Some(&self.functions[code as usize].signature),
+            _ => None,
+        }
+    }
+}
+
+impl Definitions {
+    pub(super) fn find(
+        program: &Program,
+        globals: &[Value],
+        heap: &Heap,
+        places: &Places,
+    ) -> Fallible<Self> {
+        let defined = || {
+            let named =
+                program.globals.iter().zip(globals).filter(|(_, value)| **value != Value::Unset);
+            named.filter_map(|(name, &value)| Some((name.as_deref()?, value)))
+        };
+        let global =
+            |wanted: &str| defined().find(|&(name, _)| name == wanted).map(|(_, value)| value);
+        let fault = |name: &str, message: &str| Fault::new(message).at(places.get(name));
+        let function = |name: &str| match global(name) {
+            Some(value) if program.signature(value).is_none() => {
+                Err(fault(name, &format!("`{name}` must be a function, found {}", value.kind())))
+            }
+            found => Ok(found),
+        };
+
+        // Ignoring `play = "misere"` would give the answers of another game.
+        for (name, value) in defined().filter(|(name, _)| !NAMES.contains(name)) {
+            let meant = nearest(name, NAMES.into_iter().filter(|&meant| global(meant).is_none()));
+            let is_alike = match meant {
+                Some("moves") => true,
+                Some("PLAY") => play_of(heap, value).is_some(),
+                Some("SUBTASKS") => {
+                    subtasks_of(program, heap, value).is_ok_and(|all| !all.is_empty())
+                }
+                Some(meant) => {
+                    name.eq_ignore_ascii_case(meant) && program.signature(value).is_some()
+                }
+                None => false,
+            };
+            if let (true, Some(meant)) = (is_alike, meant) {
+                let message = format!("the file defines `{name}`, but no `{meant}`");
+                return Err(fault(name, &message).help(format!("did you mean `{meant}`?")));
+            }
+        }
+        let moves = function("moves")?.ok_or_else(|| {
+            let fault = Fault::new("the file does not define `moves`");
+            fault.help("add `def moves(heap):`, and yield each position that one move leads to")
+        })?;
+        let play = match global("PLAY") {
+            None => Play::Normal,
+            Some(play) => play_of(heap, play).ok_or_else(|| {
+                let found = heap.shown(play);
+                fault(
+                    "PLAY",
+                    &format!(r#"`PLAY` must be "normal", "misere" or "scoring", found {found}"#),
+                )
+            })?,
+        };
+        let (cases, answer) = (function("cases")?, function("answer")?);
+        let signature = |function: Option<Value>| program.signature(function?);
+        if signature(cases).is_some_and(|cases| !cases.takes(0)) {
+            return Err(fault("cases", "`cases` must take no arguments"));
+        }
+        for (name, function) in [("moves", Some(moves)), ("cases", cases)] {
+            if function.is_some_and(|function| program.gives_nothing(function)) {
+                return Err(fault(name, &format!("`{name}` yields nothing")).help("add `yield`"));
+            }
+        }
+        if signature(answer).is_some_and(|answer| answer.is_generator) {
+            return Err(fault("answer", "`answer` must return its output, not yield it"));
+        }
+        if answer.is_some() && cases.is_none() {
+            let help = "add `def cases():`, which reads the input and yields each case";
+            return Err(fault("answer", "`answer` needs `cases`").help(help));
+        }
+        let moves_signature = signature(Some(moves)).expect("it is a function");
+        if moves_signature.positional == 0 && !moves_signature.has_rest {
+            return Err(fault("moves", "`moves` must take the state as its arguments"));
+        }
+        if answer.is_none()
+            && moves_signature.defaults[moves_signature.positional..].contains(&None)
+        {
+            let help = "add `cases` to read them, and `answer` to pass them, as in `wins(heap, takes=takes)`";
+            return Err(
+                fault("moves", "nothing gives `moves` its keyword-only parameters").help(help)
+            );
+        }
+        let subtasks =
+            global("SUBTASKS").map_or(Ok(Vec::new()), |list| subtasks_of(program, heap, list));
+        let subtasks = subtasks.map_err(|fault| fault.at(places.get("SUBTASKS")))?;
+        Ok(Self { play, moves, cases, answer, answer_span: places.get("answer"), subtasks })
+    }
+}
+
+fn play_of(heap: &Heap, value: Value) -> Option<Play> {
+    heap.as_text(&value)?.iter().take(10).collect::<String>().parse().ok()
+}
+
+fn subtasks_of(program: &Program, heap: &Heap, list: Value) -> Fallible<Vec<Subtask>> {
+    let entries =
+        heap.as_items(list).ok_or_else(|| list.is_not("a list of `(name, points, fits)`"))?;
+    if entries.len() > MOST_SUBTASKS {
+        return Err(Fault::new(format!("there may be at most {MOST_SUBTASKS} subtasks")));
+    }
+    let mut subtasks: Vec<Subtask> = Vec::new();
+    for &entry in entries {
+        let wrong = |what: &str| Fault::new(format!("subtask {} {what}", subtasks.len() + 1));
+        let Some(&[name, points, fits]) = heap.as_items(entry) else {
+            return Err(wrong("must be `(name, points, fits)`"));
+        };
+        let name = match heap.as_text(&name) {
+            Some(name)
+                if (1..=100).contains(&name.len()) && !name.iter().any(|c| c.is_control()) =>
+            {
+                String::from_iter(name)
+            }
+            _ => {
+                return Err(wrong("needs a string of 1 to 100 characters on one line as its name"));
+            }
+        };
+        let Value::Int(points @ 0..=1_000_000) = points else {
+            return Err(wrong("needs an integer from 0 to 1,000,000 as its points"));
+        };
+        let fits = Some(fits).filter(|&fits| fits != Value::None);
+        if fits.is_some_and(|fits| program.signature(fits).is_none_or(|fits| fits.is_generator)) {
+            return Err(wrong("needs `None`, or a function that says whether a case fits"));
+        }
+        if subtasks.iter().any(|earlier| earlier.name == name) {
+            return Err(wrong("has the name of an earlier one"));
+        }
+        subtasks.push(Subtask { name, points: points as u32, fits });
+    }
+    if !subtasks.is_empty() && subtasks.iter().all(|subtask| subtask.points == 0) {
+        return Err(Fault::new("no subtask is worth any points"));
+    }
+    Ok(subtasks)
+}

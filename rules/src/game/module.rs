@@ -1,0 +1,93 @@
+//! Loads a rules file: compiles it, and runs its top level once.
+
+use std::sync::Arc;
+
+use super::definitions::{Definitions, Places, Play, Subtask};
+use super::machine::not_allowed;
+use crate::compile::{Program, Signature, compile};
+use crate::heap::{Heap, Region, Value};
+use crate::resolve::resolve;
+use crate::run::{Event, Interpreter};
+use crate::syntax::parse;
+use crate::{Allowance, Fallible, Source, Text};
+
+/// What compiling holds for a moment, for each byte of the densest text.
+const COMPILER_BYTES: usize = 200;
+
+/// Rules that are ready to run. Nothing in it changes, so any number of threads can share it.
+#[derive(Debug)]
+pub struct Module {
+    text: Text,
+    bytes: usize,
+    pub(super) program: Program,
+    pub(super) frozen: Arc<Region>,
+    pub(super) globals: Vec<Value>,
+    pub(super) definitions: Definitions,
+}
+
+impl Module {
+    /// Loads `source`. The memory of the result is no longer counted against `allowance`.
+    pub async fn load(source: &Source, allowance: Arc<dyn Allowance>) -> Fallible<Self> {
+        let text = source.text().clone();
+        let mut heap = Heap::new(Arc::default(), Arc::clone(&allowance));
+        heap.meter.pay(text.as_str().len() * COMPILER_BYTES)?;
+        let statements = parse(text.as_str())?;
+        let places = Places::of(&statements)?;
+        let program = compile(resolve(statements)?)?;
+        heap.meter.count(program.bytes());
+
+        let mut globals = vec![Value::Unset; program.globals.len()];
+        for constant in &program.constants {
+            globals.push(heap.import(constant)?);
+        }
+        let top_level = Value::Function(program.functions.len() as u32 - 1, heap.new_run(&[])?);
+        let mut interpreter = Interpreter::new(heap, globals);
+        interpreter.start(&program, top_level, &[])?;
+        if let Event::Called(call) = interpreter.run_through(&program).await? {
+            return Err(not_allowed(call).at(interpreter.span(&program)));
+        }
+
+        let Interpreter { heap, mut globals, .. } = interpreter;
+        let (frozen, frozen_bytes) = heap.freeze(&mut globals);
+        let heap = Heap::new(Arc::clone(&frozen), allowance);
+        let definitions = Definitions::find(&program, &globals, &heap, &places)?;
+        let bytes = size_of::<Self>() + text.as_str().len() + program.bytes() + frozen_bytes;
+        Ok(Self { text, bytes, program, frozen, globals, definitions })
+    }
+
+    /// The text that it was loaded from.
+    pub fn text(&self) -> &Text {
+        &self.text
+    }
+
+    /// The memory that it holds.
+    pub fn bytes(&self) -> usize {
+        self.bytes
+    }
+
+    /// How a game is won.
+    pub fn play(&self) -> Play {
+        self.definitions.play
+    }
+
+    /// Whether the file defines `cases`.
+    pub fn has_cases(&self) -> bool {
+        self.definitions.cases.is_some()
+    }
+
+    /// What `SUBTASKS` lists.
+    pub fn subtasks(&self) -> &[Subtask] {
+        &self.definitions.subtasks
+    }
+
+    /// The keyword-only parameters of `moves`.
+    pub fn parameter_names(&self) -> &[Box<str>] {
+        let signature = self.moves_signature();
+        &signature.parameters[signature.positional..]
+    }
+
+    #[inline]
+    pub(super) fn moves_signature(&self) -> &Signature {
+        self.program.signature(self.definitions.moves).expect("loading checks `moves`")
+    }
+}

@@ -1,0 +1,136 @@
+//! Runs `cases`, which stops whenever it reads. Its owner may take the input from a file, or draw it.
+
+use super::Machine;
+use super::machine::{check_arguments, not_allowed};
+use crate::heap::Value;
+use crate::library::{Helper, Native, wrong_count};
+use crate::run::{Event, OwnersCall};
+use crate::{Data, Fallible, Fault, Play};
+
+/// What `cases` wants of the input. Both ends of each range are allowed.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[expect(missing_docs, reason = "the fields are the arguments of the functions that read")]
+pub enum Request {
+    /// Whether it has ended, as a boolean.
+    AtEnd,
+    /// An integer. `step` is positive.
+    Integer { low: i64, high: i64, step: i64, ends_line: bool },
+    /// A line of integers, as a tuple.
+    List { count: usize, low: i64, high: i64, distinct: bool },
+    /// A line with one word, as a string. `alphabet` is sorted and has no repeats.
+    Word { alphabet: Vec<char>, shortest: usize, longest: usize },
+    /// For a file without `cases`: a line's position, whose states have `group` numbers each. With
+    /// no `group` all are one tuple. If `is_single`, the game has no sums.
+    Line { group: Option<usize>, is_single: bool },
+}
+
+/// How far `cases` has come.
+#[derive(Debug)]
+pub enum Reading {
+    /// It waits for [`Machine::supply`].
+    Wants(Request),
+    /// It has yielded a case.
+    Case(Data),
+    /// It has ended.
+    Done,
+}
+
+impl Machine {
+    /// Starts `cases`, or what stands for it.
+    pub fn start_cases(&mut self) -> Fallible<()> {
+        self.stop_all_calls();
+        let cases =
+            self.module.definitions.cases.unwrap_or(self.module.globals[Helper::Lines as usize]);
+        self.interpreter.arguments.clear();
+        self.interpreter.start(&self.module.program, cases, &[])
+    }
+
+    /// Goes on with `cases`. It must not have ended or failed.
+    pub async fn read_on(&mut self) -> Fallible<Reading> {
+        loop {
+            let reading = match self.run().await? {
+                Event::Called(call) => self.request(call).map(Reading::Wants),
+                Event::Yielded(case) => self.case(case).map(Reading::Case),
+                Event::Returned(items) if !self.cases_is_generator() => {
+                    self.start_iterating("cases", items)?;
+                    continue;
+                }
+                _ => Ok(Reading::Done),
+            };
+            return reading.map_err(|fault| fault.at(self.span()));
+        }
+    }
+
+    /// Gives `cases` what it wants. A list is given as a tuple.
+    pub fn supply(&mut self, request: &Request, data: &Data) -> Fallible<()> {
+        let heap = &mut self.interpreter.heap;
+        let value = match (request, data) {
+            (Request::List { .. }, Data::Tuple(items)) => heap.import_list(items),
+            _ => heap.import(data),
+        };
+        let value = value.map_err(|fault| fault.at(self.span()))?;
+        self.interpreter.set_result(self.reads_into, value);
+        Ok(())
+    }
+
+    fn cases_is_generator(&self) -> bool {
+        let cases =
+            self.module.definitions.cases.and_then(|cases| self.module.program.signature(cases));
+        cases.is_none_or(|cases| cases.is_generator)
+    }
+
+    fn case(&mut self, case: Value) -> Fallible<Data> {
+        let heap = &mut self.interpreter.heap;
+        let data = heap.export(case)?;
+        match self
+            .module
+            .definitions
+            .answer
+            .and_then(|answer| self.module.program.signature(answer))
+        {
+            Some(answer) => check_arguments(heap, answer, case, "case")?,
+            None if matches!(case, Value::Sum(_)) => {}
+            None => check_arguments(heap, self.module.moves_signature(), case, "state")?,
+        }
+        Ok(data)
+    }
+
+    fn request(&mut self, call: OwnersCall) -> Fallible<Request> {
+        self.reads_into = call.to;
+        let heap = &self.interpreter.heap;
+        let size = |value: Value| value.integer().map(|size| size.max(0) as usize);
+        Ok(match (call.native, &self.interpreter.arguments[..]) {
+            (Native::AtEnd, []) => Request::AtEnd,
+            (Native::AtEnd, arguments) => return Err(wrong_count("at_end", arguments.len())),
+            (Native::Read, &[low, high, step, ends_line]) => {
+                let (low, high, step) = (low.integer()?, high.integer()?, step.integer()?);
+                if step < 1 {
+                    return Err(Fault::new(format!("the step must be positive, found {step}")));
+                }
+                Request::Integer { low, high, step, ends_line: heap.is_true(ends_line) }
+            }
+            (Native::ReadList, &[count, low, high, distinct]) => {
+                let (low, high) = (low.integer()?, high.integer()?);
+                Request::List { count: size(count)?, low, high, distinct: heap.is_true(distinct) }
+            }
+            (Native::ReadWord, &[alphabet, shortest, longest]) => {
+                let mut alphabet = heap.text(&alphabet)?.to_vec();
+                heap.meter.spend(8 * alphabet.len())?;
+                alphabet.sort_unstable();
+                alphabet.dedup();
+                if alphabet.is_empty() || alphabet.iter().any(|c| c.is_whitespace()) {
+                    return Err(Fault::new(
+                        "the alphabet must have characters, and no white space",
+                    ));
+                }
+                Request::Word { alphabet, shortest: size(shortest)?, longest: size(longest)? }
+            }
+            (Native::ReadLine, _) => {
+                let moves = self.module.moves_signature();
+                let group = if moves.has_rest { None } else { Some(moves.positional) };
+                Request::Line { group, is_single: self.module.play() == Play::Scoring }
+            }
+            _ => return Err(not_allowed(call)),
+        })
+    }
+}

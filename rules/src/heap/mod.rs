@@ -1,0 +1,232 @@
+//! Where the values of running rules live.
+//!
+//! Tuples and the like are runs in one growing array, and all else is an object in another. A
+//! copying collector frees both, between two instructions. So no operation needs to protect the
+//! values that it holds, cycles are freed, and dropping a deep value does not recurse.
+
+mod collect;
+mod compare;
+mod convert;
+mod iterate;
+mod meter;
+mod pack;
+mod print;
+mod table;
+mod value;
+
+use std::sync::Arc;
+
+use self::convert::Conversions;
+pub(crate) use self::iterate::next_in_range;
+pub(crate) use self::meter::Meter;
+pub(crate) use self::table::Table;
+use self::value::FROZEN;
+pub(crate) use self::value::{Handle, Run, Steps, Value, View};
+use crate::run::Frame;
+use crate::{Allowance, Fallible, Fault};
+
+/// While the collector runs, a run or an object is in two arrays.
+const CELL_BYTES: usize = 2 * size_of::<Value>();
+const OBJECT_BYTES: usize = 2 * size_of::<Object>() + 16;
+
+#[derive(Clone, Debug)]
+pub(crate) enum Object {
+    Text(Box<[char]>),
+    /// `is_exported` says that some remembered export holds its items.
+    List {
+        items: Vec<Value>,
+        is_exported: bool,
+    },
+    Table(Box<Table>),
+    Generator(Generator),
+    /// The collector leaves this, with the object's new index.
+    Moved(u32),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Generator {
+    Suspended(Frame),
+    Running,
+    Finished,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Region {
+    cells: Vec<Value>,
+    objects: Vec<Object>,
+}
+
+#[derive(Clone)]
+pub(crate) struct Heap {
+    own: Region,
+    /// What the file's top level has made. All who run the file share it.
+    frozen: Arc<Region>,
+    conversions: Conversions,
+    pub(crate) meter: Meter,
+}
+
+impl Heap {
+    pub(crate) fn new(frozen: Arc<Region>, allowance: Arc<dyn Allowance>) -> Self {
+        let (own, conversions) = (Region::default(), Conversions::default());
+        Self { own, frozen, conversions, meter: Meter::new(allowance) }
+    }
+
+    #[inline]
+    fn region(&self, index: u32) -> (&Region, usize) {
+        (if index & FROZEN == 0 { &self.own } else { &self.frozen }, (index & !FROZEN) as usize)
+    }
+
+    #[inline]
+    pub(crate) fn cells(&self, run: Run) -> &[Value] {
+        let (region, start) = self.region(run.start);
+        &region.cells[start..start + run.len()]
+    }
+
+    #[inline]
+    pub(crate) fn new_run(&mut self, values: &[Value]) -> Fallible<Run> {
+        self.meter.pay(values.len() * CELL_BYTES)?;
+        let start = if values.is_empty() { 0 } else { self.own.cells.len() as u32 };
+        self.own.cells.extend_from_slice(values);
+        Ok(Run { start, len: values.len() as u32 })
+    }
+
+    #[inline]
+    pub(crate) fn new_tuple(&mut self, items: &[Value]) -> Fallible<Value> {
+        self.new_run(items).map(Value::Tuple)
+    }
+
+    /// Only the function that owns a variable assigns it, and frozen functions have ended.
+    pub(crate) fn set_cell(&mut self, cell: Run, value: Value) {
+        self.own.cells[cell.start as usize] = value;
+    }
+
+    pub(crate) fn steps(&self, range: Run) -> Steps {
+        match *self.cells(range) {
+            [Value::Int(start), Value::Int(stop), Value::Int(step)] => Steps { start, stop, step },
+            _ => unreachable!("a range is three integers"),
+        }
+    }
+
+    #[inline]
+    fn object(&self, handle: Handle) -> &Object {
+        let (region, index) = self.region(handle.0);
+        &region.objects[index]
+    }
+
+    /// The caller has paid for what the object points to.
+    fn new_object(&mut self, object: Object) -> Fallible<Handle> {
+        self.meter.pay(OBJECT_BYTES)?;
+        self.own.objects.push(object);
+        Ok(Handle(self.own.objects.len() as u32 - 1))
+    }
+
+    /// An empty vector with room for `len` items, paid for.
+    pub(crate) fn buffer<T>(&mut self, len: usize) -> Fallible<Vec<T>> {
+        self.meter.pay(len.saturating_mul(size_of::<T>()))?;
+        Ok(Vec::with_capacity(len))
+    }
+
+    /// `characters` must be paid for.
+    pub(crate) fn new_text(&mut self, characters: Vec<char>) -> Fallible<Value> {
+        match characters[..] {
+            [only] => Ok(Value::Char(only)),
+            _ => self.new_object(Object::Text(characters.into())).map(Value::Text),
+        }
+    }
+
+    pub(crate) fn text_of(&mut self, text: &str) -> Fallible<Value> {
+        let mut characters = self.buffer(text.chars().count())?;
+        characters.extend(text.chars());
+        self.new_text(characters)
+    }
+
+    #[inline]
+    pub(crate) fn as_text<'a>(&'a self, value: &'a Value) -> Option<&'a [char]> {
+        match value {
+            Value::Char(only) => Some(std::slice::from_ref(only)),
+            Value::Text(handle) => match self.object(*handle) {
+                Object::Text(characters) => Some(characters),
+                _ => unreachable!("the handle is a string's"),
+            },
+            _ => None,
+        }
+    }
+
+    pub(crate) fn text<'a>(&'a self, value: &'a Value) -> Fallible<&'a [char]> {
+        self.as_text(value).ok_or_else(|| value.is_not("a string"))
+    }
+
+    /// `items` must be paid for.
+    pub(crate) fn new_list(&mut self, items: Vec<Value>) -> Fallible<Value> {
+        self.new_object(Object::List { items, is_exported: false }).map(Value::List)
+    }
+
+    #[inline]
+    pub(crate) fn list(&self, handle: Handle) -> &[Value] {
+        match self.object(handle) {
+            Object::List { items, .. } => items,
+            _ => unreachable!("the handle is a list's"),
+        }
+    }
+
+    /// The items of a list that is about to change, with room for `more`.
+    #[inline]
+    pub(crate) fn list_mut(&mut self, handle: Handle, more: usize) -> Fallible<&mut Vec<Value>> {
+        let Object::List { items, is_exported } = own_object(&mut self.own, handle)? else {
+            unreachable!("the handle is a list's")
+        };
+        if *is_exported {
+            *is_exported = false;
+            self.conversions.forget_exports();
+        }
+        if more > items.capacity() - items.len() {
+            let more = more.max(items.len() / 2).max(4);
+            self.meter.pay(more * size_of::<Value>())?;
+            items.reserve_exact(more);
+        }
+        Ok(items)
+    }
+
+    /// The items of a tuple or a list.
+    #[inline]
+    pub(crate) fn as_items(&self, value: Value) -> Option<&[Value]> {
+        match value {
+            Value::Tuple(run) => Some(self.cells(run)),
+            Value::List(handle) => Some(self.list(handle)),
+            _ => None,
+        }
+    }
+
+    /// The frame's registers must be paid for.
+    pub(crate) fn new_generator(&mut self, frame: Frame) -> Fallible<Value> {
+        self.new_object(Object::Generator(Generator::Suspended(frame))).map(Value::Generator)
+    }
+
+    #[inline]
+    pub(crate) fn generator(&mut self, handle: Handle) -> Fallible<&mut Generator> {
+        match own_object(&mut self.own, handle)? {
+            Object::Generator(generator) => Ok(generator),
+            _ => unreachable!("the handle is a generator's"),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn is_true(&self, value: Value) -> bool {
+        match value {
+            Value::Bool(flag) => flag,
+            Value::Int(integer) => integer != 0,
+            Value::None => false,
+            _ => self.len(value) != Some(0),
+        }
+    }
+}
+
+#[inline]
+fn own_object(own: &mut Region, handle: Handle) -> Fallible<&mut Object> {
+    own.objects.get_mut(handle.0 as usize).ok_or_else(|| {
+        let fault = Fault::new("this would change a top-level value, and those are frozen");
+        fault.help(
+            "work on a copy, such as `list(items)`; the values of positions are cached anyway",
+        )
+    })
+}

@@ -1,0 +1,112 @@
+//! Between values and the keys of tables.
+
+use super::compare::Depth;
+use super::convert::{DATA_DEPTH, not_data};
+use super::{Heap, Value};
+use crate::packed::{self, Head, KeyReader, Tag, write_head, write_integer, write_number};
+use crate::{Fallible, Fault, Parts};
+
+/// The most for all the states of one position.
+const MOST_KEY_BYTES: usize = 8 << 20;
+
+impl Heap {
+    #[inline]
+    pub(crate) fn pack(&self, state: Value, parts: &mut Parts) -> Fallible<()> {
+        self.pack_within(state, &mut parts.bytes, DATA_DEPTH)?;
+        self.make_room(&parts.bytes, 0)?;
+        parts.end_part();
+        Ok(())
+    }
+
+    #[inline]
+    fn make_room(&self, out: &[u8], len: usize) -> Fallible<()> {
+        if out.len() + len > MOST_KEY_BYTES {
+            return Err(Fault::limit("the position is larger than the limit of 8 MiB"));
+        }
+        self.meter.spend(1 + len)
+    }
+
+    #[inline]
+    fn pack_within(&self, value: Value, out: &mut Vec<u8>, depth: Depth) -> Fallible<()> {
+        match value {
+            Value::Int(integer) => write_integer(out, integer),
+            _ => self.pack_other(value, out, depth)?,
+        }
+        Ok(())
+    }
+
+    fn pack_other(&self, value: Value, out: &mut Vec<u8>, depth: Depth) -> Fallible<()> {
+        let (tag, len, items) = match value {
+            Value::Tuple(run) => (Tag::Tuple, run.len(), self.cells(run)),
+            Value::Sum(run) => (Tag::Sum, run.len(), self.cells(run)),
+            Value::List(list) => (Tag::Tuple, self.list(list).len(), self.list(list)),
+            Value::None => (Tag::Other, packed::NONE, &[][..]),
+            Value::Bool(flag) => {
+                (Tag::Other, if flag { packed::TRUE } else { packed::FALSE }, &[][..])
+            }
+            _ => {
+                let characters = self.as_text(&value).ok_or_else(|| not_data(value))?;
+                self.make_room(out, characters.len())?;
+                write_head(out, Tag::Text, characters.len());
+                for &character in characters {
+                    write_number(out, character.into());
+                }
+                return Ok(());
+            }
+        };
+        self.make_room(out, items.len())?;
+        write_head(out, tag, len);
+        items.iter().try_for_each(|&item| self.pack_within(item, out, depth.inner()?))
+    }
+
+    /// Reads one value, and adds it to `values`.
+    #[inline]
+    pub(crate) fn unpack(&mut self, key: &mut KeyReader, values: &mut Vec<Value>) -> Fallible<()> {
+        let value = match key.head() {
+            Head::Int(integer) => Value::Int(integer),
+            head => self.unpack_other(head, key, values)?,
+        };
+        values.push(value);
+        Ok(())
+    }
+
+    fn unpack_other(
+        &mut self,
+        head: Head,
+        key: &mut KeyReader,
+        values: &mut Vec<Value>,
+    ) -> Fallible<Value> {
+        Ok(match head {
+            Head::None => Value::None,
+            Head::Bool(flag) => Value::Bool(flag),
+            Head::Int(integer) => Value::Int(integer),
+            Head::Text(1) => Value::Char(key.character()),
+            Head::Text(len) => {
+                let mut characters = self.buffer(len)?;
+                characters.extend((0..len).map(|_| key.character()));
+                self.new_text(characters)?
+            }
+            Head::Tuple(len) | Head::Sum(len) => {
+                let first = values.len();
+                self.unpack_all(len, key, values)?;
+                let run = self.new_run(&values[first..])?;
+                values.truncate(first);
+                if let Head::Sum(_) = head { Value::Sum(run) } else { Value::Tuple(run) }
+            }
+        })
+    }
+
+    #[inline]
+    pub(crate) fn unpack_all(
+        &mut self,
+        count: usize,
+        key: &mut KeyReader,
+        values: &mut Vec<Value>,
+    ) -> Fallible<()> {
+        if count > values.capacity() - values.len() {
+            self.meter.pay(count * size_of::<Value>())?;
+            values.reserve_exact(count);
+        }
+        (0..count).try_for_each(|_| self.unpack(key, values))
+    }
+}

@@ -1,0 +1,138 @@
+//! Values as text, as Python's `str` and `repr` write them.
+
+use std::fmt::{self, Write};
+
+use super::compare::Depth;
+use super::{Heap, Steps, Value, View};
+use crate::data::write_quoted;
+use crate::{Fallible, Fault};
+
+/// The longest text that is made of values. An answer of this size still fits one reply.
+const MOST_BYTES: usize = 4_000_000;
+
+struct Printer<'a> {
+    heap: &'a Heap,
+    out: String,
+    most_bytes: usize,
+}
+
+impl Heap {
+    /// The `str` of each value, with `separator` between them.
+    pub(crate) fn print(&self, values: &[Value], separator: &str) -> Fallible<String> {
+        let mut printer = Printer { heap: self, out: String::new(), most_bytes: MOST_BYTES };
+        for (index, value) in values.iter().enumerate() {
+            printer.text(if index == 0 { "" } else { separator })?;
+            match self.as_text(value) {
+                Some(text) => {
+                    printer.write(|out| text.iter().try_for_each(|&c| out.write_char(c)))?
+                }
+                None => printer.repr(*value, Depth::MOST)?,
+            }
+        }
+        Ok(printer.out)
+    }
+
+    /// The start of its `repr`, for messages.
+    pub(crate) fn shown(&self, value: Value) -> String {
+        let mut printer = Printer { heap: self, out: String::new(), most_bytes: 80 };
+        match printer.repr(value, Depth::MOST) {
+            Ok(()) => printer.out,
+            Err(_) if printer.out.is_empty() => value.kind().to_owned(),
+            Err(_) => printer.out + "…",
+        }
+    }
+}
+
+impl Write for Printer<'_> {
+    fn write_str(&mut self, piece: &str) -> fmt::Result {
+        if self.out.len() + piece.len() > self.most_bytes {
+            return Err(fmt::Error);
+        }
+        self.out.write_str(piece)
+    }
+}
+
+impl Printer<'_> {
+    fn write(&mut self, write: impl FnOnce(&mut Self) -> fmt::Result) -> Fallible<()> {
+        let before = self.out.len();
+        write(self).map_err(|_| Fault::limit("the text is longer than the limit of 4 MB"))?;
+        self.heap.meter.spend(4 + self.out.len() - before)
+    }
+
+    fn text(&mut self, text: &str) -> Fallible<()> {
+        self.write(|out| out.write_str(text))
+    }
+
+    fn list<T>(
+        &mut self,
+        [opening, closing]: [&str; 2],
+        items: impl IntoIterator<Item = T>,
+        mut each: impl FnMut(&mut Self, T) -> Fallible<()>,
+    ) -> Fallible<()> {
+        self.text(opening)?;
+        for (index, item) in items.into_iter().enumerate() {
+            self.text(if index == 0 { "" } else { ", " })?;
+            each(self, item)?;
+        }
+        self.text(closing)
+    }
+
+    fn values(&mut self, brackets: [&str; 2], items: &[Value], depth: Depth) -> Fallible<()> {
+        self.list(brackets, items, |this, &item| this.repr(item, depth))
+    }
+
+    fn repr(&mut self, value: Value, depth: Depth) -> Fallible<()> {
+        let (heap, depth) = (self.heap, depth.inner()?);
+        match value {
+            Value::None => self.text("None"),
+            Value::Bool(flag) => self.text(if flag { "True" } else { "False" }),
+            Value::Int(integer) => self.write(|out| write!(out, "{integer}")),
+            Value::Char(_) | Value::Text(_) => {
+                let characters = heap.text(&value)?;
+                self.write(|out| write_quoted(out, characters.iter().copied()))
+            }
+            Value::Tuple(run) if run.len() == 1 => self.values(["(", ",)"], heap.cells(run), depth),
+            Value::Tuple(run) => self.values(["(", ")"], heap.cells(run), depth),
+            Value::Sum(run) => self.values(["Sum(", ")"], heap.cells(run), depth),
+            Value::Score(run) => match heap.cells(run) {
+                &[points, Value::None] => self.values(["Score(", ")"], &[points], depth),
+                both => self.values(["Score(", ")"], both, depth),
+            },
+            Value::List(list) => self.values(["[", "]"], heap.list(list), depth),
+            Value::Range(run) => {
+                let shown = if let Steps { step: 1, .. } = heap.steps(run) { 2 } else { 3 };
+                self.values(["range(", ")"], &heap.cells(run)[..shown], depth)
+            }
+            Value::Set(set) if heap.table(set).len() == 0 => self.text("set()"),
+            Value::Set(set) => self.values(["{", "}"], &heap.ascending(set)?, depth),
+            Value::Dict(dict) => {
+                self.list(["{", "}"], heap.table(dict).pairs(), |this, (key, value)| {
+                    this.repr(key, depth)?;
+                    this.text(": ")?;
+                    this.repr(value, depth)
+                })
+            }
+            Value::View(view, dict) => {
+                let opening = match view {
+                    View::Keys => "dict_keys([",
+                    View::Values => "dict_values([",
+                    View::Items => "dict_items([",
+                };
+                self.list(
+                    [opening, "])"],
+                    heap.table(dict).pairs(),
+                    |this, (key, value)| match view {
+                        View::Keys => this.repr(key, depth),
+                        View::Values => this.repr(value, depth),
+                        View::Items => this.values(["(", ")"], &[key, value], depth),
+                    },
+                )
+            }
+            Value::Generator(_) => {
+                Err(Fault::new("a generator cannot be printed")
+                    .help("make it a list with `list(...)`"))
+            }
+            _ => Err(Fault::new(format!("{} cannot be printed", value.kind()))),
+        }
+    }
+}

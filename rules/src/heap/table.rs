@@ -1,0 +1,139 @@
+//! Dicts and sets. A set is a dict whose values are all `None`.
+
+use hashbrown::HashTable;
+
+use super::{Handle, Heap, Object, Value, own_object};
+use crate::Fallible;
+use crate::library::sort_by;
+
+/// An entry, and its place in an index that has just doubled.
+const ENTRY_BYTES: usize = size_of::<Entry>() + 12;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Entry {
+    hash: u64,
+    /// `Unset` once it is removed.
+    pub(super) key: Value,
+    pub(super) value: Value,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Table {
+    /// In the order of insertion.
+    pub(super) entries: Vec<Entry>,
+    index: HashTable<u32>,
+    /// How often a key has come or gone, so that a loop notices.
+    pub(super) changes: i64,
+}
+
+impl Table {
+    pub(crate) fn len(&self) -> usize {
+        self.index.len()
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        size_of::<Self>() + self.entries.capacity() * ENTRY_BYTES
+    }
+
+    pub(crate) fn pairs(&self) -> impl Iterator<Item = (Value, Value)> {
+        let present = self.entries.iter().filter(|entry| entry.key != Value::Unset);
+        present.map(|entry| (entry.key, entry.value))
+    }
+
+    fn add_to_index(&mut self, place: usize) {
+        let hash_at = |&place: &u32| self.entries[place as usize].hash;
+        self.index.insert_unique(self.entries[place].hash, place as u32, hash_at);
+    }
+
+    fn drop_removed(&mut self) {
+        self.entries.retain(|entry| entry.key != Value::Unset);
+        self.entries.shrink_to_fit();
+        self.index = HashTable::with_capacity(self.entries.len());
+        for place in 0..self.entries.len() {
+            self.add_to_index(place);
+        }
+    }
+}
+
+impl Heap {
+    pub(crate) fn new_table(&mut self) -> Fallible<Handle> {
+        self.meter.pay(size_of::<Table>())?;
+        self.new_object(Object::Table(Box::default()))
+    }
+
+    pub(crate) fn copy_table(&mut self, handle: Handle) -> Fallible<Handle> {
+        self.meter.pay(self.table(handle).bytes())?;
+        self.new_object(self.object(handle).clone())
+    }
+
+    pub(crate) fn table(&self, handle: Handle) -> &Table {
+        match self.object(handle) {
+            Object::Table(table) => table,
+            _ => unreachable!("the handle is a table's"),
+        }
+    }
+
+    fn table_mut(&mut self, handle: Handle) -> Fallible<&mut Table> {
+        match own_object(&mut self.own, handle)? {
+            Object::Table(table) => Ok(table),
+            _ => unreachable!("the handle is a table's"),
+        }
+    }
+
+    /// The hash of `key`, and the place of its entry.
+    fn find(&self, handle: Handle, key: Value) -> Fallible<(u64, Option<usize>)> {
+        let (table, hash) = (self.table(handle), self.hash(key)?);
+        for &place in table.index.iter_hash(hash) {
+            let entry = &table.entries[place as usize];
+            if entry.hash == hash && self.equal(entry.key, key)? {
+                return Ok((hash, Some(place as usize)));
+            }
+        }
+        Ok((hash, None))
+    }
+
+    pub(crate) fn lookup(&self, handle: Handle, key: Value) -> Fallible<Option<Value>> {
+        Ok(self.find(handle, key)?.1.map(|place| self.table(handle).entries[place].value))
+    }
+
+    pub(crate) fn insert(&mut self, handle: Handle, key: Value, value: Value) -> Fallible<()> {
+        let (hash, place) = self.find(handle, key)?;
+        if let Some(place) = place {
+            self.table_mut(handle)?.entries[place].value = value;
+            return Ok(());
+        }
+        let entries = &self.table(handle).entries;
+        let more = if entries.len() == entries.capacity() { (entries.len() / 2).max(4) } else { 0 };
+        self.meter.pay(more * ENTRY_BYTES)?;
+        let table = self.table_mut(handle)?;
+        table.entries.reserve_exact(more);
+        table.entries.push(Entry { hash, key, value });
+        table.add_to_index(table.entries.len() - 1);
+        table.changes += 1;
+        Ok(())
+    }
+
+    pub(crate) fn remove(&mut self, handle: Handle, key: Value) -> Fallible<Option<Value>> {
+        let (hash, place) = self.find(handle, key)?;
+        let table = self.table_mut(handle)?;
+        let Some(place) = place else { return Ok(None) };
+        if let Ok(slot) = table.index.find_entry(hash, |&other| other as usize == place) {
+            slot.remove();
+        }
+        let removed = Entry { hash, key: Value::Unset, value: Value::None };
+        let value = std::mem::replace(&mut table.entries[place], removed).value;
+        table.changes += 1;
+        // So a walk over the entries takes time in proportion to those that are present.
+        if table.entries.len() > 2 * table.len() + 8 {
+            table.drop_removed();
+        }
+        Ok(Some(value))
+    }
+
+    /// The members of a set, in the order in which loops take them.
+    pub(super) fn ascending(&self, set: Handle) -> Fallible<Vec<Value>> {
+        let mut members: Vec<Value> = self.table(set).pairs().map(|(key, _)| key).collect();
+        sort_by(&self.meter, &mut members, |&member| member, |a, b| self.order_in_set(a, b))?;
+        Ok(members)
+    }
+}

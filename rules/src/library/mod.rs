@@ -1,0 +1,21 @@
+//! The functions and methods that rules can call.
+//!
+//! Those that never call back into the rules are written in Rust. The rest are written in the
+//! language itself, in `prelude.py`, so the interpreter never recurses and can pause anywhere.
+
+mod arithmetic;
+mod collections;
+mod functions;
+mod names;
+mod operators;
+mod sequences;
+mod sort;
+mod strings;
+
+pub(crate) use self::arithmetic::{on_integers, unary};
+pub(crate) use self::collections::{add, build};
+pub(crate) use self::functions::{attribute, call_method, call_native, wrong_count};
+pub(crate) use self::names::*;
+pub(crate) use self::operators::{binary, contains, holds, update};
+pub(crate) use self::sequences::{index, set_index, set_slice, slice, unpack};
+pub(crate) use self::sort::sort_by;

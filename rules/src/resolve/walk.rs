@@ -1,0 +1,252 @@
+//! Visits the tree, binds its names, and rewrites what the compiler has no form for.
+
+use std::mem;
+
+use super::hints;
+use super::scopes::Scopes;
+use crate::fault::Fallible;
+use crate::library::Member;
+use crate::syntax::{BinaryOp, Binding, Call, Collection, Expr, ExprKind, Fold, For, Function};
+use crate::syntax::{Name, Parameter, Stmt, StmtKind};
+use crate::{Data, Fault, Span};
+
+/// Chains of calls and subscripts make a tree deeper than the parser's count of levels.
+const MOST_DEPTH: usize = 200;
+
+pub(super) struct Walk<'a> {
+    scopes: &'a mut Scopes,
+    depth: usize,
+}
+
+impl<'a> Walk<'a> {
+    pub(super) fn new(scopes: &'a mut Scopes) -> Self {
+        Self { scopes, depth: 0 }
+    }
+
+    pub(super) fn block(&mut self, block: &mut [Stmt]) -> Fallible<()> {
+        self.depth += 1;
+        block.iter_mut().try_for_each(|statement| self.statement(statement))?;
+        self.depth -= 1;
+        Ok(())
+    }
+
+    fn statement(&mut self, statement: &mut Stmt) -> Fallible<()> {
+        match &mut statement.kind {
+            StmtKind::Expr(value) | StmtKind::Yield(value) | StmtKind::YieldFrom(value) => {
+                self.expression(value)
+            }
+            StmtKind::Assign(targets, value) => self.all(targets.iter_mut().chain([value])),
+            StmtKind::Update(target, _, value) => self.all([&mut **target, value]),
+            StmtKind::If(branches, otherwise) => {
+                for (condition, body) in branches {
+                    self.expression(condition)?;
+                    self.block(body)?;
+                }
+                self.block(otherwise)
+            }
+            StmtKind::For(each) => {
+                self.all([&mut each.iterable, &mut each.target])?;
+                self.block(&mut each.body)?;
+                self.block(&mut each.otherwise)
+            }
+            StmtKind::While(condition, body, otherwise) => {
+                self.expression(condition)?;
+                self.block(body)?;
+                self.block(otherwise)
+            }
+            StmtKind::Return(value) => self.all(value),
+            StmtKind::Assert(condition, message) => {
+                self.all([condition].into_iter().chain(message.as_deref_mut()))
+            }
+            StmtKind::Break | StmtKind::Continue | StmtKind::Pass | StmtKind::Import(_) => Ok(()),
+        }
+    }
+
+    fn all<'e>(&mut self, values: impl IntoIterator<Item = &'e mut Expr>) -> Fallible<()> {
+        values.into_iter().try_for_each(|value| self.expression(value))
+    }
+
+    fn expression(&mut self, expr: &mut Expr) -> Fallible<()> {
+        self.depth += 1;
+        if self.depth > MOST_DEPTH {
+            let fault = Fault::new("this expression is nested too deeply").at(expr.span);
+            return Err(fault.help("move a part into a variable"));
+        }
+        if let Some(rewritten) = self.parts(&mut expr.kind, expr.span)? {
+            expr.kind = rewritten;
+        }
+        self.depth -= 1;
+        Ok(())
+    }
+
+    /// Returns what should stand in the expression's place, if anything.
+    fn parts(&mut self, kind: &mut ExprKind, span: Span) -> Fallible<Option<ExprKind>> {
+        match kind {
+            ExprKind::Constant(_) => {}
+            ExprKind::Name(name) => self.scopes.bind(name)?,
+            ExprKind::Format(items)
+            | ExprKind::Display(_, items)
+            | ExprKind::And(items)
+            | ExprKind::Or(items) => self.all(items)?,
+            ExprKind::Starred(inner) | ExprKind::Unary(_, inner) | ExprKind::Not(inner) => {
+                self.expression(inner)?;
+            }
+            ExprKind::Binary(first, steps) => {
+                self.all(
+                    [&mut **first].into_iter().chain(steps.iter_mut().map(|step| &mut step.1)),
+                )?;
+            }
+            ExprKind::Compare(first, links) => {
+                self.all(
+                    [&mut **first].into_iter().chain(links.iter_mut().map(|link| &mut link.1)),
+                )?;
+            }
+            ExprKind::Conditional(parts) => self.all(&mut parts[..])?,
+            ExprKind::Index(parts) => self.all(&mut parts[..])?,
+            ExprKind::Slice(parts) => self.all(&mut parts[..])?,
+            ExprKind::Attribute(owner, member) => return self.attribute(owner, member),
+            ExprKind::Call(call) => return self.call(call),
+            ExprKind::Lambda(function) => self.function(function)?,
+            ExprKind::Comprehension(Fold::Generate, loops) => {
+                let mut call = generator_call(loops, span);
+                self.all([&mut call.callee, &mut call.positional[0]])?;
+                return Ok(Some(ExprKind::Call(Box::new(call))));
+            }
+            ExprKind::Comprehension(_, loops) => self.comprehension(loops)?,
+        }
+        Ok(None)
+    }
+
+    fn attribute(&mut self, owner: &mut Expr, member: &Name) -> Fallible<Option<ExprKind>> {
+        if let ExprKind::Name(module) = &owner.kind
+            && let Some(name) = self.scopes.member_of_module(module, member)?
+        {
+            return Ok(Some(ExprKind::Name(name)));
+        }
+        self.expression(owner)?;
+        member.text.parse::<Member>().map_err(|_| hints::unknown_member(member))?;
+        Ok(None)
+    }
+
+    fn call(&mut self, call: &mut Call) -> Fallible<Option<ExprKind>> {
+        self.expression(&mut call.callee)?;
+        let is_plain = call.is_plain();
+        let name = match &call.callee.kind {
+            ExprKind::Name(Name {
+                text,
+                binding: Binding::Prelude(_) | Binding::Native(_),
+                ..
+            }) => text,
+            ExprKind::Attribute(_, member) if &*member.text == "join" => &member.text,
+            _ => "",
+        };
+        // A generator that is used up on the spot needs no function of its own.
+        if let (true, [only]) = (is_plain, &mut call.positional[..])
+            && let ExprKind::Comprehension(fold @ Fold::Generate, _) = &mut only.kind
+            && let Some((inline, replaces_call)) = inline_fold(name)
+        {
+            *fold = inline;
+            if replaces_call {
+                self.expression(only)?;
+                return Ok(Some(take(only).kind));
+            }
+        }
+        let extreme = match name {
+            "min" => Some(BinaryOp::Min),
+            "max" => Some(BinaryOp::Max),
+            _ => None,
+        };
+        self.all(
+            call.positional.iter_mut().chain(call.keywords.iter_mut().map(|pair| &mut pair.1)),
+        )?;
+        if let (Some(operator), true, [first, second]) =
+            (extreme, is_plain, &mut call.positional[..])
+        {
+            return Ok(Some(ExprKind::Binary(
+                Box::new(take(first)),
+                vec![(operator, take(second))],
+            )));
+        }
+        // Sorting calls its key, so it is a function of the prelude.
+        if let ExprKind::Attribute(owner, member) = &mut call.callee.kind
+            && &*member.text == "sort"
+        {
+            let binding = self.scopes.library_binding("_sort");
+            call.positional.insert(0, take(owner));
+            call.callee = Expr::of_name(Name { binding, ..Name::new("_sort", member.span) });
+        }
+        Ok(None)
+    }
+
+    fn function(&mut self, function: &mut Function) -> Fallible<()> {
+        let Function { positional, rest, keyword_only, body, locals, captures, .. } = function;
+        let parameters = positional.iter_mut().chain(keyword_only.iter_mut());
+        self.all(parameters.filter_map(|parameter| parameter.default.as_mut()))?;
+        self.scopes.enter_function();
+        let parameters = positional.iter_mut().chain(keyword_only);
+        for name in parameters.map(|parameter| &mut parameter.name).chain(rest) {
+            let twice =
+                || Fault::new(format!("`{}` is a parameter twice", name.text)).at(name.span);
+            name.binding = self.scopes.declare(name)?.ok_or_else(twice)?;
+        }
+        *locals = self.scopes.declare_block(body)?;
+        self.block(body)?;
+        *captures = self.scopes.leave_function();
+        Ok(())
+    }
+
+    /// Only the first iterable lies outside the comprehension's scope.
+    fn comprehension(&mut self, loops: &mut For) -> Fallible<()> {
+        self.expression(&mut loops.iterable)?;
+        self.scopes.enter_comprehension();
+        let mut names = Vec::new();
+        loops.for_each_bound(&mut |name| names.push(name));
+        for name in names {
+            self.scopes.declare(name)?;
+        }
+        self.expression(&mut loops.target)?;
+        self.block(&mut loops.body)?;
+        self.scopes.leave_comprehension();
+        Ok(())
+    }
+}
+
+fn take(expr: &mut Expr) -> Expr {
+    Expr { kind: mem::replace(&mut expr.kind, ExprKind::Constant(Data::None)), span: expr.span }
+}
+
+/// How a generator expression can run in place as the argument of `function`, and whether that
+/// gives the call's result.
+fn inline_fold(function: &str) -> Option<(Fold, bool)> {
+    Some(match function {
+        "sum" => (Fold::Sum, true),
+        "any" => (Fold::Any, true),
+        "all" => (Fold::All, true),
+        "tuple" => (Fold::Collect(Collection::Tuple), true),
+        "list" => (Fold::Collect(Collection::List), true),
+        "set" => (Fold::Collect(Collection::Set), true),
+        "sorted" | "join" => (Fold::Collect(Collection::List), false),
+        _ => return None,
+    })
+}
+
+/// A generator expression is a generator function, called with the first iterable.
+fn generator_call(loops: &mut For, span: Span) -> Call {
+    let first = take(&mut loops.iterable);
+    let parameter = || Name::new("(first iterable)", first.span);
+    let each = For {
+        target: take(&mut loops.target),
+        iterable: Expr::of_name(parameter()),
+        body: mem::take(&mut loops.body),
+        otherwise: Vec::new(),
+    };
+    let function = Function {
+        name: "generator".into(),
+        positional: vec![Parameter { name: parameter(), default: None }],
+        body: vec![Stmt { kind: StmtKind::For(Box::new(each)), span }],
+        is_generator: true,
+        ..Function::default()
+    };
+    let callee = Expr { kind: ExprKind::Lambda(Box::new(function)), span };
+    Call { callee, positional: vec![first], keywords: Vec::new() }
+}

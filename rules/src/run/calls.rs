@@ -1,0 +1,216 @@
+//! Calls: gathers the arguments, and matches them with the parameters.
+
+use super::{Caller, Frame, Interpreter, OwnersCall};
+use crate::compile::{Program, Register, Signature};
+use crate::fault::{counted, nearest};
+use crate::heap::{Run, Value};
+use crate::library::{self, Helper, Native};
+use crate::{Fallible, Fault};
+
+/// A call that an instruction asks for.
+pub(super) enum Call {
+    /// One that the rules have written. Its arguments follow the callee's register.
+    Written {
+        to: Register,
+        callee: Register,
+        shape: u32,
+    },
+    Owners {
+        native: Native,
+        to: Register,
+        first: Register,
+        count: u32,
+    },
+    /// With one argument or two.
+    Helper(Helper, Register, [Value; 2]),
+}
+
+impl Interpreter {
+    #[inline]
+    pub(super) fn make_call(
+        &mut self,
+        program: &Program,
+        call: Call,
+    ) -> Fallible<Option<OwnersCall>> {
+        let registers = &self.frames.last().expect("a function is under way").0.registers;
+        self.arguments.clear();
+        match call {
+            Call::Owners { native, to, first, count } => {
+                self.arguments.extend_from_slice(&registers[first as usize..][..count as usize]);
+                Ok(Some(OwnersCall { native, to, shape: None }))
+            }
+            Call::Helper(helper, to, arguments) => {
+                self.arguments
+                    .extend(arguments.into_iter().filter(|&argument| argument != Value::Unset));
+                self.call_value(program, self.globals[helper as usize], to, None)
+            }
+            Call::Written { to, callee, shape: index } => {
+                let (shape, callee) = (&program.shapes[index as usize], callee as usize);
+                let mut written =
+                    &registers[callee + 1..][..shape.positional + shape.keywords.len()];
+                if shape.is_spread {
+                    (self.arguments, written) = (self.heap.items(written[0])?, &written[1..]);
+                }
+                self.arguments.extend_from_slice(written);
+                self.call_value(program, registers[callee], to, Some(index))
+            }
+        }
+    }
+
+    #[inline]
+    fn call_value(
+        &mut self,
+        program: &Program,
+        callee: Value,
+        to: Register,
+        shape: Option<u32>,
+    ) -> Fallible<Option<OwnersCall>> {
+        let keywords = program.keywords(shape);
+        let Self { heap, arguments, .. } = self;
+        let takes_iterable = match callee {
+            Value::Native(native) => native.takes_iterable(),
+            Value::Method(member, _) => member.takes_iterable(),
+            _ => false,
+        };
+        let result = match callee {
+            Value::Function(code, values) => {
+                let frame = self.new_frame(program, code, values, keywords)?;
+                if !program.functions[code as usize].signature.is_generator {
+                    return self.push(frame, Caller::Call(to)).map(|()| None);
+                }
+                self.heap.new_generator(frame)?
+            }
+            Value::Native(native) if native.is_owners() => {
+                return Ok(Some(OwnersCall { native, to, shape }));
+            }
+            Value::Native(Native::Dict) if !keywords.is_empty() => {
+                let (positional, named) = arguments.split_at(arguments.len() - keywords.len());
+                let dict = library::call_native(heap, Native::Dict, positional)?;
+                for (keyword, &value) in keywords.iter().zip(named) {
+                    let key = heap.text_of(keyword)?;
+                    library::set_index(heap, dict, key, value)?;
+                }
+                dict
+            }
+            Value::Native(_) | Value::Method(..) if !keywords.is_empty() => {
+                let fault = Fault::new(format!("this function takes no keyword `{}`", keywords[0]));
+                return Err(fault.help("pass the arguments by position"));
+            }
+            _ if takes_iterable && matches!(arguments[..], [Value::Generator(_)]) => {
+                arguments.insert(0, callee);
+                return self.call_value(
+                    program,
+                    self.globals[Helper::CallWithList as usize],
+                    to,
+                    None,
+                );
+            }
+            Value::Native(native) => library::call_native(heap, native, arguments)?,
+            Value::Method(member, receiver) => {
+                library::call_method(heap, member, heap.cells(receiver)[0], arguments)?
+            }
+            _ => return Err(Fault::new(format!("{} cannot be called", callee.kind()))),
+        };
+        self.set_result(to, result);
+        Ok(None)
+    }
+
+    /// Starts a call for the owner, with [`Interpreter::arguments`]. A generator starts at once.
+    #[inline]
+    pub(crate) fn start(
+        &mut self,
+        program: &Program,
+        function: Value,
+        keywords: &[Box<str>],
+    ) -> Fallible<()> {
+        let Value::Function(code, values) = function else {
+            unreachable!("loading checks the functions")
+        };
+        let frame = self.new_frame(program, code, values, keywords)?;
+        self.push(frame, Caller::Owner)
+    }
+
+    #[inline]
+    fn new_frame(
+        &mut self,
+        program: &Program,
+        code: u32,
+        values: Run,
+        keywords: &[Box<str>],
+    ) -> Fallible<Frame> {
+        let Self { heap, arguments, spare_registers, .. } = self;
+        let function = &program.functions[code as usize];
+        let (signature, mut registers) =
+            (&function.signature, spare_registers.pop().unwrap_or_default());
+        heap.meter
+            .spend(8 + function.ops.len() / 2 + keywords.len() * signature.parameters.len())?;
+        registers.clear();
+        if registers.capacity() < function.registers {
+            heap.meter.pay(size_of::<Value>() * (function.registers + 2))?;
+            registers.reserve_exact(function.registers);
+        }
+
+        let (positional, named) = arguments.split_at(arguments.len() - keywords.len());
+        let (fixed, rest) = positional.split_at(positional.len().min(signature.positional));
+        if !rest.is_empty() && !signature.has_rest {
+            return Err(too_many(signature, positional.len()));
+        }
+        registers.extend_from_slice(fixed);
+        registers.resize(signature.parameters.len(), Value::Unset);
+        for (keyword, &value) in keywords.iter().zip(named) {
+            match signature.parameters.iter().position(|name| name == keyword) {
+                Some(place) if place >= fixed.len() => registers[place] = value,
+                Some(_) => {
+                    return Err(Fault::new(format!(
+                        "`{}` gets `{keyword}` twice",
+                        name_of(signature)
+                    )));
+                }
+                None => return Err(unknown_keyword(signature, keyword)),
+            }
+        }
+        for (place, register) in registers.iter_mut().enumerate().skip(fixed.len()) {
+            if *register == Value::Unset {
+                *register = heap.cells(values)
+                    [signature.defaults[place].ok_or_else(|| missing(signature, place))?];
+            }
+        }
+        if signature.has_rest {
+            registers.push(heap.new_tuple(rest)?);
+        }
+        registers.extend_from_slice(&heap.cells(values)[values.len() - signature.captures..]);
+        registers.resize(function.registers, Value::Unset);
+        Ok(Frame { code, next: 0, registers })
+    }
+}
+
+/// `sort` is the one function of the prelude that users call by another name.
+fn name_of(signature: &Signature) -> &str {
+    if &*signature.name == "_sort" { "sort" } else { &signature.name }
+}
+
+fn too_many(signature: &Signature, count: usize) -> Fault {
+    let (name, expected) =
+        (name_of(signature), counted(signature.positional, "positional argument"));
+    let fault = Fault::new(format!("`{name}` takes at most {expected}, and gets {count}"));
+    match signature.parameters.get(signature.positional) {
+        Some(keyword) => fault.help(format!("pass `{keyword}` by name, as in `{keyword}=...`")),
+        None => fault,
+    }
+}
+
+fn missing(signature: &Signature, place: usize) -> Fault {
+    let parameter = signature.parameters[place].trim_start_matches('_');
+    Fault::new(format!("`{}` gets no value for `{parameter}`", name_of(signature)))
+}
+
+pub(crate) fn unknown_keyword(signature: &Signature, keyword: &str) -> Fault {
+    let fault = Fault::new(format!("`{}` takes no keyword `{keyword}`", name_of(signature)));
+    match nearest(
+        keyword,
+        signature.parameters.iter().map(|name| &**name).filter(|&name| name != keyword),
+    ) {
+        Some(other) => fault.help(format!("did you mean `{other}`?")),
+        None => fault,
+    }
+}

@@ -1,0 +1,237 @@
+//! The interpreter. Its calls are frames on a stack of its own, so it can stop between any two
+//! instructions, and its owner can start more calls on top of those that wait.
+
+mod calls;
+mod execute;
+
+use std::mem;
+use std::ops::Range;
+
+pub(crate) use self::calls::unknown_keyword;
+use self::execute::{Exit, execute};
+use crate::compile::{Program, Register};
+use crate::heap::{Generator, Handle, Heap, Value};
+use crate::library::Native;
+use crate::{Fallible, Fault, Span};
+
+/// A function that is under way.
+#[derive(Clone, Debug)]
+pub(crate) struct Frame {
+    code: u32,
+    /// The index of its next instruction.
+    next: u32,
+    pub(crate) registers: Vec<Value>,
+}
+
+/// Who takes what a function returns or yields.
+#[derive(Clone, Copy, Debug)]
+enum Caller {
+    /// The interpreter's owner.
+    Owner,
+    /// The frame below, in this register.
+    Call(Register),
+    /// A loop of the frame below, whose three registers start at `first` with the generator.
+    Loop { first: Register, to: Register, body: u32 },
+}
+
+/// Why the interpreter has stopped.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Event {
+    /// The frame stays, and the next run goes on with it.
+    Yielded(Value),
+    Returned(Value),
+    /// The function has ended with no value.
+    Ended,
+    /// The meter asks for a pause.
+    Paused,
+    /// A call that only the owner can answer. Its arguments are in [`Interpreter::arguments`].
+    Called(OwnersCall),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct OwnersCall {
+    pub(crate) native: Native,
+    pub(crate) to: Register,
+    /// The shape that names its keywords, if it may have any.
+    pub(crate) shape: Option<u32>,
+}
+
+#[derive(Clone)]
+pub(crate) struct Interpreter {
+    pub(crate) heap: Heap,
+    pub(crate) globals: Vec<Value>,
+    /// Those of the call that is being made: first the positional ones, then those with keywords.
+    pub(crate) arguments: Vec<Value>,
+    /// Values that the owner needs to outlive collections.
+    pub(crate) kept: Vec<Value>,
+    frames: Vec<(Frame, Caller)>,
+    /// The registers of ended frames, to save an allocation for each call.
+    spare_registers: Vec<Vec<Value>>,
+}
+
+impl Interpreter {
+    pub(crate) fn new(heap: Heap, globals: Vec<Value>) -> Self {
+        let (arguments, kept) = (Vec::new(), Vec::new());
+        Self { heap, globals, arguments, kept, frames: Vec::new(), spare_registers: Vec::new() }
+    }
+
+    /// Runs the top frame. A fault leaves the frames as they were.
+    #[inline]
+    pub(crate) fn run(&mut self, program: &Program) -> Fallible<Event> {
+        self.run_frames(program).map_err(|fault| fault.at(self.span(program)))
+    }
+
+    /// The same, with the pauses taken.
+    pub(crate) async fn run_through(&mut self, program: &Program) -> Fallible<Event> {
+        loop {
+            match self.run(program)? {
+                Event::Paused => self.pause(program).await?,
+                event => return Ok(event),
+            }
+        }
+    }
+
+    pub(crate) async fn pause(&mut self, program: &Program) -> Fallible<()> {
+        self.heap.meter.pause().await.map_err(|fault| fault.at(self.span(program)))
+    }
+
+    #[inline]
+    fn run_frames(&mut self, program: &Program) -> Fallible<Event> {
+        loop {
+            if self.heap.meter.should_collect() {
+                self.collect();
+            }
+            if self.heap.meter.should_pause() {
+                return Ok(Event::Paused);
+            }
+            let (frame, caller) = self.frames.last_mut().expect("the owner has started a call");
+            let code = &program.functions[frame.code as usize];
+            let event = match execute(frame, code, &mut self.heap, &mut self.globals)? {
+                Exit::Metered => None,
+                Exit::Yield(item) if matches!(caller, Caller::Owner) => Some(Event::Yielded(item)),
+                Exit::Yield(item) => self.suspend(item).map(|()| None)?,
+                Exit::Return(result) => self.leave(result)?,
+                Exit::Resume { generator, first, to, body } => {
+                    self.resume(generator, Caller::Loop { first, to, body }).map(|()| None)?
+                }
+                Exit::Call(call) => self.make_call(program, call)?.map(Event::Called),
+            };
+            if let Some(event) = event {
+                return Ok(event);
+            }
+        }
+    }
+
+    fn top(&mut self) -> &mut Frame {
+        &mut self.frames.last_mut().expect("a function is under way").0
+    }
+
+    /// Gives the top frame the result of its call.
+    #[inline]
+    pub(crate) fn set_result(&mut self, to: Register, result: Value) {
+        self.top().registers[to as usize] = result;
+    }
+
+    #[inline]
+    fn push(&mut self, frame: Frame, caller: Caller) -> Fallible<()> {
+        const MOST_FRAMES: usize = 250_000;
+        if self.frames.len() == MOST_FRAMES {
+            let fault = Fault::limit("calls are nested more than 250,000 deep");
+            return Err(fault.help("does this recursion ever end?"));
+        }
+        if self.frames.len() == self.frames.capacity() {
+            self.heap.meter.pay(size_of_val(&self.frames[..]))?;
+        }
+        self.frames.push((frame, caller));
+        Ok(())
+    }
+
+    #[inline]
+    fn resume(&mut self, handle: Handle, caller: Caller) -> Fallible<()> {
+        let generator = self.heap.generator(handle)?;
+        match mem::replace(generator, Generator::Running) {
+            Generator::Suspended(frame) => return self.push(frame, caller),
+            Generator::Running => return Err(Fault::new("the generator is already running")),
+            Generator::Finished => *generator = Generator::Finished,
+        }
+        Ok(())
+    }
+
+    /// Sets the state of the generator that the top frame's loop has run.
+    #[inline]
+    fn set_generator(&mut self, first: Register, state: Generator) -> Fallible<()> {
+        let Value::Generator(handle) = self.top().registers[first as usize] else {
+            unreachable!("a loop holds its generator")
+        };
+        *self.heap.generator(handle)? = state;
+        Ok(())
+    }
+
+    #[inline]
+    fn suspend(&mut self, item: Value) -> Fallible<()> {
+        let Some((frame, Caller::Loop { first, to, body })) = self.frames.pop() else {
+            unreachable!("only loops and the owner run generators")
+        };
+        let below = self.top();
+        let steps = below.next - body;
+        (below.registers[to as usize], below.next) = (item, body);
+        self.heap.meter.count(4 + steps as usize);
+        self.set_generator(first, Generator::Suspended(frame))
+    }
+
+    #[inline]
+    fn leave(&mut self, result: Option<Value>) -> Fallible<Option<Event>> {
+        match self.pop() {
+            Caller::Owner => return Ok(Some(result.map_or(Event::Ended, Event::Returned))),
+            Caller::Call(to) => self.set_result(to, result.unwrap_or(Value::None)),
+            Caller::Loop { first, .. } => self.set_generator(first, Generator::Finished)?,
+        }
+        Ok(None)
+    }
+
+    #[inline]
+    fn pop(&mut self) -> Caller {
+        let (frame, caller) = self.frames.pop().expect("a function is under way");
+        self.spare_registers.push(frame.registers);
+        caller
+    }
+
+    /// How many functions are under way.
+    pub(crate) fn depth(&self) -> usize {
+        self.frames.len()
+    }
+
+    /// Drops the top frame.
+    #[inline]
+    pub(crate) fn abandon_top(&mut self) {
+        self.pop();
+    }
+
+    /// Drops the frames at these depths. Each must be one that the owner has started.
+    pub(crate) fn abandon(&mut self, depths: Range<usize>) {
+        self.spare_registers.extend(self.frames.drain(depths).map(|(frame, _)| frame.registers));
+    }
+
+    /// The place in the rules that is running. The prelude is at the place that has called it.
+    pub(crate) fn span(&self, program: &Program) -> Option<Span> {
+        self.frames.iter().rev().find_map(|(frame, _)| {
+            let spans = program.functions[frame.code as usize].spans.as_ref()?;
+            // What starts a function has no place.
+            let span = spans[frame.next.saturating_sub(1) as usize];
+            Some(span).filter(|&span| span != Span::default())
+        })
+    }
+
+    pub(crate) fn collect(&mut self) {
+        let Self { heap, globals, arguments, kept, frames, spare_registers } = self;
+        (*arguments, *spare_registers) = (Vec::new(), Vec::new());
+        frames.shrink_to(2 * frames.len());
+        heap.collect(frames.capacity() * size_of::<(Frame, Caller)>(), |collector| {
+            collector.keep_all(globals);
+            collector.keep_all(kept);
+            for (frame, _) in frames {
+                collector.keep_all(&mut frame.registers);
+            }
+        });
+    }
+}
