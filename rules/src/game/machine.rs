@@ -6,7 +6,6 @@ use super::{Module, Parameters};
 use crate::compile::{Register, Signature};
 use crate::fault::counted;
 use crate::heap::{Heap, Value};
-use crate::library::Helper;
 use crate::run::{Event, Interpreter, OwnersCall};
 use crate::{Allowance, Data, Fallible, Fault, Span};
 
@@ -55,6 +54,11 @@ impl Machine {
         self.interpreter.heap.meter.should_pause()
     }
 
+    /// The work that no pause has stood for yet. A new call starts again from 0.
+    pub fn steps_since_pause(&self) -> u64 {
+        self.interpreter.heap.meter.steps_since_pause()
+    }
+
     /// Frees what is no longer used, and returns the memory that a clone would take.
     pub fn compact(&mut self) -> usize {
         self.interpreter.collect();
@@ -88,15 +92,13 @@ impl Machine {
     }
 
     /// Goes on as a generator of the `items` that `function` has returned in place of yielding.
-    pub(super) fn start_iterating(&mut self, function: &str, items: Value) -> Fallible<()> {
+    pub(super) fn start_iterating(&mut self, function: &str, items: Value, place: Option<Span>) -> Fallible<()> {
         let Self { module, interpreter, .. } = self;
         if !items.is_generator() && interpreter.heap.len(items).is_none() {
             let message = format!("`{function}` returns {}", interpreter.heap.shown(items));
-            return Err(Fault::new(message).help("`yield` each item, or return a list of them"));
+            return Err(Fault::new(message).at(place).help("`yield` each item, or return a list of them"));
         }
-        interpreter.arguments.clear();
-        interpreter.arguments.push(items);
-        interpreter.start(&module.program, interpreter.globals[Helper::Iterate as usize], &[])
+        interpreter.start_iterating(&module.program, items, place)
     }
 
     /// Whether `case` belongs to the subtask with this index.
@@ -105,7 +107,7 @@ impl Machine {
         self.stop_all_calls();
         self.start_on_case(fits, case)?;
         match self.run().await? {
-            Event::Returned(fits) => Ok(self.interpreter.heap.is_true(fits)),
+            Event::Returned(fits, _) => Ok(self.interpreter.heap.is_true(fits)),
             Event::Called(call) => Err(not_allowed(call).at(self.span())),
             _ => Ok(false),
         }
@@ -131,6 +133,12 @@ pub(super) fn check_arguments(
     };
     let (found, name) = (heap.shown(value), &function.name);
     Err(Fault::new(format!("the {noun} is {found}, but `{name}` takes {expected}")))
+}
+
+/// For a function that returns its items on some paths, and nothing on this one.
+pub(super) fn no_result(function: &str, place: Option<Span>) -> Fault {
+    let fault = Fault::new(format!("`{function}` has ended without a result"));
+    fault.at(place).help("for no items, write `return []`")
 }
 
 pub(super) fn not_allowed(call: OwnersCall) -> Fault {

@@ -7,6 +7,7 @@ use crate::{Allowance, Fallible, Fault, Lease, STEPS_PER_POLL, pause};
 
 /// The least garbage that is worth a collection. It fits a core's cache.
 const LEAST_GARBAGE_BYTES: usize = 128 << 10;
+const FREE_SCRATCH_BYTES: usize = 16 << 10;
 /// Indices have 31 bits.
 const MOST_BYTES: usize = 16 << 30;
 
@@ -67,9 +68,25 @@ impl Meter {
         self.spend(bytes / 16)
     }
 
+    /// Covers memory that one operation holds and then frees. A little of it is not counted, since
+    /// that would touch a shared counter.
+    #[inline]
+    pub(crate) fn lend(&self, bytes: usize) -> Fallible<Option<Lease>> {
+        if bytes <= FREE_SCRATCH_BYTES {
+            return Ok(None);
+        }
+        let mut lease = self.lease.clone();
+        lease.cover(bytes)?;
+        Ok(Some(lease))
+    }
+
     #[inline]
     pub(crate) fn should_pause(&self) -> bool {
         self.steps_left.get() <= 0
+    }
+
+    pub(crate) fn steps_since_pause(&self) -> u64 {
+        (STEPS_PER_POLL - self.steps_left.get()) as u64
     }
 
     #[inline]
