@@ -90,19 +90,19 @@ impl Fault {
     /// All of it on one line of bounded length, for rows and replies.
     pub fn on_one_line(&self, source: &Source) -> String {
         let Facts { message, span, context, help, .. } = &*self.0;
-        let (name, message) = (cut(source.name(), 200), cut(message, 600));
+        let (name, message) = (shown(source.name(), 200), shown(message, 600));
         let mut line = match *span {
             Some(span) => {
-                let ((line, column), excerpt) = (source.place(span), cut(source.excerpt(span), 80));
+                let ((line, column), excerpt) = (source.place(span), shown(source.quote(span), 80));
                 format!("{name}:{line}:{column}: `{excerpt}`: {message}")
             }
             None => format!("{name}: {message}"),
         };
         if let Some(context) = context {
-            line += &format!(" ({})", cut(context, 400));
+            line += &format!(" ({})", shown(context, 400));
         }
         if let Some(help) = help {
-            line += &format!("; help: {}", cut(help, 300));
+            line += &format!("; help: {}", shown(help, 300));
         }
         line
     }
@@ -110,20 +110,20 @@ impl Fault {
     /// All of it as compilers draw their errors, from `error:` on.
     pub fn drawn(&self, source: &Source) -> String {
         let Facts { message, span, context, help, .. } = &*self.0;
-        let title = match span {
-            Some(_) => cut(message, 600),
-            None => format!("{}: {}", source.name(), cut(message, 600)),
-        };
+        let (name, message) = (shown(source.name(), 200), shown(message, 600));
+        let title = if span.is_some() { message } else { format!("{name}: {message}") };
+        // The renderer replaces only ASCII's control characters. These have as many bytes as `¿`.
+        let text = source.text().as_str().replace(|c| matches!(c, '\u{80}'..='\u{9f}'), "¿");
         let mut group = Group::with_title(Level::ERROR.primary_title(title));
         if let Some(span) = *span {
             let start = span.range().start;
             let marked = AnnotationKind::Primary.span(start..start + source.excerpt(span).len());
-            let snippet = Snippet::source(source.text().as_str()).path(source.name());
+            let snippet = Snippet::source(&text).path(name);
             group = group.element(snippet.annotation(marked));
         }
         for (level, text) in [(Level::NOTE, context), (Level::HELP, help)] {
             if let Some(text) = text {
-                group = group.element(level.message(text));
+                group = group.element(level.message(shown(text, 600)));
             }
         }
         Renderer::plain().render(&[group])
@@ -136,6 +136,15 @@ pub(crate) fn cut(text: &str, most_bytes: usize) -> String {
         return text.to_owned();
     }
     format!("{}…", &text[..text.floor_char_boundary(most_bytes)])
+}
+
+/// As [`cut`], with escapes for the characters that would end the line or command a terminal.
+fn shown(text: &str, most_bytes: usize) -> String {
+    let mut escaped = String::new();
+    for c in cut(text, most_bytes).chars() {
+        if c.is_control() { escaped.extend(c.escape_default()) } else { escaped.push(c) }
+    }
+    cut(&escaped, most_bytes)
 }
 
 /// As in `1 value` and `2 values`.
@@ -152,7 +161,8 @@ pub(crate) fn nearest<'a>(wrong: &str, names: impl Iterator<Item = &'a str>) -> 
     }
     let lower = wrong.to_lowercase();
     let distance = |name: &str| strsim::osa_distance(&lower, &name.to_lowercase());
-    let (distance, name) =
-        names.filter(|name| name.len() <= LONGEST).map(|name| (distance(name), name)).min()?;
-    (distance <= wrong.len() / 3).then_some(name)
+    let most = wrong.len() / 3;
+    let alike = names.filter(|name| name.len().abs_diff(wrong.len()) <= most);
+    let (distance, name) = alike.map(|name| (distance(name), name)).min()?;
+    (distance <= most).then_some(name)
 }

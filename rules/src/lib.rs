@@ -3,7 +3,7 @@
 //! This crate is internal and may change in any release. It knows no search, no file and no server.
 //! Rules may come from strangers, so three things hold for any text:
 //!
-//! - Memory is asked of an [`Allowance`] before it is taken.
+//! - Memory is asked of an [`Allowance`] before it is taken, apart from a few small buffers.
 //! - Work is done in futures that pause after about [`STEPS_PER_POLL`] steps. Nothing wakes them:
 //!   whoever runs the rules polls again when it has time to give.
 //! - No recursion in Rust goes deeper than a fixed bound.

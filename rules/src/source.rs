@@ -72,4 +72,14 @@ impl Source {
     pub fn excerpt(&self, span: Span) -> &str {
         self.text.as_str()[span.range()].lines().next().unwrap_or_default()
     }
+
+    /// The excerpt, or its whole line where the span covers only white space.
+    pub(crate) fn quote(&self, span: Span) -> &str {
+        let (text, excerpt) = (self.text.as_str(), self.excerpt(span));
+        if !excerpt.trim().is_empty() {
+            return excerpt;
+        }
+        let line_start = text[..span.range().start].rfind('\n').map_or(0, |end| end + 1);
+        text[line_start..].lines().next().unwrap_or_default().trim()
+    }
 }

@@ -29,6 +29,14 @@ pub(crate) struct Code {
     pub(crate) registers: usize,
 }
 
+impl Code {
+    /// The place of the instruction before `next`. Those that start a function have none.
+    pub(crate) fn span_before(&self, next: Target) -> Option<Span> {
+        let span = self.spans.as_ref()?[next.saturating_sub(1) as usize];
+        Some(span).filter(|&span| span != Span::default())
+    }
+}
+
 #[derive(Debug, Default)]
 pub(crate) struct Signature {
     pub(crate) name: Box<str>,

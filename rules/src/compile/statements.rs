@@ -100,7 +100,14 @@ impl Builder<'_> {
             }
         }
         let from = self.in_a_row([value])?;
-        targets.iter().try_for_each(|target| self.store(target, from))
+        let (last, earlier) = targets.split_last().expect("an assignment has a target");
+        // Unpacking replaces a generator with a list, which the later targets must not get.
+        let copy = self.reserve(earlier.len().min(1));
+        for target in earlier {
+            self.emit(Op::Move { to: copy, from }, target.span);
+            self.store(target, copy)?;
+        }
+        self.store(last, from)
     }
 
     pub(super) fn store(&mut self, target: &Expr, from: Register) -> Fallible<()> {

@@ -91,7 +91,7 @@ impl Machine {
                     .map(Answering::Asks)
                     .map_err(|fault| fault.at(self.span()));
             }
-            Event::Returned(output) => self.output(output),
+            Event::Returned(output, place) => self.output(output).map_err(|fault| fault.at(place)),
             _ => Err(Fault::new("`answer` has ended without a result").help("add `return`")),
         };
         output.map(Answering::Done).map_err(|fault| fault.at(self.module.definitions.answer_span))

@@ -39,6 +39,8 @@ pub(super) struct Definitions {
     pub(super) moves: Value,
     pub(super) cases: Option<Value>,
     pub(super) answer: Option<Value>,
+    pub(super) moves_span: Option<Span>,
+    pub(super) cases_span: Option<Span>,
     pub(super) answer_span: Option<Span>,
     pub(super) subtasks: Vec<Subtask>,
 }
@@ -126,8 +128,9 @@ impl Definitions {
         };
 
         // Ignoring `play = "misere"` would give the answers of another game.
+        let missing: Vec<&str> = NAMES.into_iter().filter(|name| global(name).is_none()).collect();
         for (name, value) in defined().filter(|(name, _)| !NAMES.contains(name)) {
-            let meant = nearest(name, NAMES.into_iter().filter(|&meant| global(meant).is_none()));
+            let meant = nearest(name, missing.iter().copied());
             let is_alike = match meant {
                 Some("moves") => true,
                 Some("PLAY") => play_of(heap, value).is_some(),
@@ -190,7 +193,9 @@ impl Definitions {
         let subtasks =
             global("SUBTASKS").map_or(Ok(Vec::new()), |list| subtasks_of(program, heap, list));
         let subtasks = subtasks.map_err(|fault| fault.at(places.get("SUBTASKS")))?;
-        Ok(Self { play, moves, cases, answer, answer_span: places.get("answer"), subtasks })
+        let [moves_span, cases_span, answer_span] =
+            ["moves", "cases", "answer"].map(|name| places.get(name));
+        Ok(Self { play, moves, cases, answer, moves_span, cases_span, answer_span, subtasks })
     }
 }
 

@@ -92,11 +92,18 @@ impl Machine {
     }
 
     /// Goes on as a generator of the `items` that `function` has returned in place of yielding.
-    pub(super) fn start_iterating(&mut self, function: &str, items: Value, place: Option<Span>) -> Fallible<()> {
+    pub(super) fn start_iterating(
+        &mut self,
+        function: &str,
+        items: Value,
+        place: Option<Span>,
+    ) -> Fallible<()> {
         let Self { module, interpreter, .. } = self;
         if !items.is_generator() && interpreter.heap.len(items).is_none() {
             let message = format!("`{function}` returns {}", interpreter.heap.shown(items));
-            return Err(Fault::new(message).at(place).help("`yield` each item, or return a list of them"));
+            return Err(Fault::new(message)
+                .at(place)
+                .help("`yield` each item, or return a list of them"));
         }
         interpreter.start_iterating(&module.program, items, place)
     }
@@ -128,8 +135,8 @@ pub(super) fn check_arguments(
     }
     let expected = match (function.positional, function.has_rest) {
         (0, true) => "a tuple".to_owned(),
-        (count, true) => format!("at least {}", counted(count, "value")),
-        (count, false) => counted(count, "value"),
+        (count, true) => format!("a tuple of at least {}", counted(count, "value")),
+        (count, false) => format!("a tuple of {}", counted(count, "value")),
     };
     let (found, name) = (heap.shown(value), &function.name);
     Err(Fault::new(format!("the {noun} is {found}, but `{name}` takes {expected}")))

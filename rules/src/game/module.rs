@@ -9,10 +9,12 @@ use crate::heap::{Heap, Region, Value};
 use crate::resolve::resolve;
 use crate::run::{Event, Interpreter};
 use crate::syntax::parse;
-use crate::{Allowance, Fallible, Source, Text};
+use crate::{Allowance, Fallible, Lease, Source, Text};
 
 /// What compiling holds for a moment, for each byte of the densest text.
 const COMPILER_BYTES: usize = 200;
+/// The work that it does for each.
+const COMPILER_STEPS: usize = 12;
 
 /// Rules that are ready to run. Nothing in it changes, so any number of threads can share it.
 #[derive(Debug)]
@@ -30,13 +32,17 @@ impl Module {
     pub async fn load(source: &Source, allowance: Arc<dyn Allowance>) -> Fallible<Self> {
         let text = source.text().clone();
         let mut heap = Heap::new(Arc::default(), Arc::clone(&allowance));
-        heap.meter.pay(text.as_str().len() * COMPILER_BYTES)?;
+        let mut program_memory = Lease::new(Arc::clone(&allowance));
+        program_memory.cover(text.as_str().len() * COMPILER_BYTES)?;
+        heap.meter.spend(text.as_str().len() * COMPILER_STEPS)?;
         let statements = parse(text.as_str())?;
         let places = Places::of(&statements)?;
         let program = compile(resolve(statements)?)?;
-        heap.meter.count(program.bytes());
+        program_memory.shrink_to(program.bytes());
+        heap.meter.pause().await?;
 
-        let mut globals = vec![Value::Unset; program.globals.len()];
+        let mut globals = heap.buffer(program.globals.len() + program.constants.len())?;
+        globals.resize(program.globals.len(), Value::Unset);
         for constant in &program.constants {
             globals.push(heap.import(constant)?);
         }

@@ -1,6 +1,6 @@
 //! Runs `moves` for a search. The calls that are under way form a stack, like the search's own.
 
-use super::machine::{check_arguments, not_allowed};
+use super::machine::{check_arguments, no_result, not_allowed};
 use super::{Machine, Play};
 use crate::heap::Value;
 use crate::packed::KeyReader;
@@ -49,10 +49,9 @@ impl Machine {
                     self.pack_move(value, found).map_err(|fault| fault.at(self.span()))?;
                     return Ok(NextMove::Found);
                 }
-                Event::Returned(items) if !self.module.moves_signature().is_generator => {
-                    self.start_iterating("moves", items)?;
-                }
-                Event::Returned(_) | Event::Ended => return Ok(NextMove::NoMore),
+                Event::Returned(items, place) => self.start_iterating("moves", items, place)?,
+                Event::Ended => return Err(no_result("moves", self.module.definitions.moves_span)),
+                Event::Exhausted => return Ok(NextMove::NoMore),
                 Event::Paused => return Ok(NextMove::Paused),
                 Event::Called(call) => return Err(not_allowed(call).at(self.span())),
             }

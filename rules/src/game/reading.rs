@@ -1,7 +1,7 @@
 //! Runs `cases`, which stops whenever it reads. Its owner may take the input from a file, or draw it.
 
 use super::Machine;
-use super::machine::{check_arguments, not_allowed};
+use super::machine::{check_arguments, no_result, not_allowed};
 use crate::heap::Value;
 use crate::library::{Helper, Native, wrong_count};
 use crate::run::{Event, OwnersCall};
@@ -51,10 +51,11 @@ impl Machine {
             let reading = match self.run().await? {
                 Event::Called(call) => self.request(call).map(Reading::Wants),
                 Event::Yielded(case) => self.case(case).map(Reading::Case),
-                Event::Returned(items) if !self.cases_is_generator() => {
-                    self.start_iterating("cases", items)?;
+                Event::Returned(items, place) => {
+                    self.start_iterating("cases", items, place)?;
                     continue;
                 }
+                Event::Ended => Err(no_result("cases", self.module.definitions.cases_span)),
                 _ => Ok(Reading::Done),
             };
             return reading.map_err(|fault| fault.at(self.span()));
@@ -71,12 +72,6 @@ impl Machine {
         let value = value.map_err(|fault| fault.at(self.span()))?;
         self.interpreter.set_result(self.reads_into, value);
         Ok(())
-    }
-
-    fn cases_is_generator(&self) -> bool {
-        let cases =
-            self.module.definitions.cases.and_then(|cases| self.module.program.signature(cases));
-        cases.is_none_or(|cases| cases.is_generator)
     }
 
     fn case(&mut self, case: Value) -> Fallible<Data> {

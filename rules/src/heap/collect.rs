@@ -3,6 +3,7 @@
 use std::mem;
 use std::sync::Arc;
 
+use super::meter::{LEAST_GARBAGE_BYTES, growth};
 use super::{
     CELL_BYTES, FROZEN, Generator, Handle, Heap, OBJECT_BYTES, Object, Region, Run, Value,
 };
@@ -140,6 +141,10 @@ impl Heap {
     /// Frees all but what `keep_roots` keeps. `other_bytes` is what else the meter must count.
     pub(crate) fn collect(&mut self, other_bytes: usize, keep_roots: impl FnOnce(&mut Collector)) {
         self.own = self.copy_alive(0, other_bytes, keep_roots);
+        // Each array keeps the room that it may fill before the next collection.
+        let room = |len: usize, item_bytes| len + growth(len, LEAST_GARBAGE_BYTES / item_bytes);
+        self.own.cells.shrink_to(room(self.own.cells.len(), CELL_BYTES));
+        self.own.objects.shrink_to(room(self.own.objects.len(), OBJECT_BYTES));
     }
 
     /// Ends the top level: `roots` then point into the region that is returned, with its size.
@@ -156,8 +161,12 @@ impl Heap {
         bytes: usize,
         keep_roots: impl FnOnce(&mut Collector),
     ) -> Region {
-        let mut collector =
-            Collector { old: mem::take(&mut self.own), new: Region::default(), mark, bytes };
+        let old = mem::take(&mut self.own);
+        let new = Region {
+            cells: Vec::with_capacity(old.cells.len()),
+            objects: Vec::with_capacity(old.objects.len()),
+        };
+        let mut collector = Collector { old, new, mark, bytes };
         keep_roots(&mut collector);
         collector.follow();
         let exported_bytes = self.conversions.keep_survivors(&mut collector);

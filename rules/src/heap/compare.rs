@@ -74,7 +74,12 @@ impl Heap {
 
     /// Whether `outer` has every entry of `inner`.
     fn is_within(&self, inner: Handle, outer: Handle, depth: Depth) -> Fallible<bool> {
-        for (key, value) in self.table(inner).pairs() {
+        for entry in &self.table(inner).entries {
+            self.meter.spend(1)?;
+            let (key, value) = (entry.key, entry.value);
+            if key == Value::Unset {
+                continue;
+            }
             match self.lookup(outer, key)? {
                 Some(other) if self.equal_within(value, other, depth)? => {}
                 _ => return Ok(false),

@@ -52,7 +52,9 @@ pub(super) fn not_data(value: Value) -> Fault {
     fault.help(match value {
         Value::Set(_) => "write `tuple(sorted(items))`",
         Value::Dict(_) => "write `tuple(sorted(items.items()))`",
-        Value::Generator(_) | Value::Range(_) | Value::View(..) => "write `tuple(...)` around it",
+        Value::Generator(_) | Value::Range(_) | Value::View(..) => {
+            "write `tuple(...)` around it; to yield each of its items, write `yield from`"
+        }
         Value::Score(_) => "a `Score` needs `PLAY = \"scoring\"`, and `moves` yields it alone",
         _ => "those are made of integers, booleans, None, strings and tuples",
     })

@@ -87,10 +87,11 @@ impl Heap {
                 if table.changes != *changes {
                     return Err(changed());
                 }
-                let mut later = table.entries[*place as usize..].iter().inspect(|_| *place += 1);
-                let Some(&entry) = later.find(|entry| entry.key != Value::Unset) else {
-                    return Ok(None);
-                };
+                let later = &table.entries[*place as usize..];
+                let removed = later.iter().take_while(|entry| entry.key == Value::Unset).count();
+                self.meter.spend(removed / 2)?;
+                let Some(&entry) = later.get(removed) else { return Ok(None) };
+                *place += removed as i64 + 1;
                 return Ok(Some(match view {
                     View::Keys => entry.key,
                     View::Values => entry.value,

@@ -6,10 +6,16 @@ use std::sync::Arc;
 use crate::{Allowance, Fallible, Fault, Lease, STEPS_PER_POLL, pause};
 
 /// The least garbage that is worth a collection. It fits a core's cache.
-const LEAST_GARBAGE_BYTES: usize = 128 << 10;
+pub(super) const LEAST_GARBAGE_BYTES: usize = 128 << 10;
 const FREE_SCRATCH_BYTES: usize = 16 << 10;
 /// Indices have 31 bits.
 const MOST_BYTES: usize = 16 << 30;
+
+/// How much to add to a full array of `len` items that needs room for `more`. Doubling would leave
+/// too much of an allowance unused.
+pub(super) fn growth(len: usize, more: usize) -> usize {
+    more.max(len / 2).max(4)
+}
 
 #[derive(Clone)]
 pub(crate) struct Meter {
@@ -66,6 +72,19 @@ impl Meter {
         }
         self.bytes = total;
         self.spend(bytes / 16)
+    }
+
+    /// Makes room for `more` items, and pays for it.
+    #[inline]
+    pub(crate) fn reserve<T>(&mut self, items: &mut Vec<T>, more: usize) -> Fallible<()> {
+        if more > items.capacity() - items.len() {
+            let more = growth(items.len(), more);
+            self.pay(more * size_of::<T>())?;
+            // The items may be copied to a new place.
+            let _old = self.lend(items.capacity() * size_of::<T>())?;
+            items.reserve_exact(more);
+        }
+        Ok(())
     }
 
     /// Covers memory that one operation holds and then frees. A little of it is not counted, since

@@ -19,15 +19,17 @@ use std::sync::Arc;
 use self::convert::Conversions;
 pub(crate) use self::iterate::next_in_range;
 pub(crate) use self::meter::Meter;
+use self::meter::growth;
 pub(crate) use self::table::Table;
 use self::value::FROZEN;
 pub(crate) use self::value::{Handle, Run, Steps, Value, View};
 use crate::run::Frame;
 use crate::{Allowance, Fallible, Fault};
 
-/// While the collector runs, a run or an object is in two arrays.
-const CELL_BYTES: usize = 2 * size_of::<Value>();
-const OBJECT_BYTES: usize = 2 * size_of::<Object>() + 16;
+/// While an array grows or is collected it has a copy, and one of the two has room for half as much
+/// again.
+const CELL_BYTES: usize = 5 * size_of::<Value>() / 2;
+const OBJECT_BYTES: usize = 5 * size_of::<Object>() / 2 + 16;
 
 #[derive(Clone, Debug)]
 pub(crate) enum Object {
@@ -86,6 +88,7 @@ impl Heap {
     pub(crate) fn new_run(&mut self, values: &[Value]) -> Fallible<Run> {
         self.meter.pay(values.len() * CELL_BYTES)?;
         let start = if values.is_empty() { 0 } else { self.own.cells.len() as u32 };
+        make_room(&mut self.own.cells, values.len());
         self.own.cells.extend_from_slice(values);
         Ok(Run { start, len: values.len() as u32 })
     }
@@ -116,6 +119,7 @@ impl Heap {
     /// The caller has paid for what the object points to.
     fn new_object(&mut self, object: Object) -> Fallible<Handle> {
         self.meter.pay(OBJECT_BYTES)?;
+        make_room(&mut self.own.objects, 1);
         self.own.objects.push(object);
         Ok(Handle(self.own.objects.len() as u32 - 1))
     }
@@ -179,11 +183,7 @@ impl Heap {
             *is_exported = false;
             self.conversions.forget_exports();
         }
-        if more > items.capacity() - items.len() {
-            let more = more.max(items.len() / 2).max(4);
-            self.meter.pay(more * size_of::<Value>())?;
-            items.reserve_exact(more);
-        }
+        self.meter.reserve(items, more)?;
         Ok(items)
     }
 
@@ -218,6 +218,14 @@ impl Heap {
             Value::None => false,
             _ => self.len(value) != Some(0),
         }
+    }
+}
+
+/// Grows an array of a region. Its items have paid for that.
+#[inline]
+fn make_room<T>(items: &mut Vec<T>, more: usize) {
+    if more > items.capacity() - items.len() {
+        items.reserve_exact(growth(items.len(), more));
     }
 }
 

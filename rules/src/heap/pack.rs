@@ -13,15 +13,20 @@ impl Heap {
     #[inline]
     pub(crate) fn pack(&self, state: Value, parts: &mut Parts) -> Fallible<()> {
         self.pack_within(state, &mut parts.bytes, DATA_DEPTH)?;
-        self.make_room(&parts.bytes, 0)?;
+        self.make_room(&mut parts.bytes, 0)?;
         parts.end_part();
         Ok(())
     }
 
     #[inline]
-    fn make_room(&self, out: &[u8], len: usize) -> Fallible<()> {
+    fn make_room(&self, out: &mut Vec<u8>, len: usize) -> Fallible<()> {
         if out.len() + len > MOST_KEY_BYTES {
             return Err(Fault::limit("the position is larger than the limit of 8 MiB"));
+        }
+        if out.len() + len > out.capacity() {
+            // The owner counts the key once it is whole. Until then it must at least fit.
+            let _both = self.meter.lend(3 * (out.len() + len))?;
+            out.reserve(len);
         }
         self.meter.spend(1 + len)
     }
@@ -103,10 +108,7 @@ impl Heap {
         key: &mut KeyReader,
         values: &mut Vec<Value>,
     ) -> Fallible<()> {
-        if count > values.capacity() - values.len() {
-            self.meter.pay(count * size_of::<Value>())?;
-            values.reserve_exact(count);
-        }
+        self.meter.reserve(values, count)?;
         (0..count).try_for_each(|_| self.unpack(key, values))
     }
 }

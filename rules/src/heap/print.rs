@@ -5,7 +5,7 @@ use std::fmt::{self, Write};
 use super::compare::Depth;
 use super::{Heap, Steps, Value, View};
 use crate::data::write_quoted;
-use crate::{Fallible, Fault};
+use crate::{Fallible, Fault, Lease};
 
 /// The longest text that is made of values. An answer of this size still fits one reply.
 const MOST_BYTES: usize = 4_000_000;
@@ -14,12 +14,16 @@ struct Printer<'a> {
     heap: &'a Heap,
     out: String,
     most_bytes: usize,
+    /// It covers `out`.
+    lease: Option<Lease>,
+    /// Why more memory was refused.
+    refusal: Option<Fault>,
 }
 
 impl Heap {
     /// The `str` of each value, with `separator` between them.
     pub(crate) fn print(&self, values: &[Value], separator: &str) -> Fallible<String> {
-        let mut printer = Printer { heap: self, out: String::new(), most_bytes: MOST_BYTES };
+        let mut printer = Printer::new(self, MOST_BYTES);
         for (index, value) in values.iter().enumerate() {
             printer.text(if index == 0 { "" } else { separator })?;
             match self.as_text(value) {
@@ -34,7 +38,7 @@ impl Heap {
 
     /// The start of its `repr`, for messages.
     pub(crate) fn shown(&self, value: Value) -> String {
-        let mut printer = Printer { heap: self, out: String::new(), most_bytes: 80 };
+        let mut printer = Printer::new(self, 80);
         match printer.repr(value, Depth::MOST) {
             Ok(()) => printer.out,
             Err(_) if printer.out.is_empty() => value.kind().to_owned(),
@@ -48,14 +52,33 @@ impl Write for Printer<'_> {
         if self.out.len() + piece.len() > self.most_bytes {
             return Err(fmt::Error);
         }
+        if piece.len() > self.out.capacity() - self.out.len() {
+            self.grow(piece.len()).map_err(|fault| {
+                self.refusal = Some(fault);
+                fmt::Error
+            })?;
+        }
         self.out.write_str(piece)
     }
 }
 
-impl Printer<'_> {
+impl<'a> Printer<'a> {
+    fn new(heap: &'a Heap, most_bytes: usize) -> Self {
+        Self { heap, out: String::new(), most_bytes, lease: None, refusal: None }
+    }
+
+    fn grow(&mut self, least: usize) -> Fallible<()> {
+        let more = least.max(self.out.len()).max(32);
+        let lease = self.heap.meter.lend(self.out.len() + more)?;
+        self.out.reserve_exact(more);
+        self.lease = lease;
+        Ok(())
+    }
+
     fn write(&mut self, write: impl FnOnce(&mut Self) -> fmt::Result) -> Fallible<()> {
         let before = self.out.len();
-        write(self).map_err(|_| Fault::limit("the text is longer than the limit of 4 MB"))?;
+        let too_long = || Fault::limit("the text is longer than the limit of 4 MB");
+        write(self).map_err(|_| self.refusal.take().unwrap_or_else(too_long))?;
         self.heap.meter.spend(4 + self.out.len() - before)
     }
 
@@ -89,6 +112,9 @@ impl Printer<'_> {
             Value::Int(integer) => self.write(|out| write!(out, "{integer}")),
             Value::Char(_) | Value::Text(_) => {
                 let characters = heap.text(&value)?;
+                // Finding whether such a character needs an escape is slow.
+                let shown = characters.iter().take(self.most_bytes);
+                heap.meter.spend(24 * shown.filter(|c| !c.is_ascii()).count())?;
                 self.write(|out| write_quoted(out, characters.iter().copied()))
             }
             Value::Tuple(run) if run.len() == 1 => self.values(["(", ",)"], heap.cells(run), depth),

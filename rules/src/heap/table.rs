@@ -2,12 +2,12 @@
 
 use hashbrown::HashTable;
 
-use super::{Handle, Heap, Object, Value, own_object};
+use super::{Handle, Heap, Object, Region, Value, own_object};
 use crate::Fallible;
 use crate::library::sort_by;
 
-/// An entry, and its place in an index that has just doubled.
-const ENTRY_BYTES: usize = size_of::<Entry>() + 12;
+/// An entry's places in an index that is doubling.
+const INDEX_BYTES: usize = 18;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Entry {
@@ -32,7 +32,7 @@ impl Table {
     }
 
     pub(super) fn bytes(&self) -> usize {
-        size_of::<Self>() + self.entries.capacity() * ENTRY_BYTES
+        size_of::<Self>() + self.entries.capacity() * (size_of::<Entry>() + INDEX_BYTES)
     }
 
     pub(crate) fn pairs(&self) -> impl Iterator<Item = (Value, Value)> {
@@ -55,6 +55,13 @@ impl Table {
     }
 }
 
+fn own_table(own: &mut Region, handle: Handle) -> Fallible<&mut Table> {
+    match own_object(own, handle)? {
+        Object::Table(table) => Ok(table),
+        _ => unreachable!("the handle is a table's"),
+    }
+}
+
 impl Heap {
     pub(crate) fn new_table(&mut self) -> Fallible<Handle> {
         self.meter.pay(size_of::<Table>())?;
@@ -69,13 +76,6 @@ impl Heap {
     pub(crate) fn table(&self, handle: Handle) -> &Table {
         match self.object(handle) {
             Object::Table(table) => table,
-            _ => unreachable!("the handle is a table's"),
-        }
-    }
-
-    fn table_mut(&mut self, handle: Handle) -> Fallible<&mut Table> {
-        match own_object(&mut self.own, handle)? {
-            Object::Table(table) => Ok(table),
             _ => unreachable!("the handle is a table's"),
         }
     }
@@ -99,14 +99,13 @@ impl Heap {
     pub(crate) fn insert(&mut self, handle: Handle, key: Value, value: Value) -> Fallible<()> {
         let (hash, place) = self.find(handle, key)?;
         if let Some(place) = place {
-            self.table_mut(handle)?.entries[place].value = value;
+            own_table(&mut self.own, handle)?.entries[place].value = value;
             return Ok(());
         }
-        let entries = &self.table(handle).entries;
-        let more = if entries.len() == entries.capacity() { (entries.len() / 2).max(4) } else { 0 };
-        self.meter.pay(more * ENTRY_BYTES)?;
-        let table = self.table_mut(handle)?;
-        table.entries.reserve_exact(more);
+        let table = own_table(&mut self.own, handle)?;
+        let capacity = table.entries.capacity();
+        self.meter.reserve(&mut table.entries, 1)?;
+        self.meter.pay((table.entries.capacity() - capacity) * INDEX_BYTES)?;
         table.entries.push(Entry { hash, key, value });
         table.add_to_index(table.entries.len() - 1);
         table.changes += 1;
@@ -115,7 +114,7 @@ impl Heap {
 
     pub(crate) fn remove(&mut self, handle: Handle, key: Value) -> Fallible<Option<Value>> {
         let (hash, place) = self.find(handle, key)?;
-        let table = self.table_mut(handle)?;
+        let table = own_table(&mut self.own, handle)?;
         let Some(place) = place else { return Ok(None) };
         if let Ok(slot) = table.index.find_entry(hash, |&other| other as usize == place) {
             slot.remove();
@@ -125,6 +124,7 @@ impl Heap {
         table.changes += 1;
         // So a walk over the entries takes time in proportion to those that are present.
         if table.entries.len() > 2 * table.len() + 8 {
+            let _copy = self.meter.lend(table.bytes() / 2)?;
             table.drop_removed();
         }
         Ok(Some(value))
@@ -132,7 +132,10 @@ impl Heap {
 
     /// The members of a set, in the order in which loops take them.
     pub(super) fn ascending(&self, set: Handle) -> Fallible<Vec<Value>> {
-        let mut members: Vec<Value> = self.table(set).pairs().map(|(key, _)| key).collect();
+        let table = self.table(set);
+        let _scratch = self.meter.lend(table.len() * size_of::<Value>())?;
+        let mut members = Vec::with_capacity(table.len());
+        members.extend(table.pairs().map(|(key, _)| key));
         sort_by(&self.meter, &mut members, |&member| member, |a, b| self.order_in_set(a, b))?;
         Ok(members)
     }

@@ -51,7 +51,9 @@ pub(super) fn checked(op: BinaryOp, a: i64, b: i64) -> Fallible<i64> {
 fn integer_fault(op: BinaryOp, a: i64, b: i64) -> Fault {
     match op {
         BinaryOp::Divide | BinaryOp::Remainder if b == 0 => Fault::new("division by zero"),
-        BinaryOp::Power if b < 0 => Fault::new(format!("the exponent {b} would give a float")),
+        BinaryOp::Power if b < 0 => {
+            Fault::new(format!("the exponent {b} would give a float")).help("divide with `//`")
+        }
         BinaryOp::ShiftLeft | BinaryOp::ShiftRight if b < 0 => {
             Fault::new(format!("a shift by {b}, which is negative"))
         }

@@ -43,6 +43,13 @@ pub(super) fn extend(heap: &mut Heap, list: Handle, more: Value) -> Fallible<()>
     Ok(())
 }
 
+/// What a loop over `view`, which may be a dict itself, gives for `key`.
+pub(super) fn entry(heap: &mut Heap, view: Value, key: Value) -> Fallible<Value> {
+    let Value::View(view @ (View::Values | View::Items), dict) = view else { return Ok(key) };
+    let value = heap.lookup(dict, key)?.ok_or_else(|| missing_key(heap, key))?;
+    if view == View::Items { heap.new_tuple(&[key, value]) } else { Ok(value) }
+}
+
 /// Makes `target` the result of `target op other`.
 pub(super) fn combine_sets(
     heap: &mut Heap,

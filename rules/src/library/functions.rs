@@ -70,11 +70,16 @@ pub(crate) fn call_native(heap: &mut Heap, native: Native, arguments: &[Value]) 
         (Native::Dict, [] | [_]) => convert(heap, Collection::Dict, arguments.first())?,
         (Native::IsIterator, &[value]) => Bool(value.is_generator()),
         (Native::IsText, [value]) => Bool(heap.as_text(value).is_some()),
-        (Native::Reversible, &[items]) => match items {
-            Value::Dict(_) | Value::View(..) => convert(heap, Collection::Tuple, Some(&items))?,
+        (Native::Iterable, &[items]) if items.is_generator() => items,
+        (Native::Iterable, &[items]) => heap.collection_len(items).map(|_| items)?,
+        (Native::KeysOf, &[items]) => match items {
+            Value::Dict(dict) | Value::View(_, dict) => {
+                convert(heap, Collection::Tuple, Some(&Value::Dict(dict)))?
+            }
             Value::Set(_) => return Err(items.is_not("a sequence").help("use `sorted`")),
-            _ => items,
+            _ => Value::None,
         },
+        (Native::Entry, &[view, key]) => collections::entry(heap, view, key)?,
         (Native::Reorder, &[list, keys, reverse]) => {
             collections::reorder(heap, list, keys, heap.is_true(reverse))?;
             Value::None
@@ -174,10 +179,17 @@ pub(crate) fn attribute(heap: &mut Heap, owner: Value, member: Member) -> Fallib
         (Value::Score(run), Member::State) => Ok(heap.cells(run)[1]),
         _ if has_method(owner, member) => Ok(Value::Method(member, heap.new_run(&[owner])?)),
         _ => {
-            let fault = Fault::new(format!("{} has no `{}`", owner.kind(), <&str>::from(member)));
+            let name: &str = member.into();
+            let fault = Fault::new(format!("{} has no `{name}`", owner.kind()));
             Err(match owner {
                 Value::Tuple(_) => {
                     fault.help("lists in states and cases become tuples; use `list(...)`")
+                }
+                Value::Set(_) if member == Member::Pop => {
+                    fault.help("take `min(items)`, and `remove` it")
+                }
+                Value::Native(_) => {
+                    fault.help(format!("call it on a value, as in `lambda x: x.{name}()`"))
                 }
                 _ => fault,
             })

@@ -96,8 +96,15 @@ pub(crate) enum Native {
     IsIterator,
     #[strum(serialize = "_is_text")]
     IsText,
-    #[strum(serialize = "_reversible")]
-    Reversible,
+    /// Its argument, if a loop can run over that.
+    #[strum(serialize = "_iterable")]
+    Iterable,
+    /// For `reversed`: the keys of a dict or of its view, and `None` for a sequence.
+    #[strum(serialize = "_keys_of")]
+    KeysOf,
+    /// What a loop over a dict or its view gives for one key.
+    #[strum(serialize = "_entry")]
+    Entry,
     #[strum(serialize = "_reorder")]
     Reorder,
     // The rest stop the interpreter, and whoever runs it gives the result.
@@ -192,6 +199,8 @@ pub(crate) enum Helper {
     Drained,
     #[strum(serialize = "_extended")]
     Extended,
+    #[strum(serialize = "_extend")]
+    Extend,
     #[strum(serialize = "_contains")]
     Contains,
     #[strum(serialize = "_call_with_list")]

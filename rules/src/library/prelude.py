@@ -22,6 +22,10 @@ def _extended(target, items):
     return target
 
 
+def _extend(target, items):
+    _extended(target, items)
+
+
 def _contains(items, wanted):
     for item in items:
         if item == wanted:
@@ -90,13 +94,13 @@ def _extreme(values, key, default, is_max):
         values = values[0]
     else:
         assert values and not has_default, "give several values, or one sequence and a `default`"
-    is_first = True
+    is_first, best, best_rank = True, default, None
     for item in values:
         rank = item if key is None else key(item)
         if is_first or (rank > best_rank if is_max else rank < best_rank):
-            best, best_rank, is_first = item, rank, False  # noqa: F841
+            best, best_rank, is_first = item, rank, False
     assert has_default or not is_first, "the sequence is empty; add `default=...`"
-    return default if is_first else best
+    return best
 
 
 def next(_iterator, *default):
@@ -109,11 +113,7 @@ def next(_iterator, *default):
 
 
 def _iterator_of(items):
-    if _is_iterator(items):
-        return items
-    # Python refuses what is no sequence at once, and not at the first item.
-    len(items)
-    return _iterate(items)
+    return items if _is_iterator(items) else _iterate(_iterable(items))
 
 
 def enumerate(iterable, start=0):
@@ -127,7 +127,10 @@ def _enumerate(items, index):
 
 
 def reversed(_items):
-    return _backwards(_reversible(_items), len(_items))
+    keys = _keys_of(_items)
+    if keys is not None:
+        return _entries_backwards(_items, keys)
+    return _backwards(_items, len(_items))
 
 
 def _backwards(items, count):
@@ -135,6 +138,13 @@ def _backwards(items, count):
         if index >= len(items):
             return
         yield items[index]
+
+
+def _entries_backwards(view, keys):
+    for key in _backwards(keys, len(keys)):
+        assert len(view) == len(keys), "the dict has changed during the loop"
+        yield _entry(view, key)
+    assert len(view) == len(keys), "the dict has changed during the loop"
 
 
 def zip(*iterables):
@@ -251,7 +261,7 @@ def octal(heap, code):
     point = code.find(".")
     digits = "0" + code[1:] if point == 0 else code.replace(".", "", 1)
     is_octal = all(digit in "01234567" for digit in digits)
-    has_one_unit = point in (0, 1) or len(code) == 1
+    has_one_unit = len(code) == 1 if point < 0 else point < 2 and len(digits) > 1
     assert is_octal and has_one_unit and digits[0] in "04", f'"{code}" is no octal code like "0.77"'
     for take in range(min(len(digits), heap + 1)):
         digit, rest = int(digits[take]), heap - take

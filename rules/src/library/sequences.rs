@@ -12,6 +12,9 @@ fn sequence_len(heap: &Heap, value: Value) -> Fallible<usize> {
     match value {
         Value::Set(_) | Value::Dict(_) | Value::View(..) => Err(value.is_not("a sequence")),
         Value::Int(_) => Err(Fault::new("an integer cannot be indexed")),
+        Value::Function(..) | Value::Method(..) | Value::Native(_) => {
+            Err(Fault::new("a function cannot be indexed").help("call it with round brackets"))
+        }
         _ => heap.collection_len(value),
     }
 }

@@ -12,6 +12,7 @@ pub(crate) fn sort_by<T: Copy>(
     order: impl Fn(Value, Value) -> Fallible<Option<Ordering>>,
 ) -> Fallible<()> {
     meter.spend(2 * items.len() * (items.len() + 1).ilog2() as usize)?;
+    let _scratch = meter.lend(size_of_val(items))?;
     if items.iter().all(|item| matches!(key(item), Value::Int(_))) {
         items.sort_by_key(|item| key(item).as_integer());
         return Ok(());

@@ -62,6 +62,7 @@ pub(super) fn call_method(
         (Member::Join, 1) => join(heap, receiver, first)?,
         (Member::Lower | Member::Upper, 0) => {
             heap.meter.pay(8 * heap.collection_len(receiver)?)?;
+            heap.meter.spend(4 * heap.collection_len(receiver)?)?;
             let text: String = heap.text(&receiver)?.iter().collect();
             heap.text_of(&if member == Member::Lower {
                 text.to_lowercase()

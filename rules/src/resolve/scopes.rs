@@ -4,18 +4,24 @@ use std::collections::hash_map::Entry;
 use std::collections::{BTreeSet, HashMap};
 
 use super::hints;
-use crate::Fault;
 use crate::fault::Fallible;
 use crate::library::{BUILTINS, MODULES, Package, prelude_definition};
 use crate::syntax::{Binding, Import, Name, Stmt, StmtKind, Variable, for_each_statement};
+use crate::{Fault, Span};
 
 /// Each level of functions passes on all that the inner ones read, so the count needs a bound.
 const MOST_CAPTURES: usize = 20_000;
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy)]
 enum Meaning {
     Bound(Binding),
-    Imported(&'static str),
+    /// With the place of its first import.
+    Imported(Imported, Span),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Imported {
+    Member(&'static str),
     Module(&'static Package),
 }
 
@@ -126,11 +132,11 @@ impl Scopes {
         let found = MODULES.iter().find(|known| *known.name == *module.text);
         let package = found.ok_or_else(|| hints::unknown_module(module))?;
         let Some(member) = member else {
-            return self.add_import(alias.as_ref().unwrap_or(module), Meaning::Module(package));
+            return self.add_import(alias.as_ref().unwrap_or(module), Imported::Module(package));
         };
         if &*member.text != "*" {
-            let meaning = Meaning::Imported(member_of(package, member)?);
-            return self.add_import(alias.as_ref().unwrap_or(member), meaning);
+            let imported = Imported::Member(member_of(package, member)?);
+            return self.add_import(alias.as_ref().unwrap_or(member), imported);
         }
         // In Python, a star from `math` would replace `pow` with one that gives floats.
         if package.name == "math" || self.open.len() > 1 {
@@ -139,20 +145,28 @@ impl Scopes {
                 .help("list the names"));
         }
         for name in package.members {
-            self.add_import(&Name::new(name, member.span), Meaning::Imported(name))?;
+            self.add_import(&Name::new(name, member.span), Imported::Member(name))?;
         }
         Ok(())
     }
 
-    fn add_import(&mut self, name: &Name, meaning: Meaning) -> Fallible<()> {
-        match self.open.last_mut().expect("a scope is open").insert(name.text.clone(), meaning) {
-            Some(other) if other != meaning => Err(two_meanings(name)),
-            _ => Ok(()),
+    fn add_import(&mut self, name: &Name, imported: Imported) -> Fallible<()> {
+        let scope = self.open.last_mut().expect("a scope is open");
+        match *scope.entry(name.text.clone()).or_insert(Meaning::Imported(imported, name.span)) {
+            Meaning::Imported(first, _) if first == imported => Ok(()),
+            _ => Err(two_meanings(name)),
         }
     }
 
-    fn find(&self, name: &str) -> Option<Meaning> {
-        self.open.iter().rev().find_map(|scope| scope.get(name)).copied()
+    fn find(&self, name: &Name) -> Fallible<Option<Meaning>> {
+        match self.open.iter().rev().find_map(|scope| scope.get(&name.text)).copied() {
+            // Imports take no instruction, so only the order of the text can show this.
+            Some(Meaning::Imported(_, place)) if name.span < place => {
+                let fault = Fault::new(format!("`{}` is used above its import", name.text));
+                Err(fault.at(name.span).help("move the import to the top"))
+            }
+            found => Ok(found),
+        }
     }
 
     /// What `module.member` stands for, if `module` is one.
@@ -161,7 +175,9 @@ impl Scopes {
         module: &Name,
         member: &Name,
     ) -> Fallible<Option<Name>> {
-        let Some(Meaning::Module(package)) = self.find(&module.text) else { return Ok(None) };
+        let Some(Meaning::Imported(Imported::Module(package), _)) = self.find(module)? else {
+            return Ok(None);
+        };
         let name = member_of(package, member)?;
         let binding = self.library_binding(name);
         Ok(Some(Name { binding, ..Name::new(name, module.span.to(member.span)) }))
@@ -169,13 +185,13 @@ impl Scopes {
 
     /// Binds `name`. If it is of the library, its text becomes the library's name for it.
     pub(super) fn bind(&mut self, name: &mut Name) -> Fallible<()> {
-        name.binding = match self.find(&name.text) {
+        name.binding = match self.find(name)? {
             Some(Meaning::Bound(binding)) => binding,
-            Some(Meaning::Imported(member)) => {
+            Some(Meaning::Imported(Imported::Member(member), _)) => {
                 name.text = member.into();
                 self.library_binding(member)
             }
-            Some(Meaning::Module(package)) => {
+            Some(Meaning::Imported(Imported::Module(package), _)) => {
                 let help = format!("name a member, as in `{}.{}`", name.text, package.members[0]);
                 return Err(Fault::new("a module is not a value").at(name.span).help(help));
             }

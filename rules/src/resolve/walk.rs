@@ -5,7 +5,7 @@ use std::mem;
 use super::hints;
 use super::scopes::Scopes;
 use crate::fault::Fallible;
-use crate::library::Member;
+use crate::library::{Member, Native};
 use crate::syntax::{BinaryOp, Binding, Call, Collection, Expr, ExprKind, Fold, For, Function};
 use crate::syntax::{Name, Parameter, Stmt, StmtKind};
 use crate::{Data, Fault, Span};
@@ -110,6 +110,7 @@ impl<'a> Walk<'a> {
             ExprKind::Comprehension(Fold::Generate, loops) => {
                 let mut call = generator_call(loops, span);
                 self.all([&mut call.callee, &mut call.positional[0]])?;
+                call.positional[0] = checked_iterable(take(&mut call.positional[0]));
                 return Ok(Some(ExprKind::Call(Box::new(call))));
             }
             ExprKind::Comprehension(_, loops) => self.comprehension(loops)?,
@@ -228,6 +229,14 @@ fn inline_fold(function: &str) -> Option<(Fold, bool)> {
         "sorted" | "join" => (Fold::Collect(Collection::List), false),
         _ => return None,
     })
+}
+
+/// Python refuses what is no sequence at once, and not at the generator's first item.
+fn checked_iterable(items: Expr) -> Expr {
+    let (span, binding) = (items.span, Binding::Native(Native::Iterable));
+    let callee = Expr::of_name(Name { binding, ..Name::new("_iterable", span) });
+    let call = Call { callee, positional: vec![items], keywords: Vec::new() };
+    Expr { kind: ExprKind::Call(Box::new(call)), span }
 }
 
 /// A generator expression is a generator function, called with the first iterable.

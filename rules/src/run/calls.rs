@@ -4,8 +4,8 @@ use super::{Caller, Frame, Interpreter, OwnersCall};
 use crate::compile::{Program, Register, Signature};
 use crate::fault::{counted, nearest};
 use crate::heap::{Run, Value};
-use crate::library::{self, Helper, Native};
-use crate::{Fallible, Fault};
+use crate::library::{self, Helper, Member, Native};
+use crate::{Fallible, Fault, Span};
 
 /// A call that an instruction asks for.
 pub(super) enum Call {
@@ -50,6 +50,7 @@ impl Interpreter {
                     &registers[callee + 1..][..shape.positional + shape.keywords.len()];
                 if shape.is_spread {
                     (self.arguments, written) = (self.heap.items(written[0])?, &written[1..]);
+                    self.heap.meter.reserve(&mut self.arguments, written.len())?;
                 }
                 self.arguments.extend_from_slice(written);
                 self.call_value(program, registers[callee], to, Some(index))
@@ -97,19 +98,18 @@ impl Interpreter {
                 return Err(fault.help("pass the arguments by position"));
             }
             _ if takes_iterable && matches!(arguments[..], [Value::Generator(_)]) => {
-                arguments.insert(0, callee);
-                return self.call_value(
-                    program,
-                    self.globals[Helper::CallWithList as usize],
-                    to,
-                    None,
-                );
+                let (helper, first) = match callee {
+                    Value::Method(Member::Extend, list) => (Helper::Extend, heap.cells(list)[0]),
+                    _ => (Helper::CallWithList, callee),
+                };
+                arguments.insert(0, first);
+                return self.call_value(program, self.globals[helper as usize], to, None);
             }
             Value::Native(native) => library::call_native(heap, native, arguments)?,
             Value::Method(member, receiver) => {
                 library::call_method(heap, member, heap.cells(receiver)[0], arguments)?
             }
-            _ => return Err(Fault::new(format!("{} cannot be called", callee.kind()))),
+            _ => return Err(not_callable(callee)),
         };
         self.set_result(to, result);
         Ok(None)
@@ -127,7 +127,21 @@ impl Interpreter {
             unreachable!("loading checks the functions")
         };
         let frame = self.new_frame(program, code, values, keywords)?;
-        self.push(frame, Caller::Owner)
+        self.push(frame, Caller::Owner(None))
+    }
+
+    /// Starts a generator of `items` for the owner. It counts as being at `place`.
+    pub(crate) fn start_iterating(
+        &mut self,
+        program: &Program,
+        items: Value,
+        place: Option<Span>,
+    ) -> Fallible<()> {
+        self.arguments.clear();
+        self.arguments.push(items);
+        self.start(program, self.globals[Helper::Iterate as usize], &[])?;
+        self.frames.last_mut().expect("it has started").1 = Caller::Owner(place);
+        Ok(())
     }
 
     #[inline]
@@ -182,6 +196,11 @@ impl Interpreter {
         registers.resize(function.registers, Value::Unset);
         Ok(Frame { code, next: 0, registers })
     }
+}
+
+fn not_callable(callee: Value) -> Fault {
+    let fault = Fault::new(format!("{} cannot be called", callee.kind()));
+    fault.help("check for a missing operator, or a variable that hides the function")
 }
 
 /// `sort` is the one function of the prelude that users call by another name.

@@ -4,7 +4,7 @@ use super::Frame;
 use super::calls::Call;
 use crate::compile::{Code, Op, Register};
 use crate::heap::{Handle, Heap, Steps, Value, next_in_range};
-use crate::library::{self, Helper, holds, on_integers};
+use crate::library::{self, Helper, Member, holds, on_integers};
 use crate::syntax::BinaryOp;
 use crate::{Fallible, Fault, FaultKind};
 
@@ -71,9 +71,17 @@ fn binary(heap: &mut Heap, op: BinaryOp, a: Value, b: Value) -> Fallible<Value> 
 #[inline(always)]
 fn assigned(value: Value) -> Fallible<Value> {
     match value {
-        Value::Unset => Err(Fault::new("this variable has no value yet")),
+        Value::Unset => Err(unassigned()),
         _ => Ok(value),
     }
+}
+
+#[cold]
+fn unassigned() -> Fault {
+    let fault = Fault::new("this variable has no value yet");
+    fault.help(
+        "assign it first; a function that assigns a name cannot read an outer one of that name",
+    )
 }
 
 #[inline]
@@ -200,6 +208,12 @@ fn run_other(
             if native.takes_iterable() && r[first].is_generator() =>
         {
             return retry_with_list(first, r[first]);
+        }
+        // The generator may read the list, so each item is appended as it comes.
+        Op::CallMethod { member: Member::Extend, to, first, count: 2 }
+            if matches!(r.array(first), [Value::List(_), Value::Generator(_)]) =>
+        {
+            return Ok(Some(Call::Helper(Helper::Extend, to, *r.array(first))));
         }
         Op::CallMethod { member, first, count: 2, .. }
             if member.takes_iterable() && r[first + 1].is_generator() =>

@@ -9,10 +9,12 @@ use std::ops::Range;
 
 pub(crate) use self::calls::unknown_keyword;
 use self::execute::{Exit, execute};
-use crate::compile::{Program, Register};
+use crate::compile::{Code, Program, Register};
 use crate::heap::{Generator, Handle, Heap, Value};
 use crate::library::Native;
 use crate::{Fallible, Fault, Span};
+
+const MOST_SPARE_FRAMES: usize = 1024;
 
 /// A function that is under way.
 #[derive(Clone, Debug)]
@@ -26,8 +28,8 @@ pub(crate) struct Frame {
 /// Who takes what a function returns or yields.
 #[derive(Clone, Copy, Debug)]
 enum Caller {
-    /// The interpreter's owner.
-    Owner,
+    /// The interpreter's owner. The place stands for a function of the prelude, which has none.
+    Owner(Option<Span>),
     /// The frame below, in this register.
     Call(Register),
     /// A loop of the frame below, whose three registers start at `first` with the generator.
@@ -39,9 +41,12 @@ enum Caller {
 pub(crate) enum Event {
     /// The frame stays, and the next run goes on with it.
     Yielded(Value),
-    Returned(Value),
-    /// The function has ended with no value.
+    /// The value, and the place of the `return`.
+    Returned(Value, Option<Span>),
+    /// A plain function has ended with no value.
     Ended,
+    /// A generator has no more items.
+    Exhausted,
     /// The meter asks for a pause.
     Paused,
     /// A call that only the owner can answer. Its arguments are in [`Interpreter::arguments`].
@@ -108,9 +113,11 @@ impl Interpreter {
             let code = &program.functions[frame.code as usize];
             let event = match execute(frame, code, &mut self.heap, &mut self.globals)? {
                 Exit::Metered => None,
-                Exit::Yield(item) if matches!(caller, Caller::Owner) => Some(Event::Yielded(item)),
+                Exit::Yield(item) if matches!(caller, Caller::Owner(_)) => {
+                    Some(Event::Yielded(item))
+                }
                 Exit::Yield(item) => self.suspend(item).map(|()| None)?,
-                Exit::Return(result) => self.leave(result)?,
+                Exit::Return(result) => self.leave(code, result)?,
                 Exit::Resume { generator, first, to, body } => {
                     self.resume(generator, Caller::Loop { first, to, body }).map(|()| None)?
                 }
@@ -139,9 +146,7 @@ impl Interpreter {
             let fault = Fault::limit("calls are nested more than 250,000 deep");
             return Err(fault.help("does this recursion ever end?"));
         }
-        if self.frames.len() == self.frames.capacity() {
-            self.heap.meter.pay(size_of_val(&self.frames[..]))?;
-        }
+        self.heap.meter.reserve(&mut self.frames, 1)?;
         self.frames.push((frame, caller));
         Ok(())
     }
@@ -180,9 +185,14 @@ impl Interpreter {
     }
 
     #[inline]
-    fn leave(&mut self, result: Option<Value>) -> Fallible<Option<Event>> {
+    fn leave(&mut self, code: &Code, result: Option<Value>) -> Fallible<Option<Event>> {
+        let next = self.top().next;
         match self.pop() {
-            Caller::Owner => return Ok(Some(result.map_or(Event::Ended, Event::Returned))),
+            Caller::Owner(_) if code.signature.is_generator => return Ok(Some(Event::Exhausted)),
+            Caller::Owner(_) => {
+                let returned = |value| Event::Returned(value, code.span_before(next));
+                return Ok(Some(result.map_or(Event::Ended, returned)));
+            }
             Caller::Call(to) => self.set_result(to, result.unwrap_or(Value::None)),
             Caller::Loop { first, .. } => self.set_generator(first, Generator::Finished)?,
         }
@@ -192,7 +202,9 @@ impl Interpreter {
     #[inline]
     fn pop(&mut self) -> Caller {
         let (frame, caller) = self.frames.pop().expect("a function is under way");
-        self.spare_registers.push(frame.registers);
+        if self.spare_registers.len() < MOST_SPARE_FRAMES {
+            self.spare_registers.push(frame.registers);
+        }
         caller
     }
 
@@ -209,16 +221,19 @@ impl Interpreter {
 
     /// Drops the frames at these depths. Each must be one that the owner has started.
     pub(crate) fn abandon(&mut self, depths: Range<usize>) {
-        self.spare_registers.extend(self.frames.drain(depths).map(|(frame, _)| frame.registers));
+        let room = MOST_SPARE_FRAMES - self.spare_registers.len();
+        let frames = self.frames.drain(depths).take(room);
+        self.spare_registers.extend(frames.map(|(frame, _)| frame.registers));
     }
 
     /// The place in the rules that is running. The prelude is at the place that has called it.
     pub(crate) fn span(&self, program: &Program) -> Option<Span> {
-        self.frames.iter().rev().find_map(|(frame, _)| {
-            let spans = program.functions[frame.code as usize].spans.as_ref()?;
-            // What starts a function has no place.
-            let span = spans[frame.next.saturating_sub(1) as usize];
-            Some(span).filter(|&span| span != Span::default())
+        self.frames.iter().rev().find_map(|(frame, caller)| {
+            let own = program.functions[frame.code as usize].span_before(frame.next);
+            match *caller {
+                Caller::Owner(place) => own.or(place),
+                _ => own,
+            }
         })
     }
 

@@ -58,7 +58,9 @@ impl Parser<'_> {
                 match piece {
                     Piece::Text(more) => text += more,
                     Piece::Expression(field) => {
-                        parts.push(Expr { kind: constant(&text), span: start });
+                        if !text.is_empty() {
+                            parts.push(Expr { kind: constant(&text), span: start });
+                        }
                         parts.push(self.field(*field)?);
                         text.clear();
                     }

@@ -29,6 +29,9 @@ pub(super) fn number(text: &str, start: usize) -> Fallible<(u64, usize)> {
     if is_float && word.trim_end_matches('e').parse::<f64>().is_ok() {
         let help = match word.split_once('e') {
             Some(("1", power)) if !power.is_empty() => format!("write `10**{power}`"),
+            Some((factor, power)) if !power.is_empty() && !factor.contains('.') => {
+                format!("write `{factor} * 10**{power}`")
+            }
             _ => "use `//` to divide and `isqrt` for a root, or scale all numbers up".to_owned(),
         };
         return Err(Fault::new("this is a float, and rules have only integers")

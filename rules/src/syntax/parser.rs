@@ -94,9 +94,18 @@ impl<'a> Parser<'a> {
             _ => format!("`{}`", cut(&self.text[span.range()], 40)),
         };
         let fault = Fault::new(format!("expected {wanted}, found {found}")).at(*span);
+        let before = self.text[..span.range().start].trim_end();
         match (wanted, self.symbol()) {
             ("`:`", "=") => fault.help("to compare, write `==`"),
             ("`:`", "if") => fault.help("write `elif`"),
+            ("`:`", "{") => fault.help("a block starts with `:`, and is indented"),
+            ("`else`", "for") => fault.help("to leave items out, put the `if` after the `for`"),
+            (_, "else") if wanted.starts_with("`,`") => {
+                fault.help("to choose a value, put `a if condition else b` before the `for`")
+            }
+            ("a value", "//") => fault.help("a comment starts with `#`"),
+            ("a value", _) if before.ends_with("++") => fault.help("write `+= 1`"),
+            ("a value", _) if before.ends_with("--") => fault.help("write `-= 1`"),
             (_, "&") => fault.help("write `and`"),
             (_, "|") => fault.help("write `or`"),
             _ => fault,

@@ -13,6 +13,10 @@ impl Parser<'_> {
     /// Adds one statement with its blocks, or a line of simple ones.
     pub(super) fn statement(&mut self, block: &mut Vec<Stmt>) -> Fallible<()> {
         let span = self.peek().span;
+        if self.peek().kind == TokenKind::Indent {
+            let fault = Fault::new("this line is indented, but no block starts here").at(span);
+            return Err(fault.help("indent it as far as the line above"));
+        }
         let kind = match self.symbol() {
             "def" => self.definition()?,
             "if" => self.branches()?,
@@ -27,7 +31,19 @@ impl Parser<'_> {
         Ok(())
     }
 
+    /// The block of a branch or a loop. It may not run, and an import always counts.
     fn block(&mut self) -> Fallible<Vec<Stmt>> {
+        let block = self.body()?;
+        match block.iter().find(|statement| matches!(statement.kind, StmtKind::Import(_))) {
+            Some(import) => {
+                let fault = Fault::new("an import cannot stand in a branch or a loop");
+                Err(fault.at(import.span).help("move it to the top"))
+            }
+            None => Ok(block),
+        }
+    }
+
+    fn body(&mut self) -> Fallible<Vec<Stmt>> {
         self.expect(":")?;
         let mut block = Vec::new();
         if self.peek().kind != TokenKind::Newline {
@@ -36,7 +52,8 @@ impl Parser<'_> {
         }
         self.advance();
         if self.peek().kind != TokenKind::Indent {
-            return Err(self.unexpected("an indented block"));
+            let fault = Fault::new("expected an indented block").at(self.peek().span);
+            return Err(fault.help("indent the lines that belong to the `:` above"));
         }
         self.advance();
         while self.peek().kind != TokenKind::Dedent {
@@ -75,7 +92,7 @@ impl Parser<'_> {
         if self.eat("->") {
             self.skip_annotation()?;
         }
-        function.body = self.block()?;
+        function.body = self.body()?;
         for_each_statement(&function.body, &mut |inner| {
             function.is_generator |=
                 matches!(inner.kind, StmtKind::Yield(_) | StmtKind::YieldFrom(_));
@@ -91,6 +108,9 @@ impl Parser<'_> {
             let span = self.peek().span;
             if self.symbol() == "**" {
                 return Err(no_double_star().at(span));
+            } else if self.symbol() == "/" {
+                let fault = Fault::new("rules have no positional-only parameters").at(span);
+                return Err(fault.help("remove the `/`"));
             } else if function.positional.len() + function.keyword_only.len() == MOST_NAMED {
                 let cause = format!("a function may have {MOST_NAMED} parameters");
                 return Err(Fault::new(cause).at(span));
@@ -98,6 +118,9 @@ impl Parser<'_> {
                 has_star = true;
                 if self.symbol() != "," {
                     function.rest = Some(self.parameter_name(closing)?);
+                } else if self.symbol_at(1) == closing {
+                    let fault = Fault::new("no parameter follows this star").at(span);
+                    return Err(fault.help("remove it"));
                 }
             } else {
                 let name = self.parameter_name(closing)?;
@@ -137,7 +160,11 @@ impl Parser<'_> {
                 return Ok(());
             }
             if !has_semicolon {
-                return Err(self.unexpected("the end of the line"));
+                let fault = self.unexpected("the end of the line");
+                return Err(match &self.text[start.range()] {
+                    "match" | "switch" => fault.help("write `if` and `elif`"),
+                    _ => fault,
+                });
             }
         }
     }
@@ -206,16 +233,30 @@ impl Parser<'_> {
         if self.eat("as") { self.name().map(Some) } else { Ok(None) }
     }
 
+    /// A name with dots is read whole, so that the resolver can say which modules there are.
+    fn module_name(&mut self) -> Fallible<Name> {
+        let start = self.name()?.span;
+        while self.eat(".") {
+            self.name()?;
+        }
+        let span = self.since(start);
+        Ok(Name::new(&self.text[span.range()], span))
+    }
+
     fn import_modules(&mut self) -> Fallible<StmtKind> {
         let mut imports = Vec::new();
         while imports.is_empty() || self.eat(",") {
-            imports.push(Import { module: self.name()?, member: None, alias: self.alias()? });
+            imports.push(Import {
+                module: self.module_name()?,
+                member: None,
+                alias: self.alias()?,
+            });
         }
         Ok(StmtKind::Import(imports))
     }
 
     fn import_members(&mut self) -> Fallible<StmtKind> {
-        let module = self.name()?;
+        let module = self.module_name()?;
         // A copy of a long name for each member would take quadratic memory.
         let module = || Name::new(&cut(&module.text, 40), module.span);
         self.expect("import")?;
