@@ -72,7 +72,9 @@ pub(super) fn csv_cells(fields: &Map<String, Value>) -> Vec<u8> {
 /// One line of CSV, in which no cell is a formula to a spreadsheet.
 pub(super) fn csv_line(cells: impl IntoIterator<Item = impl AsRef<str>>) -> Vec<u8> {
     let defuse = |cell: &str| {
-        let guard = if cell.trim_start().starts_with(['=', '+', '-', '@']) { "'" } else { "" };
+        let is_negative_number = cell.starts_with('-') && cell.parse::<i64>().is_ok();
+        let may_be_formula = cell.trim_start().starts_with(['=', '+', '-', '@']);
+        let guard = if may_be_formula && !is_negative_number { "'" } else { "" };
         // Where the list separator is a semicolon, a spreadsheet starts a new cell at each.
         ['=', '+', '-', '@'].iter().fold(format!("{guard}{}", printable(cell)), |cell, sign| {
             cell.replace(&format!(";{sign}"), &format!(";'{sign}"))
