@@ -26,12 +26,12 @@ impl Analyzer {
     pub(crate) async fn analyze(&mut self, position: &Position) -> Result<Analysis, Refusal> {
         let Cluster { capacity, method, .. } = self.cluster;
         Shape::of(position).admit_analysis(&capacity.limits, method)?;
-        let (mut encoded, mut ending) = (Vec::new(), Vec::new());
-        wire::write_position(&mut encoded, self.next_id, position);
+        let (mut encoded, mut ending, mut attachments) = Default::default();
+        wire::write_position(&mut encoded, self.next_id, position, &mut attachments);
         wire::write_method(&mut ending, method);
-        capacity.admit(encoded.len() + ending.len())?;
+        capacity.admit(encoded.len() + attachments.encoded.len() + ending.len())?;
 
-        let (batch, outcomes) = Batch::new(self.next_id, 1, encoded, false);
+        let (batch, outcomes) = Batch::new(self.next_id, 1, encoded, attachments.encoded, false);
         self.next_id += 1;
         let _ = self.to_dispatcher.send(batch);
         let outcome = outcomes.await.unwrap_or_default().pop().flatten();

@@ -1,4 +1,4 @@
-//! The library's ways to solve positions.
+//! The library's ways to solve and analyse positions.
 
 use std::fmt;
 use std::pin::pin;
@@ -6,8 +6,11 @@ use std::pin::pin;
 use futures_util::{FutureExt, Stream, StreamExt, stream};
 use perfectplay_solver::{Answer, Position, Refusal};
 
+use crate::analyzer::Analyzer;
 use crate::net::Cluster;
 use crate::pipeline::{self, Sender};
+use crate::status::ask_all;
+use crate::{Analysis, Error, Status};
 
 /// Solves positions on a server in this process, or on any number of remote replicas.
 ///
@@ -23,7 +26,7 @@ impl Client {
     ///
     /// # Errors
     ///
-    /// If the position is past a limit, or no server could be brought to answer.
+    /// If the position is past a limit, its rules have a mistake, or no server could be brought to answer.
     pub async fn solve(&self, position: impl Into<Position>) -> Result<Answer, Refusal> {
         let mut outcomes = self.solve_all([position.into()]).await;
         outcomes.pop().expect("every position gets one outcome")
@@ -61,6 +64,30 @@ impl Client {
             stream::select(outcomes, feeding)
         };
         start.flatten_stream()
+    }
+
+    /// Values the moves of one position. For a case of a rules file, that is the first position
+    /// that its `answer` asks about.
+    ///
+    /// # Errors
+    ///
+    /// As [`Client::solve`]. The limits of the built-in games are lower here.
+    pub async fn analyze(&self, position: impl Into<Position>) -> Result<Analysis, Refusal> {
+        let position = position.into();
+        Analyzer::start(&self.cluster).analyze(&position).await.map(Analysis)
+    }
+
+    /// The status of each replica that answers.
+    ///
+    /// # Errors
+    ///
+    /// If none does.
+    pub async fn status(&self) -> Result<Vec<Status>, Error> {
+        let (found, mut errors) = ask_all(&self.cluster.targets).await;
+        match errors.pop() {
+            Some(error) if found.is_empty() => Err(error),
+            _ => Ok(found),
+        }
     }
 }
 

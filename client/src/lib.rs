@@ -1,5 +1,5 @@
-//! Exact answers for Double Move (EGOI 2021) and pile pairs (CodeChef REC19D), from a service
-//! inside this process or from remote replicas.
+//! Exact answers for Double Move (EGOI 2021), pile pairs (CodeChef REC19D) and any game that a rules
+//! file describes, from a service inside this process or from remote replicas.
 //!
 //! ```
 //! use perfectplay::{Client, DoubleMove, PilePairs};
@@ -18,9 +18,29 @@
 //! # }
 //! ```
 //!
+//! Any other game takes a few lines of [`Rules`]:
+//!
+//! ```
+//! use perfectplay::{Client, Data, Rules};
+//!
+//! # #[tokio::main(flavor = "current_thread")]
+//! # async fn main() -> Result<(), Box<dyn std::error::Error>> {
+//! let client = Client::embedded().await?;
+//! let nim = Rules::new("nim.py", "def moves(heap):\n    yield from range(heap)\n")?;
+//!
+//! let answer = client.solve(nim.case(Data::sum([1, 2, 3]))).await?;
+//! assert_eq!(answer.to_string(), "Second");
+//!
+//! let analysis = client.analyze(nim.case(Data::sum([1, 2, 4]))).await?;
+//! assert!(analysis.summary().ends_with("a best move is 4 -> 3"));
+//! assert_eq!(client.status().await?[0].rules_files, 1);
+//! # Ok(())
+//! # }
+//! ```
+//!
 //! Everything runs on the caller's Tokio runtime. The default `cli` feature only adds the command.
 
-#[cfg(feature = "cli")]
+mod analysis;
 mod analyzer;
 mod builder;
 #[cfg(feature = "cli")]
@@ -30,13 +50,17 @@ mod dispatch;
 mod error;
 mod net;
 mod pipeline;
+mod status;
 
+pub use analysis::Analysis;
 pub use builder::Builder;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::run_command_line;
 pub use client::Client;
 pub use error::Error;
+pub use perfectplay_solver::rules::{Case, Data, Rules, RulesError};
 pub use perfectplay_solver::{
     Answer, Count, DoubleMove, Method, ParseCountError, PilePairs, Position, Refusal, RefusalCode,
 };
+pub use status::Status;

@@ -5,7 +5,7 @@
 
 use std::mem;
 
-use perfectplay_proto::wire::{self, Outcome};
+use perfectplay_proto::wire::{self, Attachments, Outcome};
 use perfectplay_solver::{Answer, Method, Position, Refusal, Shape};
 use tokio::sync::{mpsc, oneshot, watch};
 use tokio_util::task::AbortOnDropHandle;
@@ -22,6 +22,9 @@ const ENTRY_BYTES: usize = 512;
 const BATCH_BYTES: usize = 128 << 10;
 const BATCH_ENTRIES: usize = 4_096;
 const BATCH_NANOS: u64 = 4_000_000;
+/// What a case of a rules file costs is unknown. A few may be all the work there is, so the first
+/// batch of them has this many, and each later one twice as many as the last.
+const FIRST_BATCH_CASES: usize = 4;
 /// The method field, which follows the positions.
 const METHOD_BYTES: usize = 2;
 
@@ -52,6 +55,7 @@ pub(crate) fn open<T>(cluster: &Cluster) -> (Sender<T>, Receiver<T>) {
         method: cluster.method,
         capacity: cluster.capacity,
         open: OpenBatch::default(),
+        batch_cases: FIRST_BATCH_CASES,
         next_id: 0,
         sent_bytes: 0,
         is_room_known: true,
@@ -65,14 +69,35 @@ pub(crate) fn open<T>(cluster: &Cluster) -> (Sender<T>, Receiver<T>) {
 struct OpenBatch<T> {
     entries: Vec<(T, Origin)>,
     encoded: Vec<u8>,
+    attachments: Attachments,
+    /// Those of the first position, which later ones most likely share.
+    first_attachments_len: usize,
     positions: usize,
+    cases: usize,
     nanos: u64,
     answer_bytes: usize,
 }
 
 impl<T> Default for OpenBatch<T> {
     fn default() -> Self {
-        Self { entries: Vec::new(), encoded: Vec::new(), positions: 0, nanos: 0, answer_bytes: 0 }
+        let (entries, encoded, attachments) = Default::default();
+        Self {
+            entries,
+            encoded,
+            attachments,
+            first_attachments_len: 0,
+            positions: 0,
+            cases: 0,
+            nanos: 0,
+            answer_bytes: 0,
+        }
+    }
+}
+
+impl<T> OpenBatch<T> {
+    #[inline]
+    fn bytes(&self) -> usize {
+        self.encoded.len() + self.attachments.encoded.len()
     }
 }
 
@@ -81,6 +106,7 @@ pub(crate) struct Sender<T> {
     method: Method,
     capacity: Capacity,
     open: OpenBatch<T>,
+    batch_cases: usize,
     next_id: u64,
     sent_bytes: usize,
     is_room_known: bool,
@@ -97,18 +123,29 @@ impl<T> Sender<T> {
         if nanos >= BATCH_NANOS {
             self.flush();
         }
-        let (start, most) = (self.open.encoded.len(), self.capacity.message_bytes);
-        wire::write_position(&mut self.open.encoded, self.next_id, position);
-        if self.open.encoded.len() + METHOD_BYTES > most {
-            let encoded = self.open.encoded.split_off(start);
-            if let Err(refusal) = self.capacity.admit(encoded.len() + METHOD_BYTES) {
-                self.add(tag, Origin::Refused(Box::new(refusal)));
-                // That also frees the buffer that has grown so large.
-                return self.flush();
-            }
-            self.flush();
-            self.open.encoded = encoded;
+        if let Shape::Rules(_) = shape
+            && let Err(refusal) = shape.admit(&self.capacity.limits, self.method)
+        {
+            return self.add(tag, Origin::Refused(Box::new(refusal)));
         }
+        let open = &mut self.open;
+        let (start, attachments_start) = (open.encoded.len(), open.attachments.encoded.len());
+        wire::write_position(&mut open.encoded, self.next_id, position, &mut open.attachments);
+        if let Err(refusal) = self.capacity.admit(open.bytes() + METHOD_BYTES) {
+            open.encoded.truncate(start);
+            open.attachments.encoded.truncate(attachments_start);
+            if open.positions > 0 {
+                self.flush();
+                return self.send(tag, position);
+            }
+            self.add(tag, Origin::Refused(Box::new(refusal)));
+            // That also frees the buffer that has grown so large.
+            return self.flush();
+        }
+        if open.positions == 0 {
+            open.first_attachments_len = open.attachments.encoded.len();
+        }
+        open.cases += usize::from(matches!(shape, Shape::Rules(_)));
         self.next_id += 1;
         self.open.positions += 1;
         self.open.nanos = self.open.nanos.saturating_add(nanos);
@@ -126,7 +163,8 @@ impl<T> Sender<T> {
     fn add(&mut self, tag: T, origin: Origin) {
         let open = &mut self.open;
         open.entries.push((tag, origin));
-        if open.encoded.len() >= BATCH_BYTES
+        if open.bytes() - open.first_attachments_len >= BATCH_BYTES
+            || open.cases >= self.batch_cases
             || open.entries.len() >= BATCH_ENTRIES
             || open.positions >= self.capacity.batch_len
             || open.nanos >= BATCH_NANOS
@@ -140,14 +178,20 @@ impl<T> Sender<T> {
         if self.open.entries.is_empty() {
             return;
         }
-        let OpenBatch { entries, mut encoded, positions, nanos, answer_bytes } =
-            mem::take(&mut self.open);
+        let open = mem::take(&mut self.open);
+        if open.cases >= self.batch_cases {
+            self.batch_cases *= 2;
+        }
+        let window_bytes =
+            open.bytes() + open.answer_bytes + (open.entries.len() + 1) * ENTRY_BYTES;
+        let OpenBatch { entries, mut encoded, mut attachments, positions, nanos, .. } = open;
         encoded.shrink_to_fit();
-        let window_bytes = encoded.len() + answer_bytes + (entries.len() + 1) * ENTRY_BYTES;
+        attachments.encoded.shrink_to_fit();
         let mut outcomes = None;
         if positions > 0 {
             let first_id = self.next_id - positions as u64;
-            let (batch, answered) = Batch::new(first_id, positions, encoded, nanos >= BATCH_NANOS);
+            let (batch, answered) =
+                Batch::new(first_id, positions, encoded, attachments.encoded, nanos >= BATCH_NANOS);
             let _ = self.to_dispatcher.send(batch);
             outcomes = Some(answered);
         }

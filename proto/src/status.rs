@@ -1,5 +1,7 @@
 //! The fields of `GetStatus` that have a type in the solver.
 
+use std::time::Duration;
+
 use perfectplay_solver::{Limits, TableStats};
 
 use crate::v1;
@@ -11,7 +13,9 @@ impl From<TableStats> for v1::TableStatus {
 }
 
 impl From<v1::Limits> for Limits {
-    fn from(v1::Limits { max_stones, max_pile, max_pairs, .. }: v1::Limits) -> Self {
-        Self { max_stones, max_pile, max_pairs }
+    fn from(limits: v1::Limits) -> Self {
+        let v1::Limits { max_stones, max_pile, max_pairs, takes_rules, .. } = limits;
+        let max_case_time = Duration::from_millis(limits.max_case_millis);
+        Self { max_stones, max_pile, max_pairs, max_case_time, takes_rules }
     }
 }

@@ -20,6 +20,7 @@ fn try_decode(bytes: &[u8]) -> Result<(u64, Position), Refusal> {
     let pairs = match shape {
         Shape::DoubleMove(size) => size.announcements,
         Shape::PilePairs(size) => size.pairs,
+        Shape::Rules(_) => 0,
     };
     assert!(pairs as usize <= bytes.len() / 2, "allocation must follow the message's size");
     if matches!(shape, Shape::DoubleMove(size) if size.stones > u32::MAX.into()) {
@@ -52,6 +53,7 @@ fn decode_with_prost(bytes: &[u8]) -> Option<(u64, Position)> {
             DoubleMove::new(game.stones, paired(&game.announcements)?).ok()?.into()
         }
         Game::PilePairs(game) => PilePairs::new(paired(&game.piles)?).ok()?.into(),
+        Game::Rules(_) => return None,
     };
     Some((message.id, position))
 }
@@ -81,7 +83,7 @@ fn pieces() -> impl Strategy<Value = Vec<u8>> {
     ];
     prop_oneof![
         (0..128u8).prop_map(|id| vec![8, id]),
-        (2..5u8, vec(inner, 0..4))
+        (prop_oneof![2..4u8, Just(9)], vec(inner, 0..4))
             .prop_map(move |(field, body)| nested(field << 3 | 2, body.concat())),
     ]
 }
@@ -97,7 +99,7 @@ proptest! {
     #[test]
     fn both_decoders_read_what_we_write(id in any_width(), position in positions()) {
         let mut bytes = Vec::new();
-        wire::write_position(&mut bytes, id, &position);
+        wire::write_position(&mut bytes, id, &position, &mut Default::default());
         wire::write_method(&mut bytes, Method::Search);
         let generated = v1::SolveStreamRequest::decode(&*bytes).unwrap();
         prop_assert_eq!(generated.method(), v1::Method::Search);
@@ -123,7 +125,7 @@ proptest! {
         damage in vec((any::<prop::sample::Index>(), any::<u8>()), 1..4),
     ) {
         let mut bytes = Vec::new();
-        wire::write_position(&mut bytes, 7, &position);
+        wire::write_position(&mut bytes, 7, &position, &mut Default::default());
         for (index, byte) in damage {
             *index.get_mut(&mut bytes) = byte;
         }
@@ -246,6 +248,7 @@ fn analyses_are_read_by_the_generated_code_and_come_back_whole() {
         kinds.push(match generated.outcome.unwrap() {
             Outcome::DoubleMove(_) => "double-move",
             Outcome::PilePairs(_) => "pile-pairs",
+            Outcome::Rules(_) => "rules",
             Outcome::Error(_) => "error",
         });
     }

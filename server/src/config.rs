@@ -15,7 +15,7 @@ pub struct Config {
     pub max_message_size: usize,
     /// The most positions in a request message.
     pub max_batch: usize,
-    /// The ceiling on the direct method's table entries.
+    /// The ceiling on the direct method's table entries, and a second on all that rules hold.
     pub table_memory: usize,
     /// The workers in each lane.
     pub workers: usize,

@@ -9,6 +9,8 @@ pub enum Field<'a> {
     Count(&'a Count),
     /// `YES` or `NO`.
     Flag(bool),
+    /// What a rules file has answered. It may be empty, or have several lines.
+    Text(&'a str),
 }
 
 impl Field<'_> {
@@ -18,6 +20,7 @@ impl Field<'_> {
         match self {
             Self::Count(count) => count.with_digits(read),
             Self::Flag(flag) => read(if flag { "YES" } else { "NO" }),
+            Self::Text(text) => read(text),
         }
     }
 }

@@ -29,7 +29,8 @@ pub use engine::{Cancel, Cancelled, CoreBudget, CorePermit, Method, Nimber, Tabl
 pub use field::Field;
 pub use games::double_move::{self, DoubleMove};
 pub use games::pile_pairs::{self, PilePairs};
-pub use games::{Analysis, Answer, Game, Position, PositionRef, Shape};
+pub use games::rules::{self, Rules};
+pub use games::{Analysis, Answer, Contest, Game, Position, PositionRef, Shape};
 pub use limits::Limits;
 pub use refusal::{Refusal, RefusalCode};
 pub use solve::{Solve, TableUsage};

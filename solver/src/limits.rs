@@ -1,5 +1,7 @@
 //! The limits that flags set, and the refusals that name them.
 
+use std::time::Duration;
+
 use crate::{Refusal, RefusalCode};
 
 /// The largest positions that a solver takes.
@@ -11,26 +13,40 @@ pub struct Limits {
     pub max_pile: u32,
     /// The most pairs in one game.
     pub max_pairs: u32,
+    /// The most time that a worker spends on one case of a rules file.
+    pub max_case_time: Duration,
+    /// Whether rules files are taken at all.
+    pub takes_rules: bool,
 }
 
 impl Limits {
     /// The limits that apply unless a flag says otherwise.
-    pub const DEFAULT: Self =
-        Self { max_stones: 1_000_000, max_pile: 10_000, max_pairs: 1_000_000 };
+    pub const DEFAULT: Self = Self {
+        max_stones: 1_000_000,
+        max_pile: 10_000,
+        max_pairs: 1_000_000,
+        max_case_time: Duration::from_secs(60),
+        takes_rules: true,
+    };
 
     /// The highest that each limit can be set. An answer for more stones would not fit a reply of
     /// 4 MiB, and the Grundy values of larger piles might not fit 16 bits.
-    pub const HIGHEST: Self = Self { max_stones: 6_900_000, max_pile: 65_000, max_pairs: u32::MAX };
+    pub const HIGHEST: Self = Self {
+        max_stones: 6_900_000,
+        max_pile: 65_000,
+        max_pairs: u32::MAX,
+        max_case_time: Duration::MAX,
+        takes_rules: true,
+    };
 
     /// For reading positions that will not be solved.
-    pub const NONE: Self =
-        Self { max_stones: u32::MAX - 1, max_pile: u32::MAX, max_pairs: u32::MAX };
+    pub const NONE: Self = Self { max_stones: u32::MAX - 1, max_pile: u32::MAX, ..Self::HIGHEST };
 
     pub(crate) fn at_most_highest(self) -> Self {
         Self {
             max_stones: self.max_stones.min(Self::HIGHEST.max_stones),
             max_pile: self.max_pile.min(Self::HIGHEST.max_pile),
-            max_pairs: self.max_pairs,
+            ..self
         }
     }
 }

@@ -20,6 +20,8 @@ pub enum RefusalCode {
     Internal,
     /// No server could be brought to answer.
     Unsolved,
+    /// The rules file has a mistake, which showed while it ran. The case is not to blame.
+    Rules,
 }
 
 impl Refusal {
@@ -52,6 +54,7 @@ impl RefusalCode {
             Self::OverLimit => "over-limit",
             Self::Internal => "internal",
             Self::Unsolved => "unsolved",
+            Self::Rules => "rules",
         }
     }
 }

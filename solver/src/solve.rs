@@ -1,7 +1,7 @@
 //! What the service needs to know of a game: what a position costs, its answer, and its analysis.
 
 use crate::engine::Context;
-use crate::{Cancelled, Limits, Method, Refusal, TableStats};
+use crate::{Limits, Method, Refusal, SolveError, TableStats};
 
 /// The solver of one game, with its tables. All workers share one.
 pub trait Solve: Sync {
@@ -19,6 +19,8 @@ pub trait Solve: Sync {
     type Answer;
     /// A position with its moves valued.
     type Analysis;
+    /// What can stop the work on a position that was admitted.
+    type Error: Into<SolveError>;
 
     /// A solver with empty tables. Entries that can be evicted stay within `table_memory` bytes.
     fn new(limits: &Limits, table_memory: usize) -> Self;
@@ -46,14 +48,18 @@ pub trait Solve: Sync {
     fn is_analysis_small(size: Self::Size) -> bool;
 
     /// Solves a position that [`Solve::admit`] has let through.
-    fn solve(&self, position: Self::Position, context: Context) -> Result<Self::Answer, Cancelled>;
+    fn solve(
+        &self,
+        position: Self::Position,
+        context: Context,
+    ) -> Result<Self::Answer, Self::Error>;
 
     /// Values the moves of a position that both checks have let through.
     fn analyze(
         &self,
         position: &Self::Position,
         context: Context,
-    ) -> Result<Self::Analysis, Cancelled>;
+    ) -> Result<Self::Analysis, Self::Error>;
 
     /// Adds what the tables hold now to `usage`.
     fn add_usage(&self, usage: &mut TableUsage);
@@ -70,4 +76,8 @@ pub struct TableUsage {
     pub grundy_pile: u32,
     /// The Grundy table's memory.
     pub grundy_bytes: u64,
+    /// The rules files that are loaded.
+    pub rules_files: u64,
+    /// The games of those files that have a table: one for each choice of parameters.
+    pub rules_games: u64,
 }

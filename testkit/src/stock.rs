@@ -64,6 +64,7 @@ pub fn shown(result: &v1::PositionResult) -> String {
         Outcome::PilePairs(answer) => {
             if answer.first_player_wins.unwrap() { "YES" } else { "NO" }.to_owned()
         }
+        Outcome::Rules(answer) => answer.answer.clone(),
         Outcome::Error(error) => error.code().as_str_name().to_owned(),
     }
 }

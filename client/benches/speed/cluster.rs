@@ -83,7 +83,7 @@ pub(crate) fn run(bench: &Bench) {
             let [alice, bob] = [0, 1].map(|index| {
                 line.split(' ').nth(index).and_then(|count| count.parse().ok()).expect("a count")
             });
-            wire::write_position(&mut sent, id, position);
+            wire::write_position(&mut sent, id, position, &mut Default::default());
             wire::write_result(
                 &mut received,
                 id,

@@ -5,7 +5,7 @@ use std::io;
 use perfectplay_judge::JudgeError;
 
 use super::exit::Exit;
-use crate::Error;
+use crate::{Error, RulesError};
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum CommandError {
@@ -17,6 +17,9 @@ pub(crate) enum CommandError {
     /// The flags, or the files that they name, cannot be used.
     #[error("{0}")]
     Usage(String),
+    /// The file of `--game` has a mistake.
+    #[error("{0}")]
+    Rules(RulesError),
     /// The service cannot be reached, or cannot run.
     #[error("{0}")]
     Service(String),
@@ -31,7 +34,7 @@ impl CommandError {
     pub(crate) fn exit(&self) -> Exit {
         match self {
             Self::Interrupted => Exit::Interrupted,
-            Self::Output(_) | Self::Usage(_) => Exit::BadInput,
+            Self::Output(_) | Self::Usage(_) | Self::Rules(_) => Exit::BadInput,
             Self::Service(_) => Exit::Service,
         }
     }

@@ -53,9 +53,9 @@ pub(super) fn batch<A>(
     let mut reader = Reader::new(&b"1 0"[..], None, Limits::default(), Method::Direct);
     let ((_, position), mut positions) = (reader.next().unwrap().unwrap(), Vec::new());
     for id in ids.clone() {
-        wire::write_position(&mut positions, id, &position);
+        wire::write_position(&mut positions, id, &position, &mut Default::default());
     }
-    Batch::new(ids.start, ids.count(), positions, is_costly)
+    Batch::new(ids.start, ids.count(), positions, Vec::new(), is_costly)
 }
 
 pub(super) fn ids_in(message: &[u8]) -> Vec<u64> {

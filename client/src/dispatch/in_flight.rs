@@ -29,6 +29,8 @@ pub(crate) fn unanswered<A>() -> Result<A, Refusal> {
 pub(crate) struct Batch<A> {
     pub(crate) first_id: u64,
     positions: Bytes,
+    /// What the positions refer to, which goes with any of them.
+    attachments: Vec<u8>,
     pub(crate) is_costly: bool,
     outcomes: Outcomes<A>,
     unanswered: usize,
@@ -40,12 +42,14 @@ impl<A> Batch<A> {
         first_id: u64,
         len: usize,
         positions: Vec<u8>,
+        attachments: Vec<u8>,
         is_costly: bool,
     ) -> (Self, oneshot::Receiver<Outcomes<A>>) {
         let (done, outcomes) = oneshot::channel();
         let batch = Self {
             first_id,
             positions: positions.into(),
+            attachments,
             is_costly,
             outcomes: iter::repeat_with(|| None).take(len).collect(),
             unanswered: len,
@@ -131,7 +135,7 @@ impl<A> InFlight<A> {
             None if batch.unanswered == batch.outcomes.len() => batch.positions.clone(),
             None => batch.open_positions().flat_map(|(_, position)| position).copied().collect(),
         };
-        let mut ending = Vec::new();
+        let mut ending = batch.attachments.clone();
         wire::write_method(&mut ending, method);
         Some(if ending.is_empty() { positions } else { [&positions[..], &ending].concat().into() })
     }

@@ -3,7 +3,6 @@
 //! There is one link to each replica, and all take their work from one queue. Replicas are found by
 //! opening links and seeing who answers, which works alike for addresses and through proxies.
 
-#[cfg(any(test, feature = "cli"))]
 mod analysis_link;
 mod discovery;
 mod dispatcher;
@@ -15,7 +14,6 @@ mod solve_link;
 #[cfg(test)]
 mod tests;
 
-#[cfg(any(test, feature = "cli"))]
 pub(crate) use self::analysis_link::AnalysisLinks;
 pub(crate) use self::dispatcher::start;
 pub(crate) use self::in_flight::{Batch, Outcomes, unanswered};

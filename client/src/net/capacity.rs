@@ -7,7 +7,6 @@ use perfectplay_solver::{Limits, Refusal, RefusalCode};
 /// What the servers accept.
 #[derive(Clone, Copy)]
 pub(crate) struct Capacity {
-    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only readers of files need it"))]
     pub(crate) limits: Limits,
     pub(crate) message_bytes: usize,
     pub(crate) batch_len: usize,

@@ -32,8 +32,8 @@ fn files_that_name(game: Game) -> Vec<String> {
 }
 
 #[test]
-fn outside_its_folder_a_game_is_named_only_by_its_messages_the_list_and_the_exports() {
-    for game in Game::ALL {
+fn outside_its_folder_a_built_in_game_is_named_only_by_its_messages_the_list_and_the_exports() {
+    for game in Game::BUILT_IN {
         let module = game.name().replace('-', "_");
         let mut files = files_that_name(game);
         files.retain(|file| !file.starts_with(&format!("solver/src/games/{module}/")));

@@ -1,11 +1,13 @@
 //! Finds the weak spots of a test set: what no test of it tries.
 
 use std::collections::BTreeMap;
-use std::io::{self, BufRead};
+use std::io;
+use std::ops::ControlFlow;
 
-use perfectplay_solver::Game;
+use perfectplay_solver::Contest;
 use perfectplay_solver::problem::{Quantity, Subtasks};
-use perfectplay_solver::text::{InputError, Location};
+use perfectplay_solver::rules::Bounds;
+use perfectplay_solver::text::{InputError, Location, printable, quoted};
 
 use crate::solving::Truth;
 
@@ -15,6 +17,8 @@ pub(super) struct Coverage {
     subtasks: Subtasks,
     /// Each bound, as in `n = 35`, and whether a test reaches it.
     bounds: BTreeMap<String, bool>,
+    /// The same for the bounds of a rules file.
+    pub(super) of_rules: Bounds,
     last_answer: String,
     answers: u64,
     answers_differ: bool,
@@ -41,28 +45,30 @@ impl Coverage {
 
     pub(super) fn note_answers(&mut self, truth: &Truth) -> io::Result<()> {
         self.subtasks = self.subtasks.or(truth.subtasks);
-        for answer in truth.text().lines() {
-            let answer = answer?;
+        truth.for_each_answer(|_, answer| {
             self.answers_differ |= self.answers > 0 && answer != self.last_answer;
-            (self.last_answer, self.answers) = (answer, self.answers + 1);
-        }
-        Ok(())
+            (self.last_answer, self.answers) = (answer.to_owned(), self.answers + 1);
+            Ok(ControlFlow::Continue(()))
+        })
     }
 
-    pub(super) fn warnings(&self, game: Game) -> Vec<String> {
-        let mut warnings = Vec::new();
+    pub(super) fn warnings(&self, contest: &Contest) -> Vec<String> {
+        let (game, mut warnings) = (contest.game(), Vec::new());
         if self.answers > 1 && !self.answers_differ {
-            warnings.push(format!("{game}: all answers are equal: `{}`", self.last_answer));
+            warnings.push(format!("{game}: all answers are equal: {}", quoted(&self.last_answer)));
         }
-        let subtasks = game.subtasks().into_iter().enumerate();
+        let subtasks = contest.subtasks().into_iter().enumerate();
         let untested = subtasks.filter(|&(index, _)| !self.subtasks.contains(index));
         warnings.extend(untested.map(|(index, subtask)| {
-            format!("{game}: subtask {} ({}) is untested", index + 1, subtask.name)
+            format!("{game}: subtask {} ({}) is untested", index + 1, printable(&subtask.name))
         }));
         let unreached = self.bounds.iter().filter(|&(_, &is_reached)| !is_reached);
         warnings.extend(
             unreached.map(|(bound, _)| format!("{game}: the bound {bound} is never reached")),
         );
+        if let Contest::Rules(rules) = contest {
+            warnings.extend(self.of_rules.unreached(rules));
+        }
         warnings
     }
 }

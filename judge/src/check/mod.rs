@@ -13,6 +13,7 @@ use crate::{FileSolver, Finding, JudgeError, Test, TestSet, Verdict};
 
 /// Compares each answer file with the truth. `is_strict` adds the contest's limits and format.
 pub fn check(solver: &FileSolver, set: TestSet, is_strict: bool) -> Result<Report, JudgeError> {
+    let solver = &FileSolver { finds_subtasks: is_strict, ..*solver };
     let (mut findings, mut strict) = (Vec::new(), is_strict.then(Strict::default));
     let solved = for_each_solved_test(solver, &set.tests, |test, truth| {
         let finding = truth.map(|truth| check_test(solver, test, &truth, strict.as_mut()));
@@ -29,7 +30,7 @@ pub fn check(solver: &FileSolver, set: TestSet, is_strict: bool) -> Result<Repor
         if let Some(warning) = set.unused_points() {
             warnings.push(warning);
         }
-        warnings.extend(strict.warnings());
+        warnings.extend(strict.warnings(solver));
     }
     findings.extend(
         set.faults.into_iter().map(|fault| (fault.file.clone().unwrap_or_default(), fault)),

@@ -2,14 +2,15 @@
 
 use std::collections::HashMap;
 
-use perfectplay_solver::Game;
-use perfectplay_solver::problem::Quantity;
+use perfectplay_solver::problem::{Quantity, Subtask};
+use perfectplay_solver::rules::Layout;
 use perfectplay_solver::text::{InputError, Location, printable};
+use perfectplay_solver::{Game, PositionRef};
 use sha2::{Digest, Sha256};
 
 use super::coverage::Coverage;
 use super::exact_format::same_bytes;
-use crate::solving::{Truth, write_plain};
+use crate::solving::Truth;
 use crate::{File, FileSolver, Finding, Test, Verdict};
 
 #[derive(Default)]
@@ -37,10 +38,10 @@ impl Strict {
                 &Quantity::new("T", truth.cases, 1..=most),
             )?;
         }
-        // The contest's limits keep this below 8 MB.
+        // The contest's limits bound this.
         let mut plain = Vec::new();
         let mut is_first = true;
-        write_plain(solver, input, truth, &mut plain, |location, position| {
+        let inspect = |location: Location, position: PositionRef| {
             if most_cases.is_none() && !std::mem::take(&mut is_first) {
                 return Err(InputError::invalid(
                     location,
@@ -51,8 +52,12 @@ impl Strict {
                 coverage.admit(location, &quantity)?;
             }
             Ok(())
-        })?;
+        };
+        let bounds = input.read(|source| {
+            solver.reader(source).write_plain(truth.cases, Layout::Exact, &mut plain, inspect)
+        })??;
 
+        coverage.of_rules.merge(bounds);
         coverage.note_answers(truth)?;
         let first =
             self.by_digest.entry(Sha256::digest(&plain).into()).or_insert_with(|| input.clone());
@@ -61,7 +66,7 @@ impl Strict {
             let [input, first] = [input, first].map(|file| printable(file.name()));
             self.of_tests.push(format!("{input} is a duplicate of {first}"));
         }
-        if let Some(warning) = misplaced(test, truth) {
+        if let Some(warning) = misplaced(test, truth, &solver.contest_of(truth.game).subtasks()) {
             self.of_tests.push(warning);
         }
         input.read(|source| same_bytes(&plain[..], source))?
@@ -79,20 +84,19 @@ impl Strict {
         }
     }
 
-    pub(crate) fn warnings(self) -> Vec<String> {
+    pub(crate) fn warnings(self, solver: &FileSolver) -> Vec<String> {
         let mut warnings = self.of_tests;
         for (game, coverage) in
             Game::ALL.iter().filter_map(|&game| Some((game, self.coverage.get(&game)?)))
         {
-            warnings.extend(coverage.warnings(game));
+            warnings.extend(coverage.warnings(&solver.contest_of(game)));
         }
         warnings
     }
 }
 
 /// A warning if the test lies in a folder such as `group2`, and does not fit that subtask.
-fn misplaced(test: &Test, truth: &Truth) -> Option<String> {
-    let subtasks = truth.game.subtasks();
+fn misplaced(test: &Test, truth: &Truth, subtasks: &[Subtask]) -> Option<String> {
     let (folder, index) = test.folders.iter().rev().find_map(|folder| {
         let name = folder.to_lowercase();
         let number = ["group", "subtask"].iter().find_map(|word| name.strip_prefix(word))?;
@@ -103,5 +107,8 @@ fn misplaced(test: &Test, truth: &Truth) -> Option<String> {
         return None;
     }
     let (file, number) = (printable(test.input.name()), index + 1);
-    Some(format!("{file} is in {folder}, but does not fit subtask {number} ({})", subtask.name))
+    Some(format!(
+        "{file} is in {folder}, but does not fit subtask {number} ({})",
+        printable(&subtask.name)
+    ))
 }

@@ -1,6 +1,7 @@
 //! Compares an output with the truth, token by token.
 
-use std::io::{self, BufRead, Read};
+use std::io::{self, Read};
+use std::ops::ControlFlow;
 
 use perfectplay_solver::Game;
 use perfectplay_solver::text::{Dialect, Location, Tokens, shorten};
@@ -21,30 +22,30 @@ pub(crate) fn compare_file(truth: &Truth, output: &File) -> Finding {
 
 /// The verdict on an output: its first wrong case, and how many follow.
 pub(crate) fn compare(truth: &Truth, output: impl Read) -> io::Result<Finding> {
-    let (mut lines, mut tokens) = (truth.text(), Tokens::new(output, Dialect::Output));
-    let (mut expected, mut found) = (String::new(), String::new());
+    let mut tokens = Tokens::new(output, Dialect::Output);
+    let (mut found, mut last_expected) = (String::new(), String::new());
     let (mut first_wrong, mut later_wrong) = (None, 0);
-    for case in 1..=truth.cases {
-        expected.clear();
-        lines.read_line(&mut expected)?;
-        let expected = expected.trim_end();
+    truth.for_each_answer(|case, expected| {
         let (location, end) = read_case(&mut tokens, expected, &mut found)?;
         if found.eq_ignore_ascii_case(expected) {
-            continue;
+            if case == truth.cases {
+                expected.clone_into(&mut last_expected);
+            }
+            return Ok(ControlFlow::Continue(()));
         }
         match first_wrong {
             None => first_wrong = Some(mismatch(truth, case, location, expected, &found)),
             Some(_) => later_wrong += 1,
         }
-        match end {
-            CaseEnd::Complete => {}
+        Ok(match end {
+            CaseEnd::Complete => ControlFlow::Continue(()),
             CaseEnd::Ended => {
                 later_wrong += truth.cases - case;
-                break;
+                ControlFlow::Break(())
             }
-            CaseEnd::Lost => break,
-        }
-    }
+            CaseEnd::Lost => ControlFlow::Break(()),
+        })
+    })?;
     if let Some(mut finding) = first_wrong {
         if later_wrong > 0 {
             let cases = if later_wrong == 1 { "case is" } else { "cases are" };
@@ -54,10 +55,11 @@ pub(crate) fn compare(truth: &Truth, output: impl Read) -> io::Result<Finding> {
     }
     let Some(extra) = tokens.next_token(SLACK)? else { return Ok(Finding::default()) };
     let shown = shorten(extra.text, "");
+    let (expected, found) = around_difference(&last_expected, &found);
     Ok(Finding {
         location: Some(extra.location),
         case: Some(truth.cases),
-        expected: Some(shorten(expected.trim_end(), "")),
+        expected: Some(shorten(&expected, "")),
         found: Some(format!("{} {shown}", shorten(&found, ""))),
         ..Finding::new(Verdict::Wrong, format!("extra output after the last answer: `{shown}`"))
     })
@@ -80,7 +82,7 @@ fn read_case(
 ) -> io::Result<(Location, CaseEnd)> {
     found.clear();
     let mut start = None;
-    for wanted in expected.split(' ') {
+    for wanted in expected.split_terminator(' ') {
         let Some(token) = tokens.next_token(wanted.len() + SLACK)? else {
             return Ok((start.unwrap_or(tokens.location()), CaseEnd::Ended));
         };
@@ -94,8 +96,26 @@ fn read_case(
     Ok((start.unwrap_or(tokens.location()), CaseEnd::Complete))
 }
 
+/// Cuts two answers of many tokens down to those near the first that differs, or near their end.
+fn around_difference(expected: &str, found: &str) -> (String, String) {
+    const SHOWN: usize = 8;
+    let pairs = expected.split(' ').zip(found.split(' '));
+    let common = pairs.take_while(|(ours, theirs)| ours.eq_ignore_ascii_case(theirs)).count();
+    let skipped =
+        if expected.split(' ').nth(SHOWN).is_some() { common.saturating_sub(SHOWN / 2) } else { 0 };
+    let cut = |answer: &str| {
+        let mut tokens = answer.split(' ').skip(skipped);
+        let shown = tokens.by_ref().take(SHOWN).collect::<Vec<_>>().join(" ");
+        let before = if skipped > 0 { "… " } else { "" };
+        format!("{before}{shown}{}", if tokens.next().is_some() { " …" } else { "" })
+    };
+    (cut(expected), cut(found))
+}
+
 fn mismatch(truth: &Truth, case: u64, location: Location, expected: &str, found: &str) -> Finding {
-    let (shown_expected, shown_found) = (shorten(expected, found), shorten(found, expected));
+    let (near_expected, near_found) = around_difference(expected, found);
+    let shown_expected = shorten(&near_expected, &near_found);
+    let shown_found = shorten(&near_found, &near_expected);
     let is_short = expected.strip_prefix(found).is_some_and(|rest| rest.starts_with(' '));
     let instead = match found {
         "" if case == 1 => "but the output is empty".to_owned(),
@@ -167,6 +187,19 @@ mod tests {
     fn separators_that_judges_do_not_take_are_named_or_made_visible() {
         assert!(judged("a b c d e,f").message.ends_with("only white space may separate values"));
         assert_eq!(judged("a b c d e\u{a0}f").found.as_deref(), Some(r"e\u{a0}f"));
+    }
+
+    #[test]
+    fn a_long_answer_is_shown_around_its_first_wrong_token() {
+        let numbers = |wrong| {
+            (1..=99).map(|n| format!("{} ", if n == wrong { 0 } else { n })).collect::<String>()
+        };
+        let truth = Truth::imagined(&format!("{}\n", numbers(0).trim_end()));
+        let finding = compare(&truth, numbers(50).as_bytes()).unwrap();
+        assert_eq!(
+            finding.message,
+            "expected `… 46 47 48 49 50 51 52 53 …`, found `… 46 47 48 49 0 51 52 53 …`"
+        );
     }
 
     #[test]

@@ -23,6 +23,7 @@ pub fn grade(
     submissions: &[Submission],
     runner: &Runner,
 ) -> Result<Report, JudgeError> {
+    let solver = &FileSolver { finds_subtasks: true, ..*solver };
     let mut warnings = set.warnings();
     if let Some(warning) = set.unused_points() {
         warnings.push(warning);
@@ -30,7 +31,7 @@ pub fn grade(
     let has_programs =
         submissions.iter().any(|submission| matches!(submission.work, Work::Program(_)));
     let (prepared, faults) = prepare(solver, &set, has_programs)?;
-    let subtasks = subtasks_of(&set, &prepared)?;
+    let subtasks = subtasks_of(solver, &set, &prepared)?;
 
     let judging = Judging { solver, tests: &prepared, submissions, runner };
     let findings = judging.judge_all(&mut warnings)?;

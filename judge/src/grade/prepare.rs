@@ -1,12 +1,13 @@
 //! Solves the tests once for all submissions, and finds the subtasks that each counts in.
 
 use perfectplay_solver::problem::{Subtask, Subtasks};
+use perfectplay_solver::rules::Layout;
 use perfectplay_solver::text::{InputError, printable};
 use perfectplay_solver::{Game, Limits, Method, PositionRef, Reader};
 
 use crate::compare::check_answer;
 use crate::files::{Kept, Spool};
-use crate::solving::{Truth, for_each_solved_test, write_plain};
+use crate::solving::{Truth, for_each_solved_test};
 use crate::{File, FileSolver, Finding, JudgeError, TestSet, Verdict};
 
 /// A test once the solver has seen it.
@@ -56,7 +57,10 @@ fn keep_plain(
     truth: &Truth,
     spool: &mut Spool,
 ) -> Result<Kept, Finding> {
-    let written = write_plain::<InputError>(solver, input, truth, spool, |_, _| Ok(()));
+    let written = input.read(|source| {
+        solver.reader(source).write_plain(truth.cases, Layout::AsInFile, spool, |_, _| Ok(()))
+    });
+    let written = written.unwrap_or_else(|error| Err(error.into()));
     let kept = spool.finish().map_err(InputError::from);
     written.and(kept).map_err(|error| Finding::new(Verdict::GraderError, error.message))
 }
@@ -65,13 +69,15 @@ fn keep_plain(
 fn without_truth(solver: &FileSolver, input: &File, mut fault: Finding) -> Prepared {
     let (mut game, mut subtasks) = (None, Subtasks::ALL);
     // What cannot be read may belong to any subtask.
+    let limits = Limits { max_case_time: solver.oracle.limits().max_case_time, ..Limits::NONE };
     let _ = input.read(|source| {
-        for item in Reader::new(source, solver.game, Limits::NONE, Method::Direct) {
+        let mut reader = Reader::new(source, solver.contest, limits, Method::Direct);
+        while let Some(item) = reader.next() {
             match item {
-                Ok((_, position)) => {
-                    let position = PositionRef::of(&position);
-                    game = Some(position.game());
-                    subtasks = subtasks.and(position.subtasks());
+                Ok((location, position)) => {
+                    game = Some(PositionRef::of(&position).game());
+                    subtasks = subtasks
+                        .and(reader.subtasks_of(location, &position).unwrap_or(Subtasks::ALL));
                 }
                 Err(error) if error.code.is_illegal_input() => {
                     (game, subtasks) = (None, Subtasks::NONE);
@@ -88,6 +94,7 @@ fn without_truth(solver: &FileSolver, input: &File, mut fault: Finding) -> Prepa
 }
 
 pub(super) fn subtasks_of(
+    solver: &FileSolver,
     set: &TestSet,
     prepared: &[Prepared],
 ) -> Result<Vec<Subtask>, JudgeError> {
@@ -99,6 +106,6 @@ pub(super) fn subtasks_of(
         Some((second, other)) => Err(JudgeError::Usage(format!(
             "the tests mix games: {first} is {game}, but {second} is {other}"
         ))),
-        None => Ok(game.subtasks()),
+        None => Ok(solver.contest_of(game).subtasks()),
     }
 }

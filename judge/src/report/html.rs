@@ -64,6 +64,7 @@ fn letter(verdict: Verdict) -> &'static str {
         Verdict::OverLimit => "L",
         Verdict::Unsolved => "U",
         Verdict::GraderError => "G",
+        Verdict::Rules => "F",
     }
 }
 

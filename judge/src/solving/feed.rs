@@ -4,22 +4,23 @@ use std::cell::RefCell;
 use std::io::{self, Read};
 use std::sync::atomic::Ordering::Relaxed;
 
-use perfectplay_solver::{Game, Limits, Method, PositionRef, Reader};
+use perfectplay_solver::problem::Subtasks;
+use perfectplay_solver::{Contest, Limits, Method, PositionRef, Reader};
 
 use crate::progress::RowCounts;
 use crate::{File, Queue, Tag};
 
 /// How files are read.
-#[derive(Clone, Copy)]
 pub(super) struct Reading {
-    pub(super) game: Option<Game>,
+    pub(super) contest: Option<Contest>,
+    pub(super) finds_subtasks: bool,
     pub(super) limits: Limits,
     pub(super) method: Method,
 }
 
 impl Reading {
-    pub(super) fn reader<R: Read>(self, source: R) -> Reader<R> {
-        Reader::new(source, self.game, self.limits, self.method)
+    pub(super) fn reader<R: Read>(&self, source: R) -> Reader<R> {
+        Reader::new(source, self.contest.as_ref(), self.limits, self.method)
     }
 }
 
@@ -64,7 +65,10 @@ impl Feed<'_> {
             });
             let mut queue = self.queue.borrow_mut();
             if let Err(error) = read {
-                queue.note(Tag::Error(self.reading.game, Box::new(error.into())));
+                queue.note(Tag::Error(
+                    self.reading.contest.as_ref().map(Contest::game),
+                    Box::new(error.into()),
+                ));
             }
             queue.note(Tag::EndOfFile);
             if !queue.has_room() {
@@ -78,15 +82,17 @@ impl Feed<'_> {
     fn send_positions(&self, source: CountedSource, rows: &mut u64) {
         let mut reader = self.reading.reader(source);
         while let Some(item) = reader.next() {
+            let item = item.and_then(|(location, position)| {
+                let subtasks = if self.reading.finds_subtasks {
+                    reader.subtasks_of(location, &position)?
+                } else {
+                    Subtasks::ALL
+                };
+                Ok((Tag::Position(location, PositionRef::of(&position).game(), subtasks), position))
+            });
             let mut queue = self.queue.borrow_mut();
             match item {
-                Ok((location, position)) => {
-                    let borrowed = PositionRef::of(&position);
-                    queue.send(
-                        Tag::Position(location, borrowed.game(), borrowed.subtasks()),
-                        position,
-                    );
-                }
+                Ok((tag, position)) => queue.send(tag, position),
                 Err(error) => queue.note(Tag::Error(reader.game(), Box::new(error))),
             }
             *rows += 1;

@@ -7,7 +7,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use perfectplay_solver::problem::Subtasks;
 use perfectplay_solver::text::InputError;
-use perfectplay_solver::{Answer, Game, Reader};
+use perfectplay_solver::{Answer, Contest, Game, Reader};
 
 use super::feed::{Feed, Reading};
 use crate::progress::{RowCounts, Stage};
@@ -22,9 +22,11 @@ pub struct FileSolver<'a> {
     /// Who answers.
     pub oracle: &'a dyn Oracle,
     /// The game that the user has named, if any.
-    pub game: Option<Game>,
+    pub contest: Option<&'a Contest>,
     /// Where the work so far is counted.
     pub progress: &'a Progress,
+    /// Whether rows tell their subtasks. A fault in `SUBTASKS` should not cost a plain answer.
+    pub finds_subtasks: bool,
 }
 
 /// One step through a list of inputs.
@@ -43,13 +45,26 @@ pub enum Step {
 pub struct Row {
     /// The file's game, unless the file is too broken to tell.
     pub game: Option<Game>,
-    /// The subtasks that the position fits, and its answer.
+    /// The subtasks that the position fits, if they were asked for, and its answer.
     pub outcome: Result<(Subtasks, Answer), InputError>,
 }
 
 impl FileSolver<'_> {
     fn reading(&self) -> Reading {
-        Reading { game: self.game, limits: self.oracle.limits(), method: self.oracle.method() }
+        Reading {
+            contest: self.contest.cloned(),
+            finds_subtasks: self.finds_subtasks,
+            limits: self.oracle.limits(),
+            method: self.oracle.method(),
+        }
+    }
+
+    /// The contest of a file that was found to be of `game`.
+    pub(crate) fn contest_of(&self, game: Game) -> Contest {
+        self.contest
+            .cloned()
+            .or_else(|| Contest::of(game))
+            .expect("only built-in games are guessed")
     }
 
     /// Reads positions as [`FileSolver::solve`] does.

@@ -3,10 +3,8 @@
 mod feed;
 mod file_solver;
 mod local;
-mod plain;
 mod truth;
 
 pub use self::file_solver::{FileSolver, Row, Step};
 pub use self::local::LocalOracle;
-pub(crate) use self::plain::write_plain;
 pub(crate) use self::truth::{Truth, for_each_solved_test, for_each_truth};

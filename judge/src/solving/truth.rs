@@ -1,11 +1,13 @@
 //! The true output of each test, kept as the contest's text.
 
+use std::collections::HashMap;
 use std::io::{self, BufRead};
 use std::mem;
+use std::ops::ControlFlow;
 
 use perfectplay_solver::problem::Subtasks;
 use perfectplay_solver::text::InputError;
-use perfectplay_solver::{Game, append_answer};
+use perfectplay_solver::{Answer, Game, append_answer};
 
 use crate::files::{Kept, Recorder, Spool};
 use crate::{File, FileSolver, Finding, JudgeError, Row, Step, Test, Verdict};
@@ -17,10 +19,36 @@ pub(crate) struct Truth {
     /// The subtasks that every position fits.
     pub(crate) subtasks: Subtasks,
     text: Kept,
+    extra_lines: ExtraLines,
 }
 
+/// For each case whose answer has several lines, how many more than one.
+type ExtraLines = HashMap<u64, usize>;
+
 impl Truth {
-    /// One line for each case.
+    /// Gives `visit` each case's number and its answer, with one space between tokens.
+    pub(crate) fn for_each_answer(
+        &self,
+        mut visit: impl FnMut(u64, &str) -> io::Result<ControlFlow<()>>,
+    ) -> io::Result<()> {
+        let (mut text, mut answer) = (self.text(), String::new());
+        for case in 1..=self.cases {
+            answer.clear();
+            for _ in 0..=self.extra_lines.get(&case).copied().unwrap_or(0) {
+                text.read_line(&mut answer)?;
+            }
+            answer.pop();
+            if self.game == Game::Rules {
+                answer = answer.split_ascii_whitespace().collect::<Vec<_>>().join(" ");
+            }
+            if visit(case, &answer)?.is_break() {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// The output, as the contest prints it.
     pub(crate) fn text(&self) -> Box<dyn BufRead + '_> {
         self.text.reader()
     }
@@ -35,7 +63,13 @@ impl Truth {
         let mut spool = Spool::default();
         spool.append(|text| text.extend_from_slice(lines.as_bytes()));
         let (cases, text) = (lines.lines().count() as u64, spool.finish().unwrap());
-        Self { game: Game::ALL[0], cases, subtasks: Subtasks::ALL, text }
+        Self {
+            game: Game::ALL[0],
+            cases,
+            subtasks: Subtasks::ALL,
+            text,
+            extra_lines: ExtraLines::new(),
+        }
     }
 }
 
@@ -51,6 +85,11 @@ pub(crate) fn for_each_truth(
             Step::Row(Row { outcome: Ok((subtasks, answer)), game }) => {
                 (summary.game, summary.cases) = (game, summary.cases + 1);
                 summary.subtasks = summary.subtasks.and(subtasks);
+                if let Answer::Rules { text } = &answer
+                    && text.contains('\n')
+                {
+                    summary.extra_lines.insert(summary.cases, text.matches('\n').count());
+                }
                 spool.append(|text| append_answer(text, &answer));
             }
             Step::Row(Row { outcome: Err(error), .. }) => {
@@ -71,24 +110,31 @@ struct RowSummary {
     game: Option<Game>,
     cases: u64,
     subtasks: Subtasks,
+    extra_lines: ExtraLines,
     first_error: Option<InputError>,
 }
 
 impl Default for RowSummary {
     fn default() -> Self {
-        Self { game: None, cases: 0, subtasks: Subtasks::ALL, first_error: None }
+        Self {
+            game: None,
+            cases: 0,
+            subtasks: Subtasks::ALL,
+            extra_lines: ExtraLines::new(),
+            first_error: None,
+        }
     }
 }
 
 impl RowSummary {
     fn into_truth(self, text: io::Result<Kept>, input: &File) -> Result<Truth, Finding> {
-        let Self { game, cases, subtasks, first_error } = self;
+        let Self { game, cases, subtasks, extra_lines, first_error } = self;
         if let Some(error) = first_error {
             return Err(Finding::of_input(error, input.name()));
         }
         let game = game.expect("a file with no position has an error");
         match text {
-            Ok(text) => Ok(Truth { game, cases, subtasks, text }),
+            Ok(text) => Ok(Truth { game, cases, subtasks, text, extra_lines }),
             Err(error) => {
                 Err(Finding::new(Verdict::GraderError, error.to_string()).in_file(input.name()))
             }

@@ -10,7 +10,7 @@ pub enum Blame {
     Author,
     /// Whoever made the input.
     Jury,
-    /// The machine that grades, with the limits and commands that it was given.
+    /// The machine that grades, with the limits, rules and commands that it was given.
     Grader,
     /// The solver, or the way to it.
     Service,
@@ -42,10 +42,12 @@ pub enum Verdict {
     Unsolved,
     /// A file could not be read, or a program could not be given a fair run.
     GraderError,
+    /// The rules file has a mistake, so the test has no true answer.
+    Rules,
 }
 
 impl Verdict {
-    pub(crate) const ALL: [Self; 11] = [
+    pub(crate) const ALL: [Self; 12] = [
         Self::Ok,
         Self::Wrong,
         Self::Missing,
@@ -57,6 +59,7 @@ impl Verdict {
         Self::OverLimit,
         Self::Unsolved,
         Self::GraderError,
+        Self::Rules,
     ];
 
     /// The name in reports.
@@ -73,6 +76,7 @@ impl Verdict {
             Self::OverLimit => "over-limit",
             Self::Unsolved => "unsolved",
             Self::GraderError => "grader-error",
+            Self::Rules => "rules",
         }
     }
 
@@ -81,6 +85,7 @@ impl Verdict {
         match code {
             InputErrorCode::Inaccessible => Self::GraderError,
             InputErrorCode::Refused(RefusalCode::OverLimit) => Self::OverLimit,
+            InputErrorCode::Refused(RefusalCode::Rules) => Self::Rules,
             code if code.is_service_fault() => Self::Unsolved,
             _ => Self::Invalid,
         }
@@ -97,7 +102,7 @@ impl Verdict {
             | Self::OutputLimit
             | Self::RuntimeError => Some(Blame::Author),
             Self::Invalid => Some(Blame::Jury),
-            Self::OverLimit | Self::GraderError => Some(Blame::Grader),
+            Self::OverLimit | Self::GraderError | Self::Rules => Some(Blame::Grader),
             Self::Unsolved => Some(Blame::Service),
         }
     }

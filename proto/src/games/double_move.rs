@@ -7,7 +7,7 @@ use perfectplay_solver::{Answer, Count, DoubleMove, Refusal};
 
 use crate::v1;
 use crate::wire::fields::{FieldValue, put_number, put_packed, take_field};
-use crate::wire::{Malformed, NumberList, RawGame, Wire};
+use crate::wire::{Attachments, Malformed, NumberList, RawGame, Wire};
 
 const STONES: u8 = 1;
 const ANNOUNCEMENTS: u8 = 2;
@@ -25,7 +25,7 @@ impl Wire for DoubleMoveSolver {
     type AnalysisMessage = v1::DoubleMoveAnalysis;
 
     #[inline]
-    fn write_position(out: &mut Vec<u8>, position: &DoubleMove) {
+    fn write_position(out: &mut Vec<u8>, position: &DoubleMove, _: &mut Attachments) {
         put_number(out, STONES, position.stones().into());
         put_packed(out, ANNOUNCEMENTS, position.announcements().as_flattened());
     }

@@ -2,3 +2,4 @@
 
 mod double_move;
 mod pile_pairs;
+pub(crate) mod rules;

@@ -5,7 +5,7 @@ use perfectplay_solver::{Answer, Nimber, PilePairs, Refusal};
 
 use crate::v1;
 use crate::wire::fields::{decode, put_packed, take_packed};
-use crate::wire::{Malformed, NumberList, RawGame, Wire};
+use crate::wire::{Attachments, Malformed, NumberList, RawGame, Wire};
 
 const PILES: u8 = 1;
 
@@ -22,7 +22,7 @@ impl Wire for PilePairsSolver {
     type AnalysisMessage = v1::PilePairsAnalysis;
 
     #[inline]
-    fn write_position(out: &mut Vec<u8>, game: &PilePairs) {
+    fn write_position(out: &mut Vec<u8>, game: &PilePairs, _: &mut Attachments) {
         put_packed(out, PILES, game.pairs().as_flattened());
     }
 

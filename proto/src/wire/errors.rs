@@ -22,7 +22,7 @@ impl From<Malformed> for tonic::Status {
     }
 }
 
-pub(super) fn invalid(message: impl Into<String>) -> Refusal {
+pub(crate) fn invalid(message: impl Into<String>) -> Refusal {
     Refusal::new(RefusalCode::Invalid, message)
 }
 
@@ -37,6 +37,7 @@ impl From<&Refusal> for v1::PositionError {
         let code = match refusal.code() {
             RefusalCode::Invalid => v1::ErrorCode::Invalid,
             RefusalCode::OverLimit => v1::ErrorCode::OverLimit,
+            RefusalCode::Rules => v1::ErrorCode::Rules,
             _ => v1::ErrorCode::Internal,
         };
         Self { code: code.into(), message: refusal.message().to_owned() }
@@ -48,6 +49,7 @@ impl From<v1::PositionError> for Refusal {
         let code = match error.code() {
             v1::ErrorCode::Invalid => RefusalCode::Invalid,
             v1::ErrorCode::OverLimit => RefusalCode::OverLimit,
+            v1::ErrorCode::Rules => RefusalCode::Rules,
             v1::ErrorCode::Internal | v1::ErrorCode::Unspecified => RefusalCode::Internal,
         };
         Self::new(code, error.message)

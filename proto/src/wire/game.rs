@@ -3,22 +3,22 @@
 use perfectplay_solver::{Answer, Refusal, Solve};
 use prost::Message;
 
-use super::Malformed;
+use super::{Attachments, Malformed};
 
 /// The conversions between a game's messages and its types in the solver.
 pub(crate) trait Wire: Solve {
     /// The game's field in `Position`.
     const POSITION_FIELD: u8;
     /// Its field in `PositionResult`. That message must hold the values of an answer in their
-    /// order, numbered from 1: a count as a `string`, and a flag as a `bool`.
+    /// order, numbered from 1: a count or a text as a `string`, and a flag as a `bool`.
     const ANSWER_FIELD: u8;
     /// Its field in `AnalyzeResponse`.
     const ANALYSIS_FIELD: u8;
 
     type AnalysisMessage: Message + Default;
 
-    /// Appends the content of the game's field in `Position`.
-    fn write_position(out: &mut Vec<u8>, position: &Self::Position);
+    /// Appends the content of the game's field in `Position`, and attaches what that refers to.
+    fn write_position(out: &mut Vec<u8>, position: &Self::Position, attachments: &mut Attachments);
 
     /// Fails if the generated code could not decode `raw`.
     fn check_encoding(raw: RawGame) -> Result<(), Malformed>;
@@ -44,8 +44,8 @@ pub(crate) trait Wire: Solve {
 /// repeated, with other fields between, and merges the repeats.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct RawGame<'a> {
-    pub(super) field: u64,
-    pub(super) bytes: &'a [u8],
+    pub(crate) field: u64,
+    pub(crate) bytes: &'a [u8],
 }
 
 #[cfg(test)]

@@ -6,7 +6,7 @@
 //! game's messages are converted in `games/`.
 
 mod analysis;
-mod errors;
+pub(crate) mod errors;
 pub(crate) mod fields;
 mod game;
 mod numbers;
@@ -22,3 +22,4 @@ pub(crate) use self::numbers::NumberList;
 pub use self::position::{RawPosition, write_position};
 pub use self::request::{Request, write_method};
 pub use self::response::{Outcome, error_len_bound, read_results, result_len_bound, write_result};
+pub use crate::games::rules::{Attachments, CaseDecoder};

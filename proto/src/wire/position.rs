@@ -4,15 +4,20 @@ use perfectplay_solver::{Game, Position, PositionRef, Refusal, Shape, match_game
 
 use super::errors::invalid;
 use super::fields::{FieldValue, WRONG_TYPE, put_nested, put_number, take_field};
-use super::{Malformed, RawGame, Wire};
+use super::{Attachments, Malformed, RawGame, Wire};
 
-/// Appends one position to a request.
+/// Appends one position to a request, which must end with `attachments`.
 #[inline]
-pub fn write_position(out: &mut Vec<u8>, id: u64, position: &Position) {
+pub fn write_position(
+    out: &mut Vec<u8>,
+    id: u64,
+    position: &Position,
+    attachments: &mut Attachments,
+) {
     put_nested(out, 1, |out| {
         put_number(out, 1, id);
         match_game!(PositionRef::of(position), PositionRef<G>(position) => {
-            put_nested(out, G::POSITION_FIELD, |out| G::write_position(out, position))
+            put_nested(out, G::POSITION_FIELD, |out| G::write_position(out, position, attachments))
         });
     });
 }
@@ -74,7 +79,7 @@ impl<'a> RawPosition<'a> {
     }
 
     #[inline]
-    fn known_game(&self) -> Result<(Game, RawGame<'a>), Refusal> {
+    pub(crate) fn known_game(&self) -> Result<(Game, RawGame<'a>), Refusal> {
         self.game.ok_or_else(|| invalid("the position holds no game that this server knows"))
     }
 

@@ -30,8 +30,9 @@ impl<'a> Request<'a> {
         while let Some(field) = take_field(&mut unread)? {
             match field {
                 (1, FieldValue::Bytes(_)) => positions += 1,
+                (3 | 4, FieldValue::Bytes(_)) => {}
                 (2, FieldValue::Varint(number)) => method = number,
-                (1 | 2, _) => return Err(WRONG_TYPE),
+                (1..=4, _) => return Err(WRONG_TYPE),
                 _ => {}
             }
         }

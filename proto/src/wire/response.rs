@@ -53,6 +53,7 @@ fn write_answer(out: &mut Vec<u8>, answer: &Answer) {
                 count.with_digits(|digits| out.extend_from_slice(digits.as_bytes()));
             }),
             Field::Flag(flag) => put_number(out, number, flag.into()),
+            Field::Text(text) => put_nested(out, number, |out| out.extend(text.as_bytes())),
         }
     }
 }

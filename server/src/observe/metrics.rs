@@ -10,7 +10,7 @@ use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
 use prometheus_client::registry::Registry;
 use tonic::{Code, Status};
 
-const OUTCOMES: [&str; 4] = ["answered", "invalid", "over-limit", "internal"];
+const OUTCOMES: [&str; 5] = ["answered", "invalid", "over-limit", "rules", "internal"];
 /// One row for each game, and a last for positions that name none.
 type ByGameAndOutcome<T> = [[T; OUTCOMES.len()]; Game::ALL.len() + 1];
 type Labels<const N: usize> = [(&'static str, &'static str); N];
@@ -27,7 +27,8 @@ impl OutcomeCounts {
             Ok(_) => 0,
             Err(RefusalCode::Invalid) => 1,
             Err(RefusalCode::OverLimit) => 2,
-            Err(_) => 3,
+            Err(RefusalCode::Rules) => 3,
+            Err(_) => 4,
         };
         self.0[game.map_or(Game::ALL.len(), |game| game as usize)][column] += 1;
     }

@@ -16,6 +16,13 @@ pub(crate) fn status(now: &Snapshot) -> v1::GetStatusResponse {
             max_message_size: now.config.max_message_size as u64,
             max_batch: now.config.max_batch.try_into().unwrap_or(u32::MAX),
             table_memory: now.config.table_memory as u64,
+            takes_rules: limits.takes_rules,
+            max_case_millis: limits
+                .max_case_time
+                .as_nanos()
+                .div_ceil(1_000_000)
+                .try_into()
+                .unwrap_or(u64::MAX),
         }),
         workers: now.config.workers as u32,
         busy_workers: now.busy_workers as u32,
@@ -25,5 +32,7 @@ pub(crate) fn status(now: &Snapshot) -> v1::GetStatusResponse {
         search_table: Some(usage.search.into()),
         grundy_pile: usage.grundy_pile,
         grundy_bytes: usage.grundy_bytes,
+        rules_files: usage.rules_files,
+        rules_games: usage.rules_games,
     }
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use perfectplay_proto::wire::{self, RawPosition, Request};
-use perfectplay_solver::{Analysis, Cancel, Method, SolveError, Solver};
+use perfectplay_solver::{Analysis, Cancel, Game, Method, SolveError, Solver};
 use tonic::Status;
 
 use super::panics::catching_panics;
@@ -25,6 +25,12 @@ pub(crate) fn analysis_lane(workers: &Workers, request: &[u8]) -> Lane {
         Ok(shape) if !workers.solver.is_quick_analysis(shape, method) => Lane::Slow,
         _ => Lane::Quick,
     }
+}
+
+/// Whether the request holds one case of a rules file, and this server takes it.
+pub(crate) fn is_of_rules(workers: &Workers, request: &[u8]) -> bool {
+    let is_case = |(raw, _): (RawPosition, Method)| raw.game() == Some(Game::Rules);
+    workers.solver.limits().takes_rules && position_to_analyze(request).is_ok_and(is_case)
 }
 
 /// The reply to `request`.

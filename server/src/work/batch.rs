@@ -13,7 +13,7 @@ use super::{ByLane, Lane, Workers};
 use crate::memory::Message;
 
 /// One position of a batch.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct PlannedPosition {
     /// Where it starts in the message, which also gives the order of the request.
     pub(super) start: u32,
@@ -28,6 +28,9 @@ pub(crate) struct PlannedBatch {
     message: Message,
     pub(super) method: Method,
     pub(super) entries: ByLane<Vec<PlannedPosition>>,
+    /// The cases of rules files, whose lane shows only once they are tried.
+    cases: Vec<PlannedPosition>,
+    cases_taken: AtomicUsize,
     pub(super) accepted: Instant,
     unstarted: AtomicUsize,
 }
@@ -45,7 +48,7 @@ impl PlannedBatch {
 
     /// The most memory that the plan of a message can take.
     pub(crate) fn plan_bytes(message_len: usize, max_batch: usize) -> usize {
-        // A position takes two bytes at least, and either lane may get them all.
+        // A position takes two bytes at least, and a list may be half empty.
         (message_len / 2).min(max_batch) * size_of::<PlannedPosition>() * 2
     }
 
@@ -71,10 +74,15 @@ impl PlannedBatch {
             return Err(Status::resource_exhausted(cause));
         }
         let mut entries = ByLane::<Vec<PlannedPosition>>::default();
+        let mut cases = Vec::new();
         for span in request.spans() {
             let (start, len) = (span.start as u32, span.len() as u32);
             let raw = RawPosition::new(&message.bytes[span])?;
             let (lane, effort, reply_bytes) = match admit(&raw, workers.solver.limits(), method) {
+                Ok(Shape::Rules(_)) => {
+                    cases.push(PlannedPosition { start, len, effort: 0, reply_bytes: 0 });
+                    continue;
+                }
                 Ok(shape) => {
                     let lane = if workers.solver.is_quick(shape, method) {
                         Lane::Quick
@@ -98,7 +106,7 @@ impl PlannedBatch {
             });
         }
         message.shrink_plan_to(
-            (entries[Lane::Quick].capacity() + entries[Lane::Slow].capacity())
+            (entries[Lane::Quick].capacity() + entries[Lane::Slow].capacity() + cases.capacity())
                 * size_of::<PlannedPosition>(),
         );
         workers.pool.backlog.fetch_add(positions, Relaxed);
@@ -107,6 +115,8 @@ impl PlannedBatch {
             message,
             method,
             entries,
+            cases,
+            cases_taken: AtomicUsize::new(0),
             accepted: Instant::now(),
             unstarted: positions.into(),
         }))
@@ -116,7 +126,22 @@ impl PlannedBatch {
         self.entries[lane].len()
     }
 
-    /// The most bytes in a reply that holds every result, if errors go without their messages.
+    pub(crate) fn case_count(&self) -> usize {
+        self.cases.len()
+    }
+
+    /// A case that no runner has taken yet.
+    pub(super) fn take_case(&self) -> Option<PlannedPosition> {
+        let case = *self.cases.get(self.cases_taken.fetch_add(1, Relaxed))?;
+        self.mark_started(1);
+        Some(case)
+    }
+
+    pub(super) fn request(&self) -> &[u8] {
+        &self.message.bytes
+    }
+
+    /// The most bytes in the results of the built-in games, if errors go without their messages.
     pub(crate) fn reply_bytes(&self) -> usize {
         Lane::ALL
             .iter()

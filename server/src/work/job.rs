@@ -140,7 +140,7 @@ mod tests {
         let positions: Vec<Position> = reader.map(|item| item.unwrap().1).collect();
         let mut request = Vec::new();
         for (id, position) in (1..).zip(&positions) {
-            wire::write_position(&mut request, id, position);
+            wire::write_position(&mut request, id, position, &mut Default::default());
         }
         let memory = RequestMemory::new(&Arc::new(Budget::new(0)), 1);
         let message = memory.reserve(request.len()).await.fill(request);

@@ -12,12 +12,12 @@ pub(super) fn catching_panics<T>(
         Ok(Ok(value)) => Ok(Ok(value)),
         Ok(Err(SolveError::Refused(refusal))) => Ok(Err(refusal)),
         Ok(Err(SolveError::Cancelled(cancelled))) => Err(cancelled),
-        Err(_) => {
-            tracing::error!("the solver panicked");
-            Ok(Err(Refusal::new(
-                RefusalCode::Internal,
-                "the solver failed on this position; this is a bug",
-            )))
-        }
+        Err(_) => Ok(Err(report_panic())),
     }
+}
+
+#[cold]
+pub(super) fn report_panic() -> Refusal {
+    tracing::error!("the solver panicked");
+    Refusal::new(RefusalCode::Internal, "the solver failed on this position; this is a bug")
 }

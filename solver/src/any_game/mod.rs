@@ -1,6 +1,7 @@
 //! Reads, measures and solves a position of whichever game, for callers that name none.
 
 mod answer;
+mod built_in_reader;
 mod game;
 mod problem;
 mod reader;

@@ -6,13 +6,13 @@ use std::io::{self, Write};
 use serde::{Serialize, Serializer};
 
 use crate::games::match_problem;
-use crate::problem::{DrawnTest, MoveRow, Problem, Quantity, Rng, Subtask, Subtasks};
-use crate::{Analysis, Game, Position, PositionRef, Refusal, match_game};
+use crate::problem::{AnyMoveRow, DrawnFile, DrawnSet, DrawnTest, Problem, Quantity, Rng, Subtask};
+use crate::{Analysis, Contest, Game, Position, PositionRef, Refusal, match_game, rules};
 
 impl Game {
-    /// How many positions a test may hold, if it starts with their count; otherwise it holds one.
+    /// How many positions a test of a built-in game may hold, if it starts with their count.
     pub fn most_cases(self) -> Option<u64> {
-        match_problem!(self, Self, problem => problem.most_cases())
+        match_problem!(self, Self, problem => problem.most_cases(), Self::Rules => None)
     }
 
     /// Writes what comes before the positions in a file that has `cases` of them.
@@ -23,86 +23,122 @@ impl Game {
         }
     }
 
-    /// The groups of tests that earn points.
-    pub fn subtasks(self) -> Vec<Subtask> {
-        match_problem!(self, Self, problem => problem.subtasks())
-    }
-
-    /// The test set that `seed` gives. `analyze` must answer with an analysis of this game.
-    pub fn draw_tests(
-        self,
-        seed: u64,
-        analyze: &dyn Fn(&Position) -> Result<Analysis, Refusal>,
-    ) -> Result<Vec<DrawnTest<Position>>, Refusal> {
-        match_problem!(self, Self, problem => draw_tests(problem, seed, analyze))
-    }
-
     /// The usual mistake that would turn the line `expected` into `found`, if there is one.
     pub fn likely_cause(self, expected: &str, found: &str) -> Option<String> {
-        match_problem!(self, Self, problem => problem.likely_cause(expected, found))
+        match_problem!(self, Self, problem => problem.likely_cause(expected, found), Self::Rules => None)
+    }
+}
+
+impl Contest {
+    /// The groups of tests that earn points.
+    pub fn subtasks(&self) -> Vec<Subtask> {
+        match_problem!(self, Self, problem => problem.subtasks(), Self::Rules(rules) => rules.subtasks())
+    }
+
+    /// The test set that `seed` gives. `analyze` must answer with an analysis of this game, and
+    /// `may_go_on` is asked between the steps that need none.
+    pub fn draw_tests(
+        &self,
+        seed: u64,
+        analyze: &dyn Fn(&Position) -> Result<Analysis, Refusal>,
+        may_go_on: &dyn Fn() -> bool,
+    ) -> Result<DrawnSet, Refusal> {
+        let rng = &mut Rng::new(seed);
+        match_problem!(
+            self, Self, problem => draw_tests(problem, self.game(), rng, analyze),
+            Self::Rules(rules) => rules.draw_tests(rng, may_go_on),
+        )
     }
 }
 
 fn draw_tests<P: Problem<Position: Into<Position>, Analysis: Any>>(
     problem: &P,
-    seed: u64,
+    game: Game,
+    rng: &mut Rng,
     analyze: &dyn Fn(&Position) -> Result<Analysis, Refusal>,
-) -> Result<Vec<DrawnTest<Position>>, Refusal> {
+) -> Result<DrawnSet, Refusal> {
     let analyze_own = |position: P::Position| {
         let analysis = analyze(&position.into())?;
         let inner: Box<dyn Any> = match_game!(analysis, Analysis(inner) => Box::new(inner));
         Ok(*inner.downcast().expect("an analysis is of its position's game"))
     };
-    let widen = |DrawnTest { folder, kind, positions }: DrawnTest<P::Position>| DrawnTest {
+    let text_of = |positions: &[P::Position]| -> io::Result<Vec<u8>> {
+        let mut text = Vec::new();
+        game.write_header(&mut text, positions.len() as u64)?;
+        for position in positions {
+            problem.write(&mut text, position)?;
+        }
+        Ok(text)
+    };
+    let write = |DrawnTest { folder, kind, positions }: DrawnTest<P::Position>| DrawnFile {
         folder,
         kind,
+        text: text_of(&positions).expect("memory takes any write"),
         positions: positions.into_iter().map(Into::into).collect(),
     };
-    Ok(problem.draw_tests(&mut Rng::new(seed), &analyze_own)?.into_iter().map(widen).collect())
+    let files = problem.draw_tests(rng, &analyze_own)?.into_iter().map(write).collect();
+    Ok(DrawnSet { files, warnings: Vec::new() })
 }
 
 impl PositionRef<'_> {
-    /// Writes it in the contest's exact format.
+    /// Writes it in the contest's exact format. Only a [`Reader`](crate::Reader) can do that for
+    /// the case of a rules file.
     pub fn write(self, out: &mut impl Write) -> io::Result<()> {
-        match_problem!(self, Self(position), problem => problem.write(out, position))
+        match_problem!(
+            self, Self(position), problem => problem.write(out, position),
+            Self::Rules(_) => Err(io::ErrorKind::Unsupported.into()),
+        )
     }
 
-    /// Its extreme values of everything that the contest bounds.
+    /// Its extreme values of everything that the contest bounds. Rules check theirs as they read.
     pub fn quantities(self) -> Vec<Quantity> {
-        match_problem!(self, Self(position), problem => problem.quantities(position))
-    }
-
-    /// The subtasks that it fits.
-    #[inline]
-    pub fn subtasks(self) -> Subtasks {
-        match_problem!(self, Self(position), problem => problem.subtasks_of(position))
+        match_problem!(
+            self, Self(position), problem => problem.quantities(position),
+            Self::Rules(_) => Vec::new(),
+        )
     }
 
     /// One line that shows a best move, if a theorem names one.
     pub fn evidence_without_analysis(self) -> Option<String> {
-        match_problem!(self, Self(position), problem => problem.evidence_without_analysis(position))
+        match_problem!(
+            self, Self(position), problem => problem.evidence_without_analysis(position),
+            Self::Rules(_) => None,
+        )
     }
 }
 
 impl Analysis {
     /// One line that shows a best move.
     pub fn evidence(&self) -> String {
-        match_problem!(self, Self(analysis), problem => problem.evidence(analysis))
+        match_problem!(
+            self, Self(analysis), problem => problem.evidence(analysis),
+            Self::Rules(analysis) => rules::evidence(analysis),
+        )
     }
 
     /// Writes it for a person to read.
     pub fn explain(&self, out: &mut impl Write) -> io::Result<()> {
-        match_problem!(self, Self(analysis), problem => problem.explain(out, analysis))
+        match_problem!(
+            self, Self(analysis), problem => problem.explain(out, analysis),
+            Self::Rules(analysis) => rules::explain(out, analysis),
+        )
     }
 
     /// Its rows in CSV, of which there is at least one.
-    pub fn move_rows(&self) -> Vec<MoveRow> {
-        match_problem!(self, Self(analysis), problem => problem.move_rows(analysis))
+    pub fn move_rows(&self) -> Vec<AnyMoveRow> {
+        match_problem!(
+            self, Self(analysis),
+            problem => problem.move_rows(analysis).into_iter().map(AnyMoveRow::BuiltIn).collect(),
+            Self::Rules(analysis) => rules::move_rows(analysis).map(AnyMoveRow::Rules).collect(),
+        )
     }
 }
 
 impl Serialize for Analysis {
     fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
-        match_problem!(self, Self(analysis), problem => problem.details(analysis).serialize(out))
+        match_problem!(
+            self, Self(analysis), problem => problem.details(analysis).serialize(out),
+            Self::Rules(analysis) => rules::details(analysis).serialize(out),
+        )
     }
 }

@@ -1,12 +1,13 @@
-//! Reads a file of positions, and tells its game from its first lines.
+//! Reads a file of positions, of a built-in game or of a rules file.
 
-use std::io::Read;
+use std::io::{Read, Write};
 
+use super::built_in_reader::BuiltInReader;
 use crate::games::match_problem;
-use crate::problem::{Input, Opening, Problem};
-use crate::text::InputErrorCode::{Count, Refused, Syntax};
-use crate::text::{CaseCount, InputError, Location, Records};
-use crate::{Game, Limits, Method, Position};
+use crate::problem::{Problem, Subtasks};
+use crate::rules::{Bounds, Cases, Layout};
+use crate::text::{InputError, Location};
+use crate::{Contest, Game, Limits, Method, Position, PositionRef};
 
 /// The positions of one file, each with the place where it starts.
 ///
@@ -22,96 +23,94 @@ use crate::{Game, Limits, Method, Position};
 /// assert_eq!(error.in_file("a.in"), expected);
 /// assert!(reader.next().unwrap().is_ok());
 /// ```
-pub struct Reader<R> {
-    input: Input<R>,
-    game: Option<Game>,
-    has_begun: bool,
+pub struct Reader<R>(Format<R>);
+
+enum Format<R> {
+    BuiltIn(Box<BuiltInReader<R>>),
+    Rules(Box<Cases<R>>),
 }
 
 impl<R: Read> Reader<R> {
-    /// Reads positions of `game`, or of the game that the first lines suggest.
-    pub fn new(source: R, game: Option<Game>, limits: Limits, method: Method) -> Self {
-        let (records, count) = (Records::new(source), CaseCount::default());
-        Self { input: Input { records, count, limits, method }, game, has_begun: false }
+    /// Reads positions of `contest`, or of the built-in game that the first lines suggest.
+    pub fn new(source: R, contest: Option<&Contest>, limits: Limits, method: Method) -> Self {
+        Self(match contest {
+            Some(Contest::Rules(rules)) => {
+                Format::Rules(Box::new(Cases::new(source, rules, limits.max_case_time)))
+            }
+            _ => {
+                let game = contest.map(Contest::game);
+                Format::BuiltIn(Box::new(BuiltInReader::new(source, game, limits, method)))
+            }
+        })
     }
 
     /// The game, once it is known.
     pub fn game(&self) -> Option<Game> {
-        self.game
+        match &self.0 {
+            Format::BuiltIn(reader) => reader.game(),
+            Format::Rules(_) => Some(Game::Rules),
+        }
     }
 
     /// How far it has read ahead of the positions that it has given.
+    #[inline]
     pub fn buffered_bytes(&self) -> usize {
-        self.input.records.buffered_bytes()
+        match &self.0 {
+            Format::BuiltIn(reader) => reader.buffered_bytes(),
+            Format::Rules(cases) => cases.buffered_bytes(),
+        }
     }
 
     /// How many lines the fast path has read, which nothing else shows but the time.
     pub fn plain_lines(&self) -> u64 {
-        self.input.records.plain_lines()
-    }
-
-    fn begin(&mut self) -> Result<Game, InputError> {
-        let Some(first) = self.input.records.peek(0)? else {
-            let start = Location { line: 1, column: 1 };
-            return Err(InputError::at(start, Count, "the input is empty: it holds no position"));
-        };
-        let start = first.location();
-        let game = match self.game {
-            Some(game) => game,
-            None => self.recognise()?.ok_or_else(|| unknown_game(start))?,
-        };
-        (self.game, self.has_begun) = (Some(game), true);
-        Ok(game)
-    }
-
-    fn recognise(&mut self) -> Result<Option<Game>, InputError> {
-        for (game, opening) in openings() {
-            if self.starts_with(opening)? {
-                return Ok(Some(game));
-            }
+        match &self.0 {
+            Format::BuiltIn(reader) => reader.plain_lines(),
+            Format::Rules(_) => 0,
         }
-        Ok(None)
     }
 
-    /// It reads no line after one that differs, since someone may be typing them.
-    fn starts_with(&mut self, opening: Opening) -> Result<bool, InputError> {
-        for (line, &numbers) in opening.numbers.iter().enumerate() {
-            match self.input.records.peek(line)? {
-                Some(record) if record.numbers()? == numbers => {}
-                _ => return Ok(false),
-            }
-        }
-        Ok(true)
-    }
-
-    #[inline]
-    fn read(&mut self) -> Result<Option<(Location, Position)>, InputError> {
-        let game = match self.game {
-            Some(game) if self.has_begun => game,
-            _ => self.begin()?,
-        };
-        match_problem!(game, Game, problem => {
-            let found = problem.read(&mut self.input)?;
-            Ok(found.map(|(location, position)| (location, position.into())))
-        })
-    }
-}
-
-fn openings() -> impl Iterator<Item = (Game, Opening)> {
-    let opening = |game: Game| match_problem!(game, Game, problem => problem.opening());
-    Game::ALL.into_iter().filter_map(move |game| Some((game, opening(game)?)))
-}
-
-fn unknown_game(start: Location) -> InputError {
-    let describe = |(index, (game, opening)): (usize, (Game, Opening))| {
-        format!(
-            "{game} {} {}",
-            if index == 0 { "starts with" } else { "with" },
-            opening.description
+    /// The subtasks of a position that it has given, which starts at `location`.
+    pub fn subtasks_of(
+        &mut self,
+        location: Location,
+        position: &Position,
+    ) -> Result<Subtasks, InputError> {
+        match_problem!(
+            PositionRef::of(position), PositionRef(position),
+            problem => Ok(problem.subtasks_of(position)),
+            PositionRef::Rules(case) => match &mut self.0 {
+                Format::Rules(cases) => {
+                    cases.subtasks_of(case).map_err(|refusal| InputError::refused(location, &refusal))
+                }
+                Format::BuiltIn(_) => unreachable!("it gives no case of a rules file"),
+            },
         )
-    };
-    let known = openings().enumerate().map(describe).collect::<Vec<_>>().join(", ");
-    InputError::at(start, Syntax, format!("cannot tell the game: {known}; name it with --game"))
+    }
+
+    /// Writes a valid file of so many `cases` again, without the blemishes that reading forgives.
+    /// `inspect` may object to a position. Returns how near the file comes to its rules' bounds.
+    pub fn write_plain(
+        self,
+        cases: u64,
+        layout: Layout,
+        out: &mut impl Write,
+        mut inspect: impl FnMut(Location, PositionRef) -> Result<(), InputError>,
+    ) -> Result<Bounds, InputError> {
+        let reader = match self.0 {
+            Format::BuiltIn(reader) => reader,
+            Format::Rules(cases) => return cases.write_plain(layout, out, |_| {}),
+        };
+        for (index, item) in reader.enumerate() {
+            let (location, position) = item?;
+            let position = PositionRef::of(&position);
+            if index == 0 {
+                position.game().write_header(out, cases)?;
+            }
+            inspect(location, position)?;
+            position.write(out)?;
+        }
+        Ok(Bounds::default())
+    }
 }
 
 impl<R: Read> Iterator for Reader<R> {
@@ -119,25 +118,10 @@ impl<R: Read> Iterator for Reader<R> {
 
     #[inline]
     fn next(&mut self) -> Option<Self::Item> {
-        if self.input.records.is_lost {
-            return None;
-        }
-        let item = self.read();
-        self.input.records.is_lost |=
-            item.as_ref().is_err_and(|error| !matches!(error.code, Refused(_)));
-        item.transpose()
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn no_file_can_start_like_two_games() {
-        for (game, ours) in openings() {
-            for (other, theirs) in openings().filter(|&(other, _)| other != game) {
-                assert!(!ours.numbers.starts_with(theirs.numbers), "{game} starts like {other}");
+        match &mut self.0 {
+            Format::BuiltIn(reader) => reader.next(),
+            Format::Rules(cases) => {
+                Some(cases.next()?.map(|(location, case)| (location, case.into())))
             }
         }
     }

@@ -2,6 +2,7 @@
 
 use crate::engine::Context;
 use crate::games::GameSolvers;
+use crate::rules::RulesSolver;
 use crate::{
     Analysis, Answer, Cancel, Cancelled, CoreBudget, Limits, Method, Position, Refusal, Shape,
     TableUsage,
@@ -17,7 +18,7 @@ pub struct Solver {
 /// Why a solve gave no answer.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum SolveError {
-    /// The position is past a limit.
+    /// The position is past a limit, or its rules have a mistake.
     #[error(transparent)]
     Refused(#[from] Refusal),
     /// The caller gave up.
@@ -55,6 +56,11 @@ impl Solver {
         &self.cores
     }
 
+    /// The solver of rules files, for callers that share a worker among cases.
+    pub fn rules(&self) -> &RulesSolver {
+        &self.games.rules
+    }
+
     /// The exact value of `position`.
     #[inline]
     pub fn solve(
@@ -64,7 +70,7 @@ impl Solver {
         cancel: &Cancel,
     ) -> Result<Answer, SolveError> {
         Shape::of(&position).admit(&self.limits, method)?;
-        Ok(self.games.solve(position, Context { method, cancel, cores: &self.cores })?)
+        self.games.solve(position, Context { method, cancel, cores: &self.cores })
     }
 
     /// The value of every distinct move in `position`.
@@ -75,7 +81,7 @@ impl Solver {
         cancel: &Cancel,
     ) -> Result<Analysis, SolveError> {
         Shape::of(position).admit_analysis(&self.limits, method)?;
-        Ok(self.games.analyze(position, Context { method, cancel, cores: &self.cores })?)
+        self.games.analyze(position, Context { method, cancel, cores: &self.cores })
     }
 
     /// Whether a position of this shape takes a few milliseconds at most, table growth included.

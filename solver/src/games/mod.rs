@@ -1,18 +1,21 @@
-//! The list of games. No other file has a `match` arm for a game.
+//! The list of games. No other file has a `match` arm for a built-in game.
 //!
 //! Each game is a folder that implements [`Solve`] for the service and `Problem` for the judge.
+//! All rules files count as one game, whose problem is known only once a file is loaded.
 //! The enums here hold a value of whichever game, and other files reach that value through the
 //! two macros. No match has a wildcard, so a new game does not compile until each is complete.
 
 pub mod double_move;
 pub mod pile_pairs;
+pub mod rules;
 
 use strum::EnumCount;
 
 use self::double_move::{DoubleMove, DoubleMoveSolver, PlanCounts, PrefixSize};
 use self::pile_pairs::{PilePairs, PilePairsSolver, PilesSize};
+use self::rules::{Case, Rules, RulesSolver, UnknownSize};
 use crate::engine::Context;
-use crate::{Cancelled, Count, Field, Limits, Method, Solve, TableUsage};
+use crate::{Count, Field, Limits, Method, Solve, SolveError, TableUsage};
 
 /// A game that perfectplay solves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, EnumCount)]
@@ -21,11 +24,15 @@ pub enum Game {
     DoubleMove,
     /// CodeChef REC19D.
     PilePairs,
+    /// Any game that a rules file describes.
+    Rules,
 }
 
 impl Game {
     /// Every game, in the order of the variants.
-    pub const ALL: [Self; Self::COUNT] = [Self::DoubleMove, Self::PilePairs];
+    pub const ALL: [Self; Self::COUNT] = [Self::DoubleMove, Self::PilePairs, Self::Rules];
+    /// Those that need no rules file.
+    pub const BUILT_IN: [Self; Self::COUNT - 1] = [Self::DoubleMove, Self::PilePairs];
 
     /// The game of `answer`.
     #[inline]
@@ -33,6 +40,38 @@ impl Game {
         match answer {
             Answer::DoubleMove { .. } => Self::DoubleMove,
             Answer::PilePairs { .. } => Self::PilePairs,
+            Answer::Rules { .. } => Self::Rules,
+        }
+    }
+}
+
+/// A game with all that the judge needs to know of it: its format, subtasks and tests.
+#[derive(Clone, Debug)]
+pub enum Contest {
+    /// EGOI 2021, day 2, problem D.
+    DoubleMove,
+    /// CodeChef REC19D.
+    PilePairs,
+    /// The problem of this file.
+    Rules(Rules),
+}
+
+impl Contest {
+    /// That of `game`, if it is built in.
+    pub fn of(game: Game) -> Option<Self> {
+        match game {
+            Game::DoubleMove => Some(Self::DoubleMove),
+            Game::PilePairs => Some(Self::PilePairs),
+            Game::Rules => None,
+        }
+    }
+
+    /// Its game.
+    pub fn game(&self) -> Game {
+        match self {
+            Self::DoubleMove => Game::DoubleMove,
+            Self::PilePairs => Game::PilePairs,
+            Self::Rules(_) => Game::Rules,
         }
     }
 }
@@ -59,13 +98,18 @@ macro_rules! match_game {
                 $(type $G = $crate::pile_pairs::PilePairsSolver;)?
                 $arm
             }
+            $Enum::Rules $(($inner))? => {
+                $(type $G = $crate::rules::RulesSolver;)?
+                $arm
+            }
         }
     };
 }
 
-/// Like [`match_game!`], but names the game's implementation of `Problem`.
+/// Like [`match_game!`], but names the game's implementation of `Problem`. Rules have none, and
+/// get an arm of their own.
 macro_rules! match_problem {
-    ($value:expr, $Enum:ident $(($inner:pat))?, $problem:ident => $arm:expr) => {
+    ($value:expr, $Enum:ident $(($inner:pat))?, $problem:ident => $arm:expr, $rules:pat => $rules_arm:expr $(,)?) => {
         match $value {
             $Enum::DoubleMove $(($inner))? => {
                 let $problem = &$crate::double_move::DoubleMoveProblem;
@@ -75,6 +119,7 @@ macro_rules! match_problem {
                 let $problem = &$crate::pile_pairs::PilePairsProblem;
                 $arm
             }
+            $rules => $rules_arm,
         }
     };
 }
@@ -88,6 +133,8 @@ pub enum Position {
     DoubleMove(DoubleMove),
     /// A game of pile pairs.
     PilePairs(PilePairs),
+    /// A case of a rules file.
+    Rules(Case),
 }
 
 impl From<DoubleMove> for Position {
@@ -102,6 +149,12 @@ impl From<PilePairs> for Position {
     }
 }
 
+impl From<Case> for Position {
+    fn from(case: Case) -> Self {
+        Self::Rules(case)
+    }
+}
+
 /// A borrowed [`Position`]. Unlike that, other crates can match on it with no wildcard.
 #[derive(Clone, Copy, Debug)]
 pub enum PositionRef<'a> {
@@ -109,6 +162,8 @@ pub enum PositionRef<'a> {
     DoubleMove(&'a DoubleMove),
     /// A game of pile pairs.
     PilePairs(&'a PilePairs),
+    /// A case of a rules file.
+    Rules(&'a Case),
 }
 
 impl<'a> PositionRef<'a> {
@@ -118,6 +173,7 @@ impl<'a> PositionRef<'a> {
         match position {
             Position::DoubleMove(position) => Self::DoubleMove(position),
             Position::PilePairs(position) => Self::PilePairs(position),
+            Position::Rules(case) => Self::Rules(case),
         }
     }
 
@@ -127,6 +183,7 @@ impl<'a> PositionRef<'a> {
         match self {
             Self::DoubleMove(_) => Game::DoubleMove,
             Self::PilePairs(_) => Game::PilePairs,
+            Self::Rules(_) => Game::Rules,
         }
     }
 }
@@ -138,6 +195,8 @@ pub enum Shape {
     DoubleMove(PrefixSize),
     /// Of a game of pile pairs.
     PilePairs(PilesSize),
+    /// Of a case of a rules file.
+    Rules(UnknownSize),
 }
 
 impl From<PrefixSize> for Shape {
@@ -149,6 +208,12 @@ impl From<PrefixSize> for Shape {
 impl From<PilesSize> for Shape {
     fn from(size: PilesSize) -> Self {
         Self::PilePairs(size)
+    }
+}
+
+impl From<UnknownSize> for Shape {
+    fn from(size: UnknownSize) -> Self {
+        Self::Rules(size)
     }
 }
 
@@ -168,6 +233,11 @@ pub enum Answer {
         /// Whether the player to move can force a win.
         first_player_wins: bool,
     },
+    /// What a rules file answers to a case.
+    Rules {
+        /// The output, with no final line end.
+        text: String,
+    },
 }
 
 impl<'a> Field<'a> {
@@ -177,6 +247,7 @@ impl<'a> Field<'a> {
         let (first, second) = match answer {
             Answer::DoubleMove { alice, bob } => (Self::Count(alice), Some(Self::Count(bob))),
             Answer::PilePairs { first_player_wins } => (Self::Flag(*first_player_wins), None),
+            Answer::Rules { text } => (Self::Text(text), None),
         };
         std::iter::once(first).chain(second)
     }
@@ -189,6 +260,8 @@ pub enum Analysis {
     DoubleMove(double_move::Analysis),
     /// Of a game of pile pairs.
     PilePairs(pile_pairs::Analysis),
+    /// Of a case of a rules file.
+    Rules(rules::Analysis),
 }
 
 impl From<double_move::Analysis> for Analysis {
@@ -203,10 +276,17 @@ impl From<pile_pairs::Analysis> for Analysis {
     }
 }
 
+impl From<rules::Analysis> for Analysis {
+    fn from(analysis: rules::Analysis) -> Self {
+        Self::Rules(analysis)
+    }
+}
+
 /// One solver for each game.
 pub(crate) struct GameSolvers {
     double_move: DoubleMoveSolver,
     pile_pairs: PilePairsSolver,
+    pub(crate) rules: RulesSolver,
 }
 
 impl GameSolvers {
@@ -214,6 +294,7 @@ impl GameSolvers {
         Self {
             double_move: DoubleMoveSolver::new(limits, table_memory),
             pile_pairs: PilePairsSolver::new(limits, table_memory),
+            rules: RulesSolver::new(limits, table_memory),
         }
     }
 
@@ -222,11 +303,12 @@ impl GameSolvers {
         match shape {
             Shape::DoubleMove(size) => self.double_move.are_tables_ready(size, method),
             Shape::PilePairs(size) => self.pile_pairs.are_tables_ready(size, method),
+            Shape::Rules(size) => self.rules.are_tables_ready(size, method),
         }
     }
 
     #[inline]
-    pub(crate) fn solve(&self, position: Position, context: Context) -> Result<Answer, Cancelled> {
+    pub(crate) fn solve(&self, position: Position, context: Context) -> Result<Answer, SolveError> {
         Ok(match position {
             Position::DoubleMove(position) => {
                 let PlanCounts { alice, bob } = self.double_move.solve(position, context)?;
@@ -235,6 +317,7 @@ impl GameSolvers {
             Position::PilePairs(position) => {
                 Answer::PilePairs { first_player_wins: self.pile_pairs.solve(position, context)? }
             }
+            Position::Rules(case) => Answer::Rules { text: self.rules.solve(case, context)? },
         })
     }
 
@@ -242,17 +325,19 @@ impl GameSolvers {
         &self,
         position: &Position,
         context: Context,
-    ) -> Result<Analysis, Cancelled> {
+    ) -> Result<Analysis, SolveError> {
         Ok(match position {
             Position::DoubleMove(position) => self.double_move.analyze(position, context)?.into(),
             Position::PilePairs(position) => self.pile_pairs.analyze(position, context)?.into(),
+            Position::Rules(case) => self.rules.analyze(case, context)?.into(),
         })
     }
 
     pub(crate) fn usage(&self) -> TableUsage {
-        let (Self { double_move, pile_pairs }, mut usage) = (self, TableUsage::default());
+        let (Self { double_move, pile_pairs, rules }, mut usage) = (self, TableUsage::default());
         double_move.add_usage(&mut usage);
         pile_pairs.add_usage(&mut usage);
+        rules.add_usage(&mut usage);
         usage
     }
 }

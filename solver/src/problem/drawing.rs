@@ -4,15 +4,35 @@ use std::ops::RangeInclusive;
 
 use oorandom::Rand64;
 
-/// A test that a seed gives.
+use crate::Position;
+
+/// The tests that a seed gives.
 #[derive(Debug)]
-pub struct DrawnTest<P> {
+pub struct DrawnSet {
+    /// The tests, in order.
+    pub files: Vec<DrawnFile>,
+    /// What they leave untried.
+    pub warnings: Vec<String>,
+}
+
+/// The input of one test.
+#[derive(Debug)]
+pub struct DrawnFile {
     /// Its folder under `data`.
     pub folder: String,
     /// A word for what it tries, which goes into its name.
     pub kind: &'static str,
+    /// Its content.
+    pub text: Vec<u8>,
     /// Its cases.
-    pub positions: Vec<P>,
+    pub positions: Vec<Position>,
+}
+
+/// A [`DrawnFile`] of a built-in game, before it is written.
+pub(crate) struct DrawnTest<P> {
+    pub(crate) folder: String,
+    pub(crate) kind: &'static str,
+    pub(crate) positions: Vec<P>,
 }
 
 /// PCG, whose output its crate promises never to change.

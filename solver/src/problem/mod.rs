@@ -11,17 +11,16 @@ use std::io::{self, Read, Write};
 
 use serde::Serialize;
 
-pub use self::drawing::DrawnTest;
-pub(crate) use self::drawing::{Rng, add_distinct};
+pub use self::drawing::{DrawnFile, DrawnSet};
+pub(crate) use self::drawing::{DrawnTest, Rng, add_distinct};
 pub(crate) use self::input::{Input, Opening};
-pub use self::move_row::MoveRow;
+pub use self::move_row::{AnyMoveRow, MoveRow};
 pub use self::quantity::Quantity;
 pub use self::subtasks::{Subtask, Subtasks};
 use crate::Refusal;
 use crate::text::{InputError, Location};
 
-/// A game as a contest problem. Its facts come from `self` as owned data, so that they need not be
-/// known when the program is built.
+/// A built-in game as a contest problem.
 pub(crate) trait Problem {
     type Position;
     type Analysis;

@@ -2,6 +2,29 @@
 
 use serde::Serialize;
 
+use crate::Game;
+use crate::rules::RulesRow;
+
+/// One row. No file mixes the two kinds.
+#[derive(Clone, Debug, Serialize)]
+#[serde(untagged)]
+pub enum AnyMoveRow {
+    /// The built-in games share their columns.
+    BuiltIn(MoveRow),
+    /// Rules files have others.
+    Rules(RulesRow),
+}
+
+impl AnyMoveRow {
+    /// The row of a position of `game` that has no analysis.
+    pub fn empty(game: Option<Game>) -> Self {
+        match game {
+            Some(Game::Rules) => Self::Rules(RulesRow::default()),
+            _ => Self::BuiltIn(MoveRow::default()),
+        }
+    }
+}
+
 /// One move, with the facts of its position. A game fills the columns that apply to it.
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct MoveRow {

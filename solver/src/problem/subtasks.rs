@@ -9,6 +9,13 @@ pub struct Subtask {
     pub points: u32,
 }
 
+impl Subtask {
+    /// The only one of a problem that is scored all or nothing.
+    pub(crate) fn whole() -> Self {
+        Self { name: "all".to_owned(), points: 100 }
+    }
+}
+
 /// A set of one problem's subtasks, by index.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Subtasks(u32);

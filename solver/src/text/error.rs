@@ -15,6 +15,11 @@ pub struct Location {
     pub column: u64,
 }
 
+impl Location {
+    /// Where a text starts.
+    pub const START: Self = Self { line: 1, column: 1 };
+}
+
 impl fmt::Display for Location {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}:{}", self.line, self.column)
@@ -83,6 +88,10 @@ impl InputError {
     /// A break of the rules at `location`.
     pub fn invalid(location: Location, message: impl Into<String>) -> Self {
         Self::at(location, InputErrorCode::Refused(RefusalCode::Invalid), message)
+    }
+
+    pub(crate) fn over_limit(location: Location, message: impl Into<String>) -> Self {
+        Self::at(location, InputErrorCode::Refused(RefusalCode::OverLimit), message)
     }
 
     /// The refusal of the position or value at `location`.

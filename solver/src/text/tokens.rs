@@ -52,6 +52,10 @@ pub struct Tokens<R> {
     after_return: bool,
     token: String,
     plain_lines: u64,
+    /// The line of the last token.
+    token_line: u64,
+    /// How many lines so far have held nothing but a comment.
+    comment_lines: u64,
 }
 
 impl<R: Read> Tokens<R> {
@@ -71,6 +75,8 @@ impl<R: Read> Tokens<R> {
             after_return: false,
             token: String::new(),
             plain_lines: 0,
+            token_line: 0,
+            comment_lines: 0,
         }
     }
 
@@ -79,7 +85,7 @@ impl<R: Read> Tokens<R> {
         self.here
     }
 
-    pub(super) fn buffered_bytes(&self) -> usize {
+    pub(crate) fn buffered_bytes(&self) -> usize {
         self.end - self.start
     }
 
@@ -87,14 +93,33 @@ impl<R: Read> Tokens<R> {
         self.plain_lines
     }
 
+    /// The line of the last token, if lines with nothing but a comment are not counted.
+    pub(crate) fn line_without_comments(&self) -> u64 {
+        self.token_line.saturating_sub(self.comment_lines)
+    }
+
     /// The next token on any line, cut after about `longest` bytes.
     pub fn next_token(&mut self, longest: usize) -> io::Result<Option<Token<'_>>> {
-        if self.seek_token(true)? { self.read_token(longest).map(Some) } else { Ok(None) }
+        self.next_word(&[], true, longest)
     }
 
     /// The next token on this line. At the line's end, moves to the next one and gives `None`.
-    pub(super) fn next_in_line(&mut self, longest: usize) -> io::Result<Option<Token<'_>>> {
-        if self.seek_token(false)? { self.read_token(longest).map(Some) } else { Ok(None) }
+    pub(crate) fn next_in_line(&mut self, longest: usize) -> io::Result<Option<Token<'_>>> {
+        self.next_word(&[], false, longest)
+    }
+
+    /// A token in which each character of the sorted `alphabet` is data, even `#` or a comma.
+    #[inline]
+    pub(crate) fn next_word(
+        &mut self,
+        alphabet: &[char],
+        across_lines: bool,
+        longest: usize,
+    ) -> io::Result<Option<Token<'_>>> {
+        match self.seek_token(alphabet, across_lines)? {
+            Some(_) => self.read_token(alphabet, longest).map(Some),
+            None => Ok(None),
+        }
     }
 
     /// At the start of a line, offers plain lines of two numbers to `accept`, and moves past
@@ -124,14 +149,23 @@ impl<R: Read> Tokens<R> {
         taken
     }
 
-    fn seek_token(&mut self, across_lines: bool) -> io::Result<bool> {
+    /// Moves to the start of the next token, and returns its first character.
+    pub(crate) fn seek_token(
+        &mut self,
+        alphabet: &[char],
+        across_lines: bool,
+    ) -> io::Result<Option<char>> {
         let mut in_comment = false;
         while let Some((c, len)) = self.peek()? {
+            if !in_comment && alphabet.binary_search(&c).is_ok() {
+                return Ok(Some(c));
+            }
             let ends_line = c == '\r' || (c == '\n' && !self.after_return);
-            let starts_comment = c == '#' && self.dialect == Dialect::Input;
+            let starts_comment = c == '#' && self.dialect == Dialect::Input && !in_comment;
+            self.comment_lines += u64::from(starts_comment && self.token_line < self.here.line);
             in_comment = !ends_line && (in_comment || starts_comment);
             if !(in_comment || self.dialect.is_separator(c)) {
-                return Ok(true);
+                return Ok(Some(c));
             }
             self.start += len;
             self.after_return = c == '\r';
@@ -143,21 +177,22 @@ impl<R: Read> Tokens<R> {
                 }
             }
         }
-        Ok(false)
+        Ok(None)
     }
 
-    fn read_token(&mut self, longest: usize) -> io::Result<Token<'_>> {
+    fn read_token(&mut self, alphabet: &[char], longest: usize) -> io::Result<Token<'_>> {
         let (location, mut is_cut) = (self.here, false);
         self.token.clear();
-        self.after_return = false;
+        (self.after_return, self.token_line) = (false, location.line);
+        let drops_zeros = self.dialect == Dialect::Input && alphabet.is_empty();
         while let Some((c, len)) = self.peek()?
-            && !self.dialect.is_separator(c)
+            && (!self.dialect.is_separator(c) || alphabet.binary_search(&c).is_ok())
         {
             if self.token.len() >= longest {
                 is_cut = true;
                 break;
             }
-            if self.dialect == Dialect::Input && c.is_ascii_digit() && self.token == "0" {
+            if drops_zeros && c.is_ascii_digit() && self.token == "0" {
                 self.token.clear();
             }
             self.token.push(c);

@@ -1,7 +1,7 @@
 use std::io::{self, Read};
 
 use perfectplay_solver::text::{InputError, Location};
-use perfectplay_solver::{Game, Limits, Method, Position, Reader, Solver};
+use perfectplay_solver::{Contest, Game, Limits, Method, Position, Reader, Solver};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::select;
@@ -19,7 +19,8 @@ impl Read for Trickle<'_> {
 }
 
 fn items(source: impl Read, game: Option<Game>) -> Vec<Result<(Location, Position), InputError>> {
-    Reader::new(source, game, Limits::default(), Method::Direct).collect()
+    Reader::new(source, game.and_then(Contest::of).as_ref(), Limits::default(), Method::Direct)
+        .collect()
 }
 
 fn plain_lines(source: impl Read) -> u64 {
@@ -258,7 +259,7 @@ proptest! {
     fn memory_follows_the_text_and_not_its_promises(bytes in almost_a_file()) {
         // The buffers, and the room that a header may reserve.
         const FIXED_BYTES: u64 = 400 << 10;
-        for game in Game::ALL {
+        for game in Game::BUILT_IN {
             let used = allocation_counter::measure(|| drop(items(&bytes[..], Some(game))));
             prop_assert!((1..FIXED_BYTES + 64 * bytes.len() as u64).contains(&used.bytes_max));
         }

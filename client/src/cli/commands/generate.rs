@@ -3,15 +3,18 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use perfectplay_judge as judge;
+use perfectplay_judge::generate::{self, Generated};
 
 use crate::cli::flags::Solving;
-use crate::cli::output::{complain, remark};
+use crate::cli::output::{complain, remark, warn};
 use crate::cli::session::Session;
 use crate::cli::{CommandError, Exit};
 
+const GAME_HELP: &str =
+    "A rules file FILE.py, octal:0.77, subtraction:1,3,4, double-move or pile-pairs";
+
 #[derive(Args)]
-#[command(mut_arg("game", |game| game.required(true).help("The game")))]
+#[command(mut_arg("game", |game| game.required(true).help(GAME_HELP)))]
 pub(crate) struct GenerateArgs {
     /// The same seed gives the same tests
     #[arg(long, value_name = "N", default_value_t = 1)]
@@ -27,13 +30,14 @@ pub(crate) struct GenerateArgs {
 }
 
 pub(super) fn generate(args: GenerateArgs) -> Result<Exit, CommandError> {
-    let game = args.solving.game.expect("clap requires --game here");
     let session = Session::start_carefully(&args.solving)?;
+    let contest = session.contest.as_ref().expect("clap requires --game here");
     let generated =
-        judge::generate::generate(&session.solver(), game, args.seed, &args.output, args.force)?;
+        generate::generate(&session.solver(), contest, args.seed, &args.output, args.force)?;
     drop(session);
     match generated {
-        Ok(tests) => {
+        Ok(Generated { tests, warnings }) => {
+            warnings.iter().for_each(warn);
             remark(format_args!("{tests} tests written, each with its answer"));
             Ok(Exit::Ok)
         }

@@ -18,7 +18,7 @@ use super::output::complain;
 use super::session::interrupt;
 use crate::cli::Exit;
 
-/// Exact solver and grader for Double Move (EGOI 2021) and pile pairs (CodeChef REC19D)
+/// Exact solver and grader for two-player games: your own rules, Double Move and pile pairs
 #[derive(Parser)]
 #[command(name = "perfectplay", version, after_help = EXIT_STATUSES)]
 pub(super) struct Cli {

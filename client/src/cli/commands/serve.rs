@@ -38,6 +38,10 @@ pub(crate) struct ServeArgs {
     access: Access,
     #[command(flatten)]
     resources: Resources,
+    /// Refuse rules files, and solve only the built-in games
+    #[arg(long, env = "PERFECTPLAY_NO_RULES")]
+    #[arg(value_parser = clap::builder::BoolishValueParser::new())]
+    no_rules: bool,
     /// The most open connections
     #[arg(long, value_name = "N", env = "PERFECTPLAY_MAX_CONNECTIONS")]
     #[arg(default_value_t = Config::DEFAULTS.max_connections as u32)]
@@ -116,7 +120,7 @@ pub(super) fn serve(args: ServeArgs) -> Result<Exit, CommandError> {
             args.listen
         )));
     }
-    let config = Config {
+    let mut config = Config {
         max_connections: args.max_connections as usize,
         max_streams: args.max_streams as usize,
         stream_window: args.stream_window as u32,
@@ -124,6 +128,7 @@ pub(super) fn serve(args: ServeArgs) -> Result<Exit, CommandError> {
         drain: args.drain,
         ..args.resources.config()
     };
+    config.limits.takes_rules = !args.no_rules;
     start_logging(LevelFilter::INFO, args.log_format == LogFormat::Json);
     let workers = config.workers;
     start_runtime(workers.div_ceil(2), workers)?.block_on(async {

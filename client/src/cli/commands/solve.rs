@@ -42,7 +42,8 @@ pub(super) fn solve(args: SolveArgs) -> Result<Exit, CommandError> {
     }
 
     let out = args.output.destination(&args.solving.connection, set.files())?;
-    let mut rows = Rows::new(out.into_stream(), args.output.format, !set.is_single_file);
+    let mut rows =
+        Rows::new(out.into_stream(), args.output.format, session.game(), !set.is_single_file);
     let inputs: Vec<File> = set.tests.into_iter().map(|test| test.input).collect();
     let (mut file, mut case) = (0, 0);
     let mut write = |step: Step| match step {

@@ -13,6 +13,8 @@ pub(crate) static STREAM_WINDOW: LazyLock<String> =
     LazyLock::new(|| size(Config::DEFAULTS.stream_window as usize));
 pub(crate) static STALL_TIMEOUT: LazyLock<String> =
     LazyLock::new(|| time(Config::DEFAULTS.stall_timeout));
+pub(crate) static CASE_TIME: LazyLock<String> =
+    LazyLock::new(|| time(Config::DEFAULTS.limits.max_case_time));
 pub(crate) static DRAIN: LazyLock<String> = LazyLock::new(|| time(Config::DEFAULTS.drain));
 
 /// Unlike `ByteSize`, it never rounds: clap parses this text to get the value.

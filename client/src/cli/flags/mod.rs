@@ -2,6 +2,7 @@
 
 mod connection;
 pub(crate) mod defaults;
+mod game;
 mod output;
 mod resources;
 mod secrets;

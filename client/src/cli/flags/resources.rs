@@ -1,5 +1,7 @@
 //! The flags that size a server, embedded or not.
 
+use std::time::Duration;
+
 use clap::error::ErrorKind;
 use clap::parser::ValueSource;
 use clap::{ArgMatches, Args, value_parser};
@@ -15,10 +17,14 @@ pub(crate) struct Resources {
     #[arg(long, value_name = "N", env = "PERFECTPLAY_WORKERS")]
     #[arg(value_parser = value_parser!(u16).range(1..=4_096))]
     workers: Option<u16>,
-    /// The ceiling on the transposition table
+    /// The ceiling on the transposition table, and a second on all that rules files hold
     #[arg(long, value_name = "SIZE", env = "PERFECTPLAY_TABLE_MEMORY")]
     #[arg(default_value = defaults::TABLE_MEMORY.as_str(), value_parser = values::size)]
     table_memory: u64,
+    /// The most time that a worker spends on one case of a rules file
+    #[arg(long, value_name = "TIME", env = "PERFECTPLAY_MAX_CASE_TIME")]
+    #[arg(default_value = defaults::CASE_TIME.as_str(), value_parser = values::time_limit)]
+    max_case_time: Duration,
     /// The most stones in Double Move
     #[arg(long, value_name = "N", env = "PERFECTPLAY_MAX_STONES")]
     #[arg(default_value_t = Config::DEFAULTS.limits.max_stones)]
@@ -54,6 +60,8 @@ impl Resources {
                 max_stones: self.max_stones,
                 max_pile: self.max_pile,
                 max_pairs: self.max_pairs,
+                max_case_time: self.max_case_time,
+                takes_rules: true,
             },
             max_message_size: self.max_message_size as usize,
             max_batch: self.max_batch as usize,

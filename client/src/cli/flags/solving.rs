@@ -1,21 +1,32 @@
 //! The flags of every command that reads positions.
 
 use clap::Args;
-use perfectplay_solver::{Game, Method};
+use perfectplay_solver::{Contest, Limits, Method};
 
+use super::game::{GameChoice, GameParser};
 use super::{ConnectionFlags, values};
+use crate::cli::CommandError;
 
 /// How positions are read and solved.
 #[derive(Args)]
 pub(crate) struct Solving {
-    /// The game [default: told from the first lines]
-    #[arg(long, value_parser = values::game())]
-    pub(crate) game: Option<Game>,
+    /// A rules file FILE.py, octal:0.77, subtraction:1,3,4, double-move or pile-pairs [default: one
+    /// of the last two, told from the first lines]
+    #[arg(long, value_parser = GameParser, hide_possible_values = true)]
+    game: Option<GameChoice>,
     /// `search` tries every move, as a second opinion: up to 45 stones or piles of 500
     #[arg(long, default_value = "direct", value_parser = values::method())]
     pub(crate) method: Method,
     #[command(flatten)]
     pub(crate) connection: ConnectionFlags,
+}
+
+impl Solving {
+    /// The game that the user has named, with its rules loaded.
+    pub(crate) fn contest(&self) -> Result<Option<Contest>, CommandError> {
+        let limits = self.connection.embedded().map_or(Limits::DEFAULT, |config| config.limits);
+        self.game.as_ref().map(|game| game.load(limits.max_case_time)).transpose()
+    }
 }
 
 #[derive(Args)]

@@ -7,7 +7,7 @@ use std::time::Duration;
 use bytesize::ByteSize;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use perfectplay_judge::checker::Protocol;
-use perfectplay_solver::{Game, Method};
+use perfectplay_solver::Method;
 
 use crate::cli::output::{Format, ReportFormat};
 
@@ -18,10 +18,6 @@ fn one_of<T: Copy + Send + Sync + 'static>(
     names.map(move |name| {
         choices.iter().find(|choice| choice.0 == name).expect("clap has checked the name").1
     })
-}
-
-pub(crate) fn game() -> impl TypedValueParser<Value = Game> {
-    one_of(Game::ALL.map(|game| (game.name(), game)).into())
 }
 
 pub(crate) fn method() -> impl TypedValueParser<Value = Method> {

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use perfectplay_solver::problem::MoveRow;
+use perfectplay_solver::problem::AnyMoveRow;
 use perfectplay_solver::text::{InputError, printable};
 use perfectplay_solver::{Analysis, Game};
 use serde::Serialize;
@@ -15,6 +15,8 @@ use super::{OutputRecord, Printable};
 pub(crate) struct AnalysisRecord<'a> {
     #[serde(flatten)]
     case: CasePlace<'a>,
+    #[serde(skip)]
+    game: Option<Game>,
     #[serde(flatten)]
     analysis: Option<&'a Analysis>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -33,7 +35,7 @@ struct AnalysisRow<'a> {
     #[serde(flatten)]
     case: CasePlace<'a>,
     #[serde(flatten)]
-    listed: MoveRow,
+    listed: AnyMoveRow,
     #[serde(flatten)]
     error: ErrorColumns<'a>,
 }
@@ -47,6 +49,7 @@ impl<'a> AnalysisRecord<'a> {
     ) -> Self {
         Self {
             case: CasePlace { file, case, game: game.map(Game::name) },
+            game,
             analysis: outcome.as_ref().ok(),
             error: outcome.as_ref().err().map(ErrorObject::of),
         }
@@ -57,9 +60,9 @@ impl OutputRecord for AnalysisRecord<'_> {
     fn csv_rows(&self) -> Vec<impl Serialize> {
         let moves = match self.analysis {
             Some(analysis) => analysis.move_rows(),
-            None => vec![MoveRow::default()],
+            None => vec![AnyMoveRow::empty(self.game)],
         };
-        let row = |listed: MoveRow| AnalysisRow {
+        let row = |listed: AnyMoveRow| AnalysisRow {
             case: self.case,
             listed,
             error: self.error.as_ref().map(ErrorObject::columns).unwrap_or_default(),

@@ -24,4 +24,3 @@ pub(crate) use self::progress::ProgressDisplay;
 pub(crate) use self::records::{OutputRecord, RecordWriter};
 pub(crate) use self::report::publish;
 pub(crate) use self::rows::Rows;
-pub(crate) use self::status::StatusRecord;

@@ -12,8 +12,13 @@ use super::Format;
 use super::error_fields::{ErrorColumns, ErrorObject};
 use super::records::{csv_cells, csv_line, fields_of};
 
-/// The released CSV columns for answers. Each game fills those that its answer has.
-const ANSWER_COLUMNS: [&str; 3] = ["alice", "bob", "first_player_wins"];
+/// The CSV columns for answers. The built-in games share theirs, and each fills some.
+fn answer_columns(game: Option<Game>) -> &'static [&'static str] {
+    match game {
+        Some(Game::Rules) => Game::Rules.answer_fields(),
+        _ => &["alice", "bob", "first_player_wins"],
+    }
+}
 
 #[inline]
 fn named_fields(answer: &Answer) -> impl Iterator<Item = (&'static str, Field<'_>)> {
@@ -24,6 +29,7 @@ fn named_fields(answer: &Answer) -> impl Iterator<Item = (&'static str, Field<'_
 pub(crate) struct Rows<W> {
     out: W,
     format: Format,
+    columns: &'static [&'static str],
     names_files: bool,
     buffer: Vec<u8>,
     /// What every row of the current file starts with, escaped once.
@@ -34,14 +40,14 @@ impl<W: Write> Rows<W> {
     const BUFFER_BYTES: usize = 64 << 10;
 
     /// With `names_files`, each line of text starts with its file's name.
-    pub(crate) fn new(out: W, format: Format, names_files: bool) -> Self {
-        let mut buffer = Vec::new();
+    pub(crate) fn new(out: W, format: Format, game: Option<Game>, names_files: bool) -> Self {
+        let (columns, mut buffer) = (answer_columns(game), Vec::new());
         if format == Format::CSV {
             let error_columns = fields_of(&ErrorColumns::default());
-            let columns = ["file", "case", "game"].into_iter().chain(ANSWER_COLUMNS);
-            buffer = csv_line(columns.chain(error_columns.keys().map(String::as_str)));
+            let names = ["file", "case", "game"].iter().chain(columns).copied();
+            buffer = csv_line(names.chain(error_columns.keys().map(String::as_str)));
         }
-        Self { out, format, names_files, buffer, prefix: Vec::new() }
+        Self { out, format, columns, names_files, buffer, prefix: Vec::new() }
     }
 
     /// Where the rows go.
@@ -64,6 +70,7 @@ impl<W: Write> Rows<W> {
     pub(crate) fn write(&mut self, case: u64, row: &Row) -> io::Result<()> {
         self.buffer.extend_from_slice(&self.prefix);
         match (self.format, &row.outcome) {
+            (Format::Text, Ok((_, Answer::Rules { text }))) => self.append_lines(text),
             (Format::Text, Ok((_, answer))) => append_answer(&mut self.buffer, answer),
             (Format::Text, Err(_)) => self.buffer.extend_from_slice(b"error\n"),
             (Format::JSONL, _) => self.append_json(case, row),
@@ -85,8 +92,25 @@ impl<W: Write> Rows<W> {
         }
     }
 
-    fn append_value(&mut self, field: Field, quote: &str) {
+    /// Each line after the first gets the prefix too.
+    fn append_lines(&mut self, text: &str) {
+        for (index, line) in text.split('\n').enumerate() {
+            if index > 0 {
+                self.buffer.extend_from_slice(&self.prefix);
+            }
+            self.append([line, "\n"]);
+        }
+    }
+
+    fn append_value(&mut self, field: Field) {
+        let quote = if self.format == Format::JSONL { "\"" } else { "" };
         match field {
+            Field::Text(text) if self.format == Format::JSONL => {
+                self.append([&Value::from(text).to_string()])
+            }
+            Field::Text(text) => {
+                self.buffer.extend(csv_line([text]).strip_suffix(b"\n").unwrap_or_default())
+            }
             Field::Count(count) => count.with_digits(|digits| self.append([quote, digits, quote])),
             Field::Flag(flag) => self.append([if flag { "true" } else { "false" }]),
         }
@@ -99,7 +123,7 @@ impl<W: Write> Rows<W> {
             Ok((_, answer)) => {
                 for (name, field) in named_fields(answer) {
                     self.append([",\"", name, "\":"]);
-                    self.append_value(field, "\"");
+                    self.append_value(field);
                 }
             }
             Err(error) => {
@@ -115,16 +139,16 @@ impl<W: Write> Rows<W> {
         match &row.outcome {
             Ok((_, answer)) => {
                 let mut fields = named_fields(answer).peekable();
-                for column in ANSWER_COLUMNS {
+                for &column in self.columns {
                     if let Some((_, field)) = fields.next_if(|&(name, _)| name == column) {
-                        self.append_value(field, "");
+                        self.append_value(field);
                     }
                     self.append([","]);
                 }
                 self.append([",,,\n"]);
             }
             Err(error) => {
-                self.append(ANSWER_COLUMNS.map(|_| ","));
+                self.buffer.extend(self.columns.iter().map(|_| b','));
                 self.buffer.extend(csv_cells(&fields_of(&ErrorObject::of(error).columns())));
             }
         }
@@ -138,7 +162,7 @@ mod tests {
     #[test]
     fn the_answer_of_every_game_has_its_columns_in_order() {
         for game in Game::ALL {
-            let mut columns = ANSWER_COLUMNS.iter();
+            let mut columns = answer_columns(Some(game)).iter();
             for field in game.answer_fields() {
                 assert!(columns.any(|column| column == field), "{game} has no column for {field}");
             }

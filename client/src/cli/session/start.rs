@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use perfectplay_judge::run::check_threads;
 use perfectplay_judge::{FileSolver, JudgeError, Progress};
-use perfectplay_solver::Game;
+use perfectplay_solver::rules::UnknownSize;
+use perfectplay_solver::{Contest, Game, Shape};
 use tokio_util::sync::CancellationToken;
 use tracing::level_filters::LevelFilter;
 
@@ -17,7 +18,7 @@ use crate::cli::output::{ProgressDisplay, start_logging};
 /// Dropping it removes the progress bar.
 pub(crate) struct Session {
     pub(crate) oracle: ServiceOracle,
-    game: Option<Game>,
+    pub(crate) contest: Option<Contest>,
     progress: Arc<Progress>,
     _display: ProgressDisplay,
 }
@@ -28,6 +29,7 @@ impl Session {
         if std::env::var_os("RUST_LOG").is_some() {
             start_logging(LevelFilter::WARN, false);
         }
+        let contest = solving.contest()?;
         let builder = solving.connection.builder()?.method(solving.method);
         let runtime =
             start_runtime(1, builder.embedded.as_ref().map_or(0, |config| config.workers))?;
@@ -39,10 +41,15 @@ impl Session {
                 None => Err(CommandError::Interrupted),
             }
         })?;
+        if let Some(Contest::Rules(_)) = contest {
+            let admitted =
+                Shape::Rules(UnknownSize).admit(&client.cluster.capacity.limits, solving.method);
+            admitted.map_err(|refusal| CommandError::Usage(refusal.to_string()))?;
+        }
         let progress = Arc::new(Progress::default());
         Ok(Self {
             oracle: ServiceOracle::new(runtime, client.cluster, interrupted),
-            game: solving.game,
+            contest,
             _display: ProgressDisplay::start(Arc::clone(&progress)),
             progress,
         })
@@ -57,6 +64,15 @@ impl Session {
     }
 
     pub(crate) fn solver(&self) -> FileSolver<'_> {
-        FileSolver { oracle: &self.oracle, game: self.game, progress: &self.progress }
+        FileSolver {
+            oracle: &self.oracle,
+            contest: self.contest.as_ref(),
+            progress: &self.progress,
+            finds_subtasks: false,
+        }
+    }
+
+    pub(crate) fn game(&self) -> Option<Game> {
+        self.contest.as_ref().map(Contest::game)
     }
 }

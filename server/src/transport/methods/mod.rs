@@ -1,5 +1,5 @@
 //! The four methods of `SolverService`. Each reserves room for its reply, has the work done, and
-//! sends the reply in that room.
+//! sends the reply in that room. For rules files the work comes first, since only it tells the size.
 
 mod analyze;
 mod get_status;

@@ -4,28 +4,35 @@ use std::iter;
 use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
 
-use futures_util::{StreamExt, stream};
+use futures_util::{FutureExt, StreamExt, future, stream};
+use parking_lot::Mutex;
 use perfectplay_proto::{MAX_REPLY_BYTES, wire};
+use perfectplay_solver::rules::Lease;
 use tonic::Status;
 
+use crate::memory::SMALL_REPLY_BYTES;
 use crate::transport::call::{Call, Inbox};
-use crate::work::{Cursor, JOB_REPLY_BYTES, Job, Lane, PlannedBatch, Solved, run_jobs};
+use crate::work::{
+    CaseResults, Cursor, JOB_REPLY_BYTES, Job, Lane, PlannedBatch, Solved, Workers, answer_cases,
+    run_jobs,
+};
 
 pub(crate) async fn solve(call: &Call, inbox: Inbox) -> Result<(), Status> {
     let workers = &call.state.workers;
     let batch = PlannedBatch::plan(workers, inbox.only_message(call).await?).await?;
-    let answer_bytes = batch.reply_bytes();
-    let Some(error_room) = MAX_REPLY_BYTES.checked_sub(answer_bytes) else {
-        return Err(Status::resource_exhausted(format!(
-            "the reply could take {answer_bytes} bytes, above the limit of 4 MiB for Solve; \
-             use SolveStream"
-        )));
-    };
+    let cases = solve_cases(workers, &batch).await?;
+    let answer_bytes = batch.reply_bytes() + cases.bytes;
+    let error_room = room_after(answer_bytes)?;
     let positions = batch.len(Lane::Quick) + batch.len(Lane::Slow);
     let worst_bytes = answer_bytes + error_room.min(positions * wire::error_len_bound(true));
-    let lane = if batch.len(Lane::Slow) == 0 { Lane::Quick } else { Lane::Slow };
+    let lane = if batch.len(Lane::Slow) == 0 && cases.bytes <= SMALL_REPLY_BYTES {
+        Lane::Quick
+    } else {
+        Lane::Slow
+    };
     // The results are held twice while they are put in order.
     let room = call.reply_memory[lane].reserve(2 * worst_bytes).await;
+    drop(cases.memory);
 
     let error_room = Arc::new(AtomicUsize::new(error_room));
     let solve_lane = async |lane: Lane| {
@@ -39,12 +46,56 @@ pub(crate) async fn solve(call: &Call, inbox: Inbox) -> Result<(), Status> {
         Ok::<_, Status>(solved)
     };
     let (quick, slow) = tokio::try_join!(solve_lane(Lane::Quick), solve_lane(Lane::Slow))?;
-    call.outbox.send(room.fill(in_request_order(quick.iter().chain(&slow))));
+    call.outbox.send(room.fill(in_request_order(quick.iter().chain(&slow), &cases.results)));
     Ok(())
 }
 
-fn in_request_order<'a>(jobs: impl Iterator<Item = &'a Solved>) -> Vec<u8> {
+fn room_after(bytes: usize) -> Result<usize, Status> {
+    MAX_REPLY_BYTES.checked_sub(bytes).ok_or_else(|| {
+        Status::resource_exhausted(format!(
+            "the reply could take {bytes} bytes, above the limit of 4 MiB for Solve; use SolveStream"
+        ))
+    })
+}
+
+/// The results of rules files. They count as the rules' memory until there is room for the reply.
+struct SolvedCases {
+    results: Vec<CaseResults>,
+    bytes: usize,
+    memory: Lease,
+}
+
+async fn solve_cases(
+    workers: &Arc<Workers>,
+    batch: &Arc<PlannedBatch>,
+) -> Result<SolvedCases, Status> {
+    let built_in_bytes = batch.reply_bytes();
+    room_after(built_in_bytes)?;
+    let memory = workers.solver.rules().lease();
+    let solved = Mutex::new(SolvedCases { results: Vec::new(), bytes: 0, memory });
+    let keep = |results: CaseResults| {
+        let SolvedCases { results: kept, bytes, memory } = &mut *solved.lock();
+        *bytes += results.reply.len();
+        kept.push(results);
+        room_after(built_in_bytes + *bytes)?;
+        // A small reply must not depend on what others' cases hold.
+        let held =
+            (*bytes + kept.len() * 2 * size_of::<CaseResults>()).saturating_sub(SMALL_REPLY_BYTES);
+        memory.cover(held).map_err(|fault| Status::resource_exhausted(fault.message()))
+    };
+    let batches = stream::iter([Arc::clone(batch)]).boxed();
+    answer_cases(workers, batches, &|results, _| future::ready(keep(results)).boxed()).await?;
+    Ok(solved.into_inner())
+}
+
+fn in_request_order<'a>(
+    jobs: impl Iterator<Item = &'a Solved>,
+    cases: &'a [CaseResults],
+) -> Vec<u8> {
     let mut ranked: Vec<(u32, &[u8])> = Vec::new();
+    for results in cases {
+        ranked.extend(results.ranks.iter().copied().zip(wire::split_items(&results.reply)));
+    }
     for solved in jobs {
         ranked.extend(solved.job.ranks().zip(wire::split_items(&solved.reply)));
     }

@@ -3,13 +3,15 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use futures_util::{StreamExt, stream};
+use futures_util::{FutureExt, StreamExt, stream};
 use tokio::sync::mpsc::{self, UnboundedReceiver};
 use tonic::Status;
 
 use crate::memory::{ReplyMemory, ReplyRoom, SMALL_REPLY_BYTES};
 use crate::transport::call::{Call, Inbox, shutting_down};
-use crate::work::{Cursor, JOB_REPLY_BYTES, Job, Lane, PlannedBatch, Solved, run_jobs};
+use crate::work::{
+    CaseResults, Cursor, JOB_REPLY_BYTES, Job, Lane, PlannedBatch, Solved, answer_cases, run_jobs,
+};
 
 /// Comfortably within the five seconds that the schema promises.
 const HEARTBEAT: Duration = Duration::from_secs(2);
@@ -18,6 +20,7 @@ pub(crate) async fn solve_stream(call: &Call, mut inbox: Inbox) -> Result<(), St
     // These need no bound of their own: the inbox limits the messages that a call holds.
     let (to_quick, quick) = mpsc::unbounded_channel();
     let (to_slow, slow) = mpsc::unbounded_channel();
+    let (to_rules, rules) = mpsc::unbounded_channel();
     let read = async move {
         loop {
             let message = tokio::select! {
@@ -32,6 +35,9 @@ pub(crate) async fn solve_stream(call: &Call, mut inbox: Inbox) -> Result<(), St
                     let _ = to_lane.send(Arc::clone(&batch));
                 }
             }
+            if batch.case_count() > 0 {
+                let _ = to_rules.send(batch);
+            }
             // Messages that are already here would otherwise be read without a pause.
             tokio::task::coop::consume_budget().await;
         }
@@ -42,7 +48,8 @@ pub(crate) async fn solve_stream(call: &Call, mut inbox: Inbox) -> Result<(), St
         tokio::try_join!(
             read,
             solve_lane(call, Lane::Quick, quick),
-            solve_lane(call, Lane::Slow, slow)
+            solve_lane(call, Lane::Slow, slow),
+            solve_cases(call, rules),
         )?
         .0
     };
@@ -79,6 +86,23 @@ async fn solve_lane(
         });
     let send = |solved: Solved, room: ReplyRoom| call.outbox.send(room.fill(solved.reply));
     run_jobs(&call.state.workers, &call.cancel, jobs.boxed(), send).await
+}
+
+async fn solve_cases(
+    call: &Call,
+    mut batches: UnboundedReceiver<Arc<PlannedBatch>>,
+) -> Result<(), Status> {
+    let send = |results: CaseResults, lane: Lane| {
+        let sent = async move {
+            call.outbox.has_room().await;
+            let room = call.reply_memory[lane].reserve(results.reply.len()).await;
+            call.outbox.send(room.fill(results.reply));
+            Ok(())
+        };
+        sent.boxed()
+    };
+    let batches = stream::poll_fn(move |context| batches.poll_recv(context));
+    answer_cases(&call.state.workers, batches.boxed(), &send).await
 }
 
 async fn next_job(cursor: &mut Cursor, memory: &ReplyMemory) -> Option<(Job, ReplyRoom)> {

@@ -52,6 +52,7 @@ impl Solve for DoubleMoveSolver {
     type Size = PrefixSize;
     type Answer = PlanCounts;
     type Analysis = Analysis;
+    type Error = Cancelled;
 
     fn new(_: &Limits, table_memory: usize) -> Self {
         Self {

@@ -53,6 +53,7 @@ impl Solve for PilePairsSolver {
     /// Whether the first player wins.
     type Answer = bool;
     type Analysis = Analysis;
+    type Error = Cancelled;
 
     fn new(limits: &Limits, _: usize) -> Self {
         let max_pile = limits.max_pile;

@@ -48,7 +48,7 @@ impl Problem for PilePairsProblem {
     }
 
     fn subtasks(&self) -> Vec<Subtask> {
-        vec![Subtask { name: "all".to_owned(), points: 100 }]
+        vec![Subtask::whole()]
     }
 
     #[inline]

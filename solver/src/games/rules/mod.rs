@@ -1,0 +1,25 @@
+//! Any game that a rules file describes. The language itself is in `perfectplay-rules`.
+
+mod analysis;
+mod analyze;
+mod answer;
+mod case;
+mod file;
+mod local;
+mod problem;
+mod search;
+mod session;
+mod solver;
+mod store;
+mod task;
+
+pub use perfectplay_rules::{Allowance, Data, Fault, FaultKind, Items, Lease, Source, Text};
+
+pub use self::analysis::{Analysis, Value, ValuedMove};
+pub use self::case::Case;
+pub use self::file::{Rules, RulesError};
+pub use self::problem::{Bounds, Layout, RulesRow};
+pub(crate) use self::problem::{Cases, details, evidence, explain, move_rows};
+pub use self::session::{Intake, Session};
+pub use self::solver::{RulesSolver, UnknownSize};
+pub use self::task::{Progress, Task};

@@ -1,0 +1,218 @@
+//! Runs `cases` as the parser of a file.
+
+use std::io::{Read, Write};
+use std::sync::Arc;
+use std::time::Duration;
+
+use perfectplay_rules::{Data, Fallible, Fault, FaultKind, Machine, Reading, Request};
+
+use super::input::Input;
+use super::subtasks::SubtaskFinder;
+use super::transcript::Transcript;
+use super::{Bounds, Layout};
+use crate::problem::Subtasks;
+use crate::rules::Case;
+use crate::rules::case::refusal;
+use crate::rules::local::{LocalAllowance, finish};
+use crate::text::InputErrorCode::{Count, Syntax};
+use crate::text::{InputError, Location, printable, quoted};
+use crate::{Refusal, Rules};
+
+/// A `cases` that yields for ever would otherwise fill the disk with answers.
+const MOST_CASES_WITHOUT_READING: u64 = 10_000_000;
+/// What reading passes over, unless a word's alphabet has it. It is sorted.
+const PUNCTUATION: [char; 3] = ['#', ',', ';'];
+
+/// The cases of one file, each with the place where it starts.
+pub(crate) struct Cases<R> {
+    rules: Rules,
+    input: Input<R>,
+    allowance: Arc<LocalAllowance>,
+    machine: Option<Machine>,
+    subtasks: SubtaskFinder,
+    bounds: Option<Bounds>,
+    /// Where the last case has started.
+    last_start: Option<Location>,
+    cases_without_reading: u64,
+    has_ended: bool,
+}
+
+/// Why `cases` cannot go on.
+enum Stop {
+    Input(InputError),
+    Rules(Fault),
+}
+
+impl From<Fault> for Stop {
+    fn from(fault: Fault) -> Self {
+        Self::Rules(fault)
+    }
+}
+
+impl<R: Read> Cases<R> {
+    /// The rules may run for `longest_time` between two reads.
+    pub(crate) fn new(source: R, rules: &Rules, longest_time: Duration) -> Self {
+        Self {
+            rules: rules.clone(),
+            input: Input::new(source),
+            allowance: LocalAllowance::new(longest_time),
+            machine: None,
+            subtasks: SubtaskFinder::new(rules, longest_time),
+            bounds: None,
+            last_start: None,
+            cases_without_reading: 0,
+            has_ended: false,
+        }
+    }
+
+    pub(crate) fn buffered_bytes(&self) -> usize {
+        self.input.tokens.buffered_bytes()
+    }
+
+    pub(crate) fn subtasks_of(&mut self, case: &Case) -> Result<Subtasks, Refusal> {
+        self.subtasks.subtasks_of(case.data())
+    }
+
+    /// Writes the whole file again, and hands each case to `visit`.
+    pub(crate) fn write_plain(
+        mut self,
+        layout: Layout,
+        out: &mut impl Write,
+        mut visit: impl FnMut(Case),
+    ) -> Result<Bounds, InputError> {
+        self.input.transcript = Some((layout, Transcript::default()));
+        self.bounds = Some(Bounds::default());
+        loop {
+            let item = self.next().transpose()?;
+            let (_, transcript) = self.input.transcript.as_mut().expect("it was set above");
+            match item {
+                Some((_, case)) => visit(case),
+                None => transcript.finish(),
+            }
+            out.write_all(&transcript.text)?;
+            transcript.text.clear();
+            if self.has_ended {
+                return Ok(self.bounds.unwrap_or_default());
+            }
+        }
+    }
+
+    fn start_machine(&self) -> Fallible<Machine> {
+        let mut machine = Machine::new(Arc::clone(&self.rules.module), self.allowance.clone())?;
+        machine.start_cases()?;
+        Ok(machine)
+    }
+
+    fn read_case(&mut self) -> Result<Option<Data>, Stop> {
+        let machine = match self.machine {
+            Some(ref mut machine) => machine,
+            None => self.machine.insert(self.start_machine()?),
+        };
+        self.allowance.note_progress();
+        loop {
+            let request = match finish(machine.read_on())? {
+                Reading::Wants(request) => request,
+                Reading::Case(case) => return Ok(Some(case)),
+                Reading::Done => return Ok(None),
+            };
+            let before = self.input.tokens.location();
+            let data = if request == Request::AtEnd && reads_punctuation(machine, &mut self.input)?
+            {
+                Data::Bool(false)
+            } else {
+                self.input.take(&request).map_err(Stop::Input)?
+            };
+            if self.input.tokens.location() != before {
+                self.allowance.note_progress();
+            }
+            if let Some(bounds) = &mut self.bounds
+                && let Some(span) = machine.span()
+            {
+                bounds.note(span, &request, &data);
+            }
+            machine.supply(&request, &data)?;
+        }
+    }
+
+    /// Checks what is left once `cases` has ended.
+    fn check_end(&mut self) -> Result<(), InputError> {
+        if let Some(token) = self.input.tokens.next_token(100)? {
+            let message = format!("there is data after the last case: {}", quoted(token.text));
+            return Err(InputError::at(token.location, Count, message));
+        }
+        match self.last_start {
+            Some(_) => Ok(()),
+            None => Err(InputError::at(Location::START, Count, "the input holds no case")),
+        }
+    }
+
+    fn explain(&self, stop: Stop, start: Location) -> InputError {
+        let source = &self.rules.source;
+        match stop {
+            Stop::Input(mut error) => {
+                let span = self.machine.as_ref().and_then(Machine::span);
+                if let (Syntax | Count, Some(span)) = (error.code, span) {
+                    let (name, (line, _)) = (printable(source.name()), source.place(span));
+                    error.message += &format!(" ({name}:{line})");
+                }
+                error
+            }
+            Stop::Rules(fault) if fault.kind() == FaultKind::Assertion => {
+                let message =
+                    format!("the input breaks a constraint: {}", fault.on_one_line(source));
+                InputError::invalid(start, printable(&message))
+            }
+            Stop::Rules(fault) => InputError::refused(start, &refusal(&fault, source)),
+        }
+    }
+}
+
+/// Whether the input goes on with a `#` or the like, which `cases` is about to read as data. That
+/// is found by trying it on a copy of the machine.
+fn reads_punctuation(machine: &Machine, input: &mut Input<impl Read>) -> Result<bool, Stop> {
+    let next =
+        input.tokens.seek_token(&PUNCTUATION, true).map_err(|error| Stop::Input(error.into()))?;
+    let Some(next) = next.filter(|next| PUNCTUATION.contains(next)) else { return Ok(false) };
+    let mut copy = machine.clone();
+    copy.supply(&Request::AtEnd, &Data::Bool(false))?;
+    let reading = finish(copy.read_on());
+    Ok(
+        matches!(reading, Ok(Reading::Wants(Request::Word { alphabet, .. })) if alphabet.contains(&next)),
+    )
+}
+
+impl<R: Read> Iterator for Cases<R> {
+    type Item = Result<(Location, Case), InputError>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        if self.has_ended {
+            return None;
+        }
+        let mut read = self.read_case();
+        let (own_start, blemish) = (self.input.start.take(), self.input.blemish.take());
+        let start = own_start.or(self.last_start).unwrap_or(Location::START);
+        self.cases_without_reading =
+            if own_start.is_some() { 0 } else { self.cases_without_reading + 1 };
+        if self.cases_without_reading > MOST_CASES_WITHOUT_READING {
+            let message = format!(
+                "`cases` yields more than {MOST_CASES_WITHOUT_READING} cases without reading"
+            );
+            read =
+                Err(Fault::limit(message).at(self.machine.as_ref().and_then(Machine::span)).into());
+        }
+        self.has_ended = !matches!(read, Ok(Some(_)));
+        match (read, blemish) {
+            (Ok(Some(case)), blemish) => {
+                self.last_start = Some(start);
+                Some(blemish.map_or_else(|| Ok((start, self.rules.case(case))), Err))
+            }
+            (Ok(None), blemish) => blemish.or_else(|| self.check_end().err()).map(Err),
+            // Whatever has gone wrong after a value out of range is most likely its doing.
+            (Err(_), Some(mut blemish)) => {
+                blemish.message += "; reading stops here";
+                Some(Err(blemish))
+            }
+            (Err(stop), None) => Some(Err(self.explain(stop, start))),
+        }
+    }
+}

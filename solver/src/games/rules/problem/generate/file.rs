@@ -1,0 +1,204 @@
+//! Runs `cases` on drawn values, to make one file that the solver can answer.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use perfectplay_rules::{Data, Fault, FaultKind, Machine, Reading};
+
+use super::outcomes::Outcomes;
+use super::scale::{Reaches, Scale, Site};
+use super::values::{Draws, History, Spread};
+use super::work::{Failure, Work};
+use crate::problem::Rng;
+use crate::rules::case::refusal;
+use crate::rules::local::LocalAllowance;
+use crate::rules::problem::subtasks::SubtaskFinder;
+use crate::rules::problem::transcript::{Place, Transcript};
+use crate::{Limits, Rules};
+
+/// The size of the largest input, and of its answers.
+const MOST_BYTES: usize = 4 << 20;
+/// How often one case is drawn before the file is given up.
+const MOST_REJECTIONS: u32 = 500;
+/// How often it is drawn in search of a rarer answer.
+const MOST_REDRAWS: u32 = 5_000;
+/// What a drawn case or byte costs beyond the rules' own steps.
+const CASE_STEPS: u64 = 200;
+const BYTE_STEPS: u64 = 4;
+
+/// What is wanted of a file.
+#[derive(Clone, Copy)]
+pub(super) struct Order<'a> {
+    pub(super) scale: &'a Scale,
+    pub(super) spread: Spread,
+    /// These sites are drawn at the top of the scale instead.
+    pub(super) at_top: &'a [Site],
+    /// The subtask that each case must fit.
+    pub(super) subtask: Option<usize>,
+    pub(super) steps: u64,
+    /// The answers of earlier files, if answers are to be balanced.
+    pub(super) earlier: Option<&'a Outcomes>,
+}
+
+pub(super) struct Drawn {
+    pub(super) text: Vec<u8>,
+    pub(super) outcomes: Outcomes,
+    pub(super) reaches: Reaches,
+}
+
+/// All that must be put back to draw a case again.
+#[derive(Clone)]
+struct State {
+    machine: Machine,
+    history: History,
+    text_len: usize,
+    place: Place,
+}
+
+struct Drawing<'a> {
+    rules: &'a Rules,
+    rng: &'a mut Rng,
+    order: Order<'a>,
+    work: Work,
+    subtasks: SubtaskFinder,
+    transcript: Transcript,
+    outcomes: Outcomes,
+}
+
+pub(super) fn draw_file(rules: &Rules, rng: &mut Rng, order: Order) -> Result<Drawn, Failure> {
+    let failed = |fault: Fault| failure(&fault, rules);
+    let allowance = LocalAllowance::new(Duration::MAX);
+    let mut machine = Machine::new(Arc::clone(&rules.module), allowance).map_err(failed)?;
+    machine.start_cases().map_err(failed)?;
+    let mut state =
+        State { machine, history: History::default(), text_len: 0, place: Place::default() };
+    let mut drawing = Drawing {
+        rules,
+        rng,
+        order,
+        work: Work::new(rules, order.steps),
+        subtasks: SubtaskFinder::new(rules, Limits::DEFAULT.max_case_time),
+        transcript: Transcript::default(),
+        outcomes: Outcomes::default(),
+    };
+    let mut answer_bytes = 0;
+    while let Some(answer) = drawing.add_case(&mut state)? {
+        drawing.outcomes.count(&answer);
+        answer_bytes += answer.len();
+        if answer_bytes > MOST_BYTES {
+            return Err(Failure::TooLarge);
+        }
+    }
+    let Drawing { mut transcript, outcomes, .. } = drawing;
+    transcript.finish();
+    Ok(Drawn { text: transcript.text, outcomes, reaches: state.history.reaches })
+}
+
+fn failure(fault: &Fault, rules: &Rules) -> Failure {
+    match fault.kind() {
+        FaultKind::Assertion => Failure::Rejected(fault.on_one_line(&rules.source)),
+        _ => refusal(fault, &rules.source).into(),
+    }
+}
+
+impl Drawing<'_> {
+    /// Draws until a case passes, and returns its answer; or nothing once `cases` has ended.
+    fn add_case(&mut self, state: &mut State) -> Result<Option<String>, Failure> {
+        let copy_steps = CASE_STEPS + state.machine.compact() as u64 / 32;
+        // The first case of a file at the top of its scale is there to meet a bound.
+        let may_balance = self.outcomes.total() > 0 || self.order.at_top.is_empty();
+        let wants_rare_answer =
+            self.order.earlier.is_some() && may_balance && self.rng.draw(0..=2) > 0;
+        let (mut rejections, mut redraws) = (0, 0);
+        loop {
+            self.work.spend(copy_steps)?;
+            let mut tried = state.clone();
+            self.transcript.text.truncate(state.text_len);
+            self.transcript.place = state.place;
+            let answer = match self.try_case(&mut tried, rejections, redraws) {
+                Err(Failure::Rejected(_)) if rejections < MOST_REJECTIONS * (1 + redraws) => {
+                    rejections += 1;
+                    continue;
+                }
+                answer => answer?,
+            };
+            let has_read = self.transcript.text.len() > state.text_len;
+            let has_spare_work =
+                redraws < MOST_REDRAWS && self.work.steps_left > self.order.steps / 2;
+            if wants_rare_answer && has_read && has_spare_work && self.is_usual(answer.as_deref()) {
+                redraws += 1;
+                continue;
+            }
+            *state = State {
+                text_len: self.transcript.text.len(),
+                place: self.transcript.place,
+                ..tried
+            };
+            return Ok(answer);
+        }
+    }
+
+    fn is_usual(&self, answer: Option<&str>) -> bool {
+        let outcomes =
+            if self.outcomes.total() > 0 { Some(&self.outcomes) } else { self.order.earlier };
+        outcomes.zip(answer).is_some_and(|(outcomes, answer)| outcomes.is_usual(answer))
+    }
+
+    fn try_case(
+        &mut self,
+        state: &mut State,
+        rejections: u32,
+        redraws: u32,
+    ) -> Result<Option<String>, Failure> {
+        let Order { spread, at_top, .. } = self.order;
+        // What the wanted spread cannot give, a wider one may.
+        let spread_of = |site: Site| match rejections {
+            0..3 if redraws == 0 && at_top.contains(&site) => Spread::Top,
+            0..12 if at_top.contains(&site) => Spread::High,
+            0..12 if redraws < 20 => spread,
+            _ if rejections < 40 || rejections.is_multiple_of(2) => Spread::Even,
+            _ => Spread::Low,
+        };
+        let Some(case) = self.read_case(state, &spread_of)? else {
+            return match self.outcomes.total() {
+                0 => Err(Failure::Rejected("`cases` yields no case".to_owned())),
+                _ => Ok(None),
+            };
+        };
+        if let Some(subtask) = self.order.subtask
+            && !self.subtasks.fits(subtask, &case)?
+        {
+            return Err(Failure::Rejected("no drawn case fits it".to_owned()));
+        }
+        self.work.answer(&self.rules.case(case)).map(Some)
+    }
+
+    fn read_case(
+        &mut self,
+        state: &mut State,
+        spread_of: &dyn Fn(Site) -> Spread,
+    ) -> Result<Option<Data>, Failure> {
+        let State { machine, history, .. } = state;
+        let failed = |fault: Fault| failure(&fault, self.rules);
+        let mut draws = Draws { rng: self.rng, history, scale: self.order.scale, spread_of };
+        loop {
+            let request = match self.work.run(machine.read_on())?.map_err(failed)? {
+                Reading::Wants(request) => request,
+                Reading::Case(case) => return Ok(Some(case)),
+                Reading::Done => return Ok(None),
+            };
+            let Some(data) = draws.draw(machine.span(), &request, MOST_BYTES / 2) else {
+                let fault = Fault::new("no value can be drawn here").at(machine.span());
+                return Err(Failure::Rejected(fault.on_one_line(&self.rules.source)));
+            };
+            let len_before = self.transcript.text.len();
+            self.transcript.push_all(&data);
+            self.transcript.end_request(&request);
+            self.work.spend(BYTE_STEPS * (self.transcript.text.len() - len_before) as u64)?;
+            if self.transcript.text.len() > MOST_BYTES {
+                return Err(Failure::TooLarge);
+            }
+            machine.supply(&request, &data).map_err(failed)?;
+        }
+    }
+}

@@ -1,0 +1,178 @@
+//! Draws a test set by running `cases` on drawn values: small and large files for the whole
+//! problem and for each subtask, and one for each bound.
+
+mod file;
+mod outcomes;
+mod scale;
+mod sizes;
+mod values;
+mod work;
+
+use std::io;
+
+use self::file::Order;
+use self::outcomes::Outcomes;
+use self::scale::{Scale, Site};
+use self::sizes::{Generator, Proven, TRIAL_STEPS};
+use self::values::Spread;
+use super::{Bounds, Cases, Layout};
+use crate::problem::{DrawnFile, DrawnSet, Rng};
+use crate::text::{printable, quoted};
+use crate::{Limits, Refusal, RefusalCode, Rules};
+
+/// A kept file may take more work than a trial, of which half goes on balancing its answers.
+const FILE_STEPS: u64 = 8 * TRIAL_STEPS;
+/// How often a file is drawn, each time at a smaller scale, before it is left out.
+const ATTEMPTS: usize = 8;
+const MOST_BOUND_FILES: usize = 8;
+
+struct TestSet<'a> {
+    generator: Generator<'a>,
+    /// The sites that decide how many cases a file has.
+    counts: Vec<Site>,
+    files: Vec<DrawnFile>,
+    outcomes: Outcomes,
+    bounds: Bounds,
+}
+
+/// One file to draw.
+#[derive(Clone, Copy)]
+struct Plan<'a> {
+    folder: &'a str,
+    kind: &'static str,
+    subtask: Option<usize>,
+    spread: Spread,
+    at_top: &'a [Site],
+}
+
+impl Rules {
+    pub(crate) fn draw_tests(
+        &self,
+        rng: &mut Rng,
+        may_go_on: &dyn Fn() -> bool,
+    ) -> Result<DrawnSet, Refusal> {
+        let mut generator = Generator { rules: self, rng, may_go_on };
+        let start = generator.start(None, &[])?.map_err(|cause| {
+            let help =
+                "a constraint that few inputs meet is better said with the bounds of each `read`";
+            Refusal::new(RefusalCode::Rules, format!("nearly every draw fails: {cause}; {help}"))
+        })?;
+        let counts = generator.counts_of_cases(&start)?;
+        let (files, outcomes, bounds) = Default::default();
+        let mut set = TestSet { generator, counts, files, outcomes, bounds };
+
+        let sample = Plan {
+            folder: "sample",
+            kind: "sample",
+            subtask: None,
+            spread: Spread::Even,
+            at_top: &[],
+        };
+        set.add(sample, &start.scale.map(|size| size.max(6)).with(&set.counts, 3))?;
+        let mut warnings = Vec::new();
+        for (index, subtask) in self.module.subtasks().iter().enumerate() {
+            match set.generator.start(Some(index), &set.counts)? {
+                Ok(start) => set.add_group(&format!("secret/group{}", index + 1), start)?,
+                Err(cause) => warnings.push(format!(
+                    "subtask {} ({}) has no test: {cause}",
+                    index + 1,
+                    subtask.name
+                )),
+            }
+        }
+        if self.module.subtasks().is_empty() {
+            set.add_group("secret", Proven { scale: start.scale.with(&set.counts, 0), ..start })?;
+        }
+
+        warnings.extend(set.bounds.unreached(self));
+        if let Some((outcome, percent)) = set.outcomes.dominant() {
+            warnings.push(format!(
+                "{percent}% of the answers end in {}: others are too rare to draw",
+                quoted(outcome)
+            ));
+        }
+        let warnings = warnings.iter().map(|warning| printable(warning).into_owned()).collect();
+        Ok(DrawnSet { files: set.files, warnings })
+    }
+}
+
+impl TestSet<'_> {
+    /// `start` gives files with as few cases as may be.
+    fn add_group(&mut self, folder: &str, start: Proven) -> Result<(), Refusal> {
+        let counts = self.counts.clone();
+        let few = Proven { scale: start.scale.with(&counts, 2), ..start.clone() };
+        let large = self.generator.grow(few, |site| !counts.contains(&site))?;
+        let plan =
+            |kind, spread, at_top| Plan { folder, kind, subtask: start.subtask, spread, at_top };
+
+        self.add(plan("least", Spread::Even, &[]), &Scale::uniform(0))?;
+        for most in [4, 9] {
+            let scale = large.scale.map(|size| size.min(most)).with(&counts, 99);
+            self.add(plan("small", Spread::Even, &counts), &scale)?;
+        }
+        let medium = large.scale.map(|size| size.min(3 * size.isqrt() + 3)).with(&counts, 49);
+        self.add(plan("medium", Spread::Even, &counts), &medium)?;
+        self.add(plan("mixed", Spread::Low, &counts), &large.scale.with(&counts, 19))?;
+        self.add(plan("large", Spread::Even, &counts), &large.scale.with(&counts, 9))?;
+        for _ in 0..2 {
+            self.add(plan("large", Spread::High, &[]), &large.scale)?;
+        }
+        let sites: Vec<Site> = large.reaches.keys().copied().collect();
+        let sizes: Vec<Site> =
+            sites.iter().copied().filter(|site| !counts.contains(site)).collect();
+        self.add(plan("largest", Spread::High, &sizes), &large.scale.with(&counts, 0))?;
+
+        // With the others small, each site may come much nearer its bound.
+        for site in sites.iter().take(MOST_BOUND_FILES) {
+            if large.scale.of(*site) < large.reaches[site].room {
+                let alone = self.generator.grow(start.clone(), |other| other == *site)?;
+                if alone.scale.of(*site) > large.scale.of(*site) {
+                    self.add(
+                        plan("bound", Spread::Even, std::slice::from_ref(site)),
+                        &alone.scale,
+                    )?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Adds a file at about `scale`, unless none can be drawn that is new.
+    fn add(&mut self, plan: Plan, scale: &Scale) -> Result<(), Refusal> {
+        let Plan { folder, kind, subtask, spread, at_top } = plan;
+        let mut scale = scale.clone();
+        for _ in 0..ATTEMPTS {
+            let earlier = Some(&self.outcomes);
+            let order =
+                Order { scale: &scale, spread, at_top, subtask, steps: FILE_STEPS, earlier };
+            let Ok(drawn) = self.generator.draw(order)? else {
+                scale = scale.map(|size| size - size / 3);
+                continue;
+            };
+            if self.files.iter().any(|file| file.text == drawn.text) {
+                break;
+            }
+            // The cases come from reading the text, so the answers are surely those of the file.
+            let mut positions = Vec::new();
+            let cases =
+                Cases::new(&drawn.text[..], self.generator.rules, Limits::DEFAULT.max_case_time);
+            let bounds = cases
+                .write_plain(Layout::Exact, &mut io::sink(), |case| positions.push(case.into()));
+            self.bounds.merge(bounds.map_err(|error| {
+                Refusal::new(
+                    RefusalCode::Rules,
+                    format!("`cases` cannot read what it has drawn: {error}"),
+                )
+            })?);
+            self.outcomes.merge(&drawn.outcomes);
+            self.files.push(DrawnFile {
+                folder: folder.to_owned(),
+                kind,
+                text: drawn.text,
+                positions,
+            });
+            break;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,262 @@
+//! Takes from a file what `cases` asks for, and says what is wrong with it.
+
+use std::collections::HashSet;
+use std::io::Read;
+use std::num::IntErrorKind::{NegOverflow, PosOverflow};
+
+use perfectplay_rules::{Data, Request};
+
+use super::transcript::{Layout, Transcript, ends_line};
+use crate::text::InputErrorCode::{Count, Syntax};
+use crate::text::{Dialect, InputError, Location, Token, Tokens, counted, quoted};
+
+const LONGEST_NUMBER: usize = 400;
+/// No message could carry a longer word or list.
+const LONGEST_WORD: usize = 64 << 20;
+const LONGEST_LIST: usize = 32 << 20;
+
+pub(super) struct Input<R> {
+    pub(super) tokens: Tokens<R>,
+    /// The first token since this was last taken.
+    pub(super) start: Option<Location>,
+    /// The first value out of range since this was last taken. Reading can go on after one.
+    pub(super) blemish: Option<InputError>,
+    pub(super) transcript: Option<(Layout, Transcript)>,
+    last_line: u64,
+    /// The lines that `cases` has ended, and that the tokeniser has not left yet.
+    unread_line_ends: u64,
+}
+
+/// The values that an integer may have.
+#[derive(Clone, Copy)]
+struct Range {
+    low: i64,
+    high: i64,
+    step: i64,
+}
+
+impl Range {
+    const ANY: Self = Self { low: i64::MIN, high: i64::MAX, step: 1 };
+
+    fn contains(self, value: i64) -> bool {
+        (self.low..=self.high).contains(&value)
+            && value.abs_diff(self.low).is_multiple_of(self.step as u64)
+    }
+
+    fn describe(self) -> String {
+        match self {
+            Self { low: i64::MIN, high: i64::MAX, step: 1 } => "an integer of 64 bits".to_owned(),
+            Self { low, high, step: 1 } => format!("an integer from {low} to {high}"),
+            Self { low, high, step } => {
+                format!("an integer from {low} to {high} in steps of {step}")
+            }
+        }
+    }
+}
+
+/// Spreadsheets may quote every cell.
+fn unquoted(text: &str) -> &str {
+    text.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).unwrap_or(text)
+}
+
+fn parse(token: Token, range: Range) -> Result<i64, InputError> {
+    let text = unquoted(token.text);
+    let parsed = match text.strip_prefix('−') {
+        Some(digits) => format!("-{digits}").parse(),
+        None => text.parse(),
+    };
+    let message = || format!("expected {}, found {}", range.describe(), quoted(token.text));
+    match parsed {
+        Ok(value) if !token.is_cut => Ok(value),
+        Err(error) if matches!(error.kind(), PosOverflow | NegOverflow) => {
+            Err(InputError::invalid(token.location, message()))
+        }
+        _ => Err(InputError::at(token.location, Syntax, message())),
+    }
+}
+
+impl<R: Read> Input<R> {
+    pub(super) fn new(source: R) -> Self {
+        let tokens = Tokens::new(source, Dialect::Input);
+        Self {
+            tokens,
+            start: None,
+            blemish: None,
+            transcript: None,
+            last_line: 0,
+            unread_line_ends: 0,
+        }
+    }
+
+    /// After an error, the place of the next value is unknown.
+    pub(super) fn take(&mut self, request: &Request) -> Result<Data, InputError> {
+        let data = match *request {
+            Request::AtEnd => Data::Bool(self.tokens.seek_token(&[], true)?.is_none()),
+            Request::Integer { low, high, step, .. } => {
+                self.integer(Range { low, high, step })?.1.into()
+            }
+            Request::List { count, low, high, distinct } => {
+                self.list(count, Range { low, high, step: 1 }, distinct)?
+            }
+            Request::Word { ref alphabet, shortest, longest } => {
+                self.word(alphabet, shortest, longest)?
+            }
+            Request::Line { group, is_single } => self.line(group, is_single)?,
+        };
+        self.unread_line_ends = match &data {
+            // Finding that a word is empty takes the reading of its line end.
+            Data::Text(word) if word.as_str().is_empty() => 0,
+            _ => self.unread_line_ends + u64::from(ends_line(request)),
+        };
+        if let Some((_, transcript)) = &mut self.transcript {
+            transcript.end_request(request);
+        }
+        Ok(data)
+    }
+
+    #[inline]
+    fn note_token(&mut self, location: Location, token: &Data) {
+        self.start.get_or_insert(location);
+        self.unread_line_ends = 0;
+        if let Some((layout, transcript)) = &mut self.transcript {
+            let line = self.tokens.line_without_comments();
+            let in_file = line.saturating_sub(self.last_line);
+            transcript.push(token, if *layout == Layout::AsInFile { Some(in_file) } else { None });
+            self.last_line = line;
+        }
+    }
+
+    fn note_blemish(&mut self, location: Location, message: impl FnOnce() -> String) {
+        self.blemish.get_or_insert_with(|| InputError::invalid(location, message()));
+    }
+
+    fn ended(&self, expected: &str) -> InputError {
+        let message = format!("expected {expected}, but the input ends");
+        InputError::at(self.tokens.location(), Count, message)
+    }
+
+    #[inline]
+    fn integer(&mut self, range: Range) -> Result<(Location, i64), InputError> {
+        let Some(token) = self.tokens.next_token(LONGEST_NUMBER)? else {
+            return Err(self.ended(&range.describe()));
+        };
+        let (location, value) = (token.location, parse(token, range)?);
+        self.note_token(location, &Data::Int(value));
+        if !range.contains(value) {
+            self.note_blemish(location, || format!("expected {}, found {value}", range.describe()));
+        }
+        Ok((location, value))
+    }
+
+    fn refuse_endless(&self, numbers: usize) -> Result<(), InputError> {
+        if numbers < LONGEST_LIST {
+            return Ok(());
+        }
+        let message = format!("a list may have at most {LONGEST_LIST} numbers");
+        Err(InputError::over_limit(self.tokens.location(), message))
+    }
+
+    fn list(&mut self, count: usize, range: Range, is_distinct: bool) -> Result<Data, InputError> {
+        // The count may promise far more than the file holds.
+        let (mut values, mut seen) = (Vec::with_capacity(count.min(16_384)), HashSet::new());
+        while values.len() < count {
+            self.refuse_endless(values.len())?;
+            let (location, value) = self.integer(range).map_err(|mut error| {
+                error.message += &format!(" (number {} of {count})", values.len() + 1);
+                error
+            })?;
+            if is_distinct && !seen.insert(value) {
+                self.note_blemish(location, || {
+                    format!("expected distinct integers, found {value} again")
+                });
+            }
+            values.push(value);
+        }
+        Ok(Data::tuple(values))
+    }
+
+    fn word(
+        &mut self,
+        alphabet: &[char],
+        shortest: usize,
+        longest: usize,
+    ) -> Result<Data, InputError> {
+        let expected = || {
+            let letters = quoted(&alphabet.iter().take(100).collect::<String>());
+            let shortest =
+                if shortest == longest { String::new() } else { format!("{shortest} to ") };
+            format!("a word of {shortest}{} from {letters}", counted(longest, "character"))
+        };
+        if shortest == 0 && !self.has_word_in_its_line(alphabet)? {
+            return Ok("".into());
+        }
+        let Some(token) = self.tokens.next_word(alphabet, true, LONGEST_WORD)? else {
+            return Err(self.ended(&expected()));
+        };
+        if token.is_cut {
+            return Err(InputError::over_limit(token.location, "a word may have at most 64 MiB"));
+        }
+        let word = if alphabet.contains(&'"') { token.text } else { unquoted(token.text) };
+        let (len, stray) =
+            (word.chars().count(), word.chars().find(|c| alphabet.binary_search(c).is_err()));
+        let found = match stray {
+            Some(stray) => {
+                Some(format!("{}, which has {}", quoted(word), quoted(&stray.to_string())))
+            }
+            None if !(shortest..=longest).contains(&len) => {
+                Some(format!("{}, which has {len}", quoted(word)))
+            }
+            None => None,
+        };
+        let (location, word) = (token.location, Data::from(word));
+        self.note_token(location, &word);
+        if let Some(found) = found {
+            self.note_blemish(location, || format!("expected {}, found {found}", expected()));
+        }
+        Ok(word)
+    }
+
+    /// Only line ends tell an empty word from the word after it.
+    fn has_word_in_its_line(&mut self, alphabet: &[char]) -> Result<bool, InputError> {
+        for _ in 0..=self.unread_line_ends {
+            if self.tokens.seek_token(alphabet, false)?.is_some() {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    fn line(&mut self, group: Option<usize>, is_single: bool) -> Result<Data, InputError> {
+        let (start, first) = self.integer(Range::ANY)?;
+        let mut values = vec![first];
+        while let Some(token) = self.tokens.next_in_line(LONGEST_NUMBER)? {
+            let (location, value) = (token.location, parse(token, Range::ANY)?);
+            self.note_token(location, &Data::Int(value));
+            self.refuse_endless(values.len())?;
+            values.push(value);
+        }
+        if let Some(group) = group
+            && (values.len() % group != 0 || (is_single && values.len() > group))
+        {
+            let (each, found) = (counted(group, "number"), values.len());
+            let more = if is_single { "" } else { " for each part of the position" };
+            self.note_blemish(start, || {
+                format!("expected {each}{more}, as `moves` takes, found {found}")
+            });
+            return Ok(position_of(&vec![0; group], Some(group)));
+        }
+        Ok(position_of(&values, group))
+    }
+}
+
+/// What a line means to a file without `cases`, whose states have `group` numbers each.
+pub(super) fn position_of(values: &[i64], group: Option<usize>) -> Data {
+    let state = |numbers: &[i64]| match (group, numbers) {
+        (Some(1), &[number]) => Data::Int(number),
+        _ => Data::tuple(numbers.iter().copied()),
+    };
+    match group {
+        Some(group) if values.len() > group => Data::sum(values.chunks(group).map(state)),
+        _ => state(values),
+    }
+}

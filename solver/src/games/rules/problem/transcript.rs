@@ -1,0 +1,84 @@
+//! Writes the values that `cases` reads as plain text.
+
+use std::io::Write;
+
+use perfectplay_rules::{Data, Request};
+
+/// Where the lines of a plain input end.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Layout {
+    /// Where `cases` says.
+    Exact,
+    /// Where those of the file do. Programs get this, since `cases` may be careless of line ends.
+    AsInFile,
+}
+
+#[derive(Default)]
+pub(super) struct Transcript {
+    pub(super) text: Vec<u8>,
+    pub(super) place: Place,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Place {
+    has_token: bool,
+    /// How many lines `cases` has ended since the last token. They are not written yet.
+    line_ends: u64,
+}
+
+impl Transcript {
+    /// Adds a token, which the file has put `line_ends_in_file` lines after the last one.
+    pub(super) fn push(&mut self, token: &Data, line_ends_in_file: Option<u64>) {
+        let Place { has_token, line_ends } = self.place;
+        let line_ends = match line_ends_in_file {
+            // An empty list or word is a line that a program may wait for.
+            Some(in_file) if has_token && line_ends > 1 => in_file.max(line_ends),
+            Some(in_file) if has_token => in_file,
+            _ => line_ends,
+        };
+        if has_token && line_ends == 0 {
+            self.text.push(b' ');
+        }
+        self.write_line_ends(line_ends);
+        match token {
+            Data::Text(word) => self.text.extend(word.as_str().bytes()),
+            number => write!(self.text, "{number}").expect("memory takes any write"),
+        }
+        self.place = Place { has_token: true, line_ends: 0 };
+    }
+
+    /// Adds every token of `data` in the exact layout.
+    pub(super) fn push_all(&mut self, data: &Data) {
+        match data {
+            Data::Tuple(items) | Data::Sum(items) => {
+                for item in items.iter() {
+                    self.push_all(item);
+                }
+            }
+            Data::Text(word) if word.as_str().is_empty() => {}
+            Data::Text(_) | Data::Int(_) => self.push(data, None),
+            _ => {}
+        }
+    }
+
+    /// Follows the tokens of `request`.
+    pub(super) fn end_request(&mut self, request: &Request) {
+        self.place.line_ends += u64::from(ends_line(request));
+    }
+
+    pub(super) fn finish(&mut self) {
+        self.write_line_ends(self.place.line_ends.max(1));
+    }
+
+    fn write_line_ends(&mut self, count: u64) {
+        self.text.extend((0..count).map(|_| b'\n'));
+    }
+}
+
+pub(super) fn ends_line(request: &Request) -> bool {
+    match request {
+        Request::AtEnd => false,
+        Request::Integer { ends_line, .. } => *ends_line,
+        Request::List { .. } | Request::Word { .. } | Request::Line { .. } => true,
+    }
+}

@@ -1,0 +1,75 @@
+//! What the path from the first position to the current one says about a fault.
+
+use std::ops::Range;
+
+use perfectplay_rules::{Data, Fallible, Fault, FaultKind, Parts, unpack};
+
+const SHOWN_BYTES: usize = 60;
+/// A search that is this deep when it reaches a limit may be of a game that never ends.
+const SUSPECT_DEPTH: usize = 10_000;
+
+/// A state as Python would write it, cut short after about `most_bytes`.
+pub(crate) fn shown(key: &[u8], most_bytes: usize) -> String {
+    unpack(key).shortened(most_bytes)
+}
+
+pub(crate) fn in_the_moves_of(fault: Fault, state: &[u8]) -> Fault {
+    fault.during(format!("in the moves of {}", shown(state, 200)))
+}
+
+/// Fails if the newest position has been on the path before.
+///
+/// A search that enters a cycle goes round it for ever, so it is enough to compare each position
+/// with the one at the last power of two (Brent's method). That needs no set of the path's keys.
+#[inline]
+pub(super) fn refuse_cycle(path: &Parts) -> Fallible<()> {
+    let last = path.len() - 1;
+    let Some(power) = last.checked_ilog2() else { return Ok(()) };
+    let mut first = (1 << power) - 1;
+    if path.get(first) != path.get(last) {
+        return Ok(());
+    }
+    let period =
+        (1..).find(|&step| path.get(first + step) == path.get(first)).unwrap_or(last - first);
+    while first > 0 && path.get(first - 1) == path.get(first - 1 + period) {
+        first -= 1;
+    }
+    let cycle = steps(path, first..first + period + 1);
+    let fault = Fault::new(format!("the game can repeat a position: {cycle}"));
+    Err(in_the_moves_of(fault, path.get(last - 1)).help("every move must bring the end nearer"))
+}
+
+/// Adds the state that led to `fault`.
+pub(super) fn explain(fault: Fault, path: &Parts) -> Fault {
+    let Some(last) = path.len().checked_sub(1) else { return fault };
+    let is_limit = matches!(fault.kind(), FaultKind::Limit | FaultKind::Memory);
+    if !is_limit || last < SUSPECT_DEPTH {
+        return in_the_moves_of(fault, path.get(last));
+    }
+    let has_run_away =
+        least_number(&unpack(path.get(last))) < least_number(&unpack(path.get(0))).min(0);
+    let help = if has_run_away {
+        "a number falls ever further below zero: does `moves` lack a test such as `if take <= heap`?"
+    } else {
+        "does every game end?"
+    };
+    fault.during(format!("play is {last} moves deep: {}", steps(path, 0..last + 1))).help(help)
+}
+
+fn least_number(data: &Data) -> i64 {
+    match data {
+        Data::Int(number) => *number,
+        Data::Tuple(items) | Data::Sum(items) => items.iter().map(least_number).min().unwrap_or(0),
+        _ => 0,
+    }
+}
+
+/// As in `5 -> 4 -> 3 -> ... -> 0`.
+fn steps(path: &Parts, levels: Range<usize>) -> String {
+    let show = |level: usize| shown(path.get(level), SHOWN_BYTES);
+    if levels.len() <= 8 {
+        return levels.map(show).collect::<Vec<_>>().join(" -> ");
+    }
+    let Range { start, end } = levels;
+    format!("{} -> ... -> {}", steps(path, start..start + 3), steps(path, end - 2..end))
+}

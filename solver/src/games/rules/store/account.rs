@@ -1,0 +1,118 @@
+//! What one worker's current case has taken from the store, and how far it may go.
+
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicUsize};
+use std::time::Duration;
+
+use bytesize::ByteSize;
+use perfectplay_rules::{Allowance, Fallible, Fault, FaultKind};
+
+use super::Store;
+use super::ledger::Charge;
+
+/// The steps of an operation that cannot pause: up to about a second, or in a trial a millisecond.
+pub(crate) const LONGEST_OPERATION: i64 = 500_000_000;
+const LONGEST_TRIAL_OPERATION: i64 = 500_000;
+
+pub(crate) fn out_of_time(limit: Duration) -> Fault {
+    Fault::limit(format!("this takes more than {limit:?} (--max-case-time)"))
+}
+
+/// Only one thread at a time uses it. Its fields are atomic because leases share it.
+pub(crate) struct Account {
+    pub(crate) store: Arc<Store>,
+    pub(crate) max_case_time: Duration,
+    pub(crate) is_trial: AtomicBool,
+    pub(crate) is_out_of_time: AtomicBool,
+    /// The working memory of the session.
+    held: AtomicUsize,
+    /// What this attempt has added to the store's modules and tables.
+    stored: AtomicUsize,
+    /// What this attempt would have had in all, had its last refused request been granted.
+    wanted: AtomicUsize,
+}
+
+impl Account {
+    pub(crate) fn new(store: Arc<Store>, max_case_time: Duration) -> Self {
+        let (is_trial, is_out_of_time, held, stored, wanted) = Default::default();
+        Self { store, max_case_time, is_trial, is_out_of_time, held, stored, wanted }
+    }
+
+    pub(crate) fn begin_attempt(&self, is_trial: bool) {
+        self.is_trial.store(is_trial, Relaxed);
+        self.is_out_of_time.store(false, Relaxed);
+        self.stored.store(0, Relaxed);
+        self.wanted.store(0, Relaxed);
+    }
+
+    pub(crate) fn working_bytes(&self) -> usize {
+        self.held.load(Relaxed)
+    }
+
+    pub(crate) fn case_bytes(&self) -> usize {
+        self.working_bytes() + self.stored.load(Relaxed)
+    }
+
+    /// How much memory the attempt has wanted in all, if it was refused some.
+    pub(crate) fn wanted_bytes(&self) -> Option<usize> {
+        Some(self.wanted.load(Relaxed)).filter(|&bytes| bytes > 0)
+    }
+
+    pub(super) fn charge(&self, bytes: usize) -> Fallible<Charge> {
+        self.take_to_store(bytes)?;
+        Ok(Charge { ledger: Arc::clone(&self.store.ledger), bytes: bytes.into() })
+    }
+
+    /// Grants memory that the caller will add to a [`Charge`].
+    pub(super) fn take_to_store(&self, bytes: usize) -> Fallible<()> {
+        self.grant(bytes)?;
+        self.stored.fetch_add(bytes, Relaxed);
+        Ok(())
+    }
+
+    pub(super) fn give_back_unstored(&self, bytes: usize) {
+        self.stored.fetch_sub(bytes, Relaxed);
+        self.store.ledger.remove(bytes);
+    }
+
+    fn grant(&self, bytes: usize) -> Fallible<()> {
+        let (is_trial, ceiling) = (self.is_trial.load(Relaxed), self.store.ceiling);
+        let wanted = self.case_bytes().saturating_add(bytes);
+        // No one trial may take all that is kept for trials.
+        let is_modest = !is_trial || wanted <= ceiling / 32;
+        if is_modest && self.store.grant(bytes, is_trial) {
+            return Ok(());
+        }
+        self.wanted.store(wanted, Relaxed);
+        let ceiling = ByteSize(ceiling as u64);
+        let message =
+            format!("this needs more memory than the limit of {ceiling} (--table-memory)");
+        Err(Fault::of_kind(FaultKind::Memory, message))
+    }
+}
+
+impl Allowance for Account {
+    fn take(&self, bytes: usize) -> Fallible<()> {
+        self.grant(bytes)?;
+        self.held.fetch_add(bytes, Relaxed);
+        Ok(())
+    }
+
+    fn give_back(&self, bytes: usize) {
+        self.held.fetch_sub(bytes, Relaxed);
+        self.store.ledger.remove(bytes);
+    }
+
+    fn may_continue(&self) -> Fallible<()> {
+        if self.is_out_of_time.load(Relaxed) {
+            Err(out_of_time(self.max_case_time))
+        } else {
+            Ok(())
+        }
+    }
+
+    fn longest_operation(&self) -> i64 {
+        if self.is_trial.load(Relaxed) { LONGEST_TRIAL_OPERATION } else { LONGEST_OPERATION }
+    }
+}

@@ -1,0 +1,61 @@
+//! The counters of a store: its memory in use, and the traffic of its tables.
+
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicU64, AtomicUsize};
+
+use crate::TableStats;
+
+#[derive(Default)]
+pub(super) struct Ledger {
+    bytes: AtomicUsize,
+    pub(super) stored: AtomicU64,
+    pub(super) evicted: AtomicU64,
+    pub(super) hits: AtomicU64,
+    pub(super) misses: AtomicU64,
+}
+
+impl Ledger {
+    pub(super) fn bytes(&self) -> usize {
+        self.bytes.load(Relaxed)
+    }
+
+    /// Adds `bytes`, unless the total would pass `limit`.
+    pub(super) fn add_within(&self, bytes: usize, limit: usize) -> bool {
+        let add = |used: usize| used.checked_add(bytes).filter(|&total| total <= limit);
+        self.bytes.try_update(Relaxed, Relaxed, add).is_ok()
+    }
+
+    pub(super) fn remove(&self, bytes: usize) {
+        self.bytes.fetch_sub(bytes, Relaxed);
+    }
+
+    pub(super) fn stats(&self) -> TableStats {
+        let evictions = self.evicted.load(Relaxed);
+        TableStats {
+            entries: self.stored.load(Relaxed).saturating_sub(evictions),
+            bytes: self.bytes() as u64,
+            hits: self.hits.load(Relaxed),
+            misses: self.misses.load(Relaxed),
+            evictions,
+        }
+    }
+}
+
+/// Granted memory that outlives the case that has asked for it. It is given back on drop.
+pub(super) struct Charge {
+    pub(super) ledger: Arc<Ledger>,
+    pub(super) bytes: AtomicUsize,
+}
+
+impl Charge {
+    pub(super) fn bytes(&self) -> usize {
+        self.bytes.load(Relaxed)
+    }
+}
+
+impl Drop for Charge {
+    fn drop(&mut self) {
+        self.ledger.remove(*self.bytes.get_mut());
+    }
+}
