@@ -44,9 +44,7 @@ impl Builder<'_> {
                 Op::Move { to, from: self.operand(expr)? }
             }
             ExprKind::Name(name) => self.outer_name(name, to),
-            ExprKind::Format(parts) => {
-                Op::Format { to, first: self.in_a_row(parts)?, count: parts.len() as u32 }
-            }
+            ExprKind::Format(parts) => self.format(parts, to)?,
             ExprKind::Display(collection, items) => self.display(*collection, items, to, span)?,
             ExprKind::Starred(_) => {
                 let fault = Fault::new("a star cannot stand here").at(span);
@@ -90,6 +88,21 @@ impl Builder<'_> {
             Data::Int(value) => Op::Int { to, value },
             _ => Op::Global { to, slot: self.add_constant(constant) },
         }
+    }
+
+    fn format(&mut self, parts: &[Expr], to: Register) -> Fallible<Op> {
+        let is_constant = |part: &Expr| matches!(part.kind, ExprKind::Constant(_));
+        let may_change =
+            |part: &Expr| !is_constant(part) && !matches!(part.kind, ExprKind::Name(_));
+        let (first, last_change) = (self.reserve(0), parts.iter().rposition(may_change));
+        for (index, part) in parts.iter().enumerate() {
+            let register = self.in_a_row([part])?;
+            // A list is printed before a later part can change it.
+            if last_change.is_some_and(|last| index < last) && !is_constant(part) {
+                self.emit(Op::Format { to: register, first: register, count: 1 }, part.span);
+            }
+        }
+        Ok(Op::Format { to, first, count: parts.len() as u32 })
     }
 
     /// Loads a name that does not live in a register of its own.

@@ -81,9 +81,6 @@ pub(super) fn reorder(heap: &mut Heap, list: Value, keys: Value, reverse: bool) 
         );
     };
     let keys = heap.items(keys)?;
-    if keys.len() != heap.list(list).len() {
-        return Err(Fault::new("the list has changed during the sort"));
-    }
     let mut pairs: Vec<(Value, Value)> = heap.buffer(keys.len())?;
     pairs.extend(keys.into_iter().zip(heap.list(list).iter().copied()));
     // Turning them round twice keeps equal items in their order.
@@ -133,6 +130,7 @@ fn search(
                 .sum::<Fallible<_>>()?
         }
         (Member::Index, &[wanted, ref bounds @ ..]) if bounds.len() <= 2 => {
+            bounds.iter().try_for_each(|bound| bound.integer().map(drop))?;
             let part = part(items.len(), bounds)?;
             part.start
                 + position(heap, &items[part], wanted)?.ok_or_else(|| missing_key(heap, wanted))?

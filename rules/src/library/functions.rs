@@ -81,7 +81,7 @@ pub(crate) fn call_native(heap: &mut Heap, native: Native, arguments: &[Value]) 
         },
         (Native::Entry, &[view, key]) => collections::entry(heap, view, key)?,
         (Native::Reorder, &[list, keys, reverse]) => {
-            collections::reorder(heap, list, keys, heap.is_true(reverse))?;
+            collections::reorder(heap, list, keys, reverse.integer()? != 0)?;
             Value::None
         }
         _ => return Err(wrong_count(native.into(), arguments.len())),

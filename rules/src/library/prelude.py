@@ -43,12 +43,21 @@ def _lines():
 
 
 def _sort(_items, *, key=None, reverse=False):
-    _reorder(_items, _items if key is None else [key(item) for item in _items], reverse)
+    _reorder(_items, _items if key is None else _keys_while_empty(_items, key), reverse)
+
+
+def _keys_while_empty(items, key):
+    # In CPython a list looks empty to the key that sorts it.
+    held, items[:] = items[:], ()
+    keys = [key(item) for item in held]
+    assert not items, "the list has changed during the sort"
+    items[:] = held
+    return keys
 
 
 def sorted(_items, *, key=None, reverse=False):
     items = list(_items)
-    _sort(items, key=key, reverse=reverse)
+    _reorder(items, items if key is None else [key(item) for item in items], reverse)
     return items
 
 

@@ -172,7 +172,8 @@ impl Interpreter {
         registers.extend_from_slice(fixed);
         registers.resize(signature.parameters.len(), Value::Unset);
         for (keyword, &value) in keywords.iter().zip(named) {
-            match signature.parameters.iter().position(|name| name == keyword) {
+            let is_hidden = function.spans.is_none() && keyword.starts_with('_');
+            match signature.parameters.iter().position(|name| name == keyword && !is_hidden) {
                 Some(place) if place >= fixed.len() => registers[place] = value,
                 Some(_) => {
                     return Err(Fault::new(format!(
@@ -225,10 +226,8 @@ fn missing(signature: &Signature, place: usize) -> Fault {
 
 pub(crate) fn unknown_keyword(signature: &Signature, keyword: &str) -> Fault {
     let fault = Fault::new(format!("`{}` takes no keyword `{keyword}`", name_of(signature)));
-    match nearest(
-        keyword,
-        signature.parameters.iter().map(|name| &**name).filter(|&name| name != keyword),
-    ) {
+    let names = signature.parameters.iter().map(|name| &**name);
+    match nearest(keyword, names.filter(|&name| name != keyword && !name.starts_with('_'))) {
         Some(other) => fault.help(format!("did you mean `{other}`?")),
         None => fault,
     }

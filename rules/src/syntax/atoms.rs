@@ -40,6 +40,7 @@ impl Parser<'_> {
             TokenKind::Symbol("{") => return self.display(Collection::Set, "}"),
             TokenKind::Int(size) => Data::Int(size.try_into().map_err(|_| too_large().at(start))?),
             TokenKind::Symbol("None") => Data::None,
+            TokenKind::Symbol("...") if self.is_in_annotation => Data::None,
             TokenKind::Symbol("True") => Data::Bool(true),
             TokenKind::Symbol("False") => Data::Bool(false),
             TokenKind::Symbol("**") => return Err(no_double_star().at(start)),
@@ -183,7 +184,7 @@ impl Parser<'_> {
     }
 
     fn positional_argument(&mut self, call: &mut Call) -> Fallible<()> {
-        let mut value = self.item()?;
+        let mut value = self.argument()?;
         let start = value.span;
         if !call.keywords.is_empty() {
             let fault = Fault::new("this argument has no keyword, but follows one that has");

@@ -57,8 +57,16 @@ impl Parser<'_> {
             || matches!(self.symbol(), "=" | ";" | ":" | "in" | ")" | "]" | "}")
     }
 
-    /// An expression that may have a star before it.
+    /// An expression, or a star before one that has no comparison or anything looser.
     pub(super) fn item(&mut self) -> Fallible<Expr> {
+        if self.symbol() == "*" {
+            return self.starred(|parser| parser.nested(|parser| parser.binary(0)));
+        }
+        self.expression()
+    }
+
+    /// In a call, a star may stand before any expression.
+    pub(super) fn argument(&mut self) -> Fallible<Expr> {
         self.starred(Self::expression)
     }
 

@@ -77,8 +77,16 @@ impl<'a> Lexer<'a> {
             let code = line.trim_start_matches([' ', '\t', '\x0c']);
             if code.is_empty() || code.starts_with(['\n', '#']) {
                 self.at += line.len();
+            } else if code.starts_with('\\') {
+                let start = self.at + line.len() - code.len();
+                let fault = Fault::new("a line cannot start with a backslash").help("remove it");
+                return Err(fault.at(Span::new(start..start + 1)));
             } else {
-                return self.indent(&line[..line.len() - code.len()]);
+                // Python counts the indentation from the last form feed.
+                let blank = &line[..line.len() - code.len()];
+                let start = blank.rfind('\x0c').map_or(0, |feed| feed + 1);
+                self.at += start;
+                return self.indent(&blank[start..]);
             }
         }
         Ok(())

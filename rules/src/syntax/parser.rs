@@ -25,11 +25,12 @@ pub(super) struct Parser<'a> {
     tokens: Vec<Token>,
     next: usize,
     pub(super) depth: usize,
+    pub(super) is_in_annotation: bool,
 }
 
 impl<'a> Parser<'a> {
     pub(super) fn new(text: &'a str, tokens: Vec<Token>, depth: usize) -> Self {
-        Self { text, tokens, next: 0, depth }
+        Self { text, tokens, next: 0, depth, is_in_annotation: false }
     }
 
     pub(super) fn peek(&self) -> &Token {
@@ -135,18 +136,11 @@ impl<'a> Parser<'a> {
         parsed
     }
 
-    /// Passes over an annotation, which may use syntax that the language lacks.
+    /// Passes over an annotation. Its names are not looked up.
     pub(super) fn skip_annotation(&mut self) -> Fallible<()> {
-        let (first, mut open) = (self.next, 0);
-        while !matches!(self.peek().kind, TokenKind::Newline | TokenKind::End) {
-            match self.symbol() {
-                "," | ":" | "=" | ";" | ")" if open == 0 => break,
-                "(" | "[" | "{" => open += 1,
-                ")" | "]" | "}" => open -= 1,
-                _ => {}
-            }
-            self.advance();
-        }
-        if self.next == first { Err(self.unexpected("a type")) } else { Ok(()) }
+        self.is_in_annotation = true;
+        self.expression()?;
+        self.is_in_annotation = false;
+        Ok(())
     }
 }

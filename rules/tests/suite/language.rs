@@ -95,6 +95,7 @@ fn a_file_may_have_any_line_ends_tabs_and_a_byte_order_mark() {
         plain.replace('\n', "\r\n"),
         plain.replace('\n', "\r"),
         plain.replace("    ", "\t"),
+        plain.replace("    if", " \x0c    if"),
         plain.trim_end().to_owned(),
         format!("\u{feff}{plain}  "),
     ];
