@@ -42,10 +42,11 @@ spec:
           ports:
             - {name: grpc, containerPort: 50051}
             - {name: metrics, containerPort: 9090}
-          # One core for each worker; docs/operations.md adds up the memory.
+          # One core for each worker; docs/operations.md adds up the memory, in which
+          # --table-memory counts twice: for the built-in games, and for rules files.
           resources:
-            requests: {cpu: "2", memory: 768Mi}
-            limits: {memory: 768Mi}
+            requests: {cpu: "2", memory: 1024Mi}
+            limits: {memory: 1024Mi}
           # Kubernetes cannot probe gRPC through TLS.
           readinessProbe:
             httpGet: {path: /readyz, port: metrics}
