@@ -50,11 +50,28 @@ def wait_until_idle(server):
 
 def test_the_lines_in_the_docs_run_as_written(server):
     steps = "\n".join(["", *blocks("api.md", "console")]).split("\n$ ")[1:]
-    assert len(steps) >= 4
+    assert len(steps) >= 5
     for step in steps:
         line, _, expected = step.partition("\n")
         found = run("sh", "-c", line.replace("localhost:50051", server.address))
         assert "".join(found.split()) == "".join(expected.split()), line
+
+
+def test_a_mistake_in_one_rules_file_costs_only_its_own_cases(solver):
+    files = [
+        pb.RulesFile(name="nim.py", source="def moves(heap): yield from range(heap)"),
+        pb.RulesFile(name="typo.py", source="def moves(heap): yield from range(haep)"),
+    ]
+    positions = [
+        pb.Position(rules=pb.RulesCase(rules_index=index, value=pb.Value(shared=0)))
+        for index in (1, 0)
+    ]
+    heaps = pb.Value(sum=pb.Values(integers=[1, 2, 4]))
+    request = pb.SolveRequest(positions=positions, rules=files, shared=[heaps])
+    typo, nim = solver.Solve(request).results
+    assert typo.error.code == pb.ERROR_CODE_RULES
+    assert typo.error.message.startswith("typo.py:1:")
+    assert nim.rules.answer == "First"
 
 
 def test_one_position_a_message(solver):

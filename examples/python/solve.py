@@ -7,11 +7,29 @@ import grpc
 from perfectplay.v1 import solver_pb2 as pb
 from perfectplay.v1.solver_pb2_grpc import SolverServiceStub
 
+STONES = """
+def moves(heap):
+    for take in range(1, heap // 2 + 1):
+        yield heap - take
+"""
+
 
 def openings(stones: range) -> Iterator[pb.SolveStreamRequest]:
     for n in stones:
         position = pb.Position(id=n, double_move=pb.DoubleMove(stones=n))
         yield pb.SolveStreamRequest(positions=[position])
+
+
+def solve_with_rules(solver: SolverServiceStub, games: list[list[int]]) -> None:
+    """Sends a rules file, and one sum of heaps for each game."""
+    cases = [pb.RulesCase(value=pb.Value(sum=pb.Values(integers=heaps))) for heaps in games]
+    request = pb.SolveRequest(
+        rules=[pb.RulesFile(name="stones.py", source=STONES)],
+        positions=[pb.Position(rules=case) for case in cases],
+    )
+    for heaps, result in zip(games, solver.Solve(request, timeout=10).results, strict=True):
+        text = result.error.message if result.HasField("error") else result.rules.answer
+        print(f"heaps {heaps}: {text}")
 
 
 def main(address: str) -> None:
@@ -30,6 +48,8 @@ def main(address: str) -> None:
                 print(f"n = {n}: {result.error.message}")
             else:
                 print(f"n = {n}: {result.double_move.alice} {result.double_move.bob}")
+
+        solve_with_rules(solver, [[7], [4, 6], [2, 4, 6]])
 
 
 if __name__ == "__main__":
