@@ -5,6 +5,7 @@ mod cases;
 mod double_move;
 mod pile_pairs;
 mod reading;
+mod rules;
 mod sharing;
 
 use perfectplay_solver::{Cancel, Method, PilePairs, Position, Solver};

@@ -54,7 +54,7 @@ impl<I: Intake> Session<I> {
 
     /// Whether it holds too much for a trial. Its cases then go straight to turns, which keep it.
     pub fn is_large(&self) -> bool {
-        self.account.working_bytes() > self.account.store.ceiling / 64
+        self.account.working_bytes() > self.account.store.small_case_bytes()
     }
 
     /// The workspace for `source`, which is loaded if no worker has done that yet.

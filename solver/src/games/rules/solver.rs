@@ -4,8 +4,8 @@ use std::sync::Arc;
 use std::thread;
 use std::time::Duration;
 
-use super::store::{Account, Store};
-use super::{Allowance, Analysis, Case, Intake, Lease, Progress, Rules, Session, Task};
+use super::store::{Account, ResultAccount, Store};
+use super::{Analysis, Case, Intake, Lease, Progress, Rules, Session, Task};
 use crate::engine::{CANCEL_POLL, Context};
 use crate::{Cancel, Limits, Method, Refusal, RefusalCode, Solve, SolveError, TableUsage};
 
@@ -25,17 +25,12 @@ impl RulesSolver {
 
     /// A session that takes its cases from `intake`.
     pub fn session<I: Intake>(&self, intake: I) -> Session<I> {
-        Session::new(intake, self.account())
+        Session::new(intake, Account::new(Arc::clone(&self.store), self.max_case_time))
     }
 
     /// Memory for results that wait for others.
     pub fn lease(&self) -> Lease {
-        let account: Arc<dyn Allowance> = Arc::new(self.account());
-        Lease::new(account)
-    }
-
-    fn account(&self) -> Account {
-        Account::new(Arc::clone(&self.store), self.max_case_time)
+        Lease::new(Arc::new(ResultAccount(Arc::clone(&self.store))))
     }
 }
 

@@ -16,7 +16,7 @@ use super::analyze::analyze;
 use super::answer::answer;
 use super::case::refusal;
 use super::session::Workspace;
-use super::store::{Account, Pass};
+use super::store::Account;
 use super::{Analysis, Intake, Session};
 use crate::{Refusal, RefusalCode};
 
@@ -32,7 +32,8 @@ pub struct Task<I, T> {
     account: Arc<Account>,
     /// Whether the attempt has the limits of a trial, which stay for part of its work.
     began_as_trial: bool,
-    pass: Option<Pass>,
+    /// Whether the attempt is known to need much memory.
+    needs_pass: bool,
     time_used: Duration,
 }
 
@@ -107,9 +108,9 @@ impl<I: Intake> Session<I> {
 impl<I: Intake, T> Task<I, T> {
     fn new(session: Session<I>, start: fn(Session<I>) -> Attempt<I, T>) -> Self {
         let account = Arc::clone(&session.account);
-        account.begin_attempt(false);
+        account.begin_attempt();
         let (attempt, time_used) = (start(session), Duration::ZERO);
-        Self { attempt, start, account, began_as_trial: false, pass: None, time_used }
+        Self { attempt, start, account, began_as_trial: false, needs_pass: false, time_used }
     }
 
     /// A first turn that is brief whatever the rules do.
@@ -121,6 +122,13 @@ impl<I: Intake, T> Task<I, T> {
                 return self.end_attempt(session, outcome);
             }
         }
+        // Cases that go on must not fill the memory that is kept for trials.
+        if self.account.store.is_crowded() {
+            self.account.must_give_way.store(true, Relaxed);
+            if let Poll::Ready((session, outcome)) = self.poll() {
+                return self.end_attempt(session, outcome);
+            }
+        }
         self.account.is_trial.store(false, Relaxed);
         Progress::Running(self)
     }
@@ -128,10 +136,10 @@ impl<I: Intake, T> Task<I, T> {
     /// A turn of about `length`. One long operation of the rules, such as a sort, may prolong it.
     pub fn take_turn(mut self, length: Duration) -> Progress<I, T> {
         let (started, used_before) = (Instant::now(), self.time_used);
+        if self.needs_pass && !self.account.may_be_large() {
+            return Progress::Waiting(self);
+        }
         loop {
-            if !self.may_use_memory() {
-                return Progress::Waiting(self);
-            }
             let polled = self.poll();
             self.time_used = used_before + started.elapsed();
             if let Poll::Ready((session, outcome)) = polled {
@@ -149,25 +157,15 @@ impl<I: Intake, T> Task<I, T> {
         self.attempt.as_mut().poll(&mut Context::from_waker(Waker::noop()))
     }
 
-    fn may_use_memory(&mut self) -> bool {
-        let store = &self.account.store;
-        if self.pass.is_none() {
-            if self.account.case_bytes() <= store.ceiling / 64 {
-                return true;
-            }
-            self.pass = store.gate.join();
-        }
-        self.pass.as_ref().is_some_and(Pass::is_valid)
-    }
-
-    fn end_attempt(
-        mut self,
-        mut session: Session<I>,
-        outcome: Result<T, Refusal>,
-    ) -> Progress<I, T> {
-        let account = &self.account;
-        if !outcome.as_ref().is_err_and(|refusal| refusal.code() == RefusalCode::OverLimit) {
-            if account.working_bytes() > account.store.ceiling / 16 {
+    fn end_attempt(self, mut session: Session<I>, outcome: Result<T, Refusal>) -> Progress<I, T> {
+        let (account, store) = (&self.account, &self.account.store);
+        let was_alone = account.pass.lock().take().is_some_and(|pass| pass.is_for_alone());
+        let must_give_way = account.must_give_way.load(Relaxed);
+        // An analysis that meets a limit goes on with fewer moves, but this limit is not its own.
+        if !must_give_way
+            && !outcome.as_ref().is_err_and(|refusal| refusal.code() == RefusalCode::OverLimit)
+        {
+            if account.working_bytes() > store.ceiling / 16 {
                 session.workspace = None;
             }
             return Progress::Done(session, outcome);
@@ -179,17 +177,22 @@ impl<I: Intake, T> Task<I, T> {
         }
         session.release();
         match wanted_bytes {
-            Some(wanted) => {
-                let was_alone = self.pass.take().is_some_and(|pass| pass.is_for_alone());
-                if was_alone || wanted > account.store.ceiling / 8 * 7 {
-                    return Progress::Done(session, outcome);
-                }
-                self.pass = Some(account.store.gate.queue_alone());
+            Some(wanted) if was_alone || wanted > store.ceiling / 8 * 7 => {
+                return Progress::Done(session, outcome);
             }
+            Some(_) => *account.pass.lock() = Some(store.gate.queue_alone()),
+            None if must_give_way => {}
             None if self.began_as_trial && !account.is_out_of_time.load(Relaxed) => {}
             None => return Progress::Done(session, outcome),
         }
-        account.begin_attempt(false);
-        Progress::Running(Self { attempt: (self.start)(session), began_as_trial: false, ..self })
+        account.begin_attempt();
+        // It waits for its pass while it holds nothing.
+        let needs_pass = wanted_bytes.is_some() || (must_give_way && !self.began_as_trial);
+        Progress::Running(Self {
+            attempt: (self.start)(session),
+            began_as_trial: false,
+            needs_pass,
+            ..self
+        })
     }
 }

@@ -6,10 +6,11 @@ use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::time::Duration;
 
 use bytesize::ByteSize;
+use parking_lot::Mutex;
 use perfectplay_rules::{Allowance, Fallible, Fault, FaultKind};
 
-use super::Store;
 use super::ledger::Charge;
+use super::{Pass, Store};
 
 /// The steps of an operation that cannot pause: up to about a second, or in a trial a millisecond.
 pub(crate) const LONGEST_OPERATION: i64 = 500_000_000;
@@ -19,12 +20,20 @@ pub(crate) fn out_of_time(limit: Duration) -> Fault {
     Fault::limit(format!("this takes more than {limit:?} (--max-case-time)"))
 }
 
+fn giving_way() -> Fault {
+    Fault::of_kind(FaultKind::Memory, "other cases need the memory (--table-memory)")
+}
+
 /// Only one thread at a time uses it. Its fields are atomic because leases share it.
 pub(crate) struct Account {
     pub(crate) store: Arc<Store>,
     pub(crate) max_case_time: Duration,
     pub(crate) is_trial: AtomicBool,
     pub(crate) is_out_of_time: AtomicBool,
+    /// The attempt is to end and give back its memory, because of what others hold.
+    pub(crate) must_give_way: AtomicBool,
+    /// Without one, a case may hold only a little.
+    pub(crate) pass: Mutex<Option<Pass>>,
     /// The working memory of the session.
     held: AtomicUsize,
     /// What this attempt has added to the store's modules and tables.
@@ -35,13 +44,33 @@ pub(crate) struct Account {
 
 impl Account {
     pub(crate) fn new(store: Arc<Store>, max_case_time: Duration) -> Self {
-        let (is_trial, is_out_of_time, held, stored, wanted) = Default::default();
-        Self { store, max_case_time, is_trial, is_out_of_time, held, stored, wanted }
+        let (is_trial, is_out_of_time, must_give_way, held, stored, wanted) = Default::default();
+        Self {
+            store,
+            max_case_time,
+            is_trial,
+            is_out_of_time,
+            must_give_way,
+            pass: Mutex::new(None),
+            held,
+            stored,
+            wanted,
+        }
     }
 
-    pub(crate) fn begin_attempt(&self, is_trial: bool) {
-        self.is_trial.store(is_trial, Relaxed);
+    /// Whether it has a valid pass, or can get one now.
+    pub(crate) fn may_be_large(&self) -> bool {
+        let mut pass = self.pass.lock();
+        if pass.is_none() {
+            *pass = self.store.gate.join();
+        }
+        pass.as_ref().is_some_and(Pass::is_valid)
+    }
+
+    pub(crate) fn begin_attempt(&self) {
+        self.is_trial.store(false, Relaxed);
         self.is_out_of_time.store(false, Relaxed);
+        self.must_give_way.store(false, Relaxed);
         self.stored.store(0, Relaxed);
         self.wanted.store(0, Relaxed);
     }
@@ -79,6 +108,10 @@ impl Account {
     fn grant(&self, bytes: usize) -> Fallible<()> {
         let (is_trial, ceiling) = (self.is_trial.load(Relaxed), self.store.ceiling);
         let wanted = self.case_bytes().saturating_add(bytes);
+        if !is_trial && wanted > self.store.small_case_bytes() && !self.may_be_large() {
+            self.must_give_way.store(true, Relaxed);
+            return Err(giving_way());
+        }
         // No one trial may take all that is kept for trials.
         let is_modest = !is_trial || wanted <= ceiling / 32;
         if is_modest && self.store.grant(bytes, is_trial) {
@@ -105,6 +138,9 @@ impl Allowance for Account {
     }
 
     fn may_continue(&self) -> Fallible<()> {
+        if self.must_give_way.load(Relaxed) {
+            return Err(giving_way());
+        }
         if self.is_out_of_time.load(Relaxed) {
             Err(out_of_time(self.max_case_time))
         } else {
@@ -114,5 +150,26 @@ impl Allowance for Account {
 
     fn longest_operation(&self) -> i64 {
         if self.is_trial.load(Relaxed) { LONGEST_TRIAL_OPERATION } else { LONGEST_OPERATION }
+    }
+}
+
+/// Memory for results that wait for others. No rules run on it, so it needs no pass.
+pub(crate) struct ResultAccount(pub(crate) Arc<Store>);
+
+impl Allowance for ResultAccount {
+    fn take(&self, bytes: usize) -> Fallible<()> {
+        if self.0.grant(bytes, false) { Ok(()) } else { Err(giving_way()) }
+    }
+
+    fn give_back(&self, bytes: usize) {
+        self.0.ledger.remove(bytes);
+    }
+
+    fn may_continue(&self) -> Fallible<()> {
+        Ok(())
+    }
+
+    fn longest_operation(&self) -> i64 {
+        LONGEST_OPERATION
     }
 }

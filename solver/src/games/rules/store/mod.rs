@@ -20,8 +20,8 @@ use foldhash::fast::RandomState;
 use parking_lot::Mutex;
 use perfectplay_rules::{Data, Fallible, Module, Parameters, Text};
 
-pub(super) use self::account::{Account, LONGEST_OPERATION, out_of_time};
-pub(super) use self::gate::{Gate, Pass};
+pub(super) use self::account::{Account, LONGEST_OPERATION, ResultAccount, out_of_time};
+use self::gate::{Gate, Pass};
 use self::ledger::{Charge, Ledger};
 pub(super) use self::values::{Table, Values};
 use crate::TableStats;
@@ -132,8 +132,18 @@ impl Store {
         self.games.remove_if(&key, |_, kept| Arc::ptr_eq(kept, values));
     }
 
+    /// The most that a case may hold without a pass.
+    pub(super) fn small_case_bytes(&self) -> usize {
+        self.ceiling / 64
+    }
+
+    /// Whether the memory that is kept for trials is being used.
+    pub(super) fn is_crowded(&self) -> bool {
+        self.ledger.bytes() > self.limit(false)
+    }
+
     /// The most that may be in use after a grant to a case.
-    pub(super) fn limit(&self, is_trial: bool) -> usize {
+    fn limit(&self, is_trial: bool) -> usize {
         if is_trial { self.ceiling } else { self.ceiling - self.ceiling / 16 }
     }
 

@@ -1,5 +1,6 @@
 //! Runs `cases` on drawn values, to make one file that the solver can answer.
 
+use std::mem;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -13,13 +14,15 @@ use crate::problem::Rng;
 use crate::rules::case::refusal;
 use crate::rules::local::LocalAllowance;
 use crate::rules::problem::subtasks::SubtaskFinder;
-use crate::rules::problem::transcript::{Place, Transcript};
+use crate::rules::problem::transcript::{Place, Transcript, ends_line};
 use crate::{Limits, Rules};
 
 /// The size of the largest input, and of its answers.
 const MOST_BYTES: usize = 4 << 20;
 /// How often one case is drawn before the file is given up.
 const MOST_REJECTIONS: u32 = 500;
+/// How often its last line is drawn, before all of it is.
+const MOST_LINE_REJECTIONS: u32 = 8;
 /// How often it is drawn in search of a rarer answer.
 const MOST_REDRAWS: u32 = 5_000;
 /// What a drawn case or byte costs beyond the rules' own steps.
@@ -55,6 +58,16 @@ struct State {
     place: Place,
 }
 
+/// The draws of a rejected case before its last line. An `assert` in a loop is mostly about that
+/// line alone, and a long case would never pass if all of it were drawn again.
+#[derive(Default)]
+struct KeptLines {
+    values: Vec<Data>,
+    history: History,
+    /// How often the line after them has been rejected.
+    rejections: u32,
+}
+
 struct Drawing<'a> {
     rules: &'a Rules,
     rng: &'a mut Rng,
@@ -63,6 +76,7 @@ struct Drawing<'a> {
     subtasks: SubtaskFinder,
     transcript: Transcript,
     outcomes: Outcomes,
+    kept: KeptLines,
 }
 
 pub(super) fn draw_file(rules: &Rules, rng: &mut Rng, order: Order) -> Result<Drawn, Failure> {
@@ -80,6 +94,7 @@ pub(super) fn draw_file(rules: &Rules, rng: &mut Rng, order: Order) -> Result<Dr
         subtasks: SubtaskFinder::new(rules, Limits::DEFAULT.max_case_time),
         transcript: Transcript::default(),
         outcomes: Outcomes::default(),
+        kept: KeptLines::default(),
     };
     let mut answer_bytes = 0;
     while let Some(answer) = drawing.add_case(&mut state)? {
@@ -109,16 +124,26 @@ impl Drawing<'_> {
         let may_balance = self.outcomes.total() > 0 || self.order.at_top.is_empty();
         let wants_rare_answer =
             self.order.earlier.is_some() && may_balance && self.rng.draw(0..=2) > 0;
-        let (mut rejections, mut redraws) = (0, 0);
+        let (mut rejections, mut redraws, mut last_rejection) = (0, 0, None);
         loop {
-            self.work.spend(copy_steps)?;
             let mut tried = state.clone();
             self.transcript.text.truncate(state.text_len);
             self.transcript.place = state.place;
-            let answer = match self.try_case(&mut tried, rejections, redraws) {
-                Err(Failure::Rejected(_)) if rejections < MOST_REJECTIONS * (1 + redraws) => {
-                    rejections += 1;
+            let answer = match self
+                .work
+                .spend(copy_steps)
+                .and_then(|()| self.try_case(&mut tried, rejections, redraws))
+            {
+                Err(rejection @ Failure::Rejected(_))
+                    if rejections < MOST_REJECTIONS * (1 + redraws) =>
+                {
+                    rejections += u32::from(self.kept.values.is_empty());
+                    last_rejection = Some(rejection);
                     continue;
+                }
+                // The rejections have used up the work, and not the size.
+                Err(Failure::TooLarge) if rejections > 100 => {
+                    return Err(last_rejection.unwrap_or(Failure::TooLarge));
                 }
                 answer => answer?,
             };
@@ -151,15 +176,15 @@ impl Drawing<'_> {
         redraws: u32,
     ) -> Result<Option<String>, Failure> {
         let Order { spread, at_top, .. } = self.order;
-        // What the wanted spread cannot give, a wider one may.
-        let spread_of = |site: Site| match rejections {
-            0..3 if redraws == 0 && at_top.contains(&site) => Spread::Top,
-            0..12 if at_top.contains(&site) => Spread::High,
-            0..12 if redraws < 20 => spread,
-            _ if rejections < 40 || rejections.is_multiple_of(2) => Spread::Even,
+        // What the wanted spread cannot give, a wider one may. The sites at the top give way last.
+        let spread_of = |site: Site| match (at_top.contains(&site), rejections) {
+            (true, 0..30) if redraws == 0 => Spread::Top,
+            (true, 0..60) => Spread::High,
+            (false, 0..6) if redraws < 20 => spread,
+            _ if rejections < 100 || rejections.is_multiple_of(2) => Spread::Even,
             _ => Spread::Low,
         };
-        let Some(case) = self.read_case(state, &spread_of)? else {
+        let Some(case) = self.read_case_or_keep_lines(state, &spread_of)? else {
             return match self.outcomes.total() {
                 0 => Err(Failure::Rejected("`cases` yields no case".to_owned())),
                 _ => Ok(None),
@@ -173,24 +198,57 @@ impl Drawing<'_> {
         self.work.answer(&self.rules.case(case)).map(Some)
     }
 
-    fn read_case(
+    fn read_case_or_keep_lines(
         &mut self,
         state: &mut State,
         spread_of: &dyn Fn(Site) -> Spread,
     ) -> Result<Option<Data>, Failure> {
+        let mut kept = mem::take(&mut self.kept);
+        let kept_before = kept.values.len();
+        let read = self.read_case(state, &mut kept, spread_of);
+        kept.rejections = if kept.values.len() > kept_before { 1 } else { kept.rejections + 1 };
+        if read.is_err() && kept.rejections < MOST_LINE_REJECTIONS && !kept.values.is_empty() {
+            self.kept = kept;
+        }
+        read
+    }
+
+    /// Starts with the values that are `kept`, and adds each line to them once the next is begun.
+    fn read_case(
+        &mut self,
+        state: &mut State,
+        kept: &mut KeptLines,
+        spread_of: &dyn Fn(Site) -> Spread,
+    ) -> Result<Option<Data>, Failure> {
         let State { machine, history, .. } = state;
         let failed = |fault: Fault| failure(&fault, self.rules);
+        if !kept.values.is_empty() {
+            history.clone_from(&kept.history);
+        }
         let mut draws = Draws { rng: self.rng, history, scale: self.order.scale, spread_of };
+        let (mut given, mut line, mut has_line_ended) = (0, Vec::new(), false);
         loop {
             let request = match self.work.run(machine.read_on())?.map_err(failed)? {
                 Reading::Wants(request) => request,
                 Reading::Case(case) => return Ok(Some(case)),
                 Reading::Done => return Ok(None),
             };
-            let Some(data) = draws.draw(machine.span(), &request, MOST_BYTES / 2) else {
-                let fault = Fault::new("no value can be drawn here").at(machine.span());
-                return Err(Failure::Rejected(fault.on_one_line(&self.rules.source)));
+            if has_line_ended && !line.is_empty() {
+                kept.values.append(&mut line);
+                kept.history.clone_from(draws.history);
+            }
+            let data = match kept.values.get(given) {
+                Some(data) => data.clone(),
+                None => {
+                    let Some(data) = draws.draw(machine.span(), &request, MOST_BYTES / 2) else {
+                        let fault = Fault::new("no value can be drawn here").at(machine.span());
+                        return Err(Failure::Rejected(fault.on_one_line(&self.rules.source)));
+                    };
+                    line.push(data.clone());
+                    data
+                }
             };
+            (given, has_line_ended) = (given + 1, ends_line(&request));
             let len_before = self.transcript.text.len();
             self.transcript.push_all(&data);
             self.transcript.end_request(&request);

@@ -8,13 +8,14 @@ mod sizes;
 mod values;
 mod work;
 
-use std::io;
+use std::{io, slice};
 
 use self::file::Order;
 use self::outcomes::Outcomes;
-use self::scale::{Scale, Site};
+use self::scale::{Reaches, Scale, Site};
 use self::sizes::{Generator, Proven, TRIAL_STEPS};
 use self::values::Spread;
+use self::work::Failure;
 use super::{Bounds, Cases, Layout};
 use crate::problem::{DrawnFile, DrawnSet, Rng};
 use crate::text::{printable, quoted};
@@ -33,6 +34,8 @@ struct TestSet<'a> {
     files: Vec<DrawnFile>,
     outcomes: Outcomes,
     bounds: Bounds,
+    /// What the files of the current group have come to.
+    reached: Reaches,
 }
 
 /// One file to draw.
@@ -52,14 +55,22 @@ impl Rules {
         may_go_on: &dyn Fn() -> bool,
     ) -> Result<DrawnSet, Refusal> {
         let mut generator = Generator { rules: self, rng, may_go_on };
-        let start = generator.start(None, &[])?.map_err(|cause| {
-            let help =
-                "a constraint that few inputs meet is better said with the bounds of each `read`";
-            Refusal::new(RefusalCode::Rules, format!("nearly every draw fails: {cause}; {help}"))
+        let start = generator.start(None, &[])?.map_err(|failure| match failure {
+            Failure::Rejected(cause) => {
+                let help = "where you can, say that with the bounds of each `read` instead";
+                Refusal::new(
+                    RefusalCode::Rules,
+                    format!("nearly every draw fails: {cause}; {help}"),
+                )
+            }
+            _ => Refusal::new(
+                RefusalCode::OverLimit,
+                format!("even the smallest input cannot be drawn: {failure}"),
+            ),
         })?;
         let counts = generator.counts_of_cases(&start)?;
-        let (files, outcomes, bounds) = Default::default();
-        let mut set = TestSet { generator, counts, files, outcomes, bounds };
+        let (files, outcomes, bounds, reached) = Default::default();
+        let mut set = TestSet { generator, counts, files, outcomes, bounds, reached };
 
         let sample = Plan {
             folder: "sample",
@@ -102,12 +113,17 @@ impl TestSet<'_> {
         let counts = self.counts.clone();
         let few = Proven { scale: start.scale.with(&counts, 2), ..start.clone() };
         let large = self.generator.grow(few, |site| !counts.contains(&site))?;
+        // An assert may have stopped a site only because the others were still small.
+        let may_grow_again = |site: Site| !counts.contains(&site) && !large.costly.contains(&site);
+        let large = self.generator.grow(large.clone(), may_grow_again)?;
+        self.reached.clear();
         let plan =
             |kind, spread, at_top| Plan { folder, kind, subtask: start.subtask, spread, at_top };
 
         self.add(plan("least", Spread::Even, &[]), &Scale::uniform(0))?;
-        for most in [4, 9] {
-            let scale = large.scale.map(|size| size.min(most)).with(&counts, 99);
+        // Files of one case need to be more, to try as much.
+        for most in if counts.is_empty() { &[3, 4, 5, 6, 7, 8, 9, 9][..] } else { &[4, 9] } {
+            let scale = large.scale.map(|size| size.min(*most)).with(&counts, 99);
             self.add(plan("small", Spread::Even, &counts), &scale)?;
         }
         let medium = large.scale.map(|size| size.min(3 * size.isqrt() + 3)).with(&counts, 49);
@@ -120,18 +136,19 @@ impl TestSet<'_> {
         let sites: Vec<Site> = large.reaches.keys().copied().collect();
         let sizes: Vec<Site> =
             sites.iter().copied().filter(|site| !counts.contains(site)).collect();
-        self.add(plan("largest", Spread::High, &sizes), &large.scale.with(&counts, 0))?;
+        self.add(plan("largest", Spread::High, &sizes), &large.stretched().with(&counts, 0))?;
 
-        // With the others small, each site may come much nearer its bound.
         for site in sites.iter().take(MOST_BOUND_FILES) {
-            if large.scale.of(*site) < large.reaches[site].room {
-                let alone = self.generator.grow(start.clone(), |other| other == *site)?;
-                if alone.scale.of(*site) > large.scale.of(*site) {
-                    self.add(
-                        plan("bound", Spread::Even, std::slice::from_ref(site)),
-                        &alone.scale,
-                    )?;
-                }
+            let reached = self.reached.get(site).map_or(0, |reach| reach.size);
+            if reached >= large.reaches[site].room {
+                continue;
+            }
+            // With the others small, a site may come much nearer its bound.
+            let alone = self.generator.grow(start.clone(), |other| other == *site)?.stretched();
+            let scale =
+                if alone.of(*site) >= large.scale.of(*site) { &alone } else { &large.scale };
+            if scale.of(*site) > reached {
+                self.add(plan("bound", Spread::Even, slice::from_ref(site)), scale)?;
             }
         }
         Ok(())
@@ -164,6 +181,10 @@ impl TestSet<'_> {
                     format!("`cases` cannot read what it has drawn: {error}"),
                 )
             })?);
+            for (site, reach) in drawn.reaches {
+                let known = self.reached.entry(site).or_default();
+                known.size = known.size.max(reach.size);
+            }
             self.outcomes.merge(&drawn.outcomes);
             self.files.push(DrawnFile {
                 folder: folder.to_owned(),

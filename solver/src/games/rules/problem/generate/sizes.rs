@@ -1,9 +1,10 @@
 //! Finds how large the draws can be before the solver needs too long.
 
 use std::collections::BTreeMap;
+use std::mem;
 
 use super::file::{Drawn, Order, draw_file};
-use super::scale::{Reaches, Scale, Site};
+use super::scale::{Reach, Reaches, Scale, Site};
 use super::values::Spread;
 use super::work::Failure;
 use crate::problem::Rng;
@@ -13,9 +14,6 @@ use crate::{Refusal, RefusalCode, Rules};
 pub(super) const TRIAL_STEPS: u64 = 25_000_000;
 /// The sizes to start from. Later ones are for rules whose small cases are all illegal.
 const FIRST_SIZES: [u64; 7] = [3, 1, 0, 10, 100, 10_000, Scale::LARGEST];
-/// A site stops growing once a step of this factor is too much.
-const LEAST_FACTOR: f64 = 1.15;
-const MOST_FACTOR: f64 = 256.0;
 
 pub(super) struct Generator<'a> {
     pub(super) rules: &'a Rules,
@@ -29,21 +27,32 @@ pub(super) struct Proven {
     pub(super) scale: Scale,
     pub(super) reaches: Reaches,
     pub(super) subtask: Option<usize>,
+    /// The sites that only the work of a trial has kept from growing further.
+    pub(super) costly: Vec<Site>,
+}
+
+/// The outer error ends all drawing, and the inner one concerns one file.
+pub(super) type Attempted<T> = Result<Result<T, Failure>, Refusal>;
+
+impl Proven {
+    /// A scale to try with more work than a trial has.
+    pub(super) fn stretched(&self) -> Scale {
+        let stretch = |scale: Scale, &site: &Site| {
+            let room = self.reaches.get(&site).map_or(0, |reach| reach.room);
+            scale.with(&[site], (3 * scale.of(site)).min(room))
+        };
+        self.costly.iter().fold(self.scale.clone(), stretch)
+    }
 }
 
 impl Generator<'_> {
-    /// The inner error concerns this order alone.
-    pub(super) fn draw(&mut self, order: Order) -> Result<Result<Drawn, String>, Refusal> {
+    pub(super) fn draw(&mut self, order: Order) -> Attempted<Drawn> {
         if !(self.may_go_on)() {
             return Err(Refusal::new(RefusalCode::Unsolved, "interrupted"));
         }
         match draw_file(self.rules, self.rng, order) {
-            Ok(drawn) => Ok(Ok(drawn)),
-            Err(Failure::TooLarge) => {
-                Ok(Err("even the smallest cases take too much work".to_owned()))
-            }
-            Err(Failure::Rejected(cause)) => Ok(Err(cause)),
             Err(Failure::Fatal(refusal)) => Err(refusal),
+            drawn => Ok(drawn),
         }
     }
 
@@ -52,7 +61,7 @@ impl Generator<'_> {
         scale: &Scale,
         at_top: &[Site],
         subtask: Option<usize>,
-    ) -> Result<Result<Drawn, String>, Refusal> {
+    ) -> Attempted<Drawn> {
         self.draw(Order {
             scale,
             spread: Spread::High,
@@ -64,30 +73,31 @@ impl Generator<'_> {
     }
 
     /// A small scale that works, or the reason why the first one does not.
-    pub(super) fn start(
-        &mut self,
-        subtask: Option<usize>,
-        fixed: &[Site],
-    ) -> Result<Result<Proven, String>, Refusal> {
-        let mut first_cause = None;
+    pub(super) fn start(&mut self, subtask: Option<usize>, fixed: &[Site]) -> Attempted<Proven> {
+        let mut first_failure = None;
         for size in FIRST_SIZES {
             let scale = Scale::uniform(size).with(fixed, 0);
             match self.try_scale(&scale, &[], subtask)? {
-                Ok(Drawn { reaches, .. }) => return Ok(Ok(Proven { scale, reaches, subtask })),
-                Err(cause) => first_cause = first_cause.or(Some(cause)),
+                Ok(Drawn { reaches, .. }) => {
+                    // Each site grows from what it has reached, which may be far below a large scale.
+                    let lower = |scale: Scale, (&site, reach): (&Site, &Reach)| {
+                        scale.with(&[site], reach.size.max(scale.of(site).min(3)))
+                    };
+                    let scale = reaches.iter().fold(scale, lower);
+                    return Ok(Ok(Proven { scale, reaches, subtask, costly: Vec::new() }));
+                }
+                Err(failure) => first_failure = first_failure.or(Some(failure)),
             }
         }
-        Ok(Err(first_cause.unwrap_or_default()))
+        Ok(Err(first_failure.expect("a size was tried")))
     }
 
     /// The sites that decide how many cases a file has, and not how large they are.
     pub(super) fn counts_of_cases(&mut self, start: &Proven) -> Result<Vec<Site>, Refusal> {
-        let mut counts = Vec::new();
-        for &site in start.reaches.keys() {
+        let (sites, mut counts) = (Vec::from_iter(start.reaches.keys().copied()), Vec::new());
+        for &site in &sites {
             let mut cases_at = |size: u64| {
-                let all: Vec<Site> = start.reaches.keys().copied().collect();
-                let drawn =
-                    self.try_scale(&start.scale.with(&[site], size), &all, start.subtask)?;
+                let drawn = self.try_scale(&start.scale.with(&[site], size), &sites, None)?;
                 Ok::<_, Refusal>(drawn.ok().map(|drawn| drawn.outcomes.total()))
             };
             if matches!((cases_at(0)?, cases_at(7)?), (Some(few), Some(many)) if many >= 2 * few) {
@@ -103,31 +113,32 @@ impl Generator<'_> {
         mut proven: Proven,
         may_grow: impl Fn(Site) -> bool,
     ) -> Result<Proven, Refusal> {
-        let mut paces = BTreeMap::<Site, Pace>::new();
-        let mut has_tried = true;
-        while std::mem::take(&mut has_tried) {
-            let sites: Vec<Site> =
-                proven.reaches.keys().copied().filter(|&site| may_grow(site)).collect();
-            for site in sites {
+        let (mut paces, mut has_tried) = (BTreeMap::<Site, Pace>::new(), true);
+        while mem::take(&mut has_tried) {
+            for site in
+                Vec::from_iter(proven.reaches.keys().copied().filter(|&site| may_grow(site)))
+            {
                 let (size, pace) = (proven.scale.of(site), paces.entry(site).or_default());
-                let room = proven.reaches.get(&site).map_or(0, |reach| reach.room);
-                let Some(larger) =
-                    pace.next(size).map(|larger| larger.min(room)).filter(|&larger| larger > size)
-                else {
-                    continue;
-                };
+                let Some(larger) = pace.next(size, proven.reaches[&site].room) else { continue };
                 has_tried = true;
                 let drawn =
                     self.try_scale(&proven.scale.with(&[site], larger), &[site], proven.subtask)?;
+                pace.is_costly |= matches!(drawn, Err(Failure::TooLarge));
                 let reaches = drawn.map(|drawn| drawn.reaches).unwrap_or_default();
                 let reached = reaches.get(&site).map_or(0, |reach| reach.size);
                 pace.note(size, larger, reached);
                 if reached > size {
                     proven.scale = proven.scale.with(&[site], reached);
-                    proven.reaches.extend(reaches);
+                    for (site, reach) in reaches {
+                        let known = proven.reaches.entry(site).or_default();
+                        known.room = known.room.max(reach.room);
+                    }
                 }
             }
         }
+        proven
+            .costly
+            .extend(paces.into_iter().filter(|(_, pace)| pace.is_costly).map(|(site, _)| site));
         Ok(proven)
     }
 }
@@ -136,28 +147,33 @@ impl Generator<'_> {
 struct Pace {
     factor: f64,
     has_failed: bool,
+    is_costly: bool,
 }
 
 impl Default for Pace {
     fn default() -> Self {
-        Self { factor: 2.0, has_failed: false }
+        Self { factor: 2.0, has_failed: false, is_costly: false }
     }
 }
 
 impl Pace {
-    fn next(&self, size: u64) -> Option<u64> {
-        if self.factor < LEAST_FACTOR {
-            None
-        } else {
-            Some(((size as f64 * self.factor) as u64).max(size + 1))
+    const MOST_FACTOR: f64 = 256.0;
+
+    fn next(&self, size: u64, room: u64) -> Option<u64> {
+        // The edge of a subtask or an assert is worth finding exactly, and that of the work is not.
+        let least_factor = if self.is_costly { 1.15 } else { 1.0005 };
+        if self.factor < least_factor || size >= room {
+            return None;
         }
+        Some(((size as f64 * self.factor) as u64).clamp(size + 1, room))
     }
 
     fn note(&mut self, size: u64, wanted: u64, reached: u64) {
         let has_succeeded = reached > size && reached >= wanted - wanted / 4;
         self.factor = match (has_succeeded, self.has_failed) {
-            (true, false) => (self.factor * self.factor).min(MOST_FACTOR),
+            (true, false) => (self.factor * self.factor).min(Self::MOST_FACTOR),
             (true, true) => self.factor,
+            (false, _) if wanted == size + 1 && self.has_failed => 1.0,
             (false, _) => self.factor.min(wanted as f64 / size.max(1) as f64).sqrt(),
         };
         self.has_failed |= !has_succeeded;

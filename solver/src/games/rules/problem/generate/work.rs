@@ -12,13 +12,15 @@ use crate::{Refusal, RefusalCode, Rules};
 const TABLE_MEMORY: usize = 128 << 20;
 
 /// Why there is no file.
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
 pub(super) enum Failure {
-    /// It would take too much work or space.
+    #[error("it takes too much work or space")]
     TooLarge,
     /// No draw has passed, for this reason.
+    #[error("{0}")]
     Rejected(String),
     /// No other file should be tried either.
+    #[error("{0}")]
     Fatal(Refusal),
 }
 

@@ -1,0 +1,90 @@
+use perfectplay_solver::problem::DrawnSet;
+use perfectplay_solver::{Contest, Method, Refusal, RefusalCode, Rules, Solver};
+
+use super::{example, reader, rules};
+use crate::solve;
+
+fn draw(rules: &Rules, seed: u64) -> Result<DrawnSet, Refusal> {
+    Contest::Rules(rules.clone()).draw_tests(seed, &|_| unreachable!(), &|| true)
+}
+
+fn texts(set: &DrawnSet) -> Vec<&str> {
+    set.files.iter().map(|file| str::from_utf8(&file.text).unwrap()).collect()
+}
+
+#[test]
+fn a_seed_gives_the_same_tests_which_meet_every_bound_and_fit_their_subtasks() {
+    let rules = example("subtraction");
+    let set = draw(&rules, 1).unwrap();
+    assert_eq!(set.warnings, [""; 0]);
+    assert_eq!(texts(&set), texts(&draw(&rules, 1).unwrap()));
+    assert_ne!(texts(&set), texts(&draw(&rules, 2).unwrap()));
+    for group in 0..3 {
+        let folder = format!("secret/group{}", group + 1);
+        let files: Vec<_> = set.files.iter().filter(|file| file.folder == folder).collect();
+        assert!(files.len() >= 5);
+        for file in files {
+            let mut reader = reader(&rules, &file.text);
+            while let Some((location, case)) = reader.next().map(Result::unwrap) {
+                assert!(reader.subtasks_of(location, &case).unwrap().contains(group));
+            }
+        }
+    }
+}
+
+#[test]
+fn an_assert_about_each_line_does_not_keep_cases_small() {
+    assert_eq!(draw(&example("graph_tokens"), 1).unwrap().warnings, [""; 0]);
+}
+
+#[test]
+fn a_rare_answer_is_drawn_often() {
+    let rules = rules(
+        "def moves(n): return []
+def cases():
+    for _ in range(readln(1, 50)): yield read(-30, 30), readln(-30, 30)
+def answer(a, b): return 'same' if a == b else 'other'",
+    );
+    let (set, solver) = (draw(&rules, 1).unwrap(), Solver::default());
+    let cases: Vec<_> = set.files.into_iter().flat_map(|file| file.positions).collect();
+    let same = cases.iter().filter(|&case| solve(&solver, case.clone(), Method::Direct) == "same");
+    assert!((35..65).contains(&(100 * same.count() / cases.len())));
+}
+
+#[test]
+fn what_is_out_of_reach_is_named() {
+    let rules = rules(
+        "def moves(n): return []
+def cases(): yield readln(1, 10**9)
+def answer(n): return len('x' * n) * 0
+SUBTASKS = [('none', 1, lambda n: False), ('all', 1, None)]",
+    );
+    let warnings = draw(&rules, 1).unwrap().warnings;
+    let starts = [
+        "subtask 1 (none) has no test",
+        "g.py:3: the upper bound of `readln(1, 10**9)` is never reached",
+        "100% of the answers end in `0`",
+    ];
+    assert_eq!(warnings.len(), starts.len(), "{warnings:?}");
+    assert!(
+        warnings.iter().zip(starts).all(|(warning, start)| warning.starts_with(start)),
+        "{warnings:?}"
+    );
+}
+
+#[test]
+fn rules_that_give_no_test_say_why() {
+    for (cases, answer, part) in [
+        ("assert n > 99", "n", "nearly every draw fails: g.py:5:"),
+        ("pass", "1 // (n - 2)", "the drawn case is 2"),
+    ] {
+        let text = format!(
+            "def moves(n): return []\ndef cases():\n n = readln(0, 9)\n {cases}\n yield n\ndef answer(n): return {answer}"
+        );
+        let refusal = draw(&rules(&text), 1).unwrap_err();
+        assert!(
+            refusal.code() == RefusalCode::Rules && refusal.message().contains(part),
+            "{refusal}"
+        );
+    }
+}

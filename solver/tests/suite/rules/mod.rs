@@ -1,0 +1,52 @@
+//! Rules files: the engine, the reader and the generator.
+
+mod analysis;
+mod engine;
+mod generate;
+mod known;
+mod reading;
+
+use std::fs;
+
+use perfectplay_solver::rules::Data;
+use perfectplay_solver::text::InputError;
+use perfectplay_solver::{
+    Cancel, Contest, Limits, Method, Position, Reader, Refusal, Rules, SolveError, Solver,
+};
+
+const IMPORTS: &str = "from perfectplay import (Score, Sum, at_end, grundy, octal, read, read_list, \
+    read_word, readln, score, wins)\n";
+
+/// The imports are line 1.
+fn rules(text: &str) -> Rules {
+    Rules::new("g.py", &format!("{IMPORTS}{text}")).unwrap_or_else(|error| panic!("{error}"))
+}
+
+/// Rules whose cases are made by the test.
+fn with_answer(moves: &str, answer: &str) -> Rules {
+    rules(&format!("{moves}\ndef cases(): yield 0\ndef answer(case): return {answer}\n"))
+}
+
+fn example(name: &str) -> Rules {
+    Rules::new(name, &fs::read_to_string(format!("../examples/games/{name}.py")).unwrap()).unwrap()
+}
+
+fn try_answer(solver: &Solver, rules: &Rules, case: impl Into<Data>) -> Result<String, Refusal> {
+    match solver.solve(rules.case(case).into(), Method::Direct, &Cancel::default()) {
+        Ok(answer) => Ok(answer.to_string()),
+        Err(SolveError::Refused(refusal)) => Err(refusal),
+        Err(SolveError::Cancelled(_)) => unreachable!(),
+    }
+}
+
+fn answer(rules: &Rules, case: impl Into<Data>) -> String {
+    try_answer(&Solver::default(), rules, case).unwrap()
+}
+
+fn reader<'a>(rules: &Rules, text: &'a [u8]) -> Reader<&'a [u8]> {
+    Reader::new(text, Some(&Contest::Rules(rules.clone())), Limits::default(), Method::Direct)
+}
+
+fn read(rules: &Rules, text: &[u8]) -> Vec<Result<Position, InputError>> {
+    reader(rules, text).map(|item| item.map(|(_, position)| position)).collect()
+}

@@ -1,0 +1,127 @@
+use perfectplay_solver::Position;
+use perfectplay_solver::rules::Layout;
+use proptest::collection::vec;
+use proptest::prelude::*;
+use proptest::sample::select;
+use proptest::test_runner::RngSeed;
+
+use super::{example, read, reader, rules};
+
+fn reading(cases: &str) -> perfectplay_solver::Rules {
+    rules(&format!("def moves(s): yield 0\ndef cases():\n    {cases}\n"))
+}
+
+const COUNTED: &str = "for _ in range(readln(1, 9)): yield read_list(readln(0, 3), -5, 5)";
+
+fn shown(rules: &perfectplay_solver::Rules, text: &str) -> Vec<String> {
+    let show = |item: Result<Position, perfectplay_solver::text::InputError>| match item {
+        Ok(Position::Rules(case)) => case.data().to_string(),
+        Ok(_) => unreachable!(),
+        Err(error) => format!("{}: {}", error.code.name(), error.in_file("a")),
+    };
+    read(rules, text.as_bytes()).into_iter().map(show).collect()
+}
+
+#[test]
+fn it_forgives_what_the_built_in_readers_forgive() {
+    for text in [
+        "2\n2\n1 -2\n0\n\n",
+        "\u{feff}# two\r\n2\r\n02\r\n\"+1\",−2 # last\r\n0",
+        "2 2 1;-2 0\u{1a}",
+    ] {
+        assert_eq!(shown(&reading(COUNTED), text), ["(1, -2)", "()"], "{text:?}");
+    }
+}
+
+#[test]
+fn a_value_out_of_range_costs_its_case_and_other_errors_end_the_file() {
+    for (text, expected) in [
+        (
+            "2\n1\n6\n1\n5\n",
+            &["invalid: a:3:1: expected an integer from -5 to 5, found 6", "(5,)"][..],
+        ),
+        (
+            "2\n1\nx\n1\n5\n",
+            &[
+                "syntax: a:3:1: expected an integer from -5 to 5, found `x` (number 1 of 1) (g.py:4)",
+            ],
+        ),
+        (
+            "2\n1\n1\n",
+            &["(1,)", "count: a:4:1: expected an integer from 0 to 3, but the input ends (g.py:4)"],
+        ),
+        ("1\n1\n1 2\n", &["(1,)", "count: a:3:3: there is data after the last case: `2`"]),
+        (
+            "1\n99999999999\n1\n",
+            &[
+                "invalid: a:2:1: expected an integer from 0 to 3, found 99999999999; reading stops here",
+            ],
+        ),
+    ] {
+        assert_eq!(shown(&reading(COUNTED), text), expected);
+    }
+}
+
+#[test]
+fn a_failed_assert_blames_the_input_and_any_other_fault_the_rules() {
+    let rules = reading("n = readln(0, 9)\n    assert n != 1\n    yield 6 // n");
+    assert!(
+        shown(&rules, "1")[0].starts_with("invalid: a:1:1: the input breaks a constraint: g.py:5:")
+    );
+    assert!(shown(&rules, "0")[0].starts_with("rules: a:1:1: g.py:6:"));
+}
+
+#[test]
+fn characters_of_the_alphabet_are_data_and_a_word_may_be_empty() {
+    let grids = reading("while not at_end(): yield read_word('#,.0', 1, 3)");
+    assert_eq!(shown(&grids, "#.\n,#\n000\n"), ["'#.'", "',#'", "'000'"]);
+    let numbers = reading("while not at_end(): yield readln(0, 9)");
+    assert_eq!(shown(&numbers, "1\n# 2\n3\n# end"), ["1", "3"]);
+    let words = reading("for _ in range(readln(1, 9)): yield read_word('ab', 0, 3)");
+    assert_eq!(shown(&words, "4\r\n\r\nab\r\n\r\n\r\n"), ["''", "'ab'", "''", "''"]);
+}
+
+#[test]
+fn without_cases_each_line_is_a_position() {
+    let error = "invalid: a:3:1: expected 2 numbers for each part of the position, as `moves` takes, found 3";
+    assert_eq!(
+        shown(&example("wythoff"), "1 2\n3 4 5 6\n7 8 9\n0 0"),
+        ["(1, 2)", "Sum((3, 4), (5, 6))", error, "(0, 0)"]
+    );
+    assert_eq!(shown(&rules("def moves(*row): yield ()"), "1\n2 3\n"), ["(1,)", "(2, 3)"]);
+    assert_eq!(shown(&example("kayles"), "\n"), ["count: a:1:1: the input holds no case"]);
+}
+
+#[test]
+fn programs_get_the_lines_of_the_file_and_strictness_those_of_the_rules() {
+    let plain = |layout| {
+        let (mut out, text) = (Vec::new(), "\u{feff}# a\n2\n# b\n2 01,  2\r\n0");
+        reader(&reading(COUNTED), text.as_bytes())
+            .write_plain(2, layout, &mut out, |_, _| Ok(()))
+            .unwrap();
+        String::from_utf8(out).unwrap()
+    };
+    assert_eq!(plain(Layout::Exact), "2\n2\n1 2\n0\n\n");
+    assert_eq!(plain(Layout::AsInFile), "2\n2 1 2\n0\n\n");
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        cases: 500,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn any_bytes_give_cases_or_printable_errors(
+        bytes in vec(prop_oneof![9 => select(&b"0123 \n\r-#,."[..]), 1 => any::<u8>()], 0..60),
+        cases in select(&[COUNTED, "while not at_end(): yield read_word('#.', 0, 3), read(0, 9, 3)"][..]),
+    ) {
+        let items = read(&reading(cases), &bytes);
+        prop_assert!((1..=bytes.len() + 1).contains(&items.len()));
+        for error in items.iter().filter_map(|item| item.as_ref().err()) {
+            prop_assert!(error.code.is_illegal_input() && !error.message.contains(char::is_control));
+        }
+    }
+}
