@@ -9,7 +9,9 @@ fn the_examples_give_their_known_answers() {
     for rules in files(&examples(), "py") {
         let mut player = load(&fs::read_to_string(&rules).unwrap());
         player.most_depth = 2_000;
-        for input in files(&examples().join("tests").join(rules.file_stem().unwrap()), "in") {
+        for input in
+            files(&examples().join("../../cases/rules").join(rules.file_stem().unwrap()), "in")
+        {
             let cases = player.cases(&fs::read_to_string(&input).unwrap()).unwrap();
             let answers = cases.iter().map(|case| player.answer(case).unwrap() + "\n");
             let known = fs::read_to_string(input.with_extension("ans")).unwrap();
