@@ -82,7 +82,7 @@ def test_cpython_gives_the_values_that_the_rust_tests_expect(table):
 
 @pytest.mark.parametrize("name", EXAMPLES)
 def test_an_example_gives_its_known_answers(name):
-    rules, inputs = GAMES / f"{name}.py", sorted((GAMES / "tests" / name).glob("*.in"))
+    rules, inputs = GAMES / f"{name}.py", sorted((REPOSITORY / "cases/rules" / name).glob("*.in"))
     assert inputs
     for input_file in inputs:
         known = input_file.with_suffix(".ans").read_text()
@@ -122,3 +122,16 @@ def test_a_random_program_runs_as_under_cpython(seed, tmp_path):
 @pytest.mark.parametrize("seed", range(2 * len(SEEDS)))
 def test_a_random_game_has_cpythons_values(seed, tmp_path):
     assert_same_answers(*write_files(tmp_path, *random_game(seed)))
+
+
+def test_an_empty_word_is_an_empty_line_to_both(tmp_path):
+    rules = """from perfectplay import read_list, read_word, readln
+def moves(state): return []
+def cases():
+    for _ in range(readln(1, 9)):
+        yield read_list(readln(0, 1), 0, 9), read_word("ab", 0, 2)
+def answer(numbers, word): return len(numbers), len(word)
+"""
+    files = write_files(tmp_path, rules, "3\n0\n\nab\n1\n5\n\n0\n\n\n")
+    assert cpython_answers(*files) == ["0 2", "1 0", "0 0"]
+    assert_same_answers(*files)

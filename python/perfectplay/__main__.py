@@ -17,12 +17,12 @@ FAILURE = 2
 
 
 def read_cases(text: str) -> Iterator[Any]:
-    _input.tokens.extend(text.split())
+    _input.tokens.load(text)
     with _rules.running("cases"):
         for case in _rules.names["cases"]():
             yield freeze(case)
-    if _input.tokens:
-        raise InputError(f"found {_input.tokens[0]!r} after the last case")
+    if _input.tokens.unread:
+        raise InputError(f"found {_input.tokens.unread[0][1]!r} after the last case")
 
 
 def read_positions(text: str) -> Iterator[Any]:

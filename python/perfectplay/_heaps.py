@@ -6,12 +6,18 @@ from collections.abc import Iterable, Iterator
 from ._positions import Sum
 
 
+def _refuse_negative(heap: int) -> None:
+    if heap < 0:
+        raise ValueError("a heap cannot be negative")
+
+
 def subtract(heap: int, takes: Iterable[int]) -> Iterator[int]:
     """The heaps left by removing one of `takes`, in the order of `takes`.
 
     >>> list(subtract(3, (1, 4, 3)))
     [2, 0]
     """
+    _refuse_negative(heap)
     for take in takes:
         if take <= heap:
             yield heap - take
@@ -26,6 +32,7 @@ def octal(heap: int, code: str) -> Iterator[int | Sum]:
     >>> list(octal(3, "0.77"))
     [2, Sum(1, 1), 1]
     """
+    _refuse_negative(heap)
     if not re.fullmatch(r"[04]|[04]?\.[0-7]+", code):
         raise ValueError(f'expected an octal code such as "0.77", found {code!r}')
     whole, _, fraction = code.partition(".")

@@ -1,11 +1,25 @@
-"""Reading the input. It is split on white space, so line ends are not checked."""
+"""Reading the input. It is split on white space, and line ends only tell an empty word."""
 
 import re
 from collections import deque
 
 from . import _rules
 
-tokens: deque[str] = deque()
+
+class Tokens:
+    """The unread words of the input, each with the number of its line."""
+
+    def __init__(self) -> None:
+        self.unread: deque[tuple[int, str]] = deque()
+        # Where the next word would be, if the input had the exact layout.
+        self.expected_line = 0
+
+    def load(self, text: str) -> None:
+        lines = enumerate(text.split("\n"))
+        self.unread.extend((number, word) for number, line in lines for word in line.split())
+
+
+tokens = Tokens()
 
 
 class InputError(Exception):
@@ -22,13 +36,14 @@ def parse_integer(token: str) -> int:
 def _next_token() -> str:
     if at_end():
         raise InputError("the input ends too early")
-    return tokens.popleft()
+    tokens.expected_line, token = tokens.unread.popleft()
+    return token
 
 
 def at_end() -> bool:
     """Whether the input has ended."""
     _rules.require_running("cases", "read")
-    return not tokens
+    return not tokens.unread
 
 
 def read(low: int, high: int, step: int = 1) -> int:
@@ -42,7 +57,9 @@ def read(low: int, high: int, step: int = 1) -> int:
 
 def readln(low: int, high: int, step: int = 1) -> int:
     """Like `read`, for the last integer of a line."""
-    return read(low, high, step)
+    value = read(low, high, step)
+    tokens.expected_line += 1
+    return value
 
 
 def read_list(count: int, low: int, high: int, distinct: bool = False) -> list[int]:
@@ -50,12 +67,15 @@ def read_list(count: int, low: int, high: int, distinct: bool = False) -> list[i
     values = [read(low, high) for _ in range(count)]
     if distinct and len(set(values)) < len(values):
         raise InputError(f"expected {count} distinct integers, found a repeat")
+    tokens.expected_line += 1
     return values
 
 
 def read_word(alphabet: str, shortest: int, longest: int) -> str:
     """A line with one word of `shortest` to `longest` characters, all from `alphabet`."""
-    word = _next_token()
+    is_empty = shortest <= 0 and (at_end() or tokens.unread[0][0] > tokens.expected_line)
+    word = "" if is_empty else _next_token()
+    tokens.expected_line += 1
     if not shortest <= len(word) <= longest or not set(word) <= set(alphabet):
         raise InputError(
             f"expected {shortest} to {longest} characters of {alphabet!r}, found {word!r}"

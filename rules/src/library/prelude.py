@@ -260,12 +260,14 @@ def _product(pools):
 
 
 def subtract(heap, takes):
+    assert heap >= 0, "a heap cannot be negative"
     for take in takes:
         if take <= heap:
             yield heap - take
 
 
 def octal(heap, code):
+    assert heap >= 0, "a heap cannot be negative"
     assert _is_text(code), 'the code of an octal game is a string, such as "0.77"'
     point = code.find(".")
     digits = "0" + code[1:] if point == 0 else code.replace(".", "", 1)
