@@ -116,6 +116,7 @@ impl Workspace {
                 values
             }
         };
+        self.account.hold_table(values.bytes())?;
         let table = Table::new(values, &self.account);
         Ok((Search { machine: &mut self.machine, table, stack: &mut self.stack }, &self.asked))
     }

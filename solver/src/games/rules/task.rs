@@ -159,7 +159,9 @@ impl<I: Intake, T> Task<I, T> {
 
     fn end_attempt(self, mut session: Session<I>, outcome: Result<T, Refusal>) -> Progress<I, T> {
         let (account, store) = (&self.account, &self.account.store);
-        let was_alone = account.pass.lock().take().is_some_and(|pass| pass.is_for_alone());
+        // The pass is kept to the end, so that the next case finds this one's memory free.
+        let pass = account.pass.lock().take();
+        let was_alone = pass.as_ref().is_some_and(|pass| pass.is_for_alone());
         let must_give_way = account.must_give_way.load(Relaxed);
         // An analysis that meets a limit goes on with fewer moves, but this limit is not its own.
         if !must_give_way

@@ -38,6 +38,7 @@ pub(crate) struct Account {
     held: AtomicUsize,
     /// What this attempt has added to the store's modules and tables.
     stored: AtomicUsize,
+    table_bytes: AtomicUsize,
     /// What this attempt would have had in all, had its last refused request been granted.
     wanted: AtomicUsize,
 }
@@ -54,6 +55,7 @@ impl Account {
             pass: Mutex::new(None),
             held,
             stored,
+            table_bytes: AtomicUsize::new(0),
             wanted,
         }
     }
@@ -71,6 +73,7 @@ impl Account {
         self.is_trial.store(false, Relaxed);
         self.is_out_of_time.store(false, Relaxed);
         self.must_give_way.store(false, Relaxed);
+        self.table_bytes.store(0, Relaxed);
         self.stored.store(0, Relaxed);
         self.wanted.store(0, Relaxed);
     }
@@ -105,13 +108,26 @@ impl Account {
         self.store.ledger.remove(bytes);
     }
 
+    /// Notes the size of the table that the case starts to use, and so keeps from being evicted.
+    pub(crate) fn hold_table(&self, bytes: usize) -> Fallible<()> {
+        self.table_bytes.store(bytes, Relaxed);
+        self.require_pass_for(self.case_bytes())
+    }
+
+    fn require_pass_for(&self, own_bytes: usize) -> Fallible<()> {
+        let is_small =
+            own_bytes.max(self.table_bytes.load(Relaxed)) <= self.store.small_case_bytes();
+        if is_small || self.is_trial.load(Relaxed) || self.may_be_large() {
+            return Ok(());
+        }
+        self.must_give_way.store(true, Relaxed);
+        Err(giving_way())
+    }
+
     fn grant(&self, bytes: usize) -> Fallible<()> {
         let (is_trial, ceiling) = (self.is_trial.load(Relaxed), self.store.ceiling);
         let wanted = self.case_bytes().saturating_add(bytes);
-        if !is_trial && wanted > self.store.small_case_bytes() && !self.may_be_large() {
-            self.must_give_way.store(true, Relaxed);
-            return Err(giving_way());
-        }
+        self.require_pass_for(wanted)?;
         // No one trial may take all that is kept for trials.
         let is_modest = !is_trial || wanted <= ceiling / 32;
         if is_modest && self.store.grant(bytes, is_trial) {
@@ -141,6 +157,8 @@ impl Allowance for Account {
         if self.must_give_way.load(Relaxed) {
             return Err(giving_way());
         }
+        // A trial needs no pass, but what it goes on as may.
+        self.require_pass_for(self.case_bytes())?;
         if self.is_out_of_time.load(Relaxed) {
             Err(out_of_time(self.max_case_time))
         } else {

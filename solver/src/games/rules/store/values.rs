@@ -78,7 +78,7 @@ impl Values {
         }
     }
 
-    pub(super) fn bytes(&self) -> usize {
+    pub(crate) fn bytes(&self) -> usize {
         self.charge.bytes()
     }
 }
