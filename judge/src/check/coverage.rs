@@ -53,7 +53,11 @@ impl Coverage {
     }
 
     pub(super) fn warnings(&self, contest: &Contest) -> Vec<String> {
-        let (game, mut warnings) = (contest.game(), Vec::new());
+        let game = match contest {
+            Contest::Rules(rules) => printable(rules.name()),
+            _ => contest.game().name().into(),
+        };
+        let mut warnings = Vec::new();
         if self.answers > 1 && !self.answers_differ {
             warnings.push(format!("{game}: all answers are equal: {}", quoted(&self.last_answer)));
         }

@@ -18,6 +18,7 @@ pub(super) fn same_bytes(exact: impl BufRead, file: impl Read) -> Result<(), Inp
                 location.column += 1;
                 continue;
             }
+            (_, None) if location.column == 1 => "an empty line is missing",
             (_, None) => "no final newline",
             (_, Some(b'\r')) => "a carriage return",
             (_, Some(b'\n')) if location.column == 1 => "a blank line",

@@ -16,7 +16,10 @@ impl Depth {
 
     #[inline]
     pub(super) fn inner(self) -> Fallible<Self> {
-        self.0.checked_sub(1).map(Self).ok_or_else(|| Fault::limit("a value is nested too deeply"))
+        self.0.checked_sub(1).map(Self).ok_or_else(|| {
+            let help = "a state, a case or a parameter may have 32 levels, and other values 200";
+            Fault::limit("a value is nested too deeply").help(help)
+        })
     }
 }
 

@@ -182,7 +182,8 @@ impl Body<'_> {
                 (')' | ']' | '}', None) => depth = depth.saturating_sub(1),
                 ('!', None) if self.eat('=') => {}
                 (':' | '!', None) if depth == 0 => {
-                    let fault = Fault::new("an f-string takes no format specification");
+                    let fault =
+                        Fault::new("an f-string takes no conversion or format specification");
                     return Err(fault.at(self.span_since(at)).help("write the value alone: `{x}`"));
                 }
                 _ => {}

@@ -5,7 +5,7 @@ use std::io::Read;
 use crate::games::match_problem;
 use crate::problem::{Input, Opening, Problem};
 use crate::text::InputErrorCode::{Count, Refused, Syntax};
-use crate::text::{CaseCount, InputError, Location, Records};
+use crate::text::{CaseCount, InputError, Location, NOT_TEXT, Records};
 use crate::{Game, Limits, Method, Position};
 
 const POINTER_TO_RULES: &str =
@@ -95,7 +95,7 @@ impl<R: Read> BuiltInReader<R> {
 
 /// The file may well be a sound input of another game.
 fn with_pointer_to_rules(mut error: InputError) -> InputError {
-    if matches!(error.code, Syntax | Count) {
+    if matches!(error.code, Syntax | Count) && !error.message.ends_with(NOT_TEXT) {
         error.message += "; for a game that is not built in, pass its rules with --game FILE.py";
     }
     error

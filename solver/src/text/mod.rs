@@ -16,5 +16,6 @@ pub(crate) use self::display::counted;
 pub use self::display::{printable, quoted, shorten};
 pub use self::error::{InputError, InputErrorCode, Location};
 pub(crate) use self::number::Allowed;
+pub(crate) use self::record::NOT_TEXT;
 pub(crate) use self::records::{List, Records};
 pub use self::tokens::{Dialect, Token, Tokens};

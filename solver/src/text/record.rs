@@ -4,6 +4,8 @@ use super::InputErrorCode::Syntax;
 use super::number::Number;
 use super::{InputError, Location};
 
+pub(crate) const NOT_TEXT: &str = ", which is not text (UTF-8, or UTF-16 with a byte-order mark)";
+
 /// A line that holds data. Reading stops at a third value, since no line may have one.
 #[derive(Clone, Debug)]
 pub(crate) struct Record {
@@ -55,11 +57,7 @@ pub(super) fn first_word<'a>(
     let word = values.find(|value| value.is_word())?;
     let shown = word.shown();
     let is_binary = ["\\0", "\\u{", "\u{fffd}"].iter().any(|sign| shown.contains(sign));
-    let remark = if is_binary {
-        ", which is not text (UTF-8, or UTF-16 with a byte-order mark)"
-    } else {
-        ""
-    };
+    let remark = if is_binary { NOT_TEXT } else { "" };
     Some(InputError::at(
         word.location,
         Syntax,

@@ -157,7 +157,9 @@ fn a_syntax_or_count_error_ends_the_file() {
         ("", "count:1:1: the input is empty: it holds no position"),
         ("# nothing\n\n", "count:1:1: the input is empty: it holds no position"),
     ] {
-        assert_eq!(rows(text), expected);
+        // An error in the first position may mean that the file is of another game.
+        let pointer = "; for a game that is not built in, pass its rules with --game FILE.py";
+        assert_eq!(rows(text).trim_end_matches(pointer), expected);
     }
     assert!(rows(b"\x89PNG\r\n\x1a\n\0\0").contains("is not text"));
     assert!(rows(b"2\0 \x000\0\n\0").contains("is not text"));
@@ -166,7 +168,8 @@ fn a_syntax_or_count_error_ends_the_file() {
 #[test]
 fn an_unclear_start_asks_for_the_game() {
     for text in ["1 2 3\n", "5\n", "1\n2 0\n"] {
-        assert!(rows(text).ends_with("name it with --game"), "{text:?}");
+        let advice = "name it with --game, or describe your own in a rules file";
+        assert!(rows(text).contains(advice), "{text:?}");
     }
     let [Err(error)] = &items(&b"2 0\n"[..], Some(Game::PilePairs))[..] else { panic!() };
     assert_eq!(

@@ -32,7 +32,7 @@ impl Printable for Status {
             [self.table_memory, self.grundy_bytes, self.max_message_size].map(ByteSize);
         let rules = if self.takes_rules {
             let time = Duration::from_millis(self.max_case_millis);
-            format!("{} files, {} games, {time:?} for a case", self.rules_files, self.rules_games)
+            format!("files: {}, games: {}, {time:?} for a case", self.rules_files, self.rules_games)
         } else {
             "not taken".to_owned()
         };
@@ -40,7 +40,7 @@ impl Printable for Status {
             ("server", format!("{server}, version {version}, replica {replica}")),
             ("workers", format!("{workers}, {busy_workers} busy")),
             ("positions", format!("{queued_positions} queued, {answered_positions} answered")),
-            ("table", format!("{table} of {memory}, {table_evictions} evictions")),
+            ("table", format!("{table} of 2 x {memory}, {table_evictions} evictions")),
             ("search table", search),
             ("Grundy table", format!("piles to {grundy_pile}, {grundy}")),
             ("limits", format!("{max_stones} stones, piles of {max_pile}, {max_pairs} pairs")),

@@ -57,6 +57,11 @@ impl Rules {
         }
     }
 
+    /// What messages call the file.
+    pub fn name(&self) -> &str {
+        self.source.name()
+    }
+
     /// The case in which `answer` is called on `data`. Several arguments are given as a tuple.
     /// If the file has no `answer`, `data` is the position.
     pub fn case(&self, data: impl Into<Data>) -> Case {
