@@ -8,6 +8,8 @@ pub mod prefixes;
 #[cfg(feature = "service")]
 pub mod process;
 #[cfg(feature = "service")]
+pub mod rules;
+#[cfg(feature = "service")]
 pub mod server;
 #[cfg(feature = "service")]
 pub mod stock;

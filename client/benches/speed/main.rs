@@ -6,6 +6,7 @@
 mod cluster;
 mod growth;
 mod race;
+mod rules;
 mod scaling;
 mod service;
 mod table;
@@ -42,6 +43,7 @@ enum Section {
     Growth,
     Scaling,
     Service,
+    Rules,
     Table,
     Cluster,
 }
@@ -65,6 +67,7 @@ fn main() {
             Section::Growth => growth::run(&bench, options.plot.as_deref()),
             Section::Scaling => scaling::run(&bench),
             Section::Service => service::run(&bench),
+            Section::Rules => rules::run(),
             Section::Table => table::run(&bench),
             Section::Cluster => cluster::run(&bench),
         }

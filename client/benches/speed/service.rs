@@ -33,7 +33,7 @@ pub(crate) fn run(bench: &Bench) {
     });
 }
 
-async fn timed(work: impl Future<Output = ()>) -> f64 {
+pub(crate) async fn timed(work: impl Future<Output = ()>) -> f64 {
     let started = Instant::now();
     work.await;
     started.elapsed().as_secs_f64()
