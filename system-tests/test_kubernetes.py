@@ -95,7 +95,7 @@ def test_resources_and_grace_agree_with_the_flags(kube):
     flags = dict(flag.removeprefix("--").split("=") for flag in container["args"][1:])
     workers, pile = int(flags["workers"]), int(flags["max-pile"])
     # The sum in docs/operations.md.
-    needed = int(flags["table-memory"].removesuffix("MiB")) + 1.7 * pile**2 / MIB + 64 + 256
+    needed = 2 * int(flags["table-memory"].removesuffix("MiB")) + 1.7 * pile**2 / MIB + 64 + 256
     needed += 32 * max(workers - 2, 0)
     assert int(container["resources"]["limits"]["memory"].removesuffix("Mi")) >= needed
     assert int(container["resources"]["requests"]["cpu"]) == workers

@@ -147,3 +147,62 @@ async fn errors_carry_their_facts() {
     assert_eq!(facts(error)[0], url);
     assert_eq!(facts(Error::Settings("cause".to_owned())), ["cause"]);
 }
+
+#[tokio::test]
+async fn rules_are_solved_and_analysed_and_show_in_the_status() {
+    use perfectplay::{Analysis, Case, Data, Rules, RulesError, Status};
+    fn is_record<T: serde::Serialize>() {}
+    is_handle::<Rules>();
+    is_data::<(Case, Data, RulesError, Analysis, Status)>();
+    is_key::<(Case, Data)>();
+    is_record::<(Analysis, Status)>();
+    is_shown::<Analysis>();
+    is_error::<RulesError>();
+
+    let values = [Data::None, Data::from(true), Data::from(1), Data::from("a"), Data::sum([2, 3])];
+    let Data::Tuple(items) = Data::tuple(values) else { panic!() };
+    assert!(
+        matches!(&items[..], [Data::None, Data::Bool(true), Data::Int(1), Data::Text(text), Data::Sum(_)] if text.as_str() == "a")
+    );
+    assert!(Rules::new("empty.py", "").unwrap_err().to_string().contains("moves"));
+
+    let rules = Rules::new("nim.py", "def moves(heap):\n    yield from range(heap)\n").unwrap();
+    let (client, case) = (Client::embedded().await.unwrap(), rules.case(3));
+    assert_eq!((rules.name(), case.data().to_string()), ("nim.py", "3".to_owned()));
+    assert_eq!(Position::from(case.clone()), Position::Rules(case.clone()));
+    assert_eq!(client.solve(case.clone()).await, Ok(Answer::Rules { text: "First".to_owned() }));
+    assert_eq!(client.solve(rules.case("a")).await.unwrap_err().code(), RefusalCode::Rules);
+    assert!(sendable(client.analyze(case)).await.unwrap().summary().contains("3 -> 0"));
+
+    let [status] = &sendable(client.status()).await.unwrap()[..] else { panic!() };
+    let _: [&String; 3] = [&status.server, &status.version, &status.replica];
+    let _: [u32; 7] = [
+        status.workers,
+        status.busy_workers,
+        status.grundy_pile,
+        status.max_stones,
+        status.max_pile,
+        status.max_pairs,
+        status.max_batch,
+    ];
+    let _: [u64; 8] = [
+        status.queued_positions,
+        status.answered_positions,
+        status.table_entries,
+        status.table_bytes,
+        status.table_hits,
+        status.table_misses,
+        status.table_evictions,
+        status.table_memory,
+    ];
+    let _: [u64; 7] = [
+        status.search_entries,
+        status.search_bytes,
+        status.search_hits,
+        status.search_misses,
+        status.grundy_bytes,
+        status.max_message_size,
+        status.max_case_millis,
+    ];
+    assert_eq!((status.takes_rules, status.rules_files, status.rules_games), (true, 1, 1));
+}

@@ -1,5 +1,5 @@
 //! The `console` blocks of the docs run as written. A command must succeed, unless its line ends
-//! with a comment such as `# exit status 1`.
+//! with a comment such as `# exit status 1`. A block with `title=NAME` is added to that file.
 
 use std::collections::BTreeSet;
 use std::fs;
@@ -26,22 +26,33 @@ fn assert_page_runs(page: &str, prelude: &str) {
     let workdir = Workdir::with(&[]);
     workdir.shell(&format!("cp -R '{}' .", repository().join("examples").display())).exits(0);
     let text = fs::read_to_string(repository().join(page)).unwrap();
-    let blocks = text.split("```console").skip(1).map(|rest| rest.split_once("```").unwrap().0);
-    let steps: Vec<&str> = blocks.flat_map(|block| block.split("\n$ ").skip(1)).collect();
-    assert!(!steps.is_empty());
-    for step in steps {
-        let (line, expected) = step.split_once('\n').unwrap_or((step, ""));
-        let line = line.replace("cargo run --release --", "perfectplay");
-        let ran = workdir.shell(&format!("{prelude} exec 2>&1; {line}"));
-        assert_eq!(steady_words(&ran.out), steady_words(expected), "{page}: {line}\n{}", ran.out);
-        let status = line.split_once("# exit status ").map_or("0", |(_, status)| status);
-        assert_eq!(ran.status.to_string(), status, "the exit status of {page}: {line}");
+    let mut steps = 0;
+    for block in text.split("```").skip(1).step_by(2) {
+        let (heading, body) = block.split_once('\n').unwrap();
+        if let Some((_, name)) = heading.split_once("title=") {
+            let earlier = fs::read_to_string(workdir.path(name)).unwrap_or_default();
+            workdir.write(name, earlier + body);
+        }
+        for step in block.strip_prefix("console").unwrap_or_default().split("\n$ ").skip(1) {
+            assert_step_runs(&workdir, page, prelude, step);
+            steps += 1;
+        }
     }
+    assert!(steps > 0);
+}
+
+fn assert_step_runs(workdir: &Workdir, page: &str, prelude: &str, step: &str) {
+    let (line, expected) = step.split_once('\n').unwrap_or((step, ""));
+    let line = line.replace("cargo run --release --", "perfectplay");
+    let ran = workdir.shell(&format!("{prelude} exec 2>&1; {line}"));
+    assert_eq!(steady_words(&ran.out), steady_words(expected), "{page}: {line}\n{}", ran.out);
+    let status = line.split_once("# exit status ").map_or("0", |(_, status)| status);
+    assert_eq!(ran.status.to_string(), status, "the exit status of {page}: {line}");
 }
 
 #[test]
 fn the_pages_run_as_written() {
-    for page in ["README.md", "docs/commands.md", "docs/grading.md"] {
+    for page in ["README.md", "docs/commands.md", "docs/grading.md", "docs/rules.md"] {
         assert_page_runs(page, "");
     }
     let server = ServerProcess::start(&[]);

@@ -17,6 +17,8 @@ mod mutants;
 mod overwriting;
 mod programs;
 mod reports;
+mod rules_commands;
+mod rules_service;
 mod security;
 mod soak;
 mod solve;

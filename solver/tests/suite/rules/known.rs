@@ -2,10 +2,11 @@
 
 use std::fs;
 
+use perfectplay_solver::rules::Data;
 use perfectplay_solver::{Limits, Method, Position, Reader, Solver};
 
 use super::{answer, example, read, with_answer};
-use crate::solve;
+use crate::{piles, solve};
 
 fn numbers(text: &str, separator: char) -> Vec<i64> {
     text.split(separator).map(|number| number.parse().unwrap()).collect()
@@ -113,19 +114,22 @@ fn has_stones_up_to(most: u32) -> impl Fn(&Position) -> bool {
     move |position| matches!(position, Position::DoubleMove(prefix) if prefix.stones() <= most)
 }
 
-fn has_piles_up_to(most: u64) -> impl Fn(&Position) -> bool {
-    move |position| matches!(position, Position::PilePairs(game) if game.pairs().as_flattened().iter().all(|&pile| pile <= most))
-}
-
 #[test]
 fn the_built_in_games_as_rules_give_the_small_known_answers() {
     assert_known_answers("double_move", "double-move/contest", has_stones_up_to(14), 100);
-    assert_known_answers("pile_pairs", "pile-pairs/contest", has_piles_up_to(100), 5);
+
+    // Each known game of pile pairs has a pile of 500.
+    let (rules, solver) = (example("pile_pairs"), Solver::default());
+    for pairs in (0..3_000).map(|n| [[n % 53, n % 47], [n % 7, n % 31]]) {
+        let case = Data::sum(pairs.map(|pair| Data::tuple(pair.map(|pile| pile as i64))));
+        let built_in = solve(&solver, piles(&pairs), Method::Direct);
+        assert_eq!(solve(&solver, rules.case(case), Method::Direct), built_in);
+    }
 }
 
 #[test]
 #[ignore = "slow without optimisation"]
 fn the_built_in_games_as_rules_give_all_known_answers_of_their_contests() {
     assert_known_answers("double_move", "double-move/contest", has_stones_up_to(35), 500);
-    assert_known_answers("pile_pairs", "pile-pairs/contest", has_piles_up_to(500), 50);
+    assert_known_answers("pile_pairs", "pile-pairs/contest", |_| true, 50);
 }

@@ -21,8 +21,8 @@ use crate::{Limits, Rules};
 const MOST_BYTES: usize = 4 << 20;
 /// How often one case is drawn before the file is given up.
 const MOST_REJECTIONS: u32 = 500;
-/// How often its last line is drawn, before all of it is.
-const MOST_LINE_REJECTIONS: u32 = 8;
+/// How often its last line is drawn, before all of it is. Each earlier value adds one.
+const MOST_LINE_REJECTIONS: usize = 8;
 /// How often it is drawn in search of a rarer answer.
 const MOST_REDRAWS: u32 = 5_000;
 /// What a drawn case or byte costs beyond the rules' own steps.
@@ -65,7 +65,7 @@ struct KeptLines {
     values: Vec<Data>,
     history: History,
     /// How often the line after them has been rejected.
-    rejections: u32,
+    rejections: usize,
 }
 
 struct Drawing<'a> {
@@ -207,7 +207,10 @@ impl Drawing<'_> {
         let kept_before = kept.values.len();
         let read = self.read_case(state, &mut kept, spread_of);
         kept.rejections = if kept.values.len() > kept_before { 1 } else { kept.rejections + 1 };
-        if read.is_err() && kept.rejections < MOST_LINE_REJECTIONS && !kept.values.is_empty() {
+        if read.is_err()
+            && kept.rejections < MOST_LINE_REJECTIONS + kept.values.len()
+            && !kept.values.is_empty()
+        {
             self.kept = kept;
         }
         read
