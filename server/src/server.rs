@@ -85,6 +85,12 @@ impl Server {
         monitor::serve(listener, Arc::clone(&self.state))
     }
 
+    /// A means to read the sum of all the memory that rules files have taken so far.
+    pub fn rules_memory_counter(&self) -> impl Fn() -> u64 + use<> {
+        let workers = Arc::clone(&self.state.workers);
+        move || workers.solver.rules().bytes_ever_granted()
+    }
+
     /// Serves `listener` until `stop` resolves, and then drains.
     pub async fn serve(
         self,

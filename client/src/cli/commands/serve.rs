@@ -3,7 +3,7 @@
 use std::io;
 use std::net::SocketAddr;
 use std::path::PathBuf;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use clap::{Args, ValueEnum, value_parser};
 use perfectplay_server::{Config, Security, Server, TlsFiles};
@@ -137,7 +137,7 @@ pub(super) fn serve(args: ServeArgs) -> Result<Exit, CommandError> {
         };
         let server = Server::new(config, &security).map_err(unusable)?;
         let stop = stop_on_signal().map_err(CommandError::cannot_start)?;
-        tokio::spawn(return_free_memory());
+        tokio::spawn(return_free_memory(server.rules_memory_counter()));
         let (listener, address) = bind(args.listen).await?;
         if let Some(address) = args.metrics_listen {
             let (listener, address) = bind(address).await?;
@@ -159,11 +159,17 @@ pub(super) fn serve(args: ServeArgs) -> Result<Exit, CommandError> {
 }
 
 /// The allocator gives pages back only while it is in use, so a server at rest would stay at its
-/// peak.
-async fn return_free_memory() {
-    const INTERVAL: Duration = Duration::from_secs(5);
+/// peak. It also waits a second first, in which rules can take and free several times their limit.
+async fn return_free_memory(taken_by_rules: impl Fn() -> u64) {
+    const LONGEST_WAIT: Duration = Duration::from_secs(5);
+    const TICK: Duration = Duration::from_millis(50);
+    const MOST_TAKEN_BYTES: u64 = 32 << 20;
     loop {
-        tokio::time::sleep(INTERVAL).await;
+        let (started, taken_before) = (Instant::now(), taken_by_rules());
+        while started.elapsed() < LONGEST_WAIT && taken_by_rules() - taken_before < MOST_TAKEN_BYTES
+        {
+            tokio::time::sleep(TICK).await;
+        }
         mimalloc::collect(true);
     }
 }

@@ -28,6 +28,11 @@ impl RulesSolver {
         Session::new(intake, Account::new(Arc::clone(&self.store), self.max_case_time))
     }
 
+    /// The sum of all the memory that rules have taken, whether or not they still hold it.
+    pub fn bytes_ever_granted(&self) -> u64 {
+        self.store.bytes_ever_granted()
+    }
+
     /// Memory for results that wait for others.
     pub fn lease(&self) -> Lease {
         Lease::new(Arc::new(ResultAccount(Arc::clone(&self.store))))

@@ -9,6 +9,7 @@ use crate::TableStats;
 #[derive(Default)]
 pub(super) struct Ledger {
     bytes: AtomicUsize,
+    pub(super) ever_granted: AtomicU64,
     pub(super) stored: AtomicU64,
     pub(super) evicted: AtomicU64,
     pub(super) hits: AtomicU64,
@@ -23,7 +24,11 @@ impl Ledger {
     /// Adds `bytes`, unless the total would pass `limit`.
     pub(super) fn add_within(&self, bytes: usize, limit: usize) -> bool {
         let add = |used: usize| used.checked_add(bytes).filter(|&total| total <= limit);
-        self.bytes.try_update(Relaxed, Relaxed, add).is_ok()
+        let is_added = self.bytes.try_update(Relaxed, Relaxed, add).is_ok();
+        if is_added {
+            self.ever_granted.fetch_add(bytes as u64, Relaxed);
+        }
+        is_added
     }
 
     pub(super) fn remove(&self, bytes: usize) {

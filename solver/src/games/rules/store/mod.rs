@@ -72,6 +72,10 @@ impl Store {
         self.ledger.stats()
     }
 
+    pub(super) fn bytes_ever_granted(&self) -> u64 {
+        self.ledger.ever_granted.load(Relaxed)
+    }
+
     /// How many rules files are loaded, and how many games have a table.
     pub(super) fn counts(&self) -> (usize, usize) {
         (self.modules.len(), self.games.len())
