@@ -7,11 +7,13 @@ use std::sync::{Arc, LazyLock};
 
 use foldhash::quality::RandomState;
 
+use crate::identity::Identity;
+
 /// One seed for the process, so that equal data has equal hashes wherever it was made.
 pub(crate) static HASHER: LazyLock<RandomState> = LazyLock::new(RandomState::default);
 
 /// What an allocation costs beyond its content.
-const ALLOCATION_BYTES: usize = 64;
+const ALLOCATION_BYTES: usize = 72;
 
 /// A state, a case or a parameter of a rules file. It prints as Python would write it.
 ///
@@ -35,7 +37,7 @@ pub enum Data {
 
 /// The content of a [`Data::Text`].
 #[derive(Clone, Debug)]
-pub struct Text(Arc<(u64, Box<str>)>);
+pub struct Text(Arc<(Identity, Box<str>)>);
 
 /// The content of a [`Data::Tuple`] or a [`Data::Sum`].
 #[derive(Clone, Debug)]
@@ -43,7 +45,7 @@ pub struct Items(Arc<HashedItems>);
 
 #[derive(Debug)]
 struct HashedItems {
-    hash: u64,
+    identity: Identity,
     bytes: usize,
     depth: usize,
     items: Box<[Data]>,
@@ -184,7 +186,7 @@ fn is_printable(c: char) -> bool {
 
 impl Text {
     pub(crate) fn new(text: &str) -> Self {
-        Self(Arc::new((HASHER.hash_one(text), text.into())))
+        Self(Arc::new((Identity::new(HASHER.hash_one(text)), text.into())))
     }
 
     /// The string.
@@ -195,7 +197,7 @@ impl Text {
 
 impl PartialEq for Text {
     fn eq(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.0, &other.0) || self.0 == other.0
+        Arc::ptr_eq(&self.0, &other.0) || self.0.0.matches(&other.0.0, || self.0.1 == other.0.1)
     }
 }
 
@@ -203,7 +205,7 @@ impl Eq for Text {}
 
 impl Hash for Text {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        state.write_u64(self.0.0);
+        state.write_u64(self.0.0.hash);
     }
 }
 
@@ -212,7 +214,7 @@ impl FromIterator<Data> for Items {
         let items: Box<[Data]> = items.into_iter().collect();
         let own_bytes = size_of_val(&*items) + ALLOCATION_BYTES;
         Self(Arc::new(HashedItems {
-            hash: HASHER.hash_one(&items),
+            identity: Identity::new(HASHER.hash_one(&items)),
             bytes: items.iter().map(Data::bytes).fold(own_bytes, usize::saturating_add),
             depth: 1 + items.iter().map(Data::depth).max().unwrap_or(0),
             items,
@@ -230,7 +232,8 @@ impl Deref for Items {
 
 impl PartialEq for Items {
     fn eq(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.0, &other.0) || (self.0.hash == other.0.hash && self[..] == other[..])
+        Arc::ptr_eq(&self.0, &other.0)
+            || self.0.identity.matches(&other.0.identity, || self[..] == other[..])
     }
 }
 
@@ -238,6 +241,6 @@ impl Eq for Items {}
 
 impl Hash for Items {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        state.write_u64(self.0.hash);
+        state.write_u64(self.0.identity.hash);
     }
 }

@@ -14,6 +14,7 @@ mod data;
 mod fault;
 mod game;
 mod heap;
+mod identity;
 mod library;
 mod packed;
 mod resolve;
