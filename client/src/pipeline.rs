@@ -4,6 +4,9 @@
 //! the receiver, who waits for each batch in turn.
 
 use std::mem;
+use std::sync::Arc;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 
 use perfectplay_proto::wire::{self, Attachments, Outcome};
 use perfectplay_solver::{Answer, Method, Position, Refusal, Shape};
@@ -22,9 +25,13 @@ const ENTRY_BYTES: usize = 512;
 const BATCH_BYTES: usize = 128 << 10;
 const BATCH_ENTRIES: usize = 4_096;
 const BATCH_NANOS: u64 = 4_000_000;
-/// What a case of a rules file costs is unknown. A few may be all the work there is, so the first
-/// batch of them has this many, and each later one twice as many as the last.
-const FIRST_BATCH_CASES: usize = 4;
+/// The limits for rules files: on the large values that their cases share, beyond those of the
+/// first case, and on the answers that are expected.
+const BATCH_ATTACHMENT_BYTES: usize = 4 << 20;
+const BATCH_TEXT_BYTES: usize = 1 << 20;
+/// Their answers are expected to be this long until some have come. So the first batches are small,
+/// which also spreads a few slow cases over the replicas.
+const FIRST_TEXT_BYTES: usize = 256 << 10;
 /// The method field, which follows the positions.
 const METHOD_BYTES: usize = 2;
 
@@ -51,11 +58,12 @@ pub(crate) fn open<T>(cluster: &Cluster) -> (Sender<T>, Receiver<T>) {
     let (to_dispatcher, dispatcher) = dispatch::start(SolveLinks, cluster);
     let (to_receiver, pending) = mpsc::unbounded_channel();
     let (released, released_bytes) = watch::channel(0);
+    let text_bytes = Arc::new(AtomicUsize::new(FIRST_TEXT_BYTES));
     let sender = Sender {
         method: cluster.method,
         capacity: cluster.capacity,
         open: OpenBatch::default(),
-        batch_cases: FIRST_BATCH_CASES,
+        text_bytes: Arc::clone(&text_bytes),
         next_id: 0,
         sent_bytes: 0,
         is_room_known: true,
@@ -63,7 +71,7 @@ pub(crate) fn open<T>(cluster: &Cluster) -> (Sender<T>, Receiver<T>) {
         to_dispatcher,
         to_receiver,
     };
-    (sender, Receiver { pending, oldest: None, released, _dispatcher: dispatcher })
+    (sender, Receiver { pending, oldest: None, released, text_bytes, _dispatcher: dispatcher })
 }
 
 struct OpenBatch<T> {
@@ -73,7 +81,7 @@ struct OpenBatch<T> {
     /// Those of the first position, which later ones most likely share.
     first_attachments_len: usize,
     positions: usize,
-    cases: usize,
+    text_bytes: usize,
     nanos: u64,
     answer_bytes: usize,
 }
@@ -87,7 +95,7 @@ impl<T> Default for OpenBatch<T> {
             attachments,
             first_attachments_len: 0,
             positions: 0,
-            cases: 0,
+            text_bytes: 0,
             nanos: 0,
             answer_bytes: 0,
         }
@@ -106,7 +114,8 @@ pub(crate) struct Sender<T> {
     method: Method,
     capacity: Capacity,
     open: OpenBatch<T>,
-    batch_cases: usize,
+    /// The expected length of an answer of a rules file.
+    text_bytes: Arc<AtomicUsize>,
     next_id: u64,
     sent_bytes: usize,
     is_room_known: bool,
@@ -145,7 +154,9 @@ impl<T> Sender<T> {
         if open.positions == 0 {
             open.first_attachments_len = open.attachments.encoded.len();
         }
-        open.cases += usize::from(matches!(shape, Shape::Rules(_)));
+        if let Shape::Rules(_) = shape {
+            open.text_bytes += self.text_bytes.load(Relaxed);
+        }
         self.next_id += 1;
         self.open.positions += 1;
         self.open.nanos = self.open.nanos.saturating_add(nanos);
@@ -163,8 +174,9 @@ impl<T> Sender<T> {
     fn add(&mut self, tag: T, origin: Origin) {
         let open = &mut self.open;
         open.entries.push((tag, origin));
-        if open.bytes() - open.first_attachments_len >= BATCH_BYTES
-            || open.cases >= self.batch_cases
+        if open.encoded.len() >= BATCH_BYTES
+            || open.attachments.encoded.len() - open.first_attachments_len >= BATCH_ATTACHMENT_BYTES
+            || open.text_bytes >= BATCH_TEXT_BYTES
             || open.entries.len() >= BATCH_ENTRIES
             || open.positions >= self.capacity.batch_len
             || open.nanos >= BATCH_NANOS
@@ -179,11 +191,10 @@ impl<T> Sender<T> {
             return;
         }
         let open = mem::take(&mut self.open);
-        if open.cases >= self.batch_cases {
-            self.batch_cases *= 2;
-        }
-        let window_bytes =
-            open.bytes() + open.answer_bytes + (open.entries.len() + 1) * ENTRY_BYTES;
+        let window_bytes = open.bytes()
+            + open.answer_bytes
+            + open.text_bytes
+            + (open.entries.len() + 1) * ENTRY_BYTES;
         let OpenBatch { entries, mut encoded, mut attachments, positions, nanos, .. } = open;
         encoded.shrink_to_fit();
         attachments.encoded.shrink_to_fit();
@@ -223,10 +234,23 @@ pub(crate) struct Receiver<T> {
     pending: mpsc::UnboundedReceiver<Pending<T>>,
     oldest: Option<Pending<T>>,
     released: watch::Sender<usize>,
+    text_bytes: Arc<AtomicUsize>,
     _dispatcher: AbortOnDropHandle<()>,
 }
 
 impl<T> Receiver<T> {
+    /// The expected length rises at once, and falls by half with each batch.
+    fn learn_text_length(&self, outcomes: &Outcomes<Answer>) {
+        let (mut bytes, mut texts) = (0, 0);
+        for outcome in outcomes {
+            if let Some(Ok(Answer::Rules { text })) = outcome {
+                (bytes, texts) = (bytes + text.len(), texts + 1);
+            }
+        }
+        let mean = bytes.checked_div(texts).unwrap_or(0);
+        self.text_bytes.store(mean.max(self.text_bytes.load(Relaxed) / 2), Relaxed);
+    }
+
     /// The next entries: each position's tag with its outcome, and each note with none. Dropping
     /// the future loses nothing.
     pub(crate) async fn next(
@@ -240,6 +264,7 @@ impl<T> Receiver<T> {
             None => Vec::new(),
         };
         let Pending { entries, window_bytes, .. } = self.oldest.take()?;
+        self.learn_text_length(&outcomes);
         self.released.send_modify(|released| *released = released.wrapping_add(window_bytes));
 
         let mut outcomes = outcomes.into_iter();
@@ -256,7 +281,35 @@ mod tests {
     use perfectplay_solver::DoubleMove;
 
     use super::*;
-    use crate::Client;
+    use crate::{Client, Data, Rules};
+
+    #[tokio::test]
+    async fn the_large_values_of_cases_are_sent_once_in_a_batch() {
+        let (mut sender, _receiver) = open::<()>(&Client::embedded().await.unwrap().cluster);
+        sender.text_bytes.store(1, Relaxed);
+        let rules = Rules::new("g.py", "def moves(state): return []").unwrap();
+        let arrays = [Data::tuple(0..50_000), Data::tuple(1..50_000)];
+        for index in 0..1_000 {
+            let case = Data::tuple([arrays[index as usize % 2].clone(), Data::Int(index)]);
+            sender.send((), &rules.case(case).into());
+        }
+        assert!(sender.open.positions == 1_000 && sender.open.bytes() < 320_000);
+    }
+
+    #[tokio::test]
+    async fn long_answers_keep_batches_small() {
+        let (mut sender, mut receiver) = open(&Client::embedded().await.unwrap().cluster);
+        let text = "def moves(n): return []\ndef cases(): yield 0\ndef answer(n): return 'x' * n";
+        let (rules, mut sizes) = (Rules::new("g.py", text).unwrap(), Vec::new());
+        for length in [0, 0, 0, 1 << 19, 0] {
+            sender.send((), &rules.case(length).into());
+            while sender.open.positions > 0 {
+                sender.send((), &rules.case(length).into());
+            }
+            sizes.push(receiver.next().await.unwrap().count());
+        }
+        assert_eq!(sizes, [4, 8, 16, 32, 2]);
+    }
 
     #[tokio::test]
     async fn a_costly_position_gets_a_batch_of_its_own_that_is_marked_so() {
