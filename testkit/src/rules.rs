@@ -25,10 +25,12 @@ pub fn hostile() -> Vec<String> {
         "for _ in range(10**12): n = (n,)",
         "return [str(i) for i in range(10**12)]",
         "while True: sorted(range(300_000), reverse=True)",
+        "held = [n] * 2_000_000\n    while True: pass",
     ];
     let mut all = bodies.map(answering).to_vec();
     all.extend([
         ENDLESS.to_owned(),
+        answering("a = ((tuple(range(100)),) * 200,) * 50\n    while True: wins(0, a=a, k=0), wins(0, a=a, k=1)").replace("moves(heap)", "moves(heap, *, a, k)"),
         "def moves(heap):\n    yield heap - 1\n".to_owned(),
         format!("while True: pass\n{NIM}"),
         format!("x = {}1{}\n{NIM}", "(".repeat(100_000), ")".repeat(100_000)),

@@ -125,10 +125,26 @@ fn a_fault_in_the_rules_costs_its_case_and_is_blamed_on_nobody() {
 
 #[test]
 fn a_fault_in_subtasks_costs_no_plain_answer() {
-    let rules = TAKE.replace("n <= 9", "n[0]");
-    let workdir = Workdir::with(&[("g.py", &rules), ("t/1.in", "1\n3\n"), ("t/1.ans", "No\n")]);
-    workdir.run("check --game g.py t").exits(0);
-    workdir.run("check --game g.py t --strict").exits(2).says("rules: ").says("in subtask 1");
+    for (fits, cause) in [
+        ("lambda n: n[0]", "in subtask 1"),
+        ("lambda n: (n for _ in 'a')", "all(...)"),
+        ("forgetful", "add `return`"),
+    ] {
+        let rules = format!("def forgetful(n): n <= 9\n{}", TAKE.replace("lambda n: n <= 9", fits));
+        let workdir = Workdir::with(&[("g.py", &rules), ("t/1.in", "1\n3\n"), ("t/1.ans", "No\n")]);
+        workdir.run("check --game g.py t").exits(0);
+        workdir.run("check --game g.py t --strict").exits(2).says("rules: ").says(cause);
+    }
+}
+
+#[test]
+fn grade_warns_of_what_could_make_a_score_unfair() {
+    let rules = TAKE.replace("None", "lambda n: n > 90");
+    let workdir =
+        Workdir::with(&[("g.py", &rules), ("t/1.in", "1\n\n3\n"), ("t/2.in", "# a\n1\r\n30")]);
+    let ran = workdir.run("grade --game g.py t --run 'echo no'");
+    ran.says("warning: t/1.in: the line breaks are not").says("warning: t/2.in: no subtask fits");
+    ran.says("warning: subtask 2 (all) has no test");
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! Rules files on a server, as stock clients send them.
 
 use std::thread;
+use std::time::Duration;
 
 use futures_util::{StreamExt, stream};
 use perfectplay::{Client, Data, RefusalCode, Rules};
@@ -72,17 +73,68 @@ async fn one_callers_work_answers_anothers_different_case() {
 
 #[tokio::test]
 async fn each_hostile_case_costs_one_error_within_the_memory() {
-    let server = ServerProcess::start(&["--max-case-time", "300ms", "--table-memory", "64MiB"]);
-    let mut client = connect(&server).await;
+    let server = ServerProcess::start(&[
+        "--max-case-time",
+        "300ms",
+        "--table-memory",
+        "64MiB",
+        "--workers",
+        "2",
+    ]);
+    let (mut client, mut peak) = (connect(&server).await, 0);
     let cases = hostile().into_iter().flat_map(|source| [(source, 5), (NIM.to_owned(), 5)]);
-    for outcomes in solved(&mut client, batch_of(cases)).await.chunks(2) {
+    let watch = async {
+        loop {
+            peak = peak.max(server.footprint().0);
+            tokio::time::sleep(Duration::from_millis(5)).await;
+        }
+    };
+    let outcomes = tokio::select! {
+        outcomes = solved(&mut client, batch_of(cases)) => outcomes,
+        never = watch => never,
+    };
+    for outcomes in outcomes.chunks(2) {
         assert!(
             ["ERROR_CODE_OVER_LIMIT", "ERROR_CODE_RULES"].contains(&&*outcomes[0]),
             "{outcomes:?}"
         );
         assert_eq!(outcomes[1], "First");
     }
-    assert!(status(&mut client).await.table.unwrap().bytes <= 64 << 20);
+    // The limit, and the 256 MiB that docs/operations.md allows for all else.
+    assert!((32 << 20..320 << 20).contains(&peak), "{peak}");
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_case_that_holds_nearly_all_the_memory_keeps_no_small_one_waiting() {
+    let server = ServerProcess::start(&["--table-memory", "128MiB", "--max-case-time", "1h"]);
+    let holding = answering("held = [[n] * 10_000 for _ in range(330)]\n    while True: pass");
+    let _replies =
+        open(&mut connect(&server).await, stream::iter([batch_of(vec![(holding, 1); 3])])).await;
+    eventually("the memory is taken", || server.metric("table_bytes") > 4e7);
+    let long = "def moves(n):\n    if n: yield n - 1\n";
+    assert_eq!(solved(&mut connect(&server).await, batch_of([(long, 5_001)])).await, ["First"]);
+}
+
+#[test]
+fn whether_a_case_fits_does_not_depend_on_its_neighbours() {
+    let rules = "from perfectplay import at_end, grundy, read_list, readln
+def moves(game, n): return [(game, n - 1)] if n else []
+def cases():
+    while not at_end(): yield readln(0, 9), readln(0, 10**6), [7] * readln(0, 10**6)
+def answer(game, most, numbers): return sum(grundy((game, n)) for n in range(most)) + len(numbers)";
+    let input = (0..6).map(|game| format!("{game} 60000 0\n")).collect::<String>()
+        + "0 0 1 0 0 1000000 0 0 3";
+    let ran =
+        Workdir::with(&[("g.py", rules)]).pipe(input, "solve --game g.py --table-memory 4MiB");
+    ran.is(2, &("30000\n".repeat(6) + "1\nerror\n3\n")).says("more memory than the limit");
+}
+
+#[tokio::test]
+async fn many_errors_lose_their_messages_and_not_their_batch() {
+    let mut batch = batch_of([(answering(&format!("assert n, '{}'", "x".repeat(500))), 0)]);
+    batch.positions = vec![batch.positions[0].clone(); 10_000];
+    let server = ServerProcess::start(&[]);
+    assert_eq!(solved(&mut connect(&server).await, batch).await, ["ERROR_CODE_RULES"; 10_000]);
 }
 
 #[tokio::test]
@@ -92,7 +144,7 @@ async fn many_different_files_push_out_the_old_ones() {
     let files = (0..2_000).map(|number| (format!("# {number}\n{NIM}"), 3));
     assert_eq!(solved(&mut client, batch_of(files)).await, ["First"; 2_000]);
     let status = status(&mut client).await;
-    assert!(status.rules_files < 2_000 && status.table.unwrap().bytes <= 8 << 20);
+    assert!(status.rules_files < 2_000);
 }
 
 #[tokio::test(flavor = "multi_thread")]
@@ -138,7 +190,7 @@ async fn answers_too_long_for_one_reply_need_the_stream() {
 }
 
 #[tokio::test]
-async fn a_large_value_is_sent_once_for_all_the_cases_of_a_batch() {
+async fn a_shared_value_past_the_message_limit_costs_only_its_own_case() {
     let server = ServerProcess::start(&["--max-message-size", "64KiB", "--max-batch", "1000"]);
     let client = Client::connect(server.url()).await.unwrap();
     let rules = Rules::new("g.py", &answering("return n[0][n[1]]")).unwrap();

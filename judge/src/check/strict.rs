@@ -53,11 +53,11 @@ impl Strict {
             }
             Ok(())
         };
-        let bounds = input.read(|source| {
+        let rewritten = input.read(|source| {
             solver.reader(source).write_plain(truth.cases, Layout::Exact, &mut plain, inspect)
         })??;
 
-        coverage.of_rules.merge(bounds);
+        coverage.of_rules.merge(rewritten.bounds);
         coverage.note_answers(truth)?;
         let first =
             self.by_digest.entry(Sha256::digest(&plain).into()).or_insert_with(|| input.clone());

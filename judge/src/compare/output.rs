@@ -27,7 +27,7 @@ pub(crate) fn compare(truth: &Truth, output: impl Read) -> io::Result<Finding> {
     let (mut first_wrong, mut later_wrong) = (None, 0);
     truth.for_each_answer(|case, expected| {
         let (location, end) = read_case(&mut tokens, expected, &mut found)?;
-        if found.eq_ignore_ascii_case(expected) {
+        if is_same_in_any_case(expected, &found) {
             if case == truth.cases {
                 expected.clone_into(&mut last_expected);
             }
@@ -65,6 +65,11 @@ pub(crate) fn compare(truth: &Truth, output: impl Read) -> io::Result<Finding> {
     })
 }
 
+fn is_same_in_any_case(expected: &str, found: &str) -> bool {
+    expected.eq_ignore_ascii_case(found)
+        || (!expected.is_ascii() && expected.to_lowercase() == found.to_lowercase())
+}
+
 /// How the reading of one case's tokens went.
 enum CaseEnd {
     Complete,
@@ -100,7 +105,7 @@ fn read_case(
 fn around_difference(expected: &str, found: &str) -> (String, String) {
     const SHOWN: usize = 8;
     let pairs = expected.split(' ').zip(found.split(' '));
-    let common = pairs.take_while(|(ours, theirs)| ours.eq_ignore_ascii_case(theirs)).count();
+    let common = pairs.take_while(|(ours, theirs)| is_same_in_any_case(ours, theirs)).count();
     let skipped =
         if expected.split(' ').nth(SHOWN).is_some() { common.saturating_sub(SHOWN / 2) } else { 0 };
     let cut = |answer: &str| {
@@ -157,6 +162,10 @@ mod tests {
         for output in ["a b\nc d\ne f\n", "A B c D e f", "\u{feff}\r\na\tb\r\n\r\nc\nd  e f \n\n"] {
             assert_eq!(judged(output).verdict, Verdict::Ok, "{output:?}");
         }
+        assert_eq!(
+            compare(&Truth::imagined("Först\n"), "FÖRST".as_bytes()).unwrap().verdict,
+            Verdict::Ok
+        );
     }
 
     #[test]

@@ -1,12 +1,15 @@
 //! Judges submissions against the solver's truth.
 
+mod doubts;
 mod judging;
 mod parallel;
 mod prepare;
 mod submission;
 
+use perfectplay_solver::Contest;
 use perfectplay_solver::problem::Subtasks;
 
+use self::doubts::doubts_about_rules;
 use self::judging::Judging;
 use self::prepare::{prepare, subtasks_of};
 pub use self::submission::Submission;
@@ -32,6 +35,9 @@ pub fn grade(
         submissions.iter().any(|submission| matches!(submission.work, Work::Program(_)));
     let (prepared, faults) = prepare(solver, &set, has_programs)?;
     let subtasks = subtasks_of(solver, &set, &prepared)?;
+    if let Some(Contest::Rules(_)) = solver.contest {
+        warnings.extend(doubts_about_rules(&set.tests, &prepared, &subtasks));
+    }
 
     let judging = Judging { solver, tests: &prepared, submissions, runner };
     let findings = judging.judge_all(&mut warnings)?;

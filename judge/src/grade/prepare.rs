@@ -1,7 +1,7 @@
 //! Solves the tests once for all submissions, and finds the subtasks that each counts in.
 
 use perfectplay_solver::problem::{Subtask, Subtasks};
-use perfectplay_solver::rules::Layout;
+use perfectplay_solver::rules::{Layout, Rewritten};
 use perfectplay_solver::text::{InputError, printable};
 use perfectplay_solver::{Game, Limits, Method, PositionRef, Reader};
 
@@ -19,6 +19,8 @@ pub(super) struct Prepared {
     /// What programs are given: the contest's exact format, so that a byte-order mark in the
     /// jury's file costs nobody points.
     pub(super) plain_input: Option<Result<Kept, Finding>>,
+    /// Whether that has other lines than its rules file describes.
+    pub(super) has_other_layout: bool,
 }
 
 /// Solves the tests, and returns them with the faults of the set.
@@ -33,13 +35,22 @@ pub(super) fn prepare(
             if let Some(answer) = &test.answer {
                 faults.push(check_answer(solver, &test.input, answer, &truth));
             }
-            let plain_input = if has_programs {
+            let plain = if has_programs {
                 Some(keep_plain(solver, &test.input, &truth, &mut spool))
             } else {
                 None
             };
+            let has_other_layout =
+                matches!(plain, Some(Ok((_, Rewritten { has_other_layout: true, .. }))));
+            let plain_input = plain.map(|plain| plain.map(|(kept, _)| kept));
             let (game, subtasks) = (Some(truth.game), truth.subtasks);
-            prepared.push(Prepared { game, subtasks, truth: Ok(truth), plain_input });
+            prepared.push(Prepared {
+                game,
+                subtasks,
+                truth: Ok(truth),
+                plain_input,
+                has_other_layout,
+            });
         }
         Err(fault) => {
             let test = without_truth(solver, &test.input, fault);
@@ -56,13 +67,14 @@ fn keep_plain(
     input: &File,
     truth: &Truth,
     spool: &mut Spool,
-) -> Result<Kept, Finding> {
+) -> Result<(Kept, Rewritten), Finding> {
     let written = input.read(|source| {
         solver.reader(source).write_plain(truth.cases, Layout::AsInFile, spool, |_, _| Ok(()))
     });
     let written = written.unwrap_or_else(|error| Err(error.into()));
     let kept = spool.finish().map_err(InputError::from);
-    written.and(kept).map_err(|error| Finding::new(Verdict::GraderError, error.message))
+    let both = written.and_then(|rewritten| Ok((kept?, rewritten)));
+    both.map_err(|error| Finding::new(Verdict::GraderError, error.message))
 }
 
 /// Reads a test that has no answer again, with no limits, to see which subtasks it would count in.
@@ -90,7 +102,7 @@ fn without_truth(solver: &FileSolver, input: &File, mut fault: Finding) -> Prepa
             }
         }
     });
-    Prepared { game, subtasks, truth: Err(fault), plain_input: None }
+    Prepared { game, subtasks, truth: Err(fault), plain_input: None, has_other_layout: false }
 }
 
 pub(super) fn subtasks_of(

@@ -100,8 +100,10 @@ impl Machine {
     fn output(&self, value: Value) -> Fallible<String> {
         let heap = &self.interpreter.heap;
         let text = heap.print(heap.as_items(value).unwrap_or(&[value]), " ")?;
-        // Answers are printed as they are, and a terminal would obey these.
-        match text.chars().find(|&c| c.is_control() && c != '\n' && c != '\t') {
+        // Answers are printed as they are, and a terminal would obey these. A reader would drop
+        // a byte-order mark.
+        match text.chars().find(|&c| (c.is_control() && c != '\n' && c != '\t') || c == '\u{feff}')
+        {
             Some(control) => {
                 Err(Fault::new(format!("the answer has the control character {control:?}")))
             }

@@ -114,9 +114,14 @@ impl Machine {
         self.stop_all_calls();
         self.start_on_case(fits, case)?;
         match self.run().await? {
+            Event::Returned(fits, span) if fits.is_generator() => {
+                Err(Fault::new("`fits` returns a generator")
+                    .at(span)
+                    .help("put `all(...)` around it"))
+            }
             Event::Returned(fits, _) => Ok(self.interpreter.heap.is_true(fits)),
             Event::Called(call) => Err(not_allowed(call).at(self.span())),
-            _ => Ok(false),
+            _ => Err(Fault::new("`fits` has ended without a result").help("add `return`")),
         }
     }
 }

@@ -33,7 +33,7 @@ fn replacement(name: &str) -> Option<&'static str> {
         "fromkeys" => "write `{key: None for key in keys}`",
         "heapq" | "bisect" => "use `min`, `sorted` or a loop",
         "clear" => "assign a new, empty one",
-        "functools" => "the values of positions are cached anyway",
+        "functools" => "write a loop for `reduce`; the values of positions need no cache",
         "sys" => "read with `read` and `readln`; the depth of play has no limit to raise",
         "typing" | "__future__" => "remove it, and annotate with `list` and `tuple`, or not at all",
         "collections" => "use lists and dicts",

@@ -59,7 +59,10 @@ pub(super) fn why_missing(symbol: &str) -> Option<(&'static str, &'static str)> 
         "del" => ("rules have no `del`", "use `pop`, or a slice"),
         "with" | "async" | "await" => ("rules have no input or output", "read with `read`"),
         ":=" => ("rules have no `:=`", "assign on a line of its own"),
-        "@" => ("rules have no decorators", "remove it: the values of positions are cached anyway"),
+        "@" => (
+            "rules have no decorators",
+            "positions need no cache; for a helper, build a table at the top level",
+        ),
         "..." => ("rules have no `...`", "write `pass`"),
         "yield" => ("`yield` has no value here", "put it on a line of its own"),
         _ => return None,

@@ -31,6 +31,8 @@ pub(crate) struct PlannedBatch {
     /// The cases of rules files, whose lane shows only once they are tried.
     cases: Vec<PlannedPosition>,
     cases_taken: AtomicUsize,
+    /// The bytes that are left for the messages of those cases' errors.
+    pub(crate) case_error_room: AtomicUsize,
     pub(super) accepted: Instant,
     unstarted: AtomicUsize,
 }
@@ -117,6 +119,7 @@ impl PlannedBatch {
             entries,
             cases,
             cases_taken: AtomicUsize::new(0),
+            case_error_room: AtomicUsize::new(usize::MAX),
             accepted: Instant::now(),
             unstarted: positions.into(),
         }))

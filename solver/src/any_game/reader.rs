@@ -5,7 +5,7 @@ use std::io::{Read, Write};
 use super::built_in_reader::BuiltInReader;
 use crate::games::match_problem;
 use crate::problem::{Problem, Subtasks};
-use crate::rules::{Bounds, Cases, Layout};
+use crate::rules::{Cases, Layout, Rewritten};
 use crate::text::{InputError, Location};
 use crate::{Contest, Game, Limits, Method, Position, PositionRef};
 
@@ -88,14 +88,14 @@ impl<R: Read> Reader<R> {
     }
 
     /// Writes a valid file of so many `cases` again, without the blemishes that reading forgives.
-    /// `inspect` may object to a position. Returns how near the file comes to its rules' bounds.
+    /// `inspect` may object to a position.
     pub fn write_plain(
         self,
         cases: u64,
         layout: Layout,
         out: &mut impl Write,
         mut inspect: impl FnMut(Location, PositionRef) -> Result<(), InputError>,
-    ) -> Result<Bounds, InputError> {
+    ) -> Result<Rewritten, InputError> {
         let reader = match self.0 {
             Format::BuiltIn(reader) => reader,
             Format::Rules(cases) => return cases.write_plain(layout, out, |_| {}),
@@ -109,7 +109,7 @@ impl<R: Read> Reader<R> {
             inspect(location, position)?;
             position.write(out)?;
         }
-        Ok(Bounds::default())
+        Ok(Rewritten::default())
     }
 }
 

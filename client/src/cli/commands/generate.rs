@@ -37,7 +37,9 @@ pub(super) fn generate(args: GenerateArgs) -> Result<Exit, CommandError> {
     drop(session);
     match generated {
         Ok(Generated { tests, warnings }) => {
-            warnings.iter().for_each(warn);
+            for warning in warnings {
+                warn(warning);
+            }
             remark(format_args!("{tests} tests written, each with its answer"));
             Ok(Exit::Ok)
         }

@@ -3,44 +3,36 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use perfectplay_solver::rules::{Allowance, Case, Data, Lease, Source};
+use perfectplay_solver::rules::{Allowance, Case, Lease, Source};
 use perfectplay_solver::{Refusal, RefusalCode};
 
-use super::value::{GIVEN_TWICE, Paid, ValueDecoder, text_of};
+use super::value::{DecodedMemory, GIVEN_TWICE, Shared, ValueDecoder, spend, text_of};
 use super::{RULES, RULES_INDEX, SHARED, VALUE};
 use crate::wire::errors::invalid;
 use crate::wire::fields::{FieldValue, WRONG_TYPE, take_field};
 use crate::wire::{Malformed, RawGame, RawPosition};
 
-/// A slot in a list that has just doubled, and the message of a refusal.
-const ATTACHMENT_BYTES: usize = 256;
+/// A slot in a list that has just doubled.
+const ATTACHMENT_BYTES: usize = 3 * size_of::<Shared>();
 const LONGEST_NAME: usize = 4_096;
 
 /// It keeps what several cases need, so use one for each request.
 pub struct CaseDecoder {
     /// Where each `RulesFile` lies in the request.
     files: Vec<Range<usize>>,
-    shared: Vec<Result<Data, Refusal>>,
-    _attachments_paid: Paid,
+    shared: Vec<Shared>,
+    shared_memory: DecodedMemory,
     last_rules: Option<(u64, Source)>,
-    rules_paid: Paid,
-    case_paid: Paid,
-}
-
-/// Decoding cannot pause, so a trial leaves a long message to the next attempt.
-fn admit_operation(bytes: usize, allowance: &dyn Allowance) -> Result<(), Refusal> {
-    if bytes as i64 > allowance.longest_operation() {
-        return Err(Refusal::new(RefusalCode::OverLimit, "the case is too large to decode"));
-    }
-    Ok(())
+    rules_memory: DecodedMemory,
+    case_memory: DecodedMemory,
 }
 
 impl CaseDecoder {
-    /// Decodes the shared values of `request`. A fault in one costs only the cases that use it.
+    /// Finds the rules and the shared values of `request`.
     pub fn new(request: &[u8], allowance: &Arc<dyn Allowance>) -> Result<Self, Refusal> {
-        admit_operation(request.len(), &**allowance)?;
-        let [mut paid, rules_paid, case_paid] =
-            [(); 3].map(|()| Paid::new(Lease::new(Arc::clone(allowance))));
+        spend(&mut allowance.longest_operation(), request.len())?;
+        let [mut shared_memory, rules_memory, case_memory] =
+            [(); 3].map(|()| DecodedMemory::new(Lease::new(Arc::clone(allowance))));
         let (mut files, mut shared, mut unread) = (Vec::new(), Vec::new(), request);
         while let Some((field, value)) = take_field(&mut unread)? {
             let (Ok(field @ (RULES | SHARED)), FieldValue::Bytes(body)) =
@@ -48,18 +40,16 @@ impl CaseDecoder {
             else {
                 continue;
             };
-            paid.add(ATTACHMENT_BYTES)?;
+            shared_memory.add(ATTACHMENT_BYTES)?;
+            let end = request.len() - unread.len();
+            let span = end - body.len()..end;
             if field == RULES {
-                let end = request.len() - unread.len();
-                files.push(end - body.len()..end);
+                files.push(span);
             } else {
-                let decoded = ValueDecoder { shared: &shared, paid: &mut paid }.decode(body);
-                // If memory was refused, another attempt may get it.
-                paid.add(0)?;
-                shared.push(decoded);
+                shared.push(Shared { span, decoded: None });
             }
         }
-        Ok(Self { files, shared, _attachments_paid: paid, last_rules: None, rules_paid, case_paid })
+        Ok(Self { files, shared, shared_memory, last_rules: None, rules_memory, case_memory })
     }
 
     /// The case in `position`, which is part of `request`. The previous case must have been dropped.
@@ -70,13 +60,17 @@ impl CaseDecoder {
         allowance: &dyn Allowance,
     ) -> Result<Case, Refusal> {
         let (_, raw) = position.known_game()?;
-        admit_operation(raw.bytes.len(), allowance)?;
         let (index, value) = fields_of_case(raw)?;
         let source = self.source(request, index)?;
-        self.case_paid.start_again();
-        let data =
-            ValueDecoder { shared: &self.shared, paid: &mut self.case_paid }.decode(value)?;
-        Ok(Case::new(source, data))
+        self.case_memory.start_again();
+        let mut decoder = ValueDecoder {
+            request,
+            shared: &mut self.shared,
+            shared_memory: &mut self.shared_memory,
+            case_memory: Some(&mut self.case_memory),
+            bytes_left: &mut allowance.longest_operation(),
+        };
+        Ok(Case::new(source, decoder.decode(value)?))
     }
 
     fn source(&mut self, request: &[u8], index: u64) -> Result<Source, Refusal> {
@@ -96,8 +90,8 @@ impl CaseDecoder {
             &name[..name.floor_char_boundary(LONGEST_NAME)]
         };
         self.last_rules = None;
-        self.rules_paid.start_again();
-        self.rules_paid.add(name.len() + 2 * text.len().min(Source::MOST_BYTES))?;
+        self.rules_memory.start_again();
+        self.rules_memory.add(name.len() + 2 * text.len().min(Source::MOST_BYTES))?;
         let source = Source::new(name, text)
             .map_err(|fault| Refusal::new(RefusalCode::OverLimit, fault.message()))?;
         Ok(self.last_rules.insert((index, source)).1.clone())

@@ -3,6 +3,7 @@
 use std::iter;
 use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 
 use futures_util::{FutureExt, StreamExt, future, stream};
 use parking_lot::Mutex;
@@ -70,7 +71,7 @@ async fn solve_cases(
     batch: &Arc<PlannedBatch>,
 ) -> Result<SolvedCases, Status> {
     let built_in_bytes = batch.reply_bytes();
-    room_after(built_in_bytes)?;
+    batch.case_error_room.store(room_after(built_in_bytes)? / 4, Relaxed);
     let memory = workers.solver.rules().lease();
     let solved = Mutex::new(SolvedCases { results: Vec::new(), bytes: 0, memory });
     let keep = |results: CaseResults| {

@@ -7,7 +7,7 @@ use perfectplay_solver::Refusal;
 use perfectplay_solver::rules::{Analysis, Session, Task};
 use tonic::Status;
 
-use super::runner::{BatchIntake, Results, Runner};
+use super::runner::{BatchCases, Results, Runner};
 use crate::memory::{Reply, ReplyMemory};
 use crate::work::batch::PlannedPosition;
 use crate::work::{ByLane, PlannedBatch, Workers};
@@ -16,9 +16,9 @@ use crate::work::{ByLane, PlannedBatch, Workers};
 struct AnalysisReply(Option<Vec<u8>>);
 
 impl Results for AnalysisReply {
-    type Finding = Analysis;
+    type Output = Analysis;
 
-    fn start(session: Session<BatchIntake>) -> Task<BatchIntake, Analysis> {
+    fn start(session: Session<BatchCases>) -> Task<BatchCases, Analysis> {
         session.analyze()
     }
 

@@ -3,6 +3,7 @@
 use std::iter;
 use std::pin::pin;
 use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
 use std::task::Poll;
 
 use futures_util::future::BoxFuture;
@@ -13,7 +14,7 @@ use perfectplay_solver::rules::{Session, Task};
 use perfectplay_solver::{Answer, Game, Refusal};
 use tonic::Status;
 
-use super::runner::{BatchIntake, Results, Runner};
+use super::runner::{BatchCases, Results, Runner};
 use crate::memory::SMALL_REPLY_BYTES;
 use crate::observe::OutcomeCounts;
 use crate::work::batch::PlannedPosition;
@@ -30,9 +31,9 @@ pub(crate) struct CaseResults {
 }
 
 impl Results for CaseResults {
-    type Finding = String;
+    type Output = String;
 
-    fn start(session: Session<BatchIntake>) -> Task<BatchIntake, String> {
+    fn start(session: Session<BatchCases>) -> Task<BatchCases, String> {
         session.answer()
     }
 
@@ -42,7 +43,13 @@ impl Results for CaseResults {
         entry: &PlannedPosition,
         outcome: Result<String, Refusal>,
     ) {
-        let outcome = outcome.map(|text| Answer::Rules { text });
+        let outcome = outcome.map(|text| Answer::Rules { text }).map_err(|refusal| {
+            let take = |room: usize| room.checked_sub(refusal.message().len());
+            match batch.case_error_room.try_update(Relaxed, Relaxed, take) {
+                Ok(_) => refusal,
+                Err(_) => Refusal::new(refusal.code(), ""),
+            }
+        });
         self.counts.count(Some(Game::Rules), &outcome);
         self.ranks.push(entry.start);
         wire::write_result(&mut self.reply, batch.position(entry).id, &outcome);

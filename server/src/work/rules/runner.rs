@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use perfectplay_proto::wire::CaseDecoder;
 use perfectplay_solver::Refusal;
-use perfectplay_solver::rules::{Allowance, Case, Intake, Progress, Session, Task};
+use perfectplay_solver::rules::{Allowance, Case, CaseSource, Progress, Session, Task};
 use tonic::Status;
 
 use crate::work::batch::PlannedPosition;
@@ -19,13 +19,13 @@ const SLOW_TURN: Duration = Duration::from_millis(10);
 const MEMORY_WAIT: Duration = Duration::from_millis(10);
 
 /// The current case of a runner.
-pub(super) struct BatchIntake {
+pub(super) struct BatchCases {
     batch: Arc<PlannedBatch>,
     entry: PlannedPosition,
     decoder: Option<CaseDecoder>,
 }
 
-impl Intake for BatchIntake {
+impl CaseSource for BatchCases {
     fn case(&mut self, allowance: &Arc<dyn Allowance>) -> Result<Case, Refusal> {
         let request = self.batch.request();
         let decoder = match self.decoder {
@@ -42,15 +42,15 @@ impl Intake for BatchIntake {
 
 /// What one turn gathers from the cases that end in it.
 pub(super) trait Results: Default + Send + 'static {
-    type Finding: Send + 'static;
+    type Output: Send + 'static;
 
-    fn start(session: Session<BatchIntake>) -> Task<BatchIntake, Self::Finding>;
+    fn start(session: Session<BatchCases>) -> Task<BatchCases, Self::Output>;
 
     fn add(
         &mut self,
         batch: &PlannedBatch,
         entry: &PlannedPosition,
-        outcome: Result<Self::Finding, Refusal>,
+        outcome: Result<Self::Output, Refusal>,
     );
 
     /// Whether the turn should end, so that these can be sent.
@@ -63,8 +63,8 @@ pub(super) struct Runner<R: Results> {
     /// The case that it has taken and not finished.
     entry: Option<PlannedPosition>,
     /// At most one of these is set.
-    session: Option<Session<BatchIntake>>,
-    task: Option<Task<BatchIntake, R::Finding>>,
+    session: Option<Session<BatchCases>>,
+    task: Option<Task<BatchCases, R::Output>>,
     lacks_memory: bool,
     pub(super) is_done: bool,
 }
@@ -135,13 +135,13 @@ impl<R: Results> Runner<R> {
         entry: PlannedPosition,
         lane: Lane,
         end: Instant,
-    ) -> Option<Result<R::Finding, Refusal>> {
+    ) -> Option<Result<R::Output, Refusal>> {
         let task = self.task.take().unwrap_or_else(|| {
             let mut session = self.session.take().unwrap_or_else(|| {
-                let intake = BatchIntake { batch: Arc::clone(&self.batch), entry, decoder: None };
-                self.workers.solver.rules().session(intake)
+                let cases = BatchCases { batch: Arc::clone(&self.batch), entry, decoder: None };
+                self.workers.solver.rules().session(cases)
             });
-            session.intake.entry = entry;
+            session.cases.entry = entry;
             R::start(session)
         });
         let progress = match lane {

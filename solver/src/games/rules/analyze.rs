@@ -40,15 +40,15 @@ pub(super) async fn analyze(workspace: &mut Workspace, case: &Data) -> Fallible<
     let (search, position) = workspace.search()?;
     analysis.position = shown_sum(position, POSITION_BYTES);
     let is_sum = search.machine.module().play() == Play::Normal && position.len() != 1;
-    let mut analyst = Analyst { search, ask: if is_sum { Ask::Grundy } else { question.ask } };
-    analysis.value = Some(analyst.value(position).await?);
+    let mut valuer = MoveValuer { search, ask: if is_sum { Ask::Grundy } else { question.ask } };
+    analysis.value = Some(valuer.value(position).await?);
 
-    let best = analyst.best_move(position).await?.map(|(valued, _)| valued);
-    let line = analyst.follow_best_line(position, &mut analysis.best_line);
+    let best = valuer.best_move(position).await?.map(|(valued, _)| valued);
+    let line = valuer.follow_best_line(position, &mut analysis.best_line);
     analysis.has_whole_line = with_spare_work(line).await?;
-    analyst.search.machine.stop_all_calls();
+    valuer.search.machine.stop_all_calls();
     analysis.has_all_moves =
-        with_spare_work(analyst.list_moves(position, &mut analysis.moves)).await?;
+        with_spare_work(valuer.list_moves(position, &mut analysis.moves)).await?;
     if let Some(best) = best.filter(|best| best.is_best)
         && !analysis.moves.iter().any(|listed| listed.is_best)
     {
@@ -102,12 +102,12 @@ fn with_part_replaced(position: &Parts, part: usize, replacement: &Parts) -> Par
     after
 }
 
-struct Analyst<'a> {
+struct MoveValuer<'a> {
     search: Search<'a>,
     ask: Ask,
 }
 
-impl Analyst<'_> {
+impl MoveValuer<'_> {
     async fn value(&mut self, position: &Parts) -> Fallible<Value> {
         // A sum that comes up in the line has its Grundy values in the table.
         let is_sum = self.search.machine.module().play() == Play::Normal && position.len() > 1;

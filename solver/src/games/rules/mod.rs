@@ -18,8 +18,8 @@ pub use perfectplay_rules::{Allowance, Data, Fault, FaultKind, Items, Lease, Sou
 pub use self::analysis::{Analysis, Value, ValuedMove};
 pub use self::case::Case;
 pub use self::file::{Rules, RulesError};
-pub use self::problem::{Bounds, Layout, RulesRow};
+pub use self::problem::{Bounds, Layout, Rewritten, RulesRow};
 pub(crate) use self::problem::{Cases, details, evidence, explain, move_rows};
-pub use self::session::{Intake, Session};
+pub use self::session::{CaseSource, Session};
 pub use self::solver::{RulesSolver, UnknownSize};
 pub use self::task::{Progress, Task};

@@ -9,11 +9,11 @@ use perfectplay_rules::{
 
 use super::Case;
 use super::search::{Search, Stack};
-use super::store::{Account, Table, Values};
+use super::store::{CaseBudget, Table, Values};
 use crate::Refusal;
 
 /// Where a [`Session`] gets its current case.
-pub trait Intake: Send + 'static {
+pub trait CaseSource: Send + 'static {
     /// The case. It may be asked for again, after an attempt that met a limit.
     fn case(&mut self, allowance: &Arc<dyn Allowance>) -> Result<Case, Refusal>;
 
@@ -21,7 +21,7 @@ pub trait Intake: Send + 'static {
     fn release(&mut self);
 }
 
-impl Intake for Case {
+impl CaseSource for Case {
     fn case(&mut self, _: &Arc<dyn Allowance>) -> Result<Case, Refusal> {
         Ok(self.clone())
     }
@@ -33,35 +33,36 @@ impl Intake for Case {
 /// that they share is converted once.
 pub struct Session<I> {
     /// It gives the next case.
-    pub intake: I,
-    pub(super) account: Arc<Account>,
+    pub cases: I,
+    pub(super) budget: Arc<CaseBudget>,
     pub(super) workspace: Option<Box<Workspace>>,
     /// Covers the last result, until its owner has found room for it elsewhere.
     pub(super) result_memory: Lease,
 }
 
-impl<I: Intake> Session<I> {
-    pub(super) fn new(intake: I, account: Account) -> Self {
-        let account = Arc::new(account);
-        Self { intake, result_memory: Lease::new(account.clone()), account, workspace: None }
+impl<I: CaseSource> Session<I> {
+    pub(super) fn new(cases: I, budget: CaseBudget) -> Self {
+        let budget = Arc::new(budget);
+        Self { cases, result_memory: Lease::new(budget.clone()), budget, workspace: None }
     }
 
     /// Gives back all its memory but that of the last result. Call it before any wait.
     pub fn release(&mut self) {
         self.workspace = None;
-        self.intake.release();
+        self.cases.release();
+        self.budget.hold_module(0);
     }
 
     /// Whether it holds too much for a trial. Its cases then go straight to turns, which keep it.
     pub fn is_large(&self) -> bool {
-        self.account.working_bytes() > self.account.store.small_case_bytes()
+        self.budget.holds_much()
     }
 
     /// The workspace for `source`, which is loaded if no worker has done that yet.
     pub(super) async fn workspace_for(&mut self, source: &Source) -> Fallible<&mut Workspace> {
         let workspace = match self.workspace.take().filter(|known| known.text == *source.text()) {
             Some(workspace) => workspace,
-            None => Box::new(Workspace::new(source, &self.account).await?),
+            None => Box::new(Workspace::new(source, &self.budget).await?),
         };
         let workspace = self.workspace.insert(workspace);
         // The next case most likely shares this very text, which then compares at once.
@@ -73,31 +74,34 @@ impl<I: Intake> Session<I> {
 /// A machine with the buffers of its searches.
 pub(super) struct Workspace {
     text: Text,
-    account: Arc<Account>,
+    budget: Arc<CaseBudget>,
     pub(super) machine: Machine,
     /// The position of the last question.
     pub(super) asked: Parts,
     asked_memory: Lease,
     stack: Stack,
-    /// Weak, so that it can be evicted between two questions.
+    /// A case keeps its table from one question to the next, which may count on the earlier ones.
+    held_table: Option<Arc<Values>>,
+    /// Weak, so that it can be evicted between two cases.
     last_game: Option<(Parameters, Weak<Values>)>,
 }
 
 impl Workspace {
-    async fn new(source: &Source, account: &Arc<Account>) -> Fallible<Self> {
-        let module = match account.store.module(source.text()) {
+    async fn new(source: &Source, budget: &Arc<CaseBudget>) -> Fallible<Self> {
+        budget.hold_module(0);
+        let module = match budget.store.module(source.text()) {
             Some(module) => module,
-            None => {
-                account.store.add_module(Module::load(source, account.clone()).await?, account)?
-            }
+            None => budget.store.add_module(Module::load(source, budget.clone()).await?, budget)?,
         };
+        budget.hold_module(module.bytes());
         Ok(Self {
             text: source.text().clone(),
-            account: Arc::clone(account),
-            machine: Machine::new(module, account.clone())?,
+            budget: Arc::clone(budget),
+            machine: Machine::new(module, budget.clone())?,
             asked: Parts::default(),
-            asked_memory: Lease::new(account.clone()),
-            stack: Stack::new(Lease::new(account.clone())),
+            asked_memory: Lease::new(budget.clone()),
+            stack: Stack::new(Lease::new(budget.clone())),
+            held_table: None,
             last_game: None,
         })
     }
@@ -107,18 +111,28 @@ impl Workspace {
         self.asked_memory.cover(self.asked.capacity_bytes())?;
         let parameters = self.machine.parameters();
         let last = self.last_game.as_ref().filter(|(last, _)| Arc::ptr_eq(last, parameters));
-        let values = match last.and_then(|(_, values)| values.upgrade()) {
-            Some(values) if !values.is_discarded.load(Relaxed) => values,
-            _ => {
-                let values =
-                    self.account.store.game(self.machine.module(), parameters, &self.account)?;
+        let values = match (last, self.held_table.take()) {
+            (Some(_), Some(values)) => values,
+            (last, other_table) => {
+                drop(other_table);
+                self.budget.leave_table();
+                let values = match last.and_then(|(_, values)| values.upgrade()) {
+                    Some(values) if !values.is_discarded.load(Relaxed) => values,
+                    _ => self.budget.store.game(self.machine.module(), parameters, &self.budget)?,
+                };
                 self.last_game = Some((Arc::clone(parameters), Arc::downgrade(&values)));
+                self.budget.hold_table(values.bytes())?;
                 values
             }
         };
-        self.account.hold_table(values.bytes())?;
-        let table = Table::new(values, &self.account);
+        self.held_table = Some(Arc::clone(&values));
+        let table = Table::new(values, &self.budget);
         Ok((Search { machine: &mut self.machine, table, stack: &mut self.stack }, &self.asked))
+    }
+
+    /// Lets the table of a case that has ended be evicted.
+    pub(super) fn end_case(&mut self) {
+        self.held_table = None;
     }
 
     /// A table that has filled the memory would make every later case of its game fail too.
@@ -126,7 +140,7 @@ impl Workspace {
         if let Some((parameters, values)) = self.last_game.take()
             && let Some(values) = values.upgrade()
         {
-            self.account.store.discard(&parameters, &values);
+            self.budget.store.discard(&parameters, &values);
         }
     }
 }

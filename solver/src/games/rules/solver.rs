@@ -4,8 +4,8 @@ use std::sync::Arc;
 use std::thread;
 use std::time::Duration;
 
-use super::store::{Account, ResultAccount, Store};
-use super::{Analysis, Case, Intake, Lease, Progress, Rules, Session, Task};
+use super::store::{CaseBudget, ResultMemory, Store};
+use super::{Analysis, Case, CaseSource, Lease, Progress, Rules, Session, Task};
 use crate::engine::{CANCEL_POLL, Context};
 use crate::{Cancel, Limits, Method, Refusal, RefusalCode, Solve, SolveError, TableUsage};
 
@@ -23,9 +23,9 @@ impl RulesSolver {
         Self { store: Arc::new(store), max_case_time: Duration::MAX }
     }
 
-    /// A session that takes its cases from `intake`.
-    pub fn session<I: Intake>(&self, intake: I) -> Session<I> {
-        Session::new(intake, Account::new(Arc::clone(&self.store), self.max_case_time))
+    /// A session that takes its cases from `cases`.
+    pub fn session<I: CaseSource>(&self, cases: I) -> Session<I> {
+        Session::new(cases, CaseBudget::new(Arc::clone(&self.store), self.max_case_time))
     }
 
     /// The sum of all the memory that rules have taken, whether or not they still hold it.
@@ -35,7 +35,7 @@ impl RulesSolver {
 
     /// Memory for results that wait for others.
     pub fn lease(&self) -> Lease {
-        Lease::new(Arc::new(ResultAccount(Arc::clone(&self.store))))
+        Lease::new(Arc::new(ResultMemory(Arc::clone(&self.store))))
     }
 }
 
@@ -87,12 +87,12 @@ impl Solve for RulesSolver {
         Ok(())
     }
 
-    /// That of a case whose positions are in the table.
+    /// This is the time of a case whose positions are all in the table.
     fn effort(_: UnknownSize, _: Method) -> u64 {
         1_000
     }
 
-    /// That of a usual answer. The server finds room for each once it is known.
+    /// This is only a usual length. The server finds room for each answer once it is known.
     fn answer_len(_: UnknownSize) -> usize {
         64
     }

@@ -6,7 +6,6 @@
 
 use std::pin::Pin;
 use std::sync::Arc;
-use std::sync::atomic::Ordering::Relaxed;
 use std::task::{Context, Poll, Waker};
 use std::time::{Duration, Instant};
 
@@ -16,8 +15,8 @@ use super::analyze::analyze;
 use super::answer::answer;
 use super::case::refusal;
 use super::session::Workspace;
-use super::store::Account;
-use super::{Analysis, Intake, Session};
+use super::store::{CaseBudget, Shortage};
+use super::{Analysis, CaseSource, Session};
 use crate::{Refusal, RefusalCode};
 
 /// The length of a trial: a millisecond or two.
@@ -29,12 +28,25 @@ type Attempt<I, T> = Pin<Box<dyn Future<Output = (Session<I>, Result<T, Refusal>
 pub struct Task<I, T> {
     attempt: Attempt<I, T>,
     start: fn(Session<I>) -> Attempt<I, T>,
-    account: Arc<Account>,
-    /// Whether the attempt has the limits of a trial, which stay for part of its work.
-    began_as_trial: bool,
+    budget: Arc<CaseBudget>,
+    /// Whether the attempt may meet a limit that a fresh one would not: it has begun as a trial, or
+    /// with much memory left over from the last case.
+    is_hampered: bool,
     /// Whether the attempt is known to need much memory.
-    needs_pass: bool,
+    needs_permit: bool,
     time_used: Duration,
+    /// Since when it has been trying again for memory that others keep.
+    short_since: Option<Instant>,
+}
+
+/// What follows an attempt.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Next {
+    End,
+    Again,
+    AgainLater,
+    AgainWithPermit,
+    AgainAlone,
 }
 
 /// What a turn has come to.
@@ -47,15 +59,15 @@ pub enum Progress<I, T> {
     Waiting(Task<I, T>),
 }
 
-/// What a task finds.
-trait Finding: Sized + Send + 'static {
+/// What a task gives.
+trait Output: Sized + Send + 'static {
     fn find(workspace: &mut Workspace, case: &Data) -> impl Future<Output = Fallible<Self>> + Send;
 
     /// The memory of it and of its encoded copy.
     fn bytes(&self) -> usize;
 }
 
-impl Finding for String {
+impl Output for String {
     async fn find(workspace: &mut Workspace, case: &Data) -> Fallible<Self> {
         answer(workspace, case).await
     }
@@ -65,7 +77,7 @@ impl Finding for String {
     }
 }
 
-impl Finding for Analysis {
+impl Output for Analysis {
     async fn find(workspace: &mut Workspace, case: &Data) -> Fallible<Self> {
         analyze(workspace, case).await
     }
@@ -75,11 +87,11 @@ impl Finding for Analysis {
     }
 }
 
-fn attempt<I: Intake, T: Finding>(mut session: Session<I>) -> Attempt<I, T> {
+fn attempt<I: CaseSource, T: Output>(mut session: Session<I>) -> Attempt<I, T> {
     Box::pin(async move {
         session.result_memory.shrink_to(4 << 10);
-        let allowance: Arc<dyn Allowance> = session.account.clone();
-        let case = match session.intake.case(&allowance) {
+        let allowance: Arc<dyn Allowance> = session.budget.clone();
+        let case = match session.cases.case(&allowance) {
             Ok(case) => case,
             Err(refusal) => return (session, Err(refusal)),
         };
@@ -89,11 +101,14 @@ fn attempt<I: Intake, T: Finding>(mut session: Session<I>) -> Attempt<I, T> {
             Ok(found)
         };
         let outcome = found.await.map_err(|fault| refusal(&fault, case.source()));
+        if let Some(workspace) = &mut session.workspace {
+            workspace.end_case();
+        }
         (session, outcome)
     })
 }
 
-impl<I: Intake> Session<I> {
+impl<I: CaseSource> Session<I> {
     /// The work of answering the current case.
     pub fn answer(self) -> Task<I, String> {
         Task::new(self, attempt)
@@ -105,38 +120,47 @@ impl<I: Intake> Session<I> {
     }
 }
 
-impl<I: Intake, T> Task<I, T> {
+impl<I: CaseSource, T> Task<I, T> {
     fn new(session: Session<I>, start: fn(Session<I>) -> Attempt<I, T>) -> Self {
-        let account = Arc::clone(&session.account);
-        account.begin_attempt();
-        let (attempt, time_used) = (start(session), Duration::ZERO);
-        Self { attempt, start, account, began_as_trial: false, needs_pass: false, time_used }
+        let budget = Arc::clone(&session.budget);
+        budget.begin_attempt();
+        let (is_hampered, attempt, time_used) =
+            (budget.holds_much(), start(session), Duration::ZERO);
+        Self {
+            attempt,
+            start,
+            budget,
+            is_hampered,
+            needs_permit: false,
+            time_used,
+            short_since: None,
+        }
     }
 
     /// A first turn that is brief whatever the rules do.
     pub fn try_briefly(mut self) -> Progress<I, T> {
-        self.began_as_trial = true;
-        self.account.is_trial.store(true, Relaxed);
+        self.is_hampered = true;
+        self.budget.begin_trial();
         for _ in 0..TRIAL_POLLS {
             if let Poll::Ready((session, outcome)) = self.poll() {
                 return self.end_attempt(session, outcome);
             }
         }
-        // Cases that go on must not fill the memory that is kept for trials.
-        if self.account.store.is_crowded() {
-            self.account.must_give_way.store(true, Relaxed);
-            if let Poll::Ready((session, outcome)) = self.poll() {
-                return self.end_attempt(session, outcome);
-            }
+        self.budget.end_trial();
+        // If it must give back its memory, it does so now and not after a wait for a worker.
+        if self.budget.shortage().is_some()
+            && let Poll::Ready((session, outcome)) = self.poll()
+        {
+            return self.end_attempt(session, outcome);
         }
-        self.account.is_trial.store(false, Relaxed);
         Progress::Running(self)
     }
 
     /// A turn of about `length`. One long operation of the rules, such as a sort, may prolong it.
     pub fn take_turn(mut self, length: Duration) -> Progress<I, T> {
         let (started, used_before) = (Instant::now(), self.time_used);
-        if self.needs_pass && !self.account.may_be_large() {
+        // It waits for its permit before it holds anything.
+        if self.needs_permit && !self.budget.may_be_large() {
             return Progress::Waiting(self);
         }
         loop {
@@ -145,7 +169,9 @@ impl<I: Intake, T> Task<I, T> {
             if let Poll::Ready((session, outcome)) = polled {
                 return self.end_attempt(session, outcome);
             }
-            self.account.is_out_of_time.store(self.time_used > self.account.max_case_time, Relaxed);
+            if self.is_out_of_time() {
+                self.budget.note_out_of_time();
+            }
             if self.time_used >= used_before + length {
                 return Progress::Running(self);
             }
@@ -157,44 +183,58 @@ impl<I: Intake, T> Task<I, T> {
         self.attempt.as_mut().poll(&mut Context::from_waker(Waker::noop()))
     }
 
-    fn end_attempt(self, mut session: Session<I>, outcome: Result<T, Refusal>) -> Progress<I, T> {
-        let (account, store) = (&self.account, &self.account.store);
-        // The pass is kept to the end, so that the next case finds this one's memory free.
-        let pass = account.pass.lock().take();
-        let was_alone = pass.as_ref().is_some_and(|pass| pass.is_for_alone());
-        let must_give_way = account.must_give_way.load(Relaxed);
-        // An analysis that meets a limit goes on with fewer moves, but this limit is not its own.
-        if !must_give_way
-            && !outcome.as_ref().is_err_and(|refusal| refusal.code() == RefusalCode::OverLimit)
-        {
-            if account.working_bytes() > store.ceiling / 16 {
-                session.workspace = None;
-            }
-            return Progress::Done(session, outcome);
+    fn is_out_of_time(&self) -> bool {
+        self.time_used > self.budget.max_case_time
+    }
+
+    fn next_after(&self, is_over_limit: bool) -> Next {
+        let has_waited_enough =
+            self.short_since.is_some_and(|since| since.elapsed() > self.budget.max_case_time);
+        match self.budget.shortage() {
+            _ if self.is_out_of_time() || has_waited_enough => Next::End,
+            Some(Shortage::Trial) => Next::Again,
+            Some(Shortage::NoPermit) => Next::AgainWithPermit,
+            Some(Shortage::SmallBesideOthers) => Next::AgainLater,
+            Some(Shortage::LargeBesideOthers) => Next::AgainAlone,
+            None | Some(Shortage::OwnSize) if is_over_limit && self.is_hampered => Next::Again,
+            None | Some(Shortage::OwnSize) => Next::End,
         }
-        let wanted_bytes =
-            if account.is_trial.load(Relaxed) { None } else { account.wanted_bytes() };
-        if let (Some(_), Some(workspace)) = (wanted_bytes, &mut session.workspace) {
+    }
+
+    fn end_attempt(
+        mut self,
+        mut session: Session<I>,
+        outcome: Result<T, Refusal>,
+    ) -> Progress<I, T> {
+        let is_over_limit =
+            outcome.as_ref().is_err_and(|refusal| refusal.code() == RefusalCode::OverLimit);
+        let next = self.next_after(is_over_limit);
+        let has_filled_memory =
+            matches!(self.budget.shortage(), Some(Shortage::LargeBesideOthers | Shortage::OwnSize));
+        if let (true, Some(workspace)) = (has_filled_memory, &mut session.workspace) {
             workspace.discard_last_game();
         }
-        session.release();
-        match wanted_bytes {
-            Some(wanted) if was_alone || wanted > store.ceiling / 8 * 7 => {
+        // Its memory goes before its permit, so that the next case finds that memory free.
+        if is_over_limit || next != Next::End {
+            session.release();
+        }
+        let must_wait = match next {
+            Next::End => {
+                self.budget.give_up_permit();
                 return Progress::Done(session, outcome);
             }
-            Some(_) => *account.pass.lock() = Some(store.gate.queue_alone()),
-            None if must_give_way => {}
-            None if self.began_as_trial && !account.is_out_of_time.load(Relaxed) => {}
-            None => return Progress::Done(session, outcome),
+            Next::Again | Next::AgainWithPermit => false,
+            Next::AgainLater => true,
+            Next::AgainAlone => self.budget.ask_to_be_alone(),
+        };
+        self.budget.begin_attempt();
+        self.attempt = (self.start)(session);
+        self.is_hampered = false;
+        self.needs_permit |= matches!(next, Next::AgainWithPermit | Next::AgainAlone);
+        if must_wait {
+            self.short_since.get_or_insert_with(Instant::now);
+            return Progress::Waiting(self);
         }
-        account.begin_attempt();
-        // It waits for its pass while it holds nothing.
-        let needs_pass = wanted_bytes.is_some() || (must_give_way && !self.began_as_trial);
-        Progress::Running(Self {
-            attempt: (self.start)(session),
-            began_as_trial: false,
-            needs_pass,
-            ..self
-        })
+        Progress::Running(self)
     }
 }

@@ -38,6 +38,23 @@ fn an_assert_about_each_line_does_not_keep_cases_small() {
 }
 
 #[test]
+fn an_input_may_end_with_a_terminator() {
+    let rules = rules(
+        "def moves(n): return []
+def cases():
+    while True:
+        a, b = read(0, 100), readln(0, 100)
+        if a == b == 0: break
+        yield a + b
+def answer(n): return n",
+    );
+    let set = draw(&rules, 1).unwrap();
+    assert!(texts(&set).iter().all(|text| text.ends_with("\n0 0\n")));
+    assert_eq!(set.warnings, [""; 0]);
+    assert!(set.files.iter().any(|file| file.positions.len() >= 50));
+}
+
+#[test]
 fn a_rare_answer_is_drawn_often() {
     let rules = rules(
         "def moves(n): return []
@@ -62,8 +79,9 @@ SUBTASKS = [('none', 1, lambda n: False), ('all', 1, None)]",
     let warnings = draw(&rules, 1).unwrap().warnings;
     let starts = [
         "subtask 1 (none) has no test",
+        "secret/group2: the work of solving has kept the largest tests below the bounds",
         "g.py:3: the upper bound of `readln(1, 10**9)` is never reached",
-        "100% of the answers end in `0`",
+        "100% of the larger tests' answers end in `0`",
     ];
     assert_eq!(warnings.len(), starts.len(), "{warnings:?}");
     assert!(

@@ -9,7 +9,7 @@ use perfectplay_rules::{Data, Fallible, Fault, FaultKind, Machine, Reading, Requ
 use super::input::Input;
 use super::subtasks::SubtaskFinder;
 use super::transcript::Transcript;
-use super::{Bounds, Layout};
+use super::{Bounds, Layout, Rewritten};
 use crate::problem::Subtasks;
 use crate::rules::Case;
 use crate::rules::case::refusal;
@@ -34,6 +34,8 @@ pub(crate) struct Cases<R> {
     /// Where the last case has started.
     last_start: Option<Location>,
     cases_without_reading: u64,
+    /// If not, a `#` always starts a comment, and the machine need not be copied to find out.
+    may_read_words: bool,
     has_ended: bool,
 }
 
@@ -61,6 +63,7 @@ impl<R: Read> Cases<R> {
             bounds: None,
             last_start: None,
             cases_without_reading: 0,
+            may_read_words: rules.source.text().as_str().contains("read_word"),
             has_ended: false,
         }
     }
@@ -79,7 +82,7 @@ impl<R: Read> Cases<R> {
         layout: Layout,
         out: &mut impl Write,
         mut visit: impl FnMut(Case),
-    ) -> Result<Bounds, InputError> {
+    ) -> Result<Rewritten, InputError> {
         self.input.transcript = Some((layout, Transcript::default()));
         self.bounds = Some(Bounds::default());
         loop {
@@ -92,7 +95,8 @@ impl<R: Read> Cases<R> {
             out.write_all(&transcript.text)?;
             transcript.text.clear();
             if self.has_ended {
-                return Ok(self.bounds.unwrap_or_default());
+                let has_other_layout = transcript.has_other_layout;
+                return Ok(Rewritten { bounds: self.bounds.unwrap_or_default(), has_other_layout });
             }
         }
     }
@@ -116,7 +120,9 @@ impl<R: Read> Cases<R> {
                 Reading::Done => return Ok(None),
             };
             let before = self.input.tokens.location();
-            let data = if request == Request::AtEnd && reads_punctuation(machine, &mut self.input)?
+            let data = if request == Request::AtEnd
+                && self.may_read_words
+                && reads_punctuation(machine, &mut self.input)?
             {
                 Data::Bool(false)
             } else {
@@ -189,7 +195,7 @@ impl<R: Read> Iterator for Cases<R> {
             return None;
         }
         let mut read = self.read_case();
-        let (own_start, blemish) = (self.input.start.take(), self.input.blemish.take());
+        let (own_start, range_error) = (self.input.start.take(), self.input.range_error.take());
         let start = own_start.or(self.last_start).unwrap_or(Location::START);
         self.cases_without_reading =
             if own_start.is_some() { 0 } else { self.cases_without_reading + 1 };
@@ -201,16 +207,16 @@ impl<R: Read> Iterator for Cases<R> {
                 Err(Fault::limit(message).at(self.machine.as_ref().and_then(Machine::span)).into());
         }
         self.has_ended = !matches!(read, Ok(Some(_)));
-        match (read, blemish) {
-            (Ok(Some(case)), blemish) => {
+        match (read, range_error) {
+            (Ok(Some(case)), range_error) => {
                 self.last_start = Some(start);
-                Some(blemish.map_or_else(|| Ok((start, self.rules.case(case))), Err))
+                Some(range_error.map_or_else(|| Ok((start, self.rules.case(case))), Err))
             }
-            (Ok(None), blemish) => blemish.or_else(|| self.check_end().err()).map(Err),
+            (Ok(None), range_error) => range_error.or_else(|| self.check_end().err()).map(Err),
             // Whatever has gone wrong after a value out of range is most likely its doing.
-            (Err(_), Some(mut blemish)) => {
-                blemish.message += "; reading stops here";
-                Some(Err(blemish))
+            (Err(_), Some(mut range_error)) => {
+                range_error.message += "; reading stops here";
+                Some(Err(range_error))
             }
             (Err(stop), None) => Some(Err(self.explain(stop, start))),
         }

@@ -20,7 +20,7 @@ pub(super) struct Input<R> {
     /// The first token since this was last taken.
     pub(super) start: Option<Location>,
     /// The first value out of range since this was last taken. Reading can go on after one.
-    pub(super) blemish: Option<InputError>,
+    pub(super) range_error: Option<InputError>,
     pub(super) transcript: Option<(Layout, Transcript)>,
     last_line: u64,
     /// The lines that `cases` has ended, and that the tokeniser has not left yet.
@@ -81,7 +81,7 @@ impl<R: Read> Input<R> {
         Self {
             tokens,
             start: None,
-            blemish: None,
+            range_error: None,
             transcript: None,
             last_line: 0,
             unread_line_ends: 0,
@@ -126,8 +126,8 @@ impl<R: Read> Input<R> {
         }
     }
 
-    fn note_blemish(&mut self, location: Location, message: impl FnOnce() -> String) {
-        self.blemish.get_or_insert_with(|| InputError::invalid(location, message()));
+    fn note_range_error(&mut self, location: Location, message: impl FnOnce() -> String) {
+        self.range_error.get_or_insert_with(|| InputError::invalid(location, message()));
     }
 
     fn ended(&self, expected: &str) -> InputError {
@@ -143,7 +143,9 @@ impl<R: Read> Input<R> {
         let (location, value) = (token.location, parse(token, range)?);
         self.note_token(location, &Data::Int(value));
         if !range.contains(value) {
-            self.note_blemish(location, || format!("expected {}, found {value}", range.describe()));
+            self.note_range_error(location, || {
+                format!("expected {}, found {value}", range.describe())
+            });
         }
         Ok((location, value))
     }
@@ -166,7 +168,7 @@ impl<R: Read> Input<R> {
                 error
             })?;
             if is_distinct && !seen.insert(value) {
-                self.note_blemish(location, || {
+                self.note_range_error(location, || {
                     format!("expected distinct integers, found {value} again")
                 });
             }
@@ -211,7 +213,7 @@ impl<R: Read> Input<R> {
         let (location, word) = (token.location, Data::from(word));
         self.note_token(location, &word);
         if let Some(found) = found {
-            self.note_blemish(location, || format!("expected {}, found {found}", expected()));
+            self.note_range_error(location, || format!("expected {}, found {found}", expected()));
         }
         Ok(word)
     }
@@ -240,7 +242,7 @@ impl<R: Read> Input<R> {
         {
             let (each, found) = (counted(group, "number"), values.len());
             let more = if is_single { "" } else { " for each part of the position" };
-            self.note_blemish(start, || {
+            self.note_range_error(start, || {
                 format!("expected {each}{more}, as `moves` takes, found {found}")
             });
             return Ok(position_of(&vec![0; group], Some(group)));

@@ -14,4 +14,4 @@ pub(crate) use self::cases::Cases;
 pub use self::details::RulesRow;
 pub(crate) use self::details::{details, move_rows};
 pub(crate) use self::explanation::{evidence, explain};
-pub use self::transcript::Layout;
+pub use self::transcript::{Layout, Rewritten};

@@ -4,6 +4,8 @@ use std::io::Write;
 
 use perfectplay_rules::{Data, Request};
 
+use super::Bounds;
+
 /// Where the lines of a plain input end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Layout {
@@ -13,10 +15,21 @@ pub enum Layout {
     AsInFile,
 }
 
+/// What the rewriting of a file has found.
+#[derive(Debug, Default)]
+pub struct Rewritten {
+    /// How near it comes to the bounds of its rules.
+    pub bounds: Bounds,
+    /// Whether the lines of [`Layout::AsInFile`] differ from those of [`Layout::Exact`].
+    pub has_other_layout: bool,
+}
+
 #[derive(Default)]
 pub(super) struct Transcript {
     pub(super) text: Vec<u8>,
     pub(super) place: Place,
+    /// Whether it has kept a line break, or the lack of one, that `cases` does not describe.
+    pub(super) has_other_layout: bool,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -36,6 +49,7 @@ impl Transcript {
             Some(in_file) if has_token => in_file,
             _ => line_ends,
         };
+        self.has_other_layout |= line_ends != self.place.line_ends;
         if has_token && line_ends == 0 {
             self.text.push(b' ');
         }

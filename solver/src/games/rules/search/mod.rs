@@ -259,7 +259,8 @@ impl Search<'_> {
             return Ok(false);
         };
         level.go_to_part(next);
-        self.machine.start_moves(parts.get(next)).map(|()| true)
+        self.machine.start_moves(parts.get(next))?;
+        Ok(true)
     }
 }
 

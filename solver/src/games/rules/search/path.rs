@@ -51,7 +51,7 @@ pub(super) fn explain(fault: Fault, path: &Parts) -> Fault {
     let help = if has_run_away {
         "a number falls ever further below zero: does `moves` lack a test such as `if take <= heap`?"
     } else {
-        "does every game end?"
+        "the position may be too large for a search, or the game may never end"
     };
     fault.during(format!("play is {last} moves deep: {}", steps(path, 0..last + 1))).help(help)
 }

@@ -4,11 +4,11 @@
 //! - Memory is granted before it is used.
 //! - A table is evicted whole, and only while no search uses it. A search that lost entries
 //!   halfway could take exponential time.
-//! - A sixteenth of the ceiling is kept for trials, so that small cases go on beside a huge one.
+//! - A sixteenth of the ceiling is kept for trials and small cases, so that they go on beside a huge one.
 
-mod account;
-mod gate;
-mod ledger;
+mod budget;
+mod counters;
+mod large_cases;
 mod values;
 
 use std::sync::Arc;
@@ -20,9 +20,9 @@ use foldhash::fast::RandomState;
 use parking_lot::Mutex;
 use perfectplay_rules::{Data, Fallible, Module, Parameters, Text};
 
-pub(super) use self::account::{Account, LONGEST_OPERATION, ResultAccount, out_of_time};
-use self::gate::{Gate, Pass};
-use self::ledger::{Charge, Ledger};
+pub(super) use self::budget::{CaseBudget, LONGEST_OPERATION, ResultMemory, Shortage, out_of_time};
+use self::counters::{Counters, Reservation};
+use self::large_cases::LargeCases;
 pub(super) use self::values::{Table, Values};
 use crate::TableStats;
 
@@ -34,10 +34,18 @@ const LARGEST_EVICTED_BY_TRIAL: usize = 1 << 20;
 struct Loaded {
     module: Arc<Module>,
     last_used: AtomicU64,
-    charge: Charge,
+    reservation: Reservation,
 }
 
 type GameKey = (Text, Parameters);
+
+/// How much of the memory that is kept in reserve a request may use.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Priority {
+    Trial,
+    Small,
+    Large,
+}
 
 enum Evictable {
     Module(Text),
@@ -46,8 +54,8 @@ enum Evictable {
 
 pub(super) struct Store {
     pub(super) ceiling: usize,
-    pub(super) gate: Arc<Gate>,
-    ledger: Arc<Ledger>,
+    large_cases: Arc<LargeCases>,
+    counters: Arc<Counters>,
     modules: DashMap<Text, Loaded, RandomState>,
     games: DashMap<GameKey, Arc<Values>, RandomState>,
     /// Counts uses, to tell which entry was used least recently.
@@ -59,8 +67,8 @@ impl Store {
     pub(super) fn new(ceiling: usize) -> Self {
         Self {
             ceiling,
-            gate: Arc::default(),
-            ledger: Arc::default(),
+            large_cases: Arc::default(),
+            counters: Arc::default(),
             modules: DashMap::with_hasher_and_shard_amount(RandomState::default(), 16),
             games: DashMap::with_hasher_and_shard_amount(RandomState::default(), 16),
             clock: AtomicU64::new(0),
@@ -69,11 +77,11 @@ impl Store {
     }
 
     pub(super) fn stats(&self) -> TableStats {
-        self.ledger.stats()
+        self.counters.stats()
     }
 
     pub(super) fn bytes_ever_granted(&self) -> u64 {
-        self.ledger.ever_granted.load(Relaxed)
+        self.counters.ever_granted.load(Relaxed)
     }
 
     /// How many rules files are loaded, and how many games have a table.
@@ -92,17 +100,18 @@ impl Store {
     }
 
     /// Keeps `module`, or returns the equal one that another worker has loaded meanwhile.
-    pub(super) fn add_module(&self, module: Module, payer: &Account) -> Fallible<Arc<Module>> {
-        let charge = payer.charge(module.bytes() + ENTRY_BYTES)?;
+    pub(super) fn add_module(&self, module: Module, budget: &CaseBudget) -> Fallible<Arc<Module>> {
+        let reservation = budget.reserve(module.bytes() + ENTRY_BYTES)?;
         let (text, last_used) = (module.text().clone(), self.now().into());
-        let loaded = Loaded { module: Arc::new(module), last_used, charge };
+        let loaded = Loaded { module: Arc::new(module), last_used, reservation };
         Ok(Arc::clone(&self.modules.entry(text).or_insert(loaded).module))
     }
 
     /// Keeps a module whose memory someone else pays for.
     pub(super) fn borrow_module(&self, module: &Arc<Module>) {
-        let charge = Charge { ledger: Arc::clone(&self.ledger), bytes: 0.into() };
-        let loaded = Loaded { module: Arc::clone(module), last_used: self.now().into(), charge };
+        let reservation = Reservation { counters: Arc::clone(&self.counters), bytes: 0.into() };
+        let loaded =
+            Loaded { module: Arc::clone(module), last_used: self.now().into(), reservation };
         self.modules.insert(module.text().clone(), loaded);
     }
 
@@ -111,7 +120,7 @@ impl Store {
         &self,
         module: &Arc<Module>,
         parameters: &Parameters,
-        payer: &Account,
+        budget: &CaseBudget,
     ) -> Fallible<Arc<Values>> {
         let key = (module.text().clone(), Arc::clone(parameters));
         let known = self.games.get(&key).map(|values| Arc::clone(&values));
@@ -120,8 +129,8 @@ impl Store {
             None => {
                 let own_bytes = ENTRY_BYTES + Values::EMPTY_BYTES + size_of_val(&parameters[..]);
                 let bytes = parameters.iter().flatten().map(Data::bytes);
-                let charge = payer.charge(bytes.fold(own_bytes, usize::saturating_add))?;
-                let values = Arc::new(Values::new(Arc::clone(module), charge));
+                let reservation = budget.reserve(bytes.fold(own_bytes, usize::saturating_add))?;
+                let values = Arc::new(Values::new(Arc::clone(module), reservation));
                 Arc::clone(&self.games.entry(key).or_insert(values))
             }
         };
@@ -136,24 +145,38 @@ impl Store {
         self.games.remove_if(&key, |_, kept| Arc::ptr_eq(kept, values));
     }
 
-    /// The most that a case may hold without a pass.
-    pub(super) fn small_case_bytes(&self) -> usize {
+    /// The most that one trial may add.
+    fn trial_bytes(&self) -> usize {
+        self.ceiling / 32
+    }
+
+    /// A case up to this size never waits for another to be alone.
+    fn small_case_bytes(&self) -> usize {
         self.ceiling / 64
     }
 
-    /// Whether the memory that is kept for trials is being used.
-    pub(super) fn is_crowded(&self) -> bool {
-        self.ledger.bytes() > self.limit(false)
+    /// One up to this size does so only if the other has run out of memory while alone.
+    fn middling_case_bytes(&self) -> usize {
+        self.ceiling / 8
     }
 
-    /// The most that may be in use after a grant to a case.
-    fn limit(&self, is_trial: bool) -> usize {
-        if is_trial { self.ceiling } else { self.ceiling - self.ceiling / 16 }
+    /// The most for one case. It leaves room for small ones, so their presence refuses no case.
+    fn largest_case_bytes(&self) -> usize {
+        self.ceiling / 8 * 7
     }
 
-    fn grant(&self, bytes: usize, is_trial: bool) -> bool {
-        let limit = self.limit(is_trial);
-        if self.ledger.add_within(bytes, limit) {
+    /// The most that may be in use after a grant.
+    fn limit(&self, priority: Priority) -> usize {
+        match priority {
+            Priority::Trial => self.ceiling,
+            Priority::Small => self.ceiling - self.ceiling / 32,
+            Priority::Large => self.ceiling - self.ceiling / 16,
+        }
+    }
+
+    fn grant(&self, bytes: usize, priority: Priority) -> bool {
+        let (limit, is_trial) = (self.limit(priority), priority == Priority::Trial);
+        if self.counters.add_within(bytes, limit) {
             return true;
         }
         let evicting = match (bytes > limit, is_trial) {
@@ -167,9 +190,9 @@ impl Store {
         let largest = if is_trial { LARGEST_EVICTED_BY_TRIAL } else { usize::MAX };
         // Some more is freed than is needed, or every grant would look through all entries.
         let target = (limit - bytes).saturating_sub(limit / 8);
-        while !self.ledger.add_within(bytes, limit) {
+        while !self.counters.add_within(bytes, limit) {
             if !self.evict_down_to(target, largest) {
-                return self.ledger.add_within(bytes, limit);
+                return self.counters.add_within(bytes, limit);
             }
         }
         true
@@ -178,7 +201,7 @@ impl Store {
     /// Evicts idle entries, least recently used first. Returns whether there was any.
     fn evict_down_to(&self, target: usize, largest: usize) -> bool {
         let is_idle_module = |loaded: &Loaded| {
-            Arc::strong_count(&loaded.module) == 1 && loaded.charge.bytes() <= largest
+            Arc::strong_count(&loaded.module) == 1 && loaded.reservation.bytes() <= largest
         };
         let is_idle_game =
             |values: &Arc<Values>| Arc::strong_count(values) == 1 && values.bytes() <= largest;
@@ -200,7 +223,7 @@ impl Store {
                     self.games.remove_if(&key, |_, values| is_idle_game(values)).is_some()
                 }
             };
-            if self.ledger.bytes() <= target {
+            if self.counters.bytes() <= target {
                 break;
             }
         }

@@ -15,12 +15,12 @@ use dashmap::{DashMap, Entry};
 use foldhash::fast::RandomState;
 use perfectplay_rules::{Fallible, Module};
 
-use super::Account;
-use super::ledger::Charge;
+use super::CaseBudget;
+use super::counters::Reservation;
 
 const SHARDS: usize = 8;
 /// A search takes memory for its entries in steps of this.
-const CREDIT_BYTES: usize = 4 << 10;
+const STEP_BYTES: usize = 4 << 10;
 
 pub(crate) struct Values {
     /// A table keeps its module loaded.
@@ -30,7 +30,7 @@ pub(crate) struct Values {
     short: DashMap<u64, i64, RandomState>,
     long: DashMap<Box<[u8]>, i64, RandomState>,
     entries: AtomicU64,
-    charge: Charge,
+    reservation: Reservation,
 }
 
 /// A slot and its control byte, in a map that has just doubled and is 7/16 full.
@@ -66,7 +66,7 @@ impl Values {
     /// Each shard fills two cache lines, and its smallest map about as much again.
     pub(super) const EMPTY_BYTES: usize = 2 * SHARDS * 256;
 
-    pub(super) fn new(module: Arc<Module>, charge: Charge) -> Self {
+    pub(super) fn new(module: Arc<Module>, reservation: Reservation) -> Self {
         Self {
             module,
             last_used: AtomicU64::new(0),
@@ -74,27 +74,27 @@ impl Values {
             short: DashMap::with_hasher_and_shard_amount(RandomState::default(), SHARDS),
             long: DashMap::with_hasher_and_shard_amount(RandomState::default(), SHARDS),
             entries: AtomicU64::new(0),
-            charge,
+            reservation,
         }
     }
 
     pub(crate) fn bytes(&self) -> usize {
-        self.charge.bytes()
+        self.reservation.bytes()
     }
 }
 
 impl Drop for Values {
     fn drop(&mut self) {
-        self.charge.ledger.evicted.fetch_add(*self.entries.get_mut(), Relaxed);
+        self.reservation.counters.evicted.fetch_add(*self.entries.get_mut(), Relaxed);
     }
 }
 
 /// One search's use of a table. It counts on its own, so that a look-up touches no shared counter.
 pub(crate) struct Table<'a> {
     values: Arc<Values>,
-    payer: &'a Account,
+    budget: &'a CaseBudget,
     /// Memory that is granted, and holds no entry yet.
-    credit: usize,
+    spare: usize,
     spent: usize,
     stored: u64,
     hits: u64,
@@ -102,8 +102,8 @@ pub(crate) struct Table<'a> {
 }
 
 impl<'a> Table<'a> {
-    pub(crate) fn new(values: Arc<Values>, payer: &'a Account) -> Self {
-        Self { values, payer, credit: 0, spent: 0, stored: 0, hits: 0, misses: 0 }
+    pub(crate) fn new(values: Arc<Values>, budget: &'a CaseBudget) -> Self {
+        Self { values, budget, spare: 0, spent: 0, stored: 0, hits: 0, misses: 0 }
     }
 
     /// The stored value, unless it is below `least`.
@@ -127,11 +127,11 @@ impl<'a> Table<'a> {
             Some(_) => slot_bytes::<u64>(),
             None => slot_bytes::<Box<[u8]>>() + key.len().next_multiple_of(16) + key.len() / 8,
         };
-        if self.credit < bytes {
+        if self.spare < bytes {
             self.publish_counts();
-            let more = bytes.max(CREDIT_BYTES);
-            self.payer.take_to_store(more)?;
-            self.credit += more;
+            let more = bytes.max(STEP_BYTES);
+            self.budget.take_to_store(more)?;
+            self.spare += more;
         }
         let is_new = match short {
             Some(key) => store(&self.values.short, key, value),
@@ -139,7 +139,7 @@ impl<'a> Table<'a> {
         };
         self.misses += 1;
         if is_new {
-            self.credit -= bytes;
+            self.spare -= bytes;
             self.spent += bytes;
             self.stored += 1;
         }
@@ -147,22 +147,22 @@ impl<'a> Table<'a> {
     }
 
     fn publish_counts(&mut self) {
-        let Values { charge, entries, .. } = &*self.values;
+        let Values { reservation, entries, .. } = &*self.values;
         if self.misses > 0 {
-            charge.bytes.fetch_add(mem::take(&mut self.spent), Relaxed);
+            reservation.bytes.fetch_add(mem::take(&mut self.spent), Relaxed);
             entries.fetch_add(self.stored, Relaxed);
-            charge.ledger.stored.fetch_add(mem::take(&mut self.stored), Relaxed);
-            charge.ledger.misses.fetch_add(mem::take(&mut self.misses), Relaxed);
+            reservation.counters.stored.fetch_add(mem::take(&mut self.stored), Relaxed);
+            reservation.counters.misses.fetch_add(mem::take(&mut self.misses), Relaxed);
         }
-        charge.ledger.hits.fetch_add(mem::take(&mut self.hits), Relaxed);
+        reservation.counters.hits.fetch_add(mem::take(&mut self.hits), Relaxed);
     }
 }
 
 impl Drop for Table<'_> {
     fn drop(&mut self) {
         self.publish_counts();
-        if self.credit > 0 {
-            self.payer.give_back_unstored(self.credit);
+        if self.spare > 0 {
+            self.budget.give_back_unstored(self.spare);
         }
     }
 }

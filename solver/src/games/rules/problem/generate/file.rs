@@ -7,8 +7,8 @@ use std::time::Duration;
 use perfectplay_rules::{Data, Fault, FaultKind, Machine, Reading};
 
 use super::outcomes::Outcomes;
-use super::scale::{Reaches, Scale, Site};
-use super::values::{Draws, History, Spread};
+use super::scale::{Reach, Reaches, Scale, Site};
+use super::values::{Draws, History, MOST_ROUNDS, Spread};
 use super::work::{Failure, Work};
 use crate::problem::Rng;
 use crate::rules::case::refusal;
@@ -31,7 +31,7 @@ const BYTE_STEPS: u64 = 4;
 
 /// What is wanted of a file.
 #[derive(Clone, Copy)]
-pub(super) struct Order<'a> {
+pub(super) struct FileSpec<'a> {
     pub(super) scale: &'a Scale,
     pub(super) spread: Spread,
     /// These sites are drawn at the top of the scale instead.
@@ -71,7 +71,7 @@ struct KeptLines {
 struct Drawing<'a> {
     rules: &'a Rules,
     rng: &'a mut Rng,
-    order: Order<'a>,
+    spec: FileSpec<'a>,
     work: Work,
     subtasks: SubtaskFinder,
     transcript: Transcript,
@@ -79,7 +79,7 @@ struct Drawing<'a> {
     kept: KeptLines,
 }
 
-pub(super) fn draw_file(rules: &Rules, rng: &mut Rng, order: Order) -> Result<Drawn, Failure> {
+pub(super) fn draw_file(rules: &Rules, rng: &mut Rng, spec: FileSpec) -> Result<Drawn, Failure> {
     let failed = |fault: Fault| failure(&fault, rules);
     let allowance = LocalAllowance::new(Duration::MAX);
     let mut machine = Machine::new(Arc::clone(&rules.module), allowance).map_err(failed)?;
@@ -89,8 +89,8 @@ pub(super) fn draw_file(rules: &Rules, rng: &mut Rng, order: Order) -> Result<Dr
     let mut drawing = Drawing {
         rules,
         rng,
-        order,
-        work: Work::new(rules, order.steps),
+        spec,
+        work: Work::new(rules, spec.steps),
         subtasks: SubtaskFinder::new(rules, Limits::DEFAULT.max_case_time),
         transcript: Transcript::default(),
         outcomes: Outcomes::default(),
@@ -102,6 +102,12 @@ pub(super) fn draw_file(rules: &Rules, rng: &mut Rng, order: Order) -> Result<Dr
         answer_bytes += answer.len();
         if answer_bytes > MOST_BYTES {
             return Err(Failure::TooLarge);
+        }
+        let more_cases = spec.scale.of(Site::Terminator).min(MOST_ROUNDS - 1);
+        if drawing.outcomes.total() == more_cases + 1 && drawing.try_to_end(&state) {
+            let reach = Reach { size: more_cases, room: MOST_ROUNDS - 1 };
+            state.history.reaches.insert(Site::Terminator, reach);
+            break;
         }
     }
     let Drawing { mut transcript, outcomes, .. } = drawing;
@@ -121,9 +127,9 @@ impl Drawing<'_> {
     fn add_case(&mut self, state: &mut State) -> Result<Option<String>, Failure> {
         let copy_steps = CASE_STEPS + state.machine.compact() as u64 / 32;
         // The first case of a file at the top of its scale is there to meet a bound.
-        let may_balance = self.outcomes.total() > 0 || self.order.at_top.is_empty();
+        let may_balance = self.outcomes.total() > 0 || self.spec.at_top.is_empty();
         let wants_rare_answer =
-            self.order.earlier.is_some() && may_balance && self.rng.draw(0..=2) > 0;
+            self.spec.earlier.is_some() && may_balance && self.rng.draw(0..=2) > 0;
         let (mut rejections, mut redraws, mut last_rejection) = (0, 0, None);
         loop {
             let mut tried = state.clone();
@@ -149,7 +155,7 @@ impl Drawing<'_> {
             };
             let has_read = self.transcript.text.len() > state.text_len;
             let has_spare_work =
-                redraws < MOST_REDRAWS && self.work.steps_left > self.order.steps / 2;
+                redraws < MOST_REDRAWS && self.work.steps_left > self.spec.steps / 2;
             if wants_rare_answer && has_read && has_spare_work && self.is_usual(answer.as_deref()) {
                 redraws += 1;
                 continue;
@@ -163,9 +169,24 @@ impl Drawing<'_> {
         }
     }
 
+    /// Offers `cases` values near zero. Returns whether it takes them as the end of the input.
+    fn try_to_end(&mut self, state: &State) -> bool {
+        for size in [0].into_iter().chain([1; 15]) {
+            let (mut tried, scale) = (state.clone(), Scale::uniform(size));
+            let read =
+                self.read_case(&mut tried, &mut KeptLines::default(), &scale, &|_| Spread::Even);
+            if matches!(read, Ok(None)) && self.transcript.text.len() > state.text_len {
+                return true;
+            }
+            self.transcript.text.truncate(state.text_len);
+            self.transcript.place = state.place;
+        }
+        false
+    }
+
     fn is_usual(&self, answer: Option<&str>) -> bool {
         let outcomes =
-            if self.outcomes.total() > 0 { Some(&self.outcomes) } else { self.order.earlier };
+            if self.outcomes.total() > 0 { Some(&self.outcomes) } else { self.spec.earlier };
         outcomes.zip(answer).is_some_and(|(outcomes, answer)| outcomes.is_usual(answer))
     }
 
@@ -175,7 +196,7 @@ impl Drawing<'_> {
         rejections: u32,
         redraws: u32,
     ) -> Result<Option<String>, Failure> {
-        let Order { spread, at_top, .. } = self.order;
+        let FileSpec { spread, at_top, .. } = self.spec;
         // What the wanted spread cannot give, a wider one may. The sites at the top give way last.
         let spread_of = |site: Site| match (at_top.contains(&site), rejections) {
             (true, 0..30) if redraws == 0 => Spread::Top,
@@ -190,7 +211,7 @@ impl Drawing<'_> {
                 _ => Ok(None),
             };
         };
-        if let Some(subtask) = self.order.subtask
+        if let Some(subtask) = self.spec.subtask
             && !self.subtasks.fits(subtask, &case)?
         {
             return Err(Failure::Rejected("no drawn case fits it".to_owned()));
@@ -205,7 +226,7 @@ impl Drawing<'_> {
     ) -> Result<Option<Data>, Failure> {
         let mut kept = mem::take(&mut self.kept);
         let kept_before = kept.values.len();
-        let read = self.read_case(state, &mut kept, spread_of);
+        let read = self.read_case(state, &mut kept, self.spec.scale, spread_of);
         kept.rejections = if kept.values.len() > kept_before { 1 } else { kept.rejections + 1 };
         if read.is_err()
             && kept.rejections < MOST_LINE_REJECTIONS + kept.values.len()
@@ -221,6 +242,7 @@ impl Drawing<'_> {
         &mut self,
         state: &mut State,
         kept: &mut KeptLines,
+        scale: &Scale,
         spread_of: &dyn Fn(Site) -> Spread,
     ) -> Result<Option<Data>, Failure> {
         let State { machine, history, .. } = state;
@@ -228,7 +250,7 @@ impl Drawing<'_> {
         if !kept.values.is_empty() {
             history.clone_from(&kept.history);
         }
-        let mut draws = Draws { rng: self.rng, history, scale: self.order.scale, spread_of };
+        let mut draws = Draws { rng: self.rng, history, scale, spread_of };
         let (mut given, mut line, mut has_line_ended) = (0, Vec::new(), false);
         loop {
             let request = match self.work.run(machine.read_on())?.map_err(failed)? {

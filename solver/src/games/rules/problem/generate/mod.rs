@@ -10,7 +10,7 @@ mod work;
 
 use std::{io, slice};
 
-use self::file::Order;
+use self::file::FileSpec;
 use self::outcomes::Outcomes;
 use self::scale::{Reaches, Scale, Site};
 use self::sizes::{Generator, Proven, TRIAL_STEPS};
@@ -32,7 +32,9 @@ struct TestSet<'a> {
     /// The sites that decide how many cases a file has.
     counts: Vec<Site>,
     files: Vec<DrawnFile>,
-    outcomes: Outcomes,
+    /// The answers of the small files, and of the others. Each kind is balanced on its own.
+    outcomes: [Outcomes; 2],
+    warnings: Vec<String>,
     bounds: Bounds,
     /// What the files of the current group have come to.
     reached: Reaches,
@@ -69,8 +71,8 @@ impl Rules {
             ),
         })?;
         let counts = generator.counts_of_cases(&start)?;
-        let (files, outcomes, bounds, reached) = Default::default();
-        let mut set = TestSet { generator, counts, files, outcomes, bounds, reached };
+        let (files, outcomes, warnings, bounds, reached) = Default::default();
+        let mut set = TestSet { generator, counts, files, outcomes, warnings, bounds, reached };
 
         let sample = Plan {
             folder: "sample",
@@ -80,11 +82,10 @@ impl Rules {
             at_top: &[],
         };
         set.add(sample, &start.scale.map(|size| size.max(6)).with(&set.counts, 3))?;
-        let mut warnings = Vec::new();
         for (index, subtask) in self.module.subtasks().iter().enumerate() {
             match set.generator.start(Some(index), &set.counts)? {
                 Ok(start) => set.add_group(&format!("secret/group{}", index + 1), start)?,
-                Err(cause) => warnings.push(format!(
+                Err(cause) => set.warnings.push(format!(
                     "subtask {} ({}) has no test: {cause}",
                     index + 1,
                     subtask.name
@@ -95,10 +96,11 @@ impl Rules {
             set.add_group("secret", Proven { scale: start.scale.with(&set.counts, 0), ..start })?;
         }
 
+        let mut warnings = set.warnings;
         warnings.extend(set.bounds.unreached(self));
-        if let Some((outcome, percent)) = set.outcomes.dominant() {
+        if let Some((outcome, percent)) = set.outcomes[1].dominant() {
             warnings.push(format!(
-                "{percent}% of the answers end in {}: others are too rare to draw",
+                "{percent}% of the larger tests' answers end in {}: others are too rare to draw",
                 quoted(outcome)
             ));
         }
@@ -138,6 +140,14 @@ impl TestSet<'_> {
             sites.iter().copied().filter(|site| !counts.contains(site)).collect();
         self.add(plan("largest", Spread::High, &sizes), &large.stretched().with(&counts, 0))?;
 
+        let is_short = |site: &Site| {
+            self.reached.get(site).is_none_or(|reach| reach.size < large.reaches[site].room)
+        };
+        if large.costly.iter().any(is_short) {
+            self.warnings.push(format!(
+                "{folder}: the work of solving has kept the largest tests below the bounds"
+            ));
+        }
         for site in sites.iter().take(MOST_BOUND_FILES) {
             let reached = self.reached.get(site).map_or(0, |reach| reach.size);
             if reached >= large.reaches[site].room {
@@ -157,12 +167,13 @@ impl TestSet<'_> {
     /// Adds a file at about `scale`, unless none can be drawn that is new.
     fn add(&mut self, plan: Plan, scale: &Scale) -> Result<(), Refusal> {
         let Plan { folder, kind, subtask, spread, at_top } = plan;
-        let mut scale = scale.clone();
+        let (mut scale, size_class) =
+            (scale.clone(), usize::from(!["sample", "least", "small"].contains(&kind)));
         for _ in 0..ATTEMPTS {
-            let earlier = Some(&self.outcomes);
-            let order =
-                Order { scale: &scale, spread, at_top, subtask, steps: FILE_STEPS, earlier };
-            let Ok(drawn) = self.generator.draw(order)? else {
+            let earlier = Some(&self.outcomes[size_class]);
+            let spec =
+                FileSpec { scale: &scale, spread, at_top, subtask, steps: FILE_STEPS, earlier };
+            let Ok(drawn) = self.generator.draw(spec)? else {
                 scale = scale.map(|size| size - size / 3);
                 continue;
             };
@@ -173,19 +184,20 @@ impl TestSet<'_> {
             let mut positions = Vec::new();
             let cases =
                 Cases::new(&drawn.text[..], self.generator.rules, Limits::DEFAULT.max_case_time);
-            let bounds = cases
+            let read = cases
                 .write_plain(Layout::Exact, &mut io::sink(), |case| positions.push(case.into()));
-            self.bounds.merge(bounds.map_err(|error| {
+            let read = read.map_err(|error| {
                 Refusal::new(
                     RefusalCode::Rules,
                     format!("`cases` cannot read what it has drawn: {error}"),
                 )
-            })?);
+            })?;
+            self.bounds.merge(read.bounds);
             for (site, reach) in drawn.reaches {
                 let known = self.reached.entry(site).or_default();
                 known.size = known.size.max(reach.size);
             }
-            self.outcomes.merge(&drawn.outcomes);
+            self.outcomes[size_class].merge(&drawn.outcomes);
             self.files.push(DrawnFile {
                 folder: folder.to_owned(),
                 kind,

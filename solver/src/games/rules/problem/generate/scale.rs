@@ -11,6 +11,8 @@ pub(super) enum Site {
     Read(Option<Span>),
     /// Its size is the number of times that it says no, less one.
     AtEnd(Option<Span>),
+    /// The number of cases, less one, in a file that ends with a value such as 0.
+    Terminator,
     /// Without `cases`: the number of parts in a position, less one.
     Parts,
 }

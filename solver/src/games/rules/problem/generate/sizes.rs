@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::mem;
 
-use super::file::{Drawn, Order, draw_file};
+use super::file::{Drawn, FileSpec, draw_file};
 use super::scale::{Reach, Reaches, Scale, Site};
 use super::values::Spread;
 use super::work::Failure;
@@ -46,11 +46,11 @@ impl Proven {
 }
 
 impl Generator<'_> {
-    pub(super) fn draw(&mut self, order: Order) -> Attempted<Drawn> {
+    pub(super) fn draw(&mut self, spec: FileSpec) -> Attempted<Drawn> {
         if !(self.may_go_on)() {
             return Err(Refusal::new(RefusalCode::Unsolved, "interrupted"));
         }
-        match draw_file(self.rules, self.rng, order) {
+        match draw_file(self.rules, self.rng, spec) {
             Err(Failure::Fatal(refusal)) => Err(refusal),
             drawn => Ok(drawn),
         }
@@ -62,7 +62,7 @@ impl Generator<'_> {
         at_top: &[Site],
         subtask: Option<usize>,
     ) -> Attempted<Drawn> {
-        self.draw(Order {
+        self.draw(FileSpec {
             scale,
             spread: Spread::High,
             at_top,
@@ -113,20 +113,20 @@ impl Generator<'_> {
         mut proven: Proven,
         may_grow: impl Fn(Site) -> bool,
     ) -> Result<Proven, Refusal> {
-        let (mut paces, mut has_tried) = (BTreeMap::<Site, Pace>::new(), true);
+        let (mut growths, mut has_tried) = (BTreeMap::<Site, Growth>::new(), true);
         while mem::take(&mut has_tried) {
             for site in
                 Vec::from_iter(proven.reaches.keys().copied().filter(|&site| may_grow(site)))
             {
-                let (size, pace) = (proven.scale.of(site), paces.entry(site).or_default());
-                let Some(larger) = pace.next(size, proven.reaches[&site].room) else { continue };
+                let (size, growth) = (proven.scale.of(site), growths.entry(site).or_default());
+                let Some(larger) = growth.next(size, proven.reaches[&site].room) else { continue };
                 has_tried = true;
                 let drawn =
                     self.try_scale(&proven.scale.with(&[site], larger), &[site], proven.subtask)?;
-                pace.is_costly |= matches!(drawn, Err(Failure::TooLarge));
+                growth.is_costly |= matches!(drawn, Err(Failure::TooLarge));
                 let reaches = drawn.map(|drawn| drawn.reaches).unwrap_or_default();
                 let reached = reaches.get(&site).map_or(0, |reach| reach.size);
-                pace.note(size, larger, reached);
+                growth.note(size, larger, reached);
                 if reached > size {
                     proven.scale = proven.scale.with(&[site], reached);
                     for (site, reach) in reaches {
@@ -136,27 +136,27 @@ impl Generator<'_> {
                 }
             }
         }
-        proven
-            .costly
-            .extend(paces.into_iter().filter(|(_, pace)| pace.is_costly).map(|(site, _)| site));
+        proven.costly.extend(
+            growths.into_iter().filter(|(_, growth)| growth.is_costly).map(|(site, _)| site),
+        );
         Ok(proven)
     }
 }
 
 /// How fast one site grows.
-struct Pace {
+struct Growth {
     factor: f64,
     has_failed: bool,
     is_costly: bool,
 }
 
-impl Default for Pace {
+impl Default for Growth {
     fn default() -> Self {
         Self { factor: 2.0, has_failed: false, is_costly: false }
     }
 }
 
-impl Pace {
+impl Growth {
     const MOST_FACTOR: f64 = 256.0;
 
     fn next(&self, size: u64, room: u64) -> Option<u64> {

@@ -9,7 +9,7 @@ use crate::problem::Rng;
 use crate::rules::problem::input::position_of;
 
 /// The bounds where the rules set none.
-const MOST_ROUNDS: u64 = 1_000;
+pub(super) const MOST_ROUNDS: u64 = 1_000;
 const MOST_PARTS: u64 = 10;
 const LARGEST_NUMBER: i64 = 1_000_000_000;
 

@@ -59,7 +59,7 @@ impl Work {
 
     pub(super) fn answer(&mut self, case: &Case) -> Result<String, Failure> {
         let mut session = self.session.take().unwrap_or_else(|| self.solver.session(case.clone()));
-        session.intake = case.clone();
+        session.cases = case.clone();
         let mut task = session.answer();
         let (session, outcome) = self.run(std::future::poll_fn(|_| task.poll()))?;
         self.spend(session.workspace.as_ref().map_or(0, |used| used.machine.steps_since_pause()))?;

@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicU64, AtomicUsize};
 use crate::TableStats;
 
 #[derive(Default)]
-pub(super) struct Ledger {
+pub(super) struct Counters {
     bytes: AtomicUsize,
     pub(super) ever_granted: AtomicU64,
     pub(super) stored: AtomicU64,
@@ -16,7 +16,7 @@ pub(super) struct Ledger {
     pub(super) misses: AtomicU64,
 }
 
-impl Ledger {
+impl Counters {
     pub(super) fn bytes(&self) -> usize {
         self.bytes.load(Relaxed)
     }
@@ -48,19 +48,19 @@ impl Ledger {
 }
 
 /// Granted memory that outlives the case that has asked for it. It is given back on drop.
-pub(super) struct Charge {
-    pub(super) ledger: Arc<Ledger>,
+pub(super) struct Reservation {
+    pub(super) counters: Arc<Counters>,
     pub(super) bytes: AtomicUsize,
 }
 
-impl Charge {
+impl Reservation {
     pub(super) fn bytes(&self) -> usize {
         self.bytes.load(Relaxed)
     }
 }
 
-impl Drop for Charge {
+impl Drop for Reservation {
     fn drop(&mut self) {
-        self.ledger.remove(*self.bytes.get_mut());
+        self.counters.remove(*self.bytes.get_mut());
     }
 }
