@@ -68,7 +68,12 @@ async fn different_files() {
     });
     let seconds = seconds.await;
     assert_eq!(answered, 1_000_000);
-    row(&["A million different rules files", &format!("{} each", time(seconds / 1e6)), "", ""]);
+    row(&[
+        "A million different rules files, from one caller on an idle server",
+        &format!("{} each", time(seconds / 1e6)),
+        "",
+        "",
+    ]);
     memory_row("The server's memory meanwhile", peak);
 }
 
