@@ -157,7 +157,10 @@ impl Default for Growth {
 }
 
 impl Growth {
-    const MOST_FACTOR: f64 = 256.0;
+    /// Work mostly runs out at small sizes, where long steps would leave it all to the first site.
+    fn most_factor(size: u64) -> f64 {
+        if size < 4_096 { 2.0 } else { 256.0 }
+    }
 
     fn next(&self, size: u64, room: u64) -> Option<u64> {
         // The edge of a subtask or an assert is worth finding exactly, and that of the work is not.
@@ -171,7 +174,7 @@ impl Growth {
     fn note(&mut self, size: u64, wanted: u64, reached: u64) {
         let has_succeeded = reached > size && reached >= wanted - wanted / 4;
         self.factor = match (has_succeeded, self.has_failed) {
-            (true, false) => (self.factor * self.factor).min(Self::MOST_FACTOR),
+            (true, false) => (self.factor * self.factor).min(Self::most_factor(reached)),
             (true, true) => self.factor,
             (false, _) if wanted == size + 1 && self.has_failed => 1.0,
             (false, _) => self.factor.min(wanted as f64 / size.max(1) as f64).sqrt(),
