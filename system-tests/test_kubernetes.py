@@ -97,7 +97,9 @@ def test_resources_and_grace_agree_with_the_flags(kube):
     # The sum in docs/operations.md.
     needed = 2 * int(flags["table-memory"].removesuffix("MiB")) + 1.7 * pile**2 / MIB + 64 + 256
     needed += 32 * max(workers - 2, 0)
-    assert int(container["resources"]["limits"]["memory"].removesuffix("Mi")) >= needed
+    # Kubernetes rewrites a quantity in the largest unit that divides it.
+    limit = container["resources"]["limits"]["memory"]
+    assert int(limit[:-2]) * {"Mi": 1, "Gi": 1024}[limit[-2:]] >= needed
     assert int(container["resources"]["requests"]["cpu"]) == workers
     pause = container["lifecycle"]["preStop"]["sleep"]["seconds"]
     assert pause + int(flags["drain"].removesuffix("s")) < pod["terminationGracePeriodSeconds"]
