@@ -49,6 +49,15 @@ impl ConnectionFlags {
         if self.server.is_empty() { Some(self.resources.config()) } else { None }
     }
 
+    /// That of the embedded server, or the default if remote ones are named.
+    pub(crate) fn max_case_time(&self) -> Duration {
+        if self.server.is_empty() {
+            self.resources.max_case_time
+        } else {
+            Config::DEFAULTS.limits.max_case_time
+        }
+    }
+
     pub(crate) fn builder(&self) -> Result<Builder, CommandError> {
         let mut builder = self.server.iter().fold(Client::builder(), Builder::server);
         builder.embedded = self.embedded();

@@ -24,7 +24,7 @@ pub(crate) struct Resources {
     /// The most time that a worker spends on one case of a rules file
     #[arg(long, value_name = "TIME", env = "PERFECTPLAY_MAX_CASE_TIME")]
     #[arg(default_value = defaults::CASE_TIME.as_str(), value_parser = values::time_limit)]
-    max_case_time: Duration,
+    pub(super) max_case_time: Duration,
     /// The most stones in Double Move
     #[arg(long, value_name = "N", env = "PERFECTPLAY_MAX_STONES")]
     #[arg(default_value_t = Config::DEFAULTS.limits.max_stones)]

@@ -1,7 +1,7 @@
 //! The flags of every command that reads positions.
 
 use clap::Args;
-use perfectplay_solver::{Contest, Limits, Method};
+use perfectplay_solver::{Contest, Method};
 
 use super::game::{GameChoice, GameParser};
 use super::{ConnectionFlags, values};
@@ -24,8 +24,7 @@ pub(crate) struct Solving {
 impl Solving {
     /// The game that the user has named, with its rules loaded.
     pub(crate) fn contest(&self) -> Result<Option<Contest>, CommandError> {
-        let limits = self.connection.embedded().map_or(Limits::DEFAULT, |config| config.limits);
-        self.game.as_ref().map(|game| game.load(limits.max_case_time)).transpose()
+        self.game.as_ref().map(|game| game.load(self.connection.max_case_time())).transpose()
     }
 }
 
