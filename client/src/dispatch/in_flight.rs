@@ -135,9 +135,12 @@ impl<A> InFlight<A> {
             None if batch.unanswered == batch.outcomes.len() => batch.positions.clone(),
             None => batch.open_positions().flat_map(|(_, position)| position).copied().collect(),
         };
-        let mut ending = batch.attachments.clone();
+        let mut ending = Vec::new();
         wire::write_method(&mut ending, method);
-        Some(if ending.is_empty() { positions } else { [&positions[..], &ending].concat().into() })
+        if batch.attachments.is_empty() && ending.is_empty() {
+            return Some(positions);
+        }
+        Some([&positions[..], &batch.attachments, &ending].concat().into())
     }
 
     /// Records an outcome. If it completes a delivery, returns the link that it was sent on.
