@@ -6,7 +6,7 @@ use perfectplay_solver::text::{InputError, Location};
 
 pub(super) fn same_bytes(exact: impl BufRead, file: impl Read) -> Result<(), InputError> {
     let (mut exact, mut file) = (exact.bytes(), BufReader::new(file).bytes());
-    let mut location = Location { line: 1, column: 1 };
+    let mut location = Location::START;
     loop {
         let blemish = match (exact.next().transpose()?, file.next().transpose()?) {
             (None, None) => return Ok(()),

@@ -33,10 +33,7 @@ impl Strict {
         let (most_cases, coverage) =
             (truth.game.most_cases(), self.coverage.entry(truth.game).or_default());
         if let Some(most) = most_cases {
-            coverage.admit(
-                Location { line: 1, column: 1 },
-                &Quantity::new("T", truth.cases, 1..=most),
-            )?;
+            coverage.admit(Location::START, &Quantity::new("T", truth.cases, 1..=most))?;
         }
         // The contest's limits bound this.
         let mut plain = Vec::new();

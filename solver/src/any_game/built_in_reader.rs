@@ -45,8 +45,11 @@ impl<R: Read> BuiltInReader<R> {
 
     fn begin(&mut self) -> Result<Game, InputError> {
         let Some(first) = self.input.records.peek(0)? else {
-            let start = Location { line: 1, column: 1 };
-            return Err(InputError::at(start, Count, "the input is empty: it holds no position"));
+            return Err(InputError::at(
+                Location::START,
+                Count,
+                "the input is empty: it holds no position",
+            ));
         };
         let start = first.location();
         let game = match self.game {

@@ -50,12 +50,7 @@ impl Number {
     pub(super) fn new(token: Token) -> Self {
         let is_digits =
             |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
-        // Spreadsheets may quote every cell.
-        let text = token
-            .text
-            .strip_prefix('"')
-            .and_then(|rest| rest.strip_suffix('"'))
-            .unwrap_or(token.text);
+        let text = token.unquoted();
         let kind = if token.is_cut {
             Spelling::Word(quoted(token.text))
         } else if is_digits(text) {

@@ -6,9 +6,7 @@ use std::io::Read;
 use super::InputErrorCode::Count;
 use super::number::Number;
 use super::record::{Record, first_word};
-use super::{Allowed, Dialect, InputError, Location, Tokens};
-
-const LONGEST_TOKEN: usize = 400;
+use super::{Allowed, Dialect, InputError, Location, Token, Tokens};
 
 /// A list of pairs that a header line has promised.
 pub(crate) struct List {
@@ -61,11 +59,11 @@ impl<R: Read> Records<R> {
     }
 
     fn read_record(&mut self) -> Result<Option<Record>, InputError> {
-        let Some(first) = self.tokens.next_token(LONGEST_TOKEN)?.map(Number::new) else {
+        let Some(first) = self.tokens.next_token(Token::LONGEST_NUMBER)?.map(Number::new) else {
             return Ok(None);
         };
         let mut next =
-            || self.tokens.next_in_line(LONGEST_TOKEN).map(|token| token.map(Number::new));
+            || self.tokens.next_in_line(Token::LONGEST_NUMBER).map(|token| token.map(Number::new));
         let second = next()?;
         let third = if second.is_some() { next()?.map(Box::new) } else { None };
         Ok(Some(Record { first, second, third }))

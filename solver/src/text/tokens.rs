@@ -38,6 +38,16 @@ pub struct Token<'a> {
     pub is_cut: bool,
 }
 
+impl<'a> Token<'a> {
+    /// No number is written with more bytes than this.
+    pub(crate) const LONGEST_NUMBER: usize = 400;
+
+    /// Spreadsheets may quote every cell.
+    pub(crate) fn unquoted(self) -> &'a str {
+        self.text.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).unwrap_or(self.text)
+    }
+}
+
 /// A stream of tokens. It holds one buffer and one token, however long the lines are, and never
 /// reads past the end of a line that it has not been asked to leave.
 pub struct Tokens<R> {
@@ -71,7 +81,7 @@ impl<R: Read> Tokens<R> {
             start: 0,
             end: 0,
             is_exhausted: false,
-            here: Location { line: 1, column: 1 },
+            here: Location::START,
             after_return: false,
             token: String::new(),
             plain_lines: 0,

@@ -10,7 +10,6 @@ use super::transcript::{Layout, Transcript, ends_line};
 use crate::text::InputErrorCode::{Count, Syntax};
 use crate::text::{Dialect, InputError, Location, Token, Tokens, counted, quoted};
 
-const LONGEST_NUMBER: usize = 400;
 /// No message could carry a longer word or list.
 const LONGEST_WORD: usize = 64 << 20;
 const LONGEST_LIST: usize = 32 << 20;
@@ -54,13 +53,8 @@ impl Range {
     }
 }
 
-/// Spreadsheets may quote every cell.
-fn unquoted(text: &str) -> &str {
-    text.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).unwrap_or(text)
-}
-
 fn parse(token: Token, range: Range) -> Result<i64, InputError> {
-    let text = unquoted(token.text);
+    let text = token.unquoted();
     let parsed = match text.strip_prefix('−') {
         Some(digits) => format!("-{digits}").parse(),
         None => text.parse(),
@@ -137,7 +131,7 @@ impl<R: Read> Input<R> {
 
     #[inline]
     fn integer(&mut self, range: Range) -> Result<(Location, i64), InputError> {
-        let Some(token) = self.tokens.next_token(LONGEST_NUMBER)? else {
+        let Some(token) = self.tokens.next_token(Token::LONGEST_NUMBER)? else {
             return Err(self.ended(&range.describe()));
         };
         let (location, value) = (token.location, parse(token, range)?);
@@ -198,7 +192,7 @@ impl<R: Read> Input<R> {
         if token.is_cut {
             return Err(InputError::over_limit(token.location, "a word may have at most 64 MiB"));
         }
-        let word = if alphabet.contains(&'"') { token.text } else { unquoted(token.text) };
+        let word = if alphabet.contains(&'"') { token.text } else { token.unquoted() };
         let (len, stray) =
             (word.chars().count(), word.chars().find(|c| alphabet.binary_search(c).is_err()));
         let found = match stray {
@@ -231,7 +225,7 @@ impl<R: Read> Input<R> {
     fn line(&mut self, group: Option<usize>, is_single: bool) -> Result<Data, InputError> {
         let (start, first) = self.integer(Range::ANY)?;
         let mut values = vec![first];
-        while let Some(token) = self.tokens.next_in_line(LONGEST_NUMBER)? {
+        while let Some(token) = self.tokens.next_in_line(Token::LONGEST_NUMBER)? {
             let (location, value) = (token.location, parse(token, Range::ANY)?);
             self.note_token(location, &Data::Int(value));
             self.refuse_endless(values.len())?;
