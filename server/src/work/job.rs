@@ -114,13 +114,18 @@ impl Job {
     }
 
     fn ration(&self, refusal: Refusal) -> Refusal {
-        let take = |room: usize| room.checked_sub(wire::error_len_bound(true));
         match &self.error_room {
-            Some(room) if room.try_update(Relaxed, Relaxed, take).is_err() => {
-                Refusal::new(refusal.code(), "")
-            }
-            _ => refusal,
+            Some(room) => ration(room, wire::error_len_bound(true), refusal),
+            None => refusal,
         }
+    }
+}
+
+/// Takes `bytes` from `room` for the message of `refusal`, or else drops the message.
+pub(super) fn ration(room: &AtomicUsize, bytes: usize, refusal: Refusal) -> Refusal {
+    match room.try_update(Relaxed, Relaxed, |room| room.checked_sub(bytes)) {
+        Ok(_) => refusal,
+        Err(_) => Refusal::new(refusal.code(), ""),
     }
 }
 

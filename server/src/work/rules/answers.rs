@@ -3,7 +3,6 @@
 use std::iter;
 use std::pin::pin;
 use std::sync::Arc;
-use std::sync::atomic::Ordering::Relaxed;
 use std::task::Poll;
 
 use futures_util::future::BoxFuture;
@@ -18,6 +17,7 @@ use super::runner::{BatchCases, Results, Runner};
 use crate::memory::SMALL_REPLY_BYTES;
 use crate::observe::OutcomeCounts;
 use crate::work::batch::PlannedPosition;
+use crate::work::job::ration;
 use crate::work::{Lane, PlannedBatch, Workers};
 
 /// The results of one turn.
@@ -43,13 +43,9 @@ impl Results for CaseResults {
         entry: &PlannedPosition,
         outcome: Result<String, Refusal>,
     ) {
-        let outcome = outcome.map(|text| Answer::Rules { text }).map_err(|refusal| {
-            let take = |room: usize| room.checked_sub(refusal.message().len());
-            match batch.case_error_room.try_update(Relaxed, Relaxed, take) {
-                Ok(_) => refusal,
-                Err(_) => Refusal::new(refusal.code(), ""),
-            }
-        });
+        let outcome = outcome
+            .map(|text| Answer::Rules { text })
+            .map_err(|refusal| ration(&batch.case_error_room, refusal.message().len(), refusal));
         self.counts.count(Some(Game::Rules), &outcome);
         self.ranks.push(entry.start);
         wire::write_result(&mut self.reply, batch.position(entry).id, &outcome);
