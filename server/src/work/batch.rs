@@ -13,7 +13,7 @@ use super::{ByLane, Lane, Workers};
 use crate::memory::Message;
 
 /// One position of a batch.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub(super) struct PlannedPosition {
     /// Where it starts in the message, which also gives the order of the request.
     pub(super) start: u32,

@@ -13,7 +13,7 @@ mod solver;
 mod store;
 mod task;
 
-pub use perfectplay_rules::{Allowance, Data, Fault, FaultKind, Items, Lease, Source, Text};
+pub use perfectplay_rules::{Allowance, Data, Lease, Source};
 
 pub use self::analysis::{Analysis, Value, ValuedMove};
 pub use self::case::Case;

@@ -3,9 +3,7 @@
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Weak};
 
-use perfectplay_rules::{
-    Allowance, Fallible, Lease, Machine, Module, Parameters, Parts, Source, Text,
-};
+use perfectplay_rules::{Allowance, Fallible, Lease, Machine, Module, Parameters, Parts, Source};
 
 use super::Case;
 use super::search::{Search, Stack};
@@ -60,20 +58,17 @@ impl<I: CaseSource> Session<I> {
 
     /// The workspace for `source`, which is loaded if no worker has done that yet.
     pub(super) async fn workspace_for(&mut self, source: &Source) -> Fallible<&mut Workspace> {
-        let workspace = match self.workspace.take().filter(|known| known.text == *source.text()) {
+        let known = self.workspace.take();
+        let workspace = match known.filter(|known| known.machine.module().text() == source.text()) {
             Some(workspace) => workspace,
             None => Box::new(Workspace::new(source, &self.budget).await?),
         };
-        let workspace = self.workspace.insert(workspace);
-        // The next case most likely shares this very text, which then compares at once.
-        workspace.text = source.text().clone();
-        Ok(workspace)
+        Ok(self.workspace.insert(workspace))
     }
 }
 
 /// A machine with the buffers of its searches.
 pub(super) struct Workspace {
-    text: Text,
     budget: Arc<CaseBudget>,
     pub(super) machine: Machine,
     /// The position of the last question.
@@ -95,7 +90,6 @@ impl Workspace {
         };
         budget.hold_module(module.bytes());
         Ok(Self {
-            text: source.text().clone(),
             budget: Arc::clone(budget),
             machine: Machine::new(module, budget.clone())?,
             asked: Parts::default(),
