@@ -75,6 +75,8 @@ pub(crate) struct CallShape {
 
 /// An instruction. `first` and `count` name registers side by side, and a result goes to `to`.
 #[derive(Clone, Copy, Debug)]
+// Otherwise the tag hides in a field, and every instruction takes longer to tell apart.
+#[repr(u8)]
 pub(crate) enum Op {
     Move {
         to: Register,
@@ -254,8 +256,8 @@ pub(crate) enum Op {
         shape: u32,
     },
     CallNative {
-        native: Native,
         to: Register,
+        native: Native,
         first: Register,
         count: u32,
     },

@@ -73,7 +73,7 @@ impl Machine {
             }));
         };
         let result =
-            if question.ask == Ask::Wins { Value::Bool(value != 0) } else { Value::Int(value) };
+            if question.ask == Ask::Wins { Value::from(value != 0) } else { Value::Int(value) };
         self.interpreter.set_result(to, result);
         self.go_on_answering(position).await
     }

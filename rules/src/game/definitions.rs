@@ -93,13 +93,13 @@ fn check_yields(moves: &Function) -> Fallible<()> {
 impl Program {
     fn gives_nothing(&self, function: Value) -> bool {
         let gives = |op: &Op| matches!(op, Op::Yield { .. } | Op::Return { .. });
-        matches!(function, Value::Function(code, _) if !self.functions[code as usize].ops.iter().any(gives))
+        matches!(function, Value::Function(code) if !self.functions[code.number()].ops.iter().any(gives))
     }
 
     #[inline]
     pub(super) fn signature(&self, function: Value) -> Option<&Signature> {
         match function {
-            Value::Function(code, _) => Some(&self.functions[code as usize].signature),
+            Value::Function(code) => Some(&self.functions[code.number()].signature),
             _ => None,
         }
     }
@@ -200,7 +200,7 @@ impl Definitions {
 }
 
 fn play_of(heap: &Heap, value: Value) -> Option<Play> {
-    heap.as_text(&value)?.iter().take(10).collect::<String>().parse().ok()
+    heap.as_text(value)?.iter().take(10).collect::<String>().parse().ok()
 }
 
 fn subtasks_of(program: &Program, heap: &Heap, list: Value) -> Fallible<Vec<Subtask>> {
@@ -215,11 +215,11 @@ fn subtasks_of(program: &Program, heap: &Heap, list: Value) -> Fallible<Vec<Subt
         let Some(&[name, points, fits]) = heap.as_items(entry) else {
             return Err(wrong("must be `(name, points, fits)`"));
         };
-        let name = match heap.as_text(&name) {
+        let name = match heap.as_text(name) {
             Some(name)
                 if (1..=100).contains(&name.len()) && !name.iter().any(|c| c.is_control()) =>
             {
-                String::from_iter(name)
+                String::from_iter(&*name)
             }
             _ => {
                 return Err(wrong("needs a string of 1 to 100 characters on one line as its name"));

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::definitions::{Definitions, Places, Play, Subtask};
 use super::machine::not_allowed;
 use crate::compile::{Program, Signature, compile};
-use crate::heap::{Heap, Region, Value};
+use crate::heap::{Callable, Heap, Region, Value};
 use crate::resolve::resolve;
 use crate::run::{Event, Interpreter};
 use crate::syntax::parse;
@@ -46,7 +46,8 @@ impl Module {
         for constant in &program.constants {
             globals.push(heap.import(constant)?);
         }
-        let top_level = Value::Function(program.functions.len() as u32 - 1, heap.new_run(&[])?);
+        let top_level =
+            Value::Function(Callable::new(program.functions.len() - 1, heap.new_run(&[])?));
         let mut interpreter = Interpreter::new(heap, globals);
         interpreter.start(&program, top_level, &[])?;
         if let Event::Called(call) = interpreter.run_through(&program).await? {

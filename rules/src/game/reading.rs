@@ -109,7 +109,7 @@ impl Machine {
                 Request::List { count: size(count)?, low, high, distinct: heap.is_true(distinct) }
             }
             (Native::ReadWord, &[alphabet, shortest, longest]) => {
-                let mut alphabet = heap.text(&alphabet)?.to_vec();
+                let mut alphabet = heap.text(alphabet)?.to_vec();
                 heap.meter.spend(8 * alphabet.len())?;
                 alphabet.sort_unstable();
                 alphabet.dedup();

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::meter::{LEAST_GARBAGE_BYTES, growth};
 use super::{
-    CELL_BYTES, FROZEN, Generator, Handle, Heap, OBJECT_BYTES, Object, Region, Run, Value,
+    CELL_BYTES, Callable, FROZEN, Generator, Handle, Heap, OBJECT_BYTES, Object, Region, Run, Value,
 };
 
 pub(crate) struct Collector {
@@ -30,15 +30,21 @@ fn relocated<C>(
         Value::List(handle) => Value::List(object(context, handle)?),
         Value::Set(handle) => Value::Set(object(context, handle)?),
         Value::Dict(handle) => Value::Dict(object(context, handle)?),
-        Value::View(view, handle) => Value::View(view, object(context, handle)?),
+        Value::Keys(handle) => Value::Keys(object(context, handle)?),
+        Value::Values(handle) => Value::Values(object(context, handle)?),
+        Value::Items(handle) => Value::Items(object(context, handle)?),
         Value::Generator(handle) => Value::Generator(object(context, handle)?),
         Value::Tuple(cells) => Value::Tuple(run(context, cells)?),
         Value::Sum(cells) => Value::Sum(run(context, cells)?),
         Value::Score(cells) => Value::Score(run(context, cells)?),
         Value::Range(cells) => Value::Range(run(context, cells)?),
         Value::Cell(cells) => Value::Cell(run(context, cells)?),
-        Value::Function(code, cells) => Value::Function(code, run(context, cells)?),
-        Value::Method(member, cells) => Value::Method(member, run(context, cells)?),
+        Value::Function(old) => {
+            Value::Function(Callable::new(old.number(), run(context, old.values())?))
+        }
+        Value::Method(old) => {
+            Value::Method(Callable::new(old.number(), run(context, old.values())?))
+        }
         Value::Unset | Value::None | Value::Bool(_) | Value::Int(_) | Value::Char(_) => value,
         Value::Native(_) | Value::Moved(_) => value,
     })
@@ -69,36 +75,37 @@ impl Collector {
     }
 
     fn new_run(&self, run: Run) -> Option<Run> {
-        if run.len == 0 || run.start & FROZEN != 0 {
+        if run.len() == 0 || run.start() & FROZEN != 0 {
             return Some(run);
         }
-        match self.old.cells[run.start as usize] {
-            Value::Moved(start) => Some(Run { start, ..run }),
+        match self.old.cells[run.start() as usize] {
+            Value::Moved(new) => Some(new),
             _ => None,
         }
     }
 
     fn copy_run(&mut self, run: Run) -> Run {
-        let start = self.new.cells.len() as u32 | self.mark;
-        let cells = &mut self.old.cells[run.start as usize..][..run.len()];
+        let new = Run::new(self.new.cells.len() as u32 | self.mark, run.len());
+        let cells = &mut self.old.cells[run.start() as usize..][..run.len()];
         self.new.cells.extend_from_slice(cells);
-        cells[0] = Value::Moved(start);
-        Run { start, ..run }
+        cells[0] = Value::Moved(new);
+        new
     }
 
     fn new_handle(&self, handle: Handle) -> Option<Handle> {
-        match self.old.objects.get(handle.0 as usize) {
+        match self.old.objects.get(handle.index() as usize) {
             None => Some(handle),
-            Some(&Object::Moved(index)) => Some(Handle(index)),
+            Some(&Object::Moved(index)) => Some(Handle::new(index)),
             Some(_) => None,
         }
     }
 
     fn move_object(&mut self, handle: Handle) -> Handle {
         let index = self.new.objects.len() as u32 | self.mark;
-        let object = mem::replace(&mut self.old.objects[handle.0 as usize], Object::Moved(index));
+        let object =
+            mem::replace(&mut self.old.objects[handle.index() as usize], Object::Moved(index));
         self.new.objects.push(object);
-        Handle(index)
+        Handle::new(index)
     }
 
     /// Keeps all that the values kept so far lead to.

@@ -43,9 +43,8 @@ impl Heap {
             Ok(a.len() == b.len() && self.first_difference(a, b, depth)?.is_none())
         };
         match (a, b) {
-            (Value::View(..) | Value::Method(..), _) | (_, Value::View(..) | Value::Method(..)) => {
-                Err(cannot_compare(a, b))
-            }
+            (Value::Method(_), _) | (_, Value::Method(_)) => Err(cannot_compare(a, b)),
+            _ if a.viewed().is_some() || b.viewed().is_some() => Err(cannot_compare(a, b)),
             _ if a == b => Ok(true),
             (Value::Tuple(a), Value::Tuple(b))
             | (Value::Sum(a), Value::Sum(b))
@@ -92,8 +91,8 @@ impl Heap {
     }
 
     fn order_texts(&self, a: Value, b: Value) -> Fallible<Ordering> {
-        let (a, b) = (self.text(&a)?, self.text(&b)?);
-        let common = a.iter().zip(b).take_while(|(a, b)| a == b).count();
+        let (a, b) = (self.text(a)?, self.text(b)?);
+        let common = a.iter().zip(&*b).take_while(|(a, b)| a == b).count();
         self.meter.spend(common / 4)?;
         Ok(a.get(common).cmp(&b.get(common)))
     }
@@ -151,10 +150,9 @@ impl Heap {
     fn add_to_hash(&self, hasher: &mut impl Hasher, key: Value, depth: Depth) -> Fallible<()> {
         match key {
             Value::None => hasher.write_i64(i64::MIN),
-            Value::Bool(flag) => hasher.write_i64(flag.into()),
-            Value::Int(integer) => hasher.write_i64(integer),
+            Value::Bool(integer) | Value::Int(integer) => hasher.write_i64(integer),
             Value::Char(_) | Value::Text(_) => {
-                let characters = self.text(&key)?;
+                let characters = self.text(key)?;
                 self.meter.spend(characters.len())?;
                 characters.hash(hasher);
             }

@@ -52,7 +52,11 @@ pub(super) fn not_data(value: Value) -> Fault {
     fault.help(match value {
         Value::Set(_) => "write `tuple(sorted(items))`",
         Value::Dict(_) => "write `tuple(sorted(items.items()))`",
-        Value::Generator(_) | Value::Range(_) | Value::View(..) => {
+        Value::Generator(_)
+        | Value::Range(_)
+        | Value::Keys(_)
+        | Value::Values(_)
+        | Value::Items(_) => {
             "write `tuple(...)` around it; to yield each of its items, write `yield from`"
         }
         Value::Score(_) => "a `Score` needs `PLAY = \"scoring\"`, and `moves` yields it alone",
@@ -78,7 +82,7 @@ impl Heap {
     ) -> Fallible<Data> {
         match value {
             Value::None => return Ok(Data::None),
-            Value::Bool(flag) => return Ok(Data::Bool(flag)),
+            Value::Bool(flag) => return Ok(Data::Bool(flag != 0)),
             Value::Int(integer) => return Ok(Data::Int(integer)),
             _ => {}
         }
@@ -91,7 +95,7 @@ impl Heap {
         let data = match value {
             Value::Char(_) | Value::Text(_) => {
                 self.meter.pay(ENTRY_BYTES + self.collection_len(value)?)?;
-                Data::Text(Text::new(&self.text(&value)?.iter().collect::<String>()))
+                Data::Text(Text::new(&self.text(value)?.iter().collect::<String>()))
             }
             Value::Tuple(_) => Data::tuple(self.export_items(value, depth, lists)?),
             Value::Sum(run) => Data::sum(self.export_items(Value::Tuple(run), depth, lists)?),
@@ -104,7 +108,7 @@ impl Heap {
         if data.is_large() {
             for list in lists.drain(lists_before..) {
                 if let Some(Object::List { is_exported, .. }) =
-                    self.own.objects.get_mut(list.0 as usize)
+                    self.own.objects.get_mut(list.index() as usize)
                 {
                     *is_exported = true;
                 }
@@ -154,7 +158,7 @@ impl Heap {
         }
         let value = match data {
             Data::None => Value::None,
-            Data::Bool(flag) => Value::Bool(*flag),
+            Data::Bool(flag) => Value::from(*flag),
             Data::Int(integer) => Value::Int(*integer),
             Data::Text(text) => self.text_of(text.as_str())?,
             Data::Tuple(items) | Data::Sum(items) => {

@@ -7,7 +7,7 @@
 //! | a set | itself | the next index | its members in order |
 //! | a dict | a view | the next entry | its count of changes |
 
-use super::{Heap, Value, View};
+use super::{Heap, Value};
 use crate::{Fallible, Fault};
 
 #[inline]
@@ -27,11 +27,13 @@ impl Heap {
         match value {
             Value::Tuple(run) => Some(run.len()),
             Value::List(handle) => Some(self.list(handle).len()),
-            Value::Char(_) | Value::Text(_) => self.as_text(&value).map(<[char]>::len),
+            Value::Char(_) | Value::Text(_) => self.as_text(value).map(|text| text.len()),
             Value::Range(run) => Some(self.steps(run).len()),
-            Value::Set(table) | Value::Dict(table) | Value::View(_, table) => {
-                Some(self.table(table).len())
-            }
+            Value::Set(table)
+            | Value::Dict(table)
+            | Value::Keys(table)
+            | Value::Values(table)
+            | Value::Items(table) => Some(self.table(table).len()),
             _ => None,
         }
     }
@@ -58,16 +60,26 @@ impl Heap {
                 let steps = self.steps(run);
                 if index < steps.len() { Some(Value::Int(steps.at(index))) } else { None }
             }
-            _ => self.as_text(&sequence)?.get(index).copied().map(Value::Char),
+            _ => self.as_text(sequence)?.get(index).copied().map(Value::from),
         }
     }
 
+    #[inline]
     pub(crate) fn start_loop(&mut self, iterable: Value) -> Fallible<[Value; 3]> {
+        match iterable {
+            Value::Tuple(_) | Value::List(_) => Ok([iterable, Value::Int(0), Value::Int(0)]),
+            _ => self.start_other_loop(iterable),
+        }
+    }
+
+    fn start_other_loop(&mut self, iterable: Value) -> Fallible<[Value; 3]> {
         let zero = Value::Int(0);
         Ok(match iterable {
             Value::Range(run) => self.steps(run).values(),
-            Value::Dict(table) => return self.start_loop(Value::View(View::Keys, table)),
-            Value::View(_, table) => [iterable, zero, Value::Int(self.table(table).changes)],
+            Value::Dict(table) => return self.start_loop(Value::Keys(table)),
+            Value::Keys(table) | Value::Values(table) | Value::Items(table) => {
+                [iterable, zero, Value::Int(self.table(table).changes)]
+            }
             Value::Set(set) => [iterable, zero, self.new_tuple(&self.ascending(set)?)?],
             Value::Generator(_) => [iterable, zero, zero],
             _ => self.collection_len(iterable).map(|_| [iterable, zero, zero])?,
@@ -78,11 +90,16 @@ impl Heap {
     pub(crate) fn next_item(&mut self, state: &mut [Value]) -> Fallible<Option<Value>> {
         let changed =
             || Fault::new("it has changed during the loop").help("loop over a `list` of it");
+        let view = state[0];
         let (sequence, index) = match state {
             [Value::Int(next), Value::Int(stop), Value::Int(step)] => {
                 return Ok(next_in_range(next, *stop, *step));
             }
-            [Value::View(view, table), Value::Int(place), Value::Int(changes)] => {
+            [
+                Value::Keys(table) | Value::Values(table) | Value::Items(table),
+                Value::Int(place),
+                Value::Int(changes),
+            ] => {
                 let table = self.table(*table);
                 if table.changes != *changes {
                     return Err(changed());
@@ -93,9 +110,9 @@ impl Heap {
                 let Some(&entry) = later.get(removed) else { return Ok(None) };
                 *place += removed as i64 + 1;
                 return Ok(Some(match view {
-                    View::Keys => entry.key,
-                    View::Values => entry.value,
-                    View::Items => self.new_tuple(&[entry.key, entry.value])?,
+                    Value::Keys(_) => entry.key,
+                    Value::Values(_) => entry.value,
+                    _ => self.new_tuple(&[entry.key, entry.value])?,
                 }));
             }
             [set @ Value::Set(_), Value::Int(index), members] => {

@@ -22,7 +22,7 @@ pub(crate) use self::meter::Meter;
 use self::meter::growth;
 pub(crate) use self::table::Table;
 use self::value::FROZEN;
-pub(crate) use self::value::{Handle, Run, Steps, Value, View};
+pub(crate) use self::value::{Callable, Characters, Handle, Run, Steps, Value};
 use crate::run::Frame;
 use crate::{Allowance, Fallible, Fault};
 
@@ -80,17 +80,21 @@ impl Heap {
 
     #[inline]
     pub(crate) fn cells(&self, run: Run) -> &[Value] {
-        let (region, start) = self.region(run.start);
+        let (region, start) = self.region(run.start());
         &region.cells[start..start + run.len()]
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn new_run(&mut self, values: &[Value]) -> Fallible<Run> {
         self.meter.pay(values.len() * CELL_BYTES)?;
         let start = if values.is_empty() { 0 } else { self.own.cells.len() as u32 };
         make_room(&mut self.own.cells, values.len());
-        self.own.cells.extend_from_slice(values);
-        Ok(Run { start, len: values.len() as u32 })
+        match *values {
+            // The most common length is not worth a call of `memcpy`.
+            [first, second] => self.own.cells.extend([first, second]),
+            _ => self.own.cells.extend_from_slice(values),
+        }
+        Ok(Run::new(start, values.len()))
     }
 
     #[inline]
@@ -100,7 +104,7 @@ impl Heap {
 
     /// Only the function that owns a variable assigns it, and frozen functions have ended.
     pub(crate) fn set_cell(&mut self, cell: Run, value: Value) {
-        self.own.cells[cell.start as usize] = value;
+        self.own.cells[cell.start() as usize] = value;
     }
 
     pub(crate) fn steps(&self, range: Run) -> Steps {
@@ -112,16 +116,17 @@ impl Heap {
 
     #[inline]
     fn object(&self, handle: Handle) -> &Object {
-        let (region, index) = self.region(handle.0);
+        let (region, index) = self.region(handle.index());
         &region.objects[index]
     }
 
     /// The caller has paid for what the object points to.
+    #[inline]
     fn new_object(&mut self, object: Object) -> Fallible<Handle> {
         self.meter.pay(OBJECT_BYTES)?;
         make_room(&mut self.own.objects, 1);
         self.own.objects.push(object);
-        Ok(Handle(self.own.objects.len() as u32 - 1))
+        Ok(Handle::new(self.own.objects.len() as u32 - 1))
     }
 
     /// An empty vector with room for `len` items, paid for.
@@ -133,7 +138,7 @@ impl Heap {
     /// `characters` must be paid for.
     pub(crate) fn new_text(&mut self, characters: Vec<char>) -> Fallible<Value> {
         match characters[..] {
-            [only] => Ok(Value::Char(only)),
+            [only] => Ok(only.into()),
             _ => self.new_object(Object::Text(characters.into())).map(Value::Text),
         }
     }
@@ -145,18 +150,18 @@ impl Heap {
     }
 
     #[inline]
-    pub(crate) fn as_text<'a>(&'a self, value: &'a Value) -> Option<&'a [char]> {
+    pub(crate) fn as_text(&self, value: Value) -> Option<Characters<'_>> {
         match value {
-            Value::Char(only) => Some(std::slice::from_ref(only)),
-            Value::Text(handle) => match self.object(*handle) {
-                Object::Text(characters) => Some(characters),
+            Value::Char(only) => Some(Characters::One([only.get()])),
+            Value::Text(handle) => match self.object(handle) {
+                Object::Text(characters) => Some(Characters::Other(characters)),
                 _ => unreachable!("the handle is a string's"),
             },
             _ => None,
         }
     }
 
-    pub(crate) fn text<'a>(&'a self, value: &'a Value) -> Fallible<&'a [char]> {
+    pub(crate) fn text(&self, value: Value) -> Fallible<Characters<'_>> {
         self.as_text(value).ok_or_else(|| value.is_not("a string"))
     }
 
@@ -213,8 +218,7 @@ impl Heap {
     #[inline]
     pub(crate) fn is_true(&self, value: Value) -> bool {
         match value {
-            Value::Bool(flag) => flag,
-            Value::Int(integer) => integer != 0,
+            Value::Bool(integer) | Value::Int(integer) => integer != 0,
             Value::None => false,
             _ => self.len(value) != Some(0),
         }
@@ -231,7 +235,7 @@ fn make_room<T>(items: &mut Vec<T>, more: usize) {
 
 #[inline]
 fn own_object(own: &mut Region, handle: Handle) -> Fallible<&mut Object> {
-    own.objects.get_mut(handle.0 as usize).ok_or_else(|| {
+    own.objects.get_mut(handle.index() as usize).ok_or_else(|| {
         let fault = Fault::new("this would change a top-level value, and those are frozen");
         fault.help(
             "work on a copy, such as `list(items)`; the values of positions are cached anyway",

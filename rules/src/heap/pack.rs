@@ -47,13 +47,13 @@ impl Heap {
             Value::List(list) => (Tag::Tuple, self.list(list).len(), self.list(list)),
             Value::None => (Tag::Other, packed::NONE, &[][..]),
             Value::Bool(flag) => {
-                (Tag::Other, if flag { packed::TRUE } else { packed::FALSE }, &[][..])
+                (Tag::Other, if flag != 0 { packed::TRUE } else { packed::FALSE }, &[][..])
             }
             _ => {
-                let characters = self.as_text(&value).ok_or_else(|| not_data(value))?;
+                let characters = self.as_text(value).ok_or_else(|| not_data(value))?;
                 self.make_room(out, characters.len())?;
                 write_head(out, Tag::Text, characters.len());
-                for &character in characters {
+                for &character in &*characters {
                     write_number(out, character.into());
                 }
                 return Ok(());
@@ -83,9 +83,9 @@ impl Heap {
     ) -> Fallible<Value> {
         Ok(match head {
             Head::None => Value::None,
-            Head::Bool(flag) => Value::Bool(flag),
+            Head::Bool(flag) => flag.into(),
             Head::Int(integer) => Value::Int(integer),
-            Head::Text(1) => Value::Char(key.character()),
+            Head::Text(1) => key.character().into(),
             Head::Text(len) => {
                 let mut characters = self.buffer(len)?;
                 characters.extend((0..len).map(|_| key.character()));

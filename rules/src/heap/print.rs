@@ -3,7 +3,7 @@
 use std::fmt::{self, Write};
 
 use super::compare::Depth;
-use super::{Heap, Steps, Value, View};
+use super::{Heap, Steps, Value};
 use crate::data::write_quoted;
 use crate::{Fallible, Fault, Lease};
 
@@ -26,7 +26,7 @@ impl Heap {
         let mut printer = Printer::new(self, MOST_BYTES);
         for (index, value) in values.iter().enumerate() {
             printer.text(if index == 0 { "" } else { separator })?;
-            match self.as_text(value) {
+            match self.as_text(*value) {
                 Some(text) => {
                     printer.write(|out| text.iter().try_for_each(|&c| out.write_char(c)))?
                 }
@@ -108,10 +108,10 @@ impl<'a> Printer<'a> {
         let (heap, depth) = (self.heap, depth.inner()?);
         match value {
             Value::None => self.text("None"),
-            Value::Bool(flag) => self.text(if flag { "True" } else { "False" }),
+            Value::Bool(flag) => self.text(if flag != 0 { "True" } else { "False" }),
             Value::Int(integer) => self.write(|out| write!(out, "{integer}")),
             Value::Char(_) | Value::Text(_) => {
-                let characters = heap.text(&value)?;
+                let characters = heap.text(value)?;
                 // Finding whether such a character needs an escape is slow.
                 let shown = characters.iter().take(self.most_bytes);
                 heap.meter.spend(24 * shown.filter(|c| !c.is_ascii()).count())?;
@@ -138,19 +138,19 @@ impl<'a> Printer<'a> {
                     this.repr(value, depth)
                 })
             }
-            Value::View(view, dict) => {
+            view @ (Value::Keys(dict) | Value::Values(dict) | Value::Items(dict)) => {
                 let opening = match view {
-                    View::Keys => "dict_keys([",
-                    View::Values => "dict_values([",
-                    View::Items => "dict_items([",
+                    Value::Keys(_) => "dict_keys([",
+                    Value::Values(_) => "dict_values([",
+                    _ => "dict_items([",
                 };
                 self.list(
                     [opening, "])"],
                     heap.table(dict).pairs(),
                     |this, (key, value)| match view {
-                        View::Keys => this.repr(key, depth),
-                        View::Values => this.repr(value, depth),
-                        View::Items => this.values(["(", ")"], &[key, value], depth),
+                        Value::Keys(_) => this.repr(key, depth),
+                        Value::Values(_) => this.repr(value, depth),
+                        _ => this.values(["(", ")"], &[key, value], depth),
                     },
                 )
             }

@@ -1,5 +1,7 @@
 //! The values of running rules. They are plain bits, so integer work touches no allocator.
 
+use std::ops::Deref;
+
 use crate::Fault;
 use crate::fault::Fallible;
 use crate::library::{Member, Native};
@@ -9,44 +11,100 @@ pub(super) const FROZEN: u32 = 1 << 31;
 
 /// The index of an object.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Handle(pub(super) u32);
+pub(crate) struct Handle(u64);
 
-/// Values that lie side by side. Two runs are the same or do not overlap.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Run {
-    pub(super) start: u32,
-    pub(super) len: u32,
-}
+impl Handle {
+    #[inline]
+    pub(super) fn new(index: u32) -> Self {
+        Self(index.into())
+    }
 
-impl Run {
-    pub(crate) fn len(self) -> usize {
-        self.len as usize
+    #[inline]
+    pub(super) fn index(self) -> u32 {
+        self.0 as u32
     }
 }
 
-/// What a loop over a dict gives.
+/// Values that lie side by side. Two runs are the same or do not overlap.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum View {
-    Keys,
-    Values,
-    Items,
+pub(crate) struct Run(u64);
+
+impl Run {
+    #[inline]
+    pub(super) fn new(start: u32, len: usize) -> Self {
+        Self((len as u64) << 32 | u64::from(start))
+    }
+
+    #[inline]
+    pub(super) fn start(self) -> u32 {
+        self.0 as u32
+    }
+
+    #[inline]
+    pub(crate) fn len(self) -> usize {
+        (self.0 >> 32) as usize
+    }
+}
+
+/// A number and a short run. The limit on the size of a file keeps both below 2^16.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Callable(u64);
+
+impl Callable {
+    #[inline]
+    pub(crate) fn new(number: usize, values: Run) -> Self {
+        assert!(number.max(values.len()) <= u16::MAX.into(), "the file is small");
+        Self((number as u64) << 48 | values.0)
+    }
+
+    #[inline]
+    pub(crate) fn number(self) -> usize {
+        (self.0 >> 48) as usize
+    }
+
+    pub(crate) fn member(self) -> Member {
+        Member::from_repr(self.number()).expect("it is a method")
+    }
+
+    #[inline]
+    pub(crate) fn values(self) -> Run {
+        Run(self.0 << 16 >> 16)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Character(u64);
+
+impl Character {
+    #[inline]
+    pub(crate) fn get(self) -> char {
+        char::from_u32(self.0 as u32).expect("it was made from a character")
+    }
 }
 
 /// `==` on this type is identity. The language's `==` is `Heap::equal`.
+///
+/// Each variant holds one integer of 64 bits, or nothing. Only then does the compiler keep a value
+/// in two registers. With any other payload it copies values through memory, in pieces of other
+/// sizes than it has written, and the interpreter takes several times as long.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Value {
     /// A variable before its first assignment.
     Unset,
     None,
-    Bool(bool),
+    /// 0 or 1.
+    Bool(i64),
     Int(i64),
     /// Every string of one character has this form.
-    Char(char),
+    Char(Character),
     Text(Handle),
     List(Handle),
     Set(Handle),
     Dict(Handle),
-    View(View, Handle),
+    /// The three views of a dict.
+    Keys(Handle),
+    Values(Handle),
+    Items(Handle),
     Generator(Handle),
     Tuple(Run),
     Sum(Run),
@@ -57,12 +115,45 @@ pub(crate) enum Value {
     /// A variable that an inner function reads.
     Cell(Run),
     /// The index of its code, with its defaults and captures.
-    Function(u32, Run),
-    /// A method with its receiver.
-    Method(Member, Run),
+    Function(Callable),
+    /// A [`Member`], with its receiver.
+    Method(Callable),
     Native(Native),
-    /// The collector leaves this in a run's first place, with the run's new start.
-    Moved(u32),
+    /// The collector leaves this in a run's first place, with the run's new place.
+    Moved(Run),
+}
+
+impl From<bool> for Value {
+    #[inline]
+    fn from(flag: bool) -> Self {
+        Self::Bool(flag.into())
+    }
+}
+
+impl From<char> for Value {
+    #[inline]
+    fn from(character: char) -> Self {
+        Self::Char(Character(character.into()))
+    }
+}
+
+/// The characters of a string.
+#[derive(Clone, Copy)]
+pub(crate) enum Characters<'a> {
+    One([char; 1]),
+    Other(&'a [char]),
+}
+
+impl Deref for Characters<'_> {
+    type Target = [char];
+
+    #[inline]
+    fn deref(&self) -> &[char] {
+        match self {
+            Self::One(only) => only,
+            Self::Other(all) => all,
+        }
+    }
 }
 
 impl Value {
@@ -76,13 +167,13 @@ impl Value {
             Self::List(_) => "a list",
             Self::Set(_) => "a set",
             Self::Dict(_) => "a dict",
-            Self::View(..) => "a view of a dict",
+            Self::Keys(_) | Self::Values(_) | Self::Items(_) => "a view of a dict",
             Self::Generator(_) => "a generator",
             Self::Tuple(_) => "a tuple",
             Self::Sum(_) => "a Sum",
             Self::Score(_) => "a Score",
             Self::Range(_) => "a range",
-            Self::Function(..) | Self::Method(..) | Self::Native(_) => "a function",
+            Self::Function(_) | Self::Method(_) | Self::Native(_) => "a function",
             Self::Unset | Self::Cell(_) | Self::Moved(_) => "no value",
         }
     }
@@ -91,8 +182,7 @@ impl Value {
     #[inline]
     pub(crate) fn as_integer(self) -> Option<i64> {
         match self {
-            Self::Int(integer) => Some(integer),
-            Self::Bool(flag) => Some(flag.into()),
+            Self::Int(integer) | Self::Bool(integer) => Some(integer),
             _ => None,
         }
     }
@@ -112,6 +202,16 @@ impl Value {
         Fault::new(format!("expected {expected}, found {}", self.kind()))
     }
 
+    /// The dict, if this is a view of one.
+    #[inline]
+    pub(crate) fn viewed(self) -> Option<Handle> {
+        match self {
+            Self::Keys(dict) | Self::Values(dict) | Self::Items(dict) => Some(dict),
+            _ => None,
+        }
+    }
+
+    #[inline]
     pub(crate) fn is_generator(self) -> bool {
         matches!(self, Self::Generator(_))
     }

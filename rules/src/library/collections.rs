@@ -2,7 +2,7 @@
 
 use super::sequences::{missing_key, part, place, position, unpack};
 use super::{Member, sort_by};
-use crate::heap::{Handle, Heap, Value, View};
+use crate::heap::{Handle, Heap, Value};
 use crate::syntax::{BinaryOp, Collection};
 use crate::{Fallible, Fault};
 
@@ -23,18 +23,20 @@ pub(crate) fn build(heap: &mut Heap, collection: Collection, items: &[Value]) ->
     Ok(table)
 }
 
-#[inline]
+#[inline(always)]
 pub(crate) fn add(heap: &mut Heap, collection: Value, item: Value) -> Fallible<()> {
     match collection {
         Value::List(list) => heap.list_mut(list, 1).map(|items| items.push(item)),
         Value::Set(set) => heap.insert(set, item, Value::None),
-        Value::Dict(dict) => {
-            let mut pair = [Value::None; 2];
-            unpack(heap, item, &mut pair, None)?;
-            heap.insert(dict, pair[0], pair[1])
-        }
+        Value::Dict(dict) => add_pair(heap, dict, item),
         _ => unreachable!("nothing else is collected into"),
     }
+}
+
+fn add_pair(heap: &mut Heap, dict: Handle, item: Value) -> Fallible<()> {
+    let mut pair = [Value::None; 2];
+    unpack(heap, item, &mut pair, None)?;
+    heap.insert(dict, pair[0], pair[1])
 }
 
 pub(super) fn extend(heap: &mut Heap, list: Handle, more: Value) -> Fallible<()> {
@@ -45,9 +47,9 @@ pub(super) fn extend(heap: &mut Heap, list: Handle, more: Value) -> Fallible<()>
 
 /// What a loop over `view`, which may be a dict itself, gives for `key`.
 pub(super) fn entry(heap: &mut Heap, view: Value, key: Value) -> Fallible<Value> {
-    let Value::View(view @ (View::Values | View::Items), dict) = view else { return Ok(key) };
+    let (Value::Values(dict) | Value::Items(dict)) = view else { return Ok(key) };
     let value = heap.lookup(dict, key)?.ok_or_else(|| missing_key(heap, key))?;
-    if view == View::Items { heap.new_tuple(&[key, value]) } else { Ok(value) }
+    if let Value::Items(_) = view { heap.new_tuple(&[key, value]) } else { Ok(value) }
 }
 
 /// Makes `target` the result of `target op other`.
@@ -58,7 +60,7 @@ pub(super) fn combine_sets(
     other: Handle,
 ) -> Fallible<()> {
     let visited = if op == BinaryOp::And { target } else { other };
-    for member in heap.items(Value::View(View::Keys, visited))? {
+    for member in heap.items(Value::Keys(visited))? {
         let belongs = match op {
             BinaryOp::And => heap.lookup(other, member)?.is_some(),
             BinaryOp::Xor => heap.lookup(target, member)?.is_none(),
@@ -220,9 +222,9 @@ fn dict_method(
                 value
             }
         },
-        (Member::Keys, []) => Value::View(View::Keys, dict),
-        (Member::Values, []) => Value::View(View::Values, dict),
-        (Member::Items, []) => Value::View(View::Items, dict),
+        (Member::Keys, []) => Value::Keys(dict),
+        (Member::Values, []) => Value::Values(dict),
+        (Member::Items, []) => Value::Items(dict),
         (Member::Copy, []) => Value::Dict(heap.copy_table(dict)?),
         _ => return Ok(None),
     }))

@@ -3,7 +3,7 @@
 use super::arithmetic::{self, checked, overflow};
 use super::{Member, Native, collections, strings};
 use crate::fault::counted;
-use crate::heap::{Heap, Steps, Value};
+use crate::heap::{Callable, Heap, Steps, Value};
 use crate::syntax::{BinaryOp, Collection};
 use crate::{Fallible, Fault};
 
@@ -24,16 +24,16 @@ pub(crate) fn call_native(heap: &mut Heap, native: Native, arguments: &[Value]) 
                 number.unsigned_abs()
             ))?
         }
-        (Native::Bool, []) => Bool(false),
-        (Native::Bool, &[value]) => Bool(heap.is_true(value)),
+        (Native::Bool, []) => false.into(),
+        (Native::Bool, &[value]) => heap.is_true(value).into(),
         (Native::Chr, &[code]) => {
             let code = code.integer()?;
             let character = u32::try_from(code).ok().and_then(char::from_u32);
-            Value::Char(
+            Value::from(
                 character.ok_or_else(|| Fault::new(format!("no character has the code {code}")))?,
             )
         }
-        (Native::Ord, &[Value::Char(character)]) => Int(u32::from(character).into()),
+        (Native::Ord, &[Value::Char(character)]) => Int(u32::from(character.get()).into()),
         (Native::Ord, &[other]) => {
             return Err(Fault::new(format!("expected one character, found {}", heap.shown(other))));
         }
@@ -68,12 +68,12 @@ pub(crate) fn call_native(heap: &mut Heap, native: Native, arguments: &[Value]) 
         (Native::List, [] | [_]) => convert(heap, Collection::List, arguments.first())?,
         (Native::Set, [] | [_]) => convert(heap, Collection::Set, arguments.first())?,
         (Native::Dict, [] | [_]) => convert(heap, Collection::Dict, arguments.first())?,
-        (Native::IsIterator, &[value]) => Bool(value.is_generator()),
-        (Native::IsText, [value]) => Bool(heap.as_text(value).is_some()),
+        (Native::IsIterator, &[value]) => value.is_generator().into(),
+        (Native::IsText, &[value]) => heap.as_text(value).is_some().into(),
         (Native::Iterable, &[items]) if items.is_generator() => items,
         (Native::Iterable, &[items]) => heap.collection_len(items).map(|_| items)?,
         (Native::KeysOf, &[items]) => match items {
-            Value::Dict(dict) | Value::View(_, dict) => {
+            Value::Dict(dict) | Value::Keys(dict) | Value::Values(dict) | Value::Items(dict) => {
                 convert(heap, Collection::Tuple, Some(&Value::Dict(dict)))?
             }
             Value::Set(_) => return Err(items.is_not("a sequence").help("use `sorted`")),
@@ -110,8 +110,8 @@ fn fold_sizes(
 }
 
 fn parse_integer(heap: &mut Heap, text: Value, base: i64) -> Fallible<Value> {
-    heap.meter.pay(16 * heap.text(&text)?.len())?;
-    arithmetic::parse_integer(&heap.text(&text)?.iter().collect::<String>(), base).map(Value::Int)
+    heap.meter.pay(16 * heap.text(text)?.len())?;
+    arithmetic::parse_integer(&heap.text(text)?.iter().collect::<String>(), base).map(Value::Int)
 }
 
 fn new_range(heap: &mut Heap, start: Value, stop: Value, step: Value) -> Fallible<Value> {
@@ -177,7 +177,9 @@ pub(crate) fn attribute(heap: &mut Heap, owner: Value, member: Member) -> Fallib
         (Value::Sum(run), Member::Parts) => Ok(Value::Tuple(run)),
         (Value::Score(run), Member::Points) => Ok(heap.cells(run)[0]),
         (Value::Score(run), Member::State) => Ok(heap.cells(run)[1]),
-        _ if has_method(owner, member) => Ok(Value::Method(member, heap.new_run(&[owner])?)),
+        _ if has_method(owner, member) => {
+            Ok(Value::Method(Callable::new(member as usize, heap.new_run(&[owner])?)))
+        }
         _ => {
             let name: &str = member.into();
             let fault = Fault::new(format!("{} has no `{name}`", owner.kind()));

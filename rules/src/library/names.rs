@@ -1,6 +1,6 @@
 //! What the library offers, and under which names.
 
-use strum::{EnumString, IntoStaticStr, VariantNames};
+use strum::{EnumString, FromRepr, IntoStaticStr, VariantNames};
 
 const PRELUDE: &str = include_str!("prelude.py");
 
@@ -69,6 +69,7 @@ pub(crate) struct Package {
 /// A function in Rust. Only the prelude can name those that start with an underscore.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, EnumString, IntoStaticStr)]
 #[strum(serialize_all = "snake_case")]
+#[repr(u64)]
 pub(crate) enum Native {
     Abs,
     Bin,
@@ -143,7 +144,9 @@ impl Native {
 }
 
 /// What may follow a dot.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, EnumString, IntoStaticStr, VariantNames)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, Hash, EnumString, FromRepr, IntoStaticStr, VariantNames,
+)]
 #[strum(serialize_all = "snake_case")]
 pub(crate) enum Member {
     Add,

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use super::collections::{combine_sets, extend};
 use super::{arithmetic, sequences, strings};
-use crate::heap::{Heap, Value, View};
+use crate::heap::{Heap, Value};
 use crate::syntax::{BinaryOp, Relation};
 use crate::{Fallible, Fault};
 
@@ -14,9 +14,7 @@ pub(crate) fn binary(heap: &mut Heap, op: BinaryOp, a: Value, b: Value) -> Falli
     match (op, a, b) {
         (Min, ..) => Ok(if holds(heap, Relation::Less, b, a)? { b } else { a }),
         (Max, ..) => Ok(if holds(heap, Relation::Greater, b, a)? { b } else { a }),
-        (And | Or | Xor, Bool(a), Bool(b)) => {
-            Ok(Bool(arithmetic::checked(op, a.into(), b.into())? != 0))
-        }
+        (And | Or | Xor, Bool(a), Bool(b)) => Ok(Bool(arithmetic::checked(op, a, b)?)),
         (_, Int(_) | Bool(_), Int(_) | Bool(_)) => {
             arithmetic::checked(op, a.integer()?, b.integer()?).map(Int)
         }
@@ -105,10 +103,10 @@ fn is_same(a: Value, b: Value) -> Fallible<bool> {
         | List(_)
         | Set(_)
         | Dict(_)
-        | Function(..)
+        | Function(_)
         | Native(_)
         | Generator(_) => Ok(a == b),
-        _ if a.kind() != b.kind() || matches!(b, Function(..)) => Ok(false),
+        _ if a.kind() != b.kind() || matches!(b, Function(_)) => Ok(false),
         _ => {
             Err(Fault::new(format!("`is` cannot take {} on both sides", a.kind()))
                 .help("write `==`"))
@@ -119,14 +117,14 @@ fn is_same(a: Value, b: Value) -> Fallible<bool> {
 /// The container is no generator.
 pub(crate) fn contains(heap: &mut Heap, container: Value, item: Value) -> Fallible<bool> {
     match container {
-        Value::Set(table) | Value::Dict(table) | Value::View(View::Keys, table) => {
+        Value::Set(table) | Value::Dict(table) | Value::Keys(table) => {
             Ok(heap.lookup(table, item)?.is_some())
         }
         Value::Range(run) => {
             Ok(item.as_integer().is_some_and(|item| heap.steps(run).contains(item)))
         }
         Value::Char(_) | Value::Text(_) => {
-            Ok(strings::find(heap, heap.text(&container)?, heap.text(&item)?)?.is_some())
+            Ok(strings::find(heap, &heap.text(container)?, &heap.text(item)?)?.is_some())
         }
         _ => match heap.as_items(container) {
             Some(items) => Ok(sequences::position(heap, items, item)?.is_some()),

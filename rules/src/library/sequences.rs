@@ -10,9 +10,11 @@ use crate::{Fallible, Fault};
 
 fn sequence_len(heap: &Heap, value: Value) -> Fallible<usize> {
     match value {
-        Value::Set(_) | Value::Dict(_) | Value::View(..) => Err(value.is_not("a sequence")),
+        Value::Set(_) | Value::Dict(_) | Value::Keys(_) | Value::Values(_) | Value::Items(_) => {
+            Err(value.is_not("a sequence"))
+        }
         Value::Int(_) => Err(Fault::new("an integer cannot be indexed")),
-        Value::Function(..) | Value::Method(..) | Value::Native(_) => {
+        Value::Function(_) | Value::Method(_) | Value::Native(_) => {
             Err(Fault::new("a function cannot be indexed").help("call it with round brackets"))
         }
         _ => heap.collection_len(value),
@@ -100,7 +102,7 @@ macro_rules! build {
     ($heap:ident, $len:expr, [$first:ident $(, $other:ident)?], |$out:ident| $fill:expr) => {
         if let Value::Char(_) | Value::Text(_) = $first {
             let mut $out = $heap.buffer::<char>($len)?;
-            let ($first, $($other)?) = ($heap.text(&$first)?, $($heap.text(&$other)?)?);
+            let ($first, $($other)?) = (&*$heap.text($first)?, $(&*$heap.text($other)?)?);
             $fill;
             $heap.new_text($out)
         } else {

@@ -58,12 +58,12 @@ pub(super) fn call_method(
         (
             Member::Count | Member::Find | Member::Index | Member::Startswith | Member::Endswith,
             1..=3,
-        ) => search(heap, member, heap.text(&receiver)?, first, &arguments[1..])?,
+        ) => search(heap, member, &heap.text(receiver)?, first, &arguments[1..])?,
         (Member::Join, 1) => join(heap, receiver, first)?,
         (Member::Lower | Member::Upper, 0) => {
             heap.meter.pay(8 * heap.collection_len(receiver)?)?;
             heap.meter.spend(4 * heap.collection_len(receiver)?)?;
-            let text: String = heap.text(&receiver)?.iter().collect();
+            let text: String = heap.text(receiver)?.iter().collect();
             heap.text_of(&if member == Member::Lower {
                 text.to_lowercase()
             } else {
@@ -95,19 +95,19 @@ fn search(
     if let Member::Startswith | Member::Endswith = member {
         let choices = if let Value::Tuple(run) = wanted { heap.cells(run) } else { &[wanted] };
         for choice in choices {
-            let end = heap.text(choice)?;
+            let end = &*heap.text(*choice)?;
             heap.meter.spend(1 + end.len() / 4)?;
             if if member == Member::Startswith {
                 within.starts_with(end)
             } else {
                 within.ends_with(end)
             } {
-                return Ok(Value::Bool(exists));
+                return Ok(exists.into());
             }
         }
-        return Ok(Value::Bool(false));
+        return Ok(false.into());
     }
-    let characters = heap.text(&wanted)?;
+    let characters = &*heap.text(wanted)?;
     if member == Member::Count {
         let most = if exists { usize::MAX } else { 0 };
         return Ok(Value::Int(each_match(heap, within, characters, most, drop)? as i64));
@@ -124,15 +124,15 @@ fn join(heap: &mut Heap, separator: Value, pieces: Value) -> Fallible<Value> {
     let mut len = heap.collection_len(separator)?.saturating_mul(pieces.len().saturating_sub(1));
     for piece in &pieces {
         let text =
-            heap.text(piece).map_err(|fault| fault.help("convert them with `map(str, items)`"))?;
+            heap.text(*piece).map_err(|fault| fault.help("convert them with `map(str, items)`"))?;
         len = len.saturating_add(text.len());
     }
     let mut joined = heap.buffer(len)?;
     for (index, piece) in pieces.iter().enumerate() {
         if index > 0 {
-            joined.extend_from_slice(heap.text(&separator)?);
+            joined.extend_from_slice(&heap.text(separator)?);
         }
-        joined.extend_from_slice(heap.text(piece)?);
+        joined.extend_from_slice(&heap.text(*piece)?);
     }
     heap.new_text(joined)
 }
@@ -144,13 +144,13 @@ fn replace(
     new: Value,
     most: usize,
 ) -> Fallible<Value> {
-    let (text, wanted) = (heap.text(&receiver)?, heap.text(&old)?);
+    let (text, wanted) = (&*heap.text(receiver)?, &*heap.text(old)?);
     let count = each_match(heap, text, wanted, most, drop)?;
     let len = count
-        .saturating_mul(heap.text(&new)?.len())
+        .saturating_mul(heap.text(new)?.len())
         .saturating_add(text.len() - count * wanted.len());
     let (mut result, mut done) = (heap.buffer(len)?, 0);
-    let (text, old, new) = (heap.text(&receiver)?, heap.text(&old)?, heap.text(&new)?);
+    let (text, old, new) = (&*heap.text(receiver)?, &*heap.text(old)?, &*heap.text(new)?);
     each_match(heap, text, old, most, |start| {
         result.extend(text[done..start].iter().chain(new));
         done = start + old.len();
@@ -161,14 +161,14 @@ fn replace(
 
 fn substring(heap: &mut Heap, text: Value, range: Range<usize>) -> Fallible<Value> {
     let mut characters = heap.buffer(range.len())?;
-    characters.extend_from_slice(&heap.text(&text)?[range]);
+    characters.extend_from_slice(&heap.text(text)?[range]);
     heap.new_text(characters)
 }
 
 fn split(heap: &mut Heap, receiver: Value, separator: Value, most: usize) -> Fallible<Value> {
     let (pieces, mut start) = (heap.new_list(Vec::new())?, 0);
     for count in 0.. {
-        let text = heap.text(&receiver)?;
+        let text = heap.text(receiver)?;
         let (gap, gap_len) = if separator == Value::None {
             let spaces = text[start..].iter().take_while(|&&c| is_space(c)).count();
             heap.meter.spend(spaces)?;
@@ -178,7 +178,7 @@ fn split(heap: &mut Heap, receiver: Value, separator: Value, most: usize) -> Fal
             }
             (text[start..].iter().position(|&c| is_space(c)), 1)
         } else {
-            match heap.text(&separator)? {
+            match &*heap.text(separator)? {
                 [] => return Err(Fault::new("the separator is empty").help("write `list(text)`")),
                 separator => (find(heap, &text[start..], separator)?, separator.len()),
             }
@@ -193,9 +193,9 @@ fn split(heap: &mut Heap, receiver: Value, separator: Value, most: usize) -> Fal
 }
 
 fn strip(heap: &mut Heap, receiver: Value, unwanted: Value) -> Fallible<Value> {
-    let text = heap.text(&receiver)?;
-    let listed = if unwanted == Value::None { None } else { Some(heap.text(&unwanted)?) };
-    heap.meter.spend(text.len().saturating_mul(1 + listed.map_or(0, <[char]>::len) / 8))?;
+    let text = heap.text(receiver)?;
+    let listed = if unwanted == Value::None { None } else { Some(heap.text(unwanted)?) };
+    heap.meter.spend(text.len().saturating_mul(1 + listed.map_or(0, |listed| listed.len()) / 8))?;
     let stays = |c: &char| !listed.map_or(is_space(*c), |listed| listed.contains(c));
     let start = text.iter().position(stays).unwrap_or(0);
     let end = text.iter().rposition(stays).map_or(0, |last| last + 1);

@@ -1,9 +1,9 @@
 //! Calls: gathers the arguments, and matches them with the parameters.
 
 use super::{Caller, Frame, Interpreter, OwnersCall};
-use crate::compile::{Program, Register, Signature};
+use crate::compile::{Code, Program, Register, Signature};
 use crate::fault::{counted, nearest};
-use crate::heap::{Run, Value};
+use crate::heap::{Callable, Value};
 use crate::library::{self, Helper, Member, Native};
 use crate::{Fallible, Fault, Span};
 
@@ -70,13 +70,13 @@ impl Interpreter {
         let Self { heap, arguments, .. } = self;
         let takes_iterable = match callee {
             Value::Native(native) => native.takes_iterable(),
-            Value::Method(member, _) => member.takes_iterable(),
+            Value::Method(method) => method.member().takes_iterable(),
             _ => false,
         };
         let result = match callee {
-            Value::Function(code, values) => {
-                let frame = self.new_frame(program, code, values, keywords)?;
-                if !program.functions[code as usize].signature.is_generator {
+            Value::Function(function) => {
+                let frame = self.new_frame(program, function, keywords)?;
+                if !program.functions[function.number()].signature.is_generator {
                     return self.push(frame, Caller::Call(to)).map(|()| None);
                 }
                 self.heap.new_generator(frame)?
@@ -93,22 +93,27 @@ impl Interpreter {
                 }
                 dict
             }
-            Value::Native(_) | Value::Method(..) if !keywords.is_empty() => {
+            Value::Native(_) | Value::Method(_) if !keywords.is_empty() => {
                 let fault = Fault::new(format!("this function takes no keyword `{}`", keywords[0]));
                 return Err(fault.help("pass the arguments by position"));
             }
             _ if takes_iterable && matches!(arguments[..], [Value::Generator(_)]) => {
                 let (helper, first) = match callee {
-                    Value::Method(Member::Extend, list) => (Helper::Extend, heap.cells(list)[0]),
+                    Value::Method(method) if method.member() == Member::Extend => {
+                        (Helper::Extend, heap.cells(method.values())[0])
+                    }
                     _ => (Helper::CallWithList, callee),
                 };
                 arguments.insert(0, first);
                 return self.call_value(program, self.globals[helper as usize], to, None);
             }
             Value::Native(native) => library::call_native(heap, native, arguments)?,
-            Value::Method(member, receiver) => {
-                library::call_method(heap, member, heap.cells(receiver)[0], arguments)?
-            }
+            Value::Method(method) => library::call_method(
+                heap,
+                method.member(),
+                heap.cells(method.values())[0],
+                arguments,
+            )?,
             _ => return Err(not_callable(callee)),
         };
         self.set_result(to, result);
@@ -123,10 +128,10 @@ impl Interpreter {
         function: Value,
         keywords: &[Box<str>],
     ) -> Fallible<()> {
-        let Value::Function(code, values) = function else {
+        let Value::Function(function) = function else {
             unreachable!("loading checks the functions")
         };
-        let frame = self.new_frame(program, code, values, keywords)?;
+        let frame = self.new_frame(program, function, keywords)?;
         self.push(frame, Caller::Owner(None))
     }
 
@@ -148,22 +153,13 @@ impl Interpreter {
     fn new_frame(
         &mut self,
         program: &Program,
-        code: u32,
-        values: Run,
+        callee: Callable,
         keywords: &[Box<str>],
     ) -> Fallible<Frame> {
-        let Self { heap, arguments, spare_registers, .. } = self;
-        let function = &program.functions[code as usize];
-        let (signature, mut registers) =
-            (&function.signature, spare_registers.pop().unwrap_or_default());
-        heap.meter
-            .spend(8 + function.ops.len() / 2 + keywords.len() * signature.parameters.len())?;
-        registers.clear();
-        if registers.capacity() < function.registers {
-            heap.meter.pay(size_of::<Value>() * (function.registers + 2))?;
-            registers.reserve_exact(function.registers);
-        }
-
+        let (function, values) = (&program.functions[callee.number()], callee.values());
+        let (signature, mut registers) = (&function.signature, self.empty_registers(function)?);
+        let Self { heap, arguments, .. } = self;
+        heap.meter.spend(keywords.len() * signature.parameters.len())?;
         let (positional, named) = arguments.split_at(arguments.len() - keywords.len());
         let (fixed, rest) = positional.split_at(positional.len().min(signature.positional));
         if !rest.is_empty() && !signature.has_rest {
@@ -193,9 +189,37 @@ impl Interpreter {
         if signature.has_rest {
             registers.push(heap.new_tuple(rest)?);
         }
-        registers.extend_from_slice(&heap.cells(values)[values.len() - signature.captures..]);
+        Ok(self.finish_frame(program, callee, registers))
+    }
+
+    #[inline(always)]
+    fn empty_registers(&mut self, function: &Code) -> Fallible<Vec<Value>> {
+        let mut registers = self.spare_registers.pop().unwrap_or_default();
+        self.heap.meter.spend(8 + function.ops.len() / 2)?;
+        registers.clear();
+        if registers.capacity() < function.registers {
+            self.heap.meter.pay(size_of::<Value>() * (function.registers + 2))?;
+            registers.reserve_exact(function.registers);
+        }
+        Ok(registers)
+    }
+
+    /// `registers` hold the parameters.
+    #[inline(always)]
+    fn finish_frame(
+        &self,
+        program: &Program,
+        callee: Callable,
+        mut registers: Vec<Value>,
+    ) -> Frame {
+        let (function, values) = (&program.functions[callee.number()], callee.values());
+        if function.signature.captures > 0 {
+            registers.extend_from_slice(
+                &self.heap.cells(values)[values.len() - function.signature.captures..],
+            );
+        }
         registers.resize(function.registers, Value::Unset);
-        Ok(Frame { code, next: 0, registers })
+        Frame { code: callee.number() as u32, next: 0, registers }
     }
 }
 

@@ -3,7 +3,7 @@
 use super::Frame;
 use super::calls::Call;
 use crate::compile::{Code, Op, Register};
-use crate::heap::{Handle, Heap, Steps, Value, next_in_range};
+use crate::heap::{Callable, Handle, Heap, Steps, Value, next_in_range};
 use crate::library::{self, Helper, Member, holds, on_integers};
 use crate::syntax::BinaryOp;
 use crate::{Fallible, Fault, FaultKind};
@@ -113,7 +113,7 @@ fn run_common(
         match *op {
             Op::Move { to, from } => r[to] = r[from],
             Op::Int { to, value } => r[to] = Value::Int(value),
-            Op::Bool { to, value } => r[to] = Value::Bool(value),
+            Op::Bool { to, value } => r[to] = value.into(),
             Op::None { to } => r[to] = Value::None,
             Op::Global { to, slot } => r[to] = assigned(globals[slot as usize])?,
             Op::CheckAssigned { variable } => _ = assigned(r[variable])?,
@@ -128,6 +128,7 @@ fn run_common(
             Op::Build { collection, to, first, count } => {
                 r[to] = library::build(heap, collection, r.row(first, count))?;
             }
+            Op::Collect { into, item } => library::add(heap, r[into], r[item])?,
             Op::Jump { target } => jump = Some(target),
             Op::JumpIf { when, test, target } => {
                 jump = (heap.is_true(r[test]) == when).then_some(target)
@@ -147,6 +148,10 @@ fn run_common(
                 let item = match r.array(first) {
                     [Value::Int(next), Value::Int(stop), Value::Int(step)] => {
                         next_in_range(next, *stop, *step)
+                    }
+                    [Value::Tuple(run), Value::Int(index), _] => {
+                        *index += 1;
+                        heap.cells(*run).get(*index as usize - 1).copied()
                     }
                     &mut [Value::Generator(generator), ..] => {
                         return Ok(Exit::Resume { generator, first, to, body: target });
@@ -242,10 +247,9 @@ fn run_other(
         Op::Unary { op, to, from } => r[to] = library::unary(op, r[from])?,
         Op::Update { op, to, left, right } => r[to] = library::update(heap, op, r[left], r[right])?,
         Op::Contains { to, item, container } => {
-            r[to] = Value::Bool(library::contains(heap, r[container], r[item])?)
+            r[to] = library::contains(heap, r[container], r[item])?.into()
         }
         Op::StartLoop { first } => *r.array(first) = heap.start_loop(r[first])?,
-        Op::Collect { into, item } => library::add(heap, r[into], r[item])?,
         Op::Extend { list, from } => _ = library::update(heap, BinaryOp::Add, r[list], r[from])?,
         Op::Unpack { from, first, count, star } => {
             library::unpack(heap, r[from], r.row(first, count.into()), star.map(usize::from))?;
@@ -262,7 +266,7 @@ fn run_other(
         Op::Function { to, code, first, count } => {
             // A run that is not empty gives the function an identity.
             let values = if count == 0 { &[Value::None] } else { &*r.row(first, count) };
-            r[to] = Value::Function(code, heap.new_run(values)?);
+            r[to] = Value::Function(Callable::new(code as usize, heap.new_run(values)?));
         }
         Op::CallNative { native, to, first, count } => {
             r[to] = library::call_native(heap, native, r.row(first, count))?
