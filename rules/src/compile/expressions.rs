@@ -2,7 +2,7 @@
 //! expression reads.
 
 use super::builder::Builder;
-use super::{Op, Register};
+use super::{NO_REGISTER, Op, Register};
 use crate::fault::Fallible;
 use crate::library::Native;
 use crate::syntax::{BinaryOp, Binding, Collection, Expr, ExprKind, Name};
@@ -69,7 +69,7 @@ impl Builder<'_> {
             ExprKind::Index(parts) => {
                 Op::Index { to, container: self.operand(&parts[0])?, key: self.operand(&parts[1])? }
             }
-            ExprKind::Slice(parts) => Op::Slice { to, first: self.in_a_row(&parts[..])? },
+            ExprKind::Slice(parts) => self.slice(parts, to)?,
             ExprKind::Attribute(owner, member) => self.attribute(owner, member, to)?,
             ExprKind::Call(call) => self.call(call, to)?,
             ExprKind::Lambda(function) => self.function_value(function, to, span)?,
@@ -103,6 +103,17 @@ impl Builder<'_> {
             }
         }
         Ok(Op::Format { to, first, count: parts.len() as u32 })
+    }
+
+    pub(super) fn slice(&mut self, parts: &[Expr; 4], to: Register) -> Fallible<Op> {
+        let is_left_out = |part: &Expr| matches!(part.kind, ExprKind::Constant(Data::None));
+        let [sequence, start, stop, step] = parts;
+        if !is_left_out(step) {
+            return Ok(Op::Slice { to, first: self.in_a_row(parts)? });
+        }
+        let sequence = self.operand(sequence)?;
+        let mut bound = |part| if is_left_out(part) { Ok(NO_REGISTER) } else { self.operand(part) };
+        Ok(Op::Part { to, sequence, start: bound(start)?, stop: bound(stop)? })
     }
 
     /// Loads a name that does not live in a register of its own.

@@ -2,11 +2,13 @@
 //! takes one jump.
 
 use super::builder::{Builder, Folding, LoopLabels};
-use super::{Op, Register};
+use super::{NO_REGISTER, Op, Register};
 use crate::Span;
 use crate::fault::Fallible;
 use crate::library::Native;
-use crate::syntax::{BinaryOp, Binding, Collection, Expr, ExprKind, Fold, For, Name, Stmt};
+use crate::syntax::{
+    BinaryOp, Binding, Collection, Expr, ExprKind, Fold, For, Name, Stmt, StmtKind,
+};
 
 impl Builder<'_> {
     pub(super) fn while_loop(
@@ -22,7 +24,12 @@ impl Builder<'_> {
     }
 
     pub(super) fn for_loop(&mut self, each: &For) -> Fallible<()> {
-        let (first, span) = (self.start_loop(&each.iterable)?, each.iterable.span);
+        let first = self.start_loop(&each.iterable)?;
+        self.started_loop(each, first)
+    }
+
+    fn started_loop(&mut self, each: &For, first: Register) -> Fallible<()> {
+        let span = each.iterable.span;
         let variable = self.plain_variable(&each.target);
         let to = match variable {
             Some(variable) => self.register_of(variable),
@@ -100,10 +107,39 @@ impl Builder<'_> {
         span: Span,
     ) -> Fallible<()> {
         let (result, end) = (self.reserve(1), self.new_label());
-        let empty = |collection| Op::Build { collection, to: result, first: result, count: 0 };
+        let done = self.new_label();
+        let started = match self.elementwise(loops) {
+            Some((op, is_item_first, other)) if fold == Fold::Collect(Collection::Tuple) => {
+                let first = self.reserve(3);
+                let part = match &loops.iterable.kind {
+                    ExprKind::Slice(parts) => self.slice(parts, first)?,
+                    _ => Op::Move { to: first, from: self.operand(&loops.iterable)? },
+                };
+                let other = self.operand(other)?;
+                let (items, start, is_put_off) = match part {
+                    Op::Part { sequence, start, stop: NO_REGISTER, .. } => (sequence, start, true),
+                    _ => (first, NO_REGISTER, false),
+                };
+                if !is_put_off {
+                    self.emit(part, loops.iterable.span);
+                }
+                self.emit(
+                    Op::MapIntegers { op, is_item_first, to, items, start, other, target: done },
+                    span,
+                );
+                if is_put_off {
+                    self.emit(part, loops.iterable.span);
+                }
+                self.emit(Op::StartLoop { first }, loops.iterable.span);
+                Some(first)
+            }
+            _ => None,
+        };
         let start = match fold {
-            Fold::Collect(Collection::Tuple) => empty(Collection::List),
-            Fold::Collect(collection) => empty(collection),
+            Fold::Collect(Collection::Tuple) => Op::StartTuple { to: result },
+            Fold::Collect(collection) => {
+                Op::Build { collection, to: result, first: result, count: 0 }
+            }
             Fold::Sum => Op::Int { to: result, value: 0 },
             Fold::Any | Fold::All => Op::Bool { to: result, value: fold == Fold::All },
             Fold::Generate => unreachable!("the resolver has made it a function"),
@@ -111,17 +147,39 @@ impl Builder<'_> {
         self.emit(start, span);
         loops.for_each_bound(&mut |name| self.add_loop_variable(name));
         let outer = self.folding.replace(Folding { fold, result, end });
-        self.for_loop(loops)?;
+        match started {
+            Some(first) => self.started_loop(loops, first)?,
+            None => self.for_loop(loops)?,
+        }
         self.folding = outer;
         self.place(end);
         let finish = match fold {
-            Fold::Collect(Collection::Tuple) => {
-                Op::CallNative { native: Native::Tuple, to, first: result, count: 1 }
-            }
+            Fold::Collect(Collection::Tuple) => Op::FinishTuple { to, list: result },
             _ => Op::Move { to, from: result },
         };
         self.emit(finish, span);
+        self.place(done);
         Ok(())
+    }
+
+    /// If a comprehension only combines each item with one fixed value: the operator, whether the
+    /// item is on its left, and that value.
+    fn elementwise<'e>(&self, loops: &'e For) -> Option<(BinaryOp, bool, &'e Expr)> {
+        let [Stmt { kind: StmtKind::Yield(element), .. }] = &loops.body[..] else { return None };
+        let ExprKind::Binary(left, steps) = &element.kind else { return None };
+        let ([(op, right)], item) = (&steps[..], self.plain_variable(&loops.target)?) else {
+            return None;
+        };
+        let is_item = |side: &Expr| self.plain_variable(side) == Some(item);
+        let is_fixed = |side: &Expr| match self.plain_variable(side) {
+            Some(variable) => variable != item && self.is_assigned(variable),
+            None => side.small_integer().is_some(),
+        };
+        match range_arguments(&loops.iterable) {
+            None if is_item(left) && is_fixed(right) => Some((*op, true, right)),
+            None if is_item(right) && is_fixed(left) => Some((*op, false, left)),
+            _ => None,
+        }
     }
 
     pub(super) fn yield_value(&mut self, value: &Expr, span: Span) -> Fallible<()> {

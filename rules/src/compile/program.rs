@@ -7,6 +7,7 @@ use crate::{Data, Span};
 /// A slot of a running function. Its parameters come first, then the variables that it reads of
 /// outer functions, then its own, and then temporary values.
 pub(crate) type Register = u32;
+pub(crate) const NO_REGISTER: Register = Register::MAX;
 /// The index of an instruction.
 pub(crate) type Target = u32;
 
@@ -202,6 +203,25 @@ pub(crate) enum Op {
         into: Register,
         item: Register,
     },
+    /// `tuple(item op other for item in items[start:])` at once. If that is all in integers it jumps
+    /// to `target`, and otherwise leaves the work to the loop that follows.
+    MapIntegers {
+        op: BinaryOp,
+        is_item_first: bool,
+        to: Register,
+        items: Register,
+        start: Register,
+        other: Register,
+        target: Target,
+    },
+    /// Makes the list that a comprehension collects the items of a tuple in.
+    StartTuple {
+        to: Register,
+    },
+    FinishTuple {
+        to: Register,
+        list: Register,
+    },
     Extend {
         list: Register,
         from: Register,
@@ -227,6 +247,13 @@ pub(crate) enum Op {
         container: Register,
         key: Register,
         from: Register,
+    },
+    /// A slice with no step. A bound that is left out is [`NO_REGISTER`].
+    Part {
+        to: Register,
+        sequence: Register,
+        start: Register,
+        stop: Register,
     },
     /// Four registers hold the sequence, the start, the stop and the step.
     Slice {
@@ -288,6 +315,7 @@ impl Op {
             | Self::JumpIf { target, .. }
             | Self::Branch { target, .. }
             | Self::BranchInt { target, .. }
+            | Self::MapIntegers { target, .. }
             | Self::Next { target, .. } => Some(target),
             _ => None,
         }

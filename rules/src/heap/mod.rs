@@ -14,6 +14,7 @@ mod print;
 mod table;
 mod value;
 
+use std::mem;
 use std::sync::Arc;
 
 use self::convert::Conversions;
@@ -30,6 +31,7 @@ use crate::{Allowance, Fallible, Fault};
 /// again.
 const CELL_BYTES: usize = 5 * size_of::<Value>() / 2;
 const OBJECT_BYTES: usize = 5 * size_of::<Object>() / 2 + 16;
+const MOST_SPARE_ITEMS: usize = 64;
 
 #[derive(Clone, Debug)]
 pub(crate) enum Object {
@@ -64,13 +66,15 @@ pub(crate) struct Heap {
     /// What the file's top level has made. All who run the file share it.
     frozen: Arc<Region>,
     conversions: Conversions,
+    /// An empty vector, to save the allocations of a tuple that is built item by item.
+    spare_items: Vec<Value>,
     pub(crate) meter: Meter,
 }
 
 impl Heap {
     pub(crate) fn new(frozen: Arc<Region>, allowance: Arc<dyn Allowance>) -> Self {
         let (own, conversions) = (Region::default(), Conversions::default());
-        Self { own, frozen, conversions, meter: Meter::new(allowance) }
+        Self { own, frozen, conversions, spare_items: Vec::new(), meter: Meter::new(allowance) }
     }
 
     #[inline]
@@ -100,6 +104,62 @@ impl Heap {
     #[inline]
     pub(crate) fn new_tuple(&mut self, items: &[Value]) -> Fallible<Value> {
         self.new_run(items).map(Value::Tuple)
+    }
+
+    /// A tuple of the values in `pieces`, each of which may be a part of a run.
+    #[inline(always)]
+    pub(crate) fn join_runs<const N: usize>(&mut self, pieces: [Run; N]) -> Fallible<Value> {
+        let len: usize = pieces.iter().map(|piece| piece.len()).sum();
+        self.meter.pay(len * CELL_BYTES)?;
+        let cells = &mut self.own.cells;
+        let joined = Run::new(if len == 0 { 0 } else { cells.len() as u32 }, len);
+        make_room(cells, len);
+        for piece in pieces.into_iter().filter(|piece| piece.len() > 0) {
+            let start = (piece.start() & !FROZEN) as usize;
+            let places = start..start + piece.len();
+            if piece.start() & FROZEN == 0 {
+                cells.extend_from_within(places);
+            } else {
+                cells.extend_from_slice(&self.frozen.cells[places]);
+            }
+        }
+        Ok(Value::Tuple(joined))
+    }
+
+    /// A tuple of what `map` gives for each value, unless it gives nothing for one.
+    #[inline]
+    pub(crate) fn map_run(
+        &mut self,
+        run: Run,
+        map: impl Fn(Value) -> Option<Value>,
+    ) -> Fallible<Option<Value>> {
+        self.meter.pay(run.len() * CELL_BYTES)?;
+        let start = if run.len() == 0 { 0 } else { self.own.cells.len() as u32 };
+        make_room(&mut self.own.cells, run.len());
+        for index in 0..run.len() {
+            let Some(mapped) = map(self.cells(run)[index]) else { return Ok(None) };
+            self.own.cells.push(mapped);
+        }
+        Ok(Some(Value::Tuple(Run::new(start, run.len()))))
+    }
+
+    /// A list for [`Heap::finish_tuple`].
+    #[inline]
+    pub(crate) fn start_tuple(&mut self) -> Fallible<Value> {
+        let items = mem::take(&mut self.spare_items);
+        self.new_list(items)
+    }
+
+    /// A tuple of the items of a list that nothing else refers to. The list is left empty.
+    #[inline]
+    pub(crate) fn finish_tuple(&mut self, list: Handle) -> Fallible<Value> {
+        let mut items = mem::take(self.list_mut(list, 0)?);
+        let tuple = self.new_tuple(&items);
+        if items.capacity() <= MOST_SPARE_ITEMS {
+            items.clear();
+            self.spare_items = items;
+        }
+        tuple
     }
 
     /// Only the function that owns a variable assigns it, and frozen functions have ended.

@@ -1,6 +1,6 @@
 //! The values of running rules. They are plain bits, so integer work touches no allocator.
 
-use std::ops::Deref;
+use std::ops::{Deref, Range};
 
 use crate::Fault;
 use crate::fault::Fallible;
@@ -43,6 +43,12 @@ impl Run {
     #[inline]
     pub(crate) fn len(self) -> usize {
         (self.0 >> 32) as usize
+    }
+
+    /// It overlaps this run, so it may be read but not kept in a value.
+    #[inline]
+    pub(crate) fn part(self, places: Range<usize>) -> Self {
+        Self::new(self.start() + places.start as u32, places.len())
     }
 }
 

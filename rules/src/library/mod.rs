@@ -17,5 +17,7 @@ pub(crate) use self::collections::{add, build};
 pub(crate) use self::functions::{attribute, call_method, call_native, wrong_count};
 pub(crate) use self::names::*;
 pub(crate) use self::operators::{binary, contains, holds, update};
-pub(crate) use self::sequences::{index, set_index, set_slice, slice, unpack};
+pub(crate) use self::sequences::{
+    index, map_integers, set_index, set_slice, slice, unpack, unstepped_slice,
+};
 pub(crate) use self::sort::sort_by;

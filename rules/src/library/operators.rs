@@ -18,9 +18,10 @@ pub(crate) fn binary(heap: &mut Heap, op: BinaryOp, a: Value, b: Value) -> Falli
         (_, Int(_) | Bool(_), Int(_) | Bool(_)) => {
             arithmetic::checked(op, a.integer()?, b.integer()?).map(Int)
         }
-        (Add, Tuple(_), Tuple(_))
-        | (Add, List(_), List(_))
-        | (Add, Char(_) | Text(_), Char(_) | Text(_)) => sequences::concatenate(heap, a, b),
+        (Add, Tuple(a), Tuple(b)) => heap.join_runs([a, b]),
+        (Add, List(_), List(_)) | (Add, Char(_) | Text(_), Char(_) | Text(_)) => {
+            sequences::concatenate(heap, a, b)
+        }
         (Multiply, Tuple(_) | List(_) | Char(_) | Text(_), Int(_) | Bool(_)) => {
             sequences::repeat(heap, a, b.integer()?)
         }

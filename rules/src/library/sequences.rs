@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use super::arithmetic::checked;
+use super::arithmetic::{checked, on_integers};
 use crate::fault::counted;
-use crate::heap::{Heap, Steps, Value};
+use crate::heap::{Heap, Run, Steps, Value};
 use crate::syntax::BinaryOp;
 use crate::{Fallible, Fault};
 
@@ -115,6 +115,31 @@ macro_rules! build {
     };
 }
 
+/// The items of a slice in its most usual form: of a tuple, and with no negative bound.
+#[inline]
+fn part_of_tuple(sequence: Value, start: Value, stop: Value) -> Option<Run> {
+    let Value::Tuple(run) = sequence else { return None };
+    let place = |bound: Value, default: usize| match bound {
+        Value::None => Some(default),
+        Value::Int(index @ 0..) => Some(run.len().min(index as usize)),
+        _ => None,
+    };
+    Some(run.part(place(start, 0)?..place(stop, run.len())?))
+}
+
+#[inline]
+pub(crate) fn unstepped_slice(
+    heap: &mut Heap,
+    sequence: Value,
+    start: Value,
+    stop: Value,
+) -> Fallible<Value> {
+    if let Some(part) = part_of_tuple(sequence, start, stop) {
+        return heap.join_runs([part]);
+    }
+    slice(heap, &[sequence, start, stop, Value::None])
+}
+
 pub(crate) fn slice(
     heap: &mut Heap,
     &[sequence, start, stop, step]: &[Value; 4],
@@ -129,8 +154,30 @@ pub(crate) fn slice(
         return heap.new_run(&steps.values()).map(Value::Range);
     }
     let len = taken.len();
+    if taken.step == 1 {
+        let places = taken.start as usize..taken.start as usize + len;
+        return build!(heap, len, [sequence], |out| out.extend_from_slice(&sequence[places]));
+    }
     build!(heap, len, [sequence], |out| out
         .extend((0..len).map(|index| sequence[taken.at(index) as usize])))
+}
+
+/// The tuple of `item op other` for all `items[start:]`. Nothing unless it is all in integers.
+#[inline]
+pub(crate) fn map_integers(
+    heap: &mut Heap,
+    op: BinaryOp,
+    [items, start, other]: [Value; 3],
+    is_item_first: bool,
+) -> Fallible<Option<Value>> {
+    let (Some(run), Value::Int(other)) = (part_of_tuple(items, start, Value::None), other) else {
+        return Ok(None);
+    };
+    heap.map_run(run, |item| match item {
+        Value::Int(item) if is_item_first => on_integers(op, item, other).map(Value::Int),
+        Value::Int(item) => on_integers(op, other, item).map(Value::Int),
+        _ => None,
+    })
 }
 
 pub(super) fn concatenate(heap: &mut Heap, a: Value, b: Value) -> Fallible<Value> {

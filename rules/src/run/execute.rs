@@ -2,7 +2,7 @@
 
 use super::Frame;
 use super::calls::Call;
-use crate::compile::{Code, Op, Register};
+use crate::compile::{Code, NO_REGISTER, Op, Register};
 use crate::heap::{Callable, Handle, Heap, Steps, Value, next_in_range};
 use crate::library::{self, Helper, Member, holds, on_integers};
 use crate::syntax::BinaryOp;
@@ -42,6 +42,11 @@ impl std::ops::IndexMut<Register> for Registers<'_> {
 }
 
 impl Registers<'_> {
+    #[inline(always)]
+    fn or_none(&self, register: Register) -> Value {
+        if register == NO_REGISTER { Value::None } else { self[register] }
+    }
+
     #[inline(always)]
     fn row(&mut self, first: Register, count: u32) -> &mut [Value] {
         &mut self.0[first as usize..][..count as usize]
@@ -129,6 +134,19 @@ fn run_common(
                 r[to] = library::build(heap, collection, r.row(first, count))?;
             }
             Op::Collect { into, item } => library::add(heap, r[into], r[item])?,
+            Op::Part { to, sequence, start, stop } => {
+                r[to] =
+                    library::unstepped_slice(heap, r[sequence], r.or_none(start), r.or_none(stop))?;
+                if is_metered(heap) {
+                    return Ok(Exit::Metered);
+                }
+            }
+            Op::MapIntegers { op, is_item_first, to, items, start, other, target } => {
+                let operands = [r[items], r.or_none(start), r[other]];
+                if let Some(tuple) = library::map_integers(heap, op, operands, is_item_first)? {
+                    (r[to], jump) = (tuple, Some(target));
+                }
+            }
             Op::Jump { target } => jump = Some(target),
             Op::JumpIf { when, test, target } => {
                 jump = (heap.is_true(r[test]) == when).then_some(target)
@@ -250,6 +268,11 @@ fn run_other(
             r[to] = library::contains(heap, r[container], r[item])?.into()
         }
         Op::StartLoop { first } => *r.array(first) = heap.start_loop(r[first])?,
+        Op::StartTuple { to } => r[to] = heap.start_tuple()?,
+        Op::FinishTuple { to, list } => {
+            let Value::List(list) = r[list] else { unreachable!("the tuple has been started") };
+            r[to] = heap.finish_tuple(list)?;
+        }
         Op::Extend { list, from } => _ = library::update(heap, BinaryOp::Add, r[list], r[from])?,
         Op::Unpack { from, first, count, star } => {
             library::unpack(heap, r[from], r.row(first, count.into()), star.map(usize::from))?;
