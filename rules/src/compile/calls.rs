@@ -3,7 +3,7 @@
 use super::builder::Builder;
 use super::{CallShape, Op, Register};
 use crate::fault::Fallible;
-use crate::library::Member;
+use crate::library::{Member, Native};
 use crate::syntax::{Binding, Call, Expr, ExprKind, Function, Name};
 use crate::{Fault, Span};
 
@@ -11,9 +11,27 @@ fn member_named(name: &Name) -> Member {
     name.text.parse().expect("the resolver checks what follows a dot")
 }
 
+/// The argument, if `call` is a plain call of `function` with just one.
+fn only_argument(call: &Call, function: Native) -> Option<&Expr> {
+    match (&call.callee.kind, &call.positional[..]) {
+        (&ExprKind::Name(Name { binding: Binding::Native(native), .. }), [only])
+            if native == function && call.is_plain() =>
+        {
+            Some(only)
+        }
+        _ => None,
+    }
+}
+
 impl Builder<'_> {
     pub(super) fn call(&mut self, call: &Call, to: Register) -> Fallible<Op> {
         let (Call { callee, positional, keywords }, count) = (call, call.positional.len() as u32);
+        if let Some(ExprKind::Call(inner)) = only_argument(call, Native::Len).map(|only| &only.kind)
+            && let Some(items) = only_argument(inner, Native::Set)
+        {
+            let first = self.in_a_row([items])?;
+            return Ok(Op::CallNative { native: Native::CountDistinct, to, first, count });
+        }
         match &callee.kind {
             &ExprKind::Name(Name { binding: Binding::Native(native), .. }) if call.is_plain() => {
                 return Ok(Op::CallNative { native, to, first: self.in_a_row(positional)?, count });

@@ -39,6 +39,24 @@ fn add_pair(heap: &mut Heap, dict: Handle, item: Value) -> Fallible<()> {
     heap.insert(dict, pair[0], pair[1])
 }
 
+/// `len(set(collection))` without the set, if the items are small integers.
+pub(super) fn count_small_distinct(heap: &Heap, collection: Value) -> Fallible<Option<usize>> {
+    const FEW: usize = 1 << 10;
+    let Some(items) = heap.as_items(collection) else { return Ok(None) };
+    let bound = FEW.max(16 * items.len());
+    heap.meter.spend(items.len() / 2 + bound / 64)?;
+    let _scratch = heap.meter.lend(bound)?;
+    let mut is_seen = vec![false; bound];
+    let mut count = 0;
+    for item in items {
+        let Value::Int(integer) = *item else { return Ok(None) };
+        let Some(is_seen) = is_seen.get_mut(integer as usize) else { return Ok(None) };
+        count += usize::from(!*is_seen);
+        *is_seen = true;
+    }
+    Ok(Some(count))
+}
+
 pub(super) fn extend(heap: &mut Heap, list: Handle, more: Value) -> Fallible<()> {
     let more = heap.items(more)?;
     heap.list_mut(list, more.len())?.extend(more);

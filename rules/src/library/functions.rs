@@ -68,6 +68,15 @@ pub(crate) fn call_native(heap: &mut Heap, native: Native, arguments: &[Value]) 
         (Native::List, [] | [_]) => convert(heap, Collection::List, arguments.first())?,
         (Native::Set, [] | [_]) => convert(heap, Collection::Set, arguments.first())?,
         (Native::Dict, [] | [_]) => convert(heap, Collection::Dict, arguments.first())?,
+        (Native::CountDistinct, &[items]) => {
+            match collections::count_small_distinct(heap, items)? {
+                Some(count) => Int(count as i64),
+                None => {
+                    let set = convert(heap, Collection::Set, Some(&items))?;
+                    Int(heap.collection_len(set)? as i64)
+                }
+            }
+        }
         (Native::IsIterator, &[value]) => value.is_generator().into(),
         (Native::IsText, &[value]) => heap.as_text(value).is_some().into(),
         (Native::Iterable, &[items]) if items.is_generator() => items,

@@ -108,6 +108,9 @@ pub(crate) enum Native {
     Entry,
     #[strum(serialize = "_reorder")]
     Reorder,
+    /// The compiler puts it in the place of `len(set(items))`.
+    #[strum(serialize = "_count_distinct")]
+    CountDistinct,
     // The rest stop the interpreter, and whoever runs it gives the result.
     Wins,
     Grundy,
@@ -126,7 +129,7 @@ pub(crate) enum Native {
 impl Native {
     /// Whether it takes all the items of its argument, which may be a generator.
     pub(crate) fn takes_iterable(self) -> bool {
-        matches!(self, Self::Dict | Self::List | Self::Set | Self::Tuple)
+        matches!(self, Self::Dict | Self::List | Self::Set | Self::Tuple | Self::CountDistinct)
     }
 
     pub(crate) fn asks_for_value(self) -> bool {
