@@ -33,10 +33,16 @@ impl Machine {
     pub fn start_moves(&mut self, state: &[u8]) -> Fallible<()> {
         let Self { module, interpreter, parameter_names, .. } = self;
         let (mut key, arguments) = (KeyReader(state), &mut interpreter.arguments);
-        let count = if module.moves_signature().takes_one() { 1 } else { key.tuple_len() };
+        let signature = module.moves_signature();
+        let count = if signature.takes_one() { 1 } else { key.tuple_len() };
         arguments.clear();
         interpreter.heap.unpack_all(count, &mut key, arguments)?;
-        arguments.extend_from_slice(&interpreter.kept);
+        for &parameter in &interpreter.kept {
+            arguments.push(parameter);
+        }
+        if !signature.has_rest && arguments.len() == signature.parameters.len() {
+            return interpreter.start_in_order(&module.program, module.definitions.moves);
+        }
         interpreter.start(&module.program, module.definitions.moves, parameter_names)
     }
 

@@ -135,6 +135,18 @@ impl Interpreter {
         self.push(frame, Caller::Owner(None))
     }
 
+    /// The same, if the arguments are those of all its named parameters in their order.
+    #[inline]
+    pub(crate) fn start_in_order(&mut self, program: &Program, function: Value) -> Fallible<()> {
+        let Value::Function(callee) = function else {
+            unreachable!("loading checks the functions")
+        };
+        let mut registers = self.empty_registers(&program.functions[callee.number()])?;
+        registers.extend(self.arguments.iter().copied());
+        let frame = self.finish_frame(program, callee, registers);
+        self.push(frame, Caller::Owner(None))
+    }
+
     /// Starts a generator of `items` for the owner. It counts as being at `place`.
     pub(crate) fn start_iterating(
         &mut self,
