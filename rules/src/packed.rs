@@ -32,7 +32,7 @@ pub(crate) enum Head {
     Sum(usize),
 }
 
-#[inline]
+#[inline(always)]
 pub(crate) fn write_number(out: &mut Vec<u8>, mut number: u64) {
     while number >= 0x80 {
         out.push(number as u8 | 0x80);
@@ -42,18 +42,33 @@ pub(crate) fn write_number(out: &mut Vec<u8>, mut number: u64) {
 }
 
 #[inline]
-pub(crate) fn write_head(out: &mut Vec<u8>, tag: Tag, len: usize) {
-    write_number(out, (len as u64) << 3 | (tag as u64) << 1 | 1);
+fn head_number(tag: Tag, len: usize) -> u64 {
+    (len as u64) << 3 | (tag as u64) << 1 | 1
 }
 
 #[inline]
+pub(crate) fn write_head(out: &mut Vec<u8>, tag: Tag, len: usize) {
+    write_number(out, head_number(tag, len));
+}
+
+#[inline(always)]
 pub(crate) fn write_integer(out: &mut Vec<u8>, integer: i64) {
     if integer < 0 {
-        write_head(out, Tag::Other, NEGATIVE);
-        write_number(out, !integer as u64);
+        write_negative(out, integer)
     } else {
-        write_number(out, (integer as u64) << 1);
+        write_number(out, (integer as u64) << 1)
     }
+}
+
+fn write_negative(out: &mut Vec<u8>, integer: i64) {
+    write_head(out, Tag::Other, NEGATIVE);
+    write_number(out, !integer as u64);
+}
+
+/// The one byte of an integer from 0 to 63.
+#[inline]
+pub(crate) fn byte_of_small(integer: i64) -> Option<u8> {
+    if (0..64).contains(&integer) { Some((integer as u8) << 1) } else { None }
 }
 
 /// The unread bytes of a key.

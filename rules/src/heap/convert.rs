@@ -84,6 +84,14 @@ impl Heap {
             Value::None => return Ok(Data::None),
             Value::Bool(flag) => return Ok(Data::Bool(flag != 0)),
             Value::Int(integer) => return Ok(Data::Int(integer)),
+            // Long lists of pairs are common, and so small a tuple is never remembered.
+            Value::Tuple(run)
+                if depth.0 > 0
+                    && let [Value::Int(a), Value::Int(b)] = *self.cells(run) =>
+            {
+                self.meter.pay(ENTRY_BYTES + 2 * size_of::<Data>())?;
+                return Ok(Data::tuple([a, b]));
+            }
             _ => {}
         }
         if let Some(known) =
@@ -132,6 +140,7 @@ impl Heap {
         Ok(items)
     }
 
+    #[inline]
     pub(crate) fn import(&mut self, data: &Data) -> Fallible<Value> {
         self.import_within(data, DATA_DEPTH)
     }
@@ -149,7 +158,21 @@ impl Heap {
         Ok(values)
     }
 
+    #[inline]
     fn import_within(&mut self, data: &Data, depth: Depth) -> Fallible<Value> {
+        match data {
+            Data::Int(integer) => Ok(Value::Int(*integer)),
+            Data::Tuple(items)
+                if depth.0 > 0
+                    && let [Data::Int(a), Data::Int(b)] = items[..] =>
+            {
+                self.new_tuple(&[Value::Int(a), Value::Int(b)])
+            }
+            _ => self.import_any(data, depth),
+        }
+    }
+
+    fn import_any(&mut self, data: &Data, depth: Depth) -> Fallible<Value> {
         let address = if data.is_large() { data.address() } else { None };
         if let Some((_, known)) =
             address.and_then(|address| self.conversions.imported.get(&address))
@@ -180,7 +203,7 @@ impl Heap {
 
     /// `Sum(positions…)`, in which no part is a sum.
     pub(crate) fn new_sum(&mut self, positions: &[Value]) -> Fallible<Value> {
-        if positions.iter().all(|position| matches!(position, Value::Int(_))) {
+        if positions.iter().all(|&position| self.is_of_few_integers(position)) {
             return self.new_run(positions).map(Value::Sum);
         }
         let count = |position: &Value| if let Value::Sum(run) = position { run.len() } else { 1 };
@@ -197,6 +220,19 @@ impl Heap {
     /// The same value, with tuples for its lists.
     #[inline]
     pub(crate) fn as_state(&mut self, value: Value) -> Fallible<Value> {
+        if self.is_of_few_integers(value) { Ok(value) } else { self.without_lists(value) }
+    }
+
+    #[inline]
+    fn is_of_few_integers(&self, value: Value) -> bool {
+        let is_integer = |item: &Value| matches!(item, Value::Int(_));
+        match value {
+            Value::Tuple(run) => run.len() <= 8 && self.cells(run).iter().all(is_integer),
+            _ => is_integer(&value),
+        }
+    }
+
+    fn without_lists(&mut self, value: Value) -> Fallible<Value> {
         if self.has_list(value, DATA_DEPTH)? {
             let data = self.export(value)?;
             return self.import(&data);

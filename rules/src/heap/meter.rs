@@ -78,12 +78,18 @@ impl Meter {
     #[inline]
     pub(crate) fn reserve<T>(&mut self, items: &mut Vec<T>, more: usize) -> Fallible<()> {
         if more > items.capacity() - items.len() {
-            let more = growth(items.len(), more);
-            self.pay(more * size_of::<T>())?;
-            // The items may be copied to a new place.
-            let _old = self.lend(items.capacity() * size_of::<T>())?;
-            items.reserve_exact(more);
+            return self.grow(items, more);
         }
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn grow<T>(&mut self, items: &mut Vec<T>, more: usize) -> Fallible<()> {
+        let more = growth(items.len(), more);
+        self.pay(more * size_of::<T>())?;
+        // The items may be copied to a new place.
+        let _old = self.lend(items.capacity() * size_of::<T>())?;
+        items.reserve_exact(more);
         Ok(())
     }
 

@@ -3,7 +3,9 @@
 use super::compare::Depth;
 use super::convert::{DATA_DEPTH, not_data};
 use super::{Heap, Value};
-use crate::packed::{self, Head, KeyReader, Tag, write_head, write_integer, write_number};
+use crate::packed::{
+    self, Head, KeyReader, Tag, byte_of_small, write_head, write_integer, write_number,
+};
 use crate::{Fallible, Fault, Parts};
 
 /// The most for all the states of one position.
@@ -18,17 +20,23 @@ impl Heap {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn make_room(&self, out: &mut Vec<u8>, len: usize) -> Fallible<()> {
+        if out.len() + len > out.capacity().min(MOST_KEY_BYTES) {
+            self.grow_key(out, len)?;
+        }
+        self.meter.spend(1 + len)
+    }
+
+    #[cold]
+    fn grow_key(&self, out: &mut Vec<u8>, len: usize) -> Fallible<()> {
         if out.len() + len > MOST_KEY_BYTES {
             return Err(Fault::limit("the position is larger than the limit of 8 MiB"));
         }
-        if out.len() + len > out.capacity() {
-            // The owner counts the key once it is whole. Until then it must at least fit.
-            let _both = self.meter.lend(3 * (out.len() + len))?;
-            out.reserve(len);
-        }
-        self.meter.spend(1 + len)
+        // The owner counts the key once it is whole. Until then it must at least fit.
+        let _both = self.meter.lend(3 * (out.len() + len))?;
+        out.reserve(len);
+        Ok(())
     }
 
     #[inline]
@@ -61,7 +69,21 @@ impl Heap {
         };
         self.make_room(out, items.len())?;
         write_head(out, tag, len);
-        items.iter().try_for_each(|&item| self.pack_within(item, out, depth.inner()?))
+        if items.is_empty() {
+            return Ok(());
+        }
+        // Most items are small integers, which need no check of the length that they add.
+        let (depth, start, mut are_small) = (depth.inner()?, out.len(), true);
+        out.extend(items.iter().map(|&item| {
+            let byte = if let Value::Int(integer) = item { byte_of_small(integer) } else { None };
+            are_small &= byte.is_some();
+            byte.unwrap_or_default()
+        }));
+        if are_small {
+            return Ok(());
+        }
+        out.truncate(start);
+        items.iter().try_for_each(|&item| self.pack_within(item, out, depth))
     }
 
     /// Reads one value, and adds it to `values`.
