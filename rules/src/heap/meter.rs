@@ -7,6 +7,8 @@ use crate::{Allowance, Fallible, Fault, Lease, STEPS_PER_POLL, pause};
 
 /// The least garbage that is worth a collection. It fits a core's cache.
 pub(super) const LEAST_GARBAGE_BYTES: usize = 128 << 10;
+/// Up to this, garbage may be four times what is alive, so that little time goes into copying.
+const AMPLE_GARBAGE_BYTES: usize = 2 << 20;
 const FREE_SCRATCH_BYTES: usize = 16 << 10;
 /// Indices have 31 bits.
 const MOST_BYTES: usize = 16 << 30;
@@ -132,7 +134,9 @@ impl Meter {
     pub(super) fn note_collected(&mut self, live_bytes: usize) {
         self.count(live_bytes / 32);
         self.bytes = live_bytes;
-        self.collect_at = live_bytes + (live_bytes / 2).max(LEAST_GARBAGE_BYTES);
+        self.collect_at = live_bytes
+            + (live_bytes / 2)
+                .max((4 * live_bytes).clamp(LEAST_GARBAGE_BYTES, AMPLE_GARBAGE_BYTES));
         self.lease.shrink_to(self.collect_at);
     }
 
