@@ -157,6 +157,11 @@ impl<'a> Walk<'a> {
             "max" => Some(BinaryOp::Max),
             _ => None,
         };
+        let ends_line = match name {
+            "read" => Some(false),
+            "readln" => Some(true),
+            _ => None,
+        };
         self.all(
             call.positional.iter_mut().chain(call.keywords.iter_mut().map(|pair| &mut pair.1)),
         )?;
@@ -167,6 +172,16 @@ impl<'a> Walk<'a> {
                 Box::new(take(first)),
                 vec![(operator, take(second))],
             )));
+        }
+        // A file may have millions of numbers, so these skip the function in the prelude.
+        if let (Some(ends_line), true, 2) = (ends_line, is_plain, call.positional.len()) {
+            let span = call.callee.span;
+            let more = [Data::Int(1), Data::Bool(ends_line)].map(ExprKind::Constant);
+            call.positional.extend(more.map(|kind| Expr { kind, span }));
+            call.callee = Expr::of_name(Name {
+                binding: Binding::Native(Native::Read),
+                ..Name::new("_read", span)
+            });
         }
         // Sorting calls its key, so it is a function of the prelude.
         if let ExprKind::Attribute(owner, member) = &mut call.callee.kind

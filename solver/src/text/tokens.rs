@@ -159,6 +159,28 @@ impl<R: Read> Tokens<R> {
         taken
     }
 
+    /// Takes the next token if it is a short run of digits with plain white space on both sides.
+    #[inline]
+    pub(crate) fn take_plain_number(&mut self) -> Option<(Location, i64)> {
+        let [gap @ (b' ' | b'\n'), rest @ ..] =
+            self.buffer[self.start..self.end].first_chunk::<20>()?
+        else {
+            return None;
+        };
+        let (mut len, mut number) = (0, 0);
+        while len < 18 && rest[len].is_ascii_digit() {
+            (len, number) = (len + 1, number * 10 + i64::from(rest[len] - b'0'));
+        }
+        if len == 0 || self.after_return || !matches!(rest[len], b' ' | b'\n' | b'\r') {
+            return None;
+        }
+        let Location { line, column } = self.here;
+        let (line, column) = if *gap == b' ' { (line, column + 1) } else { (line + 1, 1) };
+        self.here = Location { line, column: column + len as u64 };
+        (self.start, self.token_line) = (self.start + 1 + len, line);
+        Some((Location { line, column }, number))
+    }
+
     /// Moves to the start of the next token, and returns its first character.
     pub(crate) fn seek_token(
         &mut self,

@@ -2,8 +2,8 @@
 
 use std::pin::pin;
 use std::sync::Arc;
-use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::task::{Context, Poll, Waker};
 use std::time::{Duration, Instant};
 
@@ -20,16 +20,22 @@ pub(super) struct LocalAllowance {
     longest_time: Duration,
     /// When the rules first paused after their last progress.
     first_pause: Mutex<Option<Instant>>,
+    has_progressed: AtomicBool,
 }
 
 impl LocalAllowance {
     pub(super) fn new(longest_time: Duration) -> Arc<Self> {
-        Arc::new(Self { held: AtomicUsize::new(0), longest_time, first_pause: Mutex::new(None) })
+        Arc::new(Self {
+            held: AtomicUsize::new(0),
+            longest_time,
+            first_pause: Mutex::new(None),
+            has_progressed: AtomicBool::new(false),
+        })
     }
 
     #[inline]
     pub(super) fn note_progress(&self) {
-        *self.first_pause.lock() = None;
+        self.has_progressed.store(true, Relaxed);
     }
 }
 
@@ -47,7 +53,11 @@ impl Allowance for LocalAllowance {
     }
 
     fn may_continue(&self) -> Fallible<()> {
-        if self.first_pause.lock().get_or_insert_with(Instant::now).elapsed() > self.longest_time {
+        let mut first_pause = self.first_pause.lock();
+        if self.has_progressed.swap(false, Relaxed) {
+            *first_pause = None;
+        }
+        if first_pause.get_or_insert_with(Instant::now).elapsed() > self.longest_time {
             return Err(out_of_time(self.longest_time));
         }
         Ok(())

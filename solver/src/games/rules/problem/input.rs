@@ -39,7 +39,7 @@ impl Range {
 
     fn contains(self, value: i64) -> bool {
         (self.low..=self.high).contains(&value)
-            && value.abs_diff(self.low).is_multiple_of(self.step as u64)
+            && (self.step == 1 || value.abs_diff(self.low).is_multiple_of(self.step as u64))
     }
 
     fn describe(self) -> String {
@@ -131,10 +131,13 @@ impl<R: Read> Input<R> {
 
     #[inline]
     fn integer(&mut self, range: Range) -> Result<(Location, i64), InputError> {
-        let Some(token) = self.tokens.next_token(Token::LONGEST_NUMBER)? else {
-            return Err(self.ended(&range.describe()));
+        let (location, value) = match self.tokens.take_plain_number() {
+            Some(plain) => plain,
+            None => match self.tokens.next_token(Token::LONGEST_NUMBER)? {
+                Some(token) => (token.location, parse(token, range)?),
+                None => return Err(self.ended(&range.describe())),
+            },
         };
-        let (location, value) = (token.location, parse(token, range)?);
         self.note_token(location, &Data::Int(value));
         if !range.contains(value) {
             self.note_range_error(location, || {
