@@ -246,7 +246,12 @@ pub(crate) fn unpack(
     let len = heap.len(collection);
     if !len.is_some_and(|len| len == plain || (len > plain && star.is_some())) {
         let at_least = if star.is_some() { "at least " } else { "" };
-        let (expected, found) = (counted(plain, "value"), heap.shown(collection));
+        let (expected, shown) = (counted(plain, "value"), heap.shown(collection));
+        // A bare integer would read as a count.
+        let found = match collection {
+            Value::Int(_) => format!("the integer {shown}"),
+            _ => shown,
+        };
         return Err(Fault::new(format!("expected {at_least}{expected} to unpack, found {found}")));
     }
     let mut items = heap.items(collection)?;
