@@ -73,7 +73,11 @@ fn write_moves(out: &mut impl Write, analysis: &Analysis, value: Value) -> io::R
         let (number, remark) = match (valued.score(), valued.value_after.grundy()) {
             (Some(score), _) => (score.to_string(), if valued.is_best { "best" } else { "" }),
             (None, grundy) => (
-                grundy.map(|value| value.to_string()).unwrap_or_default(),
+                // Without a heading, a number would explain nothing.
+                grundy
+                    .filter(|_| !heading.is_empty())
+                    .map(|value| value.to_string())
+                    .unwrap_or_default(),
                 if valued.is_best { "wins" } else { "loses" },
             ),
         };
