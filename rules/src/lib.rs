@@ -19,6 +19,7 @@ mod library;
 mod packed;
 mod resolve;
 mod run;
+mod shape;
 mod source;
 mod syntax;
 
@@ -28,4 +29,5 @@ pub use fault::{Fallible, Fault, FaultKind};
 pub use game::{Answering, Ask, Machine, Module, Move, NextMove, Parameters, Play, Question};
 pub use game::{Reading, Request, Subtask};
 pub use packed::{Parts, unpack};
+pub use shape::{LARGEST_HEAP, MoveRun, NoShape, Point, Reach, Shape, Slide};
 pub use source::{Source, Span};

@@ -198,6 +198,17 @@ impl Parts {
         self.end_part();
     }
 
+    /// Adds a state of integers: a single one as it is, and several as a tuple.
+    pub fn push_integers(&mut self, integers: &[i64]) {
+        if integers.len() != 1 {
+            write_head(&mut self.bytes, Tag::Tuple, integers.len());
+        }
+        for &integer in integers {
+            write_integer(&mut self.bytes, integer);
+        }
+        self.end_part();
+    }
+
     /// Removes the last state.
     #[inline]
     pub fn pop(&mut self) {

@@ -12,8 +12,10 @@ use self::builder::{Builder, Shared};
 pub(crate) use self::program::*;
 use crate::fault::Fallible;
 use crate::resolve::Resolved;
+use crate::syntax::Stmt;
 
-pub(crate) fn compile(resolved: Resolved) -> Fallible<Program> {
+/// Also gives back the file's statements.
+pub(crate) fn compile(resolved: Resolved) -> Fallible<(Program, Vec<Stmt>)> {
     let Resolved { prelude, statements, globals, is_captured } = resolved;
     let program = Program { globals, ..Program::default() };
     let mut shared = Shared { program, is_captured, is_in_prelude: true };
@@ -22,5 +24,5 @@ pub(crate) fn compile(resolved: Resolved) -> Fallible<Program> {
     top_level.shared.is_in_prelude = false;
     top_level.block(&statements)?;
     top_level.finish();
-    Ok(shared.program)
+    Ok((shared.program, statements))
 }

@@ -8,6 +8,7 @@ use crate::compile::{Program, Signature, compile};
 use crate::heap::{Callable, Heap, Region, Value};
 use crate::resolve::resolve;
 use crate::run::{Event, Interpreter};
+use crate::shape::TopLevelFunctions;
 use crate::syntax::parse;
 use crate::{Allowance, Fallible, Lease, Source, Text};
 
@@ -21,9 +22,10 @@ const COMPILER_STEPS: usize = 12;
 pub struct Module {
     text: Text,
     bytes: usize,
-    pub(super) program: Program,
+    pub(crate) program: Program,
+    pub(crate) functions: TopLevelFunctions,
     pub(super) frozen: Arc<Region>,
-    pub(super) globals: Vec<Value>,
+    pub(crate) globals: Vec<Value>,
     pub(super) definitions: Definitions,
 }
 
@@ -37,8 +39,10 @@ impl Module {
         heap.meter.spend(text.as_str().len() * COMPILER_STEPS)?;
         let statements = parse(text.as_str())?;
         let places = Places::of(&statements)?;
-        let program = compile(resolve(statements)?)?;
-        program_memory.shrink_to(program.bytes());
+        let (program, statements) = compile(resolve(statements)?)?;
+        let functions = TopLevelFunctions::of(statements, text.as_str().len());
+        let program_bytes = program.bytes() + functions.bytes();
+        program_memory.shrink_to(program_bytes);
         heap.meter.pause().await?;
 
         let mut globals = heap.buffer(program.globals.len() + program.constants.len())?;
@@ -58,8 +62,8 @@ impl Module {
         let (frozen, frozen_bytes) = heap.freeze(&mut globals);
         let heap = Heap::new(Arc::clone(&frozen), allowance);
         let definitions = Definitions::find(&program, &globals, &heap, &places)?;
-        let bytes = size_of::<Self>() + text.as_str().len() + program.bytes() + frozen_bytes;
-        Ok(Self { text, bytes, program, frozen, globals, definitions })
+        let bytes = size_of::<Self>() + text.as_str().len() + program_bytes + frozen_bytes;
+        Ok(Self { text, bytes, program, functions, frozen, globals, definitions })
     }
 
     /// The text that it was loaded from.
@@ -94,7 +98,7 @@ impl Module {
     }
 
     #[inline]
-    pub(super) fn moves_signature(&self) -> &Signature {
+    pub(crate) fn moves_signature(&self) -> &Signature {
         self.program.signature(self.definitions.moves).expect("loading checks `moves`")
     }
 }

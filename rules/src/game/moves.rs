@@ -5,7 +5,8 @@ use super::{Machine, Play};
 use crate::heap::Value;
 use crate::packed::KeyReader;
 use crate::run::Event;
-use crate::{Fallible, Fault, Parts};
+use crate::shape::trace;
+use crate::{Fallible, Fault, NoShape, Parts, Point, Shape};
 
 /// What `moves` has yielded.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -62,6 +63,15 @@ impl Machine {
                 Event::Called(call) => return Err(not_allowed(call).at(self.span())),
             }
         }
+    }
+
+    /// The shape of `moves` for the states up to `largest`, with the parameters of the last
+    /// question. If the first integer is 0, the states are heaps. It takes about `most_steps` at most.
+    pub fn shape(&mut self, largest: Point, most_steps: usize) -> Result<Shape, NoShape> {
+        let Self { module, interpreter, parameter_names, .. } = self;
+        let names = parameter_names.iter().map(|name| &**name);
+        let parameters: Vec<_> = names.zip(interpreter.kept.iter().copied()).collect();
+        trace(module, &mut interpreter.heap, &parameters, largest, most_steps)
     }
 
     /// Drops the newest call of `moves`, which has just yielded.

@@ -64,6 +64,11 @@ impl Meter {
         Ok(())
     }
 
+    /// The most steps that the current operation may still take.
+    pub(crate) fn steps_in_reach(&self) -> usize {
+        self.steps_left.get().saturating_add(self.longest_operation).max(0) as usize
+    }
+
     /// Counts memory, before it is allocated.
     #[inline]
     pub(crate) fn pay(&mut self, bytes: usize) -> Fallible<()> {

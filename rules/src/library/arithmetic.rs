@@ -70,7 +70,7 @@ pub(crate) fn unary(op: UnaryOp, operand: Value) -> Fallible<Value> {
     }))
 }
 
-pub(super) fn gcd(mut a: u64, mut b: u64) -> u64 {
+pub(crate) fn gcd(mut a: u64, mut b: u64) -> u64 {
     while b != 0 {
         (a, b) = (b, a % b);
     }

@@ -12,7 +12,7 @@ mod sequences;
 mod sort;
 mod strings;
 
-pub(crate) use self::arithmetic::{on_integers, unary};
+pub(crate) use self::arithmetic::{gcd, on_integers, unary};
 pub(crate) use self::collections::{add, build};
 pub(crate) use self::functions::{attribute, call_method, call_native, wrong_count};
 pub(crate) use self::names::*;

@@ -104,17 +104,9 @@ impl Scopes {
     /// Declares all that a block assigns or imports, and returns the new variables.
     pub(super) fn declare_block(&mut self, block: &[Stmt]) -> Fallible<Vec<Variable>> {
         let (mut names, mut imports) = (Vec::new(), Vec::new());
-        for_each_statement(block, &mut |statement| {
-            let targets = match &statement.kind {
-                StmtKind::Assign(targets, _) => &targets[..],
-                StmtKind::Update(target, ..) => std::slice::from_ref(&**target),
-                StmtKind::For(each) => std::slice::from_ref(&each.target),
-                StmtKind::Import(more) => return imports.extend(more),
-                _ => return,
-            };
-            for target in targets {
-                target.for_each_bound(&mut |name| names.push(name));
-            }
+        for_each_statement(block, &mut |statement| match &statement.kind {
+            StmtKind::Import(more) => imports.extend(more),
+            _ => statement.for_each_bound(&mut |name| names.push(name)),
         });
         for import in imports {
             self.import(import)?;

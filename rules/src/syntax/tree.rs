@@ -252,6 +252,21 @@ impl Expr {
     }
 }
 
+impl Stmt {
+    /// Visits the names that it assigns itself, and not in its blocks.
+    pub(crate) fn for_each_bound<'a>(&'a self, visit: &mut impl FnMut(&'a Name)) {
+        let targets = match &self.kind {
+            StmtKind::Assign(targets, _) => &targets[..],
+            StmtKind::Update(target, ..) => std::slice::from_ref(&**target),
+            StmtKind::For(each) => std::slice::from_ref(&each.target),
+            _ => &[],
+        };
+        for target in targets {
+            target.for_each_bound(visit);
+        }
+    }
+}
+
 /// Visits the statements of a block and of the blocks inside it, but not those of other functions.
 pub(crate) fn for_each_statement<'a>(block: &'a [Stmt], visit: &mut impl FnMut(&'a Stmt)) {
     for statement in block {

@@ -8,6 +8,8 @@ mod language;
 mod machine;
 mod mistakes;
 mod player;
+mod random_moves;
+mod shapes;
 
 use std::fs;
 use std::path::{Path, PathBuf};
