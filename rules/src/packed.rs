@@ -4,7 +4,7 @@
 //! [`Tag`] and a length, and that many characters or values follow. So equal bytes mean equal
 //! states, and no key is the start of another.
 
-use crate::{Data, Text};
+use crate::{Data, Point, Text};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Tag {
@@ -150,6 +150,33 @@ impl KeyReader<'_> {
 /// The state that `key` stands for, to be shown: only its first thousand values are kept.
 pub fn unpack(key: &[u8]) -> Data {
     KeyReader(key).data(&mut 1000)
+}
+
+/// A state of one or two integers, neither of which is negative.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct IntegerState {
+    /// Whether it is a tuple of two, and not a single integer.
+    pub is_pair: bool,
+    /// Its integers.
+    pub point: Point,
+}
+
+impl IntegerState {
+    /// The state that `key` stands for, if it is of this kind.
+    #[inline]
+    pub fn of(key: &[u8]) -> Option<Self> {
+        let mut reader = KeyReader(key);
+        let first = reader.number();
+        if first & 1 == 0 {
+            return Some(Self { is_pair: false, point: [0, (first >> 1) as i64] });
+        }
+        if first != head_number(Tag::Tuple, 2) {
+            return None;
+        }
+        let mut integer = || Some(reader.number()).filter(|number| number & 1 == 0);
+        let point = [integer()?, integer()?].map(|number| (number >> 1) as i64);
+        Some(Self { is_pair: true, point })
+    }
 }
 
 /// A position, as the keys of the states that are played side by side.

@@ -62,13 +62,21 @@ async fn every_kind_of_value_arrives_and_a_bad_case_fails_no_neighbour() {
 
 #[tokio::test]
 async fn one_callers_work_answers_anothers_different_case() {
-    let (server, chain) = (ServerProcess::start(&[]), "def moves(n):\n    if n: yield n - 1\n");
-    assert_eq!(solved(&mut connect(&server).await, batch_of([(chain, 1_000)])).await, ["Second"]);
-    let mut other = connect(&server).await;
-    assert_eq!(solved(&mut other, batch_of([(chain, 777)])).await, ["First"]);
-    let status = status(&mut other).await;
-    let table = status.table.unwrap();
-    assert_eq!((status.rules_files, table.entries, table.misses, table.hits), (1, 1_001, 1_001, 1));
+    // The search values every heap, and a sweep only those that prove the period.
+    for (method, values) in [(v1::Method::Search, 1_001), (v1::Method::Direct, 129)] {
+        let (server, chain) = (ServerProcess::start(&[]), "def moves(n):\n    if n: yield n - 1\n");
+        let batch =
+            |heap| v1::SolveStreamRequest { method: method.into(), ..batch_of([(chain, heap)]) };
+        assert_eq!(solved(&mut connect(&server).await, batch(1_000)).await, ["Second"]);
+        let mut other = connect(&server).await;
+        assert_eq!(solved(&mut other, batch(777)).await, ["First"]);
+        let status = status(&mut other).await;
+        let table = status.table.unwrap();
+        assert_eq!(
+            (status.rules_files, table.entries, table.misses, table.hits),
+            (1, values, values, 1)
+        );
+    }
 }
 
 #[tokio::test]

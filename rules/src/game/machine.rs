@@ -70,9 +70,19 @@ impl Machine {
         self.interpreter.pause(&self.module.program).await
     }
 
+    /// How many calls are under way.
+    pub fn call_count(&self) -> usize {
+        self.interpreter.depth()
+    }
+
+    /// Drops all but the oldest `count` of them.
+    pub fn stop_calls_after(&mut self, count: usize) {
+        self.interpreter.abandon(count..self.interpreter.depth());
+    }
+
     /// Drops whatever was under way.
     pub fn stop_all_calls(&mut self) {
-        self.interpreter.abandon(0..self.interpreter.depth());
+        self.stop_calls_after(0);
         self.interpreter.heap.meter.restart();
     }
 

@@ -14,7 +14,8 @@ pub(crate) struct Solving {
     /// of the last two, told from the first lines]
     #[arg(long, value_parser = GameParser, hide_possible_values = true)]
     game: Option<GameChoice>,
-    /// `search` tries every move, as a second opinion: up to 45 stones or piles of 500
+    /// `search` tries every move, as a second opinion: up to 45 stones or piles of 500, and rules
+    /// with no shortcuts
     #[arg(long, default_value = "direct", value_parser = values::method())]
     pub(crate) method: Method,
     #[command(flatten)]

@@ -15,8 +15,8 @@ use crate::work::{Lane, PlannedBatch, Workers};
 
 const QUICK_TURN: Duration = Duration::from_millis(2);
 const SLOW_TURN: Duration = Duration::from_millis(10);
-/// How long a case waits before it looks again for the memory that others hold.
-const MEMORY_WAIT: Duration = Duration::from_millis(10);
+/// How long a case waits before it looks again for memory or values that it needs of others.
+const WAIT: Duration = Duration::from_millis(10);
 
 /// The current case of a runner.
 pub(super) struct BatchCases {
@@ -65,7 +65,7 @@ pub(super) struct Runner<R: Results> {
     /// At most one of these is set.
     session: Option<Session<BatchCases>>,
     task: Option<Task<BatchCases, R::Output>>,
-    lacks_memory: bool,
+    must_wait: bool,
     pub(super) is_done: bool,
 }
 
@@ -78,15 +78,15 @@ impl<R: Results> Runner<R> {
             entry: None,
             session: None,
             task: None,
-            lacks_memory: false,
+            must_wait: false,
             is_done: false,
         }
     }
 
     /// Has a worker give it one turn, and returns what has ended in that turn, with its lane.
     pub(super) async fn take_turn(mut self) -> Result<(Self, R, Lane), Status> {
-        if self.lacks_memory {
-            tokio::time::sleep(MEMORY_WAIT).await;
+        if self.must_wait {
+            tokio::time::sleep(WAIT).await;
         }
         let is_long = self.task.is_some() || self.session.as_ref().is_some_and(Session::is_large);
         let lane = if is_long { Lane::Slow } else { Lane::Quick };
@@ -139,7 +139,7 @@ impl<R: Results> Runner<R> {
         let task = self.task.take().unwrap_or_else(|| {
             let mut session = self.session.take().unwrap_or_else(|| {
                 let cases = BatchCases { batch: Arc::clone(&self.batch), entry, decoder: None };
-                self.workers.solver.rules().session(cases)
+                self.workers.solver.rules().session(cases, self.batch.method)
             });
             session.cases.entry = entry;
             R::start(session)
@@ -148,7 +148,7 @@ impl<R: Results> Runner<R> {
             Lane::Quick => task.try_briefly(),
             Lane::Slow => task.take_turn(end.saturating_duration_since(Instant::now())),
         };
-        self.lacks_memory = matches!(progress, Progress::Waiting(_));
+        self.must_wait = matches!(progress, Progress::Waiting(_));
         match progress {
             Progress::Done(session, outcome) => {
                 self.session = Some(session);

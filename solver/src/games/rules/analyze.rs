@@ -10,7 +10,7 @@ use std::task::Poll;
 
 use foldhash::quality::RandomState;
 use perfectplay_rules::{
-    Answering, Ask, Data, Fallible, FaultKind, Machine, Move, NextMove, Parts, Play,
+    Answering, Ask, Data, Fallible, FaultKind, IntegerState, Machine, Move, NextMove, Parts, Play,
 };
 
 use super::answer::answer;
@@ -25,6 +25,7 @@ const STATE_BYTES: usize = 300;
 const POSITION_BYTES: usize = 2_000;
 /// The answer may have needed only a few of the moves. The others get about a second.
 const SPARE_POLLS: usize = 2_000;
+const HUGE_HEAP: i64 = 1_000_000;
 
 pub(super) async fn analyze(workspace: &mut Workspace, case: &Data) -> Fallible<Analysis> {
     let mut text = answer(workspace, case).await?;
@@ -125,11 +126,19 @@ impl MoveValuer<'_> {
         let (value, mut best) = (self.value(position).await?, None);
         for part in 0..position.len() {
             // Only a part whose value can fall to that of all the others has a sure winning move.
+            let mut wanted = 0;
             if let Value::Grundy(total @ 1..) = value {
                 let own = self.grundy_of(position.get(part)).await?;
-                if own ^ total > own {
+                wanted = own ^ total;
+                if wanted > own {
                     continue;
                 }
+            }
+            if value.wins() == Some(true)
+                && let Some(found) =
+                    self.winning_move_of_huge_heap(position, value, part, wanted).await?
+            {
+                return Ok(Some(found));
             }
             let mut keep = |valued: ValuedMove, found: &Move| {
                 if !valued.is_best && value.wins() != Some(false) {
@@ -143,6 +152,34 @@ impl MoveValuer<'_> {
             }
         }
         Ok(best)
+    }
+
+    /// A move of a heap to the `wanted` value, if it has too many moves to try each in turn.
+    async fn winning_move_of_huge_heap(
+        &mut self,
+        position: &Parts,
+        value: Value,
+        part: usize,
+        wanted: u64,
+    ) -> Fallible<Option<(ValuedMove, Move)>> {
+        let state = position.get(part);
+        if IntegerState::of(state).is_none_or(|state| state.point[1] < HUGE_HEAP) {
+            return Ok(None);
+        }
+        let Some(parts) = self.search.move_by_period(state, wanted).await? else { return Ok(None) };
+        let valued = ValuedMove {
+            part,
+            from: shown(state, STATE_BYTES),
+            to: shown_sum(&parts, STATE_BYTES),
+            points: 0,
+            value_after: if let Value::Grundy(_) = value {
+                Value::Grundy(0)
+            } else {
+                Value::Wins(false)
+            },
+            is_best: true,
+        };
+        Ok(Some((valued, Move { points: 0, parts })))
     }
 
     /// Returns whether the line reaches the end of the game.

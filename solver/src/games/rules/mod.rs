@@ -11,6 +11,7 @@ mod search;
 mod session;
 mod solver;
 mod store;
+mod sweep;
 mod task;
 
 pub use perfectplay_rules::{Allowance, Data, Lease, Source};

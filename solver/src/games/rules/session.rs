@@ -8,7 +8,7 @@ use perfectplay_rules::{Allowance, Fallible, Lease, Machine, Module, Parameters,
 use super::Case;
 use super::search::{Search, Stack};
 use super::store::{CaseBudget, Table, Values};
-use crate::Refusal;
+use crate::{Method, Refusal};
 
 /// Where a [`Session`] gets its current case.
 pub trait CaseSource: Send + 'static {
@@ -32,6 +32,7 @@ impl CaseSource for Case {
 pub struct Session<I> {
     /// It gives the next case.
     pub cases: I,
+    method: Method,
     pub(super) budget: Arc<CaseBudget>,
     pub(super) workspace: Option<Box<Workspace>>,
     /// Covers the last result, until its owner has found room for it elsewhere.
@@ -39,9 +40,9 @@ pub struct Session<I> {
 }
 
 impl<I: CaseSource> Session<I> {
-    pub(super) fn new(cases: I, budget: CaseBudget) -> Self {
+    pub(super) fn new(cases: I, method: Method, budget: CaseBudget) -> Self {
         let budget = Arc::new(budget);
-        Self { cases, result_memory: Lease::new(budget.clone()), budget, workspace: None }
+        Self { cases, method, result_memory: Lease::new(budget.clone()), budget, workspace: None }
     }
 
     /// Gives back all its memory but that of the last result. Call it before any wait.
@@ -61,7 +62,7 @@ impl<I: CaseSource> Session<I> {
         let known = self.workspace.take();
         let workspace = match known.filter(|known| known.machine.module().text() == source.text()) {
             Some(workspace) => workspace,
-            None => Box::new(Workspace::new(source, &self.budget).await?),
+            None => Box::new(Workspace::new(source, self.method, &self.budget).await?),
         };
         Ok(self.workspace.insert(workspace))
     }
@@ -69,6 +70,7 @@ impl<I: CaseSource> Session<I> {
 
 /// A machine with the buffers of its searches.
 pub(super) struct Workspace {
+    method: Method,
     budget: Arc<CaseBudget>,
     pub(super) machine: Machine,
     /// The position of the last question.
@@ -82,7 +84,7 @@ pub(super) struct Workspace {
 }
 
 impl Workspace {
-    async fn new(source: &Source, budget: &Arc<CaseBudget>) -> Fallible<Self> {
+    async fn new(source: &Source, method: Method, budget: &Arc<CaseBudget>) -> Fallible<Self> {
         budget.hold_module(0);
         let module = match budget.store.module(source.text()) {
             Some(module) => module,
@@ -90,11 +92,12 @@ impl Workspace {
         };
         budget.hold_module(module.bytes());
         Ok(Self {
+            method,
             budget: Arc::clone(budget),
             machine: Machine::new(module, budget.clone())?,
             asked: Parts::default(),
             asked_memory: Lease::new(budget.clone()),
-            stack: Stack::new(Lease::new(budget.clone())),
+            stack: Stack::new(Lease::new(budget.clone()), budget.store.ceiling),
             held_table: None,
             last_game: None,
         })
@@ -119,9 +122,9 @@ impl Workspace {
                 values
             }
         };
-        self.held_table = Some(Arc::clone(&values));
-        let table = Table::new(values, &self.budget);
-        Ok((Search { machine: &mut self.machine, table, stack: &mut self.stack }, &self.asked))
+        let table = Table::new(self.held_table.insert(values), &self.budget);
+        let (machine, stack, method) = (&mut self.machine, &mut self.stack, self.method);
+        Ok((Search { machine, table, stack, method }, &self.asked))
     }
 
     /// Lets the table of a case that has ended be evicted.

@@ -23,9 +23,9 @@ impl RulesSolver {
         Self { store: Arc::new(store), max_case_time: Duration::MAX }
     }
 
-    /// A session that takes its cases from `cases`.
-    pub fn session<I: CaseSource>(&self, cases: I) -> Session<I> {
-        Session::new(cases, CaseBudget::new(Arc::clone(&self.store), self.max_case_time))
+    /// A session that takes its cases from `cases`. With [`Method::Search`] it uses no shortcut.
+    pub fn session<I: CaseSource>(&self, cases: I, method: Method) -> Session<I> {
+        Session::new(cases, method, CaseBudget::new(Arc::clone(&self.store), self.max_case_time))
     }
 
     /// The sum of all the memory that rules have taken, whether or not they still hold it.
@@ -106,11 +106,11 @@ impl Solve for RulesSolver {
     }
 
     fn solve(&self, case: Case, context: Context) -> Result<String, SolveError> {
-        finish(self.session(case).answer(), context.cancel)
+        finish(self.session(case, context.method).answer(), context.cancel)
     }
 
     fn analyze(&self, case: &Case, context: Context) -> Result<Analysis, SolveError> {
-        finish(self.session(case.clone()).analyze(), context.cancel)
+        finish(self.session(case.clone(), context.method).analyze(), context.cancel)
     }
 
     fn add_usage(&self, usage: &mut TableUsage) {

@@ -55,7 +55,8 @@ pub enum Progress<I, T> {
     Done(Session<I>, Result<T, Refusal>),
     /// It needs another turn.
     Running(Task<I, T>),
-    /// It needs memory that other cases hold, so the next turn should come after a while.
+    /// It needs memory that other cases hold, or values that they are finding. So the next turn
+    /// should come after a while.
     Waiting(Task<I, T>),
 }
 
@@ -171,6 +172,9 @@ impl<I: CaseSource, T> Task<I, T> {
             }
             if self.is_out_of_time() {
                 self.budget.note_out_of_time();
+            }
+            if self.budget.take_wish_to_wait() {
+                return Progress::Waiting(self);
             }
             if self.time_used >= used_before + length {
                 return Progress::Running(self);

@@ -5,12 +5,13 @@ use std::thread;
 use std::time::Duration;
 
 use perfectplay_solver::rules::Data;
-use perfectplay_solver::{Limits, RefusalCode, Rules, Solver};
+use perfectplay_solver::{Limits, Method, RefusalCode, Rules, Solver};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::{answer, example, rules, try_answer, with_answer};
+use crate::solve;
 
 /// For each state, its moves. Each leads to a sum of lower states.
 type Graph = Vec<Vec<Vec<usize>>>;
@@ -98,9 +99,10 @@ fn subtraction_cases() -> Vec<Data> {
 #[test]
 fn answers_are_the_same_with_a_cold_warm_or_tiny_table_and_with_racing_threads() {
     let (rules, cases) = (example("subtraction"), subtraction_cases());
-    let all = |solver: &Solver| -> Vec<String> {
-        cases.iter().map(|case| try_answer(solver, &rules, case.clone()).unwrap()).collect()
+    let all_by = |solver: &Solver, method| -> Vec<String> {
+        cases.iter().map(|case| solve(solver, rules.case(case.clone()), method)).collect()
     };
+    let all = |solver: &Solver| all_by(solver, Method::Direct);
     let cold: Vec<String> = cases.iter().map(|case| answer(&rules, case.clone())).collect();
     assert!(["0", "1", "2"].iter().all(|count| cold.iter().any(|answer| answer == count)));
 
@@ -110,15 +112,21 @@ fn answers_are_the_same_with_a_cold_warm_or_tiny_table_and_with_racing_threads()
     assert_eq!(all(&shared), cold);
     assert_eq!(shared.usage().direct.misses, misses);
 
-    // The largest case needs about 1 MiB.
-    for memory in [2 << 20, Solver::DEFAULT_TABLE_MEMORY] {
+    // A search of the largest case needs about 1 MiB, and a sweep far less.
+    let ample = Solver::DEFAULT_TABLE_MEMORY;
+    for (method, memory) in [
+        (Method::Search, 2 << 20),
+        (Method::Direct, 1 << 20),
+        (Method::Search, ample),
+        (Method::Direct, ample),
+    ] {
         let solver = Solver::new(Limits::default(), memory, 4);
         thread::scope(|scope| {
             for _ in 0..4 {
-                scope.spawn(|| assert_eq!(all(&solver), cold));
+                scope.spawn(|| assert_eq!(all_by(&solver, method), cold));
             }
         });
-        assert_eq!(solver.usage().direct.evictions > 0, memory == 2 << 20);
+        assert_eq!(solver.usage().direct.evictions > 0, memory != ample);
     }
 }
 
@@ -182,4 +190,32 @@ fn a_fault_names_its_line_and_the_state_that_led_to_it() {
     );
     let runs_away = rules("def moves(n):\n    yield n - 2");
     assert_refused(&runs_away, 3, RefusalCode::OverLimit, &["3 -> 1 -> -1 -> ...", "below zero"]);
+}
+
+#[test]
+fn long_searches_agree_whether_their_states_lie_in_tiles_or_under_keys_of_any_length() {
+    let values = |state: &str, play: &str, ask: &str| {
+        let score = if play == "scoring" { "Score(b - x, " } else { "(" };
+        let moves = format!(
+            "PLAY = '{play}'\ndef state(a, b): return {state}
+def moves(s):
+    a, b = AT[s]
+    return [{score}state(x, y)) for x, y in [(a - 1, b), (a, b - 2), (a - 3, b - 1), (a // 2, b - 1)] if x >= 0 <= y]
+AT = {{state(a, b): (a, b) for a in range(130) for b in range(130)}}"
+        );
+        answer(&with_answer(&moves, &format!("[{ask} for s in reversed(AT)]")), 0)
+    };
+    for (play, ask) in [("normal", "(wins(s), grundy(s))"), ("scoring", "score(s)")] {
+        let in_tiles = values("a, b", play, ask);
+        for state in [
+            "130 * a + b",
+            "99 * a, 2**33 * b",
+            "1000 * (130 * a + b)",
+            "a, b, 0",
+            "a, -2**60, b, 0",
+            "'x' * 20, a, b",
+        ] {
+            assert_eq!(values(state, play, ask), in_tiles, "{state}");
+        }
+    }
 }

@@ -5,6 +5,7 @@ mod engine;
 mod generate;
 mod known;
 mod reading;
+mod sweep;
 
 use std::fs;
 

@@ -36,6 +36,11 @@ impl Goal {
     }
 
     #[inline]
+    pub(super) fn value_of_swept(self, swept: u32) -> i64 {
+        if self == Self::Wins { i64::from(swept != 0) } else { swept.into() }
+    }
+
+    #[inline]
     pub(super) fn value_of_stored(self, stored: i64) -> i64 {
         if self == Self::Wins { i64::from(stored != 0 && stored != STORED_LOSS) } else { stored }
     }

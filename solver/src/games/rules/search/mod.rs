@@ -2,20 +2,29 @@
 
 mod level;
 mod path;
+mod shortcut;
 
-use perfectplay_rules::{Ask, Fallible, Fault, Lease, Machine, Move, NextMove, Parts, Play};
+use perfectplay_rules::{
+    Ask, Fallible, Fault, IntegerState, Lease, Machine, Move, NextMove, Parts, Play,
+};
 
 pub(super) use self::level::less_reply;
 use self::level::{Goal, Level};
 pub(super) use self::path::{in_the_moves_of, shown};
+pub(super) use self::shortcut::SharedSweep;
 use super::store::Table;
+use crate::Method;
 
 /// How many levels keep their call of `moves`, which is far larger than a level. The others call it
 /// again when the search comes back to them, and skip the moves that they have tried.
-const MOST_CALLS: usize = 1_024;
+const LEAST_CALLS: usize = 1_024;
+const MOST_CALLS: usize = 8_192;
+const CEILING_BYTES_PER_CALL: usize = 32 << 10;
 /// What a look-up or a new level costs, in steps of the interpreter.
 const LOOKUP_STEPS: usize = 8;
 const LEVEL_STEPS: usize = 40;
+/// How many parts of a sum are looked up under one lock.
+const SWEPT_AT_ONCE: usize = 4_096;
 
 /// The buffers of a search. They are kept from one to the next, to save allocations.
 pub(super) struct Stack {
@@ -28,6 +37,7 @@ pub(super) struct Stack {
     seen: Vec<u64>,
     /// The levels from this one on have their call of `moves` under way.
     first_called: usize,
+    most_calls: usize,
     found: Move,
     /// In misère play, the parts of the top level's position.
     parts: Parts,
@@ -35,18 +45,24 @@ pub(super) struct Stack {
 }
 
 impl Stack {
-    pub(super) fn new(lease: Lease) -> Self {
+    /// `ceiling` is the memory for all rules.
+    pub(super) fn new(lease: Lease, ceiling: usize) -> Self {
+        let most_calls = (ceiling / CEILING_BYTES_PER_CALL).clamp(LEAST_CALLS, MOST_CALLS);
         let (levels, path, unknown, seen, found, parts) = Default::default();
-        Self { levels, path, unknown, seen, first_called: 0, found, parts, lease }
+        Self { levels, path, unknown, seen, first_called: 0, most_calls, found, parts, lease }
+    }
+
+    #[inline]
+    fn bytes(&self) -> usize {
+        let keys = [&self.path, &self.unknown, &self.found.parts, &self.parts];
+        self.levels.capacity() * size_of::<Level>()
+            + self.seen.capacity() * size_of::<u64>()
+            + keys.into_iter().map(Parts::capacity_bytes).sum::<usize>()
     }
 
     #[inline]
     fn pay(&mut self) -> Fallible<()> {
-        let keys = [&self.path, &self.unknown, &self.found.parts, &self.parts];
-        let bytes = self.levels.capacity() * size_of::<Level>()
-            + self.seen.capacity() * size_of::<u64>()
-            + keys.into_iter().map(Parts::capacity_bytes).sum::<usize>();
-        self.lease.cover(bytes)
+        self.lease.cover(self.bytes())
     }
 }
 
@@ -55,6 +71,7 @@ pub(super) struct Search<'a> {
     pub(super) machine: &'a mut Machine,
     pub(super) table: Table<'a>,
     pub(super) stack: &'a mut Stack,
+    pub(super) method: Method,
 }
 
 impl Search<'_> {
@@ -71,9 +88,15 @@ impl Search<'_> {
             (Play::Normal, Ask::Wins) if position.len() == 1 => Goal::Wins,
             (Play::Normal, _) => Goal::Grundy,
         };
-        let mut total = 0;
-        for part in position.iter() {
-            total ^= self.value_of(goal, part).await?;
+        let (mut total, mut next) = (0, 0);
+        while next < position.len() {
+            let batch = next..position.len().min(next + SWEPT_AT_ONCE);
+            let (count, swept) = self.swept_prefix(batch.map(|index| position.get(index)));
+            (total, next) = (total ^ goal.value_of_swept(swept), next + count);
+            if next < position.len() {
+                total ^= self.value_of(goal, position.get(next)).await?;
+                next += 1;
+            }
         }
         Ok(if ask == Ask::Wins { i64::from(total != 0) } else { total })
     }
@@ -86,6 +109,24 @@ impl Search<'_> {
         if let Some(value) = look_up(&mut self.table, goal, key) {
             return Ok(value);
         }
+        let Some(state) = self.state_for_sweep(key) else {
+            return self.search(goal, key, None).await;
+        };
+        let found = match self.sweep_to(state, 0).await {
+            Ok(Some(swept)) => Ok(goal.value_of_swept(swept)),
+            Ok(None) => self.search(goal, key, Some(state)).await,
+            Err(fault) => Err(fault),
+        };
+        found.map_err(|fault| self.explain_missing_proof(fault, state))
+    }
+
+    /// If `key` is given as a `state`, a sweep may take over at any pause.
+    async fn search(
+        &mut self,
+        goal: Goal,
+        key: &[u8],
+        state: Option<IntegerState>,
+    ) -> Fallible<i64> {
         let Stack { levels, path, unknown, seen, first_called, .. } = &mut *self.stack;
         // A search that has failed leaves these as they were.
         levels.clear();
@@ -94,16 +135,34 @@ impl Search<'_> {
         seen.clear();
         *first_called = 0;
         unknown.push(key);
-        let searched = async {
-            self.descend(goal)?;
-            loop {
-                match self.run()? {
-                    Some(value) => return Ok(value),
-                    None => self.machine.pause().await?,
-                }
+        let older_calls = self.machine.call_count();
+        self.descend(goal).map_err(|fault| self.explain(fault))?;
+        loop {
+            let steps_before = self.machine.steps_since_pause();
+            let found = self.run().map_err(|fault| self.explain(fault))?;
+            if state.is_some() {
+                self.add_effort(self.machine.steps_since_pause() - steps_before);
             }
-        };
-        searched.await.map_err(|fault: Fault| path::explain(fault, &self.stack.path))
+            if let Some(value) = found {
+                return Ok(value);
+            }
+            self.table.wait_if_overtaken();
+            self.machine.pause().await.map_err(|fault| self.explain(fault))?;
+            // Another search may have found it.
+            let mut found = look_up(&mut self.table, goal, key);
+            if let (None, Some(state)) = (found, state) {
+                let swept = self.sweep_to(state, self.stack.levels.len()).await?;
+                found = swept.map(|swept| goal.value_of_swept(swept));
+            }
+            if let Some(value) = found {
+                self.machine.stop_calls_after(older_calls);
+                return Ok(value);
+            }
+        }
+    }
+
+    fn explain(&self, fault: Fault) -> Fault {
+        path::explain(fault, &self.stack.path)
     }
 
     /// Goes on until the first level has its value, or a pause is due.
@@ -198,14 +257,14 @@ impl Search<'_> {
 
     /// Starts a level for the last unknown part.
     fn descend(&mut self, goal: Goal) -> Fallible<()> {
-        let Stack { levels, path, unknown, seen, first_called, .. } = &mut *self.stack;
+        let Stack { levels, path, unknown, seen, first_called, most_calls, .. } = &mut *self.stack;
         let key = unknown.get(unknown.len() - 1);
         self.machine.count_steps(LEVEL_STEPS + key.len());
         path.push(key);
         unknown.pop();
         path::refuse_cycle(path).map_err(|fault| fault.at(self.machine.span()))?;
         let calls = levels.len() - *first_called;
-        if calls == MOST_CALLS {
+        if calls == *most_calls {
             self.machine.stop_older_moves(calls / 2, calls);
             *first_called += calls / 2;
         }

@@ -1,5 +1,6 @@
 //! What one worker's current case has taken from the store, and how far it may go.
 
+use std::mem;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -61,6 +62,7 @@ struct State {
 struct Attempt {
     is_trial: bool,
     is_out_of_time: bool,
+    wants_to_wait: bool,
     shortage: Option<Shortage>,
     /// What the current table had when this attempt opened it, and what the attempt has added.
     found_bytes: usize,
@@ -92,6 +94,15 @@ impl CaseBudget {
 
     pub(crate) fn note_out_of_time(&self) {
         self.state.lock().attempt.is_out_of_time = true;
+    }
+
+    /// Ends the current turn, and asks for a wait before the next.
+    pub(crate) fn ask_to_wait(&self) {
+        self.state.lock().attempt.wants_to_wait = true;
+    }
+
+    pub(crate) fn take_wish_to_wait(&self) -> bool {
+        mem::take(&mut self.state.lock().attempt.wants_to_wait)
     }
 
     pub(crate) fn shortage(&self) -> Option<Shortage> {

@@ -9,6 +9,10 @@
 mod budget;
 mod counters;
 mod large_cases;
+mod overlap;
+mod recent_keys;
+mod table;
+mod tiles;
 mod values;
 
 use std::sync::Arc;
@@ -23,7 +27,8 @@ use perfectplay_rules::{Data, Fallible, Module, Parameters, Text};
 pub(super) use self::budget::{CaseBudget, LONGEST_OPERATION, ResultMemory, Shortage, out_of_time};
 use self::counters::{Counters, Reservation};
 use self::large_cases::LargeCases;
-pub(super) use self::values::{Table, Values};
+pub(super) use self::table::Table;
+pub(super) use self::values::Values;
 use crate::TableStats;
 
 /// A slot in a map, and the allocations that every module or game has.

@@ -7,7 +7,7 @@ use std::task::{Context, Poll, Waker};
 use perfectplay_rules::STEPS_PER_POLL;
 
 use crate::rules::{Case, RulesSolver, Session};
-use crate::{Refusal, RefusalCode, Rules};
+use crate::{Method, Refusal, RefusalCode, Rules};
 
 const TABLE_MEMORY: usize = 128 << 20;
 
@@ -58,7 +58,10 @@ impl Work {
     }
 
     pub(super) fn answer(&mut self, case: &Case) -> Result<String, Failure> {
-        let mut session = self.session.take().unwrap_or_else(|| self.solver.session(case.clone()));
+        let mut session = self
+            .session
+            .take()
+            .unwrap_or_else(|| self.solver.session(case.clone(), Method::Direct));
         session.cases = case.clone();
         let mut task = session.answer();
         let (session, outcome) = self.run(std::future::poll_fn(|_| task.poll()))?;
