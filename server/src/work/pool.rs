@@ -84,6 +84,11 @@ impl Pool {
         result.await.map_err(|_| Status::internal("a job failed; this is a bug in the server"))
     }
 
+    /// Whether a job waits for a worker of this lane.
+    pub(crate) fn has_queue(&self, lane: Lane) -> bool {
+        !self.queues[lane].tickets.lock().is_empty()
+    }
+
     pub(crate) fn busy_workers(&self) -> usize {
         Lane::ALL.iter().map(|&lane| self.queues[lane].busy.load(Relaxed)).sum()
     }

@@ -15,6 +15,9 @@ use crate::work::{Lane, PlannedBatch, Workers};
 
 const QUICK_TURN: Duration = Duration::from_millis(2);
 const SLOW_TURN: Duration = Duration::from_millis(10);
+/// While no other job waits, a case goes on for up to this. Each new turn may be on another core,
+/// whose cache is cold.
+const UNCONTESTED_TURN: Duration = Duration::from_millis(100);
 /// How long a case waits before it looks again for memory or values that it needs of others.
 const WAIT: Duration = Duration::from_millis(10);
 
@@ -109,7 +112,9 @@ impl<R: Results> Runner<R> {
     fn work(&mut self, lane: Lane) -> R {
         let workers = Arc::clone(&self.workers);
         let (_permit, mut results) = (workers.solver.cores().acquire(), R::default());
-        let end = Instant::now() + if lane == Lane::Quick { QUICK_TURN } else { SLOW_TURN };
+        let started = Instant::now();
+        let mut end = started + if lane == Lane::Quick { QUICK_TURN } else { SLOW_TURN };
+        let mut has_results = false;
         loop {
             self.entry = self.entry.or_else(|| self.batch.take_case());
             let Some(entry) = self.entry else {
@@ -119,8 +124,17 @@ impl<R: Results> Runner<R> {
             };
             let advanced = panic::catch_unwind(AssertUnwindSafe(|| self.advance(entry, lane, end)));
             let Some(outcome) = advanced.unwrap_or_else(|_| Some(Err(report_panic()))) else {
-                return results;
+                let may_go_on = lane == Lane::Slow && !has_results && !self.must_wait;
+                if !may_go_on
+                    || workers.pool.has_queue(lane)
+                    || started.elapsed() >= UNCONTESTED_TURN
+                {
+                    return results;
+                }
+                end = Instant::now() + SLOW_TURN;
+                continue;
             };
+            has_results = true;
             self.entry = None;
             results.add(&self.batch, &entry, outcome);
             if results.is_full() || Instant::now() >= end {
