@@ -34,7 +34,8 @@ impl Progress {
         *self.0.lock() = stage;
     }
 
-    pub(crate) fn count(&self, unit: &'static str, done: usize, total: Option<usize>) {
+    /// Notes that `done` of `total` are done.
+    pub fn count(&self, unit: &'static str, done: usize, total: Option<usize>) {
         let (done, total) = (done as u64, total.map(|total| total as u64));
         self.set(Stage::Counted(Measure { unit, done, total }));
     }

@@ -22,6 +22,7 @@ pub mod problem;
 mod refusal;
 mod solve;
 pub mod text;
+pub mod value_table;
 
 pub use any_game::{Reader, SolveError, Solver, append_answer};
 pub use count::{Count, ParseCountError};

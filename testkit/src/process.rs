@@ -18,7 +18,9 @@ pub fn binary() -> &'static str {
 pub fn command(program: &str) -> Command {
     let mut command = Command::new(program);
     for (name, _) in env::vars_os().filter(|(name, _)| {
-        name.to_string_lossy().starts_with("PERFECTPLAY_") || name == "RUST_LOG"
+        name.to_string_lossy().starts_with("PERFECTPLAY_")
+            || name == "RUST_LOG"
+            || name == "COLUMNS"
     }) {
         command.env_remove(name);
     }

@@ -52,7 +52,9 @@ fn assert_step_runs(workdir: &Workdir, page: &str, prelude: &str, step: &str) {
 
 #[test]
 fn the_pages_run_as_written() {
-    for page in ["README.md", "docs/commands.md", "docs/grading.md", "docs/rules.md"] {
+    for page in
+        ["README.md", "docs/commands.md", "docs/grading.md", "docs/rules.md", "docs/table.md"]
+    {
         assert_page_runs(page, "");
     }
     let server = ServerProcess::start(&[]);
@@ -67,9 +69,10 @@ fn words(text: &str) -> BTreeSet<&str> {
 #[test]
 fn every_flag_and_metric_is_documented() {
     let read = |page: &str| fs::read_to_string(repository().join("docs").join(page)).unwrap();
-    let manual = ["commands.md", "grading.md", "test-sets.md", "checker.md", "operations.md"]
-        .map(read)
-        .concat();
+    let manual =
+        ["commands.md", "grading.md", "test-sets.md", "checker.md", "operations.md", "table.md"]
+            .map(read)
+            .concat();
     let (documented, workdir) = (words(&manual), Workdir::with(&[]));
     for command in workdir.commands() {
         let help = workdir.run(&format!("{command} --help"));

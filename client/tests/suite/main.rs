@@ -24,5 +24,6 @@ mod soak;
 mod solve;
 mod structure;
 mod surroundings;
+mod table;
 mod transport;
 mod workdir;

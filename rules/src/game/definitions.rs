@@ -185,7 +185,7 @@ impl Definitions {
         if answer.is_none()
             && moves_signature.defaults[moves_signature.positional..].contains(&None)
         {
-            let help = "add `cases` to read them, and `answer` to pass them, as in `wins(heap, takes=takes)`";
+            let help = "give each a default; or add `cases` to read them, and `answer` to pass them, as in `wins(heap, takes=takes)`";
             return Err(
                 fault("moves", "nothing gives `moves` its keyword-only parameters").help(help)
             );

@@ -1,6 +1,7 @@
 //! A rules file as a game: what it defines, and how its functions are called.
 
 mod answering;
+mod arguments;
 mod definitions;
 mod machine;
 mod module;
@@ -8,6 +9,7 @@ mod moves;
 mod reading;
 
 pub use self::answering::{Answering, Ask, Parameters, Question};
+pub use self::arguments::evaluate;
 pub use self::definitions::{Play, Subtask};
 pub use self::machine::Machine;
 pub use self::module::Module;

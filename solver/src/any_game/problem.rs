@@ -7,6 +7,7 @@ use serde::{Serialize, Serializer};
 
 use crate::games::match_problem;
 use crate::problem::{AnyMoveRow, DrawnFile, DrawnSet, DrawnTest, Problem, Quantity, Rng, Subtask};
+use crate::value_table::{TableRequest, ValueTable, Watch};
 use crate::{Analysis, Contest, Game, Position, PositionRef, Refusal, match_game, rules};
 
 impl Game {
@@ -33,6 +34,15 @@ impl Contest {
     /// The groups of tests that earn points.
     pub fn subtasks(&self) -> Vec<Subtask> {
         match_problem!(self, Self, problem => problem.subtasks(), Self::Rules(rules) => rules.subtasks())
+    }
+
+    /// The values of all its small states, found on this thread. A table that `watch` or a limit
+    /// has stopped is returned as far as it has come.
+    pub fn tabulate(&self, request: &TableRequest, watch: Watch) -> Result<ValueTable, Refusal> {
+        match_problem!(
+            self, Self, problem => problem.tabulate(request, watch),
+            Self::Rules(rules) => rules.tabulate(request, watch),
+        )
     }
 
     /// The test set that `seed` gives. `analyze` must answer with an analysis of this game, and

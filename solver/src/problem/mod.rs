@@ -19,6 +19,7 @@ pub use self::quantity::Quantity;
 pub use self::subtasks::{Subtask, Subtasks};
 use crate::Refusal;
 use crate::text::{InputError, Location};
+use crate::value_table::{TableRequest, ValueTable, Watch};
 
 /// A built-in game as a contest problem.
 pub(crate) trait Problem {
@@ -73,4 +74,7 @@ pub(crate) trait Problem {
 
     /// A row for each move that is worth listing, or a row of just the position if there is none.
     fn move_rows(&self, analysis: &Self::Analysis) -> Vec<MoveRow>;
+
+    /// The values of all small states, or a refusal if a state is not one or two integers.
+    fn tabulate(&self, request: &TableRequest, watch: Watch) -> Result<ValueTable, Refusal>;
 }

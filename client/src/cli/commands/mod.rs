@@ -10,6 +10,7 @@ mod ready;
 mod serve;
 mod solve;
 mod status;
+mod table;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
@@ -39,6 +40,8 @@ pub(super) enum Command {
     Grade(grade::GradeArgs),
     /// Show every move's value, the best line, and the mistakes made so far
     Analyze(analyze::AnalyzeArgs),
+    /// Tabulate a game of one or two integers: its values, losing positions and period
+    Table(table::TableArgs),
     /// Write a seeded test set with answers
     Generate(generate::GenerateArgs),
     /// Act as a judge system's checker
@@ -58,6 +61,7 @@ pub(super) fn execute(command: Command) -> u8 {
     let result = match command {
         Command::Solve(args) => solve::solve(args),
         Command::Analyze(args) => analyze::analyze(args),
+        Command::Table(args) => table::table(args),
         Command::Check(args) => check::check(args),
         Command::Grade(args) => grade::grade(args),
         Command::Generate(args) => generate::generate(args),

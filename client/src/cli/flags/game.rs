@@ -13,7 +13,7 @@ use perfectplay_solver::{Contest, Game, Rules};
 use crate::cli::CommandError;
 
 #[derive(Clone)]
-pub(super) enum GameChoice {
+pub(crate) enum GameChoice {
     BuiltIn(Contest),
     File(PathBuf),
     /// A name such as `octal:0.77`, and the rules that it stands for.
@@ -22,7 +22,7 @@ pub(super) enum GameChoice {
 
 /// It offers the built-in games to help and to completions, and takes other values too.
 #[derive(Clone)]
-pub(super) struct GameParser;
+pub(crate) struct GameParser;
 
 impl TypedValueParser for GameParser {
     type Value = GameChoice;
@@ -91,7 +91,7 @@ fn subtraction(takes: &str) -> Result<String, String> {
 
 impl GameChoice {
     /// The top level of a rules file may run for `longest_time`.
-    pub(super) fn load(&self, longest_time: Duration) -> Result<Contest, CommandError> {
+    pub(crate) fn load(&self, longest_time: Duration) -> Result<Contest, CommandError> {
         let rules = match self {
             Self::BuiltIn(contest) => return Ok(contest.clone()),
             Self::Short(name, text) => Rules::within(name, text, longest_time),

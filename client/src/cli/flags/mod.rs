@@ -10,6 +10,7 @@ mod solving;
 pub(crate) mod values;
 
 pub(crate) use self::connection::ConnectionFlags;
+pub(crate) use self::game::{GameChoice, GameParser};
 pub(crate) use self::output::{ReportOutput, RowOutput};
 pub(crate) use self::resources::{Resources, refuse_resources_with_server};
 pub(crate) use self::secrets::{read_file, read_tokens};

@@ -9,7 +9,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use perfectplay_judge::checker::Protocol;
 use perfectplay_solver::Method;
 
-use crate::cli::output::{Format, ReportFormat};
+use crate::cli::output::{Format, ReportFormat, TableFormat};
 
 fn one_of<T: Copy + Send + Sync + 'static>(
     choices: Vec<(&'static str, T)>,
@@ -42,6 +42,18 @@ pub(crate) fn row_format() -> impl TypedValueParser<Value = Format> {
 pub(crate) fn report_format() -> impl TypedValueParser<Value = ReportFormat> {
     let rows = ROW_FORMATS.map(|(name, format)| (name, ReportFormat::Common(format)));
     one_of([&rows[..], &[("junit", ReportFormat::Junit), ("html", ReportFormat::Html)]].concat())
+}
+
+pub(crate) fn table_format() -> impl TypedValueParser<Value = TableFormat> {
+    let rows = ROW_FORMATS.map(|(name, format)| (name, TableFormat::Common(format)));
+    one_of([&rows[..], &[("html", TableFormat::Html)]].concat())
+}
+
+pub(crate) fn parameter(text: &str) -> Result<(String, String), String> {
+    match text.split_once('=') {
+        Some((name, value)) => Ok((name.trim().to_owned(), value.to_owned())),
+        None => Err("expected NAME=VALUE, such as takes=1,3,4".to_owned()),
+    }
 }
 
 pub(crate) fn size(text: &str) -> Result<u64, String> {

@@ -51,6 +51,10 @@ impl Destination {
         Ok(Self(Some(path.to_owned())))
     }
 
+    pub(super) fn is_stdout(&self) -> bool {
+        self.0.is_none()
+    }
+
     pub(crate) fn has_old_file(&self) -> bool {
         self.0.as_deref().is_some_and(Path::is_file)
     }

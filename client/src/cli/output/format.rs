@@ -27,6 +27,23 @@ pub(crate) enum ReportFormat {
     Html,
 }
 
+/// How the result of `table` can be written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum TableFormat {
+    Common(Format),
+    /// One self-contained page, with pictures.
+    Html,
+}
+
+impl From<TableFormat> for ReportFormat {
+    fn from(format: TableFormat) -> Self {
+        match format {
+            TableFormat::Common(format) => Self::Common(format),
+            TableFormat::Html => Self::Html,
+        }
+    }
+}
+
 impl Format {
     pub(crate) const JSONL: Self = Self::Records(RecordFormat::Jsonl);
     pub(crate) const CSV: Self = Self::Records(RecordFormat::Csv);

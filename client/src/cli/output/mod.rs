@@ -13,14 +13,16 @@ mod report;
 mod rows;
 mod status;
 mod stream;
+mod table;
 
 pub(crate) use self::analyses::AnalysisRecord;
 pub(crate) use self::destination::{Destination, allow_closed_pipe};
 pub(crate) use self::errors::{Errors, is_from_an_input};
-pub(crate) use self::format::{Format, RecordFormat, ReportFormat};
+pub(crate) use self::format::{Format, RecordFormat, ReportFormat, TableFormat};
 pub(crate) use self::messages::{complain, remark, start_logging, warn};
 pub(crate) use self::printer::{Printable, Printer};
 pub(crate) use self::progress::ProgressDisplay;
 pub(crate) use self::records::{OutputRecord, RecordWriter};
 pub(crate) use self::report::publish;
 pub(crate) use self::rows::Rows;
+pub(crate) use self::table::{TableWriter, report_trouble};

@@ -6,6 +6,7 @@ mod position;
 mod problem;
 mod search;
 mod solver;
+mod tabulate;
 
 pub use self::analysis::{Analysis, WinningMove};
 pub use self::position::PilePairs;

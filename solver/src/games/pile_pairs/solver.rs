@@ -130,7 +130,7 @@ impl Solve for PilePairsSolver {
 
 impl PilePairsSolver {
     /// A function that values `pairs` and every pair that play can reach from them.
-    fn valuer<'a>(
+    pub(super) fn valuer<'a>(
         &'a self,
         pairs: &[[u64; 2]],
         context: Context<'a>,

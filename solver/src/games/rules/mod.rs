@@ -12,6 +12,7 @@ mod session;
 mod solver;
 mod store;
 mod sweep;
+mod tabulate;
 mod task;
 
 pub use perfectplay_rules::{Allowance, Data, Lease, Source};
@@ -23,4 +24,5 @@ pub use self::problem::{Bounds, Layout, Rewritten, RulesRow};
 pub(crate) use self::problem::{Cases, details, evidence, explain, move_rows};
 pub use self::session::{CaseSource, Session};
 pub use self::solver::{RulesSolver, UnknownSize};
+pub(crate) use self::sweep::Period;
 pub use self::task::{Progress, Task};

@@ -6,6 +6,7 @@ mod generate;
 mod known;
 mod reading;
 mod sweep;
+mod table;
 
 use std::fs;
 

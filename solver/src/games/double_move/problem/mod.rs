@@ -17,6 +17,7 @@ use crate::problem::{
     DrawnTest, Input, MoveRow, Opening, Problem, Quantity, Rng, Subtask, Subtasks,
 };
 use crate::text::{InputError, Location};
+use crate::value_table::{TableRequest, ValueTable, Watch};
 
 pub(crate) struct DoubleMoveProblem;
 
@@ -87,5 +88,12 @@ impl Problem for DoubleMoveProblem {
 
     fn move_rows(&self, analysis: &Analysis) -> Vec<MoveRow> {
         details::move_rows(analysis)
+    }
+
+    fn tabulate(&self, _: &TableRequest, _: Watch) -> Result<ValueTable, Refusal> {
+        Err(Refusal::invalid(
+            "a table is for games of one or two integers, but a position of double-move is a list \
+             of announcements; use `solve` or `analyze`",
+        ))
     }
 }

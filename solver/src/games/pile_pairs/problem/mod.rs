@@ -10,12 +10,13 @@ use std::io::{self, Read, Write};
 
 use serde::Serialize;
 
-use super::{Analysis, PilePairs};
+use super::{Analysis, PilePairs, tabulate};
 use crate::Refusal;
 use crate::problem::{
     DrawnTest, Input, MoveRow, Opening, Problem, Quantity, Rng, Subtask, Subtasks,
 };
 use crate::text::{InputError, Location};
+use crate::value_table::{TableRequest, ValueTable, Watch};
 
 pub(crate) struct PilePairsProblem;
 
@@ -86,5 +87,9 @@ impl Problem for PilePairsProblem {
 
     fn move_rows(&self, analysis: &Analysis) -> Vec<MoveRow> {
         details::move_rows(analysis)
+    }
+
+    fn tabulate(&self, request: &TableRequest, watch: Watch) -> Result<ValueTable, Refusal> {
+        tabulate::tabulate(request, watch)
     }
 }

@@ -17,7 +17,7 @@ use perfectplay_rules::{
 
 use super::Search;
 use crate::Method;
-use crate::rules::sweep::{BYTES_PER_STATE, Sweep};
+use crate::rules::sweep::{BYTES_PER_STATE, Period, Sweep};
 
 const HEAD_START: u64 = 16;
 const LONGEST_LEAD: u64 = 64;
@@ -274,6 +274,32 @@ impl<'a> Search<'a> {
             }
             _ => fault,
         }
+    }
+
+    /// If the states are heaps whose period can be proved: a count of heaps that any proof needs.
+    pub(crate) async fn least_heaps_for_proof(&mut self) -> Fallible<Option<u64>> {
+        if !self.may_sweep() || self.install_shape([0, LARGEST_HEAP], usize::MAX).await?.is_err() {
+            return Ok(None);
+        }
+        let from_zero =
+            |sweep: &Sweep| Some(sweep.least_heaps_for_proof()? + sweep.shape().origin[1] as u64);
+        Ok(self.with_sweep(from_zero).await?.flatten())
+    }
+
+    /// False once the sweep has ended at a heap that it cannot value.
+    pub(crate) async fn can_prove_period(&mut self) -> Fallible<bool> {
+        Ok(self.with_sweep(Sweep::can_prove_period).await? == Some(true))
+    }
+
+    /// The period, if the first `heaps` prove it. Call [`Search::least_heaps_for_proof`] first.
+    pub(crate) async fn period_within(&mut self, heaps: usize) -> Fallible<Option<Period>> {
+        let last = self.with_sweep(|sweep| sweep.past_origin([0, heaps as i64 - 1])).await?;
+        let Some(last) = last.flatten() else { return Ok(None) };
+        self.advance_to(last, u64::MAX).await?;
+        let mut sweep = self.table.sweep().sweep.write();
+        let sweep = sweep.as_mut().expect("it can prove a period");
+        sweep.try_to_prove(&mut self.table)?;
+        Ok(sweep.period())
     }
 
     /// A move from the state with this key to a position of this value, if a proved period shows one.

@@ -115,6 +115,11 @@ impl Sweep {
         Some(self.reach?.repeats_needed(0, 1))
     }
 
+    pub(super) fn period(&self) -> Option<Period> {
+        let Period { preperiod, period } = self.period?;
+        Some(Period { preperiod: preperiod + self.shape.origin[1] as usize, period })
+    }
+
     /// Nothing if `point` lies below the origin.
     #[inline]
     pub(super) fn past_origin(&self, [a, b]: Point) -> Option<Point> {

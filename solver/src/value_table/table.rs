@@ -1,0 +1,178 @@
+//! A table of values, whole or as far as it has come.
+
+use std::fmt;
+
+use super::FoundPeriod;
+use crate::{Refusal, SolveError};
+
+/// What the values of a table are.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ValueKind {
+    /// Grundy values, in normal play.
+    Grundy,
+    /// In misère play: 1 if the player to move wins, otherwise 0.
+    Wins,
+    /// The mover's points less the other's.
+    Score,
+}
+
+impl ValueKind {
+    /// Whether the player to move loses a state of this value, or ends behind.
+    #[inline]
+    pub fn is_losing(self, value: i64) -> bool {
+        match self {
+            Self::Grundy | Self::Wins => value == 0,
+            Self::Score => value < 0,
+        }
+    }
+}
+
+/// The integers of one state.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum State {
+    /// Of a game of one integer.
+    One(usize),
+    /// Of a game of two.
+    Two(usize, usize),
+}
+
+impl fmt::Display for State {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::One(n) => write!(f, "{n}"),
+            Self::Two(a, b) => write!(f, "({a},{b})"),
+        }
+    }
+}
+
+/// The value of a state, or why it has none.
+pub type Cell<'a> = Result<i64, &'a Refusal>;
+
+/// A fault in the rules, with the states that it leaves without a value.
+#[derive(Clone, Debug)]
+pub struct TableFault {
+    /// The fault.
+    pub refusal: Refusal,
+    /// The first of those states.
+    pub first: State,
+    /// How many there are.
+    pub states: usize,
+}
+
+/// The values of the states from 0 to [`to`](Self::to). With two integers the second runs faster.
+#[derive(Clone, Debug)]
+pub struct ValueTable {
+    /// What the values are.
+    pub kind: ValueKind,
+    /// What the game calls its one or two integers.
+    pub names: Vec<String>,
+    /// The largest value of each. While a proof is sought, it is that of the next attempt.
+    pub to: usize,
+    /// Whether a longer table might prove a period.
+    pub is_provable: bool,
+    /// The period of a game of one integer.
+    pub period: Option<FoundPeriod>,
+    /// Why it has ended early.
+    pub stop: Option<SolveError>,
+    /// The faults, in the order of their first states.
+    pub faults: Vec<TableFault>,
+    /// Where a state has failed, this holds the index of its fault.
+    pub(super) values: Vec<i64>,
+    pub(super) has_failed: Vec<bool>,
+}
+
+/// The largest or the smallest value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Extreme {
+    /// The value.
+    pub value: i64,
+    /// The first state that has it.
+    pub state: State,
+}
+
+/// Totals over the states of a table.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Summary {
+    /// How many are losing.
+    pub losing: usize,
+    /// How many have no value.
+    pub failed: usize,
+    /// Nothing if no state has a value.
+    pub largest: Option<Extreme>,
+    /// Likewise.
+    pub smallest: Option<Extreme>,
+}
+
+impl ValueTable {
+    pub(crate) fn new(kind: ValueKind, names: Vec<String>, to: usize) -> Self {
+        let (faults, values, has_failed) = Default::default();
+        let (is_provable, period, stop) = (false, None, None);
+        Self { kind, names, to, is_provable, period, stop, faults, values, has_failed }
+    }
+
+    /// Whether its game has two integers.
+    #[inline]
+    pub fn is_square(&self) -> bool {
+        self.names.len() == 2
+    }
+
+    /// How many states are done.
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.values.len()
+    }
+
+    /// Whether none is.
+    pub fn is_empty(&self) -> bool {
+        self.values.is_empty()
+    }
+
+    /// How many states the whole table has.
+    #[inline]
+    pub fn whole_len(&self) -> usize {
+        if self.is_square() { (self.to + 1).pow(2) } else { self.to + 1 }
+    }
+
+    /// The state with this index.
+    #[inline]
+    pub fn state(&self, index: usize) -> State {
+        if self.is_square() {
+            State::Two(index / (self.to + 1), index % (self.to + 1))
+        } else {
+            State::One(index)
+        }
+    }
+
+    /// Its value. The index must be below [`len`](Self::len).
+    #[inline]
+    pub fn cell(&self, index: usize) -> Cell<'_> {
+        let value = self.values[index];
+        if self.has_failed[index] { Err(&self.faults[value as usize].refusal) } else { Ok(value) }
+    }
+
+    /// The index and the value of each state that has one.
+    pub fn values(&self) -> impl Iterator<Item = (usize, i64)> {
+        (0..self.len()).filter_map(|index| Some((index, self.cell(index).ok()?)))
+    }
+
+    /// The indices of the losing states.
+    pub fn losing(&self) -> impl Iterator<Item = usize> {
+        self.values().filter(|&(_, value)| self.kind.is_losing(value)).map(|(index, _)| index)
+    }
+
+    /// Goes through all its states.
+    pub fn summary(&self) -> Summary {
+        let failed = self.faults.iter().map(|fault| fault.states).sum();
+        let mut summary = Summary { failed, ..Summary::default() };
+        for (index, value) in self.values() {
+            summary.losing += usize::from(self.kind.is_losing(value));
+            if summary.largest.is_none_or(|largest| value > largest.value) {
+                summary.largest = Some(Extreme { value, state: self.state(index) });
+            }
+            if summary.smallest.is_none_or(|smallest| value < smallest.value) {
+                summary.smallest = Some(Extreme { value, state: self.state(index) });
+            }
+        }
+        summary
+    }
+}

@@ -1,0 +1,83 @@
+//! Collects the values of a table in order, and ends the work when its time or its watcher says so.
+
+use std::collections::HashMap;
+use std::time::{Duration, Instant};
+
+use super::{FoundPeriod, TableFault, TableRequest, ValueTable, Watch};
+use crate::{Refusal, RefusalCode, SolveError};
+
+/// Reading the clock at every state would cost more than most values do.
+const STATES_PER_CHECK: usize = 1_024;
+/// Each message takes hundreds of bytes, so the faults after these share one.
+const MOST_FAULTS: usize = 10_000;
+
+pub(crate) struct Tabulator<'a> {
+    pub(crate) table: ValueTable,
+    watch: Watch<'a>,
+    started: Instant,
+    time_limit: Option<Duration>,
+    fault_indices: HashMap<String, usize>,
+}
+
+impl<'a> Tabulator<'a> {
+    pub(crate) fn new(table: ValueTable, request: &TableRequest, watch: Watch<'a>) -> Self {
+        let (started, time_limit) = (Instant::now(), request.time_limit);
+        Self { table, watch, started, time_limit, fault_indices: HashMap::new() }
+    }
+
+    /// Shows the table to its watcher, and fails if the work must end.
+    pub(crate) fn check(&mut self) -> Result<(), SolveError> {
+        (self.watch)(&self.table)?;
+        match self.time_limit {
+            Some(limit) if self.started.elapsed() > limit => {
+                let message = format!("this takes more than {limit:?} (--time-limit)");
+                Err(Refusal::new(RefusalCode::OverLimit, message).into())
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Adds the value of the next state.
+    #[inline]
+    pub(crate) fn push(&mut self, value: i64) -> Result<(), SolveError> {
+        self.push_cell(value, false)
+    }
+
+    /// Notes that the next state has no value.
+    pub(crate) fn push_fault(&mut self, cause: impl FnOnce() -> Refusal) -> Result<(), SolveError> {
+        let first = self.table.state(self.table.len());
+        let faults = &mut self.table.faults;
+        let refusal = if faults.len() < MOST_FAULTS {
+            cause()
+        } else {
+            Refusal::new(RefusalCode::Rules, "a fault in the rules; there are too many to list")
+        };
+        let index = *self.fault_indices.entry(refusal.message().into()).or_insert(faults.len());
+        if index == faults.len() {
+            faults.push(TableFault { refusal, first, states: 0 });
+        }
+        faults[index].states += 1;
+        self.push_cell(index as i64, true)
+    }
+
+    #[inline]
+    fn push_cell(&mut self, value: i64, has_failed: bool) -> Result<(), SolveError> {
+        self.table.values.push(value);
+        self.table.has_failed.push(has_failed);
+        if self.table.len().is_multiple_of(STATES_PER_CHECK) { self.check() } else { Ok(()) }
+    }
+
+    /// The table, with the period that its values show.
+    pub(crate) fn finish(self, outcome: Result<(), SolveError>) -> ValueTable {
+        let mut table = self.table;
+        table.stop = outcome.err();
+        if !table.is_square() {
+            let start = table.has_failed.iter().rposition(|&has| has).map_or(0, |last| last + 1);
+            table.period = match table.period {
+                Some(proved) => Some(proved.least(&table.values, start)),
+                None => FoundPeriod::observed(&table.values, start),
+            };
+        }
+        table
+    }
+}
