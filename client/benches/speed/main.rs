@@ -3,6 +3,7 @@
 //! It makes its own inputs, checks every answer that it times, and prints Markdown.
 //! docs/performance.md explains the figures.
 
+mod brute_force;
 mod cluster;
 mod growth;
 mod race;
@@ -39,6 +40,7 @@ struct Options {
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Section {
     Targets,
+    BruteForce,
     Memory,
     Growth,
     Scaling,
@@ -63,6 +65,7 @@ fn main() {
     for section in Section::value_variants().iter().filter(is_wanted) {
         match section {
             Section::Targets => targets::time(&bench),
+            Section::BruteForce => brute_force::run(&bench),
             Section::Memory => targets::memory(&bench),
             Section::Growth => growth::run(&bench, options.plot.as_deref()),
             Section::Scaling => scaling::run(&bench),

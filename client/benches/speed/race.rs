@@ -63,11 +63,12 @@ impl Bench {
         let parse = |peer: &String| {
             let (game, line) = peer
                 .split_once('=')
-                .filter(|(game, _)| ["double-move", "pile-pairs"].contains(game))?;
+                .filter(|(game, _)| ["double-move", "pile-pairs", "octal"].contains(game))?;
             Some((game.to_owned(), shlex::split(line).filter(|words| !words.is_empty())?))
         };
         let peers = peers.iter().map(|peer| {
-            parse(peer).expect("--peer takes double-move=COMMAND or pile-pairs=COMMAND")
+            parse(peer)
+                .expect("--peer takes double-move=COMMAND, pile-pairs=COMMAND or octal=OGSOLVE")
         });
         Self {
             runs,
