@@ -1,5 +1,6 @@
 //! Runs the parts of a rules file that belong to the client: its top level, `cases` and `SUBTASKS`.
 
+use std::convert::Infallible;
 use std::pin::pin;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
@@ -71,10 +72,21 @@ impl Allowance for LocalAllowance {
 /// Runs `work` to its end on this thread.
 #[inline]
 pub(super) fn finish<T>(work: impl Future<Output = T>) -> T {
+    let Ok(result) = try_finish(work, || Ok::<(), Infallible>(()));
+    result
+}
+
+/// The same, unless `at_pause` fails first.
+#[inline]
+pub(super) fn try_finish<T, E>(
+    work: impl Future<Output = T>,
+    mut at_pause: impl FnMut() -> Result<(), E>,
+) -> Result<T, E> {
     let mut work = pin!(work);
     loop {
-        if let Poll::Ready(result) = work.as_mut().poll(&mut Context::from_waker(Waker::noop())) {
-            return result;
+        match work.as_mut().poll(&mut Context::from_waker(Waker::noop())) {
+            Poll::Ready(result) => return Ok(result),
+            Poll::Pending => at_pause()?,
         }
     }
 }

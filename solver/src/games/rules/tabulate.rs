@@ -1,13 +1,11 @@
 //! Values the small states of a rules file in ascending order, on this thread.
 
-use std::pin::pin;
-use std::task::{Context, Poll, Waker};
 use std::time::Instant;
 
 use perfectplay_rules::{Ask, Data, Fallible, Fault, FaultKind, Parts, Play, Source, evaluate};
 
 use super::case::refusal;
-use super::local::{LocalAllowance, finish};
+use super::local::{LocalAllowance, finish, try_finish};
 use super::search::Search;
 use super::store::CaseBudget;
 use super::{Period, Rules, RulesSolver};
@@ -158,7 +156,7 @@ impl Work<'_, '_> {
     /// Looks for a proof in the values so far.
     fn prove(&mut self) -> Result<Option<Period>, SolveError> {
         let heaps = self.tabulator.table.len();
-        let proof = run(self.search.period_within(heaps), || self.tabulator.check())?;
+        let proof = try_finish(self.search.period_within(heaps), || self.tabulator.check())?;
         let proof = proof.map_err(|fault| refusal(&fault, self.source))?;
         if let Some(Period { preperiod, period }) = proof {
             let proved = FoundPeriod { preperiod, period, rise: 0, is_proved: true };
@@ -181,7 +179,7 @@ impl Work<'_, '_> {
                 State::Two(a, b) => position.push_integers(&[a as i64, b as i64]),
             }
             let (mut polls, mut first_pause) = (0, None);
-            let value = run(self.search.value(self.ask, &position), || {
+            let value = try_finish(self.search.value(self.ask, &position), || {
                 polls += 1;
                 if first_pause.get_or_insert_with(Instant::now).elapsed()
                     > self.budget.max_case_time
@@ -222,19 +220,4 @@ fn can_prove_in_a_table(search: &mut Search) -> Fallible<bool> {
 /// About an eighth further, so that all attempts together take linear time, and a round number.
 fn next_attempt(to: usize) -> usize {
     (to + to / 8).next_multiple_of(10_usize.pow(to.ilog10() - 1))
-}
-
-/// Runs `work` to its end, unless `at_pause` fails first.
-#[inline]
-fn run<T>(
-    work: impl Future<Output = Fallible<T>>,
-    mut at_pause: impl FnMut() -> Result<(), SolveError>,
-) -> Result<Fallible<T>, SolveError> {
-    let mut work = pin!(work);
-    loop {
-        match work.as_mut().poll(&mut Context::from_waker(Waker::noop())) {
-            Poll::Ready(result) => return Ok(result),
-            Poll::Pending => at_pause()?,
-        }
-    }
 }

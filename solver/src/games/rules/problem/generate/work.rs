@@ -1,11 +1,9 @@
 //! Runs rules for a bounded number of steps. Steps are counted and not timed, so that a seed gives
 //! the same tests on every machine.
 
-use std::pin::pin;
-use std::task::{Context, Poll, Waker};
-
 use perfectplay_rules::STEPS_PER_POLL;
 
+use crate::rules::local::try_finish;
 use crate::rules::{Case, RulesSolver, Session};
 use crate::{Method, Refusal, RefusalCode, Rules};
 
@@ -48,13 +46,7 @@ impl Work {
     }
 
     pub(super) fn run<T>(&mut self, work: impl Future<Output = T>) -> Result<T, Failure> {
-        let mut work = pin!(work);
-        loop {
-            match work.as_mut().poll(&mut Context::from_waker(Waker::noop())) {
-                Poll::Ready(result) => return Ok(result),
-                Poll::Pending => self.spend(STEPS_PER_POLL as u64)?,
-            }
-        }
+        try_finish(work, || self.spend(STEPS_PER_POLL as u64))
     }
 
     pub(super) fn answer(&mut self, case: &Case) -> Result<String, Failure> {
