@@ -53,10 +53,7 @@ impl Coverage {
     }
 
     pub(super) fn warnings(&self, contest: &Contest) -> Vec<String> {
-        let game = match contest {
-            Contest::Rules(rules) => printable(rules.name()),
-            _ => contest.game().name().into(),
-        };
+        let game = printable(contest.name());
         let mut warnings = Vec::new();
         if self.answers > 1 && !self.answers_differ {
             warnings.push(format!("{game}: all answers are equal: {}", quoted(&self.last_answer)));

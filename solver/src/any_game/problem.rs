@@ -31,6 +31,14 @@ impl Game {
 }
 
 impl Contest {
+    /// The name of the built-in game, or of the rules as the user gave it.
+    pub fn name(&self) -> &str {
+        match self {
+            Self::Rules(rules) => rules.name(),
+            built_in => built_in.game().name(),
+        }
+    }
+
     /// The groups of tests that earn points.
     pub fn subtasks(&self) -> Vec<Subtask> {
         match_problem!(self, Self, problem => problem.subtasks(), Self::Rules(rules) => rules.subtasks())

@@ -8,7 +8,7 @@ use clap::Args;
 use perfectplay_judge::{File, Progress};
 use perfectplay_solver::text::printable;
 use perfectplay_solver::value_table::{TableRequest, ValueTable};
-use perfectplay_solver::{Cancelled, Contest, Method, SolveError};
+use perfectplay_solver::{Cancelled, Method, SolveError};
 use tokio_util::sync::CancellationToken;
 
 use crate::cli::flags::{GameChoice, GameParser, defaults, values};
@@ -60,7 +60,7 @@ pub(super) fn table(args: TableArgs) -> Result<Exit, CommandError> {
         GameChoice::BuiltIn(_) | GameChoice::Short(..) => None,
     };
     let out = Destination::new(args.output.as_deref(), args.format.into(), &[], rules_file.iter())?;
-    let mut writer = TableWriter::new(out, args.format, name_of(&contest), &args.param);
+    let mut writer = TableWriter::new(out, args.format, contest.name(), &args.param);
     let request = TableRequest {
         to: args.to,
         parameters: args.param,
@@ -97,11 +97,4 @@ pub(super) fn table(args: TableArgs) -> Result<Exit, CommandError> {
         return Ok(Exit::Interrupted);
     }
     Ok(exit)
-}
-
-fn name_of(contest: &Contest) -> &str {
-    match contest {
-        Contest::Rules(rules) => rules.name(),
-        built_in => built_in.game().name(),
-    }
 }
