@@ -1,11 +1,11 @@
 //! A report as one web page, with no script and no outside resource.
 
-use maud::{DOCTYPE, Markup, PreEscaped, html};
+use maud::{Markup, html};
 use perfectplay_solver::text::printable;
 
 use super::{AuthorResults, Report};
 use crate::verdict::Usage;
-use crate::{Finding, Verdict};
+use crate::{Finding, Verdict, web_page};
 
 const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'";
 const FAULT_HEADINGS: [(&str, &str); 2] =
@@ -13,41 +13,27 @@ const FAULT_HEADINGS: [(&str, &str); 2] =
 
 pub(super) fn render(report: &Report) -> String {
     let title = if report.is_graded() { "Grades" } else { "Test set check" };
-    let page = html! {
-        (DOCTYPE)
-        html lang="en" {
-            head {
-                meta charset="utf-8";
-                meta name="viewport" content="width=device-width, initial-scale=1";
-                meta http-equiv="Content-Security-Policy" content=(POLICY);
-                title { (title) " · perfectplay" }
-                style { (PreEscaped(include_str!("page.css"))) }
-            }
-            body {
-                h1 { (title) }
-                @if let Some(test) = &report.stopped_at {
-                    p.notice { "Interrupted at " (printable(test)) ": the rest is not judged." }
-                }
-                @for warning in &report.warnings { p.notice { "Warning: " (warning) } }
-                @for error in report.grader_errors() { p.notice { (error) } }
-                @for (party, heading) in FAULT_HEADINGS {
-                    @let is_theirs = |fault: &&Finding| Report::party(fault) == party;
-                    @let faults = Vec::from_iter(report.faults.iter().filter(is_theirs));
-                    @if !faults.is_empty() {
-                        h2 { (heading) }
-                        ul.details { @for fault in faults { li { (detail(fault)) } } }
-                    }
-                }
-                @if report.is_graded() { (scores(report)) } @else {
-                    @for author in &report.authors { p { (author.summary()) } }
-                }
-                (grid(report))
-                (failures(report))
+    let content = html! {
+        @if let Some(test) = &report.stopped_at {
+            p.notice { "Interrupted at " (printable(test)) ": the rest is not judged." }
+        }
+        @for warning in &report.warnings { p.notice { "Warning: " (warning) } }
+        @for error in report.grader_errors() { p.notice { (error) } }
+        @for (party, heading) in FAULT_HEADINGS {
+            @let is_theirs = |fault: &&Finding| Report::party(fault) == party;
+            @let faults = Vec::from_iter(report.faults.iter().filter(is_theirs));
+            @if !faults.is_empty() {
+                h2 { (heading) }
+                ul.details { @for fault in faults { li { (detail(fault)) } } }
             }
         }
-        "\n"
+        @if report.is_graded() { (scores(report)) } @else {
+            @for author in &report.authors { p { (author.summary()) } }
+        }
+        (grid(report))
+        (failures(report))
     };
-    page.into_string()
+    web_page(title, POLICY, include_str!("page.css"), &content)
 }
 
 /// Shown with the colour, so that the grid can be read without it.

@@ -7,7 +7,8 @@ mod colours;
 mod heat_map;
 mod plot;
 
-use maud::{DOCTYPE, PreEscaped, html};
+use maud::html;
+use perfectplay_judge::web_page;
 use perfectplay_solver::value_table::ValueTable;
 
 use super::facts::{facts, subject};
@@ -21,35 +22,21 @@ const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; img-src dat
 
 pub(super) fn render(title: &str, table: &ValueTable) -> String {
     let summary = table.summary();
-    let page = html! {
-        (DOCTYPE)
-        html lang="en" {
-            head {
-                meta charset="utf-8";
-                meta name="viewport" content="width=device-width, initial-scale=1";
-                meta http-equiv="Content-Security-Policy" content=(POLICY);
-                title { (title) " · perfectplay" }
-                style { (PreEscaped(include_str!("page.css"))) }
-            }
-            body {
-                h1 { (title) }
-                p { (subject(table)) }
-                @for line in fault_lines(table) { p.notice { (line) } }
-                dl { @for (label, fact) in facts(table, &summary) { dt { (label) } dd { (fact) } } }
-                @if table.is_square() {
-                    (heat_map::of_square(table, &summary))
-                } @else {
-                    @let len = drawn_len(table);
-                    (plot::draw(table, len))
-                    @if let Some(found) = table.period { (heat_map::wrapped(table, len, found)) }
-                    h2 { "Values" }
-                    pre { (text::grid(table, GRID_WIDTH)) }
-                }
-            }
+    let content = html! {
+        p { (subject(table)) }
+        @for line in fault_lines(table) { p.notice { (line) } }
+        dl { @for (label, fact) in facts(table, &summary) { dt { (label) } dd { (fact) } } }
+        @if table.is_square() {
+            (heat_map::of_square(table, &summary))
+        } @else {
+            @let len = drawn_len(table);
+            (plot::draw(table, len))
+            @if let Some(found) = table.period { (heat_map::wrapped(table, len, found)) }
+            h2 { "Values" }
+            pre { (text::grid(table, GRID_WIDTH)) }
         }
-        "\n"
     };
-    page.into_string()
+    web_page(title, POLICY, include_str!("page.css"), &content)
 }
 
 /// How many states of one integer the pictures show. More periods would only blur them.

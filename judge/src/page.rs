@@ -1,0 +1,22 @@
+//! The frame of every web page that we write.
+
+use maud::{DOCTYPE, Markup, PreEscaped, html};
+
+/// A whole page with `title` as its heading. `policy` is its Content-Security-Policy.
+pub fn web_page(title: &str, policy: &str, style: &'static str, content: &Markup) -> String {
+    let page = html! {
+        (DOCTYPE)
+        html lang="en" {
+            head {
+                meta charset="utf-8";
+                meta name="viewport" content="width=device-width, initial-scale=1";
+                meta http-equiv="Content-Security-Policy" content=(policy);
+                title { (title) " · perfectplay" }
+                style { (PreEscaped(style)) }
+            }
+            body { h1 { (title) } (content) }
+        }
+        "\n"
+    };
+    page.into_string()
+}
