@@ -20,6 +20,7 @@ mod games;
 mod limits;
 pub mod problem;
 mod refusal;
+mod repeats;
 mod solve;
 pub mod text;
 pub mod value_table;

@@ -1,5 +1,7 @@
 //! Finds the period that a sequence of values ends with.
 
+use crate::repeats::for_each_repeating_end;
+
 /// An observed period must fill at least half of the values, and pass both of these. With less,
 /// the last few values of most games would look periodic.
 const LEAST_PERIODS: usize = 3;
@@ -21,28 +23,21 @@ pub struct FoundPeriod {
 impl FoundPeriod {
     /// The period of the longest end of `values[start..]` that has a convincing one.
     ///
-    /// Values repeat with a constant rise exactly if their differences repeat. The prefix function
-    /// of the differences, read backwards, gives the least period of every end in linear time.
+    /// Values repeat with a constant rise exactly if their differences repeat.
     pub(super) fn observed(values: &[i64], start: usize) -> Option<Self> {
         let last = values.len().checked_sub(1)?;
         let difference =
             |back: usize| i128::from(values[last - back]) - i128::from(values[last - back - 1]);
-        let count = last.saturating_sub(start);
-        let (mut borders, mut border, mut found) = (vec![0u32; count], 0, None);
-        for back in 1..count {
-            while border > 0 && difference(back) != difference(border) {
-                border = borders[border - 1] as usize;
-            }
-            border += usize::from(difference(back) == difference(border));
-            borders[back] = border as u32;
-            let (len, period) = (back + 2, back + 1 - border);
+        let mut found = None;
+        for_each_repeating_end(last.saturating_sub(start), difference, |differences, period| {
+            let len = differences + 1;
             if 2 * len >= values.len()
                 && len >= LEAST_PERIODS * period
                 && len - period >= LEAST_REPEATED_VALUES
             {
                 found = Some((values.len() - len, period));
             }
-        }
+        });
         let (preperiod, period) = found?;
         let rise = values[last].checked_sub(values[last - period])?;
         Some(Self { preperiod, period, rise, is_proved: false })
