@@ -1,18 +1,10 @@
 //! A picture of coloured pixels, held in the page as a PNG.
 
-use std::io::{self, Write};
-
 use base64::prelude::{BASE64_STANDARD, Engine};
-use flate2::write::ZlibEncoder;
-use flate2::{Compression, Crc};
 use maud::{Markup, html};
+use png::{ColorType, Encoder, EncodingError, Filter};
 
 use super::colours::Colour;
-
-const SIGNATURE: &[u8] = b"\x89PNG\r\n\x1a\n";
-/// The end of the header: 8 bits, a palette, deflate, the usual filters, and no interlacing.
-const ONE_INDEX_PER_BYTE: [u8; 5] = [8, 3, 0, 0, 0];
-const NO_FILTER: u8 = 0;
 
 pub(super) struct Bitmap {
     pub(super) width: usize,
@@ -35,36 +27,25 @@ impl Bitmap {
 
     /// An element of SVG that stretches it to this size.
     pub(super) fn image(&self, width: usize, height: usize) -> Markup {
-        let png = BASE64_STANDARD.encode(self.png().expect("memory takes any write"));
+        let png = BASE64_STANDARD.encode(self.png().expect("a bitmap is never empty"));
         html! {
             image width=(width) height=(height) preserveAspectRatio="none"
                 href={ "data:image/png;base64," (png) } {}
         }
     }
 
-    fn png(&self) -> io::Result<Vec<u8>> {
-        let [width, height] = [self.width, self.height].map(|len| (len as u32).to_be_bytes());
-        let mut rows = ZlibEncoder::new(Vec::new(), Compression::default());
-        for row in self.pixels.chunks(self.width) {
-            rows.write_all(&[NO_FILTER])?;
-            rows.write_all(row)?;
-        }
+    fn png(&self) -> Result<Vec<u8>, EncodingError> {
+        let mut png = Vec::new();
+        let mut encoder = Encoder::new(&mut png, self.width as u32, self.height as u32);
+        encoder.set_color(ColorType::Indexed);
+        encoder.set_palette(Colour::palette());
         // Entries after the last of these are opaque too.
-        let opacities = [vec![u8::MAX; Colour::BLANK.0.into()], vec![0]].concat();
-        let chunks = [
-            chunk(b"IHDR", &[&width[..], &height, &ONE_INDEX_PER_BYTE].concat()),
-            chunk(b"PLTE", &Colour::palette()),
-            chunk(b"tRNS", &opacities),
-            chunk(b"IDAT", &rows.finish()?),
-            chunk(b"IEND", &[]),
-        ];
-        Ok([SIGNATURE, &chunks.concat()].concat())
+        encoder.set_trns([vec![u8::MAX; Colour::BLANK.0.into()], vec![0]].concat());
+        // Differences between indices of a palette compress no better than the indices.
+        encoder.set_filter(Filter::NoFilter);
+        let mut writer = encoder.write_header()?;
+        writer.write_image_data(&self.pixels)?;
+        writer.finish()?;
+        Ok(png)
     }
-}
-
-fn chunk(name: &[u8; 4], data: &[u8]) -> Vec<u8> {
-    let mut crc = Crc::new();
-    crc.update(name);
-    crc.update(data);
-    [&(data.len() as u32).to_be_bytes(), name, data, &crc.sum().to_be_bytes()].concat()
 }
