@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use perfectplay_solver::value_table::ValueTable;
+use perfectplay_solver::value_table::{Summary, ValueTable};
 use textwrap::core::display_width;
 use textwrap::{Options, fill};
 
@@ -17,11 +17,12 @@ const LAST_ROWS: usize = 3;
 const LARGEST_SIDE: usize = 61;
 
 pub(super) fn render(title: &str, table: &ValueTable, width: usize) -> String {
+    let summary = table.summary();
     let heading = fill(&format!("{title}: {}", subject(table)), width);
-    let mut text = format!("{heading}\n\n{}\n", grid(table, width));
+    let mut text = format!("{heading}\n\n{}\n", grid(table, &summary, width));
     // The facts come last, so that they stay on the screen.
     let indent = " ".repeat(LABEL_WIDTH);
-    for (label, fact) in facts(table, &table.summary()) {
+    for (label, fact) in facts(table, &summary) {
         let label = format!("{label:LABEL_WIDTH$}");
         text += &fill(&fact, Options::new(width).initial_indent(&label).subsequent_indent(&indent));
         text += "\n";
@@ -29,17 +30,16 @@ pub(super) fn render(title: &str, table: &ValueTable, width: usize) -> String {
     text
 }
 
-pub(super) fn grid(table: &ValueTable, width: usize) -> String {
-    if table.is_square() { square(table, width) } else { sequence(table, width) }
+pub(super) fn grid(table: &ValueTable, summary: &Summary, width: usize) -> String {
+    if table.is_square() { square(table, width) } else { sequence(table, summary, width) }
 }
 
 /// Rows of consecutive states. A short period lines up in the columns.
-fn sequence(table: &ValueTable, width: usize) -> String {
+fn sequence(table: &ValueTable, summary: &Summary, width: usize) -> String {
     let (len, corner) = (table.len(), name(table, 0));
     let label_width = display_width(corner).max((len - 1).to_string().len());
-    let extremes = table.summary();
     let width_of = |value| shown(table.kind, Some(value)).len();
-    let extremes = [extremes.smallest, extremes.largest].into_iter().flatten();
+    let extremes = [summary.smallest, summary.largest].into_iter().flatten();
     let cell_width = extremes.map(|extreme| width_of(extreme.value)).fold(2, usize::max);
     let layout = Layout { table, label_width, cell_width };
     let fitting = layout.fitting_columns(width);

@@ -33,7 +33,7 @@ pub(super) fn render(title: &str, table: &ValueTable) -> String {
             (plot::draw(table, len))
             @if let Some(found) = table.period { (heat_map::wrapped(table, len, found)) }
             h2 { "Values" }
-            pre { (text::grid(table, GRID_WIDTH)) }
+            pre { (text::grid(table, &summary, GRID_WIDTH)) }
         }
     };
     web_page(title, POLICY, include_str!("page.css"), &content)
