@@ -220,17 +220,13 @@ impl<'a> Search<'a> {
                     sweep.advance(target, STEPS_PER_POLL as usize, &mut self.table)?;
                 self.machine.count_steps(steps);
                 sweep.spent += steps as u64;
-                let has_ended = has_ended || sweep.spent >= most_spent;
-                if has_ended && !self.machine.should_pause() {
-                    return Ok(());
-                }
-                if has_ended {
+                if has_ended || sweep.spent >= most_spent {
                     break;
                 }
             }
             self.machine.pause().await?;
         }
-        self.machine.pause().await
+        if self.machine.should_pause() { self.machine.pause().await } else { Ok(()) }
     }
 
     /// Nothing if another worker is busy with it. A pause is then due.
