@@ -2,11 +2,13 @@
 
 use std::fmt;
 
+use perfectplay_solver::problem::Detail;
 use serde::Serialize;
 
 /// A position with its moves valued, of any game.
 ///
-/// It prints as `perfectplay analyze` does, and serialises to the fields of that command's JSON.
+/// It prints as `perfectplay analyze` does, or with `{:#}` as `analyze -v` does. It serialises to the
+/// fields of that command's JSON.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[serde(transparent)]
 pub struct Analysis(pub(crate) perfectplay_solver::Analysis);
@@ -21,7 +23,8 @@ impl Analysis {
 impl fmt::Display for Analysis {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut text = Vec::new();
-        self.0.explain(&mut text).map_err(|_| fmt::Error)?;
+        let detail = if f.alternate() { Detail::Full } else { Detail::Summary };
+        self.0.explain(&mut text, detail).map_err(|_| fmt::Error)?;
         f.write_str(&String::from_utf8_lossy(&text))
     }
 }

@@ -1,4 +1,7 @@
 use nix::sys::signal::Signal;
+use perfectplay::{DoubleMove, Position};
+use perfectplay_testkit::inputs::text_of;
+use perfectplay_testkit::prefixes::live_prefix;
 use perfectplay_testkit::process::eventually;
 use perfectplay_testkit::server::ServerProcess;
 use serde_json::json;
@@ -35,13 +38,67 @@ fn mistakes_in_the_prefix_are_counted_and_the_player_is_named() {
     let ran = Workdir::with(&[]).pipe("2 1\n1 1\n", "analyze --format jsonl");
     assert_eq!(
         ran.records()[0]["prefix"],
-        json!([{"player": "alice", "stones": [1, 1], "plans_lost": "4"}])
+        json!([{
+            "player": "alice", "stones": [1, 1], "plans_lost": "4",
+            "kind": "loop", "tree_sizes": [1], "better": [1, 2],
+        }])
     );
     assert_eq!(ran.records()[0]["best_line"][0], json!({"player": "bob", "stones": [2, 2]}));
     Workdir::with(&[])
         .pipe("1 2\n1 1\n1 1\n", "analyze")
         .exits(0)
         .says("The game is over. With best play Alice wins 4 plans (100.00%)");
+}
+
+#[test]
+fn each_past_announcement_has_its_kind_and_the_graph_is_listed() {
+    let input = "8 7\n1 1\n2 3\n4 1\n3 2\n2 4\n5 6\n1 1\n";
+    let record = Workdir::with(&[]).pipe(input, "analyze --format jsonl").records().remove(0);
+    let kinds = record["prefix"].as_array().unwrap().iter().map(|turn| &turn["kind"]);
+    assert_eq!(Vec::from_iter(kinds), ["loop", "merge", "attach", "loop", "clash", "idle", "idle"]);
+    assert_eq!(record["trees"], json!([[5, 6], [7], [8]]));
+    assert_eq!(record["cycles"], json!([[1, 2, 3, 4]]));
+}
+
+#[test]
+fn by_the_search_too_a_better_announcement_throws_nothing_away() {
+    let (workdir, mut rng) = (Workdir::with(&[]), fastrand::Rng::with_seed(1));
+    let analyze = |positions: &[Position]| {
+        workdir.pipe(text_of(positions), "analyze --method search --format jsonl").records()
+    };
+    let played = Vec::from_iter((0..50).map(|_| live_prefix(&mut rng, 9, 8)));
+    let mut mended = Vec::new();
+    let records = analyze(&Vec::from_iter(played.iter().cloned().map(Position::from)));
+    for (position, record) in played.iter().zip(records) {
+        for (index, turn) in record["prefix"].as_array().unwrap().iter().enumerate() {
+            assert_eq!(turn["better"].is_null(), turn["plans_lost"] == "0");
+            if let Ok(better) = serde_json::from_value(turn["better"].clone()) {
+                let prefix = [&position.announcements()[..index], &[better]].concat();
+                mended.push(DoubleMove::new(9, prefix).unwrap().into());
+            }
+        }
+    }
+    assert!(mended.len() > 100);
+    for record in analyze(&mended) {
+        assert_eq!(record["prefix"].as_array().unwrap().last().unwrap()["plans_lost"], "0");
+    }
+}
+
+#[test]
+fn a_long_analysis_is_summarised_unless_all_is_asked_for() {
+    let prefix = live_prefix(&mut fastrand::Rng::with_seed(1), 600, 300);
+    let workdir = Workdir::with(&[
+        ("stones.in", &text_of(&[prefix.into()])),
+        ("pairs.in", &format!("1\n301\n{}", "7 0\n".repeat(301))),
+        ("heap.in", "300\n"),
+        ("nim.py", "def moves(heap):\n    yield from range(heap)\n"),
+    ]);
+    for arguments in ["stones.in", "pairs.in", "heap.in --game nim.py"] {
+        let summary = workdir.run(&format!("analyze {arguments}"));
+        assert!(summary.exits(0).says("more, which -v lists").out.len() < 6_000, "{}", summary.out);
+        let all = workdir.run(&format!("analyze {arguments} -v")).out;
+        assert!(all.lines().count() > 300 && !all.contains("-v lists") && !all.contains('…'));
+    }
 }
 
 #[test]

@@ -88,7 +88,10 @@ impl Wire for DoubleMoveSolver {
         }
     }
 
-    fn decode_analysis(analysis: v1::DoubleMoveAnalysis, _: &DoubleMove) -> Option<Analysis> {
+    fn decode_analysis(
+        analysis: v1::DoubleMoveAnalysis,
+        position: &DoubleMove,
+    ) -> Option<Analysis> {
         let stones = |announcement: v1::Announcement| [announcement.first, announcement.second];
         let counts = |value: v1::DoubleMoveAnswer| {
             Some((value.alice.parse().ok()?, value.bob.parse().ok()?))
@@ -116,14 +119,19 @@ impl Wire for DoubleMoveSolver {
         };
         let to_move = from_wire(&PLAYERS, analysis.to_move());
         let (alice, bob) = counts(analysis.value?)?;
-        Some(Analysis {
+        let analysis = Analysis {
             to_move,
             alice,
             bob,
             moves: analysis.moves.into_iter().map(listed).collect::<Option<_>>()?,
             best_line: analysis.best_line.into_iter().map(stones).collect(),
             prefix: analysis.prefix.into_iter().map(played).collect::<Option<_>>()?,
-        })
+        };
+        // The client replays the prefix, so that must be the position's own.
+        let prefix = analysis.prefix.iter().map(|played| &played.stones);
+        let turns = analysis.prefix.len() + analysis.best_line.len();
+        let fits = prefix.eq(position.announcements()) && turns == position.stones() as usize + 1;
+        fits.then_some(analysis)
     }
 }
 

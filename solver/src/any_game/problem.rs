@@ -6,7 +6,9 @@ use std::io::{self, Write};
 use serde::{Serialize, Serializer};
 
 use crate::games::match_problem;
-use crate::problem::{AnyMoveRow, DrawnFile, DrawnSet, DrawnTest, Problem, Quantity, Rng, Subtask};
+use crate::problem::{
+    AnyMoveRow, Detail, DrawnFile, DrawnSet, DrawnTest, Problem, Quantity, Rng, Subtask,
+};
 use crate::value_table::{TableRequest, ValueTable, Watch};
 use crate::{Analysis, Contest, Game, Position, PositionRef, Refusal, match_game, rules};
 
@@ -135,10 +137,10 @@ impl Analysis {
     }
 
     /// Writes it for a person to read.
-    pub fn explain(&self, out: &mut impl Write) -> io::Result<()> {
+    pub fn explain(&self, out: &mut impl Write, detail: Detail) -> io::Result<()> {
         match_problem!(
-            self, Self(analysis), problem => problem.explain(out, analysis),
-            Self::Rules(analysis) => rules::explain(out, analysis),
+            self, Self(analysis), problem => problem.explain(out, analysis, detail),
+            Self::Rules(analysis) => rules::explain(out, analysis, detail),
         )
     }
 

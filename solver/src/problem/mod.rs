@@ -1,6 +1,7 @@
 //! What the judge needs to know of a game: its format, its contest's limits and subtasks, its
 //! tests, and how to explain it.
 
+mod detail;
 mod drawing;
 mod input;
 mod move_row;
@@ -11,6 +12,7 @@ use std::io::{self, Read, Write};
 
 use serde::Serialize;
 
+pub use self::detail::Detail;
 pub use self::drawing::{DrawnFile, DrawnSet};
 pub(crate) use self::drawing::{DrawnTest, Rng, add_distinct};
 pub(crate) use self::input::{Input, Opening};
@@ -67,7 +69,12 @@ pub(crate) trait Problem {
     fn evidence_without_analysis(&self, position: &Self::Position) -> Option<String>;
 
     /// Writes the analysis for a person to read.
-    fn explain(&self, out: &mut impl Write, analysis: &Self::Analysis) -> io::Result<()>;
+    fn explain(
+        &self,
+        out: &mut impl Write,
+        analysis: &Self::Analysis,
+        detail: Detail,
+    ) -> io::Result<()>;
 
     /// The fields of the analysis in JSON.
     fn details(&self, analysis: &Self::Analysis) -> impl Serialize;

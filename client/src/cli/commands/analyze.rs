@@ -6,6 +6,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 use perfectplay_judge::{File, Oracle};
+use perfectplay_solver::problem::Detail;
 use perfectplay_solver::text::{InputError, printable};
 
 use crate::cli::flags::{RowOutput, Solving};
@@ -23,6 +24,9 @@ pub(crate) struct AnalyzeArgs {
     /// Only this position of the file, counting from 1
     #[arg(long, value_name = "N")]
     case: Option<NonZero<u64>>,
+    /// In text, list everything, where a long analysis would be summarised
+    #[arg(short, long)]
+    verbose: bool,
     #[command(flatten)]
     output: RowOutput,
     #[command(flatten)]
@@ -36,6 +40,7 @@ pub(super) fn analyze(args: AnalyzeArgs) -> Result<Exit, CommandError> {
     let (mut out, mut printer) =
         (BufWriter::new(out.into_stream()), Printer::new(args.output.format));
     let (mut errors, wanted) = (Errors::default(), args.case.map(u64::from));
+    let detail = if args.verbose { Detail::Full } else { Detail::Summary };
 
     let read = file.read(|source| {
         let (mut reader, mut case, mut last_error) = (session.solver().reader(source), 0, None);
@@ -61,7 +66,7 @@ pub(super) fn analyze(args: AnalyzeArgs) -> Result<Exit, CommandError> {
             if is_from_an_input(&outcome) {
                 out.get_mut().open().map_err(CommandError::Output)?;
             }
-            let record = AnalysisRecord::new(file.name(), case, reader.game(), &outcome);
+            let record = AnalysisRecord::new(file.name(), case, reader.game(), &outcome, detail);
             printer
                 .print(&mut out, &record)
                 .and_then(|()| out.flush())

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use perfectplay_solver::problem::AnyMoveRow;
+use perfectplay_solver::problem::{AnyMoveRow, Detail};
 use perfectplay_solver::text::{InputError, printable};
 use perfectplay_solver::{Analysis, Game};
 use serde::Serialize;
@@ -17,6 +17,8 @@ pub(crate) struct AnalysisRecord<'a> {
     case: CasePlace<'a>,
     #[serde(skip)]
     game: Option<Game>,
+    #[serde(skip)]
+    detail: Detail,
     #[serde(flatten)]
     analysis: Option<&'a Analysis>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -46,10 +48,12 @@ impl<'a> AnalysisRecord<'a> {
         case: u64,
         game: Option<Game>,
         outcome: &'a Result<Analysis, InputError>,
+        detail: Detail,
     ) -> Self {
         Self {
             case: CasePlace { file, case, game: game.map(Game::name) },
             game,
+            detail,
             analysis: outcome.as_ref().ok(),
             error: outcome.as_ref().err().map(ErrorObject::of),
         }
@@ -75,7 +79,7 @@ impl Printable for AnalysisRecord<'_> {
     fn write_text(&self, out: &mut impl Write) -> io::Result<()> {
         write!(out, "{}, case {}: ", printable(self.case.file), self.case.case)?;
         match self.analysis {
-            Some(analysis) => analysis.explain(out),
+            Some(analysis) => analysis.explain(out, self.detail),
             None => writeln!(out, "error"),
         }
     }

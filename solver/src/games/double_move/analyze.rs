@@ -97,6 +97,11 @@ fn choices(forest: &mut Forest) -> impl Iterator<Item = Choice> + use<> {
     on_trees.chain(clash)
 }
 
+/// The announcement that the theorem names, in a game that still has open plans.
+pub(super) fn best_announcement(forest: &mut Forest) -> Option<[u32; 2]> {
+    Some(choices(forest).next()?.stones)
+}
+
 /// A best announcement by the theorem alone, for positions too large to analyse, and its maker.
 /// There is none once every plan is decided.
 pub fn proved_best_move(position: &DoubleMove) -> Option<(Player, [u32; 2])> {
@@ -104,7 +109,7 @@ pub fn proved_best_move(position: &DoubleMove) -> Option<(Player, [u32; 2])> {
     if position.announcements.iter().any(|&pair| forest.announce(pair) == Effect::Clash) {
         return None;
     }
-    Some((Player::at_turn(position.announcements.len()), choices(&mut forest).next()?.stones))
+    Some((Player::at_turn(position.announcements.len()), best_announcement(&mut forest)?))
 }
 
 pub(super) fn analyze(
@@ -179,12 +184,7 @@ fn rank_moves(
         .collect::<Result<Vec<_>, Cancelled>>()?;
     valued.sort_by_cached_key(|(value, _)| Reverse(value[mover].clone()));
     let describe = |(value, choice): &([UBig; 2], Choice)| {
-        let (kind, tree_sizes) = match choice.effect {
-            Effect::Loop(size) => (MoveKind::Loop, vec![size]),
-            Effect::Merge(a, b) => (MoveKind::Merge, vec![a, b]),
-            Effect::Attach(size) => (MoveKind::Attach, vec![size]),
-            Effect::Clash => (MoveKind::Clash, vec![]),
-        };
+        let (kind, tree_sizes) = choice.effect.kind();
         let [alice, bob] = value.each_ref().map(Count::from_big);
         let best = *value == valued[0].0;
         Move {

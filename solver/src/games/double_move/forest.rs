@@ -5,6 +5,8 @@ use std::sync::Arc;
 
 use dashu_int::UBig;
 
+use super::MoveKind;
+
 /// What an announcement does to the graph. It fixes the chance to survive the announcement.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Effect {
@@ -28,6 +30,16 @@ impl Effect {
             Self::Merge(a, b) => (a + b, [a, b]),
             Self::Attach(size) => (1, [size, 1]),
             Self::Clash => (0, [1, 1]),
+        }
+    }
+
+    /// Its kind, and the sizes of the trees that it touches.
+    pub(super) fn kind(self) -> (MoveKind, Vec<u32>) {
+        match self {
+            Self::Loop(size) => (MoveKind::Loop, vec![size]),
+            Self::Merge(a, b) => (MoveKind::Merge, vec![a, b]),
+            Self::Attach(size) => (MoveKind::Attach, vec![size]),
+            Self::Clash => (MoveKind::Clash, vec![]),
         }
     }
 
@@ -107,7 +119,12 @@ impl Forest {
         // The smaller goes under the larger, and a cyclic component counts as the largest.
         let (small, large) = if self.nodes[a] >= self.nodes[b] { (a, b) } else { (b, a) };
         match (self.tree_size(small), self.tree_size(large)) {
-            (None, _) => Effect::Clash,
+            (None, _) => {
+                if small != large {
+                    self.nodes[small] = large as i32;
+                }
+                Effect::Clash
+            }
             (Some(size), _) if small == large => {
                 self.nodes[small] = Self::CYCLIC;
                 self.cycles += 1;
@@ -137,6 +154,20 @@ impl Forest {
         sizes.sort_unstable();
         let runs = sizes.chunk_by(u32::eq).map(|run| (run[0], run.len() as u32));
         Trees::from_counts([(1, singles)].into_iter().chain(runs))
+    }
+
+    /// The stones of each tree, and of each component with a cycle, by their lowest stones.
+    pub(super) fn components(&mut self) -> (Vec<Vec<u32>>, Vec<Vec<u32>>) {
+        let mut by_root = BTreeMap::<usize, Vec<u32>>::new();
+        for stone in 1..self.nodes.len() as u32 {
+            by_root.entry(self.root(stone)).or_default().push(stone);
+        }
+        let mut components = Vec::from_iter(by_root.into_values());
+        components.sort();
+        components.into_iter().partition(|stones| {
+            let root = self.root(stones[0]);
+            self.tree_size(root).is_some()
+        })
     }
 
     /// The lowest stone of each tree, ascending, by tree size; and the stones that are in no tree.

@@ -9,7 +9,7 @@ fn analyze(rules: &Rules, case: impl Into<Data>) -> Analysis {
 
 fn explained(analysis: &Analysis) -> String {
     let mut text = Vec::new();
-    analysis.explain(&mut text).unwrap();
+    analysis.explain(&mut text, perfectplay_solver::problem::Detail::Summary).unwrap();
     String::from_utf8(text).unwrap()
 }
 

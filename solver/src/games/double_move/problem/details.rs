@@ -2,8 +2,9 @@
 
 use serde::Serialize;
 
+use super::history::{History, PastTurn};
 use crate::Count;
-use crate::double_move::{Analysis, Move, MoveKind, Played, Player};
+use crate::double_move::{Analysis, Move, MoveKind, Player};
 use crate::problem::MoveRow;
 
 #[derive(Serialize)]
@@ -15,7 +16,9 @@ pub(super) struct PrefixDetails {
     bob_chance: f64,
     moves: Vec<MoveDetails>,
     best_line: Vec<Turn>,
-    prefix: Vec<Turn>,
+    prefix: Vec<PastTurnDetails>,
+    trees: Vec<Vec<u32>>,
+    cycles: Vec<Vec<u32>>,
 }
 
 #[derive(Serialize)]
@@ -33,8 +36,16 @@ struct MoveDetails {
 struct Turn {
     player: &'static str,
     stones: [u32; 2],
-    #[serde(skip_serializing_if = "Option::is_none")]
-    plans_lost: Option<String>,
+}
+
+#[derive(Serialize)]
+struct PastTurnDetails {
+    #[serde(flatten)]
+    turn: Turn,
+    plans_lost: String,
+    kind: &'static str,
+    tree_sizes: Vec<u32>,
+    better: Option<[u32; 2]>,
 }
 
 /// Alice's and Bob's shares of the plans. An analysis has at most 2^1001, which a float holds.
@@ -71,17 +82,18 @@ pub(super) fn of(analysis: &Analysis) -> PrefixDetails {
         tree_sizes: listed.tree_sizes.clone(),
         announcements: listed.announcements,
     };
-    let player = |turn: usize| player_name(Player::at_turn(turn));
     let to_come = |(turn, &stones): (usize, &[u32; 2])| Turn {
-        player: player(turn),
+        player: player_name(Player::at_turn(turn)),
         stones,
-        plans_lost: None,
     };
-    let past = |(turn, played): (usize, &Played)| Turn {
-        player: player(turn),
-        stones: played.stones,
-        plans_lost: Some(played.plans_lost.to_string()),
+    let past = |past: PastTurn| PastTurnDetails {
+        turn: Turn { player: player_name(past.player), stones: past.stones },
+        plans_lost: past.plans_lost.to_string(),
+        kind: kind_name(past.kind),
+        tree_sizes: past.tree_sizes,
+        better: past.better,
     };
+    let History { turns, trees, cycles } = History::of(analysis);
     let [alice_chance, bob_chance] = chances(&analysis.alice, &analysis.bob);
     PrefixDetails {
         to_move: analysis.to_move.map(player_name),
@@ -91,7 +103,9 @@ pub(super) fn of(analysis: &Analysis) -> PrefixDetails {
         bob_chance,
         moves: analysis.moves.iter().map(listed).collect(),
         best_line: (analysis.prefix.len()..).zip(&analysis.best_line).map(to_come).collect(),
-        prefix: analysis.prefix.iter().enumerate().map(past).collect(),
+        prefix: turns.into_iter().map(past).collect(),
+        trees,
+        cycles,
     }
 }
 

@@ -1,17 +1,36 @@
 //! An analysis in words.
 
+use std::cmp::Reverse;
 use std::io::{self, Write};
 
 use super::details::chances;
+use super::history::{History, PastTurn, stones_of};
+use crate::Count;
 use crate::double_move::{Analysis, DoubleMove, Move, MoveKind, Player, proved_best_move};
+use crate::problem::Detail;
 use crate::text::{counted, shorten, write_table};
 
 fn percent(chance: f64) -> String {
     format!("{:.2}%", 100.0 * chance)
 }
 
-fn describe(listed: &Move) -> String {
-    match (listed.kind, &listed.tree_sizes[..]) {
+fn pair([a, b]: [u32; 2]) -> String {
+    format!("{a} {b}")
+}
+
+fn shown(count: &Count, detail: Detail) -> String {
+    const MOST_DIGITS: usize = 20;
+    count.with_digits(|digits| {
+        if detail == Detail::Full || digits.len() <= MOST_DIGITS {
+            digits.to_owned()
+        } else {
+            format!("{}.{}…e{}", &digits[..1], &digits[1..6], digits.len() - 1)
+        }
+    })
+}
+
+fn describe(kind: MoveKind, tree_sizes: &[u32]) -> String {
+    match (kind, tree_sizes) {
         (MoveKind::Loop, [size]) => format!("loop in a tree of {size}"),
         (MoveKind::Merge, [a, b]) => format!("merge trees of {a} and {b}"),
         (MoveKind::Attach, [size]) => format!("attach a tree of {size} to a cycle"),
@@ -41,60 +60,109 @@ pub(super) fn evidence_by_the_theorem(position: &DoubleMove) -> String {
     }
 }
 
-pub(super) fn write(out: &mut impl Write, analysis: &Analysis) -> io::Result<()> {
-    let Analysis { to_move, alice, bob, moves, best_line, prefix } = analysis;
-    let stones = prefix.len() + best_line.len() - 1;
+pub(super) fn write(out: &mut impl Write, analysis: &Analysis, detail: Detail) -> io::Result<()> {
+    let Analysis { to_move, alice, bob, best_line, prefix, .. } = analysis;
     writeln!(
         out,
         "Double Move, {}, {} made",
-        counted(stones, "stone"),
+        counted(stones_of(analysis), "stone"),
         counted(prefix.len(), "announcement")
     )?;
     let turn = to_move
         .map_or("The game is over.".to_owned(), |player| format!("{} moves.", player.name()));
     let [for_alice, for_bob] = chances(alice, bob).map(percent);
+    let [alice, bob] = [alice, bob].map(|count| shown(count, detail));
     writeln!(
         out,
-        "{turn} With best play Alice wins {alice} plans ({for_alice}) and Bob {bob} ({for_bob})."
+        "{turn} With best play Alice wins {alice} plans ({for_alice}) and Bob {bob} ({for_bob}).\n"
     )?;
+    write_history(out, analysis, detail)?;
+    let Some(player) = *to_move else { return Ok(()) };
 
-    if !prefix.is_empty() {
-        let mut rows =
-            vec![["turn", "player", "announced", "plans thrown away"].map(str::to_owned).to_vec()];
-        for (turn, played) in prefix.iter().enumerate() {
-            let ([a, b], player) = (played.stones, Player::at_turn(turn).name());
-            rows.push(vec![
-                (turn + 1).to_string(),
-                player.to_owned(),
-                format!("{a} {b}"),
-                played.plans_lost.to_string(),
-            ]);
-        }
+    writeln!(out)?;
+    write_moves(out, &analysis.moves, player, detail)?;
+    let step = |(turn, &stones): (usize, &[u32; 2])| {
+        format!("{} {}", Player::at_turn(turn).name(), pair(stones))
+    };
+    let steps = (prefix.len()..).zip(best_line).take(detail.most_items()).map(step);
+    writeln!(out, "\nBest line: {}", Vec::from_iter(steps).join(", "))?;
+    detail.write_rest(out, best_line.len())
+}
+
+/// What each announcement did, and what they have left.
+fn write_history(out: &mut impl Write, analysis: &Analysis, detail: Detail) -> io::Result<()> {
+    let History { turns, trees, cycles } = History::of(analysis);
+    if !turns.is_empty() {
+        write_turns(out, turns, detail)?;
         writeln!(out)?;
-        write_table(out, &rows, |column| column == 0 || column == 3)?;
     }
-    let Some(player) = to_move else { return Ok(()) };
+    writeln!(out, "Trees: {}", listed(trees, detail))?;
+    writeln!(out, "With a cycle: {}", listed(cycles, detail))
+}
 
+fn write_turns(out: &mut impl Write, mut turns: Vec<PastTurn>, detail: Detail) -> io::Result<()> {
+    let all = turns.len();
+    if all > detail.most_items() {
+        writeln!(out, "The announcements that threw away most:")?;
+        let cost = |digits: &str| Reverse((digits.len(), digits.to_owned()));
+        turns.sort_by_cached_key(|turn| turn.plans_lost.with_digits(cost));
+        turns.truncate(detail.most_items());
+        turns.sort_by_key(|turn| turn.number);
+    }
+    let headings = ["turn", "player", "announced", "effect", "plans thrown away", "better"];
+    let mut rows = vec![headings.map(str::to_owned).to_vec()];
+    for turn in turns {
+        rows.push(vec![
+            turn.number.to_string(),
+            turn.player.name().to_owned(),
+            pair(turn.stones),
+            describe(turn.kind, &turn.tree_sizes),
+            shown(turn.plans_lost, detail),
+            turn.better.map(pair).unwrap_or_default(),
+        ]);
+    }
+    write_table(out, &rows, |column| column == 0 || column == 4)?;
+    detail.write_rest(out, all)
+}
+
+/// As in `{1 4} {2} {3}`. If that would be long, as in `2 of 1 stone, 1 of 2 stones`.
+fn listed(mut components: Vec<Vec<u32>>, detail: Detail) -> String {
+    if components.is_empty() {
+        return "none".to_owned();
+    }
+    if components.iter().map(Vec::len).sum::<usize>() <= detail.most_items() {
+        let set = |stones: &Vec<u32>| {
+            format!("{{{}}}", Vec::from_iter(stones.iter().map(u32::to_string)).join(" "))
+        };
+        return Vec::from_iter(components.iter().map(set)).join(" ");
+    }
+    components.sort_by_key(Vec::len);
+    let runs = components.chunk_by(|a, b| a.len() == b.len());
+    let runs = runs.map(|run| format!("{} of {}", run.len(), counted(run[0].len(), "stone")));
+    Vec::from_iter(runs).join(", ")
+}
+
+fn write_moves(
+    out: &mut impl Write,
+    moves: &[Move],
+    player: Player,
+    detail: Detail,
+) -> io::Result<()> {
     let [heading, chance] = ["move", "chance"].map(|noun| format!("{}'s {noun}", player.name()));
     let mut rows = vec![
         [&heading, "", "Alice", "Bob", &chance, "alike", "effect"].map(str::to_owned).to_vec(),
     ];
-    for listed in moves {
-        let [a, b] = listed.stones;
+    for listed in moves.iter().take(detail.most_items()) {
         rows.push(vec![
-            format!("{a} {b}"),
+            pair(listed.stones),
             if listed.best { "best" } else { "" }.to_owned(),
-            listed.alice.to_string(),
-            listed.bob.to_string(),
-            percent(chances(&listed.alice, &listed.bob)[*player as usize]),
+            shown(&listed.alice, detail),
+            shown(&listed.bob, detail),
+            percent(chances(&listed.alice, &listed.bob)[player as usize]),
             listed.announcements.to_string(),
-            describe(listed),
+            describe(listed.kind, &listed.tree_sizes),
         ]);
     }
-    writeln!(out)?;
     write_table(out, &rows, |column| (2..6).contains(&column))?;
-    let steps = (prefix.len()..)
-        .zip(best_line)
-        .map(|(turn, [a, b])| format!("{} {a} {b}", Player::at_turn(turn).name()));
-    writeln!(out, "\nBest line: {}", steps.collect::<Vec<_>>().join(", "))
+    detail.write_rest(out, moves.len())
 }

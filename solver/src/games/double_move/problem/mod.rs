@@ -5,6 +5,7 @@ mod details;
 mod explanation;
 mod generate;
 mod hints;
+mod history;
 mod text;
 
 use std::io::{self, Read, Write};
@@ -14,7 +15,7 @@ use serde::Serialize;
 use super::{Analysis, DoubleMove};
 use crate::Refusal;
 use crate::problem::{
-    DrawnTest, Input, MoveRow, Opening, Problem, Quantity, Rng, Subtask, Subtasks,
+    Detail, DrawnTest, Input, MoveRow, Opening, Problem, Quantity, Rng, Subtask, Subtasks,
 };
 use crate::text::{InputError, Location};
 use crate::value_table::{TableRequest, ValueTable, Watch};
@@ -78,8 +79,8 @@ impl Problem for DoubleMoveProblem {
         Some(explanation::evidence_by_the_theorem(position))
     }
 
-    fn explain(&self, out: &mut impl Write, analysis: &Analysis) -> io::Result<()> {
-        explanation::write(out, analysis)
+    fn explain(&self, out: &mut impl Write, analysis: &Analysis, detail: Detail) -> io::Result<()> {
+        explanation::write(out, analysis, detail)
     }
 
     fn details(&self, analysis: &Analysis) -> impl Serialize {

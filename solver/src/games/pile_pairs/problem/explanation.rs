@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 
 use crate::pile_pairs::{Analysis, WinningMove};
+use crate::problem::Detail;
 use crate::text::{counted, write_table};
 
 fn describe(&WinningMove { pair, pile, take, leaves: [a, b] }: &WinningMove) -> String {
@@ -20,7 +21,7 @@ pub(super) fn evidence(analysis: &Analysis) -> String {
     }
 }
 
-pub(super) fn write(out: &mut impl Write, analysis: &Analysis) -> io::Result<()> {
+pub(super) fn write(out: &mut impl Write, analysis: &Analysis, detail: Detail) -> io::Result<()> {
     let pairs = &analysis.pairs;
     writeln!(out, "pile pairs, {}", counted(pairs.len(), "pair"))?;
     let outcome = if analysis.first_player_wins {
@@ -32,10 +33,12 @@ pub(super) fn write(out: &mut impl Write, analysis: &Analysis) -> io::Result<()>
         (Some(xor), Some(values)) => {
             writeln!(out, "{outcome}: the Grundy values xor to {}.\n", xor.0)?;
             let mut rows = vec![["pair", "piles", "Grundy value"].map(str::to_owned).to_vec()];
-            rows.extend((1..).zip(pairs).zip(values).map(|((pair, [a, b]), value)| {
+            let shown = (1..).zip(pairs).zip(values).take(detail.most_items());
+            rows.extend(shown.map(|((pair, [a, b]), value)| {
                 vec![format!("{pair}"), format!("{a} {b}"), value.0.to_string()]
             }));
             write_table(out, &rows, |column| column != 1)?;
+            detail.write_rest(out, pairs.len())?;
         }
         _ => writeln!(
             out,
@@ -45,8 +48,8 @@ pub(super) fn write(out: &mut impl Write, analysis: &Analysis) -> io::Result<()>
     if analysis.first_player_wins {
         writeln!(out, "\nThe first player's winning moves:")?;
     }
-    for winning in &analysis.winning_moves {
+    for winning in analysis.winning_moves.iter().take(detail.most_items()) {
         writeln!(out, "  {}", describe(winning))?;
     }
-    Ok(())
+    detail.write_rest(out, analysis.winning_moves.len())
 }

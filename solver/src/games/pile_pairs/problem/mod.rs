@@ -13,7 +13,7 @@ use serde::Serialize;
 use super::{Analysis, PilePairs, tabulate};
 use crate::Refusal;
 use crate::problem::{
-    DrawnTest, Input, MoveRow, Opening, Problem, Quantity, Rng, Subtask, Subtasks,
+    Detail, DrawnTest, Input, MoveRow, Opening, Problem, Quantity, Rng, Subtask, Subtasks,
 };
 use crate::text::{InputError, Location};
 use crate::value_table::{TableRequest, ValueTable, Watch};
@@ -77,8 +77,8 @@ impl Problem for PilePairsProblem {
         None
     }
 
-    fn explain(&self, out: &mut impl Write, analysis: &Analysis) -> io::Result<()> {
-        explanation::write(out, analysis)
+    fn explain(&self, out: &mut impl Write, analysis: &Analysis, detail: Detail) -> io::Result<()> {
+        explanation::write(out, analysis, detail)
     }
 
     fn details(&self, analysis: &Analysis) -> impl Serialize {

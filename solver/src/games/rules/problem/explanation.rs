@@ -2,11 +2,10 @@
 
 use std::io::{self, Write};
 
+use crate::problem::Detail;
 use crate::rules::{Analysis, Value, ValuedMove};
-use crate::text::{counted, printable, write_table};
+use crate::text::{printable, write_table};
 
-/// Records for programs have all the moves.
-const SHOWN_MOVES: usize = 20;
 const NO_POSITION: &str = "`answer` asks for the value of no position";
 
 fn subject(analysis: &Analysis) -> String {
@@ -47,29 +46,36 @@ pub(crate) fn evidence(analysis: &Analysis) -> String {
     format!("in {}, {}; {reason}", subject(analysis), outcome(value))
 }
 
-pub(crate) fn explain(out: &mut impl Write, analysis: &Analysis) -> io::Result<()> {
+pub(crate) fn explain(out: &mut impl Write, analysis: &Analysis, detail: Detail) -> io::Result<()> {
     writeln!(out, "the answer is `{}`", printable(&analysis.answer))?;
     let Some(value) = analysis.value else { return writeln!(out, "{NO_POSITION}.") };
     writeln!(out, "In {}, {}.", subject(analysis), outcome(value))?;
     if analysis.moves.is_empty() && analysis.has_all_moves {
         return writeln!(out, "There is no move.");
     }
-    write_moves(out, analysis, value)?;
+    write_moves(out, analysis, value, detail)?;
     writeln!(out, "\nA best line:")?;
-    for (player, valued) in ["first ", "second"].iter().cycle().zip(&analysis.best_line) {
+    let line = analysis.best_line.iter().take(detail.most_items());
+    for (player, valued) in ["first ", "second"].iter().cycle().zip(line) {
         writeln!(out, "  {player}  {}", describe(valued))?;
     }
+    detail.write_rest(out, analysis.best_line.len())?;
     if analysis.has_whole_line { Ok(()) } else { writeln!(out, "  and so on") }
 }
 
-fn write_moves(out: &mut impl Write, analysis: &Analysis, value: Value) -> io::Result<()> {
+fn write_moves(
+    out: &mut impl Write,
+    analysis: &Analysis,
+    value: Value,
+    detail: Detail,
+) -> io::Result<()> {
     let heading = match value {
         Value::Wins(_) => "",
         Value::Grundy(_) => "Grundy value after",
         Value::Score(_) => "score",
     };
     let mut rows = vec![vec!["move".to_owned(), heading.to_owned()]];
-    for valued in analysis.moves.iter().take(SHOWN_MOVES) {
+    for valued in analysis.moves.iter().take(detail.most_items()) {
         let (number, remark) = match (valued.score(), valued.value_after.grundy()) {
             (Some(score), _) => (score.to_string(), if valued.is_best { "best" } else { "" }),
             (None, grundy) => (
@@ -85,11 +91,9 @@ fn write_moves(out: &mut impl Write, analysis: &Analysis, value: Value) -> io::R
     }
     writeln!(out)?;
     write_table(out, &rows, |column| column == 1)?;
-    match (analysis.moves.len().saturating_sub(SHOWN_MOVES), analysis.has_all_moves) {
-        (0, true) => Ok(()),
-        (more, true) => {
-            writeln!(out, "and {}, listed by --format jsonl", counted(more, "more move"))
-        }
-        (_, false) => writeln!(out, "and more moves, too many to value them all"),
+    detail.write_rest(out, analysis.moves.len())?;
+    if analysis.has_all_moves {
+        return Ok(());
     }
+    writeln!(out, "and more moves, too many to value them all")
 }
