@@ -149,3 +149,23 @@ fn a_crash_is_named_by_its_exception_and_reports_show_the_tail() {
     let message = &ran.fields("test", &["message"])[0];
     assert!(message.contains("101: panicked at ") && message.contains("index (is 3)"), "{message}");
 }
+
+#[test]
+fn named_files_take_the_place_of_the_standard_streams() {
+    let from_file = "read n k < a.in; [ \"$n $k\" = '2 0' ] || exit 1";
+    for (script, files, verdict, said) in [
+        (&format!("{from_file}; echo noise; echo 4 4 > a.out")[..], "a.in,a.out", "ok", ""),
+        (&format!("{from_file}; echo 4 4"), "a.in,-", "ok", ""),
+        ("read n k; echo 4 $((n * 2)) > a.out", "-,a.out", "ok", ""),
+        ("echo 4 5 > a.out", "a.in,a.out", "wrong", "found `4 5`"),
+        ("echo 4 4", "a.in,a.out", "missing", "no file named a.out (--files), but printed"),
+        ("mkfifo a.out", "a.in,a.out", "missing", "no file named a.out"),
+        ("read n k || exit 3", "a.in,a.out", "runtime-error", "status 3"),
+        ("yes > a.out", "a.in,a.out", "output-limit", ""),
+    ] {
+        let (workdir, ran) = grade(script, &format!("--files {files} --run-output-limit 1MiB"));
+        assert_eq!(ran.says(said).fields("test", &["verdict"]), [verdict], "{script}");
+        assert!(!workdir.path("a.in").exists() && !workdir.path("a.out").exists());
+    }
+    grade("", "--files ../a.in,a.out").1.is(2, "").says("a file with no folder");
+}

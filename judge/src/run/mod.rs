@@ -8,6 +8,7 @@ mod folder_state;
 mod launch;
 mod machine;
 mod meter;
+mod named_files;
 mod process_tree;
 mod program;
 mod protocol;
@@ -17,6 +18,7 @@ mod supervisor;
 mod watch;
 
 pub use self::machine::check_threads;
+pub use self::named_files::NamedFiles;
 pub(crate) use self::program::Program;
 pub use self::protocol::{RunSettings, SUPERVISE};
 pub use self::runner::Runner;

@@ -8,15 +8,15 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::Program;
 use super::stderr::Stderr;
+use super::{NamedFiles, Program};
 use crate::verdict::Usage;
 
 /// The first argument that makes this binary call [`supervise`](super::supervise) with its second.
 pub const SUPERVISE: &str = "--supervise-run";
 
 /// What one run may take, and where it happens.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct RunSettings {
     /// By the wall clock.
     pub time: Duration,
@@ -26,6 +26,8 @@ pub struct RunSettings {
     pub output: u64,
     /// Whether it gets an empty folder of its own instead of the current one.
     pub has_fresh_folder: bool,
+    /// The files that take the place of standard input and output. They need a fresh folder.
+    pub files: NamedFiles,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -62,6 +64,8 @@ pub(super) enum Ending {
     TimeLimit,
     MemoryLimit,
     OutputLimit,
+    /// It exited well, but did not write the file of this name.
+    NoOutputFile(String),
     /// The grader closed its socket.
     Stopped,
     /// It could not start, or did not get what it is due, for this cause.

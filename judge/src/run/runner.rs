@@ -120,8 +120,11 @@ impl Runner {
                 self.shared_files.lock().watch(path);
             }
         }
-        let mut request =
-            RunRequest { program: program.clone(), settings: self.settings, is_alone: false };
+        let mut request = RunRequest {
+            program: program.clone(),
+            settings: self.settings.clone(),
+            is_alone: false,
+        };
         let first = {
             let _shared = self.machine.read();
             self.have_runs_overlapped.fetch_or(self.running.fetch_add(1, Relaxed) > 0, Relaxed);
@@ -196,6 +199,10 @@ impl Runner {
                 let signal = Signal::try_from(number)
                     .map_or(format!("signal {number}"), |signal| signal.to_string());
                 (Verdict::RuntimeError, format!("killed by {signal}{cause}"))
+            }
+            Ending::NoOutputFile(name) => {
+                let hint = if output.metadata()?.len() > 0 { ", but printed instead" } else { "" };
+                (Verdict::Missing, format!("wrote no file named {name} (--files){hint}"))
             }
             Ending::TimeLimit => {
                 (Verdict::TimeLimit, format!("ran for over {time:?} (--run-time-limit)"))

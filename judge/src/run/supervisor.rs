@@ -12,12 +12,13 @@ use std::process::Command;
 use sysinfo::{MemoryRefreshKind, System};
 use tempfile::TempDir;
 
+use super::named_files::collect_output;
 use super::process_tree::ProcessTree;
 use super::protocol::{Ending, Notice, RunRequest, RunResult};
 use super::stderr::Stderr;
 use super::watch::WatchedRun;
 use super::{complaints, machine};
-use crate::files::{scratch_error, scratch_file};
+use crate::files::{scratch_error, scratch_file, text_of};
 
 /// Carries out a grader's request. The module `protocol` says how the two talk.
 pub fn supervise(request: &str) -> io::Result<()> {
@@ -48,9 +49,12 @@ fn run(request: &RunRequest, grader: &UnixStream) -> io::Result<RunResult> {
     let (path, arguments) = request.program.words(folder.is_some());
     let mut command = Command::new(path);
     command.args(arguments).stderr(stderr.try_clone()?);
+    let mut output_file = None;
     if let Some(folder) = &folder {
         command.current_dir(folder).env("TMPDIR", folder.path());
         request.program.link_into(folder.path()).map_err(scratch_error)?;
+        settings.files.provide_input(folder.path(), &mut command).map_err(scratch_error)?;
+        output_file = settings.files.output.as_ref().map(|name| folder.path().join(name));
     }
     // A child's peak of memory starts at that of the image that it replaces: with `posix_spawn` all
     // of ours, with `fork` only our few written pages. Setting a group makes `Command` fork. It
@@ -61,7 +65,7 @@ fn run(request: &RunRequest, grader: &UnixStream) -> io::Result<RunResult> {
     let cannot_start =
         |error| io::Error::other(format!("cannot start {}: {error}", request.program.path));
     let (tree, child) = ProcessTree::spawn(&mut command, system).map_err(cannot_start)?;
-    let mut watch = WatchedRun::new(request, grader, [&stdout, &stderr]);
+    let mut watch = WatchedRun::new(request, grader, [&stdout, &stderr], output_file.as_deref());
     send(grader, &Notice::Started(child.id() as i32))?;
 
     let (ending, usage) = watch.until_ended(tree, child)?;
@@ -73,6 +77,10 @@ fn run(request: &RunRequest, grader: &UnixStream) -> io::Result<RunResult> {
         complaint(request, folder.as_ref().map(TempDir::path), &outcome, &stdout)
     {
         outcome.ending = Ending::Excused(line);
+    } else if let (Ending::Exited(0), Some(path)) = (&outcome.ending, &output_file)
+        && !collect_output(path, &stdout).map_err(scratch_error)?
+    {
+        outcome.ending = Ending::NoOutputFile(text_of(path.file_name().unwrap_or_default()));
     }
     Ok(outcome)
 }

@@ -3,6 +3,7 @@
 use std::io::{self, Read};
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::ExitStatusExt;
+use std::path::Path;
 use std::process::Child;
 use std::time::{Duration, Instant};
 use std::{fs, thread};
@@ -11,6 +12,7 @@ use nix::sys::resource::{UsageWho, getrusage};
 use nix::sys::time::TimeValLike;
 
 use super::meter::{DelayMeter, MemoryMeter};
+use super::named_files::size_of_output;
 use super::process_tree::ProcessTree;
 use super::protocol::{Ending, RunRequest};
 use crate::verdict::Usage;
@@ -26,6 +28,7 @@ pub(super) struct WatchedRun<'a> {
     request: &'a RunRequest,
     grader: &'a UnixStream,
     outputs: [&'a fs::File; 2],
+    output_file: Option<&'a Path>,
     started: Instant,
     memory: MemoryMeter,
     delay: DelayMeter,
@@ -38,11 +41,13 @@ impl<'a> WatchedRun<'a> {
         request: &'a RunRequest,
         grader: &'a UnixStream,
         outputs: [&'a fs::File; 2],
+        output_file: Option<&'a Path>,
     ) -> Self {
         Self {
             request,
             grader,
             outputs,
+            output_file,
             started: Instant::now(),
             memory: MemoryMeter::default(),
             delay: DelayMeter::default(),
@@ -123,10 +128,14 @@ impl<'a> WatchedRun<'a> {
 
     fn excess(&self, time: Duration, memory: u64) -> io::Result<Option<Ending>> {
         let (limits, [stdout, stderr]) = (&self.request.settings, self.outputs);
+        let written = [
+            stdout.metadata()?.len(),
+            stderr.metadata()?.len(),
+            self.output_file.and_then(size_of_output).unwrap_or(0),
+        ];
         Ok(if memory > limits.memory {
             Some(Ending::MemoryLimit)
-        } else if stdout.metadata()?.len().saturating_add(stderr.metadata()?.len()) > limits.output
-        {
+        } else if written.into_iter().fold(0, u64::saturating_add) > limits.output {
             Some(Ending::OutputLimit)
         } else if self.is_out_of_time(time) {
             Some(Ending::TimeLimit)

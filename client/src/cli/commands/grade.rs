@@ -1,15 +1,11 @@
 //! `grade`: scores submissions on a test set.
 
-use std::num::NonZero;
 use std::path::PathBuf;
-use std::thread;
-use std::time::Duration;
 
 use clap::{ArgGroup, Args};
-use perfectplay_judge::run::{RunSettings, Runner};
 use perfectplay_judge::{self as judge, Submission, TestSet};
 
-use crate::cli::flags::{ReportOutput, Solving, Zips, values};
+use crate::cli::flags::{ReportOutput, Running, Solving, Zips};
 use crate::cli::output::{complain, publish, warn};
 use crate::cli::session::Session;
 use crate::cli::{CommandError, Exit};
@@ -26,21 +22,8 @@ pub(crate) struct GradeArgs {
     /// A program to run on each test, with your rights and no shell; repeatable
     #[arg(long, value_name = "[NAME=]CMD", group = "submissions")]
     run: Vec<String>,
-    /// The wall-clock time that one run may take
-    #[arg(long, value_name = "TIME", default_value = "5s", value_parser = values::time_limit)]
-    run_time_limit: Duration,
-    /// The resident memory that one run may take
-    #[arg(long, value_name = "SIZE", default_value = "512MiB", value_parser = values::memory_limit)]
-    run_memory_limit: u64,
-    /// The most that one run may write, standard error included
-    #[arg(long, value_name = "SIZE", default_value = "64MiB", value_parser = values::size)]
-    run_output_limit: u64,
-    /// Start each run in a new folder of its own, instead of the current one
-    #[arg(long)]
-    run_fresh_folder: bool,
-    /// How many runs go on at once [default: one for each core]
-    #[arg(short, long, value_name = "N")]
-    jobs: Option<NonZero<u16>>,
+    #[command(flatten)]
+    running: Running,
     #[command(flatten)]
     output: ReportOutput,
     #[command(flatten)]
@@ -58,14 +41,7 @@ pub(super) fn grade(args: GradeArgs) -> Result<Exit, CommandError> {
         return Ok(Exit::BadInput);
     }
     let submissions = Submission::all(&args.outputs, &args.run, &set, args.zips.max_zip_size)?;
-    let settings = RunSettings {
-        time: args.run_time_limit,
-        memory: args.run_memory_limit,
-        output: args.run_output_limit,
-        has_fresh_folder: args.run_fresh_folder,
-    };
-    let jobs = args.jobs.map(Into::into).or_else(|| thread::available_parallelism().ok());
-    let runner = Runner::new(settings, jobs.map_or(1, usize::from));
+    let runner = args.running.runner();
     let sources = set.files().chain(submissions.iter().flat_map(Submission::files));
     let out = args.output.destination(&args.solving.connection, sources)?;
     let session = Session::start_carefully(&args.solving)?;
