@@ -22,6 +22,7 @@ mod rules_service;
 mod security;
 mod soak;
 mod solve;
+mod sources;
 mod structure;
 mod surroundings;
 mod table;

@@ -20,7 +20,7 @@ pub(crate) use self::folder::context_of;
 pub(crate) use self::identity::Identity;
 pub(crate) use self::list::{is_container, list, list_beside, list_shallow};
 pub(crate) use self::listing::{Listed, Listing};
-pub(crate) use self::names::{is_gzip, text_of};
+pub(crate) use self::names::{is_clutter, is_gzip, listed, text_of};
 pub(crate) use self::recording::Recorder;
 pub(crate) use self::replace::Draft;
 pub use self::replace::{check_writable, replace_file};

@@ -1,38 +1,49 @@
 //! Judges submissions against the solver's truth.
 
+mod compiling;
 mod doubts;
 mod judging;
-mod parallel;
 mod prepare;
 mod submission;
 
 use perfectplay_solver::Contest;
 use perfectplay_solver::problem::Subtasks;
 
+pub(crate) use self::compiling::compile_all;
 use self::doubts::doubts_about_rules;
 use self::judging::Judging;
 use self::prepare::{prepare, subtasks_of};
-pub use self::submission::Submission;
 use self::submission::Work;
+pub use self::submission::{Entries, Submission};
 use crate::report::{AuthorResults, Graded, Report};
 use crate::run::Runner;
 use crate::verdict::Score;
-use crate::{FileSolver, Finding, JudgeError, TestSet, Verdict};
+use crate::{Compiler, FileSolver, Finding, JudgeError, TestSet, Verdict};
+
+/// How submissions are graded.
+pub struct Grading {
+    /// What runs their programs.
+    pub runner: Runner,
+    /// What compiles their sources.
+    pub compiler: Compiler,
+}
 
 /// Judges every submission on every test.
 pub fn grade(
     solver: &FileSolver,
     set: TestSet,
-    submissions: &[Submission],
-    runner: &Runner,
+    submissions: &mut [Submission],
+    grading: &Grading,
 ) -> Result<Report, JudgeError> {
     let solver = &FileSolver { finds_subtasks: true, ..*solver };
     let mut warnings = set.warnings();
     if let Some(warning) = set.unused_points() {
         warnings.push(warning);
     }
-    let has_programs =
-        submissions.iter().any(|submission| matches!(submission.work, Work::Program(_)));
+    let Grading { runner, compiler } = grading;
+    compile_all(solver, submissions, compiler, runner)?;
+    let submissions = &*submissions;
+    let has_programs = submissions.iter().any(|submission| submission.work.program().is_some());
     let (prepared, faults) = prepare(solver, &set, has_programs)?;
     let subtasks = subtasks_of(solver, &set, &prepared)?;
     if let Some(Contest::Rules(_)) = solver.contest {
@@ -52,7 +63,13 @@ pub fn grade(
             findings.iter().skip(column).step_by(submissions.len()).take(judged).cloned().collect();
         let verdicts: Vec<Verdict> = findings.iter().map(|finding| finding.verdict).collect();
         let score = Score::new(&subtasks, &memberships, &verdicts);
-        AuthorResults { findings, graded: Some(Graded { name: submission.name.clone(), score }) }
+        let graded = Graded {
+            name: submission.name.clone(),
+            language: submission.language.clone(),
+            is_unstartable: matches!(submission.work, Work::Unstartable(_)),
+            score,
+        };
+        AuthorResults { findings, graded: Some(graded) }
     };
     let mut names = set.tests.iter().map(|test| test.input.name().to_owned());
     Ok(Report {

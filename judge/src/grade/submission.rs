@@ -1,4 +1,4 @@
-//! One contestant's work: a folder or zip of outputs, or a program.
+//! One contestant's work: outputs, a command or a source.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -7,14 +7,16 @@ use perfectplay_solver::text::printable;
 
 use crate::files::{self, text_of};
 use crate::run::Program;
+use crate::sources::{Build, HandedIn, Source, students};
 use crate::testset::{self, TestIndex};
-use crate::{File, Finding, JudgeError, TestSet, Verdict};
+use crate::{File, Finding, JudgeError, Languages, TestSet, Verdict};
 
 /// One contestant's work.
 pub struct Submission {
     pub(crate) name: String,
     /// The path or the command, for when names collide.
-    source: String,
+    origin: String,
+    pub(crate) language: Option<String>,
     pub(crate) work: Work,
     files: Vec<File>,
 }
@@ -23,20 +25,52 @@ pub(crate) enum Work {
     /// For each test, in order.
     Outputs(Vec<Result<File, Finding>>),
     Program(Program),
-    /// A command that cannot be started, which says nothing about its author's work.
+    /// Not compiled yet.
+    Source(Source),
+    Built(Build),
+    /// It cannot be run, and gets this finding on every test.
     Unstartable(Finding),
 }
 
+/// What the user has named for grading.
+pub struct Entries<'a> {
+    /// Source files, folders or zips.
+    pub sources: &'a [PathBuf],
+    /// Folders or zips of outputs.
+    pub outputs: &'a [PathBuf],
+    /// Each is `COMMAND` or `NAME=COMMAND`.
+    pub commands: &'a [String],
+    /// The command's other files and folders, which are nobody's work.
+    pub set_aside: &'a [File],
+    /// What tells source files from others.
+    pub languages: &'a Languages,
+    /// The most that a zip may expand to.
+    pub max_zip_size: u64,
+}
+
+impl Work {
+    pub(crate) fn program(&self) -> Option<&Program> {
+        match self {
+            Self::Program(program) | Self::Built(Build { program, .. }) => Some(program),
+            _ => None,
+        }
+    }
+}
+
 impl Submission {
-    /// A submission for each folder or zip of `outputs`, and then for each of `commands`, which are
-    /// `COMMAND` or `NAME=COMMAND`. All get different names.
+    /// The submissions of `entries`, all with different names, and a warning of files that were
+    /// taken for nobody's.
     pub fn all(
-        outputs: &[PathBuf],
-        commands: &[String],
+        entries: &Entries,
         set: &TestSet,
-        max_zip_size: u64,
-    ) -> Result<Vec<Self>, JudgeError> {
-        let mut all = Vec::new();
+    ) -> Result<(Vec<Self>, Option<String>), JudgeError> {
+        let Entries { sources, outputs, commands, set_aside, languages, max_zip_size } = *entries;
+        let class = students(sources, languages, set_aside, max_zip_size)?;
+        if let ([path, ..], []) = (sources, &class.students[..]) {
+            let cause = format!("{}: there is no source file here", printable(&text_of(path)));
+            return Err(JudgeError::Usage(cause));
+        }
+        let mut all = Vec::from_iter(class.students.into_iter().map(Self::of_source));
         if !outputs.is_empty() {
             let index = TestIndex::new(&set.tests);
             for path in outputs {
@@ -50,7 +84,9 @@ impl Submission {
             return Err(JudgeError::Usage(fault.to_string()));
         }
         rename_apart(&mut all);
-        Ok(all)
+        let documents = files::listed(class.documents.iter().map(String::as_str));
+        let warning = format!("not graded: {documents}: no source file is named so");
+        Ok((all, if documents.is_empty() { None } else { Some(warning) }))
     }
 
     /// The files that grading it reads or runs.
@@ -59,11 +95,11 @@ impl Submission {
     }
 
     fn of_outputs(path: &Path, index: &TestIndex, max_zip_size: u64) -> Result<Self, JudgeError> {
-        let source = text_of(path);
+        let origin = text_of(path);
         if !(files::is_container(path) && path.exists()) {
             return Err(JudgeError::Usage(format!(
                 "{}: --outputs takes folders or zips, and this is neither",
-                printable(&source)
+                printable(&origin)
             )));
         }
         let listing = testset::list(path, max_zip_size);
@@ -83,8 +119,14 @@ impl Submission {
         } else {
             path.file_stem().map(text_of)
         };
-        let name = name.unwrap_or_else(|| source.clone());
-        Ok(Self { name, source, work: Work::Outputs(outputs), files })
+        let name = name.unwrap_or_else(|| origin.clone());
+        Ok(Self { name, origin, language: None, work: Work::Outputs(outputs), files })
+    }
+
+    fn of_source(HandedIn { name, origin, source, files }: HandedIn) -> Self {
+        let language = source.as_ref().ok().map(|source| source.language.name.clone());
+        let work = source.map_or_else(Work::Unstartable, Work::Source);
+        Self { name, origin, language, work, files }
     }
 
     fn of_command(command: &str) -> Result<Self, JudgeError> {
@@ -94,19 +136,19 @@ impl Submission {
             Ok(()) => Work::Program(program),
             Err(cause) => Work::Unstartable(Finding::new(Verdict::GraderError, cause)),
         };
-        Ok(Self { name, source: command.to_owned(), work, files })
+        Ok(Self { name, origin: command.to_owned(), language: None, work, files })
     }
 }
 
-/// Submissions of one name are named by their sources instead, and numbered if those are equal too.
+/// Submissions of one name are named by their origins instead, and numbered if those are equal too.
 fn rename_apart(submissions: &mut [Submission]) {
     let (mut uses, mut seen) = (HashMap::<String, usize>::new(), HashMap::<String, usize>::new());
     for submission in &*submissions {
         *uses.entry(submission.name.clone()).or_default() += 1;
     }
-    for Submission { name, source, .. } in submissions {
+    for Submission { name, origin, .. } in submissions {
         if uses[name] > 1 {
-            name.clone_from(source);
+            name.clone_from(origin);
         }
         let count = seen.entry(name.clone()).or_default();
         *count += 1;

@@ -46,6 +46,7 @@ fn letter(verdict: Verdict) -> &'static str {
         Verdict::MemoryLimit => "M",
         Verdict::OutputLimit => "O",
         Verdict::RuntimeError => "R",
+        Verdict::CompileError => "C",
         Verdict::Invalid => "I",
         Verdict::OverLimit => "L",
         Verdict::Unsolved => "U",

@@ -31,6 +31,7 @@ pub struct ReportRecord<'a> {
     memory_bytes: Option<u64>,
     cpu_seconds: Option<f64>,
     stderr: Option<String>,
+    language: Option<&'a str>,
 }
 
 #[derive(Clone, Serialize)]
@@ -101,6 +102,7 @@ impl<'a> ReportRecord<'a> {
                 points: standing.points(subtask),
             });
             record.subtasks = Some(SubtaskList::Full(listed.collect()));
+            record.language = graded.language.as_deref();
             record.score = graded.score.total;
         }
         record

@@ -29,6 +29,9 @@ pub(crate) struct AuthorResults {
 
 pub(crate) struct Graded {
     pub(crate) name: String,
+    pub(crate) language: Option<String>,
+    /// Whether it has one finding for all tests, as after a compile error.
+    pub(crate) is_unstartable: bool,
     pub(crate) score: Score,
 }
 
@@ -127,7 +130,21 @@ impl Report {
         self.graded().filter_map(|(author, graded)| {
             let (test, finding) = author.first_grader_error()?;
             let [name, test] = [&graded.name, &self.tests[test]].map(|text| printable(text));
-            Some(format!("{name} has no score: the grader failed on {test}: {finding}"))
+            Some(if graded.is_unstartable {
+                format!("{name} has no score: {finding}")
+            } else {
+                format!("{name} has no score: the grader failed on {test}: {finding}")
+            })
+        })
+    }
+
+    /// Where a submission first failed, as in `wrong on 1.in`, with the index of that test.
+    pub(super) fn first_failure(&self, author: &AuthorResults) -> Option<(usize, String)> {
+        let (test, finding) = author.first_failure()?;
+        let verdict = finding.verdict.name();
+        Some(match finding.verdict {
+            Verdict::CompileError => (test, verdict.to_owned()),
+            _ => (test, format!("{verdict} on {}", printable(&self.tests[test]))),
         })
     }
 

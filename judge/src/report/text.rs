@@ -31,7 +31,8 @@ fn write_finding(out: &mut impl Write, label: &str, finding: &Finding) -> io::Re
         writeln!(out, "  {evidence}")?;
     }
     // A single line is in the message already.
-    if finding.verdict == Verdict::RuntimeError && finding.stderr_tail.len() > 1 {
+    let has_words = matches!(finding.verdict, Verdict::RuntimeError | Verdict::CompileError);
+    if has_words && finding.stderr_tail.len() > 1 {
         for line in &finding.stderr_tail {
             writeln!(out, "  | {line}")?;
         }
@@ -60,8 +61,8 @@ fn write_grades(report: &Report, out: &mut impl Write, is_verbose: bool) -> io::
         if has_runs {
             row.extend(author.peak_usage().map(Usage::cells).unwrap_or_default());
         }
-        if let Some((test, finding)) = author.first_failure() {
-            row.push(format!("{} on {}", finding.verdict.name(), printable(&report.tests[test])));
+        if let Some((_, failure)) = report.first_failure(author) {
+            row.push(failure);
         }
         rows.push(row);
     }
@@ -74,12 +75,14 @@ fn write_grades(report: &Report, out: &mut impl Write, is_verbose: bool) -> io::
             .iter()
             .zip(&author.findings)
             .filter(|(_, finding)| finding.verdict.is_fault());
-        for (test, finding) in failures.take(if is_verbose { usize::MAX } else { 1 }) {
-            write_finding(
-                &mut details,
-                &format!("{} on {}: ", printable(&graded.name), printable(test)),
-                finding,
-            )?;
+        let shown = if is_verbose && !graded.is_unstartable { usize::MAX } else { 1 };
+        for (test, finding) in failures.take(shown) {
+            let place = if graded.is_unstartable {
+                String::new()
+            } else {
+                format!(" on {}", printable(test))
+            };
+            write_finding(&mut details, &format!("{}{place}: ", printable(&graded.name)), finding)?;
         }
     }
     for error in report.grader_errors() {

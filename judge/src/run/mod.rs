@@ -3,6 +3,7 @@
 //! Each run has a supervisor process between the grader and the program. That gives the run its
 //! own resource usage and its own orphans, and ends it even if the grader is killed.
 
+mod compile;
 mod complaints;
 mod folder_state;
 mod launch;
@@ -17,6 +18,7 @@ mod stderr;
 mod supervisor;
 mod watch;
 
+pub(crate) use self::compile::CompileLimits;
 pub use self::machine::check_threads;
 pub use self::named_files::NamedFiles;
 pub(crate) use self::program::Program;

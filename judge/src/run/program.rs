@@ -5,6 +5,7 @@ use std::io::{self, Read};
 use std::os::unix::fs::{PermissionsExt, symlink};
 use std::path::Component::{CurDir, Normal};
 use std::path::{self, Path, PathBuf};
+use std::time::Duration;
 use std::{env, fs};
 
 use perfectplay_solver::text::quoted;
@@ -18,6 +19,10 @@ const SCRIPT_EXTENSIONS: [&str; 11] =
 pub(crate) struct Program {
     pub(super) path: String,
     arguments: Vec<String>,
+    /// The scratch folder of a program that we have built. Its command needs no other folder.
+    pub(super) folder: Option<String>,
+    /// If its language has one of its own.
+    pub(crate) time_limit: Option<Duration>,
 }
 
 impl Program {
@@ -43,7 +48,32 @@ impl Program {
         let (path, arguments) = words
             .split_first()
             .ok_or_else(|| format!("--run {}: there is no command", quoted(text)))?;
-        Ok((name, Self { path: path.clone(), arguments: arguments.to_vec() }))
+        Ok((
+            name,
+            Self {
+                path: path.clone(),
+                arguments: arguments.to_vec(),
+                folder: None,
+                time_limit: None,
+            },
+        ))
+    }
+
+    /// A command of the table of languages, for the source in `folder`.
+    pub(crate) fn built(
+        mut words: Vec<String>,
+        folder: String,
+        time_limit: Option<Duration>,
+    ) -> Self {
+        Self { path: words.remove(0), arguments: words, folder: Some(folder), time_limit }
+    }
+
+    /// Names the files in a message as their author knows them.
+    pub(crate) fn without_its_folder(&self, message: &str) -> String {
+        match &self.folder {
+            Some(folder) => message.replace(&format!("{folder}/"), ""),
+            None => message.to_owned(),
+        }
     }
 
     /// The arguments, and the words in them, as in `sh -c 'python3 main.py'`.

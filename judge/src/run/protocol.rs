@@ -36,6 +36,8 @@ pub(super) struct RunRequest {
     pub(super) settings: RunSettings,
     /// No other run goes on, so any wait for a core is down to the machine and does not count.
     pub(super) is_alone: bool,
+    /// It runs in the folder of its source, and all its words go to standard output.
+    pub(super) is_compiler: bool,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -12,14 +12,15 @@ use nix::sys::signal::Signal;
 use parking_lot::{Mutex, RwLock};
 use perfectplay_solver::text::printable;
 
+use super::compile::compile;
 use super::folder_state::FolderState;
 use super::launch::supervised;
 use super::protocol::{Ending, RunRequest, RunResult};
-use super::{Program, RunSettings};
+use super::{CompileLimits, Program, RunSettings};
 use crate::compare::compare;
 use crate::files::{Kept, text_of};
 use crate::solving::Truth;
-use crate::{Finding, Verdict};
+use crate::{Finding, Oracle, Verdict};
 
 /// A sign that parallel runs have changed each other's verdicts.
 pub(crate) struct Interference {
@@ -72,9 +73,26 @@ impl Runner {
         self.jobs
     }
 
-    /// Ends every run.
-    pub(crate) fn stop(&self) {
-        self.is_stopped.store(true, Relaxed);
+    pub(crate) fn settings(&self) -> &RunSettings {
+        &self.settings
+    }
+
+    /// Runs a compiler in the folder of its source. Nothing if it was stopped.
+    pub(crate) fn compile(
+        &self,
+        compiler: Program,
+        limits: CompileLimits,
+    ) -> Option<Result<(), Finding>> {
+        compile(compiler, limits, &self.is_stopped).unwrap_or_else(|error| {
+            Some(Err(Finding::new(Verdict::GraderError, error.to_string())))
+        })
+    }
+
+    /// Ends every run if the user has asked to stop, and returns whether that is so.
+    pub(crate) fn stop_if_interrupted(&self, oracle: &dyn Oracle) -> bool {
+        let is_interrupted = oracle.is_interrupted();
+        self.is_stopped.fetch_or(is_interrupted, Relaxed);
+        is_interrupted
     }
 
     /// Whether the runs so far must be repeated one at a time.
@@ -112,7 +130,7 @@ impl Runner {
             );
             return Some(Finding::new(Verdict::GraderError, cause));
         }
-        if self.jobs > 1 {
+        if self.jobs > 1 && program.folder.is_none() {
             // Even from a fresh folder, runs reach the files that the command names.
             let is_fresh = self.settings.has_fresh_folder;
             let shared = if is_fresh { program.paths() } else { vec![".".into()] };
@@ -120,11 +138,13 @@ impl Runner {
                 self.shared_files.lock().watch(path);
             }
         }
-        let mut request = RunRequest {
-            program: program.clone(),
-            settings: self.settings.clone(),
-            is_alone: false,
+        let settings = RunSettings {
+            time: program.time_limit.unwrap_or(self.settings.time),
+            has_fresh_folder: self.settings.has_fresh_folder || program.folder.is_some(),
+            ..self.settings.clone()
         };
+        let mut request =
+            RunRequest { program: program.clone(), settings, is_alone: false, is_compiler: false };
         let first = {
             let _shared = self.machine.read();
             self.have_runs_overlapped.fetch_or(self.running.fetch_add(1, Relaxed) > 0, Relaxed);
@@ -170,7 +190,7 @@ impl Runner {
         let mut delay = None;
         let judged = supervised(request, input, &self.is_stopped).and_then(|(outcome, output)| {
             delay = outcome.delay;
-            self.verdict(outcome, output, truth)
+            self.verdict(&request.settings, outcome, output, truth)
         });
         let failed = |error: io::Error| Some(Finding::new(Verdict::GraderError, error.to_string()));
         Some(Attempt { finding: judged.unwrap_or_else(failed)?, delay })
@@ -178,11 +198,12 @@ impl Runner {
 
     fn verdict(
         &self,
+        settings: &RunSettings,
         RunResult { ending, usage, stderr, .. }: RunResult,
         output: fs::File,
         truth: &Truth,
     ) -> io::Result<Option<Finding>> {
-        let RunSettings { time, memory, output: output_limit, .. } = self.settings;
+        let RunSettings { time, memory, output: output_limit, .. } = *settings;
         let cause = stderr.cause.map(|cause| format!(": {cause}")).unwrap_or_default();
         let (verdict, message) = match ending {
             Ending::Stopped => return Ok(None),

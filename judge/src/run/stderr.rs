@@ -5,6 +5,8 @@ use std::io::{self, Read, Seek, SeekFrom};
 
 use serde::{Deserialize, Serialize};
 
+use super::Program;
+
 /// Java names the exception above a trace of up to 1,024 lines.
 const SEARCHED_BYTES: u64 = 256 << 10;
 const TAIL_LINES: usize = 10;
@@ -21,11 +23,11 @@ pub(super) struct Stderr {
 }
 
 impl Stderr {
-    pub(super) fn read(mut file: &fs::File) -> io::Result<Self> {
+    pub(super) fn read(mut file: &fs::File, program: &Program) -> io::Result<Self> {
         file.seek(SeekFrom::Start(file.metadata()?.len().saturating_sub(SEARCHED_BYTES)))?;
         let mut end = Vec::new();
         file.take(SEARCHED_BYTES).read_to_end(&mut end)?;
-        Ok(Self::of(&String::from_utf8_lossy(&end)))
+        Ok(Self::of(&program.without_its_folder(&String::from_utf8_lossy(&end))))
     }
 
     fn of(text: &str) -> Self {
@@ -33,15 +35,17 @@ impl Stderr {
         let tail = &lines[lines.len().saturating_sub(TAIL_LINES)..];
         Self {
             cause: cause(&lines).map(|cause| cut(cause.trim())),
-            tail: tail.iter().map(|line| cut(&line.replace('\t', "    "))).collect(),
+            tail: tail.iter().map(|line| cut(line)).collect(),
         }
     }
 }
 
-fn cut(line: &str) -> String {
+/// A line that is short enough to show, with spaces for its tabs.
+pub(super) fn cut(line: &str) -> String {
+    let line = line.replace('\t', "    ");
     match line.char_indices().nth(LINE_CHARS) {
         Some((end, _)) => format!("{}…", &line[..end]),
-        None => line.to_owned(),
+        None => line,
     }
 }
 

@@ -39,22 +39,28 @@ fn run(request: &RunRequest, grader: &UnixStream) -> io::Result<RunResult> {
     system.refresh_memory_specifics(MemoryRefreshKind::nothing().with_ram());
     machine::lift_limits(settings, system.total_memory());
     let stdout = fs::File::from(io::stdout().as_fd().try_clone_to_owned()?);
-    let stderr = scratch_file()?;
+    let stderr = if request.is_compiler { stdout.try_clone()? } else { scratch_file()? };
     let folder = if settings.has_fresh_folder {
         Some(tempfile::tempdir().map_err(scratch_error)?)
     } else {
         None
     };
 
-    let (path, arguments) = request.program.words(folder.is_some());
+    // A user's own command may name what is in the current folder.
+    let left_for = folder.as_ref().map(TempDir::path).filter(|_| request.program.folder.is_none());
+    let (path, arguments) = request.program.words(left_for.is_some());
     let mut command = Command::new(path);
     command.args(arguments).stderr(stderr.try_clone()?);
     let mut output_file = None;
     if let Some(folder) = &folder {
         command.current_dir(folder).env("TMPDIR", folder.path());
-        request.program.link_into(folder.path()).map_err(scratch_error)?;
         settings.files.provide_input(folder.path(), &mut command).map_err(scratch_error)?;
         output_file = settings.files.output.as_ref().map(|name| folder.path().join(name));
+    } else if let Some(folder) = &request.program.folder {
+        command.current_dir(folder).env("TMPDIR", folder);
+    }
+    if let Some(folder) = left_for {
+        request.program.link_into(folder).map_err(scratch_error)?;
     }
     // A child's peak of memory starts at that of the image that it replaces: with `posix_spawn` all
     // of ours, with `fork` only our few written pages. Setting a group makes `Command` fork. It
@@ -69,13 +75,15 @@ fn run(request: &RunRequest, grader: &UnixStream) -> io::Result<RunResult> {
     send(grader, &Notice::Started(child.id() as i32))?;
 
     let (ending, usage) = watch.until_ended(tree, child)?;
-    let mut outcome =
-        RunResult { ending, usage, delay: watch.delay(), stderr: Stderr::read(&stderr)? };
+    let mut outcome = RunResult {
+        ending,
+        usage,
+        delay: watch.delay(),
+        stderr: Stderr::read(&stderr, &request.program)?,
+    };
     if let Some(shortage) = machine::shortage(settings, &outcome) {
         outcome.ending = Ending::Unfair(shortage);
-    } else if let Some(line) =
-        complaint(request, folder.as_ref().map(TempDir::path), &outcome, &stdout)
-    {
+    } else if let Some(line) = complaint(request, left_for, &outcome, &stdout) {
         outcome.ending = Ending::Excused(line);
     } else if let (Ending::Exited(0), Some(path)) = (&outcome.ending, &output_file)
         && !collect_output(path, &stdout).map_err(scratch_error)?
@@ -103,5 +111,6 @@ fn complaint(
     let first_words = String::from_utf8_lossy(&start[..len]).trim().replace('\n', ": ");
     let lines = outcome.stderr.cause.iter().chain(&outcome.stderr.tail).chain([&first_words]);
     let line = complaints::find(&request.program, folder, status, &Vec::from_iter(lines))?;
-    Some(format!("{} could not do its work: {line}", request.program.path))
+    let cause = format!("{} could not do its work: {line}", request.program.path);
+    Some(request.program.without_its_folder(&cause))
 }

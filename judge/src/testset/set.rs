@@ -152,7 +152,7 @@ impl TestSet {
             is_doubtful && !names.is_empty() && is_submitted(&test.input)
         };
         for test in self.tests.extract_if(.., is_stray) {
-            self.unread.push((test.input, "it is in a folder that --outputs names"));
+            self.unread.push((test.input, "it is in a folder of submissions"));
         }
     }
 

@@ -3,8 +3,7 @@
 use std::io::{self, Read};
 use std::path::Path;
 
-use perfectplay_solver::text::printable;
-
+use crate::files::listed;
 use crate::{File, TestSet};
 
 impl TestSet {
@@ -15,7 +14,7 @@ impl TestSet {
             (Path::new(file.name()).parent().map(Path::to_owned), *cause)
         };
         let warning = |run: &[(File, &'static str)]| {
-            format!("not read: {}: {}", listed(run.iter().map(|(file, _)| file)), run[0].1)
+            format!("not read: {}: {}", listed(run.iter().map(|(file, _)| file.name())), run[0].1)
         };
         self.unread.chunk_by(|a, b| key(a) == key(b)).map(warning).collect()
     }
@@ -32,15 +31,7 @@ impl TestSet {
         if files.is_empty() {
             return None;
         }
-        let files = listed(files.into_iter());
+        let files = listed(files.into_iter().map(File::name));
         Some(format!("the points in {files} are not used: scores follow the game's own subtasks"))
     }
-}
-
-/// The names of the first few files, and how many follow.
-fn listed<'a>(files: impl ExactSizeIterator<Item = &'a File>) -> String {
-    const SHOWN: usize = 10;
-    let hidden = files.len().saturating_sub(SHOWN);
-    let names = files.take(SHOWN).map(|file| printable(file.name())).collect::<Vec<_>>().join(", ");
-    if hidden == 0 { names } else { format!("{names} and {hidden} more") }
 }

@@ -30,7 +30,7 @@ pub struct Finding {
     /// A best move, which shows the true answer to be right.
     pub(crate) evidence: Option<String>,
     pub(crate) usage: Option<Usage>,
-    /// The last lines that a failed run wrote to standard error.
+    /// The last lines that a failed run wrote to standard error, or a compiler's first ones.
     pub(crate) stderr_tail: Vec<String>,
 }
 

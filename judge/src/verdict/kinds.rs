@@ -44,10 +44,12 @@ pub enum Verdict {
     GraderError,
     /// The rules file has a mistake, so the test has no true answer.
     Rules,
+    /// The source does not compile.
+    CompileError,
 }
 
 impl Verdict {
-    pub(crate) const ALL: [Self; 12] = [
+    pub(crate) const ALL: [Self; 13] = [
         Self::Ok,
         Self::Wrong,
         Self::Missing,
@@ -55,6 +57,7 @@ impl Verdict {
         Self::MemoryLimit,
         Self::OutputLimit,
         Self::RuntimeError,
+        Self::CompileError,
         Self::Invalid,
         Self::OverLimit,
         Self::Unsolved,
@@ -72,6 +75,7 @@ impl Verdict {
             Self::MemoryLimit => "memory-limit",
             Self::OutputLimit => "output-limit",
             Self::RuntimeError => "runtime-error",
+            Self::CompileError => "compile-error",
             Self::Invalid => "invalid",
             Self::OverLimit => "over-limit",
             Self::Unsolved => "unsolved",
@@ -100,7 +104,8 @@ impl Verdict {
             | Self::TimeLimit
             | Self::MemoryLimit
             | Self::OutputLimit
-            | Self::RuntimeError => Some(Blame::Author),
+            | Self::RuntimeError
+            | Self::CompileError => Some(Blame::Author),
             Self::Invalid => Some(Blame::Jury),
             Self::OverLimit | Self::GraderError | Self::Rules => Some(Blame::Grader),
             Self::Unsolved => Some(Blame::Service),

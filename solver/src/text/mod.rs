@@ -18,4 +18,4 @@ pub use self::error::{InputError, InputErrorCode, Location};
 pub(crate) use self::number::Allowed;
 pub(crate) use self::record::NOT_TEXT;
 pub(crate) use self::records::{List, Records};
-pub use self::tokens::{Dialect, Token, Tokens};
+pub use self::tokens::{Dialect, Token, Tokens, decoded};

@@ -9,6 +9,11 @@ use super::{Location, plain};
 const BUFFER_BYTES: usize = 64 << 10;
 const CTRL_Z: char = '\u{1a}';
 
+/// Drops a byte-order mark, and turns the UTF-16 that one announces into UTF-8.
+pub fn decoded<R: Read>(source: R) -> DecodeReaderBytes<R, Vec<u8>> {
+    DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(source)
+}
+
 /// How forgivingly a text is read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Dialect {
@@ -72,10 +77,7 @@ impl<R: Read> Tokens<R> {
     /// Reads UTF-8, or UTF-16 if a byte-order mark says so.
     pub fn new(source: R, dialect: Dialect) -> Self {
         Self {
-            source: DecodeReaderBytesBuilder::new()
-                .utf8_passthru(true)
-                .strip_bom(true)
-                .build(source),
+            source: decoded(source),
             dialect,
             buffer: vec![0; BUFFER_BYTES].into(),
             start: 0,

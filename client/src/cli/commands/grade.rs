@@ -1,9 +1,10 @@
 //! `grade`: scores submissions on a test set.
 
 use std::path::PathBuf;
+use std::slice;
 
 use clap::{ArgGroup, Args};
-use perfectplay_judge::{self as judge, Submission, TestSet};
+use perfectplay_judge::{self as judge, Entries, File, Grading, Submission, TestSet};
 
 use crate::cli::flags::{ReportOutput, Running, Solving, Zips};
 use crate::cli::output::{complain, publish, warn};
@@ -12,10 +13,15 @@ use crate::cli::{CommandError, Exit};
 
 #[derive(Args)]
 #[command(group = ArgGroup::new("submissions").required(true).multiple(true))]
-#[command(override_usage = "perfectplay grade <TESTS> <--outputs <DIR>...|--run <CMD>> [OPTIONS]")]
+#[command(
+    override_usage = "perfectplay grade <TESTS> <SOURCES...|--outputs <DIR>...|--run <CMD>> [OPTIONS]"
+)]
 pub(crate) struct GradeArgs {
     /// The test set: a folder, a zip or an input file
     tests: PathBuf,
+    /// A source file, folder or zip for each submission; or one folder or zip that holds those
+    #[arg(group = "submissions")]
+    sources: Vec<PathBuf>,
     /// A folder or zip of outputs for each submission, named after it
     #[arg(long, value_name = "DIR", num_args = 1.., group = "submissions")]
     outputs: Vec<PathBuf>,
@@ -33,19 +39,36 @@ pub(crate) struct GradeArgs {
 }
 
 pub(super) fn grade(args: GradeArgs) -> Result<Exit, CommandError> {
-    let set = TestSet::to_judge(&[args.tests], &args.outputs, args.zips.max_zip_size)
-        .disregarding(args.output.output.as_deref());
+    let set =
+        TestSet::to_judge(slice::from_ref(&args.tests), &args.outputs, args.zips.max_zip_size)
+            .disregarding(args.output.output.as_deref());
     if set.tests.is_empty() {
         set.warnings().iter().for_each(warn);
         set.faults.iter().for_each(complain);
         return Ok(Exit::BadInput);
     }
-    let submissions = Submission::all(&args.outputs, &args.run, &set, args.zips.max_zip_size)?;
-    let runner = args.running.runner();
-    let sources = set.files().chain(submissions.iter().flat_map(Submission::files));
-    let out = args.output.destination(&args.solving.connection, sources)?;
+    let mut set_aside = vec![File::at(&args.tests)];
+    set_aside.extend(args.solving.rules_file());
+    set_aside.extend(args.running.languages_file());
+    let read_files = set_aside.clone();
+    set_aside.extend(args.output.output.as_deref().map(File::at));
+    let entries = Entries {
+        sources: &args.sources,
+        outputs: &args.outputs,
+        commands: &args.run,
+        set_aside: &set_aside,
+        languages: &args.running.languages()?,
+        max_zip_size: args.zips.max_zip_size,
+    };
+    let (mut submissions, warning) = Submission::all(&entries, &set)?;
+    let submitted = submissions.iter().flat_map(Submission::files);
+    let read_files = set.files().chain(&read_files).chain(submitted);
+    let out = args.output.destination(&args.solving.connection, read_files)?;
+
+    let grading = Grading { runner: args.running.runner(), compiler: args.running.compiler() };
     let session = Session::start_carefully(&args.solving)?;
-    let report = judge::grade(&session.solver(), set, &submissions, &runner)?;
+    let mut report = judge::grade(&session.solver(), set, &mut submissions, &grading)?;
     drop(session);
+    report.warnings.extend(warning);
     publish(&report, out, args.output.format, args.output.verbose)
 }

@@ -36,7 +36,7 @@ pub(super) enum Command {
     Solve(solve::SolveArgs),
     /// Compare a test set's answer files with the truth
     Check(check::CheckArgs),
-    /// Score submissions: folders of outputs, or programs
+    /// Score submissions: source files, programs, or folders of outputs
     Grade(grade::GradeArgs),
     /// Show every move's value, the best line, and the mistakes made so far
     Analyze(analyze::AnalyzeArgs),

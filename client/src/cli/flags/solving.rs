@@ -1,6 +1,7 @@
 //! The flags of every command that reads positions.
 
 use clap::Args;
+use perfectplay_judge::File;
 use perfectplay_solver::{Contest, Method};
 
 use super::game::{GameChoice, GameParser};
@@ -23,6 +24,13 @@ pub(crate) struct Solving {
 }
 
 impl Solving {
+    pub(crate) fn rules_file(&self) -> Option<File> {
+        match &self.game {
+            Some(GameChoice::File(path)) => Some(File::at(path)),
+            _ => None,
+        }
+    }
+
     /// The game that the user has named, with its rules loaded.
     pub(crate) fn contest(&self) -> Result<Option<Contest>, CommandError> {
         self.game.as_ref().map(|game| game.load(self.connection.max_case_time())).transpose()

@@ -7,7 +7,30 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 use std::{io, thread};
 
+use crate::progress::Stage;
+use crate::run::Runner;
+use crate::{FileSolver, JudgeError};
+
 const POLL: Duration = Duration::from_millis(50);
+
+/// Like [`in_parallel`], for tasks that use `runner`. They are counted as `unit` in the progress
+/// bar, and stopped if the user interrupts.
+pub(crate) fn spread<T: Send + Sync>(
+    solver: &FileSolver,
+    runner: &Runner,
+    unit: &'static str,
+    tasks: usize,
+    threads: usize,
+    work: impl Fn(usize) -> Option<T> + Sync,
+) -> Result<Vec<T>, JudgeError> {
+    let may_go_on = |done: usize| {
+        solver.progress.count(unit, done, Some(tasks));
+        !runner.stop_if_interrupted(solver.oracle)
+    };
+    let results = in_parallel(tasks, threads, work, may_go_on);
+    solver.progress.set(Stage::Idle);
+    results.map_err(JudgeError::NoThreads)
+}
 
 /// The results of the tasks in order, up to the first that gave none or was not started.
 ///

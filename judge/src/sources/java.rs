@@ -1,0 +1,117 @@
+//! Finds the names that Java insists on, which a file loses when it is named after its author.
+
+/// What the top level of a source declares.
+#[derive(Debug, Default, PartialEq, Eq)]
+pub(super) struct Declared {
+    /// The file must have this name.
+    pub(super) public_class: Option<String>,
+    /// The class that has `main`, with its package.
+    pub(super) main_class: Option<String>,
+}
+
+pub(super) fn declared_in(source: &str) -> Declared {
+    let (mut declared, mut package) = (Declared::default(), String::new());
+    // The name of the class that each open brace belongs to, or nothing for any other block.
+    let (mut blocks, mut next_class) = (Vec::<Option<&str>>::new(), None);
+    let (tokens, mut is_public) = (tokens_of(source), false);
+    for (index, &token) in tokens.iter().enumerate() {
+        let follows_point = index > 0 && tokens[index - 1] == ".";
+        match (token, &tokens[index + 1..]) {
+            ("{", _) => blocks.push(next_class.take()),
+            ("}", _) => drop(blocks.pop()),
+            ("package", rest) if blocks.is_empty() => {
+                package = rest.iter().copied().take_while(|&part| part != ";").collect();
+                package.push('.');
+            }
+            ("public", _) if blocks.is_empty() => is_public = true,
+            ("class" | "interface" | "enum" | "record", &[name, ..])
+                if !follows_point && name.starts_with(is_in_a_name) =>
+            {
+                next_class = Some(name);
+                if blocks.is_empty() && std::mem::take(&mut is_public) {
+                    declared.public_class = Some(name.to_owned());
+                }
+            }
+            ("void", ["main", "(", ..]) => {
+                let Some(classes) = blocks.iter().copied().collect::<Option<Vec<_>>>() else {
+                    continue;
+                };
+                let name = classes.join("$");
+                if !name.is_empty()
+                    && (declared.main_class.is_none()
+                        || declared.public_class.as_ref() == Some(&name))
+                {
+                    declared.main_class = Some(format!("{package}{name}"));
+                }
+            }
+            _ => {}
+        }
+    }
+    declared
+}
+
+fn is_in_a_name(c: char) -> bool {
+    c.is_alphanumeric() || matches!(c, '_' | '$')
+}
+
+/// Names and single signs, without comments and literals.
+fn tokens_of(mut source: &str) -> Vec<&str> {
+    const SKIPPED: [(&str, &str); 5] =
+        [("//", "\n"), ("/*", "*/"), ("\"\"\"", "\"\"\""), ("\"", "\""), ("'", "'")];
+    let mut tokens = Vec::new();
+    while let Some(first) = source.chars().next() {
+        if let Some((start, end)) = SKIPPED.iter().find(|(start, _)| source.starts_with(start)) {
+            source = after(&source[start.len()..], end, first != '/');
+            continue;
+        }
+        let name_len = source.find(|c| !is_in_a_name(c)).unwrap_or(source.len());
+        let (token, rest) = source.split_at(name_len.max(first.len_utf8()));
+        if !first.is_whitespace() {
+            tokens.push(token);
+        }
+        source = rest;
+    }
+    tokens
+}
+
+/// What follows the first `end` in `text`.
+fn after<'a>(text: &'a str, end: &str, has_escapes: bool) -> &'a str {
+    let mut chars = text.chars();
+    while !chars.as_str().starts_with(end) {
+        match chars.next() {
+            Some('\\') if has_escapes => drop(chars.next()),
+            Some(_) => {}
+            None => return "",
+        }
+    }
+    &chars.as_str()[end.len()..]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_public_class_and_the_main_one_are_found_past_comments_and_strings() {
+        for (source, public, main) in [
+            ("public class A { public static void main(String[] a) {} }", Some("A"), Some("A")),
+            ("package x.y; class A {} class B { void main() {} }", None, Some("x.y.B")),
+            (
+                "// public class X {\n/* } */ class A { char c = '{'; String s = \"\\\"{\"; }\n\
+                 public final class B<T> { Object o = A.class; static void main(String... a) {} }",
+                Some("B"),
+                Some("B"),
+            ),
+            ("class A { void main() {} } public class B { void main() {} }", Some("B"), Some("B")),
+            ("class A { public static class B { void main() {} } }", None, Some("A$B")),
+            ("public class A { \"", Some("A"), None),
+        ] {
+            let Declared { public_class, main_class } = declared_in(source);
+            assert_eq!(
+                (public_class.as_deref(), main_class.as_deref()),
+                (public, main),
+                "{source}"
+            );
+        }
+    }
+}

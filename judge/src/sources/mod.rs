@@ -1,0 +1,14 @@
+//! Turns the source files that people hand in into programs.
+
+mod build;
+mod class;
+mod handed_in;
+mod java;
+mod languages;
+mod main_file;
+
+pub(crate) use self::build::Build;
+pub use self::build::Compiler;
+pub(crate) use self::class::students;
+pub(crate) use self::handed_in::{HandedIn, Source};
+pub use self::languages::Languages;
