@@ -169,3 +169,32 @@ fn named_files_take_the_place_of_the_standard_streams() {
     }
     grade("", "--files ../a.in,a.out").1.is(2, "").says("a file with no folder");
 }
+
+#[test]
+fn failing_fast_skips_only_what_cannot_change_the_score() {
+    let workdir = Workdir::with(&[
+        ("t/1.in", "9 1\n1 1\n"),
+        ("t/2.in", "10 1\n1 1\n"),
+        ("t/3.in", "2 0\n"),
+        ("t/4.in", "30 1\n1 1\n"),
+        ("t/5.in", "0 0\n"),
+        ("t/6.in", "5 0\n"),
+        ("t/7.in", "6 0\n"),
+    ]);
+    let log = workdir.path("log");
+    workdir.write("p.sh", format!("read n k; echo $n >> '{}'; echo 4 4", log.display()));
+    let grade = |flags: &str| {
+        workdir.run(&format!("grade t --run 'sh p.sh' --run-fresh-folder --format {flags}"))
+    };
+    for jobs in [1, 7] {
+        let ran = grade(&format!("jsonl --fail-fast -j {jobs}"));
+        assert_eq!(
+            ran.exits(2).fields("test", &["verdict"]),
+            ["wrong", "skipped", "ok", "skipped", "invalid", "wrong", "skipped"]
+        );
+        assert!(jobs > 1 || workdir.read("log") == "9\n2\n5\n");
+        let scores = |ran: &Ran| ran.fields("summary", &["score", "subtasks"]);
+        assert_eq!(scores(&ran), scores(&grade("jsonl")));
+    }
+    grade("junit --fail-fast").says(r#"tests="7" failures="2" errors="1" skipped="3""#);
+}

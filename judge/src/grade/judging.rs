@@ -1,13 +1,14 @@
 //! Gives every submission a verdict on every test, in parallel.
 
 use super::Submission;
+use super::fail_fast::FailedSubtasks;
 use super::prepare::Prepared;
 use super::submission::Work;
 use crate::compare::compare_file;
 use crate::parallel::spread;
 use crate::run::Runner;
 use crate::sources::Build;
-use crate::{FileSolver, Finding, JudgeError};
+use crate::{FileSolver, Finding, JudgeError, Verdict};
 
 /// Every submission on every test, as tasks that are numbered test by test.
 pub(super) struct Judging<'a> {
@@ -15,24 +16,55 @@ pub(super) struct Judging<'a> {
     pub(super) tests: &'a [Prepared],
     pub(super) submissions: &'a [Submission],
     pub(super) runner: &'a Runner,
+    pub(super) fails_fast: bool,
 }
 
 impl Judging<'_> {
     /// The findings of all tasks, or of the first ones if the user interrupts.
     pub(super) fn judge_all(&self, warnings: &mut Vec<String>) -> Result<Vec<Finding>, JudgeError> {
-        let Self { solver, tests, submissions, runner } = *self;
-        let judge = |task: usize| {
-            let test = task / submissions.len();
-            judge(test, &tests[test], &submissions[task % submissions.len()], runner)
-        };
-        let findings =
-            spread(solver, runner, "runs", tests.len() * submissions.len(), runner.jobs(), judge)?;
-        let Some(interference) = runner.interference() else { return Ok(findings) };
-        warnings.push(interference.warning);
-        spread(solver, runner, "runs", findings.len(), 1, |task| {
-            let finding = &findings[task];
-            let is_in_doubt = interference.may_have_helped || finding.verdict.is_fault();
-            if finding.usage.is_some() && is_in_doubt { judge(task) } else { Some(finding.clone()) }
+        let (tasks, jobs) = (self.tests.len() * self.submissions.len(), self.runner.jobs());
+        let mut findings = self.pass(tasks, jobs, |_| None)?;
+        if let Some(interference) = self.runner.interference() {
+            warnings.push(interference.warning);
+            let settled = |task: usize| {
+                let finding = &findings[task];
+                let is_in_doubt = interference.may_have_helped || finding.verdict.is_fault();
+                let is_open =
+                    finding.verdict == Verdict::Skipped || (finding.usage.is_some() && is_in_doubt);
+                if is_open { None } else { Some(finding.clone()) }
+            };
+            findings = self.pass(findings.len(), 1, settled)?;
+        }
+        if self.fails_fast {
+            // A run may have begun before the failure that makes it needless was known.
+            let (failed, all) = (self.no_failures(), self.submissions.len());
+            let in_order = findings.into_iter().enumerate().filter_map(|(task, finding)| {
+                failed[task % all].skip_or(task / all, &self.tests[task / all], || Some(finding))
+            });
+            findings = in_order.collect();
+        }
+        Ok(findings)
+    }
+
+    fn no_failures(&self) -> Vec<FailedSubtasks> {
+        self.submissions.iter().map(|_| FailedSubtasks::default()).collect()
+    }
+
+    /// Judges the tasks that are not `settled`.
+    fn pass(
+        &self,
+        tasks: usize,
+        threads: usize,
+        settled: impl Fn(usize) -> Option<Finding> + Sync,
+    ) -> Result<Vec<Finding>, JudgeError> {
+        let Self { solver, tests, submissions, runner, fails_fast } = *self;
+        let failed = self.no_failures();
+        spread(solver, runner, "runs", tasks, threads, |task| {
+            let (test, author) = (task / submissions.len(), task % submissions.len());
+            let judge = || {
+                settled(task).or_else(|| judge(test, &tests[test], &submissions[author], runner))
+            };
+            if fails_fast { failed[author].skip_or(test, &tests[test], judge) } else { judge() }
         })
     }
 }

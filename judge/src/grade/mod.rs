@@ -2,6 +2,7 @@
 
 mod compiling;
 mod doubts;
+mod fail_fast;
 mod judging;
 mod prepare;
 mod submission;
@@ -26,6 +27,8 @@ pub struct Grading {
     pub runner: Runner,
     /// What compiles their sources.
     pub compiler: Compiler,
+    /// Whether a test is skipped once all its subtasks have failed.
+    pub fails_fast: bool,
 }
 
 /// Judges every submission on every test.
@@ -40,7 +43,7 @@ pub fn grade(
     if let Some(warning) = set.unused_points() {
         warnings.push(warning);
     }
-    let Grading { runner, compiler } = grading;
+    let Grading { ref runner, ref compiler, fails_fast } = *grading;
     compile_all(solver, submissions, compiler, runner)?;
     let submissions = &*submissions;
     let has_programs = submissions.iter().any(|submission| submission.work.program().is_some());
@@ -50,7 +53,7 @@ pub fn grade(
         warnings.extend(doubts_about_rules(&set.tests, &prepared, &subtasks));
     }
 
-    let judging = Judging { solver, tests: &prepared, submissions, runner };
+    let judging = Judging { solver, tests: &prepared, submissions, runner, fails_fast };
     let findings = judging.judge_all(&mut warnings)?;
     let judged = findings.len() / submissions.len().max(1);
 

@@ -52,6 +52,7 @@ fn letter(verdict: Verdict) -> &'static str {
         Verdict::Unsolved => "U",
         Verdict::GraderError => "G",
         Verdict::Rules => "F",
+        Verdict::Skipped => "s",
     }
 }
 

@@ -37,12 +37,16 @@ pub(super) fn render(report: &Report) -> String {
 fn suite(name: &str, cases: &[(&str, &Finding)], score: Option<u32>) -> Markup {
     // XML has no way to write most control characters.
     let name = printable(name);
-    let failures = cases.iter().filter(|(_, finding)| finding.verdict.is_fault()).count();
-    let errors =
-        cases.iter().filter(|(_, finding)| finding.verdict != Verdict::Ok).count() - failures;
+    let count = |is_counted: fn(Verdict) -> bool| {
+        cases.iter().filter(|(_, finding)| is_counted(finding.verdict)).count()
+    };
+    let failures = count(Verdict::is_fault);
+    let errors = count(|verdict| verdict.blame().is_some()) - failures;
+    let skipped = count(|verdict| verdict == Verdict::Skipped);
     html! {
         "\n"
-        testsuite name=(name) tests=(cases.len()) failures=(failures) errors=(errors) {
+        testsuite name=(name) tests=(cases.len()) failures=(failures) errors=(errors)
+            skipped=(skipped) {
             @if let Some(score) = score { properties { property name="score" value=(score) {} } }
             @for (test, finding) in cases {
                 @let seconds = finding.usage.map(|usage| usage.time.as_secs_f64());
@@ -52,6 +56,8 @@ fn suite(name: &str, cases: &[(&str, &Finding)], score: Option<u32>) -> Markup {
                     time=[seconds.map(|seconds| format!("{seconds:.3}"))] {
                     @if finding.verdict.is_fault() {
                         failure type=(kind) message=(message) { (body(finding)) }
+                    } @else if finding.verdict == Verdict::Skipped {
+                        skipped message=(message) {}
                     } @else if finding.verdict != Verdict::Ok {
                         error type=(kind) message=(message) { (body(finding)) }
                     }

@@ -46,10 +46,12 @@ pub enum Verdict {
     Rules,
     /// The source does not compile.
     CompileError,
+    /// It was not judged, because the submission had already failed all its subtasks.
+    Skipped,
 }
 
 impl Verdict {
-    pub(crate) const ALL: [Self; 13] = [
+    pub(crate) const ALL: [Self; 14] = [
         Self::Ok,
         Self::Wrong,
         Self::Missing,
@@ -63,6 +65,7 @@ impl Verdict {
         Self::Unsolved,
         Self::GraderError,
         Self::Rules,
+        Self::Skipped,
     ];
 
     /// The name in reports.
@@ -81,6 +84,7 @@ impl Verdict {
             Self::Unsolved => "unsolved",
             Self::GraderError => "grader-error",
             Self::Rules => "rules",
+            Self::Skipped => "skipped",
         }
     }
 
@@ -95,10 +99,10 @@ impl Verdict {
         }
     }
 
-    /// Whose fault it is, unless it is `Ok`.
+    /// Whose fault it is, if it is a failure.
     pub fn blame(self) -> Option<Blame> {
         match self {
-            Self::Ok => None,
+            Self::Ok | Self::Skipped => None,
             Self::Wrong
             | Self::Missing
             | Self::TimeLimit

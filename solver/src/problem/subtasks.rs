@@ -21,12 +21,14 @@ impl Subtask {
 pub struct Subtasks(u32);
 
 impl Subtasks {
+    /// How many subtasks a problem may have.
+    pub const MOST: usize = u32::BITS as usize;
     /// The empty set.
     pub const NONE: Self = Self(0);
     /// Every subtask, however many there are.
     pub const ALL: Self = Self(u32::MAX);
 
-    /// The set that has each subtask for which `members` yields true. It may yield 32 values.
+    /// The set that has each subtask for which `members` yields true. It may yield `MOST` values.
     #[inline]
     pub fn new(members: impl IntoIterator<Item = bool>) -> Self {
         Self((0..).zip(members).map(|(index, is_member)| u32::from(is_member) << index).sum())

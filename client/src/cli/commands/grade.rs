@@ -28,6 +28,9 @@ pub(crate) struct GradeArgs {
     /// A program to run on each test, with your rights and no shell; repeatable
     #[arg(long, value_name = "[NAME=]CMD", group = "submissions")]
     run: Vec<String>,
+    /// Leave a subtask at its first failure; the scores stay the same
+    #[arg(long)]
+    fail_fast: bool,
     #[command(flatten)]
     running: Running,
     #[command(flatten)]
@@ -65,7 +68,11 @@ pub(super) fn grade(args: GradeArgs) -> Result<Exit, CommandError> {
     let read_files = set.files().chain(&read_files).chain(submitted);
     let out = args.output.destination(&args.solving.connection, read_files)?;
 
-    let grading = Grading { runner: args.running.runner(), compiler: args.running.compiler() };
+    let grading = Grading {
+        runner: args.running.runner(),
+        compiler: args.running.compiler(),
+        fails_fast: args.fail_fast,
+    };
     let session = Session::start_carefully(&args.solving)?;
     let mut report = judge::grade(&session.solver(), set, &mut submissions, &grading)?;
     drop(session);
