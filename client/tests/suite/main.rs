@@ -27,4 +27,5 @@ mod structure;
 mod surroundings;
 mod table;
 mod transport;
+mod trusting;
 mod workdir;

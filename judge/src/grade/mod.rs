@@ -1,4 +1,4 @@
-//! Judges submissions against the solver's truth.
+//! Judges submissions against the solver's answers, or against the answer files.
 
 mod compiling;
 mod doubts;
@@ -6,17 +6,19 @@ mod fail_fast;
 mod judging;
 mod prepare;
 mod submission;
+mod trusting;
 
 use perfectplay_solver::Contest;
-use perfectplay_solver::problem::Subtasks;
+use perfectplay_solver::problem::{Subtask, Subtasks};
 
 pub(crate) use self::compiling::compile_all;
 use self::doubts::doubts_about_rules;
 use self::judging::Judging;
-use self::prepare::{prepare, subtasks_of};
+use self::prepare::{contest_of, prepare};
 use self::submission::Work;
 pub use self::submission::{Entries, Submission};
-use crate::report::{AuthorResults, Graded, Report};
+use self::trusting::prepare_by_answers;
+use crate::report::{AuthorResults, Graded, Report, Setup};
 use crate::run::Runner;
 use crate::verdict::Score;
 use crate::{Compiler, FileSolver, Finding, JudgeError, TestSet, Verdict};
@@ -29,6 +31,8 @@ pub struct Grading {
     pub compiler: Compiler,
     /// Whether a test is skipped once all its subtasks have failed.
     pub fails_fast: bool,
+    /// Whether the answer files are the truth, so that nothing is solved.
+    pub trusts_answers: bool,
 }
 
 /// Judges every submission on every test.
@@ -43,12 +47,24 @@ pub fn grade(
     if let Some(warning) = set.unused_points() {
         warnings.push(warning);
     }
-    let Grading { ref runner, ref compiler, fails_fast } = *grading;
+    let Grading { ref runner, ref compiler, fails_fast, trusts_answers } = *grading;
     compile_all(solver, submissions, compiler, runner)?;
     let submissions = &*submissions;
     let has_programs = submissions.iter().any(|submission| submission.work.program().is_some());
-    let (prepared, faults) = prepare(solver, &set, has_programs)?;
-    let subtasks = subtasks_of(solver, &set, &prepared)?;
+    let mut faults = set.faults.clone();
+    let prepared = if trusts_answers {
+        let prepared = prepare_by_answers(solver, &set.tests, has_programs)?;
+        faults.extend(prepared.iter().filter_map(|test| test.truth.as_ref().err().cloned()));
+        prepared
+    } else {
+        prepare(solver, &set.tests, has_programs, &mut faults)?
+    };
+    let contest = contest_of(solver, &set.tests, &prepared)?;
+    let subtasks = match &contest {
+        Some(contest) => contest.subtasks(),
+        None if trusts_answers => vec![Subtask::whole()],
+        None => Vec::new(),
+    };
     if let Some(Contest::Rules(_)) = solver.contest {
         warnings.extend(doubts_about_rules(&set.tests, &prepared, &subtasks));
     }
@@ -79,6 +95,7 @@ pub fn grade(
         tests: names.by_ref().take(judged).collect(),
         stopped_at: names.next(),
         authors: submissions.iter().enumerate().map(author).collect(),
+        setup: Setup { problem: contest.map(|contest| contest.name().to_owned()), trusts_answers },
         subtasks,
         faults,
         warnings,

@@ -1,14 +1,16 @@
 //! Solves the tests once for all submissions, and finds the subtasks that each counts in.
 
-use perfectplay_solver::problem::{Subtask, Subtasks};
+use std::io::Read;
+
+use perfectplay_solver::problem::Subtasks;
 use perfectplay_solver::rules::{Layout, Rewritten};
 use perfectplay_solver::text::{InputError, printable};
-use perfectplay_solver::{Game, Limits, Method, PositionRef, Reader};
+use perfectplay_solver::{Contest, Game, Limits, Method, PositionRef, Reader};
 
 use crate::compare::check_answer;
 use crate::files::{Kept, Spool};
 use crate::solving::{Truth, for_each_solved_test};
-use crate::{File, FileSolver, Finding, JudgeError, TestSet, Verdict};
+use crate::{File, FileSolver, Finding, JudgeError, Test, Verdict};
 
 /// A test once the solver has seen it.
 pub(super) struct Prepared {
@@ -23,53 +25,100 @@ pub(super) struct Prepared {
     pub(super) has_other_layout: bool,
 }
 
-/// Solves the tests, and returns them with the faults of the set.
+/// What reading a valid input shows.
+pub(super) struct Outline {
+    pub(super) game: Game,
+    pub(super) cases: u64,
+    pub(super) subtasks: Subtasks,
+}
+
+/// Solves the tests, and adds what is wrong with them to `faults`.
 pub(super) fn prepare(
     solver: &FileSolver,
-    set: &TestSet,
+    tests: &[Test],
     has_programs: bool,
-) -> Result<(Vec<Prepared>, Vec<Finding>), JudgeError> {
-    let (mut prepared, mut faults, mut spool) = (Vec::new(), set.faults.clone(), Spool::default());
-    for_each_solved_test(solver, &set.tests, |test, truth| match truth {
+    faults: &mut Vec<Finding>,
+) -> Result<Vec<Prepared>, JudgeError> {
+    let (mut prepared, mut spool) = (Vec::new(), Spool::default());
+    for_each_solved_test(solver, tests, |test, truth| match truth {
         Ok(truth) => {
             if let Some(answer) = &test.answer {
                 faults.push(check_answer(solver, &test.input, answer, &truth));
             }
-            let plain = if has_programs {
-                Some(keep_plain(solver, &test.input, &truth, &mut spool))
-            } else {
-                None
-            };
-            let has_other_layout =
-                matches!(plain, Some(Ok((_, Rewritten { has_other_layout: true, .. }))));
-            let plain_input = plain.map(|plain| plain.map(|(kept, _)| kept));
-            let (game, subtasks) = (Some(truth.game), truth.subtasks);
-            prepared.push(Prepared {
-                game,
-                subtasks,
-                truth: Ok(truth),
-                plain_input,
-                has_other_layout,
-            });
+            let outline =
+                Outline { game: truth.game, cases: truth.cases, subtasks: truth.subtasks };
+            let spool = has_programs.then_some(&mut spool);
+            prepared.push(Prepared::new(solver, &test.input, outline, truth, spool));
         }
         Err(fault) => {
-            let test = without_truth(solver, &test.input, fault);
+            let test = Prepared::without_truth(solver, &test.input, fault);
             faults.extend(test.truth.as_ref().err().cloned());
             prepared.push(test);
         }
     })?;
     faults.retain(|finding| finding.verdict != Verdict::Ok);
-    Ok((prepared, faults))
+    Ok(prepared)
+}
+
+impl Prepared {
+    /// If there are programs, `spool` gets their input.
+    pub(super) fn new(
+        solver: &FileSolver,
+        input: &File,
+        Outline { game, cases, subtasks }: Outline,
+        truth: Truth,
+        spool: Option<&mut Spool>,
+    ) -> Self {
+        let plain = spool.map(|spool| keep_plain(solver, input, cases, spool));
+        let has_other_layout =
+            matches!(plain, Some(Ok((_, Rewritten { has_other_layout: true, .. }))));
+        let plain_input = plain.map(|plain| plain.map(|(kept, _)| kept));
+        Self { game: Some(game), subtasks, truth: Ok(truth), plain_input, has_other_layout }
+    }
+
+    /// Reads a test that has no answer again, to see which subtasks it would count in.
+    pub(super) fn without_truth(solver: &FileSolver, input: &File, mut fault: Finding) -> Self {
+        // What cannot be read may belong to any subtask.
+        let (mut game, mut subtasks) = (None, Subtasks::ALL);
+        let _ = input.read(|source| {
+            let mut reader = reader_without_limits(solver, source);
+            while let Some(item) = reader.next() {
+                match item {
+                    Ok((location, position)) => {
+                        game = Some(PositionRef::of(&position).game());
+                        subtasks = subtasks
+                            .and(reader.subtasks_of(location, &position).unwrap_or(Subtasks::ALL));
+                    }
+                    Err(error) if error.code.is_illegal_input() => {
+                        (game, subtasks) = (None, Subtasks::NONE);
+                        if fault.verdict != Verdict::Invalid {
+                            fault = Finding::of_input(error, input.name());
+                        }
+                        break;
+                    }
+                    Err(_) => {}
+                }
+            }
+        });
+        Self { game, subtasks, truth: Err(fault), plain_input: None, has_other_layout: false }
+    }
+}
+
+/// For positions that need not be solved.
+pub(super) fn reader_without_limits<R: Read>(solver: &FileSolver, source: R) -> Reader<R> {
+    let limits = Limits { max_case_time: solver.oracle.limits().max_case_time, ..Limits::NONE };
+    Reader::new(source, solver.contest, limits, Method::Direct)
 }
 
 fn keep_plain(
     solver: &FileSolver,
     input: &File,
-    truth: &Truth,
+    cases: u64,
     spool: &mut Spool,
 ) -> Result<(Kept, Rewritten), Finding> {
     let written = input.read(|source| {
-        solver.reader(source).write_plain(truth.cases, Layout::AsInFile, spool, |_, _| Ok(()))
+        reader_without_limits(solver, source)
+            .write_plain(cases, Layout::AsInFile, spool, |_, _| Ok(()))
     });
     let written = written.unwrap_or_else(|error| Err(error.into()));
     let kept = spool.finish().map_err(InputError::from);
@@ -77,47 +126,20 @@ fn keep_plain(
     both.map_err(|error| Finding::new(Verdict::GraderError, error.message))
 }
 
-/// Reads a test that has no answer again, with no limits, to see which subtasks it would count in.
-fn without_truth(solver: &FileSolver, input: &File, mut fault: Finding) -> Prepared {
-    let (mut game, mut subtasks) = (None, Subtasks::ALL);
-    // What cannot be read may belong to any subtask.
-    let limits = Limits { max_case_time: solver.oracle.limits().max_case_time, ..Limits::NONE };
-    let _ = input.read(|source| {
-        let mut reader = Reader::new(source, solver.contest, limits, Method::Direct);
-        while let Some(item) = reader.next() {
-            match item {
-                Ok((location, position)) => {
-                    game = Some(PositionRef::of(&position).game());
-                    subtasks = subtasks
-                        .and(reader.subtasks_of(location, &position).unwrap_or(Subtasks::ALL));
-                }
-                Err(error) if error.code.is_illegal_input() => {
-                    (game, subtasks) = (None, Subtasks::NONE);
-                    if fault.verdict != Verdict::Invalid {
-                        fault = Finding::of_input(error, input.name());
-                    }
-                    break;
-                }
-                Err(_) => {}
-            }
-        }
-    });
-    Prepared { game, subtasks, truth: Err(fault), plain_input: None, has_other_layout: false }
-}
-
-pub(super) fn subtasks_of(
+/// The problem that the tests are of, unless none shows it.
+pub(super) fn contest_of(
     solver: &FileSolver,
-    set: &TestSet,
+    tests: &[Test],
     prepared: &[Prepared],
-) -> Result<Vec<Subtask>, JudgeError> {
-    let tests = set.tests.iter().zip(prepared);
+) -> Result<Option<Contest>, JudgeError> {
+    let tests = tests.iter().zip(prepared);
     let mut games =
         tests.filter_map(|(test, prepared)| Some((printable(test.input.name()), prepared.game?)));
-    let Some((first, game)) = games.next() else { return Ok(Vec::new()) };
+    let Some((first, game)) = games.next() else { return Ok(None) };
     match games.find(|&(_, other)| other != game) {
         Some((second, other)) => Err(JudgeError::Usage(format!(
             "the tests mix games: {first} is {game}, but {second} is {other}"
         ))),
-        None => Ok(solver.contest_of(game).subtasks()),
+        None => Ok(Some(solver.contest_of(game))),
     }
 }

@@ -17,6 +17,7 @@ pub(super) fn render(report: &Report) -> String {
         @if let Some(test) = &report.stopped_at {
             p.notice { "Interrupted at " (printable(test)) ": the rest is not judged." }
         }
+        @if let Some(caveat) = report.setup.caveat() { p.notice { (caveat) } }
         @for warning in &report.warnings { p.notice { "Warning: " (warning) } }
         @for error in report.grader_errors() { p.notice { (error) } }
         @for (party, heading) in FAULT_HEADINGS {

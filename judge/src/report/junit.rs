@@ -18,6 +18,7 @@ pub(super) fn render(report: &Report) -> String {
             @for author in &report.authors {
                 @let cases = report.tests.iter().map(String::as_str).zip(&author.findings);
                 @let score = author.graded.as_ref().and_then(|graded| graded.score.total);
+                @let score = score.map(|score| (score, report.setup.judged_by()));
                 (suite(author.name().unwrap_or("answers"), &Vec::from_iter(cases), score))
             }
             @for party in ["jury", "grader"] {
@@ -34,7 +35,7 @@ pub(super) fn render(report: &Report) -> String {
     document.into_string()
 }
 
-fn suite(name: &str, cases: &[(&str, &Finding)], score: Option<u32>) -> Markup {
+fn suite(name: &str, cases: &[(&str, &Finding)], score: Option<(u32, &str)>) -> Markup {
     // XML has no way to write most control characters.
     let name = printable(name);
     let count = |is_counted: fn(Verdict) -> bool| {
@@ -47,7 +48,10 @@ fn suite(name: &str, cases: &[(&str, &Finding)], score: Option<u32>) -> Markup {
         "\n"
         testsuite name=(name) tests=(cases.len()) failures=(failures) errors=(errors)
             skipped=(skipped) {
-            @if let Some(score) = score { properties { property name="score" value=(score) {} } }
+            @if let Some((score, judged_by)) = score { properties {
+                property name="score" value=(score) {}
+                property name="judged_by" value=(judged_by) {}
+            } }
             @for (test, finding) in cases {
                 @let seconds = finding.usage.map(|usage| usage.time.as_secs_f64());
                 @let (kind, message) = (finding.verdict.name(), finding.to_string());

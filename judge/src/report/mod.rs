@@ -4,6 +4,7 @@ mod html;
 mod junit;
 mod records;
 mod results;
+mod setup;
 mod text;
 
 use std::io::{self, Write};
@@ -11,6 +12,7 @@ use std::io::{self, Write};
 pub use self::records::ReportRecord;
 pub use self::results::Report;
 pub(crate) use self::results::{AuthorResults, Graded};
+pub(crate) use self::setup::Setup;
 
 impl Report {
     /// Writes it for a terminal. `is_verbose` lists the tests that pass too.

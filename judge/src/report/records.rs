@@ -32,6 +32,7 @@ pub struct ReportRecord<'a> {
     cpu_seconds: Option<f64>,
     stderr: Option<String>,
     language: Option<&'a str>,
+    judged_by: Option<&'static str>,
 }
 
 #[derive(Clone, Serialize)]
@@ -103,6 +104,7 @@ impl<'a> ReportRecord<'a> {
             });
             record.subtasks = Some(SubtaskList::Full(listed.collect()));
             record.language = graded.language.as_deref();
+            record.judged_by = Some(report.setup.judged_by());
             record.score = graded.score.total;
         }
         record

@@ -3,12 +3,14 @@
 use perfectplay_solver::problem::Subtask;
 use perfectplay_solver::text::printable;
 
+use super::Setup;
 use crate::verdict::{Score, Standing, Usage};
 use crate::{Finding, Verdict};
 
 /// Findings on every test, for the jury's answers or for each submission.
 #[derive(Default)]
 pub struct Report {
+    pub(crate) setup: Setup,
     pub(crate) tests: Vec<String>,
     pub(crate) authors: Vec<AuthorResults>,
     pub(crate) subtasks: Vec<Subtask>,

@@ -69,6 +69,9 @@ fn write_grades(report: &Report, out: &mut impl Write, is_verbose: bool) -> io::
     write_table(out, &rows, |column| (1..rows[0].len() - 1).contains(&column))?;
 
     let mut details = Vec::new();
+    if let Some(caveat) = report.setup.caveat() {
+        writeln!(details, "{caveat}")?;
+    }
     for (author, graded) in report.graded() {
         let failures = report
             .tests

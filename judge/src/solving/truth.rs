@@ -1,18 +1,18 @@
 //! The true output of each test, kept as the contest's text.
 
 use std::collections::HashMap;
-use std::io::{self, BufRead};
+use std::io::{self, BufRead, Read, Write};
 use std::mem;
 use std::ops::ControlFlow;
 
 use perfectplay_solver::problem::Subtasks;
-use perfectplay_solver::text::InputError;
+use perfectplay_solver::text::{Dialect, InputError, Tokens};
 use perfectplay_solver::{Answer, Game, append_answer};
 
 use crate::files::{Kept, Recorder, Spool};
 use crate::{File, FileSolver, Finding, JudgeError, Row, Step, Test, Verdict};
 
-/// What the solver says of a test that is valid.
+/// The right output for a test that is valid.
 pub(crate) struct Truth {
     pub(crate) game: Game,
     pub(crate) cases: u64,
@@ -26,6 +26,27 @@ pub(crate) struct Truth {
 type ExtraLines = HashMap<u64, usize>;
 
 impl Truth {
+    /// Takes an answer file at its word. Each line that is not blank counts as a case.
+    pub(crate) fn of_answer_file(answer: impl Read, spool: &mut Spool) -> io::Result<Self> {
+        let (mut tokens, mut cases, mut line) = (Tokens::new(answer, Dialect::Output), 0, 0);
+        let mut copy = || {
+            while let Some(token) = tokens.next_token(usize::MAX / 2)? {
+                let is_new_line =
+                    token.location.line != mem::replace(&mut line, token.location.line);
+                if cases > 0 {
+                    spool.write_all(if is_new_line { b"\n" } else { b" " })?;
+                }
+                cases += u64::from(is_new_line);
+                spool.write_all(token.text.as_bytes())?;
+            }
+            spool.write_all(b"\n")
+        };
+        let (copied, text) = (copy(), spool.finish()?);
+        // As with rules, nothing is known of the form of an answer, so no mistake gets a hint.
+        let (game, extra_lines) = (Game::Rules, ExtraLines::new());
+        copied.map(|()| Self { game, cases, subtasks: Subtasks::ALL, text, extra_lines })
+    }
+
     /// Gives `visit` each case's number and its answer, with one space between tokens.
     pub(crate) fn for_each_answer(
         &self,

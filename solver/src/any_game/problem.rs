@@ -118,6 +118,14 @@ impl PositionRef<'_> {
         )
     }
 
+    /// Whether `line` has the form of an answer to it. For rules, any line has.
+    pub fn may_have_answer(self, line: &str) -> bool {
+        match_problem!(
+            self, Self(position), problem => problem.may_be_answer(position, line),
+            Self::Rules(_) => true,
+        )
+    }
+
     /// One line that shows a best move, if a theorem names one.
     pub fn evidence_without_analysis(self) -> Option<String> {
         match_problem!(

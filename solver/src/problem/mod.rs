@@ -62,6 +62,9 @@ pub(crate) trait Problem {
     /// The usual mistake that would turn the line `expected` into `found`, if there is one.
     fn likely_cause(&self, expected: &str, found: &str) -> Option<String>;
 
+    /// Whether `line` has the form of an answer to `position`, which takes no solving to tell.
+    fn may_be_answer(&self, position: &Self::Position, line: &str) -> bool;
+
     /// One line that shows a best move.
     fn evidence(&self, analysis: &Self::Analysis) -> String;
 

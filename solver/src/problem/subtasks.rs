@@ -11,7 +11,7 @@ pub struct Subtask {
 
 impl Subtask {
     /// The only one of a problem that is scored all or nothing.
-    pub(crate) fn whole() -> Self {
+    pub fn whole() -> Self {
         Self { name: "all".to_owned(), points: 100 }
     }
 }

@@ -31,6 +31,9 @@ pub(crate) struct GradeArgs {
     /// Leave a subtask at its first failure; the scores stay the same
     #[arg(long)]
     fail_fast: bool,
+    /// Judge by the answer files and solve nothing: for tests out of reach, or any other problem
+    #[arg(long)]
+    trust_answers: bool,
     #[command(flatten)]
     running: Running,
     #[command(flatten)]
@@ -42,9 +45,9 @@ pub(crate) struct GradeArgs {
 }
 
 pub(super) fn grade(args: GradeArgs) -> Result<Exit, CommandError> {
-    let set =
-        TestSet::to_judge(slice::from_ref(&args.tests), &args.outputs, args.zips.max_zip_size)
-            .disregarding(args.output.output.as_deref());
+    let submitted = [&args.sources[..], &args.outputs].concat();
+    let set = TestSet::to_judge(slice::from_ref(&args.tests), &submitted, args.zips.max_zip_size)
+        .disregarding(args.output.output.as_deref());
     if set.tests.is_empty() {
         set.warnings().iter().for_each(warn);
         set.faults.iter().for_each(complain);
@@ -72,6 +75,7 @@ pub(super) fn grade(args: GradeArgs) -> Result<Exit, CommandError> {
         runner: args.running.runner(),
         compiler: args.running.compiler(),
         fails_fast: args.fail_fast,
+        trusts_answers: args.trust_answers,
     };
     let session = Session::start_carefully(&args.solving)?;
     let mut report = judge::grade(&session.solver(), set, &mut submissions, &grading)?;

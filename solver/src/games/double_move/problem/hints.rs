@@ -14,6 +14,10 @@ fn number(token: &str) -> Option<IBig> {
     if digits.bytes().all(|byte| byte.is_ascii_digit()) { token.parse().ok() } else { None }
 }
 
+pub(super) fn counts_all_plans(line: &str, stones: u32) -> bool {
+    counts(line).is_some_and(|[alice, bob]| alice + bob == IBig::ONE << (stones as usize + 1))
+}
+
 pub(super) fn likely_cause(expected: &str, found: &str) -> Option<String> {
     let (expected, found) = (counts(expected)?, counts(found)?);
     let plans = &expected[0] + &expected[1];

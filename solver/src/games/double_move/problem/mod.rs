@@ -71,6 +71,10 @@ impl Problem for DoubleMoveProblem {
         hints::likely_cause(expected, found)
     }
 
+    fn may_be_answer(&self, position: &DoubleMove, line: &str) -> bool {
+        hints::counts_all_plans(line, position.stones)
+    }
+
     fn evidence(&self, analysis: &Analysis) -> String {
         explanation::evidence(analysis)
     }

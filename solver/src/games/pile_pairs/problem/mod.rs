@@ -69,6 +69,10 @@ impl Problem for PilePairsProblem {
         None
     }
 
+    fn may_be_answer(&self, _: &PilePairs, line: &str) -> bool {
+        ["YES", "NO"].iter().any(|word| line.eq_ignore_ascii_case(word))
+    }
+
     fn evidence(&self, analysis: &Analysis) -> String {
         explanation::evidence(analysis)
     }

@@ -1,0 +1,107 @@
+//! Prepares tests by their answer files, with no solving.
+
+use std::io::{self, BufRead};
+
+use perfectplay_solver::problem::Subtasks;
+use perfectplay_solver::text::{InputError, decoded};
+use perfectplay_solver::{Contest, Game, PositionRef};
+
+use super::prepare::{Outline, Prepared, reader_without_limits};
+use crate::files::{Recorder, Spool};
+use crate::solving::Truth;
+use crate::{File, FileSolver, Finding, JudgeError, Test, Verdict};
+
+/// An input that can be read again, and what its answer file says.
+type Answered = (File, Result<Truth, Finding>);
+
+/// A test of a game is read as that game's, for its subtasks. Any other counts in all.
+pub(super) fn prepare_by_answers(
+    solver: &FileSolver,
+    tests: &[Test],
+    has_programs: bool,
+) -> Result<Vec<Prepared>, JudgeError> {
+    let (recorder, mut spool) = (Recorder::default(), Spool::default());
+    let may_go_on =
+        || if solver.oracle.is_interrupted() { Err(JudgeError::Interrupted) } else { Ok(()) };
+    let mut answered = Vec::new();
+    for test in tests {
+        may_go_on()?;
+        let input = test.input.recorded_by(&recorder);
+        // A recording keeps only what its first reader takes. The next reader meets any error again.
+        let _ = input.read(|source| io::copy(source, &mut io::sink()));
+        answered.push((input, answer_of(test, &mut spool)));
+    }
+    let contest = solver.contest.cloned().or_else(|| evident_game(solver, &answered));
+    let solver = &FileSolver { contest: contest.as_ref(), ..*solver };
+    let mut prepared = Vec::new();
+    for (input, truth) in answered {
+        may_go_on()?;
+        prepared.push(match (&contest, truth) {
+            (None, truth) => of_any_problem(&input, truth, &mut spool),
+            (Some(_), Err(fault)) => Prepared::without_truth(solver, &input, fault),
+            (Some(_), Ok(truth)) => match outline_of(solver, &input) {
+                Ok(outline) => {
+                    let spool = has_programs.then_some(&mut spool);
+                    Prepared::new(solver, &input, outline, truth, spool)
+                }
+                Err(error) => {
+                    Prepared::without_truth(solver, &input, Finding::of_input(error, input.name()))
+                }
+            },
+        });
+        input.discard_copy();
+    }
+    Ok(prepared)
+}
+
+fn answer_of(test: &Test, spool: &mut Spool) -> Result<Truth, Finding> {
+    // The verdict `missing` would blame every submission.
+    let jurys =
+        |cause: &str, file: &File| Finding::new(Verdict::Invalid, cause).in_file(file.name());
+    let Some(answer) = &test.answer else {
+        return Err(jurys("this input has no answer file to trust", &test.input));
+    };
+    match answer.read(|source| Truth::of_answer_file(source, spool)).flatten() {
+        Ok(truth) if truth.cases == 0 => Err(jurys("this answer file is empty", answer)),
+        Ok(truth) => Ok(truth),
+        Err(error) => Err(Finding::of_input(error.into(), answer.name())),
+    }
+}
+
+/// The built-in game that the tests are of. Another problem's input may read as a position by
+/// chance, so an answer must have the game's form too, and every input must be valid.
+fn evident_game(solver: &FileSolver, tests: &[Answered]) -> Option<Contest> {
+    let game_of = |(input, truth): &Answered| -> Option<Game> {
+        let answer = truth.as_ref().ok()?.text().lines().next()?.ok()?;
+        let first = input.read(|source| reader_without_limits(solver, source).next());
+        let (_, position) = first.ok()??.ok()?;
+        let position = PositionRef::of(&position);
+        position.may_have_answer(&answer).then(|| position.game())
+    };
+    let contest = Contest::of(tests.iter().find_map(game_of)?)?;
+    let solver = &FileSolver { contest: Some(&contest), ..*solver };
+    tests.iter().all(|(input, _)| outline_of(solver, input).is_ok()).then_some(contest.clone())
+}
+
+fn outline_of(solver: &FileSolver, input: &File) -> Result<Outline, InputError> {
+    input.read(|source| {
+        let mut reader = reader_without_limits(solver, source);
+        let (mut cases, mut subtasks) = (0, Subtasks::ALL);
+        while let Some(item) = reader.next() {
+            let (location, position) = item?;
+            subtasks = subtasks.and(reader.subtasks_of(location, &position)?);
+            cases += 1;
+        }
+        Ok(Outline { game: reader.game().expect("it was named"), cases, subtasks })
+    })?
+}
+
+/// Programs get the input as it is, but in UTF-8 and with no byte-order mark.
+fn of_any_problem(input: &File, truth: Result<Truth, Finding>, spool: &mut Spool) -> Prepared {
+    let copied = input.read(|source| io::copy(&mut decoded(source), spool)).flatten();
+    let (truth, plain_input) = match copied.and(spool.finish()) {
+        Ok(kept) => (truth, Some(Ok(kept))),
+        Err(error) => (Err(Finding::of_input(error.into(), input.name())), None),
+    };
+    Prepared { game: None, subtasks: Subtasks::ALL, truth, plain_input, has_other_layout: false }
+}
