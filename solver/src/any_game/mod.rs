@@ -5,6 +5,7 @@ mod built_in_reader;
 mod game;
 mod problem;
 mod reader;
+mod samples;
 mod shape;
 mod solver;
 

@@ -5,9 +5,10 @@ use std::io::{self, Write};
 
 use serde::{Serialize, Serializer};
 
+use super::samples::BuiltInSamples;
 use crate::games::match_problem;
 use crate::problem::{
-    AnyMoveRow, Detail, DrawnFile, DrawnSet, DrawnTest, Problem, Quantity, Rng, Subtask,
+    AnyMoveRow, Detail, DrawnFile, DrawnSet, DrawnTest, Problem, Quantity, Rng, Samples, Subtask,
 };
 use crate::value_table::{TableRequest, ValueTable, Watch};
 use crate::{Analysis, Contest, Game, Position, PositionRef, Refusal, match_game, rules};
@@ -69,6 +70,24 @@ impl Contest {
             Self::Rules(rules) => rules.draw_tests(rng, may_go_on),
         )
     }
+
+    /// The inputs of a stress test. The arguments are those of [`Contest::draw_tests`].
+    pub fn samples<'a>(
+        &'a self,
+        seed: u64,
+        analyze: &dyn Fn(&Position) -> Result<Analysis, Refusal>,
+        may_go_on: &'a dyn Fn() -> bool,
+    ) -> Result<Box<dyn Samples + 'a>, Refusal> {
+        let (game, rng) = (self.game(), Rng::new(seed));
+        match_problem!(
+            self, Self,
+            problem => {
+                let sampler = problem.sampler(&|position| own_analysis(position, analyze))?;
+                Ok(Box::new(BuiltInSamples { problem, game, sampler, rng }))
+            },
+            Self::Rules(rules) => Ok(Box::new(rules.samples(rng, may_go_on))),
+        )
+    }
 }
 
 fn draw_tests<P: Problem<Position: Into<Position>, Analysis: Any>>(
@@ -77,27 +96,34 @@ fn draw_tests<P: Problem<Position: Into<Position>, Analysis: Any>>(
     rng: &mut Rng,
     analyze: &dyn Fn(&Position) -> Result<Analysis, Refusal>,
 ) -> Result<DrawnSet, Refusal> {
-    let analyze_own = |position: P::Position| {
-        let analysis = analyze(&position.into())?;
-        let inner: Box<dyn Any> = match_game!(analysis, Analysis(inner) => Box::new(inner));
-        Ok(*inner.downcast().expect("an analysis is of its position's game"))
-    };
-    let text_of = |positions: &[P::Position]| -> io::Result<Vec<u8>> {
-        let mut text = Vec::new();
-        game.write_header(&mut text, positions.len() as u64)?;
-        for position in positions {
-            problem.write(&mut text, position)?;
-        }
-        Ok(text)
-    };
+    let analyze_own = |position: P::Position| own_analysis(position, analyze);
     let write = |DrawnTest { folder, kind, positions }: DrawnTest<P::Position>| DrawnFile {
         folder,
         kind,
-        text: text_of(&positions).expect("memory takes any write"),
+        text: text_of(problem, game, &positions),
         positions: positions.into_iter().map(Into::into).collect(),
     };
     let files = problem.draw_tests(rng, &analyze_own)?.into_iter().map(write).collect();
     Ok(DrawnSet { files, warnings: Vec::new() })
+}
+
+/// The analysis of a position, as its own game's type.
+fn own_analysis<A: Any>(
+    position: impl Into<Position>,
+    analyze: &dyn Fn(&Position) -> Result<Analysis, Refusal>,
+) -> Result<A, Refusal> {
+    let analysis = analyze(&position.into())?;
+    let inner: Box<dyn Any> = match_game!(analysis, Analysis(inner) => Box::new(inner));
+    Ok(*inner.downcast().expect("an analysis is of its position's game"))
+}
+
+/// The input that holds `positions`.
+pub(super) fn text_of<P: Problem>(problem: &P, game: Game, positions: &[P::Position]) -> Vec<u8> {
+    let mut text = Vec::new();
+    let header = game.write_header(&mut text, positions.len() as u64);
+    let written = positions.iter().try_for_each(|position| problem.write(&mut text, position));
+    header.and(written).expect("memory takes any write");
+    text
 }
 
 impl PositionRef<'_> {
@@ -142,6 +168,17 @@ impl Analysis {
             self, Self(analysis), problem => problem.evidence(analysis),
             Self::Rules(analysis) => rules::evidence(analysis),
         )
+    }
+
+    /// A few lines on why the answer is what it is.
+    pub fn justification(&self) -> String {
+        let mut text = Vec::new();
+        let written = match_problem!(
+            self, Self(analysis), problem => problem.justify(&mut text, analysis),
+            Self::Rules(analysis) => writeln!(text, "{}", rules::evidence(analysis)),
+        );
+        written.expect("memory takes any write");
+        String::from_utf8_lossy(&text).trim_end().to_owned()
     }
 
     /// Writes it for a person to read.

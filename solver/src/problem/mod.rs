@@ -6,6 +6,8 @@ mod drawing;
 mod input;
 mod move_row;
 mod quantity;
+mod samples;
+pub(crate) mod shrinking;
 mod subtasks;
 
 use std::io::{self, Read, Write};
@@ -18,6 +20,8 @@ pub(crate) use self::drawing::{DrawnTest, Rng, add_distinct};
 pub(crate) use self::input::{Input, Opening};
 pub use self::move_row::{AnyMoveRow, MoveRow};
 pub use self::quantity::Quantity;
+pub use self::samples::{LEVELS, Sample, Samples};
+pub(crate) use self::samples::{SMALL_LEVEL, Sampler, size_at};
 pub use self::subtasks::{Subtask, Subtasks};
 use crate::Refusal;
 use crate::text::{InputError, Location};
@@ -59,6 +63,12 @@ pub(crate) trait Problem {
         analyze: &dyn Fn(Self::Position) -> Result<Self::Analysis, Refusal>,
     ) -> Result<Vec<DrawnTest<Self::Position>>, Refusal>;
 
+    /// What draws and shrinks inputs for a stress test.
+    fn sampler(
+        &self,
+        analyze: &dyn Fn(Self::Position) -> Result<Self::Analysis, Refusal>,
+    ) -> Result<Box<dyn Sampler<Position = Self::Position>>, Refusal>;
+
     /// The usual mistake that would turn the line `expected` into `found`, if there is one.
     fn likely_cause(&self, expected: &str, found: &str) -> Option<String>;
 
@@ -70,6 +80,11 @@ pub(crate) trait Problem {
 
     /// The same for a position that is too large to analyse, if a theorem names a best move.
     fn evidence_without_analysis(&self, position: &Self::Position) -> Option<String>;
+
+    /// Writes a few lines on why the answer is what it is.
+    fn justify(&self, out: &mut impl Write, analysis: &Self::Analysis) -> io::Result<()> {
+        writeln!(out, "{}", self.evidence(analysis))
+    }
 
     /// Writes the analysis for a person to read.
     fn explain(

@@ -6,6 +6,7 @@ mod double_move;
 mod pile_pairs;
 mod reading;
 mod rules;
+mod samples;
 mod sharing;
 
 use perfectplay_solver::{Cancel, Method, PilePairs, Position, Solver};

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use dashu_int::UBig;
 
-use super::MoveKind;
+use super::{DoubleMove, MoveKind};
 
 /// What an announcement does to the graph. It fixes the chance to survive the announcement.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -96,8 +96,17 @@ impl Forest {
         Self { nodes: vec![-1; stones as usize + 1], cycles: 0 }
     }
 
+    /// The graph of all the announcements of `position`.
+    pub(super) fn after(position: &DoubleMove) -> Self {
+        let mut forest = Self::new(position.stones);
+        for &pair in &position.announcements {
+            forest.announce(pair);
+        }
+        forest
+    }
+
     #[inline]
-    fn root(&mut self, stone: u32) -> usize {
+    pub(super) fn root(&mut self, stone: u32) -> usize {
         let mut at = stone as usize;
         while let Ok(parent) = usize::try_from(self.nodes[at]) {
             if self.nodes[parent] >= 0 {

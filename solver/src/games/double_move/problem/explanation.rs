@@ -90,7 +90,11 @@ pub(super) fn write(out: &mut impl Write, analysis: &Analysis, detail: Detail) -
 }
 
 /// What each announcement did, and what they have left.
-fn write_history(out: &mut impl Write, analysis: &Analysis, detail: Detail) -> io::Result<()> {
+pub(super) fn write_history(
+    out: &mut impl Write,
+    analysis: &Analysis,
+    detail: Detail,
+) -> io::Result<()> {
     let History { turns, trees, cycles } = History::of(analysis);
     if !turns.is_empty() {
         write_turns(out, turns, detail)?;

@@ -6,6 +6,7 @@ mod explanation;
 mod generate;
 mod hints;
 mod history;
+mod shrink;
 mod text;
 
 use std::io::{self, Read, Write};
@@ -15,7 +16,8 @@ use serde::Serialize;
 use super::{Analysis, DoubleMove};
 use crate::Refusal;
 use crate::problem::{
-    Detail, DrawnTest, Input, MoveRow, Opening, Problem, Quantity, Rng, Subtask, Subtasks,
+    Detail, DrawnTest, Input, LEVELS, MoveRow, Opening, Problem, Quantity, Rng, Sampler, Subtask,
+    Subtasks,
 };
 use crate::text::{InputError, Location};
 use crate::value_table::{TableRequest, ValueTable, Watch};
@@ -67,6 +69,13 @@ impl Problem for DoubleMoveProblem {
         Ok(generate::tests(rng))
     }
 
+    fn sampler(
+        &self,
+        _: &dyn Fn(DoubleMove) -> Result<Analysis, Refusal>,
+    ) -> Result<Box<dyn Sampler<Position = DoubleMove>>, Refusal> {
+        Ok(Box::new(Self))
+    }
+
     fn likely_cause(&self, expected: &str, found: &str) -> Option<String> {
         hints::likely_cause(expected, found)
     }
@@ -81,6 +90,11 @@ impl Problem for DoubleMoveProblem {
 
     fn evidence_without_analysis(&self, position: &DoubleMove) -> Option<String> {
         Some(explanation::evidence_by_the_theorem(position))
+    }
+
+    fn justify(&self, out: &mut impl Write, analysis: &Analysis) -> io::Result<()> {
+        explanation::write_history(out, analysis, Detail::Summary)?;
+        writeln!(out, "{}", explanation::evidence(analysis))
     }
 
     fn explain(&self, out: &mut impl Write, analysis: &Analysis, detail: Detail) -> io::Result<()> {
@@ -100,5 +114,20 @@ impl Problem for DoubleMoveProblem {
             "a table is for games of one or two integers, but a position of double-move is a list \
              of announcements; use `solve` or `analyze`",
         ))
+    }
+}
+
+impl Sampler for DoubleMoveProblem {
+    type Position = DoubleMove;
+
+    fn draw(&self, rng: &mut Rng, level: u64) -> Vec<DoubleMove> {
+        vec![generate::any(rng, 1 + level * (contest::MOST_STONES - 1) / (LEVELS - 1))]
+    }
+
+    fn smaller<'a>(
+        &'a self,
+        position: &'a DoubleMove,
+    ) -> Box<dyn Iterator<Item = DoubleMove> + 'a> {
+        Box::new(shrink::smaller(position))
     }
 }

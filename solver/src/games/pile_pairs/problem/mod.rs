@@ -1,19 +1,22 @@
 //! Pile pairs for the judge.
 
+mod catalogue;
 mod contest;
 mod details;
 mod explanation;
 mod generate;
+mod sampler;
 mod text;
 
 use std::io::{self, Read, Write};
 
 use serde::Serialize;
 
+use self::sampler::PilesSampler;
 use super::{Analysis, PilePairs, tabulate};
 use crate::Refusal;
 use crate::problem::{
-    Detail, DrawnTest, Input, MoveRow, Opening, Problem, Quantity, Rng, Subtask, Subtasks,
+    Detail, DrawnTest, Input, MoveRow, Opening, Problem, Quantity, Rng, Sampler, Subtask, Subtasks,
 };
 use crate::text::{InputError, Location};
 use crate::value_table::{TableRequest, ValueTable, Watch};
@@ -63,6 +66,13 @@ impl Problem for PilePairsProblem {
         analyze: &dyn Fn(PilePairs) -> Result<Analysis, Refusal>,
     ) -> Result<Vec<DrawnTest<PilePairs>>, Refusal> {
         generate::tests(rng, analyze)
+    }
+
+    fn sampler(
+        &self,
+        analyze: &dyn Fn(PilePairs) -> Result<Analysis, Refusal>,
+    ) -> Result<Box<dyn Sampler<Position = PilePairs>>, Refusal> {
+        Ok(Box::new(PilesSampler::new(catalogue::valued_pairs(analyze)?)))
     }
 
     fn likely_cause(&self, _: &str, _: &str) -> Option<String> {

@@ -8,6 +8,7 @@ use perfectplay_rules::{Data, Fallible, Fault, FaultKind, Machine, Reading, Requ
 
 use super::input::Input;
 use super::subtasks::SubtaskFinder;
+use super::tape::Tape;
 use super::transcript::Transcript;
 use super::{Bounds, Layout, Rewritten};
 use crate::problem::Subtasks;
@@ -16,7 +17,7 @@ use crate::rules::case::refusal;
 use crate::rules::local::{LocalAllowance, finish};
 use crate::text::InputErrorCode::{Count, Syntax};
 use crate::text::{InputError, Location, printable, quoted};
-use crate::{Refusal, Rules};
+use crate::{Position, Refusal, Rules};
 
 /// A `cases` that yields for ever would otherwise fill the disk with answers.
 const MOST_CASES_WITHOUT_READING: u64 = 10_000_000;
@@ -31,6 +32,7 @@ pub(crate) struct Cases<R> {
     machine: Option<Machine>,
     subtasks: SubtaskFinder,
     bounds: Option<Bounds>,
+    tape: Option<Tape>,
     /// Where the last case has started.
     last_start: Option<Location>,
     cases_without_reading: u64,
@@ -61,6 +63,7 @@ impl<R: Read> Cases<R> {
             machine: None,
             subtasks: SubtaskFinder::new(rules, longest_time),
             bounds: None,
+            tape: None,
             last_start: None,
             cases_without_reading: 0,
             may_read_words: rules.source.text().as_str().contains("read_word"),
@@ -101,6 +104,14 @@ impl<R: Read> Cases<R> {
         }
     }
 
+    /// Reads the whole file, and returns all that `cases` has read and yielded.
+    pub(super) fn record(mut self) -> Result<(Tape, Vec<Position>), InputError> {
+        self.tape = Some(Tape::default());
+        let positions = self.by_ref().map(|item| Ok(item?.1.into()));
+        let positions = positions.collect::<Result<_, InputError>>()?;
+        Ok((self.tape.unwrap_or_default(), positions))
+    }
+
     fn start_machine(&self) -> Fallible<Machine> {
         let mut machine = Machine::new(Arc::clone(&self.rules.module), self.allowance.clone())?;
         machine.start_cases()?;
@@ -135,6 +146,9 @@ impl<R: Read> Cases<R> {
                 && let Some(span) = machine.span()
             {
                 bounds.note(span, &request, &data);
+            }
+            if let Some(tape) = &mut self.tape {
+                tape.push(machine.span(), &request, &data);
             }
             machine.supply(&request, &data)?;
         }

@@ -6,7 +6,9 @@ mod details;
 mod explanation;
 mod generate;
 mod input;
+mod shrink;
 mod subtasks;
+mod tape;
 mod transcript;
 
 pub use self::bounds::Bounds;

@@ -2,9 +2,11 @@
 
 mod board;
 mod groups;
+mod mixed;
 mod random;
 mod targeted;
 
+pub(super) use self::mixed::{any, equal_trees};
 use crate::DoubleMove;
 use crate::problem::{DrawnTest, Rng};
 

@@ -34,7 +34,7 @@ pub(super) fn add(tests: &mut Vec<DrawnTest<DoubleMove>>, rng: &mut Rng) {
 }
 
 /// No two announcements lead with the same stone, so the plan that takes each lead survives.
-fn alive(rng: &mut Rng, stones: u64, len: u64) -> Prefix {
+pub(super) fn alive(rng: &mut Rng, stones: u64, len: u64) -> Prefix {
     let leads = shuffled_stones(rng, stones).into_iter().take(len as usize);
     let announce = |lead: u64| {
         let mut pair = [lead, rng.draw(1..=stones)];
@@ -46,7 +46,7 @@ fn alive(rng: &mut Rng, stones: u64, len: u64) -> Prefix {
 
 /// Each announcement hangs a new stone on an earlier one, so no cycle closes and much is left to
 /// play.
-fn forest(rng: &mut Rng, stones: u64) -> Prefix {
+pub(super) fn forest(rng: &mut Rng, stones: u64) -> Prefix {
     let order = shuffled_stones(rng, stones);
     let mut prefix = Vec::new();
     for next in 1..order.len() {

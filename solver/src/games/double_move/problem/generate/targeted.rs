@@ -72,7 +72,7 @@ fn add_moves(tests: &mut Vec<DrawnTest<DoubleMove>>, rng: &mut Rng, folder: &str
 }
 
 /// Plays until `len` announcements are made, none of them a clash.
-fn play_on(board: &mut Board, rng: &mut Rng, played: &mut KindCounts, len: u64) {
+pub(super) fn play_on(board: &mut Board, rng: &mut Rng, played: &mut KindCounts, len: u64) {
     for _ in board.prefix.len() as u64..len {
         let kind = board.play(rng, played, |kind| !kind.is_clash()).expect("a tree is left");
         *played.entry(kind).or_default() += 1;
@@ -116,7 +116,12 @@ fn forests(stones: u64) -> Vec<Vec<u64>> {
 
 /// A live prefix that leaves trees of these sizes, and the other stones in cyclic components whose
 /// sizes are drawn from `cycle_sizes`.
-fn leaving(rng: &mut Rng, stones: u64, trees: &[u64], cycle_sizes: RangeInclusive<u64>) -> Prefix {
+pub(super) fn leaving(
+    rng: &mut Rng,
+    stones: u64,
+    trees: &[u64],
+    cycle_sizes: RangeInclusive<u64>,
+) -> Prefix {
     let order = shuffled_stones(rng, stones);
     let (mut unused, mut trees, mut prefix) = (&order[..], trees.iter(), Prefix::new());
     while !unused.is_empty() {

@@ -3,6 +3,7 @@
 
 mod file;
 mod outcomes;
+mod samples;
 mod scale;
 mod sizes;
 mod values;
@@ -15,7 +16,6 @@ use self::outcomes::Outcomes;
 use self::scale::{Reaches, Scale, Site};
 use self::sizes::{Generator, Proven, TRIAL_STEPS};
 use self::values::Spread;
-use self::work::Failure;
 use super::{Bounds, Cases, Layout};
 use crate::problem::{DrawnFile, DrawnSet, Rng};
 use crate::text::{printable, quoted};
@@ -57,19 +57,7 @@ impl Rules {
         may_go_on: &dyn Fn() -> bool,
     ) -> Result<DrawnSet, Refusal> {
         let mut generator = Generator { rules: self, rng, may_go_on };
-        let start = generator.start(None, &[])?.map_err(|failure| match failure {
-            Failure::Rejected(cause) => {
-                let help = "where you can, say that with the bounds of each `read` instead";
-                Refusal::new(
-                    RefusalCode::Rules,
-                    format!("nearly every draw fails: {cause}; {help}"),
-                )
-            }
-            _ => Refusal::new(
-                RefusalCode::OverLimit,
-                format!("even the smallest input cannot be drawn: {failure}"),
-            ),
-        })?;
+        let start = generator.first_start()?;
         let counts = generator.counts_of_cases(&start)?;
         let (files, outcomes, warnings, bounds, reached) = Default::default();
         let mut set = TestSet { generator, counts, files, outcomes, warnings, bounds, reached };
@@ -113,11 +101,7 @@ impl TestSet<'_> {
     /// `start` gives files with as few cases as may be.
     fn add_group(&mut self, folder: &str, start: Proven) -> Result<(), Refusal> {
         let counts = self.counts.clone();
-        let few = Proven { scale: start.scale.with(&counts, 2), ..start.clone() };
-        let large = self.generator.grow(few, |site| !counts.contains(&site))?;
-        // An assert may have stopped a site only because the others were still small.
-        let may_grow_again = |site: Site| !counts.contains(&site) && !large.costly.contains(&site);
-        let large = self.generator.grow(large.clone(), may_grow_again)?;
+        let large = self.generator.largest_cases(&start, &counts)?;
         self.reached.clear();
         let plan =
             |kind, spread, at_top| Plan { folder, kind, subtask: start.subtask, spread, at_top };

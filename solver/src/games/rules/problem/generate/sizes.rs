@@ -92,6 +92,36 @@ impl Generator<'_> {
         Ok(Err(first_failure.expect("a size was tried")))
     }
 
+    /// A small scale that works for the whole problem.
+    pub(super) fn first_start(&mut self) -> Result<Proven, Refusal> {
+        self.start(None, &[])?.map_err(|failure| match failure {
+            Failure::Rejected(cause) => {
+                let help = "where you can, say that with the bounds of each `read` instead";
+                Refusal::new(
+                    RefusalCode::Rules,
+                    format!("nearly every draw fails: {cause}; {help}"),
+                )
+            }
+            _ => Refusal::new(
+                RefusalCode::OverLimit,
+                format!("even the smallest input cannot be drawn: {failure}"),
+            ),
+        })
+    }
+
+    /// Grows all sites but the `counts` of cases, for files of a few cases.
+    pub(super) fn largest_cases(
+        &mut self,
+        start: &Proven,
+        counts: &[Site],
+    ) -> Result<Proven, Refusal> {
+        let few = Proven { scale: start.scale.with(counts, 2), ..start.clone() };
+        let large = self.grow(few, |site| !counts.contains(&site))?;
+        // An assert may have stopped a site only because the others were still small.
+        let may_grow_again = |site: Site| !counts.contains(&site) && !large.costly.contains(&site);
+        self.grow(large.clone(), may_grow_again)
+    }
+
     /// The sites that decide how many cases a file has, and not how large they are.
     pub(super) fn counts_of_cases(&mut self, start: &Proven) -> Result<Vec<Site>, Refusal> {
         let (sites, mut counts) = (Vec::from_iter(start.reaches.keys().copied()), Vec::new());

@@ -1,0 +1,159 @@
+//! An input as the values that `cases` has read. Changed values are played back through `cases`, so
+//! what comes out is a legal input or nothing.
+
+use std::collections::HashSet;
+use std::mem::{Discriminant, discriminant};
+use std::sync::Arc;
+use std::time::Duration;
+
+use perfectplay_rules::{Data, Machine, Reading, Request, Span};
+
+use super::Cases;
+use super::input::position_of;
+use super::transcript::Transcript;
+use crate::Rules;
+use crate::problem::Sample;
+use crate::rules::local::{LocalAllowance, finish};
+use crate::text::printable;
+
+/// How long `cases` may run between two reads, on values that its author may not have foreseen.
+const LONGEST_TIME: Duration = Duration::from_secs(5);
+
+/// The call in the rules that reads.
+pub(super) type Caller = (Option<Span>, Discriminant<Request>);
+
+#[derive(Clone, Default)]
+pub(super) struct Tape(pub(super) Vec<TapedRead>);
+
+#[derive(Clone)]
+pub(super) struct TapedRead {
+    pub(super) caller: Caller,
+    pub(super) request: Request,
+    /// Integers, or the indices of a word's letters. For `at_end`, 1 if the input goes on.
+    pub(super) values: Vec<i64>,
+}
+
+/// An input, and what its tape had to spare.
+pub(super) struct Played {
+    pub(super) text: Vec<u8>,
+    /// For each read of the tape, how many of its values were taken, unless it was passed over.
+    pub(super) taken: Vec<Option<usize>>,
+}
+
+impl Tape {
+    pub(super) fn push(&mut self, span: Option<Span>, request: &Request, data: &Data) {
+        let mut values = Vec::new();
+        add_values(request, data, &mut values);
+        self.0.push(TapedRead {
+            caller: (span, discriminant(request)),
+            request: request.clone(),
+            values,
+        });
+    }
+
+    /// Reads a legal input. The cases come from its text, so the answers are surely those of the text.
+    pub(super) fn record(rules: &Rules, text: Vec<u8>) -> Option<(Self, Sample)> {
+        let (tape, positions) = Cases::new(&text[..], rules, LONGEST_TIME).record().ok()?;
+        let sizes = tape.sizes(rules);
+        Some((tape, Sample { text, positions, sizes }))
+    }
+
+    fn sizes(&self, rules: &Rules) -> Vec<(String, u64)> {
+        let mut sizes: Vec<(&TapedRead, u64)> = Vec::new();
+        for read in &self.0 {
+            let size = match read.request {
+                Request::AtEnd => continue,
+                Request::Word { .. } => read.values.len() as u64,
+                _ => read.values.iter().map(|value| value.unsigned_abs()).max().unwrap_or(0),
+            };
+            match sizes.iter_mut().find(|known| known.0.caller == read.caller) {
+                Some(known) => known.1 = known.1.max(size),
+                None => sizes.push((read, size)),
+            }
+        }
+        let name = |read: &TapedRead| match (&read.request, read.caller.0) {
+            (Request::Line { .. }, _) | (_, None) => "a number".to_owned(),
+            (_, Some(span)) => format!("`{}`", printable(&rules.source.excerpt(span))),
+        };
+        sizes.into_iter().map(|(read, size)| (name(read), size)).collect()
+    }
+
+    /// Answers each call with the next read that the same call made, fitted to what it now allows.
+    /// So a lower count drops the last of the things that it counts, and the rest stay in place.
+    pub(super) fn play(&self, rules: &Rules) -> Option<Played> {
+        let allowance = LocalAllowance::new(LONGEST_TIME);
+        let mut machine = Machine::new(Arc::clone(&rules.module), allowance.clone()).ok()?;
+        machine.start_cases().ok()?;
+        let (mut transcript, mut taken, mut next) =
+            (Transcript::default(), vec![None; self.0.len()], 0);
+        loop {
+            let request = match finish(machine.read_on()).ok()? {
+                Reading::Wants(request) => request,
+                Reading::Case(_) => continue,
+                Reading::Done => break,
+            };
+            allowance.note_progress();
+            let caller = (machine.span(), discriminant(&request));
+            next += self.0[next..].iter().position(|read| read.caller == caller)?;
+            let (data, len) = fitted(&self.0[next].values, &request)?;
+            (taken[next], next) = (Some(len), next + 1);
+            transcript.push_all(&data);
+            transcript.end_request(&request);
+            machine.supply(&request, &data).ok()?;
+        }
+        transcript.finish();
+        Some(Played { text: transcript.text, taken })
+    }
+}
+
+fn add_values(request: &Request, data: &Data, values: &mut Vec<i64>) {
+    match (data, request) {
+        (Data::Bool(is_at_end), _) => values.push(i64::from(!is_at_end)),
+        (Data::Int(value), _) => values.push(*value),
+        (Data::Text(word), Request::Word { alphabet, .. }) => {
+            let index = |letter: char| alphabet.binary_search(&letter).unwrap_or(0) as i64;
+            values.extend(word.as_str().chars().map(index));
+        }
+        (Data::Tuple(items) | Data::Sum(items), _) => {
+            for item in items.iter() {
+                add_values(request, item, values);
+            }
+        }
+        _ => {}
+    }
+}
+
+/// What `request` allows that is nearest to `values`, and how many of them that takes.
+fn fitted(values: &[i64], request: &Request) -> Option<(Data, usize)> {
+    Some(match *request {
+        Request::AtEnd => (Data::Bool(*values.first()? == 0), 1),
+        Request::Integer { low, high, step, .. } => {
+            (Data::Int(nearest(*values.first()?, low, high, step)?), 1)
+        }
+        Request::List { count, low, high, distinct } => {
+            let list = values.get(..count)?.iter().map(|&value| nearest(value, low, high, 1));
+            let list = list.collect::<Option<Vec<i64>>>()?;
+            if distinct && HashSet::<&i64>::from_iter(&list).len() < count {
+                return None;
+            }
+            (Data::tuple(list), count)
+        }
+        Request::Word { ref alphabet, shortest, longest } => {
+            let indices = values.get(..values.len().min(longest).max(shortest))?;
+            let letter = |&index: &i64| alphabet.get(index as usize).or(alphabet.last());
+            let word = indices.iter().map(letter).collect::<Option<String>>()?;
+            (word.as_str().into(), indices.len())
+        }
+        Request::Line { .. } if values.is_empty() => return None,
+        Request::Line { group, .. } => (position_of(values, group), values.len()),
+    })
+}
+
+/// The allowed value that is nearest to `value` from below, or else the lowest.
+pub(super) fn nearest(value: i64, low: i64, high: i64, step: i64) -> Option<i64> {
+    if low > high {
+        return None;
+    }
+    let offset = value.clamp(low, high).abs_diff(low);
+    Some(low.wrapping_add_unsigned(offset - offset % step as u64))
+}

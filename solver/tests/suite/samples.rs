@@ -1,0 +1,134 @@
+//! The inputs of a stress test are legal, and shrink to the least that has some property.
+
+use std::fs;
+
+use perfectplay_solver::problem::{LEVELS, Sample, Samples};
+use perfectplay_solver::{
+    Cancel, Contest, Limits, Method, Position, PositionRef, Reader, Rules, Solver,
+};
+
+fn samples_of(contest: &Contest) -> Box<dyn Samples + '_> {
+    let solver = Solver::default();
+    let analyze = |position: &Position| {
+        Ok(solver.analyze(position, Method::Direct, &Cancel::default()).unwrap())
+    };
+    contest.samples(1, &analyze, &|| true).unwrap()
+}
+
+fn read(contest: &Contest, text: &[u8]) -> Vec<Position> {
+    let reader = Reader::new(text, Some(contest), Limits::default(), Method::Direct);
+    reader.map(|item| item.unwrap().1).collect()
+}
+
+fn assert_is_legal(contest: &Contest, sample: &Sample) {
+    assert_eq!(read(contest, &sample.text), sample.positions);
+    assert!(contest.game().most_cases().is_none_or(|most| sample.positions.len() as u64 <= most));
+    for position in &sample.positions {
+        for quantity in PositionRef::of(position).quantities() {
+            assert!(quantity.range.contains(&quantity.value), "{quantity:?}");
+        }
+    }
+}
+
+#[test]
+fn every_drawn_or_shrunk_input_of_a_built_in_game_is_legal_and_the_bounds_are_reached() {
+    for (contest, bounds) in [
+        (Contest::DoubleMove, &[("n", 35)][..]),
+        (Contest::PilePairs, &[("T", 100), ("N", 10_000), ("a pile", 500)]),
+    ] {
+        let (mut samples, mut sizes) = (samples_of(&contest), Vec::new());
+        for level in (0..LEVELS).flat_map(|level| [level; 20]) {
+            let sample = samples.draw(level).unwrap().unwrap();
+            assert_is_legal(&contest, &sample);
+            if sample.text.len() < 60 {
+                for smaller in samples.smaller(&sample) {
+                    assert_is_legal(&contest, &smaller);
+                }
+            }
+            sizes.extend(sample.sizes);
+        }
+        for &(name, bound) in bounds {
+            assert!(sizes.contains(&(name.to_owned(), bound)), "{name}");
+        }
+    }
+}
+
+#[test]
+fn every_drawn_or_shrunk_input_of_the_example_games_is_legal() {
+    for entry in fs::read_dir("../examples/games").unwrap() {
+        let text = fs::read_to_string(entry.unwrap().path()).unwrap();
+        let contest = Contest::Rules(Rules::new("game.py", &text).unwrap());
+        let (mut samples, mut checked) = (samples_of(&contest), 0);
+        for level in 0..6 {
+            let Some(sample) = samples.draw(level).unwrap() else { continue };
+            for sample in samples.smaller(&sample).take(50).chain([sample.clone()]) {
+                assert_is_legal(&contest, &sample);
+                checked += 1;
+            }
+        }
+        assert!(checked > 10, "{text}");
+    }
+}
+
+/// Shrinks `text` as far as it goes on holding `kept`.
+fn shrunk(cases: &str, text: &str, kept: &str) -> String {
+    let imports = "from perfectplay import at_end, read, read_list, read_word, readln";
+    let rules = format!("{imports}\ndef moves(heap):\n    return []\n{cases}");
+    let contest = Contest::Rules(Rules::new("game.py", &rules).unwrap());
+    let samples = samples_of(&contest);
+    let mut sample = Sample { text: text.into(), ..Sample::default() };
+    let holds = |sample: &Sample| String::from_utf8_lossy(&sample.text).contains(kept);
+    while let Some(smaller) = { samples.smaller(&sample.clone()).find(holds) } {
+        assert_is_legal(&contest, &smaller);
+        sample = smaller;
+    }
+    String::from_utf8(sample.text).unwrap()
+}
+
+#[test]
+fn each_form_of_input_shrinks_around_what_matters() {
+    for (body, text, kept, least) in [
+        (
+            "for _ in range(readln(1, 9)): yield sum(read_list(readln(1, 9), 1, 99))",
+            "3\n2\n5 6\n3\n8 77 9\n1\n4\n",
+            "77",
+            "1\n1\n77\n",
+        ),
+        (
+            "n = readln(1, 9); read_list(n, 0, 99); yield sum(read_list(n, -99, 0))",
+            "3\n5 6 7\n-1 -77 -3\n",
+            "-77",
+            "1\n0\n-77\n",
+        ),
+        (
+            "n, m = read(2, 99), readln(0, 9); yield sum(read(1, n) + readln(1, n) for _ in range(m))",
+            "90 3\n5 6\n77 8\n9 10\n",
+            "\n77",
+            "77 1\n77 1\n",
+        ),
+        (
+            "r, c = read(1, 9), readln(1, 9); yield len([read_word('.#x', c, c) for _ in range(r)])",
+            "3 3\n.#.\n#x.\n..#\n",
+            "x",
+            "1 1\nx\n",
+        ),
+        ("yield len(read_word('abx', 1, 9))", "abbxab\n", "x", "x\n"),
+        ("while not at_end(): yield readln(0, 99)", "5\n77\n6\n", "77", "77\n"),
+        (
+            "while True:\n        n = readln(0, 99)\n        if n == 0: break\n        yield n",
+            "5\n77\n6\n0\n",
+            "77",
+            "77\n0\n",
+        ),
+        ("yield read(10, 90, 5) + readln(1, 99)", "85 77\n", "77", "10 77\n"),
+        (
+            "a = read_list(3, 1, 99, distinct=True); assert a == sorted(a); yield a[0]",
+            "9 30 77\n",
+            "77",
+            "1 2 77\n",
+        ),
+    ] {
+        assert_eq!(shrunk(&format!("def cases():\n    {body}\n"), text, kept), least, "{body}");
+    }
+    assert_eq!(shrunk("", "1 2\n5 77 6\n9\n", "77"), "77\n");
+}
