@@ -19,6 +19,7 @@ pub mod report;
 pub mod run;
 mod solving;
 mod sources;
+pub mod stress;
 mod testset;
 mod verdict;
 

@@ -4,6 +4,7 @@
 
 pub mod inputs;
 pub mod modular;
+pub mod planted;
 pub mod prefixes;
 #[cfg(feature = "service")]
 pub mod process;

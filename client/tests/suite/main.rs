@@ -23,6 +23,7 @@ mod security;
 mod soak;
 mod solve;
 mod sources;
+mod stress;
 mod structure;
 mod surroundings;
 mod table;

@@ -1,6 +1,6 @@
 //! Seeded test sets in the Kattis layout.
 
-mod save;
+pub(crate) mod save;
 
 use std::cell::Cell;
 use std::path::Path;

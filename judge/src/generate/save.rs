@@ -9,10 +9,10 @@ use crate::JudgeError;
 use crate::files::{Draft, text_of};
 
 /// The path of a file, and what it is to hold.
-pub(super) type Content = (PathBuf, Vec<u8>);
+pub(crate) type Content = (PathBuf, Vec<u8>);
 
 /// Each test is its input and its answer. Nothing changes unless all can be written.
-pub(super) fn save(tests: &[[Content; 2]], force: bool) -> Result<(), JudgeError> {
+pub(crate) fn save(tests: &[[Content; 2]], force: bool) -> Result<(), JudgeError> {
     let mut changes = Vec::new();
     for [input, answer] in tests {
         let differences = [differs(input)?, differs(answer)?];

@@ -26,10 +26,26 @@ pub(super) struct Prepared {
 }
 
 /// What reading a valid input shows.
-pub(super) struct Outline {
-    pub(super) game: Game,
-    pub(super) cases: u64,
-    pub(super) subtasks: Subtasks,
+pub(crate) struct Outline {
+    game: Game,
+    cases: u64,
+    pub(crate) subtasks: Subtasks,
+}
+
+impl Outline {
+    pub(crate) fn of(mut reader: Reader<impl Read>) -> Result<Self, InputError> {
+        let (mut cases, mut subtasks) = (0, Subtasks::ALL);
+        while let Some(item) = reader.next() {
+            let (location, position) = item?;
+            subtasks = subtasks.and(reader.subtasks_of(location, &position)?);
+            cases += 1;
+        }
+        Ok(Self {
+            game: reader.game().expect("a file with no position has an error"),
+            cases,
+            subtasks,
+        })
+    }
 }
 
 /// Solves the tests, and adds what is wrong with them to `faults`.

@@ -89,6 +89,11 @@ impl Submission {
         Ok((all, if documents.is_empty() { None } else { Some(warning) }))
     }
 
+    /// The one program in a source file, folder or zip.
+    pub fn of_path(path: &Path, languages: &Languages, max_zip_size: u64) -> Self {
+        Self::of_source(HandedIn::at(path, languages, max_zip_size))
+    }
+
     /// The files that grading it reads or runs.
     pub fn files(&self) -> impl Iterator<Item = &File> {
         self.files.iter()
@@ -129,7 +134,8 @@ impl Submission {
         Self { name, origin, language, work, files }
     }
 
-    fn of_command(command: &str) -> Result<Self, JudgeError> {
+    /// `COMMAND` or `NAME=COMMAND`.
+    pub fn of_command(command: &str) -> Result<Self, JudgeError> {
         let (name, program) = Program::parse(command).map_err(JudgeError::Usage)?;
         let files = program.paths().iter().map(|path| File::at(path)).collect();
         let work = match program.check_startable() {

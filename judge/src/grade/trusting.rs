@@ -84,16 +84,7 @@ fn evident_game(solver: &FileSolver, tests: &[Answered]) -> Option<Contest> {
 }
 
 fn outline_of(solver: &FileSolver, input: &File) -> Result<Outline, InputError> {
-    input.read(|source| {
-        let mut reader = reader_without_limits(solver, source);
-        let (mut cases, mut subtasks) = (0, Subtasks::ALL);
-        while let Some(item) = reader.next() {
-            let (location, position) = item?;
-            subtasks = subtasks.and(reader.subtasks_of(location, &position)?);
-            cases += 1;
-        }
-        Ok(Outline { game: reader.game().expect("it was named"), cases, subtasks })
-    })?
+    input.read(|source| Outline::of(reader_without_limits(solver, source)))?
 }
 
 /// Programs get the input as it is, but in UTF-8 and with no byte-order mark.

@@ -1,18 +1,23 @@
-//! The results of `check` and `grade`: as text, as records, as JUnit XML and as a page.
+//! The results of `check`, `grade` and `stress`: as text, as records, as JUnit XML and as a page.
 
+mod excerpt;
+mod failure;
 mod html;
 mod junit;
 mod records;
 mod results;
 mod setup;
+mod stress;
 mod text;
 
 use std::io::{self, Write};
 
+pub(crate) use self::excerpt::excerpt;
 pub use self::records::ReportRecord;
 pub use self::results::Report;
 pub(crate) use self::results::{AuthorResults, Graded};
 pub(crate) use self::setup::Setup;
+pub use self::stress::StressReport;
 
 impl Report {
     /// Writes it for a terminal. `is_verbose` lists the tests that pass too.

@@ -1,8 +1,11 @@
 //! A report as records, for JSON Lines and CSV.
 
+use std::borrow::Cow;
+
 use serde::Serialize;
 
 use super::{AuthorResults, Report};
+use crate::stress::Failure;
 use crate::verdict::Usage;
 use crate::{Finding, Verdict};
 
@@ -33,6 +36,10 @@ pub struct ReportRecord<'a> {
     stderr: Option<String>,
     language: Option<&'a str>,
     judged_by: Option<&'static str>,
+    input: Option<Cow<'a, str>>,
+    smallest: Option<bool>,
+    runs: Option<u32>,
+    failures: Option<u32>,
 }
 
 #[derive(Clone, Serialize)]
@@ -70,7 +77,25 @@ impl<'a> ReportRecord<'a> {
         }
     }
 
-    fn of_finding(kind: &'static str, finding: &'a Finding) -> Self {
+    pub(super) fn by(self, submission: &'a str) -> Self {
+        Self { submission: Some(submission), ..self }
+    }
+
+    /// Unlike in other records, `expected` and `found` are whole outputs.
+    pub(super) fn of_failure(submission: &'a str, failure: &'a Failure) -> Self {
+        Self {
+            input: Some(String::from_utf8_lossy(&failure.sample.text)),
+            expected: Some(failure.expected.trim_end()),
+            found: Some(failure.finding.output.trim_end()),
+            evidence: failure.reason.as_deref(),
+            smallest: Some(failure.is_smallest),
+            runs: Some(failure.runs),
+            failures: Some(failure.failures),
+            ..Self::of_finding("failure", &failure.finding).by(submission)
+        }
+    }
+
+    pub(super) fn of_finding(kind: &'static str, finding: &'a Finding) -> Self {
         let unless_empty = |text: String| if text.is_empty() { None } else { Some(text) };
         Self {
             verdict: Some(finding.verdict.name()),

@@ -25,7 +25,11 @@ pub(super) fn write(report: &Report, out: &mut impl Write, is_verbose: bool) -> 
     Ok(())
 }
 
-fn write_finding(out: &mut impl Write, label: &str, finding: &Finding) -> io::Result<()> {
+pub(super) fn write_finding(
+    out: &mut impl Write,
+    label: &str,
+    finding: &Finding,
+) -> io::Result<()> {
     writeln!(out, "{label}{}: {finding}", finding.verdict.name())?;
     if let Some(evidence) = &finding.evidence {
         writeln!(out, "  {evidence}")?;

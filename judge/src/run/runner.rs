@@ -1,6 +1,7 @@
 //! Gives each run a fair verdict, repeating it alone where others may have disturbed it.
 
 use std::collections::HashSet;
+use std::os::unix::fs::FileExt;
 use std::sync::OnceLock;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
@@ -238,7 +239,7 @@ impl Runner {
             ),
         };
         let mut finding = if verdict == Verdict::Ok {
-            compare(truth, output)?
+            compare(truth, &output)?
         } else {
             Finding::new(verdict, message)
         };
@@ -246,7 +247,15 @@ impl Runner {
         if finding.verdict != Verdict::Ok {
             finding.stderr_tail =
                 stderr.tail.iter().map(|line| printable(line).into_owned()).collect();
+            finding.output = start_of(&output)?;
         }
         Ok(Some(finding))
     }
+}
+
+fn start_of(output: &fs::File) -> io::Result<String> {
+    let mut start = [0; 4 << 10];
+    let len = output.read_at(&mut start, 0)?;
+    let rest = if output.metadata()?.len() > len as u64 { "…" } else { "" };
+    Ok(format!("{}{rest}", String::from_utf8_lossy(&start[..len])))
 }

@@ -26,6 +26,17 @@ pub(crate) struct Truth {
 type ExtraLines = HashMap<u64, usize>;
 
 impl Truth {
+    /// That of an input whose cases have these answers. There must be one.
+    pub(crate) fn of_answers(answers: &[Answer]) -> io::Result<Self> {
+        let (mut summary, mut spool) = (RowSummary::default(), Spool::default());
+        for answer in answers {
+            summary.add_answer(answer, &mut spool);
+        }
+        let RowSummary { cases, subtasks, extra_lines, .. } = summary;
+        let game = Game::of_answer(&answers[0]);
+        Ok(Self { game, cases, subtasks, text: spool.finish()?, extra_lines })
+    }
+
     /// Takes an answer file at its word. Each line that is not blank counts as a case.
     pub(crate) fn of_answer_file(answer: impl Read, spool: &mut Spool) -> io::Result<Self> {
         let (mut tokens, mut cases, mut line) = (Tokens::new(answer, Dialect::Output), 0, 0);
@@ -104,14 +115,8 @@ pub(crate) fn for_each_truth(
     solver.solve(inputs.to_vec(), |step| {
         match step {
             Step::Row(Row { outcome: Ok((subtasks, answer)), game }) => {
-                (summary.game, summary.cases) = (game, summary.cases + 1);
-                summary.subtasks = summary.subtasks.and(subtasks);
-                if let Answer::Rules { text } = &answer
-                    && text.contains('\n')
-                {
-                    summary.extra_lines.insert(summary.cases, text.matches('\n').count());
-                }
-                spool.append(|text| append_answer(text, &answer));
+                (summary.game, summary.subtasks) = (game, summary.subtasks.and(subtasks));
+                summary.add_answer(&answer, &mut spool);
             }
             Step::Row(Row { outcome: Err(error), .. }) => {
                 summary.first_error.get_or_insert(error);
@@ -148,6 +153,17 @@ impl Default for RowSummary {
 }
 
 impl RowSummary {
+    #[inline]
+    fn add_answer(&mut self, answer: &Answer, spool: &mut Spool) {
+        self.cases += 1;
+        if let Answer::Rules { text } = answer
+            && text.contains('\n')
+        {
+            self.extra_lines.insert(self.cases, text.matches('\n').count());
+        }
+        spool.append(|text| append_answer(text, answer));
+    }
+
     fn into_truth(self, text: io::Result<Kept>, input: &File) -> Result<Truth, Finding> {
         let Self { game, cases, subtasks, extra_lines, first_error } = self;
         if let Some(error) = first_error {

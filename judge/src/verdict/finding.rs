@@ -17,7 +17,7 @@ pub(crate) struct Usage {
     pub(crate) memory: u64,
 }
 
-/// A verdict and its grounds. All text but the file's name is already printable.
+/// A verdict and its grounds. All text but the file's name and the output is already printable.
 #[derive(Clone, Debug, Default)]
 pub struct Finding {
     pub(crate) verdict: Verdict,
@@ -32,6 +32,8 @@ pub struct Finding {
     pub(crate) usage: Option<Usage>,
     /// The last lines that a failed run wrote to standard error, or a compiler's first ones.
     pub(crate) stderr_tail: Vec<String>,
+    /// The start of what a failed run printed, as it printed it.
+    pub(crate) output: String,
 }
 
 impl Finding {

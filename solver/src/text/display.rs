@@ -64,6 +64,6 @@ fn visible(token: &str) -> String {
 }
 
 /// As in `1 stone` and `2 stones`.
-pub(crate) fn counted(count: usize, noun: &str) -> String {
+pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

@@ -10,6 +10,7 @@ mod ready;
 mod serve;
 mod solve;
 mod status;
+mod stress;
 mod table;
 
 use clap::{CommandFactory, Parser, Subcommand};
@@ -38,6 +39,8 @@ pub(super) enum Command {
     Check(check::CheckArgs),
     /// Score submissions: source files, programs, or folders of outputs
     Grade(grade::GradeArgs),
+    /// Find the smallest input on which a program fails
+    Stress(stress::StressArgs),
     /// Show every move's value, the best line, and the mistakes made so far
     Analyze(analyze::AnalyzeArgs),
     /// Tabulate a game of one or two integers: its values, losing positions and period
@@ -64,6 +67,7 @@ pub(super) fn execute(command: Command) -> u8 {
         Command::Table(args) => table::table(args),
         Command::Check(args) => check::check(args),
         Command::Grade(args) => grade::grade(args),
+        Command::Stress(args) => stress::stress(args),
         Command::Generate(args) => generate::generate(args),
         Command::Checker(args) => return checker::checker(args),
         Command::Serve(args) => serve::serve(args),

@@ -39,6 +39,10 @@ pub(crate) fn row_format() -> impl TypedValueParser<Value = Format> {
     one_of(ROW_FORMATS.into())
 }
 
+pub(crate) fn stress_format() -> impl TypedValueParser<Value = Format> {
+    one_of(vec![("text", Format::Text), ("jsonl", Format::JSONL)])
+}
+
 pub(crate) fn report_format() -> impl TypedValueParser<Value = ReportFormat> {
     let rows = ROW_FORMATS.map(|(name, format)| (name, ReportFormat::Common(format)));
     one_of([&rows[..], &[("junit", ReportFormat::Junit), ("html", ReportFormat::Html)]].concat())

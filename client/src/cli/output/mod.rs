@@ -13,6 +13,7 @@ mod report;
 mod rows;
 mod status;
 mod stream;
+mod stress;
 mod table;
 
 pub(crate) use self::analyses::AnalysisRecord;
@@ -25,4 +26,5 @@ pub(crate) use self::progress::ProgressDisplay;
 pub(crate) use self::records::{OutputRecord, RecordWriter};
 pub(crate) use self::report::publish;
 pub(crate) use self::rows::Rows;
+pub(crate) use self::stress::publish_stress;
 pub(crate) use self::table::{TableWriter, report_trouble};

@@ -8,7 +8,8 @@ use crate::DoubleMove;
 use crate::problem::Rng;
 
 pub(crate) fn any(rng: &mut Rng, stones: u64) -> DoubleMove {
-    let len = rng.draw(0..=stones);
+    let any_len = rng.draw(0..=stones);
+    let len = rng.pick(&[any_len, any_len, any_len, stones]);
     let prefix = match rng.draw(0..=9) {
         0 => (0..=len).map(|_| [rng.draw(1..=stones), rng.draw(1..=stones)]).collect(),
         1 => alive(rng, stones, len),

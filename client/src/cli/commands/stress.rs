@@ -1,0 +1,89 @@
+//! `stress`: finds the smallest input on which a program fails.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::{ArgGroup, Args};
+use perfectplay_judge::Submission;
+use perfectplay_judge::stress::{self, Stressing};
+use perfectplay_solver::text::printable;
+
+use crate::cli::flags::{Running, Solving, Zips, values};
+use crate::cli::output::{Destination, Format, ReportFormat, publish_stress};
+use crate::cli::session::Session;
+use crate::cli::{CommandError, Exit};
+
+const GAME_HELP: &str = "A rules file FILE.py, octal:0.77, subtraction:1,3,4, double-move or \
+    pile-pairs [default: one of the last two, told from the program's answers]";
+
+#[derive(Args)]
+#[command(group = ArgGroup::new("program").required(true))]
+#[command(mut_arg("game", |game| game.help(GAME_HELP)))]
+#[command(override_usage = "perfectplay stress <SOURCE|--run <CMD>> [OPTIONS]")]
+pub(crate) struct StressArgs {
+    /// A source file, or a folder or zip that holds one program
+    #[arg(group = "program")]
+    source: Option<PathBuf>,
+    /// A command to run instead, with your rights and no shell
+    #[arg(long, value_name = "[NAME=]CMD", group = "program")]
+    run: Option<String>,
+    /// The same seed gives the same inputs
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    seed: u64,
+    /// How long to look for a failure
+    #[arg(long = "for", value_name = "TIME", default_value = "30s", value_parser = values::time_limit)]
+    time: Duration,
+    /// Add the failing input to the test set in this folder, with its answer
+    #[arg(long, value_name = "DIR")]
+    save: Option<PathBuf>,
+    /// How to write the result
+    #[arg(long, default_value = "text", value_parser = values::stress_format())]
+    format: Format,
+    /// Write the result here instead of standard output
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    #[command(flatten)]
+    running: Running,
+    #[command(flatten)]
+    zips: Zips,
+    #[command(flatten)]
+    solving: Solving,
+}
+
+pub(super) fn stress(args: StressArgs) -> Result<Exit, CommandError> {
+    let submission = match (&args.source, &args.run) {
+        (Some(path), _) => {
+            Submission::of_path(path, &args.running.languages()?, args.zips.max_zip_size)
+        }
+        (None, command) => Submission::of_command(command.as_deref().expect("clap requires one"))?,
+    };
+    if let Some(folder) = args.save.as_ref().filter(|folder| folder.is_file()) {
+        let folder = folder.to_string_lossy();
+        return Err(CommandError::Usage(format!(
+            "--save {}: this is no folder",
+            printable(&folder)
+        )));
+    }
+    let settings =
+        Vec::from_iter(args.solving.rules_file().into_iter().chain(args.running.languages_file()));
+    let out = Destination::new(
+        args.output.as_deref(),
+        ReportFormat::Common(args.format),
+        &args.solving.connection.files(),
+        submission.files().chain(&settings),
+    )?;
+    let stressing = Stressing {
+        runner: args.running.runner(),
+        compiler: args.running.compiler(),
+        seed: args.seed,
+        time: args.time,
+    };
+    let session = Session::start_carefully(&args.solving)?;
+    let mut report = stress::stress(&session.solver(), submission, &stressing)?;
+    drop(session);
+    // The failure is shown even if it cannot be saved.
+    let saved = args.save.map(|folder| stress::save(&mut report, &folder)).transpose();
+    let exit = publish_stress(&report, out, args.format)?;
+    saved?;
+    Ok(exit)
+}

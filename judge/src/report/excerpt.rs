@@ -1,0 +1,25 @@
+//! The start of an input or output, for people to read.
+
+use perfectplay_solver::text::printable;
+
+const MOST_LINES: usize = 40;
+const LINE_CHARS: usize = 200;
+
+/// No excerpt needs more of a text than this.
+pub(crate) const EXCERPT_BYTES: usize = 2 << 10;
+
+/// Printable lines, of which the last is `…` if the text goes on.
+pub(crate) fn excerpt(text: &[u8]) -> Vec<String> {
+    let start = String::from_utf8_lossy(&text[..text.len().min(EXCERPT_BYTES)]);
+    let mut lines = start.trim_end().lines();
+    let shown = |line: &str| {
+        let end = line.char_indices().nth(LINE_CHARS).map(|(end, _)| end);
+        let cut = end.map_or_else(|| line.to_owned(), |end| format!("{}…", &line[..end]));
+        printable(&cut.replace('\t', " ")).into_owned()
+    };
+    let mut excerpt = Vec::from_iter(lines.by_ref().take(MOST_LINES).map(shown));
+    if lines.next().is_some() || text.len() > EXCERPT_BYTES {
+        excerpt.push("…".to_owned());
+    }
+    excerpt
+}

@@ -1,0 +1,80 @@
+//! Shrinks a test that a graded program has failed.
+
+use std::io::Read;
+use std::time::Duration;
+
+use perfectplay_solver::Contest;
+use perfectplay_solver::problem::Sample;
+
+use super::deadline::Deadline;
+use super::search::search;
+use super::shrink::{describe, shrink};
+use super::trials::{Stop, Trials};
+use super::{Coverage, Failure};
+use crate::files::Kept;
+use crate::run::{Program, Runner};
+use crate::solving::Truth;
+use crate::{FileSolver, Finding, JudgeError};
+
+/// For each stage. A class may have many submissions, so it is less than `stress` allows.
+const STAGE_TIME: Duration = Duration::from_secs(10);
+/// An input of this size can be followed by hand.
+const SMALL_BYTES: usize = 100;
+
+/// A test, and what a program got on it.
+pub(crate) struct FailedTest<'a> {
+    pub(crate) input: &'a Kept,
+    pub(crate) truth: &'a Truth,
+    pub(crate) finding: &'a Finding,
+}
+
+/// The smallest input found on which the program fails too. The inner error is what kept the search
+/// from ending.
+pub(crate) fn smallest_failure(
+    solver: &FileSolver,
+    contest: &Contest,
+    runner: &Runner,
+    program: &Program,
+    test: FailedTest,
+) -> Result<Result<Failure, Finding>, JudgeError> {
+    let deadline = Deadline::new(solver.oracle);
+    match explain(&mut Trials::new(solver, runner, program, &deadline), contest, test) {
+        Ok(failure) => Ok(Ok(failure)),
+        Err(Stop::Fault(fault)) => Ok(Err(*fault)),
+        Err(Stop::Judge(error)) => Err(error),
+    }
+}
+
+fn explain(trials: &mut Trials, contest: &Contest, test: FailedTest) -> Result<Failure, Stop> {
+    let mut text = Vec::new();
+    test.input.reader().read_to_end(&mut text)?;
+    let positions = trials.solver.reader(&text[..]).map(|item| item.map(|(_, position)| position));
+    let positions = positions
+        .collect::<Result<_, _>>()
+        .map_err(|error| Finding::of_input(error, "the test"))?;
+    let sample = Sample { text, positions, sizes: Vec::new() };
+    let mut failure = Failure::new(sample, test.truth, test.finding.clone())?;
+
+    let deadline = trials.deadline;
+    let may_go_on = || deadline.has_time();
+    let mut samples = trials.samples_of(contest, 1, &may_go_on)?;
+    deadline.allow(STAGE_TIME);
+    shrink(trials, &*samples, &mut failure)?;
+    // A large test may fail by a coincidence that no step keeps, where a small one fails plainly.
+    if failure.sample.text.len() > SMALL_BYTES {
+        deadline.allow(STAGE_TIME);
+        let other = match search(trials, &mut *samples, 1, &mut Coverage::default()) {
+            // Rules whose inputs cannot be drawn still have the shrunk test.
+            Err(Stop::Fault(_)) => None,
+            found => found?,
+        };
+        if let Some(mut other) = other {
+            shrink(trials, &*samples, &mut other)?;
+            if other.sample.text.len() < failure.sample.text.len() {
+                failure = other;
+            }
+        }
+    }
+    describe(trials, &mut failure)?;
+    Ok(failure)
+}

@@ -1,0 +1,104 @@
+//! Finds the smallest input on which a program fails.
+
+mod deadline;
+mod explain;
+mod failure;
+mod game;
+mod save;
+mod search;
+mod shrink;
+mod trials;
+
+use std::slice;
+use std::time::{Duration, Instant};
+
+use self::deadline::Deadline;
+pub(crate) use self::explain::{FailedTest, smallest_failure};
+pub(crate) use self::failure::Failure;
+pub use self::save::save;
+pub(crate) use self::search::Coverage;
+use self::search::search;
+use self::shrink::{describe, shrink};
+use self::trials::{Stop, Trials};
+use crate::grade::{Work, compile_all};
+use crate::report::StressReport;
+use crate::run::Runner;
+use crate::{Compiler, FileSolver, Finding, JudgeError, Submission, Verdict};
+
+/// Shrinking gets as long as the search, and at least this.
+const SHRINKING_TIME: Duration = Duration::from_secs(60);
+
+/// How a program is stress-tested.
+pub struct Stressing {
+    /// What runs it.
+    pub runner: Runner,
+    /// What compiles its source.
+    pub compiler: Compiler,
+    /// The same seed gives the same inputs in the same order.
+    pub seed: u64,
+    /// How long a failure is looked for.
+    pub time: Duration,
+}
+
+/// Runs a source or a command on drawn inputs until one fails, and shrinks that one.
+pub fn stress(
+    solver: &FileSolver,
+    mut submission: Submission,
+    stressing: &Stressing,
+) -> Result<StressReport, JudgeError> {
+    let Stressing { ref runner, ref compiler, seed, .. } = *stressing;
+    compile_all(solver, slice::from_mut(&mut submission), compiler, runner)?;
+    let (name, contest) = (submission.name.clone(), solver.contest.cloned());
+    let mut report = StressReport { submission: name, contest, seed, ..StressReport::default() };
+    if let Work::Unstartable(fault) = &submission.work {
+        match fault.verdict {
+            Verdict::CompileError => report.compile_error = Some(fault.clone()),
+            _ => report.fault = Some(fault.clone()),
+        }
+    }
+    let Some(program) = submission.work.program() else { return Ok(report) };
+    let deadline = Deadline::new(solver.oracle);
+    let mut trials = Trials::new(solver, runner, program, &deadline);
+    match find_and_shrink(&mut trials, stressing, &mut report) {
+        Ok(()) => {}
+        Err(Stop::Fault(fault)) => report.fault = Some(*fault),
+        Err(Stop::Judge(JudgeError::Interrupted)) => report.is_interrupted = true,
+        Err(Stop::Judge(error)) => return Err(error),
+    }
+    report.warnings.extend(trials.warnings());
+    Ok(report)
+}
+
+/// Whatever stops it, `report` keeps what has been found.
+fn find_and_shrink(
+    trials: &mut Trials,
+    &Stressing { seed, time, .. }: &Stressing,
+    report: &mut StressReport,
+) -> Result<(), Stop> {
+    let contest = match report.contest.clone() {
+        Some(contest) => contest,
+        None => game::of_program(trials, &mut report.warnings)?,
+    };
+    report.contest = Some(contest.clone());
+    let deadline = trials.deadline;
+    let may_go_on = || deadline.has_time();
+    let mut samples = trials.samples_of(&contest, seed, &may_go_on)?;
+
+    let started = Instant::now();
+    deadline.allow(time);
+    let found = search(trials, &mut *samples, usize::MAX, &mut report.coverage);
+    report.search_time = started.elapsed();
+    match found? {
+        Some(failure) => {
+            let failure = report.failure.insert(failure);
+            deadline.allow(time.max(SHRINKING_TIME));
+            shrink(trials, &*samples, failure)?;
+            describe(trials, failure)
+        }
+        None if report.coverage.inputs == 0 => {
+            let cause = "no input could be drawn, solved and run in that time (--for)";
+            Err(Finding::new(Verdict::GraderError, cause).into())
+        }
+        None => Ok(()),
+    }
+}

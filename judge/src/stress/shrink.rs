@@ -1,0 +1,54 @@
+//! Makes a failing input as small as it goes, and finds out what else there is to say of it.
+
+use std::time::{Duration, Instant};
+
+use perfectplay_solver::problem::Samples;
+
+use super::Failure;
+use super::trials::{Stop, Trials};
+
+/// The last input is run again, to see whether the program always fails on it.
+const MOST_RUNS: u32 = 30;
+const REPEATING_TIME: Duration = Duration::from_secs(2);
+
+/// Replaces `failure` by smaller ones, until there is none or the deadline has come.
+pub(super) fn shrink(
+    trials: &mut Trials,
+    samples: &dyn Samples,
+    failure: &mut Failure,
+) -> Result<(), Stop> {
+    // The kinds of change that have just passed will mostly pass again, so they wait for a new round.
+    let mut start = 0;
+    loop {
+        match trials.first_failure(samples.smaller(&failure.sample).skip(start), |_| {})? {
+            Some((index, smaller)) => (start, *failure) = (start + index, smaller),
+            None if !trials.deadline.has_time() => return Ok(()),
+            None if start > 0 => start = 0,
+            None => break,
+        }
+    }
+    failure.is_smallest = true;
+    Ok(())
+}
+
+/// Adds the reason for the right answer, and how reliably the program fails.
+pub(super) fn describe(trials: &mut Trials, failure: &mut Failure) -> Result<(), Stop> {
+    let positions = &failure.sample.positions;
+    let wrong = match failure.finding.case {
+        Some(case) => positions.get(case as usize - 1),
+        None => positions.first().filter(|_| positions.len() == 1),
+    };
+    if let Some(position) = wrong {
+        failure.reason = Some(match trials.solver.oracle.analyze(position) {
+            Ok(analysis) => analysis.justification(),
+            Err(refusal) => format!("no reason is shown: {refusal}"),
+        });
+    }
+    let started = Instant::now();
+    while failure.runs < MOST_RUNS && started.elapsed() < REPEATING_TIME {
+        let Some(verdict) = trials.run_alone(&failure.sample)? else { break };
+        failure.failures += u32::from(verdict.is_fault());
+        failure.runs += 1;
+    }
+    Ok(())
+}

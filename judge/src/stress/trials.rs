@@ -1,0 +1,257 @@
+//! Runs one program on many inputs, in parallel, as if it were one at a time and in order.
+
+use std::collections::HashSet;
+use std::hash::{BuildHasher, RandomState};
+use std::io::{self, Write};
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::Instant;
+
+use perfectplay_solver::problem::{Sample, Samples};
+use perfectplay_solver::text::quoted;
+use perfectplay_solver::{Contest, Position, Refusal, RefusalCode};
+
+use super::Failure;
+use super::deadline::Deadline;
+use crate::files::{Kept, Spool};
+use crate::parallel::in_parallel;
+use crate::progress::Stage;
+use crate::run::{Program, Runner};
+use crate::solving::Truth;
+use crate::{FileSolver, Finding, JudgeError, Verdict};
+
+/// A batch keeps every job busy for a few runs, unless its inputs are large.
+const RUNS_PER_JOB: usize = 8;
+const BATCH_BYTES: usize = 4 << 20;
+
+/// Why a stress test ends early.
+pub(super) enum Stop {
+    Judge(JudgeError),
+    /// Something other than the program has failed.
+    Fault(Box<Finding>),
+}
+
+impl From<JudgeError> for Stop {
+    fn from(error: JudgeError) -> Self {
+        Self::Judge(error)
+    }
+}
+
+impl From<Finding> for Stop {
+    fn from(fault: Finding) -> Self {
+        Self::Fault(Box::new(fault))
+    }
+}
+
+impl From<io::Error> for Stop {
+    fn from(error: io::Error) -> Self {
+        Finding::new(Verdict::GraderError, error.to_string()).into()
+    }
+}
+
+pub(super) struct Trials<'a> {
+    pub(super) solver: &'a FileSolver<'a>,
+    pub(super) deadline: &'a Deadline<'a>,
+    runner: &'a Runner,
+    program: &'a Program,
+    jobs: usize,
+    /// The hashes of the inputs that need no further run.
+    settled: HashSet<u64>,
+    hasher: RandomState,
+    runs: usize,
+    interference: Option<String>,
+    /// How many inputs the solver has refused, and the first reason.
+    refused: Option<(usize, Refusal)>,
+}
+
+/// An input that is ready to be run.
+struct Trial {
+    /// Its place among the inputs that were offered.
+    index: usize,
+    sample: Sample,
+    input: Kept,
+    truth: Truth,
+}
+
+impl<'a> Trials<'a> {
+    pub(super) fn new(
+        solver: &'a FileSolver<'a>,
+        runner: &'a Runner,
+        program: &'a Program,
+        deadline: &'a Deadline<'a>,
+    ) -> Self {
+        let (settled, hasher, interference, refused) = Default::default();
+        let jobs = runner.jobs();
+        Self {
+            solver,
+            deadline,
+            runner,
+            program,
+            jobs,
+            settled,
+            hasher,
+            runs: 0,
+            interference,
+            refused,
+        }
+    }
+
+    pub(super) fn samples_of<'s>(
+        &self,
+        contest: &'s Contest,
+        seed: u64,
+        may_go_on: &'s dyn Fn() -> bool,
+    ) -> Result<Box<dyn Samples + 's>, Stop> {
+        let analyze = |position: &Position| self.solver.oracle.analyze(position);
+        contest.samples(seed, &analyze, may_go_on).map_err(|refusal| self.stop_for(&refusal))
+    }
+
+    pub(super) fn stop_for(&self, refusal: &Refusal) -> Stop {
+        if self.solver.oracle.is_interrupted() {
+            JudgeError::Interrupted.into()
+        } else {
+            Finding::of_refusal(refusal).into()
+        }
+    }
+
+    /// The first of `samples` that the program fails, with its index; or nothing, if they or the time
+    /// run out. `passed` is told of those before it that were new.
+    pub(super) fn first_failure(
+        &mut self,
+        samples: impl Iterator<Item = Sample>,
+        mut passed: impl FnMut(&Sample),
+    ) -> Result<Option<(usize, Failure)>, Stop> {
+        let mut samples = samples.enumerate().fuse();
+        loop {
+            let batch = self.next_batch(&mut samples)?;
+            if batch.is_empty() {
+                return Ok(None);
+            }
+            let findings = self.run_batch(&batch)?;
+            for (Trial { index, sample, truth, .. }, finding) in batch.into_iter().zip(findings) {
+                match finding.verdict {
+                    Verdict::Ok => {
+                        self.settled.insert(self.hasher.hash_one(&sample.text));
+                        passed(&sample);
+                    }
+                    verdict if verdict.is_fault() => {
+                        return Ok(Some((index, Failure::new(sample, &truth, finding)?)));
+                    }
+                    _ => return Err(finding.into()),
+                }
+            }
+        }
+    }
+
+    /// The verdict of one run with no other beside it, unless `sample` is past the solver's limits.
+    pub(super) fn run_alone(&mut self, sample: &Sample) -> Result<Option<Verdict>, Stop> {
+        let Some(trial) = self.solved(0, sample.clone())? else { return Ok(None) };
+        match self.run(&[trial], 1, None)?.pop() {
+            Some(fault) if fault.verdict == Verdict::GraderError => Err(fault.into()),
+            finding => Ok(finding.map(|finding| finding.verdict)),
+        }
+    }
+
+    /// What the user should know of the inputs so far.
+    pub(super) fn warnings(&self) -> impl Iterator<Item = String> {
+        let refused = self.refused.iter().map(|(count, refusal)| {
+            format!("{count} of the inputs were past the solver's limits, and not tried: {refusal}")
+        });
+        refused.chain(self.interference.clone())
+    }
+
+    /// It is empty only if the samples or the time have run out.
+    fn next_batch(
+        &mut self,
+        samples: &mut impl Iterator<Item = (usize, Sample)>,
+    ) -> Result<Vec<Trial>, Stop> {
+        let (mut batch, mut bytes) = (Vec::<Trial>::new(), 0);
+        while batch.len() < RUNS_PER_JOB * self.jobs
+            && bytes < BATCH_BYTES
+            && self.deadline.has_time()
+        {
+            let Some((index, sample)) = samples.next() else { break };
+            if self.settled.contains(&self.hasher.hash_one(&sample.text))
+                || batch.iter().any(|trial| trial.sample.text == sample.text)
+            {
+                continue;
+            }
+            bytes += sample.text.len();
+            batch.extend(self.solved(index, sample)?);
+        }
+        if self.solver.oracle.is_interrupted() {
+            Err(JudgeError::Interrupted.into())
+        } else {
+            Ok(batch)
+        }
+    }
+
+    /// Nothing if it is past the solver's limits.
+    fn solved(&mut self, index: usize, sample: Sample) -> Result<Option<Trial>, Stop> {
+        let answers = self.solver.oracle.solve(&sample.positions)?.into_iter().collect();
+        let truth = match answers {
+            Ok::<Vec<_>, Refusal>(answers) => Truth::of_answers(&answers)?,
+            Err(refusal) if refusal.code() == RefusalCode::OverLimit => {
+                self.settled.insert(self.hasher.hash_one(&sample.text));
+                self.refused.get_or_insert((0, refusal)).0 += 1;
+                return Ok(None);
+            }
+            Err(refusal) => {
+                let input = quoted(&String::from_utf8_lossy(&sample.text));
+                let cause = format!("{refusal}; the input was {input}");
+                return Err(self.stop_for(&Refusal::new(refusal.code(), cause)));
+            }
+        };
+        let mut spool = Spool::default();
+        spool.write_all(&sample.text)?;
+        Ok(Some(Trial { index, input: spool.finish()?, sample, truth }))
+    }
+
+    fn run_batch(&mut self, batch: &[Trial]) -> Result<Vec<Finding>, Stop> {
+        let findings = self.run(batch, self.jobs, self.deadline.end())?;
+        if self.jobs > 1
+            && findings.iter().any(|finding| finding.verdict != Verdict::Ok)
+            && let Some(interference) = self.runner.interference()
+        {
+            (self.jobs, self.interference) = (1, Some(interference.warning));
+            return self.run(batch, 1, None);
+        }
+        Ok(findings)
+    }
+
+    /// The findings in order, at least up to the first failure. No run starts after `end`.
+    fn run(
+        &mut self,
+        batch: &[Trial],
+        jobs: usize,
+        end: Option<Instant>,
+    ) -> Result<Vec<Finding>, Stop> {
+        let (Self { solver, runner, program, .. }, first_failure) =
+            (&*self, AtomicUsize::new(usize::MAX));
+        let run = |task: usize| {
+            if task > first_failure.load(Relaxed) || end.is_some_and(|end| Instant::now() >= end) {
+                return None;
+            }
+            let finding = runner.run(program, &batch[task].input, &batch[task].truth)?;
+            if finding.verdict != Verdict::Ok {
+                first_failure.fetch_min(task, Relaxed);
+            }
+            Some(finding)
+        };
+        let may_go_on = |_| !runner.stop_if_interrupted(solver.oracle);
+        let findings =
+            in_parallel(batch.len(), jobs, run, may_go_on).map_err(JudgeError::NoThreads)?;
+        if solver.oracle.is_interrupted() {
+            return Err(JudgeError::Interrupted.into());
+        }
+        self.runs += findings.len();
+        self.solver.progress.count("inputs", self.runs, None);
+        Ok(findings)
+    }
+}
+
+impl Drop for Trials<'_> {
+    fn drop(&mut self) {
+        self.solver.progress.set(Stage::Idle);
+    }
+}
