@@ -177,3 +177,35 @@ fn an_interruption_keeps_the_failure_found_so_far() {
     signal(&child, Signal::SIGTERM);
     finish(child).exits(143).says("runtime-error").says("Shrinking was cut short");
 }
+
+#[test]
+fn grading_explains_a_first_failure_by_a_smaller_input() {
+    let workdir = Workdir::with(&[
+        ("t/1.in", "10 5\n3 4\n4 3\n7 7\n3 7\n9 1\n"),
+        ("class/clash.c", &planted::source("double-move", 2)),
+        ("class/right.c", &planted::source("double-move", 0)),
+        ("class/typo.c", "?"),
+    ]);
+    let ran = workdir.run("grade t class --explain --format jsonl");
+    assert_eq!(
+        ran.exits(1).fields("failure", &["submission", "input", "expected", "found"]),
+        ["clash 2 2\n1 1\n1 1\n 8 0 0 8"]
+    );
+    for format in ["text", "html", "junit", "csv"] {
+        let ran = workdir.run(&format!("grade t class --explain --format {format}"));
+        assert!(ran.out.contains("clash: both stones are gone"), "{format}");
+    }
+}
+
+#[test]
+fn large_tests_are_explained_by_small_inputs() {
+    for (name, bug) in [("pile-pairs", 3), ("subtraction", 1)] {
+        let (workdir, game) = with_solution(name, bug);
+        workdir.run(&format!("generate {game} -o t")).exits(0);
+        let test = "$(ls -S $(find t -name '*.in') | head -n 1)";
+        let flags = "--explain --run-time-limit 1m --format jsonl";
+        let ran = workdir.shell(&format!("perfectplay grade {test} main.c {game} {flags}"));
+        let inputs = ran.exits(1).fields("failure", &["input"]);
+        assert!(inputs[0].len() < 20, "{inputs:?}");
+    }
+}

@@ -2,6 +2,7 @@
 
 mod compiling;
 mod doubts;
+mod explaining;
 mod fail_fast;
 mod judging;
 mod prepare;
@@ -13,6 +14,7 @@ use perfectplay_solver::problem::{Subtask, Subtasks};
 
 pub(crate) use self::compiling::compile_all;
 use self::doubts::doubts_about_rules;
+use self::explaining::explain_all;
 use self::judging::Judging;
 pub(crate) use self::prepare::Outline;
 use self::prepare::{contest_of, prepare};
@@ -34,6 +36,8 @@ pub struct Grading {
     pub fails_fast: bool,
     /// Whether the answer files are the truth, so that nothing is solved.
     pub trusts_answers: bool,
+    /// Whether each program's first failure is shrunk.
+    pub explains: bool,
 }
 
 /// Judges every submission on every test.
@@ -48,7 +52,7 @@ pub fn grade(
     if let Some(warning) = set.unused_points() {
         warnings.push(warning);
     }
-    let Grading { ref runner, ref compiler, fails_fast, trusts_answers } = *grading;
+    let Grading { ref runner, ref compiler, fails_fast, trusts_answers, explains } = *grading;
     compile_all(solver, submissions, compiler, runner)?;
     let submissions = &*submissions;
     let has_programs = submissions.iter().any(|submission| submission.work.program().is_some());
@@ -88,17 +92,25 @@ pub fn grade(
             language: submission.language.clone(),
             is_unstartable: matches!(submission.work, Work::Unstartable(_)),
             score,
+            smallest_failure: None,
         };
         AuthorResults { findings, graded: Some(graded) }
     };
     let mut names = set.tests.iter().map(|test| test.input.name().to_owned());
-    Ok(Report {
+    let mut report = Report {
         tests: names.by_ref().take(judged).collect(),
         stopped_at: names.next(),
         authors: submissions.iter().enumerate().map(author).collect(),
-        setup: Setup { problem: contest.map(|contest| contest.name().to_owned()), trusts_answers },
+        setup: Setup {
+            problem: contest.as_ref().map(|contest| contest.name().to_owned()),
+            trusts_answers,
+        },
         subtasks,
         faults,
         warnings,
-    })
+    };
+    if let (true, Some(contest), None) = (explains, &contest, &report.stopped_at) {
+        explain_all(solver, contest, runner, (&prepared, submissions), &mut report)?;
+    }
+    Ok(report)
 }

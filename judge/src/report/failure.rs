@@ -1,7 +1,5 @@
 //! The parts in which a smallest failing input is shown, in text and on a page.
 
-use std::io::{self, Write};
-
 use super::excerpt;
 use crate::stress::Failure;
 
@@ -39,14 +37,13 @@ impl Failure {
         caveats
     }
 
-    pub(super) fn write_text(&self, out: &mut impl Write) -> io::Result<()> {
-        writeln!(out, "{}: {}", self.finding.verdict.name(), self.finding)?;
+    pub(super) fn to_text(&self) -> String {
+        let mut text = vec![format!("{}: {}", self.finding.verdict.name(), self.finding)];
         for (label, lines) in self.parts() {
-            writeln!(out, "{label}:")?;
-            for line in lines {
-                writeln!(out, "{}", format!("  {line}").trim_end())?;
-            }
+            text.push(format!("{label}:"));
+            text.extend(lines.iter().map(|line| format!("  {line}").trim_end().to_owned()));
         }
-        self.caveats().iter().try_for_each(|caveat| writeln!(out, "{caveat}"))
+        text.extend(self.caveats());
+        text.join("\n")
     }
 }

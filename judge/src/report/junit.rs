@@ -4,6 +4,7 @@ use maud::{Markup, PreEscaped, html};
 use perfectplay_solver::text::printable;
 
 use super::Report;
+use crate::stress::Failure;
 use crate::{Finding, Verdict};
 
 /// A suite for each author. A fault is a failure; what kept a test from being judged is an error.
@@ -19,15 +20,16 @@ pub(super) fn render(report: &Report) -> String {
                 @let cases = report.tests.iter().map(String::as_str).zip(&author.findings);
                 @let score = author.graded.as_ref().and_then(|graded| graded.score.total);
                 @let score = score.map(|score| (score, report.setup.judged_by()));
-                (suite(author.name().unwrap_or("answers"), &Vec::from_iter(cases), score))
+                @let smallest = author.graded.as_ref().and_then(|graded| graded.smallest_failure.as_ref());
+                (suite(author.name().unwrap_or("answers"), &Vec::from_iter(cases), score, smallest))
             }
             @for party in ["jury", "grader"] {
                 @let faults = faults_of(party);
-                @if !faults.is_empty() { (suite(party, &faults, None)) }
+                @if !faults.is_empty() { (suite(party, &faults, None, None)) }
             }
             @if let Some(test) = &report.stopped_at {
                 @let stop = Finding::new(Verdict::Unsolved, "interrupted: the rest is not judged");
-                (suite("interrupted", &[(test, &stop)], None))
+                (suite("interrupted", &[(test, &stop)], None, None))
             }
         }
         "\n"
@@ -35,7 +37,12 @@ pub(super) fn render(report: &Report) -> String {
     document.into_string()
 }
 
-fn suite(name: &str, cases: &[(&str, &Finding)], score: Option<(u32, &str)>) -> Markup {
+fn suite(
+    name: &str,
+    cases: &[(&str, &Finding)],
+    score: Option<(u32, &str)>,
+    smallest: Option<&Failure>,
+) -> Markup {
     // XML has no way to write most control characters.
     let name = printable(name);
     let count = |is_counted: fn(Verdict) -> bool| {
@@ -67,6 +74,7 @@ fn suite(name: &str, cases: &[(&str, &Finding)], score: Option<(u32, &str)>) -> 
                     }
                 }
             }
+            @if let Some(failure) = smallest { system-out { (failure.to_text()) } }
         }
     }
 }

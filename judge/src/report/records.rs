@@ -144,6 +144,9 @@ pub(super) fn records(report: &Report) -> impl Iterator<Item = ReportRecord<'_>>
             ..ReportRecord::of_finding("test", finding)
         })
     });
+    let smallest = report.graded().filter_map(|(_, graded)| {
+        Some(ReportRecord::of_failure(&graded.name, graded.smallest_failure.as_ref()?))
+    });
     let stop = report
         .stopped_at
         .as_deref()
@@ -155,5 +158,5 @@ pub(super) fn records(report: &Report) -> impl Iterator<Item = ReportRecord<'_>>
         ..ReportRecord::new("warning", None)
     });
     let summaries = report.authors.iter().map(|author| ReportRecord::summary_of(report, author));
-    tests.chain(stop).chain(faults).chain(warnings).chain(summaries)
+    tests.chain(smallest).chain(stop).chain(faults).chain(warnings).chain(summaries)
 }

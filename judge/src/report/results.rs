@@ -4,6 +4,7 @@ use perfectplay_solver::problem::Subtask;
 use perfectplay_solver::text::printable;
 
 use super::Setup;
+use crate::stress::Failure;
 use crate::verdict::{Score, Standing, Usage};
 use crate::{Finding, Verdict};
 
@@ -35,6 +36,8 @@ pub(crate) struct Graded {
     /// Whether it has one finding for all tests, as after a compile error.
     pub(crate) is_unstartable: bool,
     pub(crate) score: Score,
+    /// What its first failure shrinks to.
+    pub(crate) smallest_failure: Option<Failure>,
 }
 
 impl Standing {
@@ -78,7 +81,7 @@ impl AuthorResults {
         }
     }
 
-    pub(super) fn first_failure(&self) -> Option<(usize, &Finding)> {
+    pub(crate) fn first_failure(&self) -> Option<(usize, &Finding)> {
         self.findings.iter().enumerate().find(|(_, finding)| finding.verdict.is_fault())
     }
 

@@ -70,7 +70,7 @@ impl StressReport {
             return write_finding(out, "", error);
         }
         if let Some(failure) = &self.failure {
-            failure.write_text(out)?;
+            writeln!(out, "{}", failure.to_text())?;
         }
         writeln!(out, "{}", self.summary())?;
         match &self.saved {

@@ -91,6 +91,10 @@ fn write_grades(report: &Report, out: &mut impl Write, is_verbose: bool) -> io::
             };
             write_finding(&mut details, &format!("{}{place}: ", printable(&graded.name)), finding)?;
         }
+        if let Some(failure) = &graded.smallest_failure {
+            let (name, failure) = (printable(&graded.name), failure.to_text());
+            writeln!(details, "{name} on the smallest input found: {failure}\n")?;
+        }
     }
     for error in report.grader_errors() {
         writeln!(details, "{error}")?;
@@ -106,5 +110,6 @@ fn write_grades(report: &Report, out: &mut impl Write, is_verbose: bool) -> io::
     if !details.is_empty() {
         writeln!(out)?;
     }
-    out.write_all(&details)
+    let end = details.len() - usize::from(details.ends_with(b"\n\n"));
+    out.write_all(&details[..end])
 }

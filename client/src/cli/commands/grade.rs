@@ -34,6 +34,9 @@ pub(crate) struct GradeArgs {
     /// Judge by the answer files and solve nothing: for tests out of reach, or any other problem
     #[arg(long)]
     trust_answers: bool,
+    /// Shrink each program's first failure to a small input, and say why its answer is right
+    #[arg(long, conflicts_with = "trust_answers")]
+    explain: bool,
     #[command(flatten)]
     running: Running,
     #[command(flatten)]
@@ -74,6 +77,7 @@ pub(super) fn grade(args: GradeArgs) -> Result<Exit, CommandError> {
     let grading = Grading {
         runner: args.running.runner(),
         compiler: args.running.compiler(),
+        explains: args.explain,
         fails_fast: args.fail_fast,
         trusts_answers: args.trust_answers,
     };
