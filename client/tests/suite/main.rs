@@ -9,6 +9,7 @@ mod docs;
 mod failover;
 mod generate;
 mod grade;
+mod handouts;
 mod layouts;
 mod library;
 mod lifecycle;

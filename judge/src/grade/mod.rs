@@ -6,8 +6,11 @@ mod explaining;
 mod fail_fast;
 mod judging;
 mod prepare;
+mod results;
 mod submission;
 mod trusting;
+
+use std::mem;
 
 use perfectplay_solver::Contest;
 use perfectplay_solver::problem::{Subtask, Subtasks};
@@ -18,13 +21,13 @@ use self::explaining::explain_all;
 use self::judging::Judging;
 pub(crate) use self::prepare::Outline;
 use self::prepare::{contest_of, prepare};
+use self::results::results_of;
 pub(crate) use self::submission::Work;
 pub use self::submission::{Entries, Submission};
 use self::trusting::prepare_by_answers;
-use crate::report::{AuthorResults, Graded, Report, Setup};
+use crate::report::{Report, Setup};
 use crate::run::Runner;
-use crate::verdict::Score;
-use crate::{Compiler, FileSolver, Finding, JudgeError, TestSet, Verdict};
+use crate::{Compiler, FileSolver, JudgeError, TestSet};
 
 /// How submissions are graded.
 pub struct Grading {
@@ -49,15 +52,13 @@ pub fn grade(
 ) -> Result<Report, JudgeError> {
     let solver = &FileSolver { finds_subtasks: true, ..*solver };
     let mut warnings = set.warnings();
-    if let Some(warning) = set.unused_points() {
-        warnings.push(warning);
-    }
+    warnings.extend(set.unused_points());
     let Grading { ref runner, ref compiler, fails_fast, trusts_answers, explains } = *grading;
     compile_all(solver, submissions, compiler, runner)?;
     let submissions = &*submissions;
     let has_programs = submissions.iter().any(|submission| submission.work.program().is_some());
     let mut faults = set.faults.clone();
-    let prepared = if trusts_answers {
+    let mut prepared = if trusts_answers {
         let prepared = prepare_by_answers(solver, &set.tests, has_programs)?;
         faults.extend(prepared.iter().filter_map(|test| test.truth.as_ref().err().cloned()));
         prepared
@@ -78,33 +79,26 @@ pub fn grade(
     let findings = judging.judge_all(&mut warnings)?;
     let judged = findings.len() / submissions.len().max(1);
 
-    let mut memberships: Vec<Subtasks> = prepared.iter().map(|test| test.subtasks).collect();
+    let mut memberships = Vec::from_iter(prepared.iter().map(|test| test.subtasks));
     if set.is_incomplete {
         memberships.push(Subtasks::ALL);
     }
-    let author = |(column, submission): (usize, &Submission)| {
-        let findings: Vec<Finding> =
-            findings.iter().skip(column).step_by(submissions.len()).take(judged).cloned().collect();
-        let verdicts: Vec<Verdict> = findings.iter().map(|finding| finding.verdict).collect();
-        let score = Score::new(&subtasks, &memberships, &verdicts);
-        let graded = Graded {
-            name: submission.name.clone(),
-            language: submission.language.clone(),
-            is_unstartable: matches!(submission.work, Work::Unstartable(_)),
-            score,
-            smallest_failure: None,
-        };
-        AuthorResults { findings, graded: Some(graded) }
+    let results = |(column, submission): (usize, &Submission)| {
+        let own = findings.iter().skip(column).step_by(submissions.len()).take(judged);
+        results_of(submission, own.cloned().collect(), &subtasks, &memberships, runner)
     };
     let mut names = set.tests.iter().map(|test| test.input.name().to_owned());
     let mut report = Report {
         tests: names.by_ref().take(judged).collect(),
         stopped_at: names.next(),
-        authors: submissions.iter().enumerate().map(author).collect(),
+        authors: submissions.iter().enumerate().map(results).collect(),
         setup: Setup {
             problem: contest.as_ref().map(|contest| contest.name().to_owned()),
+            tests: set.name(),
             trusts_answers,
+            limits: has_programs.then(|| runner.settings().clone()),
         },
+        inputs: prepared.iter_mut().map(|test| mem::take(&mut test.start)).collect(),
         subtasks,
         faults,
         warnings,

@@ -4,11 +4,12 @@ use std::io::Read;
 
 use perfectplay_solver::problem::Subtasks;
 use perfectplay_solver::rules::{Layout, Rewritten};
-use perfectplay_solver::text::{InputError, printable};
+use perfectplay_solver::text::{InputError, decoded, printable};
 use perfectplay_solver::{Contest, Game, Limits, Method, PositionRef, Reader};
 
 use crate::compare::check_answer;
 use crate::files::{Kept, Spool};
+use crate::report::EXCERPT_BYTES;
 use crate::solving::{Truth, for_each_solved_test};
 use crate::{File, FileSolver, Finding, JudgeError, Test, Verdict};
 
@@ -23,6 +24,8 @@ pub(super) struct Prepared {
     pub(super) plain_input: Option<Result<Kept, Finding>>,
     /// Whether that has other lines than its rules file describes.
     pub(super) has_other_layout: bool,
+    /// For reports.
+    pub(super) start: Vec<u8>,
 }
 
 /// What reading a valid input shows.
@@ -89,7 +92,14 @@ impl Prepared {
         let has_other_layout =
             matches!(plain, Some(Ok((_, Rewritten { has_other_layout: true, .. }))));
         let plain_input = plain.map(|plain| plain.map(|(kept, _)| kept));
-        Self { game: Some(game), subtasks, truth: Ok(truth), plain_input, has_other_layout }
+        Self {
+            game: Some(game),
+            subtasks,
+            truth: Ok(truth),
+            plain_input,
+            has_other_layout,
+            start: start_of(input),
+        }
     }
 
     /// Reads a test that has no answer again, to see which subtasks it would count in.
@@ -116,8 +126,24 @@ impl Prepared {
                 }
             }
         });
-        Self { game, subtasks, truth: Err(fault), plain_input: None, has_other_layout: false }
+        Self {
+            game,
+            subtasks,
+            truth: Err(fault),
+            plain_input: None,
+            has_other_layout: false,
+            start: Vec::new(),
+        }
     }
+}
+
+/// It is empty if the file cannot be read, which the test's verdict then tells.
+pub(super) fn start_of(input: &File) -> Vec<u8> {
+    let mut start = Vec::new();
+    let _ =
+        input.read(|source| decoded(source).take(EXCERPT_BYTES as u64 + 1).read_to_end(&mut start));
+    start.shrink_to_fit();
+    start
 }
 
 /// For positions that need not be solved.

@@ -6,7 +6,7 @@ use perfectplay_solver::problem::Subtasks;
 use perfectplay_solver::text::{InputError, decoded};
 use perfectplay_solver::{Contest, Game, PositionRef};
 
-use super::prepare::{Outline, Prepared, reader_without_limits};
+use super::prepare::{Outline, Prepared, reader_without_limits, start_of};
 use crate::files::{Recorder, Spool};
 use crate::solving::Truth;
 use crate::{File, FileSolver, Finding, JudgeError, Test, Verdict};
@@ -94,5 +94,12 @@ fn of_any_problem(input: &File, truth: Result<Truth, Finding>, spool: &mut Spool
         Ok(kept) => (truth, Some(Ok(kept))),
         Err(error) => (Err(Finding::of_input(error.into(), input.name())), None),
     };
-    Prepared { game: None, subtasks: Subtasks::ALL, truth, plain_input, has_other_layout: false }
+    Prepared {
+        game: None,
+        subtasks: Subtasks::ALL,
+        truth,
+        plain_input,
+        has_other_layout: false,
+        start: start_of(input),
+    }
 }

@@ -5,8 +5,8 @@ use perfectplay_solver::text::printable;
 const MOST_LINES: usize = 40;
 const LINE_CHARS: usize = 200;
 
-/// No excerpt needs more of a text than this.
-pub(crate) const EXCERPT_BYTES: usize = 2 << 10;
+/// An excerpt needs no more of a text than this, and one byte to tell that it goes on.
+pub(crate) const EXCERPT_BYTES: usize = 1 << 10;
 
 /// Printable lines, of which the last is `…` if the text goes on.
 pub(crate) fn excerpt(text: &[u8]) -> Vec<String> {

@@ -2,6 +2,7 @@
 
 mod excerpt;
 mod failure;
+mod gradebook;
 mod html;
 mod junit;
 mod records;
@@ -12,7 +13,7 @@ mod text;
 
 use std::io::{self, Write};
 
-pub(crate) use self::excerpt::excerpt;
+pub(crate) use self::excerpt::{EXCERPT_BYTES, excerpt};
 pub use self::records::ReportRecord;
 pub use self::results::Report;
 pub(crate) use self::results::{AuthorResults, Graded};
@@ -38,5 +39,15 @@ impl Report {
     /// It as one self-contained page.
     pub fn to_html(&self) -> String {
         html::render(self)
+    }
+
+    /// For each submission, its name and a page with nothing of the others.
+    pub fn own_pages(&self) -> impl Iterator<Item = (&str, String)> {
+        self.graded().map(|(author, graded)| (&graded.name[..], html::render_for(self, author)))
+    }
+
+    /// The headings of a table, and then a row for each submission.
+    pub fn gradebook(&self) -> Vec<Vec<String>> {
+        gradebook::rows(self)
     }
 }

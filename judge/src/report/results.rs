@@ -1,5 +1,7 @@
 //! What a report holds, and the summaries that its formats share.
 
+use std::time::Duration;
+
 use perfectplay_solver::problem::Subtask;
 use perfectplay_solver::text::printable;
 
@@ -13,6 +15,8 @@ use crate::{Finding, Verdict};
 pub struct Report {
     pub(crate) setup: Setup,
     pub(crate) tests: Vec<String>,
+    /// In grades, the start of each test's input.
+    pub(crate) inputs: Vec<Vec<u8>>,
     pub(crate) authors: Vec<AuthorResults>,
     pub(crate) subtasks: Vec<Subtask>,
     /// What grading found wrong with the test set, or kept it from judging a test.
@@ -33,6 +37,8 @@ pub(crate) struct AuthorResults {
 pub(crate) struct Graded {
     pub(crate) name: String,
     pub(crate) language: Option<String>,
+    /// If its language has another limit than the rest.
+    pub(crate) own_time_limit: Option<Duration>,
     /// Whether it has one finding for all tests, as after a compile error.
     pub(crate) is_unstartable: bool,
     pub(crate) score: Score,
@@ -132,15 +138,26 @@ impl Report {
 
     /// One line for each submission that the grader failed on.
     pub fn grader_errors(&self) -> impl Iterator<Item = String> {
-        self.graded().filter_map(|(author, graded)| {
-            let (test, finding) = author.first_grader_error()?;
-            let [name, test] = [&graded.name, &self.tests[test]].map(|text| printable(text));
-            Some(if graded.is_unstartable {
-                format!("{name} has no score: {finding}")
-            } else {
-                format!("{name} has no score: the grader failed on {test}: {finding}")
-            })
+        self.authors.iter().filter_map(|author| self.grader_error(author))
+    }
+
+    pub(super) fn grader_error(&self, author: &AuthorResults) -> Option<String> {
+        let (graded, (test, finding)) = (author.graded.as_ref()?, author.first_grader_error()?);
+        let [name, test] = [&graded.name, &self.tests[test]].map(|text| printable(text));
+        Some(if graded.is_unstartable {
+            format!("{name} has no score: {finding}")
+        } else {
+            format!("{name} has no score: the grader failed on {test}: {finding}")
         })
+    }
+
+    /// For each author with a score, one more than the number of higher scores.
+    pub(super) fn ranks(&self) -> Vec<Option<usize>> {
+        let score = |author: &AuthorResults| author.graded.as_ref()?.score.total;
+        let mut scores = Vec::from_iter(self.authors.iter().filter_map(score));
+        scores.sort_unstable_by(|a, b| b.cmp(a));
+        let rank = |score: u32| 1 + scores.partition_point(|&other| other > score);
+        self.authors.iter().map(|author| score(author).map(rank)).collect()
     }
 
     /// Where a submission first failed, as in `wrong on 1.in`, with the index of that test.

@@ -1,15 +1,38 @@
 //! What a report says of how its results came about.
 
+use bytesize::ByteSize;
 use perfectplay_solver::text::printable;
+
+use crate::run::RunSettings;
 
 #[derive(Default)]
 pub(crate) struct Setup {
     /// The built-in game or the rules file, if the tests are of one.
     pub(crate) problem: Option<String>,
+    /// The path of the test set.
+    pub(crate) tests: String,
     pub(crate) trusts_answers: bool,
+    /// If any submission is a program or a source.
+    pub(crate) limits: Option<RunSettings>,
 }
 
 impl Setup {
+    /// Terms and their values, for the top of a page.
+    pub(super) fn facts(&self) -> Vec<(&'static str, String)> {
+        let mut facts = Vec::from_iter(self.problem.iter().map(|name| ("Problem", name.clone())));
+        facts.push(("Tests", self.tests.clone()));
+        if let Some(RunSettings { time, memory, output, files, .. }) = &self.limits {
+            let (memory, output) = (ByteSize(*memory), ByteSize(*output));
+            facts.push((
+                "Limits",
+                format!("{time:?}, {memory} of memory and {output} of output for each run"),
+            ));
+            facts.extend(files.input.iter().map(|name| ("Input file", name.clone())));
+            facts.extend(files.output.iter().map(|name| ("Output file", name.clone())));
+        }
+        facts.into_iter().map(|(term, value)| (term, printable(&value).into_owned())).collect()
+    }
+
     /// Where the right answers come from, in records.
     pub(super) fn judged_by(&self) -> &'static str {
         if self.trusts_answers { "answer-files" } else { "solver" }

@@ -77,6 +77,11 @@ impl TestSet {
         set
     }
 
+    /// The paths that it was found under.
+    pub(crate) fn name(&self) -> String {
+        files::listed(self.named.iter().map(File::name))
+    }
+
     /// Every file that belongs to the set.
     pub fn files(&self) -> impl Iterator<Item = &File> {
         let others = self.named.iter().chain(&self.orphans).chain(&self.scoring_files);

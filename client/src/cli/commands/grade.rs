@@ -7,7 +7,7 @@ use clap::{ArgGroup, Args};
 use perfectplay_judge::{self as judge, Entries, File, Grading, Submission, TestSet};
 
 use crate::cli::flags::{ReportOutput, Running, Solving, Zips};
-use crate::cli::output::{complain, publish, warn};
+use crate::cli::output::{Handouts, complain, publish, warn};
 use crate::cli::session::Session;
 use crate::cli::{CommandError, Exit};
 
@@ -37,6 +37,12 @@ pub(crate) struct GradeArgs {
     /// Shrink each program's first failure to a small input, and say why its answer is right
     #[arg(long, conflicts_with = "trust_answers")]
     explain: bool,
+    /// Also write a page for each submission into this folder, with nothing of the others
+    #[arg(long, value_name = "DIR")]
+    pages: Option<PathBuf>,
+    /// Also write a CSV file with a row for each submission
+    #[arg(long, value_name = "FILE")]
+    gradebook: Option<PathBuf>,
     #[command(flatten)]
     running: Running,
     #[command(flatten)]
@@ -48,6 +54,9 @@ pub(crate) struct GradeArgs {
 }
 
 pub(super) fn grade(args: GradeArgs) -> Result<Exit, CommandError> {
+    if args.gradebook.is_some() && args.gradebook == args.output.output {
+        return Err(CommandError::Usage("-o and --gradebook name the same file".to_owned()));
+    }
     let submitted = [&args.sources[..], &args.outputs].concat();
     let set = TestSet::to_judge(slice::from_ref(&args.tests), &submitted, args.zips.max_zip_size)
         .disregarding(args.output.output.as_deref());
@@ -60,7 +69,8 @@ pub(super) fn grade(args: GradeArgs) -> Result<Exit, CommandError> {
     set_aside.extend(args.solving.rules_file());
     set_aside.extend(args.running.languages_file());
     let read_files = set_aside.clone();
-    set_aside.extend(args.output.output.as_deref().map(File::at));
+    let written = [&args.output.output, &args.pages, &args.gradebook];
+    set_aside.extend(written.into_iter().flatten().map(|path| File::at(path)));
     let entries = Entries {
         sources: &args.sources,
         outputs: &args.outputs,
@@ -71,8 +81,11 @@ pub(super) fn grade(args: GradeArgs) -> Result<Exit, CommandError> {
     };
     let (mut submissions, warning) = Submission::all(&entries, &set)?;
     let submitted = submissions.iter().flat_map(Submission::files);
-    let read_files = set.files().chain(&read_files).chain(submitted);
-    let out = args.output.destination(&args.solving.connection, read_files)?;
+    let read_files = Vec::from_iter(set.files().chain(&read_files).chain(submitted));
+    let connection = &args.solving.connection;
+    let out = args.output.destination(connection, read_files.iter().copied())?;
+    let (pages, gradebook) = (args.pages.as_deref(), args.gradebook.as_deref());
+    let handouts = Handouts::new(pages, gradebook, &connection.files(), read_files.into_iter())?;
 
     let grading = Grading {
         runner: args.running.runner(),
@@ -85,5 +98,7 @@ pub(super) fn grade(args: GradeArgs) -> Result<Exit, CommandError> {
     let mut report = judge::grade(&session.solver(), set, &mut submissions, &grading)?;
     drop(session);
     report.warnings.extend(warning);
-    publish(&report, out, args.output.format, args.output.verbose)
+    let exit = publish(&report, out, args.output.format, args.output.verbose)?;
+    handouts.write(&report)?;
+    Ok(exit)
 }

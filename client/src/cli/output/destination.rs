@@ -26,13 +26,24 @@ impl Destination {
         path: Option<&Path>,
         format: ReportFormat,
         secrets: &[File],
+        sources: impl Iterator<Item = &'a File>,
+    ) -> Result<Self, CommandError> {
+        path.map_or(Ok(Self::STDOUT), |path| Self::of_flag("-o", path, format, secrets, sources))
+    }
+
+    /// The same for the file of another flag than `-o`.
+    pub(super) fn of_flag<'a>(
+        flag: &str,
+        path: &Path,
+        format: ReportFormat,
+        secrets: &[File],
         mut sources: impl Iterator<Item = &'a File>,
     ) -> Result<Self, CommandError> {
-        let Some(path) = path.filter(|path| *path != Path::new("-")) else {
+        if path == Path::new("-") {
             return Ok(Self::STDOUT);
-        };
+        }
         let target = File::at(path);
-        let flag = format!("-o {}", printable(target.name()));
+        let flag = format!("{flag} {}", printable(target.name()));
         let is_target = |source: &File| source.is_stored_in(&target);
         if path.is_file() && (sources.any(is_target) || secrets.iter().any(is_target)) {
             let cause = "that would overwrite a file that this command reads";
@@ -48,7 +59,11 @@ impl Destination {
         {
             warn(format_args!("{flag} will not hold {name}: only --format chooses the format"));
         }
-        Ok(Self(Some(path.to_owned())))
+        Ok(Self::at(path.to_owned()))
+    }
+
+    pub(super) fn at(path: PathBuf) -> Self {
+        Self(Some(path))
     }
 
     pub(super) fn is_stdout(&self) -> bool {

@@ -1,0 +1,78 @@
+//! What `grade` writes beside its report: a page for each student, and a gradebook.
+
+use std::collections::HashSet;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use perfectplay_judge::report::Report;
+use perfectplay_judge::{File, check_writable};
+use perfectplay_solver::text::printable;
+
+use super::records::csv_line;
+use super::{Destination, Format, ReportFormat, remark};
+use crate::cli::CommandError;
+
+/// File systems take names of 255 bytes.
+const NAME_BYTES: usize = 200;
+
+pub(crate) struct Handouts {
+    pages: Option<PathBuf>,
+    gradebook: Option<Destination>,
+}
+
+impl Handouts {
+    /// Refuses at once what could not be written after a long grading.
+    pub(crate) fn new<'a>(
+        pages: Option<&Path>,
+        gradebook: Option<&Path>,
+        secrets: &[File],
+        sources: impl Iterator<Item = &'a File>,
+    ) -> Result<Self, CommandError> {
+        if let Some(folder) = pages {
+            let writable =
+                fs::create_dir_all(folder).and_then(|()| check_writable(&folder.join(".page")));
+            writable.map_err(|error| {
+                let folder = folder.to_string_lossy();
+                CommandError::Usage(format!("--pages {}: {error}", printable(&folder)))
+            })?;
+        }
+        let csv = ReportFormat::Common(Format::CSV);
+        let gradebook =
+            gradebook.map(|path| Destination::of_flag("--gradebook", path, csv, secrets, sources));
+        Ok(Self { pages: pages.map(Path::to_owned), gradebook: gradebook.transpose()? })
+    }
+
+    /// Scores that are not final are not handed out.
+    pub(crate) fn write(self, report: &Report) -> Result<(), CommandError> {
+        if report.stopped_at.is_some() {
+            if self.pages.is_some() || self.gradebook.is_some() {
+                remark("interrupted: no page or gradebook is written");
+            }
+            return Ok(());
+        }
+        if let Some(gradebook) = self.gradebook {
+            gradebook
+                .write_whole(&Vec::from_iter(report.gradebook().into_iter().flat_map(csv_line)))?;
+        }
+        let Some(folder) = self.pages else { return Ok(()) };
+        let mut taken = HashSet::new();
+        for (name, page) in report.own_pages() {
+            Destination::at(folder.join(file_name(name, &mut taken)))
+                .write_whole(page.as_bytes())?;
+        }
+        Ok(())
+    }
+}
+
+/// No two differ only in letter case, which macOS ignores.
+fn file_name(submission: &str, taken: &mut HashSet<String>) -> String {
+    let is_unsafe = |c: char| c.is_control() || r#"/\:*?"<>|"#.contains(c);
+    let plain = submission.trim_start_matches(['.', '/']).replace(is_unsafe, "_");
+    let stem = if plain.is_empty() { "_" } else { &plain[..plain.floor_char_boundary(NAME_BYTES)] };
+    let (mut name, mut number) = (format!("{stem}.html"), 1);
+    while !taken.insert(name.to_lowercase()) {
+        number += 1;
+        name = format!("{stem} ({number}).html");
+    }
+    name
+}

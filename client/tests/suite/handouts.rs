@@ -1,0 +1,84 @@
+//! The class's page, each student's page, and the gradebook.
+
+use crate::workdir::Workdir;
+
+fn graded() -> Workdir {
+    let workdir = Workdir::with(&[
+        ("t/1.in", "2 0\n"),
+        ("t/2.in", "17 1\n13 11\n"),
+        ("t/3.in", "18 0\n"),
+        (
+            "l.toml",
+            "[shell]\nextensions = ['sh']\nrun = 'sh {source}'\n[slow]\nextensions = ['bash']\nrun = 'sh {source}'\ntime_factor = 3",
+        ),
+        ("class/=able.sh", "echo '<b>able-secret' >&2; exit 1"),
+        ("class/Baker.sh", "echo 4 4"),
+        ("class/baker .bash", "echo 4 4"),
+        ("class/carol.sh", "perfectplay solve"),
+        ("class/dover/a.sh", ""),
+        ("class/dover/b.sh", ""),
+        ("class/notes-on-carol.txt", ""),
+    ]);
+    let flags = "--format html -o all.html --pages class/pages --gradebook book.csv";
+    // The second time, the pages lie among the students' work.
+    for _ in 0..2 {
+        workdir.shell(&format!("perfectplay grade t class --languages l.toml {flags}")).exits(2);
+    }
+    workdir
+}
+
+#[test]
+fn the_class_page_names_the_setup_ranks_the_class_and_folds_repeats() {
+    let page = graded().read("all.html");
+    for part in [
+        "double-move",
+        "5s, 512.0 MiB of memory",
+        "15s a run",
+        "17 1\n13 11",
+        "2 more tests like this",
+    ] {
+        assert!(page.contains(part), "{part}");
+    }
+    let ranked = page.split("<tr><td class=\"number\">").skip(1);
+    let ranked = ranked.map(|row| row.split_once("</th>").unwrap().0.replace("</td><th>", " "));
+    assert_eq!(Vec::from_iter(ranked), ["1 carol", "2 Baker", "2 baker ", "4 =able", " dover"]);
+    assert_eq!(page.matches("<pre>&lt;b&gt;able-secret</pre>").count(), 1);
+}
+
+#[test]
+fn a_students_page_has_nobody_elses_data() {
+    let workdir = graded();
+    let names = ["=able", "Baker", "baker ", "carol", "dover"];
+    assert_eq!(workdir.shell("ls class/pages | wc -l").out.trim(), "5");
+    for name in names {
+        let page = workdir.read(&format!("class/pages/{name}.html"));
+        assert_eq!(Vec::from_iter(names.into_iter().filter(|other| page.contains(other))), [name]);
+        assert_eq!(page.contains("able-secret"), name == "=able");
+        assert!(!page.contains("Rank"));
+    }
+}
+
+#[test]
+fn the_gradebook_has_a_row_for_each_student() {
+    let text = graded().read("book.csv");
+    let rows = Vec::from_iter(text.lines());
+    assert!(
+        rows[0].starts_with(
+            "submission,score,rank,tests,passed,language,judged_by,note,subtask n<=4,"
+        )
+    );
+    assert_eq!(rows[1], "'=able,0,4,3,0,shell,solver,runtime-error on t/1.in,0,0,0,0,0");
+    assert_eq!(rows[2], "Baker,49,2,3,1,shell,solver,wrong on t/2.in,15,34,0,0,0");
+    assert_eq!(rows[4], "carol,100,1,3,3,shell,solver,,15,34,20,10,21");
+    assert!(rows[5].starts_with("dover,,,3,0,,solver,\"dover has no score: ") && rows.len() == 6);
+}
+
+#[test]
+fn no_handout_leaves_its_folder_or_replaces_an_input() {
+    let workdir = Workdir::with(&[("t/1.in", "2 0\n")]);
+    let grade = "grade t --run '/bin/echo ../../x' --run 'A=echo 1' --run 'a=echo 2'";
+    workdir.run(&format!("{grade} --pages out")).exits(1);
+    workdir.shell("LC_ALL=C ls -A out").is(0, "A.html\na (2).html\nbin_echo .._.._x.html\n");
+    workdir.run(&format!("{grade} --gradebook t/1.in")).is(2, "").says("would overwrite");
+    workdir.run(&format!("{grade} --pages t/1.in")).is(2, "").says("--pages t/1.in: ");
+}

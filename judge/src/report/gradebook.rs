@@ -1,0 +1,30 @@
+//! A report as a table with a row for each submission. The columns are released, and
+//! docs/grading.md describes them.
+
+use super::Report;
+use crate::Verdict;
+
+const COLUMNS: [&str; 8] =
+    ["submission", "score", "rank", "tests", "passed", "language", "judged_by", "note"];
+
+pub(super) fn rows(report: &Report) -> Vec<Vec<String>> {
+    let subtasks = report.subtasks.iter().map(|subtask| format!("subtask {}", subtask.name));
+    let mut rows = vec![COLUMNS.map(str::to_owned).into_iter().chain(subtasks).collect()];
+    for ((author, graded), rank) in report.graded().zip(report.ranks()) {
+        let failure = || report.first_failure(author).map(|(_, failure)| failure);
+        let mut row = vec![
+            graded.name.clone(),
+            graded.score.total.map(|score| score.to_string()).unwrap_or_default(),
+            rank.map(|rank| rank.to_string()).unwrap_or_default(),
+            author.findings.len().to_string(),
+            author.count(|verdict| verdict == Verdict::Ok).to_string(),
+            graded.language.clone().unwrap_or_default(),
+            report.setup.judged_by().to_owned(),
+            report.grader_error(author).or_else(failure).unwrap_or_default(),
+        ];
+        let standings = graded.score.standings.iter().zip(&report.subtasks);
+        row.extend(standings.map(|(standing, subtask)| standing.cell(subtask)));
+        rows.push(row);
+    }
+    rows
+}

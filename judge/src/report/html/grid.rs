@@ -1,0 +1,62 @@
+//! The grid of submissions by tests.
+
+use maud::{Markup, html};
+use perfectplay_solver::text::printable;
+
+use super::{Page, anchor, name_of};
+use crate::Verdict;
+
+const LABEL_EVERY: usize = 10;
+
+/// Shown with the colour, so that the grid can be read without it.
+fn letter(verdict: Verdict) -> &'static str {
+    match verdict {
+        Verdict::Ok => "·",
+        Verdict::Wrong => "W",
+        Verdict::Missing => "–",
+        Verdict::TimeLimit => "T",
+        Verdict::MemoryLimit => "M",
+        Verdict::OutputLimit => "O",
+        Verdict::RuntimeError => "R",
+        Verdict::CompileError => "C",
+        Verdict::Invalid => "I",
+        Verdict::OverLimit => "L",
+        Verdict::Unsolved => "U",
+        Verdict::GraderError => "G",
+        Verdict::Rules => "F",
+        Verdict::Skipped => "s",
+    }
+}
+
+pub(super) fn grid(page: &Page) -> Markup {
+    let Page { report, rows } = page;
+    let occurs = |verdict: &Verdict| {
+        rows.iter().any(|(_, author)| author.count(|other| other == *verdict) > 0)
+    };
+    html! {
+        h2 { "Tests" }
+        p.legend { @for verdict in Verdict::ALL.into_iter().filter(occurs) {
+            span { span.key.(verdict.name()) { (letter(verdict)) } (verdict.name()) }
+        } }
+        div.scroll { table.grid {
+            thead { tr {
+                th {}
+                @for start in (0..report.tests.len()).step_by(LABEL_EVERY) {
+                    th colspan=(LABEL_EVERY.min(report.tests.len() - start)) { (start + 1) }
+                }
+            } }
+            tbody { @for (row, (_, author)) in rows.iter().enumerate() { tr {
+                th { (name_of(author)) }
+                @for (test, finding) in author.findings.iter().enumerate() {
+                    @let verdict = finding.verdict;
+                    @let name = printable(&report.tests[test]);
+                    td.(verdict.name()) title={ (name) ": " (verdict.name()) } {
+                        @if page.is_listed(verdict) {
+                            a href={ "#" (anchor(row, test, verdict)) } { (letter(verdict)) }
+                        } @else { (letter(verdict)) }
+                    }
+                }
+            } } }
+        } }
+    }
+}

@@ -1,0 +1,48 @@
+//! The table of scores.
+
+use maud::{Markup, html};
+
+use super::{Page, anchor, name_of};
+use crate::verdict::Usage;
+
+pub(super) fn scores(Page { report, rows }: &Page) -> Markup {
+    let has_ranks = rows.iter().any(|(rank, _)| rank.is_some());
+    let has_runs = rows.iter().any(|(_, author)| author.peak_usage().is_some());
+    let graded = Vec::from_iter(
+        rows.iter().filter_map(|&(rank, author)| Some((rank, author, author.graded.as_ref()?))),
+    );
+    let has_languages = graded.iter().any(|(_, _, graded)| graded.language.is_some());
+    html! {
+        h2 { "Scores" }
+        div.scroll { table.scores {
+            thead { tr {
+                @if has_ranks { th.number { "Rank" } }
+                th { "Submission" }
+                @if has_languages { th { "Language" } }
+                th.number { "Score" }
+                @for subtask in &report.subtasks {
+                    th.number { (subtask.name) br; small { "of " (subtask.points) } }
+                }
+                @if has_runs { @for name in ["Time", "CPU", "Memory"] { th.number { (name) } } }
+                th { "First failure" }
+            } }
+            tbody { @for (row, &(rank, author, graded)) in graded.iter().enumerate() { tr {
+                @if has_ranks { td.number { @if let Some(rank) = rank { (rank) } } }
+                th { (name_of(author)) }
+                @if has_languages { td {
+                    (graded.language.as_deref().unwrap_or_default())
+                    @if let Some(limit) = graded.own_time_limit { " " small { (format!("{limit:?} a run")) } }
+                } }
+                td.number { b { (graded.score.cell()) } }
+                @for (standing, subtask) in graded.score.standings.iter().zip(&report.subtasks) {
+                    td.number.(standing.name()) { (standing.cell(subtask)) }
+                }
+                @let usage = author.peak_usage().map(Usage::cells).unwrap_or_default();
+                @if has_runs { @for cell in usage { td.number { (cell) } } }
+                td { @if let Some((test, failure)) = report.first_failure(author) {
+                    a href={ "#" (anchor(row, test, author.findings[test].verdict)) } { (failure) }
+                } }
+            } } }
+        } }
+    }
+}
