@@ -52,13 +52,26 @@ fn assert_step_runs(workdir: &Workdir, page: &str, prelude: &str, step: &str) {
 
 #[test]
 fn the_pages_run_as_written() {
-    for page in
-        ["README.md", "docs/commands.md", "docs/grading.md", "docs/rules.md", "docs/table.md"]
-    {
+    for page in [
+        "README.md",
+        "docs/commands.md",
+        "docs/grading.md",
+        "docs/rules.md",
+        "docs/stress.md",
+        "docs/table.md",
+    ] {
         assert_page_runs(page, "");
     }
     let server = ServerProcess::start(&[]);
-    assert_page_runs("docs/grading.md", &format!("export PERFECTPLAY_SERVER={};", server.url()));
+    for page in ["docs/grading.md", "docs/stress.md"] {
+        assert_page_runs(page, &format!("export PERFECTPLAY_SERVER={};", server.url()));
+    }
+}
+
+#[test]
+fn the_table_of_languages_is_shown_as_it_is() {
+    let read = |path: &str| fs::read_to_string(repository().join(path)).unwrap();
+    assert!(read("docs/programs.md").contains(&read("judge/src/sources/languages.toml")));
 }
 
 /// Whole words, so that `--run-time-limit` does not pass for `--run`.
@@ -69,10 +82,18 @@ fn words(text: &str) -> BTreeSet<&str> {
 #[test]
 fn every_flag_and_metric_is_documented() {
     let read = |page: &str| fs::read_to_string(repository().join("docs").join(page)).unwrap();
-    let manual =
-        ["commands.md", "grading.md", "test-sets.md", "checker.md", "operations.md", "table.md"]
-            .map(read)
-            .concat();
+    let manual = [
+        "commands.md",
+        "grading.md",
+        "test-sets.md",
+        "checker.md",
+        "operations.md",
+        "programs.md",
+        "stress.md",
+        "table.md",
+    ]
+    .map(read)
+    .concat();
     let (documented, workdir) = (words(&manual), Workdir::with(&[]));
     for command in workdir.commands() {
         let help = workdir.run(&format!("{command} --help"));
