@@ -10,6 +10,7 @@ mod race;
 mod rules;
 mod scaling;
 mod service;
+mod stress;
 mod table;
 mod targets;
 
@@ -46,6 +47,7 @@ enum Section {
     Scaling,
     Service,
     Rules,
+    Stress,
     Table,
     Cluster,
 }
@@ -71,6 +73,7 @@ fn main() {
             Section::Scaling => scaling::run(&bench),
             Section::Service => service::run(&bench),
             Section::Rules => rules::run(),
+            Section::Stress => stress::run(&bench),
             Section::Table => table::run(&bench),
             Section::Cluster => cluster::run(&bench),
         }
