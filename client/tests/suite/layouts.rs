@@ -300,7 +300,7 @@ fn scratch_files_and_submissions_among_the_tests_are_no_tests() {
     let ran = workdir.run("grade w --outputs w/class/al w/class/bo --format jsonl");
     assert_eq!(ran.exits(0).fields("summary", &["score"]), ["100"; 2]);
     ran.says("not read: w/work/input1.txt").says("not read: w/group2: a link");
-    ran.says("not read: w/class/bo/1.in, w/class/bo/mine.in: it is in a folder that --outputs");
+    ran.says("not read: w/class/bo/1.in, w/class/bo/mine.in: it is in a folder of submissions");
 
     // A pattern for the class may catch a folder of real tests.
     workdir.write("w/class/big/2.in", "1 0");

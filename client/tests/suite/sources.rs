@@ -100,7 +100,7 @@ fn the_tests_and_the_rules_may_lie_in_the_class_folder() {
 #[test]
 fn a_compile_error_is_the_authors_and_has_the_compilers_words() {
     let workdir = workdir(&[("ann.c", "int main() {\n    return missing_name;\n}\n")]);
-    let ran = workdir.run("grade t ann.c --format jsonl");
+    let ran = workdir.run("grade t ann.c --fail-fast --format jsonl");
     assert_eq!(ran.exits(1).fields("test", &["verdict"]), ["compile-error"; 2]);
     assert_eq!(scores(&ran), ["ann 0"]);
     let message = &ran.fields("test", &["message"])[0];

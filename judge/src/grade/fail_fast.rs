@@ -25,7 +25,8 @@ impl FailedSubtasks {
             return Some(Finding::new(Verdict::Skipped, "its subtasks have failed (--fail-fast)"));
         }
         let finding = judge()?;
-        if finding.verdict.is_fault() {
+        // Skipping saves nothing after a compile error, and would hide that no test was run.
+        if finding.verdict.is_fault() && finding.verdict != Verdict::CompileError {
             for (subtask, first) in self.0.lock().iter_mut().enumerate() {
                 if test.subtasks.contains(subtask) {
                     *first = Some(first.map_or(index, |first| first.min(index)));

@@ -11,7 +11,12 @@ pub(super) fn rows(report: &Report) -> Vec<Vec<String>> {
     let subtasks = report.subtasks.iter().map(|subtask| format!("subtask {}", subtask.name));
     let mut rows = vec![COLUMNS.map(str::to_owned).into_iter().chain(subtasks).collect()];
     for ((author, graded), rank) in report.graded().zip(report.ranks()) {
-        let failure = || report.first_failure(author).map(|(_, failure)| failure);
+        let note = match (report.grader_error(author), report.first_failure(author)) {
+            (Some(error), _) => error,
+            (None, Some((_, failure))) => failure,
+            (None, None) if graded.score.total.is_none() => "no test was judged".to_owned(),
+            (None, None) => String::new(),
+        };
         let mut row = vec![
             graded.name.clone(),
             graded.score.total.map(|score| score.to_string()).unwrap_or_default(),
@@ -20,7 +25,7 @@ pub(super) fn rows(report: &Report) -> Vec<Vec<String>> {
             author.count(|verdict| verdict == Verdict::Ok).to_string(),
             graded.language.clone().unwrap_or_default(),
             report.setup.judged_by().to_owned(),
-            report.grader_error(author).or_else(failure).unwrap_or_default(),
+            note,
         ];
         let standings = graded.score.standings.iter().zip(&report.subtasks);
         row.extend(standings.map(|(standing, subtask)| standing.cell(subtask)));

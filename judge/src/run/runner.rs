@@ -247,7 +247,7 @@ impl Runner {
         if finding.verdict != Verdict::Ok {
             finding.stderr_tail =
                 stderr.tail.iter().map(|line| printable(line).into_owned()).collect();
-            finding.output = start_of(&output)?;
+            finding.output = start_of(&output)?.into();
         }
         Ok(Some(finding))
     }

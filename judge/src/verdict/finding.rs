@@ -33,7 +33,7 @@ pub struct Finding {
     /// The last lines that a failed run wrote to standard error, or a compiler's first ones.
     pub(crate) stderr_tail: Vec<String>,
     /// The start of what a failed run printed, as it printed it.
-    pub(crate) output: String,
+    pub(crate) output: Box<str>,
 }
 
 impl Finding {

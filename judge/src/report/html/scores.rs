@@ -40,7 +40,10 @@ pub(super) fn scores(Page { report, rows }: &Page) -> Markup {
                 @let usage = author.peak_usage().map(Usage::cells).unwrap_or_default();
                 @if has_runs { @for cell in usage { td.number { (cell) } } }
                 td { @if let Some((test, failure)) = report.first_failure(author) {
-                    a href={ "#" (anchor(row, test, author.findings[test].verdict)) } { (failure) }
+                    @let verdict = author.findings[test].verdict;
+                    a href={ "#" (anchor(row, test, verdict)) } title=(failure) {
+                        (verdict.name()) @if !graded.is_unstartable { " on test " (test + 1) }
+                    }
                 } }
             } } }
         } }

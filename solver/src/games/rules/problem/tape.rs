@@ -73,7 +73,7 @@ impl Tape {
         }
         let name = |read: &TapedRead| match (&read.request, read.caller.0) {
             (Request::Line { .. }, _) | (_, None) => "a number".to_owned(),
-            (_, Some(span)) => format!("`{}`", printable(&rules.source.excerpt(span))),
+            (_, Some(span)) => format!("`{}`", printable(rules.source.excerpt(span))),
         };
         sizes.into_iter().map(|(read, size)| (name(read), size)).collect()
     }
