@@ -67,3 +67,23 @@ def test_a_source_passes_crashes_or_fails_to_compile(name, tmp_path):
     tests = [record for record in map(json.loads, output.splitlines()) if record["type"] == "test"]
     assert [test["verdict"] for test in tests] == sorted(bodies), tests
     assert "error" in tests[0]["message"].lower() and "perfectplay-" not in output
+
+
+def test_java_as_students_write_it(tmp_path):
+    answer = 'public static void main(String[] a) {{ {}; System.out.println("4 4"); }}'
+    files = {
+        "1.in": "2 0\n",
+        "class/array.java": f"class Main {{ {answer.format('int[] big = new int[100_000_000]')} }}",
+        "class/empty.java": "",
+        "class/latin.java": f"// José\nclass Main {{ {answer.format('')} }}",
+        "class/project/src/Game.java": f"public class Game {{ {answer.format('new Util()')} }}",
+        "class/project/src/Util.java": "class Util {}",
+        "class/project/src/module-info.java": "module project {}",
+    }
+    for name, text in files.items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(text, encoding="cp1252")
+    words = ["grade", "1.in", "class", "--run-time-limit", "60s", "-o", "report.txt"]
+    rows = run(BINARY, *words, "--gradebook", "-", cwd=tmp_path, check=False).splitlines()
+    scores = [row.split(",")[:2] for row in rows[1:]]
+    assert scores == [["array", "100"], ["empty", "0"], ["latin", "100"], ["project", "100"]]

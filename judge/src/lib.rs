@@ -32,6 +32,6 @@ pub use oracle::{Oracle, Producer, Queue, StreamItem, Tag};
 pub use page::web_page;
 pub use progress::{Measure, Progress};
 pub use solving::{FileSolver, LocalOracle, Row, Step};
-pub use sources::{Compiler, Languages};
+pub use sources::{Compiler, Languages, OtherPaths};
 pub use testset::{Test, TestSet};
 pub use verdict::{Blame, Finding, Verdict};

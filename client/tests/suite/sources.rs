@@ -21,10 +21,10 @@ fn a_class_is_a_folder_a_zip_or_a_list_with_a_file_folder_or_zip_for_each_studen
     let helped = "#include <stdio.h>\n#include \"text.h\"\nint main() { puts(text()); }";
     let files = [
         ("class/ann.c", RIGHT),
-        ("class/bo b/src/task.C", &format!("\u{feff}{WRONG}")),
+        ("class/bo b/src/task.c", &format!("\u{feff}{WRONG}")),
         ("class/bo b/build/CMakeFiles/id.c", "not C"),
         ("class/cy/main.c", helped),
-        ("class/cy/text.h", "char *text();"),
+        ("class/cy/include/text.h", "char *text();"),
         ("class/cy/text.c", "char *text() { return \"4 4\"; }"),
         ("class/-di {source}.rs", "fn main() { println!(\"4 4\") }"),
         ("class/README.md", ""),
@@ -42,7 +42,7 @@ fn a_class_is_a_folder_a_zip_or_a_list_with_a_file_folder_or_zip_for_each_studen
     let before = workdir.shell("find . | sort").out;
     for sources in ["class", "all.zip", "class/[!_]*"] {
         let ran = workdir.shell(&format!("perfectplay grade t {sources} --format jsonl"));
-        let mut scores = scores(ran.exits(1).says("not graded: ").says("README.md"));
+        let mut scores = scores(ran.exits(1).says("not graded, since").says("README.md"));
         scores.sort();
         assert_eq!(scores, ["-di {source} 100", "ann 100", "bo b 0", "cy 100", "ed 100"]);
     }
@@ -81,6 +81,58 @@ fn what_is_unclear_gets_no_score_and_costs_the_others_nothing() {
     .says("class/torn.zip: it cannot be read");
     workdir.run("grade t class/empty").is(2, "").says("there is no source file here");
     workdir.run("grade t class/ann.c nobody.c").is(2, "").says("nobody.c: No such file");
+}
+
+#[test]
+fn no_student_is_merged_or_dropped_on_disk_or_in_a_zip() {
+    let right = "echo 4 4";
+    for (files, expected) in [
+        (
+            &[("main.sh", right), ("bob/a.go", ""), ("cy.sh.txt", "")][..],
+            "bob null, cy.sh null, main 100",
+        ),
+        (&[("hw/ann/a.sh", right), ("hw/bob/a.pdf", ""), ("README.txt", "")], "ann 100, bob null"),
+        (&[("a/b/ann.sh", right), ("a/b/bob.sh", ""), ("a/b/Thumbs.db", "")], "ann 100, bob 0"),
+        (&[("hw/ann/a.sh", right)], "ann 100"),
+        (&[("ann/src/a.sh", right), ("ann/out/a.o", "")], "ann 100"),
+        (&[("ann.sh", right), ("bob/", "")], "ann 100, bob null"),
+        (
+            &[
+                ("ann/a.sh", right),
+                ("ann/env/pyvenv.cfg", ""),
+                ("ann/env/b.py", ""),
+                ("bob.sh", ""),
+            ],
+            "ann 100, bob 0",
+        ),
+    ] {
+        let workdir = workdir(&[("l.toml", SHELL)]);
+        for (name, content) in files {
+            match name.strip_suffix('/') {
+                Some(folder) => {
+                    fs::create_dir_all(workdir.path(&format!("class/{folder}"))).unwrap()
+                }
+                None => workdir.write(&format!("class/{name}"), content),
+            }
+        }
+        workdir.write("all.zip", zip_of(files));
+        workdir.write("downloads/all.zip", zip_of(files));
+        for class in ["class", "all.zip", "downloads"] {
+            let ran = workdir.run(&format!("grade t {class} --languages l.toml --format jsonl"));
+            assert_eq!(scores(&ran).join(", "), expected, "{class}");
+        }
+    }
+}
+
+#[test]
+fn a_folder_that_is_written_to_is_a_students_only_if_it_has_a_source() {
+    let workdir = workdir(&[("l.toml", SHELL), ("class/ann/a.sh", ""), ("class/bob.sh", "")]);
+    for pages in ["class/ann", "class/results/pages", "class/results/pages"] {
+        let ran = workdir
+            .run(&format!("grade t class --languages l.toml --pages {pages} --format jsonl"));
+        assert_eq!(scores(&ran), ["ann 0", "bob 0"]);
+    }
+    workdir.run("grade t class -o a.csv --gradebook ./a.csv").is(2, "").says("the same file");
 }
 
 #[test]

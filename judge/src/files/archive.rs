@@ -19,7 +19,7 @@ const LINK_HOPS: usize = 16;
 
 pub(super) fn list(path: &Path, max_size: u64) -> Listing {
     let (zip_name, mut listing) = (text_of(path), Listing::default());
-    let members = match members(path, max_size) {
+    let members = match members(path, max_size, &mut listing.zipped_folders) {
         Ok(members) => members,
         Err(error) => return Listing { errors: vec![(zip_name, error)], ..listing },
     };
@@ -51,8 +51,12 @@ pub(super) fn list(path: &Path, max_size: u64) -> Listing {
     listing
 }
 
-/// Every file, with the names in its path.
-fn members(path: &Path, max_size: u64) -> io::Result<Vec<(Vec<String>, Member)>> {
+/// Every file, with the names in its path. Those of each folder go to `folders`.
+fn members(
+    path: &Path,
+    max_size: u64,
+    folders: &mut Vec<Vec<String>>,
+) -> io::Result<Vec<(Vec<String>, Member)>> {
     let file = Reopened::new(path)?;
     let zip = file.identity();
     // The clone is closed, and the original closes here.
@@ -69,7 +73,9 @@ fn members(path: &Path, max_size: u64) -> io::Result<Vec<(Vec<String>, Member)>>
             Ok(name) => name.replace('\\', "/"),
             Err(_) => with_slashes(&entry.name()?),
         };
-        if !name.ends_with('/') {
+        if name.ends_with('/') {
+            folders.push(resolve(&[], &name));
+        } else {
             let (size, mode) = (entry.size(), entry.unix_mode());
             let member = Member { archive: Arc::clone(&archive), zip, index, size, mode };
             members.push((resolve(&[], &name), member));

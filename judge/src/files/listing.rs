@@ -40,6 +40,8 @@ pub(crate) struct Listing {
     pub(crate) entries: Vec<Listed>,
     /// Names that lead to no readable file, and why.
     pub(crate) passed_over: Vec<(Listed, &'static str)>,
+    /// The folders that a zip lists as such. One that is empty shows nowhere else.
+    pub(crate) zipped_folders: Vec<Vec<String>>,
     /// The parts that could not be listed.
     pub(crate) errors: Vec<(String, io::Error)>,
 }

@@ -9,7 +9,7 @@ use crate::files::{self, text_of};
 use crate::run::Program;
 use crate::sources::{Build, HandedIn, Source, students};
 use crate::testset::{self, TestIndex};
-use crate::{File, Finding, JudgeError, Languages, TestSet, Verdict};
+use crate::{File, Finding, JudgeError, Languages, OtherPaths, TestSet, Verdict};
 
 /// One contestant's work.
 pub struct Submission {
@@ -41,7 +41,7 @@ pub struct Entries<'a> {
     /// Each is `COMMAND` or `NAME=COMMAND`.
     pub commands: &'a [String],
     /// The command's other files and folders, which are nobody's work.
-    pub set_aside: &'a [File],
+    pub others: OtherPaths<'a>,
     /// What tells source files from others.
     pub languages: &'a Languages,
     /// The most that a zip may expand to.
@@ -64,8 +64,8 @@ impl Submission {
         entries: &Entries,
         set: &TestSet,
     ) -> Result<(Vec<Self>, Option<String>), JudgeError> {
-        let Entries { sources, outputs, commands, set_aside, languages, max_zip_size } = *entries;
-        let class = students(sources, languages, set_aside, max_zip_size)?;
+        let Entries { sources, outputs, commands, others, languages, max_zip_size } = *entries;
+        let class = students(sources, languages, others, max_zip_size)?;
         if let ([path, ..], []) = (sources, &class.students[..]) {
             let cause = format!("{}: there is no source file here", printable(&text_of(path)));
             return Err(JudgeError::Usage(cause));
@@ -85,7 +85,7 @@ impl Submission {
         }
         rename_apart(&mut all);
         let documents = files::listed(class.documents.iter().map(String::as_str));
-        let warning = format!("not graded: {documents}: no source file is named so");
+        let warning = format!("not graded, since no language has such an extension: {documents}");
         Ok((all, if documents.is_empty() { None } else { Some(warning) }))
     }
 
@@ -128,7 +128,7 @@ impl Submission {
         Ok(Self { name, origin, language: None, work: Work::Outputs(outputs), files })
     }
 
-    fn of_source(HandedIn { name, origin, source, files }: HandedIn) -> Self {
+    fn of_source(HandedIn { name, origin, source, files, .. }: HandedIn) -> Self {
         let language = source.as_ref().ok().map(|source| source.language.name.clone());
         let work = source.map_or_else(Work::Unstartable, Work::Source);
         Self { name, origin, language, work, files }

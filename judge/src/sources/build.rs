@@ -17,11 +17,14 @@ use crate::files::{scratch_error, text_of};
 use crate::run::{CompileLimits, Program, Runner};
 use crate::{Finding, Verdict};
 
+/// What a runtime needs beside its heap. It may fill all of the heap before it collects garbage.
+const RUNTIME_MIB: u64 = 64;
+
 /// Compiles sources, on any number of threads.
 pub struct Compiler {
     limits: CompileLimits,
-    /// For each language that has been probed, what is wrong with its compiler.
-    probed: Mutex<HashMap<String, Option<Finding>>>,
+    /// For each language that has been probed, whether its compiler works.
+    probed: Mutex<HashMap<String, Result<(), Finding>>>,
 }
 
 /// A program with its files, which are removed on drop.
@@ -49,7 +52,7 @@ impl Compiler {
     pub(crate) fn build(&self, source: &Source, runner: &Runner) -> Option<Result<Build, Finding>> {
         let built = self.try_build(source, runner)?;
         if built.as_ref().is_err_and(|fault| fault.verdict == Verdict::CompileError)
-            && let Some(fault) = self.fault_of_compiler(source, runner)?
+            && let Err(fault) = self.probe(source, runner)?
         {
             return Some(Err(fault));
         }
@@ -57,25 +60,26 @@ impl Compiler {
     }
 
     /// A compiler can exist and fail on everything: with a bad flag, or without its linker.
-    fn fault_of_compiler(&self, source: &Source, runner: &Runner) -> Option<Option<Finding>> {
+    fn probe(&self, source: &Source, runner: &Runner) -> Option<Result<(), Finding>> {
         let (language, mut probed) = (&source.language, self.probed.lock());
         if let Some(known) = probed.get(&language.name) {
             return Some(known.clone());
         }
-        let Some(text) = &language.probe else { return Some(None) };
+        let Some(text) = &language.probe else { return Some(Ok(())) };
         let path = format!("Main.{}", extension_of(&source.files[0].path));
         let files = vec![SourceFile { path, text: text.clone().into() }];
         let probe = Source { language: Arc::clone(language), files, headers: Vec::new() };
-        let fault = self.try_build(&probe, runner)?.err().map(|fault| {
-            let cause = format!("the compiler of {} fails on a right program too", language.name);
-            let message = format!("{cause}: {}", fault.message);
-            Finding {
-                stderr_tail: fault.stderr_tail,
-                ..Finding::new(Verdict::GraderError, message)
+        let result = match self.try_build(&probe, runner)? {
+            Ok(_) => Ok(()),
+            Err(Finding { message, stderr_tail, .. }) => {
+                let name = &language.name;
+                let cause =
+                    format!("the compiler of {name} fails on a right program too: {message}");
+                Err(Finding { stderr_tail, ..Finding::new(Verdict::GraderError, cause) })
             }
-        });
-        probed.insert(language.name.clone(), fault.clone());
-        Some(fault)
+        };
+        probed.insert(language.name.clone(), result.clone());
+        Some(result)
     }
 
     fn try_build(&self, source: &Source, runner: &Runner) -> Option<Result<Build, Finding>> {
@@ -96,6 +100,9 @@ impl Compiler {
                 return Some(Err(fault));
             }
         }
+        if lacks_java_main(&source.files[0]) {
+            return Some(Err(Finding::new(Verdict::CompileError, "no class has a method `main`")));
+        }
         let time_limit = runner.settings().time.mul_f64(language.time_factor);
         let program = placeholders.command(&language.run, Some(time_limit));
         match program.check_startable() {
@@ -103,6 +110,12 @@ impl Compiler {
             Err(cause) => ours(program.without_its_folder(&cause)),
         }
     }
+}
+
+/// Java would say that it cannot find the class, which reads like a mistake in our command.
+fn lacks_java_main(file: &SourceFile) -> bool {
+    extension_of(&file.path) == "java"
+        && !java::tokens_of(&String::from_utf8_lossy(&file.text)).contains(&"main")
 }
 
 fn write_out(source: &Source, memory_limit: u64) -> io::Result<(TempDir, Placeholders)> {
@@ -120,20 +133,22 @@ fn write_out(source: &Source, memory_limit: u64) -> io::Result<(TempDir, Placeho
     for (index, file) in source.files.iter().enumerate() {
         // Compilers know an extension only in lower case.
         let (extension, mut stem) = (extension_of(&file.path), stem_of(&file.path));
+        let (lossy, mut text) = (String::from_utf8_lossy(&file.text), &file.text[..]);
         if extension == "java" {
-            let declared = java::declared_in(&String::from_utf8_lossy(&file.text));
+            // Its compiler refuses a stray byte even in a comment.
+            text = lossy.as_bytes();
+            let declared = java::declared_in(&lossy);
             stem = declared.public_class.unwrap_or(stem);
             class = class.or(declared.main_class);
         }
         let path = Path::new(&file.path).with_file_name(format!("{stem}.{extension}"));
-        let path = write(&text_of(path), &file.text)?;
+        let path = write(&text_of(path), text)?;
         if index == 0 || !is_included(file, source) {
             sources.push(path);
         }
     }
     let class = class.unwrap_or_else(|| stem_of(&sources[0]));
-    // A runtime collects garbage only as its heap fills, and needs memory beside the heap.
-    let heap_mib = (memory_limit >> 20) * 3 / 4;
+    let heap_mib = (memory_limit >> 20).saturating_sub(RUNTIME_MIB).max(memory_limit >> 21);
     Ok((scratch, Placeholders { folder, sources, class, heap_mib }))
 }
 

@@ -1,23 +1,28 @@
 //! Finds the students among the paths that a coach gives.
 
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use perfectplay_solver::text::printable;
 
-use super::handed_in::{Finder, Item};
+use super::handed_in::{Finder, TOOL_FOLDERS};
 use super::languages::extension_of;
-use super::main_file::{is_called_main, stem_of};
+use super::main_file::stem_of;
+use super::place::{Lister, Place};
 use super::{HandedIn, Languages};
-use crate::files::{self, is_clutter, text_of};
+use crate::files::text_of;
 use crate::{File, JudgeError};
 
 /// A file of these kinds that lies among the students' is nobody's work. The first is no extension.
-const DOCUMENTS: [&str; 17] = [
-    "", "ans", "csv", "doc", "docx", "h", "htm", "html", "in", "json", "jsonl", "md", "out", "pdf",
-    "toml", "txt", "xml",
+const DOCUMENTS: [&str; 29] = [
+    "", "ans", "class", "csv", "db", "doc", "docx", "exe", "htm", "html", "iml", "in", "ini",
+    "jpg", "json", "jsonl", "lock", "log", "md", "o", "ods", "out", "pdf", "png", "toml", "txt",
+    "xls", "xlsx", "xml",
 ];
+/// Folders that a project fills when it is built.
+const BUILD_FOLDERS: [&str; 3] = ["bin", "build", "out"];
+/// Links can make a folder hold itself.
+const MOST_WRAPPERS: usize = 8;
 
 #[derive(Default)]
 pub(crate) struct Class {
@@ -26,10 +31,18 @@ pub(crate) struct Class {
     pub(crate) documents: Vec<String>,
 }
 
+/// The command's other paths, which may lie among the students'.
+#[derive(Clone, Copy)]
+pub struct OtherPaths<'a> {
+    /// Those that it reads, such as its tests.
+    pub read: &'a [File],
+    /// Those that it writes, and may have written before.
+    pub written: &'a [PathBuf],
+}
+
 struct Search<'a> {
     finder: Finder<'a>,
-    /// The command's other files, such as its tests, which may lie among the students'.
-    set_aside: &'a [File],
+    others: OtherPaths<'a>,
     class: Class,
 }
 
@@ -38,144 +51,115 @@ struct Search<'a> {
 pub(crate) fn students(
     paths: &[PathBuf],
     languages: &Languages,
-    set_aside: &[File],
+    others: OtherPaths,
     max_zip_size: u64,
 ) -> Result<Class, JudgeError> {
-    let finder = Finder { languages, max_zip_size };
-    let mut search = Search { finder, set_aside, class: Class::default() };
+    let finder = Finder { languages, lister: Lister::new(max_zip_size) };
+    let mut search = Search { finder, others, class: Class::default() };
     for path in paths {
-        let added = fs::metadata(path).and_then(|_| match paths {
-            [_] if path.is_dir() => search.add_folder(path),
-            [_] if files::is_container(path) => search.add_zip(path),
-            [_] => {
-                search.class.students.push(finder.student_at(path));
-                Ok(())
-            }
-            _ => {
-                search.add_member(path);
-                Ok(())
-            }
-        });
-        added.map_err(|error| {
+        search.add_path(path, paths.len() == 1).map_err(|error| {
             JudgeError::Usage(format!("{}: {error}", printable(&text_of(path))))
         })?;
     }
     Ok(search.class)
 }
 
-impl HandedIn {
-    /// The one program at `path`.
-    pub(crate) fn at(path: &Path, languages: &Languages, max_zip_size: u64) -> Self {
-        Finder { languages, max_zip_size }.student_at(path)
-    }
-}
-
-impl Finder<'_> {
-    fn student_at(self, path: &Path) -> HandedIn {
-        let (origin, name) = (text_of(path), files::context_of(path).pop().unwrap_or_default());
-        if path.is_dir() {
-            return self.read(name, origin, self.list(path));
-        }
-        let item = Item { names: vec![name.clone()], file: File::at(path) };
-        self.read(stem_of(&name), origin, fs::metadata(path).map(|_| vec![item]))
-    }
-}
-
-/// Whether a folder with an entry of this name is likelier one program than a class.
-fn suggests_one_program(name: &str) -> bool {
-    name == "src" || is_called_main(name)
-}
-
 impl Search<'_> {
-    fn is_document(&self, name: &str) -> bool {
-        self.finder.languages.of(name).is_none() && DOCUMENTS.contains(&extension_of(name).as_str())
+    fn add_path(&mut self, path: &Path, is_alone: bool) -> io::Result<()> {
+        fs::metadata(path)?;
+        let place = Place::at(path);
+        if is_alone && place.is_container() {
+            return self.add_container(&place, 0);
+        }
+        if is_alone || self.is_work(&place) {
+            self.add_student(&place);
+        } else {
+            self.note_document(&place);
+        }
+        Ok(())
     }
 
-    fn add_folder(&mut self, folder: &Path) -> io::Result<()> {
-        let mut members = Vec::new();
-        for entry in fs::read_dir(folder)? {
-            let entry = entry?;
-            let name = text_of(entry.file_name());
-            if !is_clutter(&name) {
-                members.push((name, entry.path()));
-            }
-        }
-        members.sort_by(|a, b| natord::compare(&a.0, &b.0).then_with(|| a.cmp(b)));
-        // Unpacking `class.zip` often gives `class/class`.
-        if let [(name, inner)] = &members[..]
-            && inner.is_dir()
-            && files::context_of(folder).last() == Some(name)
-        {
-            return self.add_folder(inner);
-        }
-        if members.iter().any(|(name, _)| suggests_one_program(name))
-            && let student @ HandedIn { source: Ok(_), .. } = self.finder.student_at(folder)
-        {
+    fn add_container(&mut self, container: &Place, depth: usize) -> io::Result<()> {
+        let members = container.members(&self.finder.lister)?;
+        let (work, documents): (Vec<Place>, Vec<Place>) =
+            members.into_iter().partition(|member| self.is_work(member));
+        if let Some(student) = self.as_one_program(container, &work) {
             self.class.students.push(student);
             return Ok(());
         }
-        for (_, path) in members {
-            self.add_member(&path);
+        for document in &documents {
+            self.note_document(document);
         }
-        Ok(())
-    }
-
-    fn add_member(&mut self, path: &Path) {
-        let file = File::at(path);
-        if self.set_aside.iter().any(|other| other.is_same_as(&file)) {
-            return;
-        }
-        if !path.is_dir() && self.is_document(file.name()) {
-            self.class.documents.push(file.name().to_owned());
-        } else {
-            self.class.students.push(self.finder.student_at(path));
-        }
-    }
-
-    fn add_zip(&mut self, zip: &Path) -> io::Result<()> {
-        let mut items = self.finder.list(zip)?;
-        let (mut origin, mut name) = (text_of(zip), stem_of(&text_of(zip)));
-        loop {
-            if items.iter().any(|item| suggests_one_program(&item.names[0]))
-                && let student @ HandedIn { source: Ok(_), .. } =
-                    self.finder.read(name, origin.clone(), Ok(items.clone()))
-            {
-                self.class.students.push(student);
-                return Ok(());
+        match &work[..] {
+            [only] if depth < MOST_WRAPPERS && self.is_wrapper(only) => {
+                self.add_container(only, depth + 1)?
             }
-            let Some(first) = items.first() else { return Ok(()) };
-            name = first.names[0].clone();
-            if items.iter().any(|item| item.names.len() == 1 || item.names[0] != name) {
-                break;
-            }
-            origin = format!("{origin}/{name}");
-            for item in &mut items {
-                item.names.remove(0);
-            }
-        }
-        self.add_members_of_zip(&origin, items);
-        Ok(())
-    }
-
-    fn add_members_of_zip(&mut self, origin: &str, items: Vec<Item>) {
-        let mut members = BTreeMap::<String, Vec<Item>>::new();
-        for item in items {
-            members.entry(item.names[0].clone()).or_default().push(item);
-        }
-        let mut members = Vec::from_iter(members);
-        members.sort_by(|a, b| natord::compare(&a.0, &b.0));
-        for (member, mut items) in members {
-            let origin = format!("{origin}/{member}");
-            if items.iter().all(|item| item.names.len() > 1) {
-                for item in &mut items {
-                    item.names.remove(0);
+            all => {
+                for member in all {
+                    self.add_student(member);
                 }
-                self.class.students.push(self.finder.read(member, origin, Ok(items)));
-            } else if self.is_document(&member) {
-                self.class.documents.push(origin);
-            } else {
-                self.class.students.push(self.finder.read(stem_of(&member), origin, Ok(items)));
             }
         }
+        Ok(())
+    }
+
+    /// Whether the only thing in a class folder holds more than one student's single file.
+    fn is_wrapper(&self, place: &Place) -> bool {
+        if !place.is_container() {
+            return false;
+        }
+        let Ok(mut members) = place.members(&self.finder.lister) else { return false };
+        members.retain(|member| self.is_work(member));
+        members.len() > 1 || members.iter().any(Place::is_container)
+    }
+
+    /// A container is one program if that uses all the `work` in it, and is more than a file that
+    /// may be named after a student.
+    fn as_one_program(&self, container: &Place, work: &[Place]) -> Option<HandedIn> {
+        let is_project = match work {
+            [only] => only.name == "src" || stem_of(&only.name).eq_ignore_ascii_case("main"),
+            _ => true,
+        };
+        if !is_project {
+            return None;
+        }
+        let student = self.finder.read(container);
+        let used = student.source.as_ref().ok()?.files.len();
+        let is_built = |name: &str| TOOL_FOLDERS.contains(&name) || BUILD_FOLDERS.contains(&name);
+        let work = Vec::from_iter(work.iter().filter(|member| !is_built(&member.name)));
+        let read = Vec::from_iter(work.iter().map(|member| self.finder.read(member)));
+        let with_sources = read.iter().filter(|member| member.source.is_ok()).count();
+        (read.iter().all(|member| member.has_code) && used >= with_sources).then_some(student)
+    }
+
+    fn is_ours(&self, place: &Place) -> bool {
+        let Some(path) = place.path() else { return false };
+        if self.others.read.iter().any(|other| other.is_same_as(&File::at(path))) {
+            return true;
+        }
+        let Ok(real) = path.canonicalize() else { return false };
+        let holds = |written: &PathBuf| {
+            written.canonicalize().is_ok_and(|written| written.starts_with(&real))
+        };
+        self.others.written.iter().any(holds) && !self.finder.read(place).has_code
+    }
+
+    /// `main.py.txt` is somebody's work, although it cannot be graded.
+    fn is_work(&self, place: &Place) -> bool {
+        let languages = self.finder.languages;
+        let is_document = !place.is_container()
+            && DOCUMENTS.contains(&extension_of(&place.name).as_str())
+            && languages.of(&place.name).or(languages.of(&stem_of(&place.name))).is_none();
+        !is_document && !self.is_ours(place)
+    }
+
+    fn note_document(&mut self, place: &Place) {
+        if !self.is_ours(place) {
+            self.class.documents.push(place.origin.clone());
+        }
+    }
+
+    fn add_student(&mut self, place: &Place) {
+        self.class.students.push(self.finder.read(place));
     }
 }

@@ -8,8 +8,9 @@ use bytesize::ByteSize;
 use perfectplay_solver::text::decoded;
 
 use super::languages::{Language, Languages, extension_of};
-use super::main_file::main_file;
-use crate::files::{self, Listing, scratch_error};
+use super::main_file::program_among;
+use super::place::{Item, Lister, Place};
+use crate::files;
 use crate::{File, Finding, Verdict};
 
 /// The most that one student's sources and headers may have together.
@@ -19,7 +20,7 @@ const MOST_SOURCES: usize = 200;
 const ZIP_DEPTH: usize = 3;
 const HEADERS: [&str; 5] = ["h", "hh", "hpp", "hxx", "inc"];
 /// Folders that tools fill with sources of their own.
-const TOOL_FOLDERS: [&str; 6] =
+pub(super) const TOOL_FOLDERS: [&str; 6] =
     ["CMakeFiles", "__pycache__", "node_modules", "site-packages", "target", "venv"];
 
 /// One student's work.
@@ -28,6 +29,8 @@ pub(crate) struct HandedIn {
     /// Its path, for when names collide.
     pub(crate) origin: String,
     pub(crate) source: Result<Source, Finding>,
+    /// Whether it has any source or header.
+    pub(super) has_code: bool,
     /// All that was looked at.
     pub(crate) files: Vec<File>,
 }
@@ -46,18 +49,10 @@ pub(super) struct SourceFile {
     pub(super) text: Vec<u8>,
 }
 
-/// A file, with the names that lead to it from some folder.
-#[derive(Clone)]
-pub(super) struct Item {
-    pub(super) names: Vec<String>,
-    pub(super) file: File,
-}
-
 /// Finds and reads sources.
-#[derive(Clone, Copy)]
 pub(super) struct Finder<'a> {
     pub(super) languages: &'a Languages,
-    pub(super) max_zip_size: u64,
+    pub(super) lister: Lister,
 }
 
 /// What has been found so far among one student's files.
@@ -69,46 +64,46 @@ struct Found {
     bytes: u64,
 }
 
-impl Finder<'_> {
-    /// Every file of a folder or zip. If a part cannot be listed, the program may be there.
-    pub(super) fn list(self, path: &Path) -> io::Result<Vec<Item>> {
-        let Listing { entries, errors, .. } = files::list(path, self.max_zip_size, |_, _| ());
-        if let Some((_, error)) = errors.into_iter().next() {
-            return Err(error);
-        }
-        let item = |entry: files::Listed| Item {
-            names: [&entry.folders[entry.root_depth..], &[entry.name]].concat(),
-            file: entry.file,
-        };
-        Ok(entries.into_iter().map(item).collect())
+impl HandedIn {
+    /// The one program at `path`.
+    pub(crate) fn at(path: &Path, languages: &Languages, max_zip_size: u64) -> Self {
+        Finder { languages, lister: Lister::new(max_zip_size) }.read(&Place::at(path))
     }
+}
 
-    /// The work that consists of `items`.
-    pub(super) fn read(
-        self,
-        name: String,
-        origin: String,
-        items: io::Result<Vec<Item>>,
-    ) -> HandedIn {
-        let files = items.iter().flatten().map(|item| item.file.clone()).collect();
+impl Finder<'_> {
+    /// Takes all of `place` for one student's.
+    pub(super) fn read(&self, place: &Place) -> HandedIn {
+        let items = place.items(&self.lister);
+        let files = items.iter().flatten().filter_map(|item| item.file.clone()).collect();
         let mut found = Found::default();
-        let source = match items.and_then(|items| self.collect(&items, "", 0, &mut found)) {
-            Ok(()) => self.program_among(found),
+        let collected = items.and_then(|items| self.collect(&items, "", 0, &mut found));
+        let has_code = !found.sources.is_empty() || !found.headers.is_empty();
+        let source = match collected {
+            Ok(()) => self.source_of(found),
             Err(error) => Err(format!("it cannot be read: {error}")),
         };
+        let origin = place.origin.clone();
         let fault = |cause| Finding::new(Verdict::GraderError, cause).in_file(&origin);
-        HandedIn { name, source: source.map_err(fault), origin, files }
+        HandedIn { name: place.owner(), source: source.map_err(fault), origin, has_code, files }
     }
 
     fn collect(
-        self,
+        &self,
         items: &[Item],
         prefix: &str,
         depth: usize,
         found: &mut Found,
     ) -> io::Result<()> {
+        // Python's virtual environments may have any name.
+        let environments =
+            items.iter().filter_map(|item| item.names.strip_suffix(&["pyvenv.cfg".to_owned()]));
+        let environments = Vec::from_iter(environments.filter(|folder| !folder.is_empty()));
         for Item { names, file } in items {
-            if names.iter().rev().skip(1).any(|folder| TOOL_FOLDERS.contains(&folder.as_str())) {
+            let Some(file) = file else { continue };
+            if names.iter().rev().skip(1).any(|folder| TOOL_FOLDERS.contains(&folder.as_str()))
+                || environments.iter().any(|folder| names.starts_with(folder))
+            {
                 continue;
             }
             let path = format!("{prefix}{}", names.join("/"));
@@ -120,7 +115,12 @@ impl Finder<'_> {
                 let header = found.read(path, file)?;
                 found.headers.push(header);
             } else if extension == "zip" && depth < ZIP_DEPTH {
-                self.collect_from_zip(file, &format!("{path}/"), depth + 1, found)?;
+                self.collect(
+                    &self.lister.items_of_zip(file)?,
+                    &format!("{path}/"),
+                    depth + 1,
+                    found,
+                )?;
             } else {
                 found.others.push(path);
             }
@@ -128,24 +128,8 @@ impl Finder<'_> {
         Ok(())
     }
 
-    fn collect_from_zip(
-        self,
-        zip: &File,
-        prefix: &str,
-        depth: usize,
-        found: &mut Found,
-    ) -> io::Result<()> {
-        if let Some(path) = zip.path() {
-            return self.collect(&self.list(path)?, prefix, depth, found);
-        }
-        // A zip is read from its end, which a member of another zip does not allow.
-        let mut copy = tempfile::NamedTempFile::new().map_err(scratch_error)?;
-        zip.read(|content| io::copy(content, &mut copy))??;
-        self.collect(&self.list(copy.path())?, prefix, depth, found)
-    }
-
-    fn program_among(self, found: Found) -> Result<Source, String> {
-        let Found { mut sources, mut headers, others, .. } = found;
+    fn source_of(&self, found: Found) -> Result<Source, String> {
+        let Found { sources, mut headers, others, .. } = found;
         let language_of = |file: &SourceFile| self.languages.of(&file.path);
         let Some(language) = sources.first().and_then(language_of).cloned() else {
             return Err(match &others[..] {
@@ -157,14 +141,14 @@ impl Finder<'_> {
                 ),
             });
         };
-        let is_of_it = |file| language_of(file).is_some_and(|other| other.name == language.name);
-        let Some(main) = main_file(&sources).filter(|_| sources.iter().all(is_of_it)) else {
-            return Err(format!(
-                "it is unclear which file is the program: {}; keep one, or name the one to grade",
-                some_of(sources.iter().map(|file| &file.path))
-            ));
-        };
-        sources.swap(0, main);
+        let unclear = format!(
+            "it is unclear which file is the program: {}; keep one, or name the one to grade",
+            some_of(sources.iter().map(|file| &file.path))
+        );
+        if !sources.iter().filter_map(language_of).all(|other| other.name == language.name) {
+            return Err(unclear);
+        }
+        let mut sources = program_among(sources, &headers).ok_or(unclear)?;
         // The compiler's messages need not name the wrappers around the program.
         let main_path = sources[0].path.clone();
         for (end, _) in main_path.rmatch_indices('/') {

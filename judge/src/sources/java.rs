@@ -3,6 +3,7 @@
 /// What the top level of a source declares.
 #[derive(Debug, Default, PartialEq, Eq)]
 pub(super) struct Declared {
+    pub(super) classes: Vec<String>,
     /// The file must have this name.
     pub(super) public_class: Option<String>,
     /// The class that has `main`, with its package.
@@ -28,11 +29,14 @@ pub(super) fn declared_in(source: &str) -> Declared {
                 if !follows_point && name.starts_with(is_in_a_name) =>
             {
                 next_class = Some(name);
-                if blocks.is_empty() && std::mem::take(&mut is_public) {
-                    declared.public_class = Some(name.to_owned());
+                if blocks.is_empty() {
+                    declared.classes.push(name.to_owned());
+                    if std::mem::take(&mut is_public) {
+                        declared.public_class = Some(name.to_owned());
+                    }
                 }
             }
-            ("void", ["main", "(", ..]) => {
+            ("void", ["main", "(", rest @ ..]) if takes_strings(rest) => {
                 let Some(classes) = blocks.iter().copied().collect::<Option<Vec<_>>>() else {
                     continue;
                 };
@@ -50,12 +54,18 @@ pub(super) fn declared_in(source: &str) -> Declared {
     declared
 }
 
+/// Whether the parameters that start here are those of the `main` that Java calls.
+fn takes_strings(tokens: &[&str]) -> bool {
+    let parameters = tokens.split(|&token| token == ")").next().unwrap_or_default();
+    parameters.contains(&"String") && !parameters.contains(&",")
+}
+
 fn is_in_a_name(c: char) -> bool {
     c.is_alphanumeric() || matches!(c, '_' | '$')
 }
 
 /// Names and single signs, without comments and literals.
-fn tokens_of(mut source: &str) -> Vec<&str> {
+pub(super) fn tokens_of(mut source: &str) -> Vec<&str> {
     const SKIPPED: [(&str, &str); 5] =
         [("//", "\n"), ("/*", "*/"), ("\"\"\"", "\"\"\""), ("\"", "\""), ("'", "'")];
     let mut tokens = Vec::new();
@@ -95,18 +105,27 @@ mod tests {
     fn the_public_class_and_the_main_one_are_found_past_comments_and_strings() {
         for (source, public, main) in [
             ("public class A { public static void main(String[] a) {} }", Some("A"), Some("A")),
-            ("package x.y; class A {} class B { void main() {} }", None, Some("x.y.B")),
+            ("package x.y; class A {} class B { void main(String[] a) {} }", None, Some("x.y.B")),
             (
                 "// public class X {\n/* } */ class A { char c = '{'; String s = \"\\\"{\"; }\n\
                  public final class B<T> { Object o = A.class; static void main(String... a) {} }",
                 Some("B"),
                 Some("B"),
             ),
-            ("class A { void main() {} } public class B { void main() {} }", Some("B"), Some("B")),
-            ("class A { public static class B { void main() {} } }", None, Some("A$B")),
+            (
+                "class A { void main(String[] a) {} } public class B { void main(String[] a) {} }",
+                Some("B"),
+                Some("B"),
+            ),
+            ("class A { public static class B { void main(String[] a) {} } }", None, Some("A$B")),
+            (
+                "public class A { void main(int n) {} } class B { void main(String a[]) {} }",
+                Some("A"),
+                Some("B"),
+            ),
             ("public class A { \"", Some("A"), None),
         ] {
-            let Declared { public_class, main_class } = declared_in(source);
+            let Declared { public_class, main_class, .. } = declared_in(source);
             assert_eq!(
                 (public_class.as_deref(), main_class.as_deref()),
                 (public, main),

@@ -148,7 +148,11 @@ fn words_of(command: &str) -> Result<Vec<String>, String> {
 
 /// In lower case, and empty if there is none.
 pub(super) fn extension_of(file_name: &str) -> String {
-    text_of(Path::new(file_name).extension().unwrap_or_default()).to_lowercase()
+    match text_of(Path::new(file_name).extension().unwrap_or_default()) {
+        // To compilers, this one alone means another language in upper case.
+        extension if extension == "C" => "cc".to_owned(),
+        extension => extension.to_lowercase(),
+    }
 }
 
 #[cfg(test)]

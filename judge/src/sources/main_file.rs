@@ -1,50 +1,89 @@
-//! Tells which of a student's source files is the program.
+//! Tells which of a student's source files make up the program.
 //!
-//! Several files are one program only if one of them is called `main` and every other is imported.
-//! Otherwise they may be drafts, or solutions of other problems, and a guess could grade the wrong
-//! one.
+//! Several files may be drafts, or solutions of other problems, and a guess could grade the wrong
+//! one. So they are a program only if their own text shows it.
 
 use std::path::Path;
 
 use super::handed_in::SourceFile;
+use super::java;
 use super::languages::extension_of;
 use crate::files::text_of;
 
-const IMPORTING_WORDS: [&str; 5] = ["import", "include", "require", "mod", "use"];
+/// How a line starts that takes in another of the student's files.
+const IMPORTS: [&str; 6] = ["#include \"", "#include\"", "from ", "import ", "mod ", "pub mod "];
 
-/// The index of the main one among files of one language.
-pub(super) fn main_file(files: &[SourceFile]) -> Option<usize> {
+/// The files of the program, the main one first. All of `files` are of one language.
+pub(super) fn program_among(
+    mut files: Vec<SourceFile>,
+    headers: &[SourceFile],
+) -> Option<Vec<SourceFile>> {
     if files.len() == 1 {
-        return Some(0);
+        return Some(files);
     }
-    let mut called_main = (0..files.len()).filter(|&index| is_called_main(&files[index].path));
-    let (Some(main), None) = (called_main.next(), called_main.next()) else { return None };
-    let is_used = |index: usize| {
-        let mut others = files.iter().enumerate().filter(|&(other, _)| other != index);
-        index == main || others.any(|(_, other)| imports(other, &files[index].path))
+    if extension_of(&files[0].path) == "java" {
+        return java_program_among(files);
+    }
+    let is_imported = |file: &SourceFile| {
+        let name = module_name(&file.path);
+        // A file of C includes its own header, which says nothing.
+        let mut others =
+            files.iter().chain(headers).filter(|other| module_name(&other.path) != name);
+        others.any(|other| imports(other, &name))
     };
-    (0..files.len()).all(is_used).then_some(main)
+    let main = only((0..files.len()).filter(|&index| !is_imported(&files[index])))?;
+    files.swap(0, main);
+    Some(files)
 }
 
-pub(super) fn is_called_main(path: &str) -> bool {
-    stem_of(path).eq_ignore_ascii_case("main")
+/// The only file with `main`, and those that it names, directly or not. Java needs no imports.
+fn java_program_among(mut rest: Vec<SourceFile>) -> Option<Vec<SourceFile>> {
+    let text = |file: &SourceFile| String::from_utf8_lossy(&file.text).into_owned();
+    let has_main = |&index: &usize| java::declared_in(&text(&rest[index])).main_class.is_some();
+    let main = only((0..rest.len()).filter(has_main))?;
+    let (mut program, mut next) = (vec![rest.remove(main)], 0);
+    while let Some(user) = program.get(next).map(text) {
+        let tokens = java::tokens_of(&user);
+        let is_named = |file: &mut SourceFile| {
+            java::declared_in(&text(file))
+                .classes
+                .iter()
+                .any(|class| tokens.contains(&class.as_str()))
+        };
+        program.extend(rest.extract_if(.., is_named));
+        next += 1;
+    }
+    Some(program)
+}
+
+fn only(mut indices: impl Iterator<Item = usize>) -> Option<usize> {
+    indices.next().filter(|_| indices.next().is_none())
 }
 
 pub(super) fn stem_of(path: &str) -> String {
     text_of(Path::new(path).file_stem().unwrap_or_default())
 }
 
-fn imports(file: &SourceFile, path: &str) -> bool {
-    let name = match (stem_of(path), Path::new(path).parent().and_then(Path::file_name)) {
+fn module_name(path: &str) -> String {
+    match (stem_of(path), Path::new(path).parent().and_then(Path::file_name)) {
         (stem, Some(folder)) if stem == "mod" || stem == "__init__" => text_of(folder),
         (stem, _) => stem,
-    };
-    // Java's classes see each other with no import.
-    let is_java = extension_of(path) == "java";
+    }
+}
+
+fn imports(file: &SourceFile, module: &str) -> bool {
     String::from_utf8_lossy(&file.text).lines().any(|line| {
-        let mut words = line.split(|c: char| !c.is_alphanumeric() && c != '_' && c != '-');
-        let may_import = is_java || words.clone().any(|word| IMPORTING_WORDS.contains(&word));
-        may_import && !line.trim_start().starts_with("//") && words.any(|word| word == name)
+        let code = ["//", "/*", " #"]
+            .iter()
+            .fold(line.trim(), |code, comment| code.split(comment).next().unwrap_or_default());
+        let named = match code.split_once("require(") {
+            Some((_, named)) if !code.starts_with('#') => named,
+            _ if IMPORTS.iter().any(|start| code.starts_with(start)) => code,
+            _ => "",
+        };
+        named
+            .split(|c: char| !c.is_alphanumeric() && c != '_' && c != '-')
+            .any(|word| word == module)
     })
 }
 
@@ -53,21 +92,32 @@ mod tests {
     use super::*;
 
     #[test]
-    fn several_files_are_a_program_only_if_main_imports_the_others() {
-        for (files, main) in [
-            (&[("a.py", "")][..], Some(0)),
-            (&[("dsu.py", ""), ("main.py", "from dsu import *")], Some(1)),
-            (&[("Main.java", "new Dsu();"), ("Dsu.java", "")], Some(0)),
-            (&[("main.c", "#include \"dsu.h\""), ("dsu.c", "")], Some(0)),
-            (&[("main.rs", "mod io;"), ("io/mod.rs", "")], Some(0)),
-            (&[("main.c", "int a;"), ("a.c", "")], None),
-            (&[("main.py", ""), ("old/main.py", "")], None),
-            (&[("a.py", "import b"), ("b.py", "")], None),
-            (&[("Main.java", "// Was Old"), ("Old.java", "class Old {}")], None),
+    fn several_files_are_a_program_only_if_their_text_shows_it() {
+        let main = |body: &str| format!("class Main {{ void main(String[] a) {{ {body} }} }}");
+        let game = "class Game { void main(String[] a) {} }";
+        for (files, program) in [
+            (&[("a.py", "")][..], "a.py"),
+            (&[("dsu.py", ""), ("a.py", "from dsu import *")], "a.py dsu.py"),
+            (&[("a.js", "const d = require('./dsu');"), ("dsu.js", "")], "a.js dsu.js"),
+            (&[("main.c", "#include \"dsu.h\""), ("dsu.c", "#include \"dsu.h\"")], "main.c dsu.c"),
+            (&[("main.rs", "mod io;"), ("io/mod.rs", "")], "main.rs io/mod.rs"),
+            (
+                &[
+                    ("Dsu.java", "class Dsu {}"),
+                    ("Test.java", "class Test {}"),
+                    ("a.java", &main("new Dsu();")),
+                ],
+                "a.java Dsu.java",
+            ),
+            (&[("main.c", "int a;"), ("a.c", "")], ""),
+            (&[("main.py", ""), ("old/main.py", "")], ""),
+            (&[("main.py", "# import a\nimport os  # not a\nuse = a"), ("a.py", "")], ""),
+            (&[("Main.java", &main("new Game();")), ("Game.java", game)], ""),
         ] {
             let file =
                 |&(path, text): &(&str, &str)| SourceFile { path: path.into(), text: text.into() };
-            assert_eq!(main_file(&Vec::from_iter(files.iter().map(file))), main, "{files:?}");
+            let found = program_among(files.iter().map(file).collect(), &[]).unwrap_or_default();
+            assert_eq!(Vec::from_iter(found.iter().map(|file| &file.path[..])).join(" "), program);
         }
     }
 }

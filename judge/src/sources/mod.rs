@@ -6,9 +6,11 @@ mod handed_in;
 mod java;
 mod languages;
 mod main_file;
+mod place;
 
 pub(crate) use self::build::Build;
 pub use self::build::Compiler;
+pub use self::class::OtherPaths;
 pub(crate) use self::class::students;
 pub(crate) use self::handed_in::{HandedIn, Source};
 pub use self::languages::Languages;

@@ -1,10 +1,10 @@
 //! `grade`: scores submissions on a test set.
 
-use std::path::PathBuf;
+use std::path::{self, PathBuf};
 use std::slice;
 
 use clap::{ArgGroup, Args};
-use perfectplay_judge::{self as judge, Entries, File, Grading, Submission, TestSet};
+use perfectplay_judge::{self as judge, Entries, File, Grading, OtherPaths, Submission, TestSet};
 
 use crate::cli::flags::{ReportOutput, Running, Solving, Zips};
 use crate::cli::output::{Handouts, complain, publish, warn};
@@ -54,7 +54,9 @@ pub(crate) struct GradeArgs {
 }
 
 pub(super) fn grade(args: GradeArgs) -> Result<Exit, CommandError> {
-    if args.gradebook.is_some() && args.gradebook == args.output.output {
+    if let (Some(report), Some(gradebook)) = (&args.output.output, &args.gradebook)
+        && path::absolute(report).ok() == path::absolute(gradebook).ok()
+    {
         return Err(CommandError::Usage("-o and --gradebook name the same file".to_owned()));
     }
     let submitted = [&args.sources[..], &args.outputs].concat();
@@ -65,23 +67,22 @@ pub(super) fn grade(args: GradeArgs) -> Result<Exit, CommandError> {
         set.faults.iter().for_each(complain);
         return Ok(Exit::BadInput);
     }
-    let mut set_aside = vec![File::at(&args.tests)];
-    set_aside.extend(args.solving.rules_file());
-    set_aside.extend(args.running.languages_file());
-    let read_files = set_aside.clone();
+    let mut settings = vec![File::at(&args.tests)];
+    settings.extend(args.solving.rules_file());
+    settings.extend(args.running.languages_file());
     let written = [&args.output.output, &args.pages, &args.gradebook];
-    set_aside.extend(written.into_iter().flatten().map(|path| File::at(path)));
+    let written = Vec::from_iter(written.into_iter().flatten().cloned());
     let entries = Entries {
         sources: &args.sources,
         outputs: &args.outputs,
         commands: &args.run,
-        set_aside: &set_aside,
+        others: OtherPaths { read: &settings, written: &written },
         languages: &args.running.languages()?,
         max_zip_size: args.zips.max_zip_size,
     };
     let (mut submissions, warning) = Submission::all(&entries, &set)?;
     let submitted = submissions.iter().flat_map(Submission::files);
-    let read_files = Vec::from_iter(set.files().chain(&read_files).chain(submitted));
+    let read_files = Vec::from_iter(set.files().chain(&settings).chain(submitted));
     let connection = &args.solving.connection;
     let out = args.output.destination(connection, read_files.iter().copied())?;
     let (pages, gradebook) = (args.pages.as_deref(), args.gradebook.as_deref());
