@@ -12,7 +12,7 @@ fn any_problem_is_judged_by_its_answer_files_and_every_format_says_so() {
     let workdir = Workdir::with(&[
         ("t/1.in", "\u{feff}2 0\n"),
         ("t/1.ans", "\u{feff}2\r\n\r\ndone"),
-        ("t/2.in", "-5 12\n"),
+        ("t/2.in", "-5 12\r\n"),
         ("t/2.out", "7 done\n"),
     ]);
     let grade = |format: &str| {

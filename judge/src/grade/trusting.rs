@@ -1,6 +1,6 @@
 //! Prepares tests by their answer files, with no solving.
 
-use std::io::{self, BufRead};
+use std::io::{self, BufRead, BufReader, Read, Write};
 
 use perfectplay_solver::problem::Subtasks;
 use perfectplay_solver::text::{InputError, decoded};
@@ -87,9 +87,9 @@ fn outline_of(solver: &FileSolver, input: &File) -> Result<Outline, InputError> 
     input.read(|source| Outline::of(reader_without_limits(solver, source)))?
 }
 
-/// Programs get the input as it is, but in UTF-8 and with no byte-order mark.
+/// Programs get the input as it is, but in UTF-8, with no byte-order mark and with LF line ends.
 fn of_any_problem(input: &File, truth: Result<Truth, Finding>, spool: &mut Spool) -> Prepared {
-    let copied = input.read(|source| io::copy(&mut decoded(source), spool)).flatten();
+    let copied = input.read(|source| copy_with_line_feeds(decoded(source), spool)).flatten();
     let (truth, plain_input) = match copied.and(spool.finish()) {
         Ok(kept) => (truth, Some(Ok(kept))),
         Err(error) => (Err(Finding::of_input(error.into(), input.name())), None),
@@ -102,4 +102,16 @@ fn of_any_problem(input: &File, truth: Result<Truth, Finding>, spool: &mut Spool
         has_other_layout: false,
         start: start_of(input),
     }
+}
+
+fn copy_with_line_feeds(source: impl Read, out: &mut impl Write) -> io::Result<()> {
+    let (mut source, mut line) = (BufReader::new(source), Vec::new());
+    while source.read_until(b'\n', &mut line)? > 0 {
+        if line.ends_with(b"\r\n") {
+            line.remove(line.len() - 2);
+        }
+        out.write_all(&line)?;
+        line.clear();
+    }
+    Ok(())
 }
