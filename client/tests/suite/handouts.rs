@@ -54,6 +54,7 @@ fn a_students_page_has_nobody_elses_data() {
         let page = workdir.read(&format!("class/pages/{name}.html"));
         assert_eq!(Vec::from_iter(names.into_iter().filter(|other| page.contains(other))), [name]);
         assert_eq!(page.contains("able-secret"), name == "=able");
+        assert_eq!(page.contains("<dd>15s, "), name == "baker ");
         assert!(!page.contains("Rank"));
     }
 }
@@ -79,6 +80,10 @@ fn no_handout_leaves_its_folder_or_replaces_an_input() {
     let grade = "grade t --run '/bin/echo ../../x' --run 'A=echo 1' --run 'a=echo 2'";
     workdir.run(&format!("{grade} --pages out")).exits(1);
     workdir.shell("LC_ALL=C ls -A out").is(0, "A.html\na (2).html\nbin_echo .._.._x.html\n");
+    assert!(!workdir.read("out/A.html").contains("An untested subtask"));
+    workdir.write("t/1.in", "30 0\n");
+    workdir.run(&format!("{grade} --pages out")).exits(1);
+    assert!(workdir.read("out/A.html").contains("An untested subtask"));
     workdir.run(&format!("{grade} --gradebook t/1.in")).is(2, "").says("would overwrite");
     workdir.run(&format!("{grade} --pages t/1.in")).is(2, "").says("--pages t/1.in: ");
 }

@@ -1,5 +1,7 @@
 //! What a report says of how its results came about.
 
+use std::time::Duration;
+
 use bytesize::ByteSize;
 use perfectplay_solver::text::printable;
 
@@ -17,11 +19,12 @@ pub(crate) struct Setup {
 }
 
 impl Setup {
-    /// Terms and their values, for the top of a page.
-    pub(super) fn facts(&self) -> Vec<(&'static str, String)> {
+    /// Terms and their values, for the top of a page. `own_time` is the limit of a page's only language.
+    pub(super) fn facts(&self, own_time: Option<Duration>) -> Vec<(&'static str, String)> {
         let mut facts = Vec::from_iter(self.problem.iter().map(|name| ("Problem", name.clone())));
         facts.push(("Tests", self.tests.clone()));
         if let Some(RunSettings { time, memory, output, files, .. }) = &self.limits {
+            let time = own_time.unwrap_or(*time);
             let (memory, output) = (ByteSize(*memory), ByteSize(*output));
             facts.push((
                 "Limits",

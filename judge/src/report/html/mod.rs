@@ -11,6 +11,7 @@ use self::failures::{detail, failures};
 use self::grid::grid;
 use self::scores::scores;
 use super::{AuthorResults, Report};
+use crate::verdict::Standing;
 use crate::{Finding, Verdict, web_page};
 
 const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'";
@@ -54,13 +55,25 @@ pub(super) fn render_for(report: &Report, author: &AuthorResults) -> String {
 impl Page<'_> {
     fn render(&self, title: &str, notices: &Markup) -> String {
         let report = self.report;
+        let graded =
+            Vec::from_iter(self.rows.iter().filter_map(|(_, author)| author.graded.as_ref()));
+        let own_time = if let [only] = graded[..] { only.own_time_limit } else { None };
+        let has_untested = graded.iter().any(|graded| {
+            graded.score.total.is_some() && graded.score.standings.contains(&Standing::Untested)
+        });
         let content = html! {
             @if report.is_graded() {
-                dl.setup { @for (term, value) in report.setup.facts() { dt { (term) } dd { (value) } } }
+                dl.setup { @for (term, value) in report.setup.facts(own_time) { dt { (term) } dd { (value) } } }
             }
             @if let Some(caveat) = report.setup.caveat() { p.notice { (caveat) } }
             @for error in self.rows.iter().filter_map(|(_, author)| report.grader_error(author)) {
                 p.notice { (error) }
+            }
+            @if has_untested {
+                p.notice {
+                    "An untested subtask has no test, or one that could not be judged. It earns no "
+                    "points, through no fault of the submission."
+                }
             }
             (notices)
             @if report.is_graded() { (scores(self)) } @else {
