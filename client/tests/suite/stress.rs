@@ -209,3 +209,35 @@ fn large_tests_are_explained_by_small_inputs() {
         assert!(inputs[0].len() < 20, "{inputs:?}");
     }
 }
+
+#[test]
+fn a_bug_in_the_xor_of_heaps_shrinks_to_one_heap() {
+    // A misère sum is searched whole, so only a single heap can be large.
+    for (play, most_heaps) in [("normal", 10), ("misere", 100)] {
+        let rules = format!(
+            "from perfectplay import Sum, read_list, readln\nPLAY = '{play}'\n\
+             def moves(heap):\n    yield from range(heap)\n\
+             def cases():\n    yield Sum(*read_list(readln(1, {most_heaps}), 1, 1000))\n"
+        );
+        let source = format!(
+            "#include <stdio.h>\nint main() {{ int n, heap, large = 0; unsigned char xor = 0;\n\
+             for (scanf(\"%d\", &n); n-- && scanf(\"%d\", &heap);) xor ^= heap, large |= heap > 1;\n\
+             puts((xor != 0) != ({} && !large) ? \"First\" : \"Second\"); }}",
+            u8::from(play == "misere")
+        );
+        let workdir = Workdir::with(&[("nim.py", &rules), ("main.c", &source)]);
+        let ran = workdir.run("stress main.c --game nim.py --for 10m --format jsonl");
+        assert_eq!(failure(&ran)["input"], "1\n256\n", "{play}");
+    }
+}
+
+#[test]
+fn a_hang_is_shrunk_under_a_short_limit_but_reported_only_if_it_passes_the_real_one() {
+    let script = format!(
+        "read n k; [ $n -ge 2 ] && sleep 600; [ $k = 0 ] && sleep 0.6; (echo $n $k; cat) | {} solve",
+        binary()
+    );
+    let found = failure(&stress_script(&script, "--run-time-limit 3s --for 10m"));
+    assert_eq!(found["input"], "2 0\n");
+    assert!(found["message"].as_str().unwrap().contains("over 3s"));
+}

@@ -1,5 +1,7 @@
 //! Finds a small failing input for each program that has failed a test.
 
+use std::fmt::Display;
+
 use perfectplay_solver::Contest;
 use perfectplay_solver::text::printable;
 
@@ -7,7 +9,7 @@ use super::Submission;
 use super::prepare::Prepared;
 use crate::report::Report;
 use crate::run::Runner;
-use crate::stress::{FailedTest, smallest_failure};
+use crate::stress::{FailedTest, Stop, smallest_failure};
 use crate::{FileSolver, JudgeError};
 
 /// The scores are final by now, so an interruption costs only the explanations that are left.
@@ -30,29 +32,26 @@ pub(super) fn explain_all(
         else {
             continue;
         };
-        // A smaller input would have the layout of `cases`, and might fail for that alone.
-        let found = if *has_other_layout {
-            Err("the test's line breaks are not those that `cases` describes".to_owned())
-        } else {
-            match smallest_failure(
-                solver,
-                contest,
-                runner,
-                program,
-                FailedTest { input, truth, finding },
-            ) {
-                Err(JudgeError::Interrupted) => {
-                    report.warnings.push("interrupted: some failures are not explained".to_owned());
-                    break;
-                }
-                found => found?.map_err(|fault| fault.to_string()),
-            }
+        let unexplained = |cause: &dyn Display| {
+            format!("the failure of {} is not explained: {cause}", printable(&submission.name))
         };
-        match (found, &mut author.graded) {
-            (Ok(failure), Some(graded)) => graded.smallest_failure = Some(failure),
-            (found, _) => report.warnings.extend(found.err().map(|cause| {
-                format!("the failure of {} is not explained: {cause}", printable(&submission.name))
-            })),
+        // A smaller input would have the layout of `cases`, and might fail for that alone.
+        if *has_other_layout {
+            report.warnings.push(unexplained(&"the test's line breaks are not those of `cases`"));
+            continue;
+        }
+        let test = FailedTest { input, truth, finding };
+        match smallest_failure(solver, contest, runner, program, test) {
+            Ok(failure) => {
+                author.graded.as_mut().expect("it is a submission").smallest_failure =
+                    Some(failure);
+            }
+            Err(Stop::Fault(fault)) => report.warnings.push(unexplained(&fault)),
+            Err(Stop::Judge(JudgeError::Interrupted)) => {
+                report.warnings.push("interrupted: some failures are not explained".to_owned());
+                break;
+            }
+            Err(Stop::Judge(error)) => return Err(error),
         }
     }
     Ok(())

@@ -14,7 +14,7 @@ use super::{Coverage, Failure};
 use crate::files::Kept;
 use crate::run::{Program, Runner};
 use crate::solving::Truth;
-use crate::{FileSolver, Finding, JudgeError};
+use crate::{FileSolver, Finding};
 
 /// For each stage. A class may have many submissions, so it is less than `stress` allows.
 const STAGE_TIME: Duration = Duration::from_secs(10);
@@ -28,24 +28,16 @@ pub(crate) struct FailedTest<'a> {
     pub(crate) finding: &'a Finding,
 }
 
-/// The smallest input found on which the program fails too. The inner error is what kept the search
-/// from ending.
+/// The smallest input found on which the program fails too.
 pub(crate) fn smallest_failure(
     solver: &FileSolver,
     contest: &Contest,
     runner: &Runner,
     program: &Program,
     test: FailedTest,
-) -> Result<Result<Failure, Finding>, JudgeError> {
+) -> Result<Failure, Stop> {
     let deadline = Deadline::new(solver.oracle);
-    match explain(&mut Trials::new(solver, runner, program, &deadline), contest, test) {
-        Ok(failure) => Ok(Ok(failure)),
-        Err(Stop::Fault(fault)) => Ok(Err(*fault)),
-        Err(Stop::Judge(error)) => Err(error),
-    }
-}
-
-fn explain(trials: &mut Trials, contest: &Contest, test: FailedTest) -> Result<Failure, Stop> {
+    let trials = &mut Trials::new(solver, runner, program, &deadline);
     let mut text = Vec::new();
     test.input.reader().read_to_end(&mut text)?;
     let positions = trials.solver.reader(&text[..]).map(|item| item.map(|(_, position)| position));
@@ -55,7 +47,6 @@ fn explain(trials: &mut Trials, contest: &Contest, test: FailedTest) -> Result<F
     let sample = Sample { text, positions, sizes: Vec::new() };
     let mut failure = Failure::new(sample, test.truth, test.finding.clone())?;
 
-    let deadline = trials.deadline;
     let may_go_on = || deadline.has_time();
     let mut samples = trials.samples_of(contest, 1, &may_go_on)?;
     deadline.allow(STAGE_TIME);

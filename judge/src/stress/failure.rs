@@ -7,6 +7,7 @@ use perfectplay_solver::problem::Sample;
 use crate::Finding;
 use crate::solving::Truth;
 
+#[derive(Clone)]
 pub(crate) struct Failure {
     pub(crate) sample: Sample,
     /// The whole right output.

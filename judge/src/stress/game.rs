@@ -15,7 +15,7 @@ pub(super) fn of_program(trials: &mut Trials, warnings: &mut Vec<String>) -> Res
         let mut samples = trials.samples_of(contest, 0, &|| true)?;
         for level in LEVELS {
             let Ok(Some(sample)) = samples.draw(level) else { continue };
-            match trials.run_alone(&sample)? {
+            match trials.run_alone(&sample)?.map(|finding| finding.verdict) {
                 Some(Verdict::Ok) => return Ok(contest.clone()),
                 // It may be waiting for another format, and would do so each time.
                 Some(Verdict::TimeLimit) => break,

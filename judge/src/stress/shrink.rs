@@ -6,13 +6,40 @@ use perfectplay_solver::problem::Samples;
 
 use super::Failure;
 use super::trials::{Stop, Trials};
+use crate::Verdict;
 
 /// The last input is run again, to see whether the program always fails on it.
 const MOST_RUNS: u32 = 30;
 const REPEATING_TIME: Duration = Duration::from_secs(2);
 
+/// A limit that even an interpreter can start in.
+const SHORT_LIMIT: Duration = Duration::from_millis(400);
+
 /// Replaces `failure` by smaller ones, until there is none or the deadline has come.
 pub(super) fn shrink(
+    trials: &mut Trials,
+    samples: &dyn Samples,
+    failure: &mut Failure,
+) -> Result<(), Stop> {
+    // Each step would take the whole limit. A program that hangs also fails a shorter one, so that is
+    // tried first, and its result is kept if it holds under the real limit.
+    if failure.finding.verdict == Verdict::TimeLimit && trials.time_limit() > 2 * SHORT_LIMIT {
+        let mut hasty = failure.clone();
+        let real_limit = trials.program.time_limit.replace(SHORT_LIMIT);
+        let shrunk = shrink_in_steps(trials, samples, &mut hasty);
+        trials.program.time_limit = real_limit;
+        shrunk?;
+        if let Some(finding) = trials.run_alone(&hasty.sample)?
+            && finding.verdict.is_fault()
+        {
+            *failure = Failure { finding, ..hasty };
+            return Ok(());
+        }
+    }
+    shrink_in_steps(trials, samples, failure)
+}
+
+fn shrink_in_steps(
     trials: &mut Trials,
     samples: &dyn Samples,
     failure: &mut Failure,
@@ -46,8 +73,8 @@ pub(super) fn describe(trials: &mut Trials, failure: &mut Failure) -> Result<(),
     }
     let started = Instant::now();
     while failure.runs < MOST_RUNS && started.elapsed() < REPEATING_TIME {
-        let Some(verdict) = trials.run_alone(&failure.sample)? else { break };
-        failure.failures += u32::from(verdict.is_fault());
+        let Some(finding) = trials.run_alone(&failure.sample)? else { break };
+        failure.failures += u32::from(finding.verdict.is_fault());
         failure.runs += 1;
     }
     Ok(())

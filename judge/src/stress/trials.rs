@@ -5,7 +5,7 @@ use std::hash::{BuildHasher, RandomState};
 use std::io::{self, Write};
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use perfectplay_solver::problem::{Sample, Samples};
 use perfectplay_solver::text::quoted;
@@ -23,9 +23,11 @@ use crate::{FileSolver, Finding, JudgeError, Verdict};
 /// A batch keeps every job busy for a few runs, unless its inputs are large.
 const RUNS_PER_JOB: usize = 8;
 const BATCH_BYTES: usize = 4 << 20;
+/// Inputs that are slow to solve are not solved far ahead, since the first may make the rest needless.
+const FILLING_TIME: Duration = Duration::from_millis(50);
 
 /// Why a stress test ends early.
-pub(super) enum Stop {
+pub(crate) enum Stop {
     Judge(JudgeError),
     /// Something other than the program has failed.
     Fault(Box<Finding>),
@@ -53,7 +55,7 @@ pub(super) struct Trials<'a> {
     pub(super) solver: &'a FileSolver<'a>,
     pub(super) deadline: &'a Deadline<'a>,
     runner: &'a Runner,
-    program: &'a Program,
+    pub(super) program: Program,
     jobs: usize,
     /// The hashes of the inputs that need no further run.
     settled: HashSet<u64>,
@@ -77,7 +79,7 @@ impl<'a> Trials<'a> {
     pub(super) fn new(
         solver: &'a FileSolver<'a>,
         runner: &'a Runner,
-        program: &'a Program,
+        program: &Program,
         deadline: &'a Deadline<'a>,
     ) -> Self {
         let (settled, hasher, interference, refused) = Default::default();
@@ -86,7 +88,7 @@ impl<'a> Trials<'a> {
             solver,
             deadline,
             runner,
-            program,
+            program: program.clone(),
             jobs,
             settled,
             hasher,
@@ -143,12 +145,16 @@ impl<'a> Trials<'a> {
         }
     }
 
-    /// The verdict of one run with no other beside it, unless `sample` is past the solver's limits.
-    pub(super) fn run_alone(&mut self, sample: &Sample) -> Result<Option<Verdict>, Stop> {
+    pub(super) fn time_limit(&self) -> Duration {
+        self.program.time_limit.unwrap_or(self.runner.settings().time)
+    }
+
+    /// One run with no other beside it, unless `sample` is past the solver's limits.
+    pub(super) fn run_alone(&mut self, sample: &Sample) -> Result<Option<Finding>, Stop> {
         let Some(trial) = self.solved(0, sample.clone())? else { return Ok(None) };
         match self.run(&[trial], 1, None)?.pop() {
             Some(fault) if fault.verdict == Verdict::GraderError => Err(fault.into()),
-            finding => Ok(finding.map(|finding| finding.verdict)),
+            finding => Ok(finding),
         }
     }
 
@@ -166,8 +172,10 @@ impl<'a> Trials<'a> {
         samples: &mut impl Iterator<Item = (usize, Sample)>,
     ) -> Result<Vec<Trial>, Stop> {
         let (mut batch, mut bytes) = (Vec::<Trial>::new(), 0);
+        let started = Instant::now();
         while batch.len() < RUNS_PER_JOB * self.jobs
             && bytes < BATCH_BYTES
+            && (batch.is_empty() || started.elapsed() < FILLING_TIME)
             && self.deadline.has_time()
         {
             let Some((index, sample)) = samples.next() else { break };

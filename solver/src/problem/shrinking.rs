@@ -21,6 +21,19 @@ pub(crate) fn parts(len: usize) -> impl Iterator<Item = Range<usize>> + use<> {
     })
 }
 
+/// Pairs of parts to drop together, the later one first: each of [`parts`] alone, then all but a
+/// part, then any two items of a short list. Two items often cancel, and hide a bug if only one goes.
+pub(crate) fn removals(len: usize) -> impl Iterator<Item = [Range<usize>; 2]> + use<> {
+    let inner = parts(len).filter(move |part| part.start > 0 && part.end < len);
+    let few = if len <= 2 * FEW_NUMBERS { len } else { 0 };
+    let twos =
+        (0..few).flat_map(|late| (0..late).map(move |early| [late..late + 1, early..early + 1]));
+    parts(len)
+        .map(|part| [part, 0..0])
+        .chain(inner.map(move |part| [part.end..len, 0..part.start]))
+        .chain(twos)
+}
+
 pub(crate) fn without<T: Clone>(items: &[T], part: Range<usize>) -> Vec<T> {
     [&items[..part.start], &items[part.end..]].concat()
 }
@@ -38,6 +51,8 @@ pub(crate) fn lowered(numbers: Vec<u64>, floors: Vec<u64>) -> impl Iterator<Item
 enum Change {
     Zero(Range<usize>),
     HalveAll,
+    /// Keeps the xor of the other bits, on which sums of games depend.
+    ClearBit(u32),
     /// Lowers the numbers from `least` up. It closes a gap, such as a vertex that is not used.
     Shift {
         least: u64,
@@ -55,6 +70,7 @@ impl Change {
         let new = |(place, &number): (usize, &u64)| match &self {
             Self::Zero(part) if part.contains(&place) => 0,
             Self::HalveAll => number / 2,
+            Self::ClearBit(bit) => number & !(1 << bit),
             Self::Shift { least, by } if number >= *least => number - by,
             Self::Lower { places, by } if places.contains(&place) => number - by,
             _ => number,
@@ -66,6 +82,8 @@ impl Change {
 fn changes(numbers: &[u64]) -> Vec<Change> {
     let mut changes = Vec::from_iter(parts(numbers.len()).map(Change::Zero));
     changes.push(Change::HalveAll);
+    let all_bits = numbers.iter().fold(0, |bits, number| bits | number);
+    changes.extend(bits_of(all_bits).map(Change::ClearBit));
     let mut distinct = Vec::from_iter(numbers.iter().copied().chain([0]));
     distinct.sort_unstable();
     distinct.dedup();
@@ -84,12 +102,22 @@ fn changes(numbers: &[u64]) -> Vec<Change> {
     changes
 }
 
-/// Halving steps find a threshold, and the short ones keep a remainder.
+/// The highest first.
+fn bits_of(number: u64) -> impl Iterator<Item = u32> {
+    (0..u64::BITS).rev().filter(move |bit| number >> bit & 1 == 1)
+}
+
+/// Halving steps find a threshold. Powers of two and the short steps keep a remainder.
 fn steps_down(number: u64) -> impl Iterator<Item = u64> {
     const LONGEST_PERIOD: u64 = 12;
     let halving = successors(Some(number / 2), |step| Some(step / 2));
     let halving = halving.take_while(|&step| step > LONGEST_PERIOD);
-    once(number.saturating_sub(1)).chain(halving).chain((1..=LONGEST_PERIOD.min(number)).rev())
+    let powers = (0..number.checked_ilog2().map_or(0, |top| top + 1)).rev().map(|bit| 1 << bit);
+    let powers = powers.take_while(|&step| step > LONGEST_PERIOD);
+    once(number.saturating_sub(1))
+        .chain(powers)
+        .chain(halving)
+        .chain((1..=LONGEST_PERIOD.min(number)).rev())
 }
 
 /// The lists with the lowest sums, in that order.

@@ -6,13 +6,14 @@
 use std::collections::HashSet;
 use std::ops::Range;
 use std::rc::Rc;
+use std::slice;
 
 use perfectplay_rules::Request;
 
 use super::tape::{Caller, Tape, TapedRead, nearest};
 use crate::Rules;
 use crate::problem::Sample;
-use crate::problem::shrinking::{lowered, parts};
+use crate::problem::shrinking::{lowered, parts, removals};
 
 /// Things of one kind, any of which can be dropped: cases, edges, the items of a list.
 #[derive(Default)]
@@ -26,6 +27,12 @@ struct Series {
     width: usize,
 }
 
+enum Shortening {
+    Drop([Range<usize>; 2]),
+    /// Replaces numbers by their xor, which in games like Nim changes nothing.
+    Fold(Range<usize>),
+}
+
 pub(super) fn smaller<'a>(
     rules: &'a Rules,
     tape: Tape,
@@ -34,15 +41,32 @@ pub(super) fn smaller<'a>(
     let (old_size, tape) = (size_of(&tape), Rc::new(tape));
     let shorter = all_series(rules, Rc::clone(&tape), may_go_on).flat_map({
         let tape = Rc::clone(&tape);
-        move |series| {
-            let tape = Rc::clone(&tape);
-            parts(series.len(&tape)).map(move |part| series.without(&tape, part))
-        }
+        move |series| shorter_tapes(series, Rc::clone(&tape))
     });
     let lower = std::iter::once_with(move || lower_tapes(rules, tape)).flatten();
     shorter.chain(lower).take_while(|_| may_go_on()).filter_map(move |changed| {
         let (tape, sample) = Tape::record(rules, changed.play(rules)?.text)?;
         (size_of(&tape) < old_size).then_some(sample)
+    })
+}
+
+fn shorter_tapes(series: Series, tape: Rc<Tape>) -> impl Iterator<Item = Tape> {
+    let len = series.len(&tape);
+    let foldable = if series.width == 1 && series.lists.len() == 1 { len } else { 0 };
+    let folds = parts(foldable).filter(|part| part.len() > 1).map(Shortening::Fold);
+    folds.chain(removals(len).map(Shortening::Drop)).map(move |shortening| {
+        let mut shorter = Tape::clone(&tape);
+        match shortening {
+            Shortening::Drop(parts) => series.remove(&mut shorter, &parts),
+            Shortening::Fold(part) => {
+                let values = &mut shorter.0[series.lists[0]].values;
+                if let Some(folded) = values.get(part.clone()) {
+                    values[part.start] = folded.iter().fold(0, |xor, value| xor ^ value);
+                }
+                series.remove(&mut shorter, slice::from_ref(&(part.start + 1..part.end)));
+            }
+        }
+        shorter
     })
 }
 
@@ -124,24 +148,26 @@ impl Series {
         }
     }
 
-    fn without(&self, tape: &Tape, part: Range<usize>) -> Tape {
-        let mut reads = tape.0.clone();
-        if let Some(count) = self.count
-            && let Request::Integer { step, .. } = reads[count].request
-        {
-            let value = &mut reads[count].values[0];
-            *value = value.saturating_sub(step.saturating_mul(part.len() as i64));
-        }
-        for &list in &self.lists {
-            let values = &mut reads[list].values;
-            if part.end * self.width <= values.len() {
-                values.drain(part.start * self.width..part.end * self.width);
+    /// `parts` do not overlap, and the later ones come first.
+    fn remove(&self, Tape(reads): &mut Tape, parts: &[Range<usize>]) {
+        for part in parts {
+            if let Some(count) = self.count
+                && let Request::Integer { step, .. } = reads[count].request
+            {
+                let value = &mut reads[count].values[0];
+                *value = value.saturating_sub(step.saturating_mul(part.len() as i64));
+            }
+            for &list in &self.lists {
+                let values = &mut reads[list].values;
+                if part.end * self.width <= values.len() {
+                    values.drain(part.start * self.width..part.end * self.width);
+                }
             }
         }
-        if !self.rounds.is_empty() {
+        // Last, since it moves the lists.
+        for part in parts.iter().filter(|_| !self.rounds.is_empty()) {
             reads.drain(self.rounds[part.start]..self.rounds[part.end]);
         }
-        Tape(reads)
     }
 }
 

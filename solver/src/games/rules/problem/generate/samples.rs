@@ -1,6 +1,7 @@
 //! Draws single inputs for a stress test, each as large as its level asks.
 
-use std::collections::HashMap;
+use std::collections::btree_map::Entry;
+use std::collections::{BTreeMap, HashMap};
 
 use perfectplay_rules::Request;
 
@@ -24,6 +25,8 @@ pub(crate) struct RulesSamples<'a> {
     /// Each takes trials to find, so that is left until it is needed.
     small: Option<(Proven, Vec<Site>)>,
     large: Option<Proven>,
+    /// For some sites, a scale at which only that one is large.
+    alone: BTreeMap<Site, Scale>,
     outcomes: Outcomes,
 }
 
@@ -34,7 +37,15 @@ impl Rules {
         may_go_on: &'a dyn Fn() -> bool,
     ) -> RulesSamples<'a> {
         let outcomes = Outcomes::default();
-        RulesSamples { rules: self, rng, may_go_on, small: None, large: None, outcomes }
+        RulesSamples {
+            rules: self,
+            rng,
+            may_go_on,
+            small: None,
+            large: None,
+            alone: BTreeMap::new(),
+            outcomes,
+        }
     }
 }
 
@@ -61,9 +72,24 @@ impl RulesSamples<'_> {
         };
         // Some bugs need one large value among small ones, such as a single heap.
         let sizes = Vec::from_iter(sites.keys().copied().filter(|site| !counts.contains(site)));
-        let free_site = generator.rng.draw(0..=sizes.len().max(1) as u64 - 1) as usize;
-        for (index, &site) in sizes.iter().enumerate() {
-            if index != free_site && generator.rng.draw(0..=2) == 0 {
+        let free_site = if sizes.is_empty() { None } else { Some(generator.rng.pick(&sizes)) };
+        if let (Some(site), Some(large)) =
+            (free_site, self.large.as_ref().filter(|_| level > SMALL_LEVEL))
+            && large.costly.contains(&site)
+            && generator.rng.draw(0..=1) == 0
+        {
+            // With the others at their least, it may come much nearer its bound.
+            let alone = match self.alone.entry(site) {
+                Entry::Occupied(known) => known.into_mut(),
+                Entry::Vacant(new) => {
+                    let least = Proven { scale: Scale::uniform(0), ..start.clone() };
+                    new.insert(generator.grow(least, |other| other == site)?.scale)
+                }
+            };
+            scale = alone.map(|most| size_at(level, most));
+        }
+        for &site in &sizes {
+            if Some(site) != free_site && generator.rng.draw(0..=2) == 0 {
                 scale = scale.with(&[site], scale.of(site).min(generator.rng.draw(0..=3)));
             }
         }
