@@ -6,11 +6,12 @@ use super::baseline;
 use crate::workdir::Workdir;
 
 /// Fields that are prose or measurements, so that only their presence and type are promised.
-const FREE: [&str; 11] = [
+const FREE: [&str; 12] = [
     "message",
     "error_message",
     "evidence",
     "seconds",
+    "cpu_seconds",
     "time",
     "memory_bytes",
     "version",
