@@ -66,12 +66,22 @@ fn what_is_unclear_gets_no_score_and_costs_the_others_nothing() {
         ("class/go.go", ""),
         ("class/mixed/main.c", RIGHT),
         ("class/mixed/main.py", ""),
+        ("class/mixed2/Main.kt", ""),
+        ("class/mixed2/old.c", RIGHT),
         ("class/torn.zip", "PK"),
     ]);
     let ran = workdir.run("grade t class --format jsonl");
     assert_eq!(
         scores(ran.exits(2)),
-        ["ann 100", "drafts null", "empty null", "go null", "mixed null", "torn null"]
+        [
+            "ann 100",
+            "drafts null",
+            "empty null",
+            "go null",
+            "mixed null",
+            "mixed2 null",
+            "torn null"
+        ]
     );
     ran.says(
         "drafts has no score: class/drafts: it is unclear which file is the program: main.c, old.c",
@@ -94,6 +104,22 @@ fn no_student_is_merged_or_dropped_on_disk_or_in_a_zip() {
         (&[("hw/ann/a.sh", right), ("hw/bob/a.pdf", ""), ("README.txt", "")], "ann 100, bob null"),
         (&[("a/b/ann.sh", right), ("a/b/bob.sh", ""), ("a/b/Thumbs.db", "")], "ann 100, bob 0"),
         (&[("hw/ann/a.sh", right)], "ann 100"),
+        (
+            &[("ann/a.sh", ""), ("bob/a.sh", ""), ("bob/main.sh", "import a; echo 4 4")],
+            "ann 0, bob 100",
+        ),
+        (&[("ann/main.sh", "import b; echo 4 4"), ("bob/b.sh", "")], "ann 100, bob 0"),
+        (&[("ann.sh", right), ("bob.h", "")], "ann 100, bob null"),
+        (
+            &[
+                ("ann.sh", right),
+                ("node_modules/a.sh", ""),
+                ("env/pyvenv.cfg", ""),
+                ("submission_metadata.yml", ""),
+                ("bob.sh", ""),
+            ],
+            "ann 100, bob 0",
+        ),
         (&[("ann/src/a.sh", right), ("ann/out/a.o", "")], "ann 100"),
         (&[("ann.sh", right), ("bob/", "")], "ann 100, bob null"),
         (
@@ -122,6 +148,27 @@ fn no_student_is_merged_or_dropped_on_disk_or_in_a_zip() {
             assert_eq!(scores(&ran).join(", "), expected, "{class}");
         }
     }
+}
+
+#[test]
+fn the_files_that_a_source_names_come_along() {
+    let main = "#include <stdio.h>\n#include \"lib/text.h\"\nint main() { puts(text); }";
+    let workdir = workdir(&[
+        ("l.toml", SHELL),
+        ("class/ann/a.c", main),
+        ("class/ann/lib/text.h", "#include \"text.tpp\""),
+        ("class/ann/lib/text.tpp", "#include \"text.c\""),
+        ("class/ann/lib/text.c", "char *text = \"4 4\";"),
+        (
+            "class/bob/a.sh",
+            "cd \"$(dirname $0)\" # 'big.txt'\ncat 'table.txt'; ls other* big* || :",
+        ),
+        ("class/bob/table.txt", "4 4"),
+        ("class/bob/other.txt", ""),
+        ("class/bob/big.txt", &"0".repeat(9 << 20)),
+    ]);
+    let ran = workdir.run("grade t class --languages l.toml --format jsonl");
+    assert_eq!(scores(&ran), ["ann 100", "bob 100"]);
 }
 
 #[test]

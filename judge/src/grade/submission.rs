@@ -85,7 +85,7 @@ impl Submission {
         }
         rename_apart(&mut all);
         let documents = files::listed(class.documents.iter().map(String::as_str));
-        let warning = format!("not graded, since no language has such an extension: {documents}");
+        let warning = format!("not graded, since they are no sources: {documents}");
         Ok((all, if documents.is_empty() { None } else { Some(warning) }))
     }
 

@@ -68,7 +68,8 @@ impl Compiler {
         let Some(text) = &language.probe else { return Some(Ok(())) };
         let path = format!("Main.{}", extension_of(&source.files[0].path));
         let files = vec![SourceFile { path, text: text.clone().into() }];
-        let probe = Source { language: Arc::clone(language), files, headers: Vec::new() };
+        let (companions, wrapper) = Default::default();
+        let probe = Source { language: Arc::clone(language), files, companions, wrapper };
         let result = match self.try_build(&probe, runner)? {
             Ok(_) => Ok(()),
             Err(Finding { message, stderr_tail, .. }) => {
@@ -126,8 +127,8 @@ fn write_out(source: &Source, memory_limit: u64) -> io::Result<(TempDir, Placeho
         fs::create_dir_all(path.parent().expect("it is in the folder"))?;
         fs::write(&path, text).map(|()| text_of(path))
     };
-    for header in &source.headers {
-        write(&header.path, &header.text)?;
+    for companion in &source.companions {
+        write(&companion.path, &companion.text)?;
     }
     let (mut sources, mut class) = (Vec::new(), None);
     for (index, file) in source.files.iter().enumerate() {
@@ -156,7 +157,8 @@ fn write_out(source: &Source, memory_limit: u64) -> io::Result<(TempDir, Placeho
 fn is_included(file: &SourceFile, source: &Source) -> bool {
     let name = format!("{}\"", file.path.rsplit('/').next().unwrap_or_default());
     let includes = |line: &str| line.trim_start().starts_with('#') && line.contains(&name);
-    source.files.iter().any(|other| String::from_utf8_lossy(&other.text).lines().any(includes))
+    let mut others = source.files.iter().chain(&source.companions);
+    others.any(|other| String::from_utf8_lossy(&other.text).lines().any(includes))
 }
 
 impl Placeholders {

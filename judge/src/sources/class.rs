@@ -5,7 +5,7 @@ use std::{fs, io};
 
 use perfectplay_solver::text::printable;
 
-use super::handed_in::{Finder, TOOL_FOLDERS};
+use super::handed_in::{ENVIRONMENT_FILE, Finder, is_tool_folder};
 use super::languages::extension_of;
 use super::main_file::stem_of;
 use super::place::{Lister, Place};
@@ -14,10 +14,10 @@ use crate::files::text_of;
 use crate::{File, JudgeError};
 
 /// A file of these kinds that lies among the students' is nobody's work. The first is no extension.
-const DOCUMENTS: [&str; 29] = [
+const DOCUMENTS: [&str; 31] = [
     "", "ans", "class", "csv", "db", "doc", "docx", "exe", "htm", "html", "iml", "in", "ini",
     "jpg", "json", "jsonl", "lock", "log", "md", "o", "ods", "out", "pdf", "png", "toml", "txt",
-    "xls", "xlsx", "xml",
+    "xls", "xlsx", "xml", "yaml", "yml",
 ];
 /// Folders that a project fills when it is built.
 const BUILD_FOLDERS: [&str; 3] = ["bin", "build", "out"];
@@ -124,12 +124,18 @@ impl Search<'_> {
             return None;
         }
         let student = self.finder.read(container);
-        let used = student.source.as_ref().ok()?.files.len();
-        let is_built = |name: &str| TOOL_FOLDERS.contains(&name) || BUILD_FOLDERS.contains(&name);
-        let work = Vec::from_iter(work.iter().filter(|member| !is_built(&member.name)));
-        let read = Vec::from_iter(work.iter().map(|member| self.finder.read(member)));
-        let with_sources = read.iter().filter(|member| member.source.is_ok()).count();
-        (read.iter().all(|member| member.has_code) && used >= with_sources).then_some(student)
+        let used = Vec::from_iter(student.source.as_ref().ok()?.top_names());
+        // Any other folder that has the main file may be named after a student too.
+        let is_part = |member: &Place| {
+            used.contains(&member.name.as_str())
+                && (member.name != used[0] || member.name == "src" || !member.is_container())
+        };
+        let is_built = |member: &Place| BUILD_FOLDERS.contains(&member.name.as_str());
+        if work.iter().all(|member| is_part(member) || is_built(member)) {
+            Some(student)
+        } else {
+            None
+        }
     }
 
     fn is_ours(&self, place: &Place) -> bool {
@@ -150,7 +156,8 @@ impl Search<'_> {
         let is_document = !place.is_container()
             && DOCUMENTS.contains(&extension_of(&place.name).as_str())
             && languages.of(&place.name).or(languages.of(&stem_of(&place.name))).is_none();
-        !is_document && !self.is_ours(place)
+        let is_a_tools = is_tool_folder(&place.name) || place.has_file(ENVIRONMENT_FILE);
+        !is_document && !is_a_tools && !self.is_ours(place)
     }
 
     fn note_document(&mut self, place: &Place) {

@@ -3,6 +3,7 @@
 //! Several files may be drafts, or solutions of other problems, and a guess could grade the wrong
 //! one. So they are a program only if their own text shows it.
 
+use std::collections::HashSet;
 use std::path::Path;
 
 use super::handed_in::SourceFile;
@@ -16,7 +17,7 @@ const IMPORTS: [&str; 6] = ["#include \"", "#include\"", "from ", "import ", "mo
 /// The files of the program, the main one first. All of `files` are of one language.
 pub(super) fn program_among(
     mut files: Vec<SourceFile>,
-    headers: &[SourceFile],
+    companions: &[SourceFile],
 ) -> Option<Vec<SourceFile>> {
     if files.len() == 1 {
         return Some(files);
@@ -24,33 +25,52 @@ pub(super) fn program_among(
     if extension_of(&files[0].path) == "java" {
         return java_program_among(files);
     }
+    // An import could mean either of two files with one name.
+    let mut names = HashSet::new();
+    if !files.iter().all(|file| names.insert(module_name(&file.path))) {
+        return None;
+    }
     let is_imported = |file: &SourceFile| {
         let name = module_name(&file.path);
         // A file of C includes its own header, which says nothing.
-        let mut others =
-            files.iter().chain(headers).filter(|other| module_name(&other.path) != name);
-        others.any(|other| imports(other, &name))
+        let mut others = files.iter().chain(companions);
+        others.any(|other| module_name(&other.path) != name && imports(other, &name))
     };
     let main = only((0..files.len()).filter(|&index| !is_imported(&files[index])))?;
     files.swap(0, main);
-    Some(files)
+    // A unit test imports the solution, so an importer needs more to be taken for the program.
+    let is_named_main = stem_of(&files[0].path).trim_matches('_').eq_ignore_ascii_case("main");
+    if is_named_main || !files[1..].iter().any(may_be_a_program) { Some(files) } else { None }
+}
+
+fn may_be_a_program(file: &SourceFile) -> bool {
+    let signs: &[&str] = match extension_of(&file.path).as_str() {
+        "py" => &["__main__", "input(", "stdin", "open(0"],
+        "js" | "mjs" | "cjs" => &["require.main", "stdin", "readFileSync"],
+        _ => &["main(", "main ("],
+    };
+    let text = String::from_utf8_lossy(&file.text);
+    signs.iter().any(|sign| text.contains(sign))
 }
 
 /// The only file with `main`, and those that it names, directly or not. Java needs no imports.
 fn java_program_among(mut rest: Vec<SourceFile>) -> Option<Vec<SourceFile>> {
     let text = |file: &SourceFile| String::from_utf8_lossy(&file.text).into_owned();
+    let classes = |file: &SourceFile| java::declared_in(&text(file)).classes;
     let has_main = |&index: &usize| java::declared_in(&text(&rest[index])).main_class.is_some();
     let main = only((0..rest.len()).filter(has_main))?;
     let (mut program, mut next) = (vec![rest.remove(main)], 0);
+    let mut declared = HashSet::<String>::from_iter(classes(&program[0]));
     while let Some(user) = program.get(next).map(text) {
         let tokens = java::tokens_of(&user);
-        let is_named = |file: &mut SourceFile| {
-            java::declared_in(&text(file))
-                .classes
-                .iter()
-                .any(|class| tokens.contains(&class.as_str()))
-        };
-        program.extend(rest.extract_if(.., is_named));
+        let is_missing = |class: &String| !declared.contains(class) && tokens.contains(&&class[..]);
+        let needed =
+            Vec::from_iter(rest.extract_if(.., |file| classes(file).iter().any(is_missing)));
+        // Of two files with one class, either may be a draft.
+        if !needed.iter().flat_map(classes).all(|class| declared.insert(class)) {
+            return None;
+        }
+        program.extend(needed);
         next += 1;
     }
     Some(program)
@@ -109,6 +129,12 @@ mod tests {
                 ],
                 "a.java Dsu.java",
             ),
+            (&[("a.py", "input()"), ("main.py", "import a")], "main.py a.py"),
+            (&[("old.java", "class Main {}"), ("Main.java", &main(""))], "Main.java"),
+            (&[("a.py", "input()"), ("test_a.py", "import a")], ""),
+            (&[("a.c", "int main() {}"), ("test.c", "#include \"a.c\"")], ""),
+            (&[("main.py", "import a"), ("a.py", ""), ("old/a.py", "")], ""),
+            (&[("a.java", &main("A a;")), ("A.java", "class A {}"), ("B.java", "class A {}")], ""),
             (&[("main.c", "int a;"), ("a.c", "")], ""),
             (&[("main.py", ""), ("old/main.py", "")], ""),
             (&[("main.py", "# import a\nimport os  # not a\nuse = a"), ("a.py", "")], ""),

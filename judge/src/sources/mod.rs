@@ -2,6 +2,7 @@
 
 mod build;
 mod class;
+mod found;
 mod handed_in;
 mod java;
 mod languages;

@@ -103,6 +103,15 @@ impl Place {
         self.file().is_none() || extension_of(&self.name) == "zip"
     }
 
+    /// Whether it is a folder with this file at its top.
+    pub(super) fn has_file(&self, name: &str) -> bool {
+        match &self.content {
+            Content::OnDisk(path) => path.join(name).is_file(),
+            Content::ZippedFolder(items) => items.iter().any(|item| item.names == [name]),
+            Content::ZippedFile(_) => false,
+        }
+    }
+
     /// The name of whoever has handed it in.
     pub(super) fn owner(&self) -> String {
         if self.file().is_some() { stem_of(&self.name) } else { self.name.clone() }
