@@ -112,6 +112,15 @@ fn no_student_is_merged_or_dropped_on_disk_or_in_a_zip() {
         (&[("ann.sh", right), ("bob.h", "")], "ann 100, bob null"),
         (
             &[
+                ("ann_LATE_7_80_a.sh", "import b; echo 4 4"),
+                ("ann_LATE_7_81_b.sh", ""),
+                ("hw_1_1_bob.sh", right),
+                ("hw_1_2_cy.sh", ""),
+            ],
+            "ann_LATE_7 100, hw_1_1_bob 100, hw_1_2_cy 0",
+        ),
+        (
+            &[
                 ("ann.sh", right),
                 ("node_modules/a.sh", ""),
                 ("env/pyvenv.cfg", ""),

@@ -9,7 +9,7 @@ use super::handed_in::{ENVIRONMENT_FILE, Finder, is_tool_folder};
 use super::languages::extension_of;
 use super::main_file::stem_of;
 use super::place::{Lister, Place};
-use super::{HandedIn, Languages};
+use super::{HandedIn, Languages, canvas};
 use crate::files::text_of;
 use crate::{File, JudgeError};
 
@@ -95,12 +95,32 @@ impl Search<'_> {
                 self.add_container(only, depth + 1)?
             }
             all => {
-                for member in all {
-                    self.add_student(member);
+                let student = |place: &Place| Some(canvas::split_name(&place.name)?.0.to_owned());
+                for files in all.chunk_by(|a, b| student(a).is_some() && student(a) == student(b)) {
+                    self.add_loose_files(container, files);
                 }
             }
         }
         Ok(())
+    }
+
+    /// Files whose names say that one student has handed them in get one row if they are one program.
+    fn add_loose_files(&mut self, container: &Place, files: &[Place]) {
+        if let [first, _, ..] = files
+            && let Some((name, _)) = canvas::split_name(&first.name)
+        {
+            let named =
+                files.iter().filter_map(|file| Some((canvas::split_name(&file.name)?.1, file)));
+            let student = self.finder.read(&container.folder_of(name, named));
+            if student.source.as_ref().is_ok_and(|source| source.top_names().count() == files.len())
+            {
+                self.class.students.push(student);
+                return;
+            }
+        }
+        for file in files {
+            self.add_student(file);
+        }
     }
 
     /// Whether the only thing in a class folder holds more than one student's single file.

@@ -1,6 +1,7 @@
 //! Turns the source files that people hand in into programs.
 
 mod build;
+mod canvas;
 mod class;
 mod found;
 mod handed_in;

@@ -23,7 +23,8 @@ pub(super) struct Place {
 enum Content {
     OnDisk(PathBuf),
     ZippedFile(File),
-    ZippedFolder(Vec<Item>),
+    /// One in a zip, or one that is made up of loose files.
+    Folder(Vec<Item>),
 }
 
 /// A file or an empty folder, with the names that lead to it from some place.
@@ -83,6 +84,18 @@ impl Place {
         Self { name, origin: text_of(path), content: Content::OnDisk(path.to_owned()) }
     }
 
+    /// A made-up folder in this container, which has `files` under new names.
+    pub(super) fn folder_of<'a>(
+        &self,
+        name: &str,
+        files: impl Iterator<Item = (&'a str, &'a Self)>,
+    ) -> Self {
+        let items =
+            files.map(|(name, place)| Item { names: vec![name.to_owned()], file: place.file() });
+        let origin = format!("{}/{name}", self.origin);
+        Self { name: name.to_owned(), origin, content: Content::Folder(items.collect()) }
+    }
+
     pub(super) fn path(&self) -> Option<&Path> {
         match &self.content {
             Content::OnDisk(path) => Some(path),
@@ -107,7 +120,7 @@ impl Place {
     pub(super) fn has_file(&self, name: &str) -> bool {
         match &self.content {
             Content::OnDisk(path) => path.join(name).is_file(),
-            Content::ZippedFolder(items) => items.iter().any(|item| item.names == [name]),
+            Content::Folder(items) => items.iter().any(|item| item.names == [name]),
             Content::ZippedFile(_) => false,
         }
     }
@@ -123,7 +136,7 @@ impl Place {
             fs::metadata(path)?;
         }
         match (&self.content, self.file()) {
-            (Content::ZippedFolder(items), _) => Ok(items.clone()),
+            (Content::Folder(items), _) => Ok(items.clone()),
             (Content::OnDisk(path), None) => lister.items_at(path),
             (_, file) => Ok(vec![Item { names: vec![self.name.clone()], file }]),
         }
@@ -153,8 +166,7 @@ impl Place {
                 file => folders.entry(name).or_default().push(Item { names, file }),
             }
         }
-        contents
-            .extend(folders.into_iter().map(|(name, items)| (name, Content::ZippedFolder(items))));
+        contents.extend(folders.into_iter().map(|(name, items)| (name, Content::Folder(items))));
         let member =
             |(name, content)| Self { origin: format!("{}/{name}", self.origin), name, content };
         contents.into_iter().map(member).collect()
