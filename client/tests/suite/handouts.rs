@@ -84,6 +84,9 @@ fn no_handout_leaves_its_folder_or_replaces_an_input() {
     workdir.write("t/1.in", "30 0\n");
     workdir.run(&format!("{grade} --pages out")).exits(1);
     assert!(workdir.read("out/A.html").contains("An untested subtask"));
+    workdir.write("mine/A.html", "mine");
+    workdir.run(&format!("{grade} --pages mine")).exits(1);
+    workdir.shell("cat mine/A.html; ls mine | grep -c html").is(0, "mine4\n");
     workdir.run(&format!("{grade} --gradebook t/1.in")).is(2, "").says("would overwrite");
     workdir.run(&format!("{grade} --pages t/1.in")).is(2, "").says("--pages t/1.in: ");
 }

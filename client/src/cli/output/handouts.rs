@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use perfectplay_judge::report::Report;
-use perfectplay_judge::{File, check_writable};
+use perfectplay_judge::{File, check_writable, is_web_page_of_ours};
 use perfectplay_solver::text::printable;
 
 use super::records::csv_line;
@@ -57,22 +57,25 @@ impl Handouts {
         let Some(folder) = self.pages else { return Ok(()) };
         let mut taken = HashSet::new();
         for (name, page) in report.own_pages() {
-            Destination::at(folder.join(file_name(name, &mut taken)))
-                .write_whole(page.as_bytes())?;
+            Destination::at(page_path(&folder, name, &mut taken)).write_whole(page.as_bytes())?;
         }
         Ok(())
     }
 }
 
-/// No two differ only in letter case, which macOS ignores.
-fn file_name(submission: &str, taken: &mut HashSet<String>) -> String {
+/// No two differ only in letter case, which macOS ignores. The user has not named these files, so
+/// only our own pages are replaced.
+fn page_path(folder: &Path, submission: &str, taken: &mut HashSet<String>) -> PathBuf {
+    let is_foreign = |path: &Path| {
+        path.exists() && !fs::read_to_string(path).is_ok_and(|text| is_web_page_of_ours(&text))
+    };
     let is_unsafe = |c: char| c.is_control() || r#"/\:*?"<>|"#.contains(c);
     let plain = submission.trim_start_matches(['.', '/']).replace(is_unsafe, "_");
     let stem = if plain.is_empty() { "_" } else { &plain[..plain.floor_char_boundary(NAME_BYTES)] };
     let (mut name, mut number) = (format!("{stem}.html"), 1);
-    while !taken.insert(name.to_lowercase()) {
+    while !taken.insert(name.to_lowercase()) || is_foreign(&folder.join(&name)) {
         number += 1;
         name = format!("{stem} ({number}).html");
     }
-    name
+    folder.join(name)
 }
