@@ -241,3 +241,17 @@ fn a_hang_is_shrunk_under_a_short_limit_but_reported_only_if_it_passes_the_real_
     assert_eq!(found["input"], "2 0\n");
     assert!(found["message"].as_str().unwrap().contains("over 3s"));
 }
+
+#[test]
+fn a_slow_program_keeps_the_steps_that_fail_the_real_limit_too() {
+    // Every input fails the short limit, so the last step under it is of no use.
+    let test = format!("1\n200\n{}", "499 500\n".repeat(200));
+    let script = "read t; read n; [ $n -ge 100 ] && sleep 600; sleep 0.6
+        (echo $t; echo $n; cat) | PERFECTPLAY solve --game pile-pairs";
+    let workdir =
+        Workdir::with(&[("t/1.in", &test), ("p.sh", &script.replace("PERFECTPLAY", binary()))]);
+    let ran =
+        workdir.run("grade t --run 'sh p.sh' -j 1 --run-time-limit 3s --explain --format jsonl");
+    let pairs = ran.exits(1).fields("failure", &["input"])[0].lines().count() - 2;
+    assert_eq!(pairs, 100);
+}

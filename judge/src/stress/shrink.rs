@@ -22,33 +22,56 @@ pub(super) fn shrink(
     failure: &mut Failure,
 ) -> Result<(), Stop> {
     // Each step would take the whole limit. A program that hangs also fails a shorter one, so that is
-    // tried first, and its result is kept if it holds under the real limit.
+    // tried first, and its steps are kept as far as they hold under the real limit.
     if failure.finding.verdict == Verdict::TimeLimit && trials.time_limit() > 2 * SHORT_LIMIT {
-        let mut hasty = failure.clone();
+        let (mut hasty, mut steps) = (failure.clone(), Vec::new());
         let real_limit = trials.program.time_limit.replace(SHORT_LIMIT);
-        let shrunk = shrink_in_steps(trials, samples, &mut hasty);
+        let shrunk = shrink_in_steps(trials, samples, &mut hasty, |step| steps.push(step.clone()));
         trials.program.time_limit = real_limit;
         shrunk?;
-        if let Some(finding) = trials.run_alone(&hasty.sample)?
-            && finding.verdict.is_fault()
-        {
-            *failure = Failure { finding, ..hasty };
+        if take_last_that_fails(trials, &steps, failure)? == steps.len() && hasty.is_smallest {
+            failure.is_smallest = true;
             return Ok(());
         }
     }
-    shrink_in_steps(trials, samples, failure)
+    shrink_in_steps(trials, samples, failure, |_| {})
+}
+
+/// Bisects `steps`, which get quicker one by one, and returns how many of them fail.
+fn take_last_that_fails(
+    trials: &mut Trials,
+    steps: &[Failure],
+    failure: &mut Failure,
+) -> Result<usize, Stop> {
+    // The last one is tried first, since a program that hangs fails them all.
+    let (mut failing, mut at_most, mut count) = (0, steps.len(), steps.len());
+    while failing < at_most {
+        let step = &steps[count - 1];
+        match trials.run_alone(&step.sample)? {
+            Some(finding) if finding.verdict.is_fault() => {
+                (failing, *failure) = (count, Failure { finding, ..step.clone() });
+            }
+            _ => at_most = count - 1,
+        }
+        count = (failing + at_most).div_ceil(2);
+    }
+    Ok(failing)
 }
 
 fn shrink_in_steps(
     trials: &mut Trials,
     samples: &dyn Samples,
     failure: &mut Failure,
+    mut on_step: impl FnMut(&Failure),
 ) -> Result<(), Stop> {
     // The kinds of change that have just passed will mostly pass again, so they wait for a new round.
     let mut start = 0;
     loop {
         match trials.first_failure(samples.smaller(&failure.sample).skip(start), |_| {})? {
-            Some((index, smaller)) => (start, *failure) = (start + index, smaller),
+            Some((index, smaller)) => {
+                on_step(&smaller);
+                (start, *failure) = (start + index, smaller);
+            }
             None if !trials.deadline.has_time() => return Ok(()),
             None if start > 0 => start = 0,
             None => break,
