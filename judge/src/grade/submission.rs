@@ -85,7 +85,7 @@ impl Submission {
         }
         rename_apart(&mut all);
         let documents = files::listed(class.documents.iter().map(String::as_str));
-        let warning = format!("not graded, since they are no sources: {documents}");
+        let warning = format!("not graded, since these are not source files: {documents}");
         Ok((all, if documents.is_empty() { None } else { Some(warning) }))
     }
 
