@@ -1,6 +1,6 @@
 //! The start of an input or output, for people to read.
 
-use perfectplay_solver::text::printable;
+use perfectplay_solver::text::{cut_short, printable};
 
 const MOST_LINES: usize = 40;
 const LINE_CHARS: usize = 200;
@@ -12,11 +12,8 @@ pub(crate) const EXCERPT_BYTES: usize = 1 << 10;
 pub(crate) fn excerpt(text: &[u8]) -> Vec<String> {
     let start = String::from_utf8_lossy(&text[..text.len().min(EXCERPT_BYTES)]);
     let mut lines = start.trim_end().lines();
-    let shown = |line: &str| {
-        let end = line.char_indices().nth(LINE_CHARS).map(|(end, _)| end);
-        let cut = end.map_or_else(|| line.to_owned(), |end| format!("{}…", &line[..end]));
-        printable(&cut.replace('\t', " ")).into_owned()
-    };
+    let shown =
+        |line: &str| printable(&cut_short(line, LINE_CHARS).replace('\t', " ")).into_owned();
     let mut excerpt = Vec::from_iter(lines.by_ref().take(MOST_LINES).map(shown));
     if lines.next().is_some() || text.len() > EXCERPT_BYTES {
         excerpt.push("…".to_owned());

@@ -3,6 +3,7 @@
 use std::fs;
 use std::io::{self, Read, Seek, SeekFrom};
 
+use perfectplay_solver::text::cut_short;
 use serde::{Deserialize, Serialize};
 
 use super::Program;
@@ -42,11 +43,7 @@ impl Stderr {
 
 /// A line that is short enough to show, with spaces for its tabs.
 pub(super) fn cut(line: &str) -> String {
-    let line = line.replace('\t', "    ");
-    match line.char_indices().nth(LINE_CHARS) {
-        Some((end, _)) => format!("{}…", &line[..end]),
-        None => line,
-    }
+    cut_short(&line.replace('\t', "    "), LINE_CHARS).into_owned()
 }
 
 fn cause(lines: &[&str]) -> Option<String> {

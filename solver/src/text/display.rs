@@ -26,9 +26,14 @@ pub fn printable(text: &str) -> Cow<'_, str> {
 /// Someone's text in backquotes: printable, and cut short if it is long.
 pub fn quoted(text: &str) -> String {
     const SHOWN_CHARS: usize = 32;
-    match text.char_indices().nth(SHOWN_CHARS) {
-        Some((cut, _)) => format!("`{}…`", printable(&text[..cut])),
-        None => format!("`{}`", printable(text)),
+    format!("`{}`", printable(&cut_short(text, SHOWN_CHARS)))
+}
+
+/// The first `most_chars` characters of `text`, and `…` if it has more.
+pub fn cut_short(text: &str, most_chars: usize) -> Cow<'_, str> {
+    match text.char_indices().nth(most_chars) {
+        Some((end, _)) => format!("{}…", &text[..end]).into(),
+        None => text.into(),
     }
 }
 

@@ -12,7 +12,7 @@ mod tokens;
 
 pub(crate) use self::case_count::CaseCount;
 pub use self::columns::write_table;
-pub use self::display::{counted, printable, quoted, shorten};
+pub use self::display::{counted, cut_short, printable, quoted, shorten};
 pub use self::error::{InputError, InputErrorCode, Location};
 pub(crate) use self::number::Allowed;
 pub(crate) use self::record::NOT_TEXT;
