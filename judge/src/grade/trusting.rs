@@ -31,15 +31,20 @@ pub(super) fn prepare_by_answers(
         let _ = input.read(|source| io::copy(source, &mut io::sink()));
         answered.push((input, answer_of(test, &mut spool)));
     }
-    let contest = solver.contest.cloned().or_else(|| evident_game(solver, &answered));
+    let (contest, outlines) = match solver.contest {
+        Some(contest) => (Some(contest.clone()), None),
+        None => evident_game(solver, &answered).unzip(),
+    };
+    let mut outlines = outlines.into_iter().flatten();
     let solver = &FileSolver { contest: contest.as_ref(), ..*solver };
     let mut prepared = Vec::new();
     for (input, truth) in answered {
         may_go_on()?;
+        let known = outlines.next();
         prepared.push(match (&contest, truth) {
             (None, truth) => of_any_problem(&input, truth, &mut spool),
             (Some(_), Err(fault)) => Prepared::without_truth(solver, &input, fault),
-            (Some(_), Ok(truth)) => match outline_of(solver, &input) {
+            (Some(_), Ok(truth)) => match known.map_or_else(|| outline_of(solver, &input), Ok) {
                 Ok(outline) => {
                     let spool = has_programs.then_some(&mut spool);
                     Prepared::new(solver, &input, outline, truth, spool)
@@ -68,9 +73,9 @@ fn answer_of(test: &Test, spool: &mut Spool) -> Result<Truth, Finding> {
     }
 }
 
-/// The built-in game that the tests are of. Another problem's input may read as a position by
-/// chance, so an answer must have the game's form too, and every input must be valid.
-fn evident_game(solver: &FileSolver, tests: &[Answered]) -> Option<Contest> {
+/// The built-in game that the tests are of, and their outlines. Another problem's input may read as a
+/// position by chance, so an answer must have the game's form too, and every input must be valid.
+fn evident_game(solver: &FileSolver, tests: &[Answered]) -> Option<(Contest, Vec<Outline>)> {
     let game_of = |(input, truth): &Answered| -> Option<Game> {
         let answer = truth.as_ref().ok()?.text().lines().next()?.ok()?;
         let first = input.read(|source| reader_without_limits(solver, source).next());
@@ -80,7 +85,9 @@ fn evident_game(solver: &FileSolver, tests: &[Answered]) -> Option<Contest> {
     };
     let contest = Contest::of(tests.iter().find_map(game_of)?)?;
     let solver = &FileSolver { contest: Some(&contest), ..*solver };
-    tests.iter().all(|(input, _)| outline_of(solver, input).is_ok()).then_some(contest.clone())
+    let outlines = tests.iter().map(|(input, _)| outline_of(solver, input).ok());
+    let outlines = outlines.collect::<Option<_>>()?;
+    Some((contest, outlines))
 }
 
 fn outline_of(solver: &FileSolver, input: &File) -> Result<Outline, InputError> {
