@@ -203,6 +203,8 @@ fn the_tests_and_the_rules_may_lie_in_the_class_folder() {
         .run_both("grade t . --game nim.py --languages languages.toml -v --format csv -o all.csv");
     assert_eq!(ran.exits(0).err, "");
     assert_eq!(workdir.read("all.csv").lines().filter(|row| row.starts_with("summary")).count(), 1);
+    workdir.shell("rm ann.sh").exits(0);
+    workdir.run("grade t . --game nim.py").is(2, "").says("there is no source file here");
 }
 
 #[test]

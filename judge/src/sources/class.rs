@@ -136,21 +136,22 @@ impl Search<'_> {
     /// A container is one program if that uses all the `work` in it, and is more than a file that
     /// may be named after a student.
     fn as_one_program(&self, container: &Place, work: &[Place]) -> Option<HandedIn> {
+        // Any other folder that has the main file may be named after a student too.
+        let may_hold_main = |member: &Place| member.name == "src" || !member.is_container();
+        let is_built = |member: &Place| BUILD_FOLDERS.contains(&member.name.as_str());
         let is_project = match work {
             [only] => only.name == "src" || stem_of(&only.name).eq_ignore_ascii_case("main"),
-            _ => true,
+            _ => work.iter().any(|member| may_hold_main(member) || is_built(member)),
         };
         if !is_project {
             return None;
         }
         let student = self.finder.read(container);
         let used = Vec::from_iter(student.source.as_ref().ok()?.top_names());
-        // Any other folder that has the main file may be named after a student too.
         let is_part = |member: &Place| {
             used.contains(&member.name.as_str())
-                && (member.name != used[0] || member.name == "src" || !member.is_container())
+                && (member.name != used[0] || may_hold_main(member))
         };
-        let is_built = |member: &Place| BUILD_FOLDERS.contains(&member.name.as_str());
         if work.iter().all(|member| is_part(member) || is_built(member)) {
             Some(student)
         } else {
