@@ -10,6 +10,7 @@ use std::hash::Hash;
 use std::ops::AddAssign;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize};
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use dashmap::DashMap;
@@ -66,9 +67,12 @@ pub(crate) struct Table<K, V> {
     misses: AtomicU64,
     evictions: AtomicU64,
     sweeping: Mutex<()>,
-    claimed: Mutex<Vec<K>>,
+    claimed: Mutex<Vec<(K, Handover<V>)>>,
     released: Condvar,
 }
+
+/// Carries a value to the threads that wait for it, since the table may have no room for it.
+type Handover<V> = Arc<OnceLock<V>>;
 
 impl<K: Hash + Eq + Clone, V: Clone> Table<K, V> {
     /// A slot and its control byte, in a map that has just doubled and is 7/16 full.
@@ -110,13 +114,27 @@ impl<K: Hash + Eq + Clone, V: Clone> Table<K, V> {
         if let Some(value) = self.get(key) {
             return Ok(value);
         }
-        let _claim = self.claim(key, cancel)?;
+        let mut claimed = self.claimed.lock();
+        while let Some((_, handover)) = claimed.iter().find(|(other, _)| other == key) {
+            let handover = Arc::clone(handover);
+            cancel.check()?;
+            self.released.wait_for(&mut claimed, CANCEL_POLL);
+            if let Some(value) = handover.get() {
+                self.hits.fetch_add(1, Relaxed);
+                return Ok(value.clone());
+            }
+        }
+        let handover = Handover::default();
+        claimed.push((key.clone(), Arc::clone(&handover)));
+        drop(claimed);
+        let _claim = Claim { key, table: self };
+
         if let Some(value) = self.get(key) {
             return Ok(value);
         }
         let (value, heap_bytes) = compute()?;
         self.insert(key.clone(), value.clone(), heap_bytes);
-        Ok(value)
+        Ok(handover.get_or_init(|| value).clone())
     }
 
     #[inline]
@@ -131,16 +149,6 @@ impl<K: Hash + Eq + Clone, V: Clone> Table<K, V> {
         }
         self.hits.fetch_add(1, Relaxed);
         Some(entry.value.clone())
-    }
-
-    fn claim<'a>(&'a self, key: &'a K, cancel: &Cancel) -> Result<Claim<'a, K>, Cancelled> {
-        let mut claimed = self.claimed.lock();
-        while claimed.contains(key) {
-            cancel.check()?;
-            self.released.wait_for(&mut claimed, CANCEL_POLL);
-        }
-        claimed.push(key.clone());
-        Ok(Claim { key, claimed: &self.claimed, released: &self.released })
     }
 
     fn insert(&self, key: K, value: V, heap_bytes: usize) {
@@ -201,16 +209,15 @@ impl<K: Hash + Eq + Clone, V: Clone> Table<K, V> {
 }
 
 /// The right to compute one key. It is given up on drop, so a panic leaves nobody waiting.
-struct Claim<'a, K: Eq> {
+struct Claim<'a, K: Eq, V> {
     key: &'a K,
-    claimed: &'a Mutex<Vec<K>>,
-    released: &'a Condvar,
+    table: &'a Table<K, V>,
 }
 
-impl<K: Eq> Drop for Claim<'_, K> {
+impl<K: Eq, V> Drop for Claim<'_, K, V> {
     fn drop(&mut self) {
-        self.claimed.lock().retain(|key| key != self.key);
-        self.released.notify_all();
+        self.table.claimed.lock().retain(|(key, _)| key != self.key);
+        self.table.released.notify_all();
     }
 }
 
@@ -271,6 +278,28 @@ mod tests {
             }
         });
         assert_eq!((table.stats().misses, table.stats().hits), (1, 7));
+    }
+
+    #[test]
+    fn a_value_too_large_to_store_still_reaches_those_who_wait_for_it() {
+        let (table, cancel) = (Table::<u64, u64>::new(1 << 10), Cancel::default());
+        thread::scope(|scope| {
+            let compute = || {
+                for _ in 0..4 {
+                    scope.spawn(|| {
+                        let again = || panic!("it is computed again");
+                        assert_eq!(table.get_or_once(&1, &cancel, again), Ok(7));
+                    });
+                }
+                // The list of claims and this thread hold the handover too.
+                while Arc::strong_count(&table.claimed.lock()[0].1) < 6 {
+                    thread::yield_now();
+                }
+                Ok((7, 1 << 20))
+            };
+            assert_eq!(table.get_or_once(&1, &cancel, compute), Ok(7));
+        });
+        assert_eq!(table.stats().entries, 0);
     }
 
     #[test]
