@@ -216,6 +216,12 @@ fn the_longest_refusals_fit_the_memory_that_is_reserved_for_them() {
         let bare = Refusal::new(refusal.code(), "");
         assert!(result_len(bare) <= wire::error_len_bound(false));
         assert!(result_len(refusal.clone()) <= wire::error_len_bound(true), "{refusal}");
+        assert_eq!(wire::within_error_bound(refusal.clone()), refusal);
+    }
+    for text in (100..200).flat_map(|len| ["x".repeat(len), "é".repeat(len)]) {
+        let cut = wire::within_error_bound(Refusal::new(RefusalCode::Invalid, &text));
+        assert!(text.starts_with(cut.message().trim_end_matches('…')));
+        assert!((120..=wire::error_len_bound(true)).contains(&result_len(cut)));
     }
 }
 

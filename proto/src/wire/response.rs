@@ -23,6 +23,18 @@ pub const fn error_len_bound(with_message: bool) -> usize {
     if with_message { 160 } else { 17 }
 }
 
+/// Cuts the message of `refusal` short, if it would pass [`error_len_bound`].
+pub fn within_error_bound(refusal: Refusal) -> Refusal {
+    // The message has a key and a length, and makes the two lengths around it longer.
+    const MOST_BYTES: usize = error_len_bound(true) - error_len_bound(false) - 5;
+    let message = refusal.message();
+    if message.len() <= MOST_BYTES {
+        return refusal;
+    }
+    let kept = &message[..message.floor_char_boundary(MOST_BYTES - '…'.len_utf8())];
+    Refusal::new(refusal.code(), format!("{kept}…"))
+}
+
 #[inline]
 fn answer_field(game: Game) -> u8 {
     match_game!(game, Game<G> => G::ANSWER_FIELD)

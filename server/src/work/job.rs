@@ -114,6 +114,7 @@ impl Job {
     }
 
     fn ration(&self, refusal: Refusal) -> Refusal {
+        let refusal = wire::within_error_bound(refusal);
         match &self.error_room {
             Some(room) => ration(room, wire::error_len_bound(true), refusal),
             None => refusal,
