@@ -9,6 +9,8 @@ pub mod prefixes;
 #[cfg(feature = "service")]
 pub mod process;
 #[cfg(feature = "service")]
+pub mod relay;
+#[cfg(feature = "service")]
 pub mod rules;
 #[cfg(feature = "service")]
 pub mod server;
