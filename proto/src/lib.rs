@@ -4,8 +4,11 @@
 //! `proto/perfectplay/v1/solver.proto`.
 
 mod games;
+mod reason;
 mod status;
 pub mod wire;
+
+pub use self::reason::Reason;
 
 /// The generated messages and client of `perfectplay.v1`.
 pub mod v1 {
@@ -31,6 +34,8 @@ pub const GET_STATUS: &str = "/perfectplay.v1.SolverService/GetStatus";
 pub const REPLICA_HEADER: &str = "perfectplay-replica";
 /// The response metadata that gives the replica's number of workers.
 pub const WORKERS_HEADER: &str = "perfectplay-workers";
+/// The request metadata of a stream that should end as soon as the server starts to drain.
+pub const RESENDS_HEADER: &str = "perfectplay-resends";
 
 /// The largest reply: what stock gRPC clients accept.
 pub const MAX_REPLY_BYTES: usize = 4 << 20;
