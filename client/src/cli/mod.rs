@@ -10,7 +10,7 @@ mod session;
 use std::ffi::OsString;
 use std::process::ExitCode;
 
-use clap::{CommandFactory, FromArgMatches};
+use clap::{Arg, Command, CommandFactory, FromArgMatches};
 use perfectplay_judge::checker::FAILURE;
 use perfectplay_judge::run;
 
@@ -27,7 +27,7 @@ pub fn run_command_line() -> ExitCode {
         let supervised = run::supervise(&request.to_string_lossy());
         return if supervised.is_ok() { ExitCode::SUCCESS } else { ExitCode::FAILURE };
     }
-    let (cli, mut bad_usage) = (Cli::command(), Exit::BadInput as u8);
+    let (cli, mut bad_usage) = (without_empty_variables(Cli::command()), Exit::BadInput as u8);
     if arguments.get(1).is_some_and(|first| first == "checker") {
         let checker = cli.find_subcommand("checker").expect("it is a command");
         let separated = separate_arguments(checker, &arguments.split_off(2));
@@ -46,4 +46,13 @@ pub fn run_command_line() -> ExitCode {
             if usage.use_stderr() { bad_usage.into() } else { ExitCode::SUCCESS }
         }
     }
+}
+
+/// An environment variable that is empty counts as unset, as templates and `NAME= command` intend.
+fn without_empty_variables(cli: Command) -> Command {
+    let unset_if_empty = |flag: Arg| match flag.get_env().and_then(std::env::var_os) {
+        Some(value) if value.is_empty() => flag.env(None),
+        _ => flag,
+    };
+    cli.mut_subcommands(|command| command.mut_args(unset_if_empty))
 }
