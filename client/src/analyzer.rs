@@ -4,9 +4,10 @@ use bytes::Bytes;
 use perfectplay_proto::wire;
 use perfectplay_solver::{Analysis, Position, Refusal, RefusalCode, Shape};
 use tokio::sync::mpsc::UnboundedSender;
+use tokio::sync::oneshot;
 use tokio_util::task::AbortOnDropHandle;
 
-use crate::dispatch::{self, AnalysisLinks, Batch, unanswered};
+use crate::dispatch::{self, AnalysisLinks, Batch, Outcomes, unanswered};
 use crate::net::Cluster;
 
 /// Dropping it cancels the work.
@@ -23,7 +24,23 @@ impl Analyzer {
         Self { cluster: cluster.clone(), next_id: 0, to_dispatcher, _dispatcher }
     }
 
-    pub(crate) async fn analyze(&mut self, position: &Position) -> Result<Analysis, Refusal> {
+    /// The analysis starts now, and goes on beside any others while the future is not awaited.
+    pub(crate) fn analyze(
+        &mut self,
+        position: Position,
+    ) -> impl Future<Output = Result<Analysis, Refusal>> + use<> {
+        let sent = self.send(&position).map(|outcomes| (outcomes, position));
+        async move {
+            let (outcomes, position) = sent?;
+            let outcome = outcomes.await.unwrap_or_default().pop().flatten();
+            match wire::read_analysis(&outcome.unwrap_or_else(unanswered)?, &position) {
+                Ok(outcome) => outcome,
+                Err(malformed) => Err(Refusal::new(RefusalCode::Unsolved, malformed.to_string())),
+            }
+        }
+    }
+
+    fn send(&mut self, position: &Position) -> Result<oneshot::Receiver<Outcomes<Bytes>>, Refusal> {
         let Cluster { capacity, method, .. } = self.cluster;
         Shape::of(position).admit_analysis(&capacity.limits, method)?;
         let (mut encoded, mut ending, mut attachments) = Default::default();
@@ -34,10 +51,6 @@ impl Analyzer {
         let (batch, outcomes) = Batch::new(self.next_id, 1, encoded, attachments.encoded, false);
         self.next_id += 1;
         let _ = self.to_dispatcher.send(batch);
-        let outcome = outcomes.await.unwrap_or_default().pop().flatten();
-        match wire::read_analysis(&outcome.unwrap_or_else(unanswered)?, position) {
-            Ok(outcome) => outcome,
-            Err(malformed) => Err(Refusal::new(RefusalCode::Unsolved, malformed.to_string())),
-        }
+        Ok(outcomes)
     }
 }

@@ -73,8 +73,8 @@ impl Client {
     ///
     /// As [`Client::solve`]. The limits of the built-in games are lower here.
     pub async fn analyze(&self, position: impl Into<Position>) -> Result<Analysis, Refusal> {
-        let position = position.into();
-        Analyzer::start(&self.cluster).analyze(&position).await.map(Analysis)
+        let mut analyzer = Analyzer::start(&self.cluster);
+        analyzer.analyze(position.into()).await.map(Analysis)
     }
 
     /// The status of each replica that answers.

@@ -28,7 +28,7 @@ pub use check::check;
 pub use error::JudgeError;
 pub use files::{File, check_writable, replace_file};
 pub use grade::{Entries, Grading, Submission, grade};
-pub use oracle::{Oracle, Producer, Queue, StreamItem, Tag};
+pub use oracle::{ANALYSES_AHEAD, Oracle, PendingAnalysis, Producer, Queue, StreamItem, Tag};
 pub use page::{is_web_page_of_ours, web_page};
 pub use progress::{Measure, Progress};
 pub use solving::{FileSolver, LocalOracle, Row, Step};

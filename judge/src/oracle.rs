@@ -21,8 +21,14 @@ pub trait Oracle {
         consume: &mut dyn FnMut(StreamItem) -> ControlFlow<()>,
     ) -> Result<(), JudgeError>;
 
+    /// Starts to value every move of one position. Analyses that are started together share their
+    /// round trips to a server.
+    fn start_analysis(&self, position: &Position) -> PendingAnalysis<'_>;
+
     /// Values every move of one position.
-    fn analyze(&self, position: &Position) -> Result<Analysis, Refusal>;
+    fn analyze(&self, position: &Position) -> Result<Analysis, Refusal> {
+        self.start_analysis(position)()
+    }
 
     /// The largest positions that it takes.
     fn limits(&self) -> Limits;
@@ -33,6 +39,12 @@ pub trait Oracle {
     /// Whether the user has asked to stop.
     fn is_interrupted(&self) -> bool;
 }
+
+/// Waits for an analysis that has been started.
+pub type PendingAnalysis<'a> = Box<dyn FnOnce() -> Result<Analysis, Refusal> + 'a>;
+
+/// How many analyses to have pending at once. Each keeps its position and up to 2 MB of reply.
+pub const ANALYSES_AHEAD: usize = 32;
 
 /// Fills the queue of [`Oracle::solve_stream`].
 pub type Producer = Box<dyn FnOnce(&mut dyn Queue) + Send>;

@@ -5,7 +5,7 @@ mod exact_format;
 mod strict;
 
 use self::strict::Strict;
-use crate::compare::check_answer;
+use crate::compare::{JuryFindings, compare_file};
 use crate::files::Recorder;
 use crate::report::{AuthorResults, Report};
 use crate::solving::{Truth, for_each_solved_test};
@@ -14,11 +14,13 @@ use crate::{FileSolver, Finding, JudgeError, Test, TestSet, Verdict};
 /// Compares each answer file with the truth. `is_strict` adds the contest's limits and format.
 pub fn check(solver: &FileSolver, set: TestSet, is_strict: bool) -> Result<Report, JudgeError> {
     let solver = &FileSolver { finds_subtasks: is_strict, ..*solver };
-    let (mut findings, mut strict) = (Vec::new(), is_strict.then(Strict::default));
-    let solved = for_each_solved_test(solver, &set.tests, |test, truth| {
-        let finding = truth.map(|truth| check_test(solver, test, &truth, strict.as_mut()));
-        findings.push((test.input.name().to_owned(), finding.unwrap_or_else(|fault| fault)));
+    let (mut jury, mut strict) = (JuryFindings::new(solver), is_strict.then(Strict::default));
+    let solved = for_each_solved_test(solver, &set.tests, |test, truth| match truth {
+        Ok(truth) => check_test(solver, test, &truth, strict.as_mut(), &mut jury),
+        Err(fault) => jury.add(fault),
     });
+    let names = set.tests.iter().map(|test| test.input.name().to_owned());
+    let mut findings: Vec<_> = names.zip(jury.finish()).collect();
     let stopped_at = match solved {
         Err(JudgeError::Interrupted) => {
             set.tests.get(findings.len()).map(|test| test.input.name().to_owned())
@@ -50,23 +52,22 @@ fn check_test(
     test: &Test,
     truth: &Truth,
     strict: Option<&mut Strict>,
-) -> Finding {
-    let validated = strict.map(|strict| strict.check_input(solver, test, truth));
-    // `--strict` reads the answer a second time, and it may be a pipe.
-    let answer = test.answer.as_ref().map(|answer| match validated {
-        Some(_) => answer.recorded_by(&Recorder::default()),
-        None => answer.clone(),
-    });
-    let finding = match &answer {
-        Some(answer) => check_answer(solver, &test.input, answer, truth),
-        None => Finding::new(Verdict::Missing, "this input has no answer file")
-            .in_file(test.input.name()),
+    jury: &mut JuryFindings,
+) {
+    let is_strict = strict.is_some();
+    if let Some(Err(error)) = strict.map(|strict| strict.check_input(solver, test, truth)) {
+        return jury.add(Finding::of_input(error, test.input.name()));
+    }
+    let Some(answer) = &test.answer else {
+        let finding = Finding::new(Verdict::Missing, "this input has no answer file");
+        return jury.add(finding.in_file(test.input.name()));
     };
-    match (validated, &answer) {
-        (Some(Err(error)), _) => Finding::of_input(error, test.input.name()),
-        (Some(Ok(())), Some(answer)) if finding.verdict == Verdict::Ok => {
-            Strict::check_answer(answer, truth)
-        }
-        _ => finding,
+    // `--strict` reads the answer a second time, and it may be a pipe.
+    let answer = if is_strict { answer.recorded_by(&Recorder::default()) } else { answer.clone() };
+    let finding = compare_file(truth, &answer);
+    if is_strict && finding.verdict == Verdict::Ok {
+        jury.add(Strict::check_answer(&answer, truth));
+    } else {
+        jury.add_comparison(&test.input, finding);
     }
 }

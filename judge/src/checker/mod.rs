@@ -6,7 +6,7 @@ mod reply;
 
 pub use self::arguments::{CheckerCall, Protocol};
 pub use self::reply::{CheckerReply, FAILURE, Ruling};
-use crate::compare::{check_answer, compare_file};
+use crate::compare::{JuryFindings, compare_file};
 use crate::files::Recorder;
 use crate::solving::{Truth, for_each_solved_test};
 use crate::{File, FileSolver, Finding, JudgeError, Test, Verdict};
@@ -36,9 +36,10 @@ fn judge(
         let file = File::at(path);
         if call.flags.are_default() { file } else { file.recorded_by(&Recorder::default()) }
     });
-    let jury = check_answer(solver, input, &answer, truth);
-    if jury.verdict != Verdict::Ok {
-        return Err(jury);
+    let mut jury = JuryFindings::new(solver);
+    jury.add_comparison(input, compare_file(truth, &answer));
+    if let Some(fault) = jury.finish().pop().filter(|finding| finding.verdict != Verdict::Ok) {
+        return Err(fault);
     }
     let mut finding = Finding::default();
     if !call.flags.have_tolerance() {

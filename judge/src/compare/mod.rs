@@ -3,5 +3,5 @@
 mod jury;
 mod output;
 
-pub(crate) use self::jury::check_answer;
+pub(crate) use self::jury::JuryFindings;
 pub(crate) use self::output::{compare, compare_file};

@@ -7,7 +7,7 @@ use perfectplay_solver::rules::{Layout, Rewritten};
 use perfectplay_solver::text::{InputError, decoded, printable};
 use perfectplay_solver::{Contest, Game, Limits, Method, PositionRef, Reader};
 
-use crate::compare::check_answer;
+use crate::compare::{JuryFindings, compare_file};
 use crate::files::{Kept, Spool};
 use crate::report::EXCERPT_BYTES;
 use crate::solving::{Truth, for_each_solved_test};
@@ -59,10 +59,11 @@ pub(super) fn prepare(
     faults: &mut Vec<Finding>,
 ) -> Result<Vec<Prepared>, JudgeError> {
     let (mut prepared, mut spool) = (Vec::new(), Spool::default());
-    for_each_solved_test(solver, tests, |test, truth| match truth {
+    let mut jury = JuryFindings::new(solver);
+    let solved = for_each_solved_test(solver, tests, |test, truth| match truth {
         Ok(truth) => {
             if let Some(answer) = &test.answer {
-                faults.push(check_answer(solver, &test.input, answer, &truth));
+                jury.add_comparison(&test.input, compare_file(&truth, answer));
             }
             let outline =
                 Outline { game: truth.game, cases: truth.cases, subtasks: truth.subtasks };
@@ -71,12 +72,14 @@ pub(super) fn prepare(
         }
         Err(fault) => {
             let test = Prepared::without_truth(solver, &test.input, fault);
-            faults.extend(test.truth.as_ref().err().cloned());
+            if let Err(fault) = &test.truth {
+                jury.add(fault.clone());
+            }
             prepared.push(test);
         }
-    })?;
-    faults.retain(|finding| finding.verdict != Verdict::Ok);
-    Ok(prepared)
+    });
+    faults.extend(jury.finish().into_iter().filter(|finding| finding.verdict != Verdict::Ok));
+    solved.map(|()| prepared)
 }
 
 impl Prepared {

@@ -2,11 +2,9 @@
 
 use std::ops::ControlFlow;
 
-use perfectplay_solver::{
-    Analysis, Answer, Cancel, Limits, Method, Position, Refusal, SolveError, Solver,
-};
+use perfectplay_solver::{Answer, Cancel, Limits, Method, Position, Refusal, SolveError, Solver};
 
-use crate::{JudgeError, Oracle, Producer, Queue, StreamItem, Tag};
+use crate::{JudgeError, Oracle, PendingAnalysis, Producer, Queue, StreamItem, Tag};
 
 /// An oracle that starts no thread and opens no socket.
 pub struct LocalOracle {
@@ -47,8 +45,9 @@ impl Oracle for LocalOracle {
         Ok(())
     }
 
-    fn analyze(&self, position: &Position) -> Result<Analysis, Refusal> {
-        self.solver.analyze(position, self.method, &self.never).map_err(refusal)
+    fn start_analysis(&self, position: &Position) -> PendingAnalysis<'_> {
+        let outcome = self.solver.analyze(position, self.method, &self.never).map_err(refusal);
+        Box::new(move || outcome)
     }
 
     fn limits(&self) -> Limits {

@@ -1,11 +1,12 @@
 //! `analyze`: values every move of each position in a file.
 
+use std::collections::VecDeque;
 use std::io::{BufWriter, Write};
 use std::num::NonZero;
 use std::path::PathBuf;
 
 use clap::Args;
-use perfectplay_judge::{File, Oracle};
+use perfectplay_judge::{ANALYSES_AHEAD, File, Oracle};
 use perfectplay_solver::problem::Detail;
 use perfectplay_solver::text::{InputError, printable};
 
@@ -41,21 +42,31 @@ pub(super) fn analyze(args: AnalyzeArgs) -> Result<Exit, CommandError> {
         (BufWriter::new(out.into_stream()), Printer::new(args.output.format));
     let (mut errors, wanted) = (Errors::default(), args.case.map(u64::from));
     let detail = if args.verbose { Detail::Full } else { Detail::Summary };
+    // Whoever writes to a pipe may wait for each analysis before sending the next position.
+    let most_ahead = if file.size().is_some() { ANALYSES_AHEAD } else { 1 };
 
     let read = file.read(|source| {
         let (mut reader, mut case, mut last_error) = (session.solver().reader(source), 0, None);
-        while wanted != Some(case) {
-            let Some(item) = reader.next() else { break };
-            case += 1;
-            if wanted.is_some_and(|wanted| wanted != case) {
-                last_error = item.err();
-                continue;
+        let (mut pending, mut has_more) = (VecDeque::new(), true);
+        loop {
+            while has_more && wanted != Some(case) && pending.len() < most_ahead {
+                let Some(item) = reader.next() else {
+                    has_more = false;
+                    break;
+                };
+                case += 1;
+                if wanted.is_some_and(|wanted| wanted != case) {
+                    last_error = item.err();
+                    continue;
+                }
+                let started = item.map(|(location, position)| {
+                    (location, session.oracle.start_analysis(&position))
+                });
+                pending.push_back((case, reader.game(), started));
             }
-            let outcome = item.and_then(|(location, position)| {
-                session
-                    .oracle
-                    .analyze(&position)
-                    .map_err(|refusal| InputError::refused(location, &refusal))
+            let Some((case, game, started)) = pending.pop_front() else { break };
+            let outcome = started.and_then(|(location, analysis)| {
+                analysis().map_err(|refusal| InputError::refused(location, &refusal))
             });
             if session.oracle.is_interrupted() {
                 return Err(CommandError::Interrupted);
@@ -66,7 +77,7 @@ pub(super) fn analyze(args: AnalyzeArgs) -> Result<Exit, CommandError> {
             if is_from_an_input(&outcome) {
                 out.get_mut().open().map_err(CommandError::Output)?;
             }
-            let record = AnalysisRecord::new(file.name(), case, reader.game(), &outcome, detail);
+            let record = AnalysisRecord::new(file.name(), case, game, &outcome, detail);
             printer
                 .print(&mut out, &record)
                 .and_then(|()| out.flush())

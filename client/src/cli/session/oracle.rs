@@ -5,9 +5,9 @@ use std::ops::ControlFlow;
 use std::{panic, process, thread};
 
 use futures_util::FutureExt;
-use perfectplay_judge::{JudgeError, Oracle, Producer, Queue, StreamItem, Tag};
+use perfectplay_judge::{JudgeError, Oracle, PendingAnalysis, Producer, Queue, StreamItem, Tag};
 use perfectplay_proto::wire::Outcome;
-use perfectplay_solver::{Analysis, Limits, Method, Position, Refusal, RefusalCode};
+use perfectplay_solver::{Limits, Method, Position, Refusal, RefusalCode};
 use tokio::runtime::Handle;
 use tokio_util::sync::CancellationToken;
 
@@ -101,16 +101,17 @@ impl Oracle for ServiceOracle {
         Ok(())
     }
 
-    fn analyze(&self, position: &Position) -> Result<Analysis, Refusal> {
+    fn start_analysis(&self, position: &Position) -> PendingAnalysis<'_> {
         let mut analyzer = self.analyzer.borrow_mut();
         let analyzer = analyzer.get_or_insert_with(|| {
             let _context = self.runtime.enter();
             Analyzer::start(&self.cluster)
         });
-        match self.wait(analyzer.analyze(position)) {
+        let analysis = analyzer.analyze(position.clone());
+        Box::new(move || match self.wait(analysis) {
             Ok(outcome) => outcome,
             Err(interrupted) => Err(Refusal::new(RefusalCode::Unsolved, interrupted.to_string())),
-        }
+        })
     }
 
     fn limits(&self) -> Limits {
