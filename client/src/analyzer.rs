@@ -7,7 +7,7 @@ use tokio::sync::mpsc::UnboundedSender;
 use tokio::sync::oneshot;
 use tokio_util::task::AbortOnDropHandle;
 
-use crate::dispatch::{self, AnalysisLinks, Batch, Outcomes, unanswered};
+use crate::dispatch::{self, AnalysisLinks, Batch, Cost, Outcomes, unanswered};
 use crate::net::Cluster;
 
 /// Dropping it cancels the work.
@@ -48,7 +48,8 @@ impl Analyzer {
         wire::write_method(&mut ending, method);
         capacity.admit(encoded.len() + attachments.encoded.len() + ending.len())?;
 
-        let (batch, outcomes) = Batch::new(self.next_id, 1, encoded, attachments.encoded, false);
+        let (batch, outcomes) =
+            Batch::new(self.next_id, 1, encoded, attachments.encoded, Cost::Unknown);
         self.next_id += 1;
         let _ = self.to_dispatcher.send(batch);
         Ok(outcomes)

@@ -13,7 +13,7 @@ use perfectplay_solver::{Answer, Method, Position, Refusal, Shape};
 use tokio::sync::{mpsc, oneshot, watch};
 use tokio_util::task::AbortOnDropHandle;
 
-use crate::dispatch::{self, Batch, Outcomes, SolveLinks, unanswered};
+use crate::dispatch::{self, Batch, COSTLY_WORK, Cost, Outcomes, SolveLinks, unanswered};
 use crate::net::{Capacity, Cluster};
 
 /// How far the sender may run ahead of the oldest unanswered position.
@@ -24,7 +24,7 @@ const ENTRY_BYTES: usize = 512;
 /// short enough to spread over replicas.
 const BATCH_BYTES: usize = 128 << 10;
 const BATCH_ENTRIES: usize = 4_096;
-const BATCH_NANOS: u64 = 4_000_000;
+const BATCH_NANOS: u64 = COSTLY_WORK.as_nanos() as u64;
 /// The limits for rules files: on the large values that their cases share, beyond those of the
 /// first case, and on the answers that are expected.
 const BATCH_ATTACHMENT_BYTES: usize = 4 << 20;
@@ -195,14 +195,21 @@ impl<T> Sender<T> {
             + open.answer_bytes
             + open.text_bytes
             + (open.entries.len() + 1) * ENTRY_BYTES;
-        let OpenBatch { entries, mut encoded, mut attachments, positions, nanos, .. } = open;
+        let cost = if open.nanos >= BATCH_NANOS {
+            Cost::Costly
+        } else if open.attachments.encoded.is_empty() {
+            Cost::Cheap
+        } else {
+            Cost::Unknown
+        };
+        let OpenBatch { entries, mut encoded, mut attachments, positions, .. } = open;
         encoded.shrink_to_fit();
         attachments.encoded.shrink_to_fit();
         let mut outcomes = None;
         if positions > 0 {
             let first_id = self.next_id - positions as u64;
             let (batch, answered) =
-                Batch::new(first_id, positions, encoded, attachments.encoded, nanos >= BATCH_NANOS);
+                Batch::new(first_id, positions, encoded, attachments.encoded, cost);
             let _ = self.to_dispatcher.send(batch);
             outcomes = Some(answered);
         }
@@ -321,7 +328,7 @@ mod tests {
         }
         sender.flush();
         let sent = std::iter::from_fn(|| batches.try_recv().ok());
-        let sent = Vec::from_iter(sent.map(|batch| (batch.first_id, batch.is_costly)));
-        assert_eq!(sent, [(0, false), (2, true), (3, false)]);
+        let sent = Vec::from_iter(sent.map(|batch| (batch.first_id, batch.cost)));
+        assert_eq!(sent, [(0, Cost::Cheap), (2, Cost::Costly), (3, Cost::Cheap)]);
     }
 }

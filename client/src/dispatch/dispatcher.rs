@@ -10,7 +10,7 @@ use tokio_util::task::AbortOnDropHandle;
 use tonic::Status;
 
 use super::discovery::Discovery;
-use super::in_flight::{Batch, InFlight};
+use super::in_flight::{Batch, Cost, InFlight};
 use super::link::{Event, Link, LinkId, LinkKind, Loss, Replica, Reporter, Results};
 use crate::Error;
 use crate::net::Cluster;
@@ -128,7 +128,7 @@ impl<K: LinkKind> Dispatcher<K> {
         }
         let Some(link) = self.links.get_mut(&id) else { return };
         tracing::debug!(server = link.route.name, replica = replica.name, "found a replica");
-        link.replica = Some(replica);
+        link.note_open(replica);
         self.discovery.note_replica(&link.route);
         if !K::USES_EVERY_REPLICA {
             self.links.retain(|&other, _| other == id);
@@ -215,13 +215,15 @@ impl<K: LinkKind> Dispatcher<K> {
 
     fn assign(&mut self) {
         while let Some(next) = self.in_flight.peek() {
-            if Instant::now() < self.resend_at || (next.is_costly && self.may_find_more_soon()) {
+            if Instant::now() < self.resend_at
+                || (next.cost == Cost::Costly && self.may_find_more_soon())
+            {
                 return;
             }
             let able = self
                 .links
                 .iter_mut()
-                .filter_map(|(&id, link)| Some((link.fullness(next.must_go_alone)?, id, link)));
+                .filter_map(|(&id, link)| Some((link.fullness(&next)?, id, link)));
             let Some((_, id, link)) = able.min_by_key(|&(fullness, ..)| fullness) else { return };
             if let Some(message) = self.in_flight.assign_to(id, self.method) {
                 link.send(message, next.must_go_alone);

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use bytes::Bytes;
-use futures_util::StreamExt;
 use futures_util::stream::BoxStream;
+use futures_util::{FutureExt, StreamExt};
 use parking_lot::Mutex;
 use perfectplay_proto::wire::{self, RawPosition, Request};
 use perfectplay_server::Config;
@@ -17,7 +17,7 @@ use tokio::time::{Instant, sleep, sleep_until};
 use tonic::Status;
 
 use super::link::{Event, LinkKind, Loss, Replica, Reporter};
-use super::{Batch, Outcomes};
+use super::{Batch, Cost, Outcomes};
 use crate::net::{Cluster, Credentials, Route, Target};
 
 /// What one replica does. All times are in milliseconds.
@@ -27,6 +27,8 @@ pub(super) struct Script {
     /// The time that it takes over each message.
     pub(super) works_for: u64,
     pub(super) sends_no_heartbeat: bool,
+    /// How long its results take to come back, while it goes on with the next message.
+    pub(super) round_trip: u64,
     /// When the links that are open by then are reported broken.
     pub(super) breaks_at: Option<u64>,
     /// Until then, a new link fails at once with this status.
@@ -46,16 +48,13 @@ pub(super) struct FakeReplicas<K> {
     links_opened: Arc<Mutex<usize>>,
 }
 
-pub(super) fn batch<A>(
-    ids: Range<u64>,
-    is_costly: bool,
-) -> (Batch<A>, oneshot::Receiver<Outcomes<A>>) {
+pub(super) fn batch<A>(ids: Range<u64>, cost: Cost) -> (Batch<A>, oneshot::Receiver<Outcomes<A>>) {
     let mut reader = Reader::new(&b"1 0"[..], None, Limits::default(), Method::Direct);
     let ((_, position), mut positions) = (reader.next().unwrap().unwrap(), Vec::new());
     for id in ids.clone() {
         wire::write_position(&mut positions, id, &position, &mut Default::default());
     }
-    Batch::new(ids.start, ids.count(), positions, Vec::new(), is_costly)
+    Batch::new(ids.start, ids.count(), positions, Vec::new(), cost)
 }
 
 pub(super) fn ids_in(message: &[u8]) -> Vec<u64> {
@@ -111,7 +110,10 @@ impl<K: LinkKind> FakeReplicas<K> {
                 }
             }
             sleep(Duration::from_millis(script.works_for % HEARTBEAT)).await;
-            reporter.report(Event::Replied(ids.into_iter().map(|id| (id, Ok(index))).collect()));
+            let results = Event::Replied(ids.into_iter().map(|id| (id, Ok(index))).collect());
+            let (arrival, reporter) =
+                (sleep(Duration::from_millis(script.round_trip)), reporter.clone());
+            tokio::spawn(arrival.map(move |()| reporter.report(results)));
         }
     }
 }

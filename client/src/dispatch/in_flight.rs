@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::iter;
+use std::time::Duration;
 
 use bytes::Bytes;
 use perfectplay_proto::wire;
@@ -25,13 +26,25 @@ pub(crate) fn unanswered<A>() -> Result<A, Refusal> {
     Err(Refusal::new(RefusalCode::Unsolved, "the client stopped before the answer came"))
 }
 
+/// The work of one worker that makes a batch costly.
+pub(crate) const COSTLY_WORK: Duration = Duration::from_millis(4);
+
+/// How much work a batch is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Cost {
+    Cheap,
+    Costly,
+    /// Nothing tells beforehand what an analysis or a case of a rules file takes.
+    Unknown,
+}
+
 /// Positions with consecutive ids, whose outcomes are handed over together. `A` is an answer.
 pub(crate) struct Batch<A> {
     pub(crate) first_id: u64,
     positions: Bytes,
     /// What the positions refer to, which goes with any of them.
     attachments: Vec<u8>,
-    pub(crate) is_costly: bool,
+    pub(crate) cost: Cost,
     outcomes: Outcomes<A>,
     unanswered: usize,
     done: oneshot::Sender<Outcomes<A>>,
@@ -43,14 +56,14 @@ impl<A> Batch<A> {
         len: usize,
         positions: Vec<u8>,
         attachments: Vec<u8>,
-        is_costly: bool,
+        cost: Cost,
     ) -> (Self, oneshot::Receiver<Outcomes<A>>) {
         let (done, outcomes) = oneshot::channel();
         let batch = Self {
             first_id,
             positions: positions.into(),
             attachments,
-            is_costly,
+            cost,
             outcomes: iter::repeat_with(|| None).take(len).collect(),
             unanswered: len,
             done,
@@ -85,7 +98,7 @@ struct Delivery {
 
 /// The oldest delivery that waits for a replica.
 pub(super) struct Next {
-    pub(super) is_costly: bool,
+    pub(super) cost: Cost,
     pub(super) must_go_alone: bool,
 }
 
@@ -120,7 +133,7 @@ impl<A> InFlight<A> {
     pub(super) fn peek(&self) -> Option<Next> {
         let delivery = &self.deliveries[self.waiting.first()?];
         Some(Next {
-            is_costly: self.batches[&delivery.batch].is_costly,
+            cost: self.batches[&delivery.batch].cost,
             must_go_alone: delivery.failures >= FAILURES_TO_ISOLATE,
         })
     }
@@ -225,7 +238,7 @@ mod tests {
 
     #[test]
     fn a_batch_is_handed_over_in_order_once_its_last_position_is_answered() {
-        let (mut in_flight, (batch, mut outcomes)) = (InFlight::new(), batch(5..7, false));
+        let (mut in_flight, (batch, mut outcomes)) = (InFlight::new(), batch(5..7, Cost::Cheap));
         in_flight.add(batch);
         assert_eq!(assign_all(&mut in_flight), [[5, 6]]);
         assert_eq!(in_flight.record(6, Ok(60)), None);
@@ -241,8 +254,8 @@ mod tests {
     #[test]
     fn only_the_unanswered_positions_of_the_lost_link_are_sent_again() {
         let mut in_flight = InFlight::new();
-        in_flight.add(batch(0..3, false).0);
-        in_flight.add(batch(3..5, false).0);
+        in_flight.add(batch(0..3, Cost::Cheap).0);
+        in_flight.add(batch(3..5, Cost::Cheap).0);
         in_flight.assign_to(LINK, Method::Direct);
         in_flight.assign_to(LinkId(2), Method::Direct);
         in_flight.record(1, Ok(0));
@@ -252,7 +265,7 @@ mod tests {
 
     #[test]
     fn failures_isolate_a_delivery_then_split_it_then_give_up_the_one_position() {
-        let (mut in_flight, (batch, mut outcomes)) = (InFlight::new(), batch(0..2, false));
+        let (mut in_flight, (batch, mut outcomes)) = (InFlight::new(), batch(0..2, Cost::Cheap));
         in_flight.add(batch);
         let mut rounds = Vec::new();
         while let Some(next) = in_flight.peek() {
@@ -281,7 +294,7 @@ mod tests {
     #[test]
     fn a_loss_with_no_blame_counts_no_failure() {
         let mut in_flight = InFlight::new();
-        in_flight.add(batch(0..2, false).0);
+        in_flight.add(batch(0..2, Cost::Cheap).0);
         for _ in 0..2 * FAILURES_TO_GIVE_UP {
             assert!(!in_flight.peek().unwrap().must_go_alone);
             assert_eq!(assign_all(&mut in_flight), [[0, 1]]);

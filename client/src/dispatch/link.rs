@@ -6,12 +6,15 @@ use std::time::Duration;
 use bytes::Bytes;
 use futures_util::stream::BoxStream;
 use futures_util::{FutureExt, StreamExt, stream};
+use perfectplay_proto::Reason;
 use perfectplay_solver::Refusal;
 use tokio::sync::mpsc::{self, UnboundedSender};
 use tokio::time::Instant;
 use tokio_util::sync::{CancellationToken, DropGuard};
-use tonic::{Code, Status};
+use tonic::Status;
 
+use super::credit::Credit;
+use super::in_flight::Next;
 use crate::Error;
 use crate::net::Route;
 
@@ -38,7 +41,7 @@ pub(crate) trait LinkKind: Clone + Send + Sync + 'static {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct LinkId(pub(super) u64);
 
-/// Positions' outcomes with their ids. A heartbeat has none.
+/// Positions' outcomes with their ids. A sign of life has none.
 pub(super) type Results<A> = Vec<(u64, Result<A, Refusal>)>;
 
 pub(super) enum Event<A> {
@@ -51,6 +54,12 @@ pub(super) enum Event<A> {
 pub(crate) struct Reporter<A> {
     pub(super) link: LinkId,
     pub(super) events: UnboundedSender<(LinkId, Event<A>)>,
+}
+
+impl<A> Clone for Reporter<A> {
+    fn clone(&self) -> Self {
+        Self { link: self.link, events: self.events.clone() }
+    }
 }
 
 impl<A> Reporter<A> {
@@ -81,8 +90,7 @@ pub(crate) struct Loss {
 
 impl Loss {
     pub(super) fn of(route: &Route, status: &Status) -> Self {
-        let is_orderly =
-            status.code() == Code::Unavailable && status.message().contains("shutting down");
+        let is_orderly = matches!(Reason::of(status), Some(Reason::ShuttingDown | Reason::Busy));
         Self { error: route.failed(status), is_orderly }
     }
 }
@@ -94,6 +102,8 @@ pub(super) struct Link {
     pub(super) replica: Option<Replica>,
     pub(super) last_heard: Instant,
     pub(super) has_answered: bool,
+    opened_at: Instant,
+    credit: Credit,
     load: usize,
     carries_suspect: bool,
     messages: UnboundedSender<Bytes>,
@@ -111,7 +121,7 @@ impl Link {
         // Dropping only the replies would not end the call, so both halves watch the token.
         let requests = stream::poll_fn(move |context| outgoing.poll_recv(context))
             .take_until(cancel.clone().cancelled_owned());
-        let last_reporter = Reporter { link: reporter.link, events: reporter.events.clone() };
+        let last_reporter = reporter.clone();
         let link = kind.run(Arc::clone(&route), requests.boxed(), reporter);
         let report = link.map(move |loss| last_reporter.report(Event::Lost(loss)));
         tokio::spawn(cancel.clone().run_until_cancelled_owned(report));
@@ -120,6 +130,8 @@ impl Link {
             replica: None,
             last_heard: Instant::now(),
             has_answered: false,
+            opened_at: Instant::now(),
+            credit: Credit::new(0, Duration::ZERO),
             load: 0,
             carries_suspect: false,
             messages,
@@ -127,15 +139,23 @@ impl Link {
         }
     }
 
+    pub(super) fn note_open(&mut self, replica: Replica) {
+        self.credit = Credit::new(replica.workers, self.opened_at.elapsed());
+        self.replica = Some(replica);
+    }
+
     pub(super) fn is_busy(&self) -> bool {
         self.load > 0
     }
 
-    /// How full it is, if it can take another delivery. Two for each worker keep the
-    /// replica busy, and leave the rest of the queue to whoever is faster.
-    pub(super) fn fullness(&self, must_go_alone: bool) -> Option<usize> {
+    /// How full it is, if it can take another delivery.
+    pub(super) fn fullness(&self, next: &Next) -> Option<usize> {
         let workers = self.replica.as_ref()?.workers;
-        let credit = if must_go_alone || self.carries_suspect { 1 } else { 2 * workers };
+        let credit = if next.must_go_alone || self.carries_suspect {
+            1
+        } else {
+            self.credit.deliveries(next.cost)
+        };
         if self.load < credit { Some((self.load << 16) / workers) } else { None }
     }
 
@@ -149,6 +169,7 @@ impl Link {
     }
 
     pub(super) fn unload(&mut self) {
+        self.credit.note_finished();
         self.load -= 1;
         self.carries_suspect = false;
     }

@@ -4,6 +4,7 @@
 //! opening links and seeing who answers, which works alike for addresses and through proxies.
 
 mod analysis_link;
+mod credit;
 mod discovery;
 mod dispatcher;
 #[cfg(test)]
@@ -16,5 +17,5 @@ mod tests;
 
 pub(crate) use self::analysis_link::AnalysisLinks;
 pub(crate) use self::dispatcher::start;
-pub(crate) use self::in_flight::{Batch, Outcomes, unanswered};
+pub(crate) use self::in_flight::{Batch, COSTLY_WORK, Cost, Outcomes, unanswered};
 pub(crate) use self::solve_link::SolveLinks;
