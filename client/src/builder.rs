@@ -6,7 +6,7 @@ use std::time::Duration;
 use perfectplay_server::{Config, Security, Server};
 use perfectplay_solver::Method;
 
-use crate::net::{Capacity, Cluster, Credentials, Target, reach};
+use crate::net::{Capacity, Cluster, Credentials, Target, fixed, reach};
 use crate::{Client, Error};
 
 /// The settings of a [`Client`].
@@ -25,7 +25,7 @@ use crate::{Client, Error};
 #[must_use]
 pub struct Builder {
     servers: Vec<String>,
-    credentials: Credentials,
+    pub(crate) credentials: Credentials,
     retry_for: Option<Duration>,
     method: Method,
     pub(crate) embedded: Option<Config>,
@@ -57,8 +57,8 @@ impl Client {
 }
 
 impl Builder {
-    /// Adds a server: `http://HOST:PORT`, `https://HOST:PORT` or `HOST:PORT`. Every address of the
-    /// host is used. With no server, the service runs inside this process.
+    /// Adds a server: `http://HOST:PORT`, `https://HOST:PORT`, `HOST:PORT` or `dns:///HOST:PORT`.
+    /// Every address of the host is used. With no server, the service runs inside this process.
     pub fn server(mut self, url: impl Into<String>) -> Self {
         self.servers.push(url.into());
         self
@@ -66,13 +66,13 @@ impl Builder {
 
     /// Sends this bearer token with every call.
     pub fn token(mut self, token: impl Into<String>) -> Self {
-        self.credentials.token = Some(token.into());
+        self.credentials.token = Some(fixed(token.into()));
         self
     }
 
     /// Trusts these PEM certificates instead of the system's roots.
     pub fn ca_certificate(mut self, pem: impl Into<Vec<u8>>) -> Self {
-        self.credentials.authority = Some(pem.into());
+        self.credentials.authority = Some(fixed(pem.into()));
         self
     }
 
@@ -82,7 +82,7 @@ impl Builder {
         certificate: impl Into<Vec<u8>>,
         key: impl Into<Vec<u8>>,
     ) -> Self {
-        self.credentials.identity = Some((certificate.into(), key.into()));
+        self.credentials.identity = Some([fixed(certificate.into()), fixed(key.into())]);
         self
     }
 
@@ -126,7 +126,7 @@ impl Builder {
         }
         let config = self.embedded.clone().unwrap_or_default();
         let capacity = Capacity::from(&config);
-        let server = Server::new(config, &Security::default())
+        let server = Server::new(config, Security::default())
             .map_err(|error| Error::Settings(error.to_string()))?;
         Ok((vec![Target::embedded(server.spawn_in_memory())], Some(capacity)))
     }

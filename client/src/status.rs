@@ -134,6 +134,6 @@ async fn ask(target: &Target) -> Vec<Result<Status, Error>> {
         .map(|route| async { Ok(Status::new(route.name.clone(), route.status().await?)) });
     let (answers, errors): (Vec<_>, Vec<_>) =
         join_all(asked).await.into_iter().partition(Result::is_ok);
-    let telling = errors.into_iter().max_by_key(|error| error.as_ref().is_err_and(Error::is_final));
+    let telling = errors.into_iter().max_by_key(|error| error.as_ref().err().map(Error::rank));
     if answers.is_empty() { Vec::from_iter(telling) } else { answers }
 }

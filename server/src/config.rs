@@ -6,6 +6,8 @@ use std::time::Duration;
 
 use perfectplay_solver::{Limits, Solver};
 
+use crate::Source;
+
 /// The resources and limits of a server. docs/operations.md describes each.
 #[derive(Clone, Debug)]
 pub struct Config {
@@ -23,9 +25,9 @@ pub struct Config {
     pub max_connections: usize,
     /// The most calls in progress, health checks aside.
     pub max_streams: usize,
-    /// The bytes that a caller may send on one call before the server has read them.
+    /// The least flow-control window of a call: the bytes that may be sent and not yet read.
     pub stream_window: u32,
-    /// How long a caller may hold on to something that others are waiting for.
+    /// How long a caller may make no progress while it holds what others are waiting for.
     pub stall_timeout: Duration,
     /// How long accepted work may go on after the signal to stop.
     pub drain: Duration,
@@ -53,11 +55,11 @@ impl Default for Config {
     }
 }
 
-/// Who may call. It has no `Debug`, so that its secrets cannot reach a log.
+/// Who may call. The server reads each source again as it runs.
 #[derive(Clone, Default)]
 pub struct Security {
     /// The accepted bearer tokens. With none, no token is asked for.
-    pub tokens: Vec<String>,
+    pub tokens: Option<Source<Vec<String>>>,
     /// Serve over TLS.
     pub tls: Option<TlsFiles>,
 }
@@ -66,16 +68,16 @@ pub struct Security {
 #[derive(Clone)]
 pub struct TlsFiles {
     /// The server's certificate chain.
-    pub certificate: Vec<u8>,
+    pub certificate: Source<Vec<u8>>,
     /// Its private key.
-    pub key: Vec<u8>,
+    pub key: Source<Vec<u8>>,
     /// The authority that must have signed each client's certificate.
-    pub client_ca: Option<Vec<u8>>,
+    pub client_ca: Option<Source<Vec<u8>>>,
 }
 
 impl Security {
     /// Whether callers must prove who they are.
     pub fn authenticates(&self) -> bool {
-        !self.tokens.is_empty() || self.tls.as_ref().is_some_and(|tls| tls.client_ca.is_some())
+        self.tokens.is_some() || self.tls.as_ref().is_some_and(|tls| tls.client_ca.is_some())
     }
 }

@@ -5,10 +5,14 @@
 mod config;
 mod memory;
 mod observe;
+mod secret;
 mod server;
+pub mod socket;
 mod state;
+pub mod tls;
 mod transport;
 mod work;
 
 pub use config::{Config, Security, TlsFiles};
+pub use secret::{Secret, Source};
 pub use server::{InMemory, ServeError, Server};

@@ -12,6 +12,7 @@ use crate::work::{ByLane, Lane, Workers};
 const MIB: usize = 1 << 20;
 /// Health checks have slots of their own, so that a full server still answers them.
 const HEALTH_SLOTS: usize = 64;
+const WINDOW_BYTES: usize = 48 * MIB;
 
 pub(crate) struct State {
     pub(crate) config: Config,
@@ -21,23 +22,27 @@ pub(crate) struct State {
     pub(crate) health_slots: Arc<Budget>,
     pub(crate) request_bytes: Arc<Budget>,
     pub(crate) reply_bytes: ByLane<Arc<Budget>>,
-    /// The server takes no new work.
+    pub(crate) window_bytes: Arc<Budget>,
+    /// The server takes no new connection, and has told callers to go elsewhere.
     pub(crate) draining: CancellationToken,
+    /// Open streams take no more batches.
+    pub(crate) closing_streams: CancellationToken,
     /// The time for accepted work is up.
     pub(crate) stopping: CancellationToken,
 }
 
 impl State {
     pub(crate) fn new(config: Config) -> Self {
-        let budget = |size: usize| Arc::new(Budget::new(size));
         Self {
             replica: format!("{:016x}", fastrand::u64(..)),
             workers: Arc::new(Workers::new(&config)),
-            call_slots: budget(config.max_streams),
-            health_slots: budget(HEALTH_SLOTS),
-            request_bytes: budget(config.max_message_size.max(16 * MIB).saturating_mul(3)),
-            reply_bytes: ByLane::new(|_| budget(config.workers.max(16) * MIB)),
+            call_slots: Budget::new(config.max_streams),
+            health_slots: Budget::new(HEALTH_SLOTS),
+            request_bytes: Budget::new(config.max_message_size.max(16 * MIB).saturating_mul(3)),
+            reply_bytes: ByLane::new(|_| Budget::new(config.workers.max(16) * MIB)),
+            window_bytes: Budget::new(WINDOW_BYTES),
             draining: CancellationToken::new(),
+            closing_streams: CancellationToken::new(),
             stopping: CancellationToken::new(),
             config,
         }
@@ -57,6 +62,7 @@ impl State {
             open_calls: self.call_slots.in_use(),
             request_bytes: self.request_bytes.in_use(),
             reply_bytes: Lane::ALL.iter().map(|&lane| self.reply_bytes[lane].in_use()).sum(),
+            window_bytes: self.window_bytes.in_use(),
         }
     }
 }

@@ -89,8 +89,14 @@ impl ServerProcess {
     }
 
     pub fn wait_until_idle(&self) {
-        let gauges =
-            ["busy_workers", "queued_positions", "open_calls", "request_bytes", "reply_bytes"];
+        let gauges = [
+            "busy_workers",
+            "queued_positions",
+            "open_calls",
+            "request_bytes",
+            "reply_bytes",
+            "window_bytes",
+        ];
         eventually("the server is idle", || gauges.iter().all(|gauge| self.metric(gauge) == 0.0));
     }
 

@@ -1,5 +1,6 @@
 //! tonic's generated client with its default settings, as a stranger would use it.
 
+use futures_util::future::join_all;
 use futures_util::stream::BoxStream;
 use futures_util::{Stream, StreamExt, stream};
 use perfectplay_proto::v1::position::Game;
@@ -14,7 +15,11 @@ use crate::server::ServerProcess;
 pub type Stock = SolverServiceClient<Channel>;
 
 pub async fn channel(server: &ServerProcess) -> Channel {
-    Endpoint::from_shared(server.url()).unwrap().connect().await.unwrap()
+    channel_to(server.url()).await
+}
+
+pub async fn channel_to(url: String) -> Channel {
+    Endpoint::from_shared(url).unwrap().connect().await.unwrap()
 }
 
 pub async fn connect(server: &ServerProcess) -> Stock {
@@ -37,6 +42,11 @@ pub fn unary(positions: impl IntoIterator<Item = v1::Position>) -> v1::SolveRequ
 
 pub fn batch(positions: impl IntoIterator<Item = v1::Position>) -> v1::SolveStreamRequest {
     v1::SolveStreamRequest { positions: positions.into_iter().collect(), ..Default::default() }
+}
+
+/// A quick position of 2 MB, which the second player wins.
+pub fn bulky_position() -> v1::Position {
+    v1::Position { id: 0, game: Some(Game::PilePairs(v1::PilePairs { piles: vec![1; 2_000_000] })) }
 }
 
 /// Many minutes of work in a few kilobytes, with 600 KB in each answer.
@@ -89,12 +99,8 @@ pub fn one_by_one(
 /// By turns: messages of 14 MB, hours of work, and requests for 12 GB of answers.
 pub fn greedy(caller: usize) -> BoxStream<'static, v1::SolveStreamRequest> {
     let copies = batch(vec![double_move(0, 1_000_000, &[]); 20_000]);
-    let piles = || v1::Position {
-        id: 0,
-        game: Some(Game::PilePairs(v1::PilePairs { piles: vec![1; 2_000_000] })),
-    };
     let messages = match caller % 8 {
-        0 => vec![batch(vec![piles(); 7]), copies],
+        0 => vec![batch(vec![bulky_position(); 7]), copies],
         1 => vec![endless_work()],
         2 => vec![batch(vec![double_move(0, 3_000, &[]); 60_000])],
         _ => vec![copies],
@@ -107,18 +113,19 @@ pub struct StalledCallers(Option<Runtime>);
 
 impl StalledCallers {
     pub async fn start(
-        server: &ServerProcess,
+        url: &str,
         messages: impl Iterator<Item = BoxStream<'static, v1::SolveStreamRequest>>,
     ) -> Self {
         // Only closing its connection ends a call that is stuck in sending.
         let runtime = Runtime::new().unwrap();
-        for messages in messages {
-            let endpoint =
-                Endpoint::from_shared(server.url()).unwrap().initial_stream_window_size(65_535);
+        let endpoint = Endpoint::from_shared(url.to_owned()).unwrap();
+        let call = async |messages| {
+            let endpoint = endpoint.clone().initial_stream_window_size(65_535);
             let channel = runtime.spawn(async move { endpoint.connect().await }).await.unwrap();
             let unread = open(&mut Stock::new(channel.unwrap()), messages).await;
             runtime.spawn(async move { (unread, std::future::pending::<()>().await) });
-        }
+        };
+        join_all(messages.map(call)).await;
         Self(Some(runtime))
     }
 }

@@ -11,6 +11,7 @@ use perfectplay_proto::v1::SolveStreamRequest;
 use perfectplay_solver::{Cancel, Solver};
 use perfectplay_testkit::inputs::{answers_to, openings, small_prefixes, text_of};
 use perfectplay_testkit::process::{binary, command, eventually};
+use perfectplay_testkit::relay::{Network, Relay};
 use perfectplay_testkit::server::ServerProcess;
 use perfectplay_testkit::stock::{
     self, StalledCallers, assert_answers, connect, endless_work, open,
@@ -28,8 +29,11 @@ pub(crate) fn run(bench: &Bench) {
         latency().await;
         fairness(bench).await;
         cancellation().await;
-        hoarding("the largest work", stock::greedy).await;
-        hoarding("one position a message", |_| stock::one_by_one(100_000, |_| 3_000)).await;
+        for round_trip in [0, 50] {
+            hoarding(round_trip, "the largest work", stock::greedy).await;
+            let tiny = |_| stock::one_by_one(100_000, |_| 3_000);
+            hoarding(round_trip, "one position a message", tiny).await;
+        }
     });
 }
 
@@ -149,16 +153,24 @@ async fn cancellation() {
     ]);
 }
 
-async fn hoarding(what: &str, messages: fn(usize) -> BoxStream<'static, SolveStreamRequest>) {
+async fn hoarding(
+    round_trip: u64,
+    what: &str,
+    messages: fn(usize) -> BoxStream<'static, SolveStreamRequest>,
+) {
     let server = ServerProcess::start(&["--table-memory", "8MiB"]);
-    let _hoarders = StalledCallers::start(&server, (0..128).map(messages)).await;
+    let relay = Relay::start(&server.address, Network::distant(round_trip));
+    let url = if round_trip == 0 { server.url() } else { relay.url() };
+    let _hoarders = StalledCallers::start(&url, (0..128).map(messages)).await;
     let sample = |_| {
         thread::sleep(Duration::from_millis(50));
         server.footprint().0
     };
     let overhead = (0..400).map(sample).max().unwrap_or(0) as f64 / f64::from(1 << 20) - 8.0;
     row(&[
-        &format!("Memory beyond the tables: 128 callers send {what} and never read"),
+        &format!(
+            "Memory beyond the tables: 128 callers at {round_trip} ms send {what} and never read"
+        ),
         &format!("{} MiB", rounded(overhead)),
         "≤ 256 MiB",
         verdict(overhead <= 256.0),

@@ -1,14 +1,15 @@
-//! Links that analyse: each is a replica that has answered `GetStatus`, and gets one `Analyze` call
-//! at a time. Between calls it occupies nothing on the server.
+//! Links that analyse: each is a replica that has answered `GetStatus`, and gets an `Analyze` call for
+//! each position. Between calls it occupies nothing on the server.
 
+use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::Duration;
 
 use bytes::Bytes;
 use futures_util::StreamExt;
-use futures_util::stream::BoxStream;
-use perfectplay_proto::ANALYZE;
+use futures_util::stream::{BoxStream, FuturesUnordered};
 use perfectplay_proto::wire::{RawPosition, Request};
+use perfectplay_proto::{ANALYZE, Reason};
 use tonic::Status;
 
 use super::link::{Event, LinkKind, Loss, Replica, Reporter};
@@ -16,6 +17,8 @@ use crate::net::Route;
 
 /// No analysis takes this long, even behind a queue of long jobs.
 const ANALYSIS_TIME: Duration = Duration::from_secs(300);
+/// A quarter of a default server's slots.
+const MOST_CALLS: usize = 32;
 
 #[derive(Clone)]
 pub(crate) struct AnalysisLinks;
@@ -39,14 +42,40 @@ impl LinkKind for AnalysisLinks {
             Ok(status) => reporter.report(Event::Opened(Replica::new(status.replica, 1))),
             Err(error) => return Loss { error, is_orderly: true },
         }
-        while let Some(request) = requests.next().await {
-            let id = id_in(&request).expect("each request holds one position that we encoded");
-            match route.unary(ANALYZE, request, ANALYSIS_TIME).await {
-                Ok(reply) => reporter.report(Event::Replied(vec![(id, Ok(reply))])),
-                Err(error) => return Loss { error, is_orderly: false },
+        let call = async |request: Bytes| {
+            let reply = route.unary(ANALYZE, request.clone(), ANALYSIS_TIME).await;
+            (request, reply)
+        };
+        let (mut waiting, mut calls, mut most_calls) =
+            (VecDeque::new(), FuturesUnordered::new(), MOST_CALLS);
+        loop {
+            while calls.len() < most_calls
+                && let Some(request) = waiting.pop_front()
+            {
+                calls.push(call(request));
+            }
+            let (request, reply) = tokio::select! {
+                Some(request) = requests.next() => {
+                    waiting.push_back(request);
+                    continue;
+                }
+                Some(ended) = calls.next() => ended,
+                else => return Loss::of(&route, &Status::cancelled("the link was closed")),
+            };
+            match reply {
+                Ok(reply) => {
+                    let id =
+                        id_in(&request).expect("each request holds a position that we encoded");
+                    reporter.report(Event::Replied(vec![(id, Ok(reply))]));
+                }
+                // Our own calls may be what fills the server, and those must be let finish.
+                Err(status) if Reason::of(&status) == Some(Reason::Busy) && !calls.is_empty() => {
+                    most_calls = calls.len();
+                    waiting.push_front(request);
+                }
+                Err(status) => return Loss::of(&route, &status),
             }
         }
-        Loss::of(&route, &Status::cancelled("the link was closed"))
     }
 }
 

@@ -182,7 +182,7 @@ impl<K: LinkKind> Dispatcher<K> {
     }
 
     fn note_error(&mut self, error: Error) {
-        if !self.is_last_error_final() {
+        if self.last_error.as_ref().is_none_or(|last| error.replaces(last)) {
             self.last_error = Some(error);
         }
     }

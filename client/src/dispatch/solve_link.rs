@@ -29,9 +29,11 @@ impl LinkKind for SolveLinks {
         requests: BoxStream<'static, Bytes>,
         reporter: Reporter<Answer>,
     ) -> Loss {
-        let (headers, mut replies, _) = match route.open_stream(requests).await {
+        let alive = reporter.clone();
+        let on_bytes = move || alive.report(Event::Replied(Vec::new()));
+        let (headers, mut replies, _) = match route.open_stream(requests, on_bytes).await {
             Ok(response) => response.into_parts(),
-            Err(error) => return Loss { error, is_orderly: true },
+            Err(status) => return Loss { error: route.failed(&status), is_orderly: true },
         };
         let Some(replica) = replica_in(&headers) else {
             // A proxy with no replica behind it answers too, with an error page. A read reports it.

@@ -34,7 +34,7 @@ async fn status_of(target: &Target) -> Result<GetStatusResponse, Error> {
     first_success(target.routes().await?.into_iter().map(ask)).await
 }
 
-/// If all fail, a refusal of credentials is the error that says the most.
+/// If all fail, it gives the error that says the most.
 async fn first_success<T>(
     attempts: impl IntoIterator<Item = impl Future<Output = Result<T, Error>>>,
 ) -> Result<T, Error> {
@@ -43,7 +43,7 @@ async fn first_success<T>(
     while let Some(result) = attempts.next().await {
         match result {
             Ok(value) => return Ok(value),
-            Err(error) if !failure.is_final() => failure = error,
+            Err(error) if error.replaces(&failure) => failure = error,
             Err(_) => {}
         }
     }

@@ -1,19 +1,25 @@
 //! Calls to one address. Behind it may be one replica, or a proxy and many.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use bytes::{Buf, BufMut, Bytes};
 use futures_util::Stream;
 use http::uri::PathAndQuery;
+use http_body_util::BodyExt;
 use parking_lot::Mutex;
-use perfectplay_proto::{GET_STATUS, SOLVE_STREAM, v1};
+use perfectplay_proto::{GET_STATUS, REPLICA_HEADER, RESENDS_HEADER, SOLVE_STREAM, v1};
 use prost::Message;
+use tonic::body::Body;
 use tonic::client::Grpc;
 use tonic::codec::{Codec, DecodeBuf, Decoder, EncodeBuf, Encoder};
 use tonic::metadata::AsciiMetadataValue;
 use tonic::transport::Channel;
-use tonic::{Request, Response, Status, Streaming};
+use tonic::{Code, Request, Response, Status, Streaming};
+use tower::ServiceExt;
 
+use super::credentials::Authorization;
+use super::failure;
 use crate::Error;
 
 /// How long a server gets to show that it is there.
@@ -22,15 +28,15 @@ pub(crate) const REACH_TIME: Duration = Duration::from_secs(3);
 /// Each address has a channel of its own: tonic's balancer keeps choosing dead ones.
 pub(crate) struct Route {
     pub(crate) name: String,
-    authorization: Option<AsciiMetadataValue>,
+    authorization: Option<Arc<Authorization>>,
     dial: Box<dyn Fn() -> Channel + Send + Sync>,
     channel: Mutex<Option<Channel>>,
 }
 
 impl Route {
-    pub(crate) fn new(
+    pub(super) fn new(
         name: String,
-        authorization: Option<AsciiMetadataValue>,
+        authorization: Option<Arc<Authorization>>,
         dial: impl Fn() -> Channel + Send + Sync + 'static,
     ) -> Self {
         Self { name, authorization, dial: Box::new(dial), channel: Mutex::new(None) }
@@ -39,29 +45,37 @@ impl Route {
     /// Explains a failure. Its connection may be a black hole, so later calls get a new one.
     pub(crate) fn failed(&self, status: &Status) -> Error {
         self.channel.lock().take();
-        Error::of_call(&self.name, status)
+        let may_be_rotating =
+            self.authorization.as_ref().is_some_and(|token| token.may_be_rotating());
+        if status.code() == Code::Unauthenticated && may_be_rotating {
+            return Error::failed_call(&self.name, status.message());
+        }
+        failure::explain(&self.name, status)
     }
 
-    async fn prepare<T>(&self, message: T) -> Result<(Grpc<Channel>, Request<T>), Status> {
-        let mut grpc = Grpc::new(self.channel.lock().get_or_insert_with(&self.dial).clone());
-        grpc.ready().await.map_err(|error| Status::from_error(error.into()))?;
+    fn channel(&self) -> Channel {
+        self.channel.lock().get_or_insert_with(&self.dial).clone()
+    }
+
+    fn request<T>(&self, message: T) -> Request<T> {
         let mut request = Request::new(message);
         if let Some(authorization) = &self.authorization {
-            request.metadata_mut().insert("authorization", authorization.clone());
+            request.metadata_mut().insert("authorization", authorization.header());
         }
-        Ok((grpc, request))
+        request
     }
 
     async fn within<T>(
         &self,
         time: Duration,
         call: impl Future<Output = Result<T, Status>>,
-    ) -> Result<T, Error> {
-        let late = |_| Err(Status::deadline_exceeded(format!("no answer within {time:?}")));
-        tokio::time::timeout(time, call)
-            .await
-            .unwrap_or_else(late)
-            .map_err(|status| self.failed(&status))
+    ) -> Result<T, Status> {
+        let late = |_| Status::deadline_exceeded(format!("no answer within {time:?}"));
+        let response = tokio::time::timeout(time, call).await.map_err(late)??;
+        if let Some(authorization) = &self.authorization {
+            authorization.note_accepted();
+        }
+        Ok(response)
     }
 
     pub(crate) async fn unary(
@@ -69,25 +83,44 @@ impl Route {
         path: &'static str,
         message: Bytes,
         time: Duration,
-    ) -> Result<Bytes, Error> {
+    ) -> Result<Bytes, Status> {
         let call = async {
-            let (mut grpc, request) = self.prepare(message).await?;
-            grpc.unary(request, PathAndQuery::from_static(path), Verbatim).await
+            let mut grpc = Grpc::new(self.channel());
+            grpc.ready().await.map_err(|error| Status::from_error(error.into()))?;
+            grpc.unary(self.request(message), PathAndQuery::from_static(path), Verbatim).await
         };
         Ok(self.within(time, call).await?.into_inner())
     }
 
     pub(crate) async fn status(&self) -> Result<v1::GetStatusResponse, Error> {
-        let reply = self.unary(GET_STATUS, Bytes::new(), REACH_TIME).await?;
-        Message::decode(reply).map_err(|error| self.failed(&Status::internal(error.to_string())))
+        let reply = self.unary(GET_STATUS, Bytes::new(), REACH_TIME).await;
+        let decode =
+            |reply| Message::decode(reply).map_err(|error| Status::internal(error.to_string()));
+        reply.and_then(decode).map_err(|status| self.failed(&status))
     }
 
+    /// `on_bytes` runs whenever part of a reply arrives. A whole one may take minutes on a slow link.
     pub(crate) async fn open_stream(
         &self,
         messages: impl Stream<Item = Bytes> + Send + 'static,
-    ) -> Result<Response<Streaming<Bytes>>, Error> {
+        on_bytes: impl Fn() + Clone + Send + 'static,
+    ) -> Result<Response<Streaming<Bytes>>, Status> {
+        let watched = move |response: http::Response<Body>| {
+            // Neither a proxy's error page nor the status at the end is part of a reply.
+            let is_replica = response.headers().contains_key(REPLICA_HEADER);
+            response.map(|body| {
+                Body::new(body.inspect_frame(move |frame| {
+                    if is_replica && frame.is_data() {
+                        on_bytes();
+                    }
+                }))
+            })
+        };
         let call = async {
-            let (mut grpc, request) = self.prepare(messages).await?;
+            let mut grpc = Grpc::new(self.channel().map_response(watched));
+            grpc.ready().await.map_err(|error| Status::from_error(error.into()))?;
+            let mut request = self.request(messages);
+            request.metadata_mut().insert(RESENDS_HEADER, AsciiMetadataValue::from_static("true"));
             grpc.streaming(request, PathAndQuery::from_static(SOLVE_STREAM), Verbatim).await
         };
         self.within(REACH_TIME, call).await

@@ -10,16 +10,16 @@ use http::Uri;
 use http::uri::Scheme;
 use hyper_util::rt::TokioIo;
 use parking_lot::Mutex;
-use perfectplay_server::InMemory;
+use perfectplay_server::{InMemory, Secret, socket};
 use perfectplay_solver::text::quoted;
 use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::net::{TcpStream, lookup_host};
 use tokio::time::timeout;
 use tokio_util::either::Either;
-use tonic::metadata::AsciiMetadataValue;
 use tonic::transport::Endpoint;
 use tower::service_fn;
 
+use super::credentials::Authorization;
 use super::tls::TlsClient;
 use super::{Credentials, REACH_TIME, Route};
 use crate::Error;
@@ -40,8 +40,8 @@ pub(crate) struct Remote {
     host: String,
     port: u16,
     endpoint: Endpoint,
-    tls: Option<Arc<TlsClient>>,
-    authorization: Option<AsciiMetadataValue>,
+    tls: Option<Arc<Secret<Arc<TlsClient>>>>,
+    authorization: Option<Arc<Authorization>>,
     routes: Mutex<HashMap<SocketAddr, Arc<Route>>>,
 }
 
@@ -49,6 +49,20 @@ fn tuned(endpoint: Endpoint) -> Endpoint {
     endpoint
         .initial_stream_window_size(STREAM_WINDOW)
         .initial_connection_window_size(CONNECTION_WINDOW)
+}
+
+/// gRPC's own form of a name: `dns:HOST:PORT` or `dns:///HOST:PORT`.
+fn without_dns_scheme(url: &str) -> Result<&str, &'static str> {
+    let Some(rest) = url.strip_prefix("dns:") else { return Ok(url) };
+    match rest.strip_prefix("///") {
+        Some(name) => Ok(name),
+        None if rest.starts_with("//") => {
+            Err("only the system's name server can be used; write dns:///HOST:PORT")
+        }
+        // A host that is called `dns`.
+        None if rest.parse::<u16>().is_ok() => Ok(url),
+        None => Ok(rest),
+    }
 }
 
 impl Target {
@@ -63,8 +77,10 @@ impl Target {
         let bad = |cause: &str| {
             Error::Settings(format!("cannot use the server {}: {cause}", quoted(url)))
         };
-        let uri: Uri =
-            url.parse().map_err(|_| bad("expected http://HOST:PORT or https://HOST:PORT"))?;
+        let uri: Uri = without_dns_scheme(url)
+            .map_err(bad)?
+            .parse()
+            .map_err(|_| bad("expected http://HOST:PORT or https://HOST:PORT"))?;
         let authority = uri
             .authority()
             .filter(|authority| !authority.host().is_empty())
@@ -90,7 +106,9 @@ impl Target {
         let host = authority.host().trim_matches(['[', ']']).to_owned();
 
         let tls = if scheme == Scheme::HTTPS {
-            Some(Arc::new(TlsClient::new(&host, credentials).map_err(|cause| bad(&cause))?))
+            let (host, credentials) = (host.clone(), credentials.clone());
+            let tls = Secret::new(move || TlsClient::new(&host, &credentials).map(Arc::new));
+            Some(Arc::new(tls.map_err(|cause| bad(&cause))?))
         } else {
             None
         };
@@ -147,7 +165,8 @@ impl Remote {
         };
         let tls = self.tls.clone();
         let connector = service_fn(move |_: Uri| {
-            let connecting = timeout(REACH_TIME, connect(address, tls.clone()));
+            let connecting =
+                timeout(REACH_TIME, connect(address, tls.as_deref().map(Secret::recent)));
             async { connecting.await?.map(TokioIo::new) }
         });
         let endpoint = self.endpoint.clone();
@@ -162,7 +181,7 @@ async fn connect(
     tls: Option<Arc<TlsClient>>,
 ) -> io::Result<impl AsyncRead + AsyncWrite> {
     let stream = TcpStream::connect(address).await?;
-    stream.set_nodelay(true)?;
+    socket::tune(&stream);
     Ok(match tls {
         Some(tls) => Either::Left(Box::new(tls.connect(stream).await?)),
         None => Either::Right(stream),

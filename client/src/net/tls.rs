@@ -9,15 +9,15 @@ use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
+use perfectplay_server::tls::{certificates, key, provider};
 use tokio::io::AsyncBufReadExt;
 use tokio::net::TcpStream;
 use tokio_rustls::TlsConnector;
 use tokio_rustls::client::TlsStream;
 use tokio_rustls::rustls::client::ResolvesClientCert;
-use tokio_rustls::rustls::pki_types::pem::PemObject;
-use tokio_rustls::rustls::pki_types::{CertificateDer, PrivateKeyDer, ServerName};
+use tokio_rustls::rustls::pki_types::ServerName;
 use tokio_rustls::rustls::sign::CertifiedKey;
-use tokio_rustls::rustls::{self, ClientConfig, RootCertStore, SignatureScheme};
+use tokio_rustls::rustls::{ClientConfig, RootCertStore, SignatureScheme};
 
 use super::Credentials;
 
@@ -51,17 +51,11 @@ impl ResolvesClientCert for Asked {
     }
 }
 
-fn certificates(pem: &[u8], whose: &str) -> Result<Vec<CertificateDer<'static>>, String> {
-    let all = CertificateDer::pem_slice_iter(pem).collect::<Result<Vec<_>, _>>().ok();
-    all.filter(|all| !all.is_empty())
-        .ok_or_else(|| format!("the {whose} file holds no PEM certificate"))
-}
-
 impl TlsClient {
     pub(crate) fn new(host: &str, credentials: &Credentials) -> Result<Self, String> {
         let mut roots = RootCertStore::empty();
         roots.add_parsable_certificates(match &credentials.authority {
-            Some(pem) => certificates(pem, "authority's")?,
+            Some(pem) => certificates(&pem()?, "authority's")?,
             None => rustls_native_certs::load_native_certs().certs,
         });
         if roots.is_empty() {
@@ -69,22 +63,15 @@ impl TlsClient {
                 "there is no usable certificate to trust; name one with --ca-cert".to_owned()
             );
         }
-        // Leaving the choice to rustls would panic in a program that also links another provider.
-        #[allow(deprecated, reason = "tonic's server uses ring too, and it builds with no cmake")]
-        let ring = || Arc::new(rustls::crypto::ring::default_provider());
-        let provider = rustls::crypto::CryptoProvider::get_default().cloned().unwrap_or_else(ring);
-        let builder = ClientConfig::builder_with_provider(provider);
-        let builder = builder
+        let builder = ClientConfig::builder_with_provider(provider())
             .with_safe_default_protocol_versions()
             .map_err(|error| error.to_string())?
             .with_root_certificates(roots);
         let mut config = match &credentials.identity {
             None => builder.with_no_client_auth(),
-            Some((certificate, key)) => {
-                let key = PrivateKeyDer::from_pem_slice(key)
-                    .map_err(|_| "the client's key file holds no PEM key")?;
-                let config =
-                    builder.with_client_auth_cert(certificates(certificate, "client's")?, key);
+            Some([certificate_pem, key_pem]) => {
+                let chain = certificates(&certificate_pem()?, "client's")?;
+                let config = builder.with_client_auth_cert(chain, key(&key_pem()?, "client's")?);
                 config.map_err(|error| {
                     format!("the client's certificate and key do not fit: {error}")
                 })?

@@ -166,4 +166,11 @@ fn analyses_need_only_one_call_slot() {
     let server = ServerProcess::start(&["--max-streams", "1"]);
     let analyze = format!("analyze --format jsonl --server {}", server.url());
     assert_eq!(Workdir::with(&[]).pipe("2 0\n3 0\n", &analyze).exits(0).records().len(), 2);
+
+    // Each of these outlasts the other's wait for the slot.
+    let endless = "def moves(n): return []\ndef cases(): yield from (1, 2)\ndef answer(n):\n    while True: n = 1\n";
+    let workdir = Workdir::with(&[("g.py", endless), ("a.in", "")]);
+    let server = ServerProcess::start(&["--max-streams", "1", "--max-case-time", "1500ms"]);
+    let ran = workdir.run(&format!("analyze a.in --game g.py --server {}", server.url()));
+    assert_eq!(ran.err.matches("--max-case-time").count(), 2, "{}", ran.err);
 }

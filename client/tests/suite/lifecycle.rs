@@ -7,7 +7,7 @@ use nix::sys::signal::Signal;
 use perfectplay_testkit::process::{binary, command, eventually};
 use perfectplay_testkit::server::ServerProcess;
 use perfectplay_testkit::stock::{
-    self, assert_answers, batch, connect, double_move, endless_work, left_open, open, unary,
+    self, assert_answers, batch, connect, double_move, endless_work, left_open, open,
 };
 use serde_json::Value;
 use tonic::Code;
@@ -41,10 +41,7 @@ async fn sigterm_finishes_accepted_work_and_nothing_holds_the_exit() {
     assert_eq!(watch.message().await.unwrap().unwrap().status(), ServingStatus::NotServing);
     Workdir::with(&[]).run(&ready).exits(3);
     assert!(server.get("/readyz").contains(" 503 ") && server.get("/healthz").contains(" 200 "));
-    assert_eq!(
-        connect(&server).await.solve(unary([])).await.unwrap_err().code(),
-        Code::Unavailable
-    );
+    assert!(TcpStream::connect(&server.address).is_err());
     assert_eq!(drain(idle).await.1.code(), Code::Unavailable);
 
     let (results, ending) = drain(working).await;
@@ -59,6 +56,19 @@ async fn work_that_does_not_fit_the_drain_ends_as_unavailable() {
     eventually("the work starts", || server.metric("busy_workers") > 0.0);
     signal(&server.child, Signal::SIGTERM);
     assert_eq!(drain(replies).await.1.code(), Code::Unavailable);
+    assert!(server.child.wait().unwrap().success());
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_stream_that_never_pauses_is_closed_in_time_to_answer_what_it_took() {
+    let mut server = ServerProcess::start(&["--drain", "4s"]);
+    let replies = open(&mut connect(&server).await, stock::one_by_one(u64::MAX, |_| 2)).await;
+    let reading = tokio::spawn(drain(replies));
+    eventually("the work starts", || server.metric("positions_total") > 0.0);
+    signal(&server.child, Signal::SIGTERM);
+    let (results, ending) = reading.await.unwrap();
+    assert_eq!(ending.code(), Code::Unavailable);
+    assert_eq!(results.iter().map(|result| result.id + 1).max(), Some(results.len() as u64));
     assert!(server.child.wait().unwrap().success());
 }
 

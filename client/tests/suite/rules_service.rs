@@ -180,7 +180,7 @@ async fn callers_who_do_not_read_keep_no_memory_from_a_large_case() {
     let server = ServerProcess::start(&["--table-memory", "64MiB"]);
     let wordy = answering("held = [n] * 200_000\n    return 'x' * 300_000");
     let callers = (0..4).map(|_| left_open(vec![batch_of(vec![(wordy.clone(), 1); 200])]).boxed());
-    let _stalled = StalledCallers::start(&server, callers).await;
+    let _stalled = StalledCallers::start(&server.url(), callers).await;
     eventually("replies wait", || server.metric("reply_bytes") > 1e6);
     let large = answering("return len([n] * 2_500_000)");
     assert_eq!(solved(&mut connect(&server).await, batch_of([(large, 1)])).await, ["2500000"]);

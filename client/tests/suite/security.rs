@@ -1,3 +1,7 @@
+use std::io::{self, Read, Write};
+use std::net::{Shutdown, TcpListener, TcpStream};
+use std::thread;
+
 use perfectplay_testkit::process::{binary, command, eventually};
 use perfectplay_testkit::server::ServerProcess;
 use perfectplay_testkit::stock::{self, connect, unary};
@@ -9,7 +13,7 @@ use tonic_health::pb::health_client::HealthClient;
 use crate::workdir::{Ran, Workdir};
 
 /// Two authorities, `ours` and `theirs`, each with a certificate for `localhost`; and tokens.
-fn secrets() -> Workdir {
+pub(crate) fn secrets() -> Workdir {
     let workdir = Workdir::with(&[
         ("a.in", "2 0\n"),
         ("tokens", "# rotating\r\nnew-secret\r\n\r\nold-secret\r\n"),
@@ -35,14 +39,19 @@ fn secrets() -> Workdir {
     workdir
 }
 
-fn serve(workdir: &Workdir, flags: &str) -> ServerProcess {
+pub(crate) fn serve(workdir: &Workdir, flags: &str) -> ServerProcess {
     let mut launcher = command(binary());
     launcher.current_dir(workdir.path("")).env("RUST_LOG", "trace");
     ServerProcess::start_as(launcher, "127.0.0.1:0", &flags.split(' ').collect::<Vec<_>>())
 }
 
 /// With an hour of patience, a client that retried a refusal would hang the test.
-fn solve(workdir: &Workdir, start_of_url: &str, server: &ServerProcess, flags: &str) -> Ran {
+pub(crate) fn solve(
+    workdir: &Workdir,
+    start_of_url: &str,
+    server: &ServerProcess,
+    flags: &str,
+) -> Ran {
     let port = server.address.rsplit_once(':').unwrap().1;
     workdir.run(&format!("solve a.in --retry-for 1h --server {start_of_url}:{port} {flags}"))
 }
@@ -99,7 +108,7 @@ fn mutual_tls_admits_only_the_authoritys_clients() {
         solve(&workdir, "localhost", &server, &format!("--ca-cert ours.ca {identity}"))
     };
     solve("--client-cert ours.crt --client-key ours.key").is(0, "4 4\n");
-    let connections = || server.log.lock().unwrap().matches("tls accept error").count();
+    let connections = || server.log.lock().unwrap().matches("the TLS handshake failed").count();
     for _ in 0..5 {
         solve("--client-cert theirs.crt --client-key theirs.key")
             .is(3, "")
@@ -108,6 +117,45 @@ fn mutual_tls_admits_only_the_authoritys_clients() {
     }
     eventually("every refusal is logged", || connections() >= 10);
     assert_eq!(connections(), 10, "a refusal was retried");
+}
+
+#[test]
+fn a_certificate_that_is_an_authority_is_explained() {
+    let (workdir, key) = (secrets(), KeyPair::generate().unwrap());
+    let mut certificate = CertificateParams::new(["localhost".to_owned()]).unwrap();
+    certificate.is_ca = IsCa::Ca(BasicConstraints::Unconstrained);
+    workdir.write("self.crt", certificate.self_signed(&key).unwrap().pem());
+    workdir.write("self.key", key.serialize_pem());
+    let server = serve(&workdir, "--tls-cert self.crt --tls-key self.key");
+    solve(&workdir, "localhost", &server, "--ca-cert self.crt").is(3, "").says("CA:FALSE");
+
+    let server = serve(&workdir, "--tls-cert ours.crt --tls-key ours.key --tls-client-ca self.crt");
+    let flags = "--ca-cert ours.ca --client-cert self.crt --client-key self.key";
+    solve(&workdir, "localhost", &server, flags).is(3, "").says("credentials were refused");
+    eventually("the server says why", || server.log.lock().unwrap().contains("CA:FALSE"));
+}
+
+#[test]
+fn an_alert_that_is_about_no_certificate_is_retried() {
+    const INTERNAL_ERROR_ALERT: [u8; 7] = [21, 3, 3, 0, 2, 2, 80];
+    let workdir = secrets();
+    let server = serve(&workdir, "--tls-cert ours.crt --tls-key ours.key");
+    let (listener, upstream) = (TcpListener::bind("127.0.0.1:0").unwrap(), server.address.clone());
+    let port = listener.local_addr().unwrap().port();
+    let faulty_once = thread::spawn(move || -> io::Result<()> {
+        let (mut first, _) = listener.accept()?;
+        first.read_exact(&mut [0])?;
+        first.write_all(&INTERNAL_ERROR_ALERT)?;
+        let ((client, _), server) = (listener.accept()?, TcpStream::connect(upstream)?);
+        thread::scope(|scope| {
+            scope.spawn(|| io::copy(&mut &server, &mut &client));
+            let _ = io::copy(&mut &client, &mut &server);
+            server.shutdown(Shutdown::Both)
+        })
+    });
+    let solve = format!("solve a.in --retry-for 1m --ca-cert ours.ca --server localhost:{port}");
+    workdir.run(&solve).is(0, "4 4\n");
+    let _ = faulty_once.join();
 }
 
 #[test]

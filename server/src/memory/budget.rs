@@ -1,86 +1,285 @@
 //! Shares of what all callers compete for: bytes and call slots.
 
+use std::collections::{BTreeMap, VecDeque};
+use std::ops::Bound;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::Duration;
 
-use tokio::sync::{OwnedSemaphorePermit, Semaphore};
+use parking_lot::Mutex;
+use tokio::sync::oneshot;
+use tokio::time::Instant;
 
-/// A fixed stock, handed out first come, first served.
+use super::{Caller, Owner};
+
+/// A fixed stock. It is handed out in the order of asking, except that a caller who already holds
+/// half of it comes last.
 pub(crate) struct Budget {
     size: usize,
-    free: Arc<Semaphore>,
-    waiting: AtomicUsize,
+    stock: Mutex<Stock>,
 }
 
 /// A part of a [`Budget`], given back on drop.
-pub(crate) struct Lease(OwnedSemaphorePermit);
+pub(crate) struct Lease {
+    budget: Arc<Budget>,
+    owner: Owner,
+    amount: usize,
+}
 
-impl Budget {
-    pub(crate) fn new(size: usize) -> Self {
-        let size = size.min(u32::MAX as usize).min(Semaphore::MAX_PERMITS);
-        Self { size, free: Arc::new(Semaphore::new(size)), waiting: AtomicUsize::new(0) }
+#[derive(Default)]
+struct Stock {
+    used: usize,
+    by_owner: Holdings<Owner>,
+    by_caller: Holdings<Caller>,
+    queue: VecDeque<Waiter>,
+}
+
+struct Waiter {
+    owner: Owner,
+    amount: usize,
+    since: Instant,
+    grant: oneshot::Sender<Lease>,
+}
+
+/// It lists only those who hold something.
+type Holdings<K> = BTreeMap<K, usize>;
+
+fn subtract<K: Ord>(holdings: &mut Holdings<K>, holder: K, amount: usize) {
+    match holdings.get_mut(&holder) {
+        Some(held) if *held > amount => *held -= amount,
+        _ => _ = holdings.remove(&holder),
+    }
+}
+
+impl Stock {
+    fn take(&mut self, owner: Owner, amount: usize) {
+        if amount > 0 {
+            self.used += amount;
+            *self.by_owner.entry(owner).or_default() += amount;
+            *self.by_caller.entry(owner.caller).or_default() += amount;
+        }
     }
 
-    pub(crate) fn try_lease(&self, amount: usize) -> Option<Lease> {
-        Arc::clone(&self.free).try_acquire_many_owned(amount.try_into().ok()?).ok().map(Lease)
+    fn give_back(&mut self, owner: Owner, amount: usize) {
+        self.used -= amount;
+        subtract(&mut self.by_owner, owner, amount);
+        subtract(&mut self.by_caller, owner.caller, amount);
+    }
+
+    fn held_by(&self, caller: Caller) -> usize {
+        self.by_caller.get(&caller).copied().unwrap_or(0)
+    }
+
+    /// Whether its caller has nothing yet, or would still have at most `half`.
+    fn is_modest(&self, waiter: &Waiter, half: usize) -> bool {
+        let held = self.held_by(waiter.owner.caller);
+        held == 0 || held + waiter.amount <= half
+    }
+}
+
+impl Budget {
+    pub(crate) fn new(size: usize) -> Arc<Self> {
+        Arc::new(Self { size, stock: Mutex::default() })
+    }
+
+    /// A lease of nothing, which can grow.
+    pub(crate) fn empty_lease(self: &Arc<Self>, owner: Owner) -> Lease {
+        Lease { budget: Arc::clone(self), owner, amount: 0 }
+    }
+
+    pub(crate) fn try_lease(self: &Arc<Self>, owner: Owner, amount: usize) -> Option<Lease> {
+        let mut lease = self.empty_lease(owner);
+        if lease.try_resize(amount) { Some(lease) } else { None }
     }
 
     /// Waits for `amount`, or for the whole stock if that is less.
-    pub(crate) async fn lease(&self, amount: usize) -> Lease {
-        struct Waiting<'a>(&'a AtomicUsize);
-        impl Drop for Waiting<'_> {
+    pub(crate) async fn lease(self: &Arc<Self>, owner: Owner, amount: usize) -> Lease {
+        struct Place<'a>(&'a Arc<Budget>, oneshot::Receiver<Lease>);
+        impl Drop for Place<'_> {
             fn drop(&mut self) {
-                self.0.fetch_sub(1, Ordering::Relaxed);
+                self.1.close();
+                self.0.change(|stock| stock.queue.retain(|waiter| !waiter.grant.is_closed()));
             }
         }
-        self.waiting.fetch_add(1, Ordering::Relaxed);
-        let _waiting = Waiting(&self.waiting);
-        let permit = Arc::clone(&self.free).acquire_many_owned(amount.min(self.size) as u32).await;
-        Lease(permit.expect("the semaphore is never closed"))
+        let (grant, granted) = oneshot::channel();
+        let waiter = Waiter { owner, amount: amount.min(self.size), since: Instant::now(), grant };
+        self.change(|stock| stock.queue.push_back(waiter));
+        let mut place = Place(self, granted);
+        (&mut place.1).await.expect("a waiter leaves the queue only with its lease")
     }
 
-    /// Resolves once nothing is leased, without counting as a caller who waits.
-    pub(crate) async fn all_returned(&self) {
-        drop(self.free.acquire_many(self.size as u32).await);
+    /// Makes a change to the stock, and then serves the waiters who can be served.
+    fn change(self: &Arc<Self>, change: impl FnOnce(&mut Stock)) {
+        let (mut stock, mut served) = (self.stock.lock(), Vec::new());
+        change(&mut stock);
+        loop {
+            let is_modest = |waiter: &Waiter| stock.is_modest(waiter, self.size / 2);
+            let next = stock.queue.iter().position(is_modest).unwrap_or(0);
+            match stock.queue.get(next) {
+                Some(&Waiter { owner, amount, .. }) if stock.used + amount <= self.size => {
+                    stock.take(owner, amount);
+                    served.extend(stock.queue.remove(next));
+                }
+                _ => break,
+            }
+        }
+        // A lease whose waiter has left is dropped here, which takes the lock again.
+        drop(stock);
+        for Waiter { owner, amount, grant, .. } in served {
+            let _ = grant.send(Lease { budget: Arc::clone(self), owner, amount });
+        }
     }
 
-    pub(crate) fn waiting(&self) -> usize {
-        self.waiting.load(Ordering::Relaxed)
+    pub(crate) fn size(&self) -> usize {
+        self.size
     }
 
     pub(crate) fn in_use(&self) -> usize {
-        self.size - self.free.available_permits()
+        self.stock.lock().used
+    }
+
+    /// How many wait in all, and how many of those are `caller`'s.
+    pub(crate) fn waiting(&self, caller: Caller) -> (usize, usize) {
+        let queue = &self.stock.lock().queue;
+        (queue.len(), queue.iter().filter(|waiter| waiter.owner.caller == caller).count())
+    }
+
+    /// Whether `owner` holds a part while another waits for one.
+    pub(crate) fn is_wanted_from(&self, owner: Owner) -> bool {
+        let stock = self.stock.lock();
+        stock.by_owner.contains_key(&owner) && stock.queue.iter().any(|other| other.owner != owner)
+    }
+
+    /// Whether `owner` must give up its part: its caller holds over half, and other callers have
+    /// waited for `patience`. A caller loses its newest parts first, and never its oldest.
+    pub(crate) fn is_over_share(&self, owner: Owner, patience: Duration) -> bool {
+        let (stock, half) = (self.stock.lock(), self.size / 2);
+        let Some(&own) = stock.by_owner.get(&owner) else { return false };
+        let is_owed = |waiter: &&Waiter| {
+            waiter.owner.caller != owner.caller
+                && waiter.since.elapsed() >= patience
+                && stock.is_modest(waiter, half)
+        };
+        let owed: usize = stock.queue.iter().filter(is_owed).map(|waiter| waiter.amount).sum();
+        let after = stock.by_owner.range((Bound::Excluded(owner), Bound::Unbounded));
+        let siblings = after.take_while(|(other, _)| other.caller == owner.caller);
+        let newer: usize = siblings.map(|(_, amount)| amount).sum();
+        let kept = stock.held_by(owner.caller) - newer;
+        self.size - stock.used + newer < owed && kept > half && kept > own
     }
 }
 
 impl Lease {
+    pub(crate) fn amount(&self) -> usize {
+        self.amount
+    }
+
     /// Gives back all but `amount`.
     pub(crate) fn shrink_to(&mut self, amount: usize) {
-        drop(self.0.split(self.0.num_permits().saturating_sub(amount)));
-    }
-}
-
-/// A call's own small budget, with a shared one behind it. Small requests fit the own part, so
-/// they go on even when other callers have drained the shared one.
-pub(super) struct Allowance {
-    own: Budget,
-    shared: Arc<Budget>,
-}
-
-impl Allowance {
-    pub(crate) fn new(own: usize, shared: &Arc<Budget>) -> Self {
-        Self { own: Budget::new(own), shared: Arc::clone(shared) }
-    }
-
-    pub(crate) fn try_lease(&self, amount: usize) -> Option<Lease> {
-        self.own.try_lease(amount).or_else(|| self.shared.try_lease(amount))
-    }
-
-    pub(crate) async fn lease(&self, amount: usize) -> Lease {
-        match self.try_lease(amount) {
-            Some(lease) => lease,
-            None if amount <= self.own.size => self.own.lease(amount).await,
-            None => self.shared.lease(amount).await,
+        let freed = self.amount.saturating_sub(amount);
+        if freed > 0 {
+            self.amount = amount;
+            self.budget.change(|stock| stock.give_back(self.owner, freed));
         }
+    }
+
+    /// Makes it `amount`, unless that takes more than is free or passes those who wait.
+    pub(crate) fn try_resize(&mut self, amount: usize) -> bool {
+        if amount <= self.amount {
+            self.shrink_to(amount);
+            return true;
+        }
+        let (mut stock, more) = (self.budget.stock.lock(), amount - self.amount);
+        let is_free = stock.queue.is_empty() && more <= self.budget.size - stock.used;
+        if is_free {
+            stock.take(self.owner, more);
+            self.amount = amount;
+        }
+        is_free
+    }
+}
+
+impl Drop for Lease {
+    fn drop(&mut self) {
+        self.shrink_to(0);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::pin::pin;
+
+    use futures_util::{FutureExt, poll};
+
+    use super::*;
+
+    const GREEDY: Caller = Caller::Token(1);
+    const OTHER: Caller = Caller::Token(2);
+
+    fn take(budget: &Arc<Budget>, caller: Caller, amounts: &[usize]) -> Vec<Lease> {
+        amounts
+            .iter()
+            .map(|&amount| budget.try_lease(Owner::new(caller), amount).unwrap())
+            .collect()
+    }
+
+    fn over_share(budget: &Budget, leases: &[Lease]) -> Vec<usize> {
+        let is_over = |&index: &usize| budget.is_over_share(leases[index].owner, Duration::ZERO);
+        (0..leases.len()).filter(is_over).collect()
+    }
+
+    #[tokio::test]
+    async fn a_large_request_is_not_passed_and_holds_nobody_up_once_it_is_withdrawn() {
+        let budget = Budget::new(10);
+        let held = take(&budget, GREEDY, &[7]);
+        let mut large = budget.lease(Owner::new(OTHER), 5).boxed();
+        let mut small = pin!(budget.lease(Owner::new(OTHER), 1));
+        assert!(poll!(&mut large).is_pending() && poll!(&mut small).is_pending());
+        assert!(budget.try_lease(Owner::new(OTHER), 1).is_none());
+        drop(large);
+        drop((small.await, held));
+        assert_eq!((budget.in_use(), budget.stock.lock().by_owner.len()), (0, 0));
+    }
+
+    #[tokio::test]
+    async fn a_caller_who_holds_half_waits_behind_others() {
+        let budget = Budget::new(4);
+        let mut held = take(&budget, GREEDY, &[1; 4]);
+        let [mut early, mut late] =
+            [GREEDY, OTHER].map(|caller| budget.lease(Owner::new(caller), 1).boxed());
+        assert!(poll!(&mut early).is_pending() && poll!(&mut late).is_pending());
+        held.pop();
+        assert!(poll!(&mut early).is_pending());
+        drop(late);
+        assert!(poll!(&mut early).is_ready(), "the lease that nobody took is passed on");
+    }
+
+    #[tokio::test]
+    async fn a_caller_gives_up_its_newest_parts_to_others_down_to_half() {
+        for (size, waiters, expected) in [
+            (6, &[OTHER][..], &[5][..]),
+            (6, &[OTHER; 2], &[4, 5]),
+            (6, &[OTHER; 9], &[3, 4, 5]),
+            (6, &[GREEDY], &[]),
+            (1, &[OTHER], &[]),
+        ] {
+            let budget = Budget::new(size);
+            let held = take(&budget, GREEDY, &vec![1; size]);
+            let mut waits = Vec::new();
+            for &caller in waiters {
+                waits.push(budget.lease(Owner::new(caller), 1).boxed());
+                assert!(poll!(waits.last_mut().unwrap()).is_pending());
+            }
+            assert_eq!(over_share(&budget, &held), expected);
+            assert!(!budget.is_over_share(held[size - 1].owner, Duration::MAX));
+        }
+    }
+
+    #[tokio::test]
+    async fn two_callers_do_not_take_an_odd_slot_from_each_other() {
+        let budget = Budget::new(3);
+        let (held, _other) = (take(&budget, GREEDY, &[1, 1]), take(&budget, OTHER, &[1]));
+        let mut second = pin!(budget.lease(Owner::new(OTHER), 1));
+        assert!(poll!(&mut second).is_pending());
+        assert_eq!(over_share(&budget, &held), [0; 0]);
     }
 }

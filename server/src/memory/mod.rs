@@ -1,9 +1,14 @@
 //! The bound on memory: every buffer of a request or a reply is reserved before it exists.
 
+mod allowance;
 mod budget;
+mod owner;
 mod reply;
 mod request;
+mod window;
 
 pub(crate) use self::budget::{Budget, Lease};
+pub(crate) use self::owner::{Caller, Owner};
 pub(crate) use self::reply::{REPLY_OVERHEAD, Reply, ReplyMemory, ReplyRoom, SMALL_REPLY_BYTES};
 pub(crate) use self::request::{Message, RequestMemory};
+pub(crate) use self::window::{CallWindow, WIDEST_WINDOW, Window};

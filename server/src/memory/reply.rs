@@ -3,7 +3,8 @@
 
 use std::sync::Arc;
 
-use super::budget::{Allowance, Budget, Lease};
+use super::allowance::Allowance;
+use super::{Budget, Lease, Owner};
 
 /// What a queued reply costs beyond its bytes.
 pub(crate) const REPLY_OVERHEAD: usize = 256;
@@ -25,8 +26,8 @@ pub(crate) struct Reply {
 }
 
 impl ReplyMemory {
-    pub(crate) fn new(shared: &Arc<Budget>) -> Self {
-        Self(Allowance::new(OWN_BYTES, shared))
+    pub(crate) fn new(owner: Owner, shared: &Arc<Budget>) -> Self {
+        Self(Allowance::new(owner, OWN_BYTES, shared))
     }
 
     pub(crate) async fn reserve(&self, most_bytes: usize) -> ReplyRoom {
@@ -48,11 +49,12 @@ impl ReplyRoom {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::memory::Caller;
 
     #[test]
     fn a_reply_keeps_only_what_it_needs_and_a_small_one_needs_nothing_shared() {
-        let shared = Arc::new(Budget::new(1 << 20));
-        let memory = ReplyMemory::new(&shared);
+        let shared = Budget::new(1 << 20);
+        let memory = ReplyMemory::new(Owner::new(Caller::ThisProcess), &shared);
         let room = memory.try_reserve((1 << 20) - REPLY_OVERHEAD).unwrap();
         assert!(memory.try_reserve(SMALL_REPLY_BYTES + 1).is_none());
         assert!(memory.try_reserve(SMALL_REPLY_BYTES).is_some());

@@ -5,7 +5,8 @@ use std::time::{Duration, Instant};
 
 use tokio::sync::watch;
 
-use super::budget::{Allowance, Budget, Lease};
+use super::allowance::Allowance;
+use super::{Budget, Lease, Owner};
 
 /// What a message costs beyond its bytes and its plan.
 const MESSAGE_OVERHEAD: usize = 512;
@@ -17,10 +18,8 @@ const FAIR_BYTES: usize = 256 << 10;
 #[derive(Clone, Copy)]
 struct Totals {
     messages: usize,
-    /// How many of them have arrived whole.
-    complete: usize,
     bytes: usize,
-    /// When a message was last given back, or the first was taken.
+    /// When a message was last given back, or else when the call began.
     since: Instant,
 }
 
@@ -35,20 +34,14 @@ pub(crate) struct RequestMemory {
 pub(crate) struct MessageMemory {
     lease: Lease,
     bytes: usize,
-    is_complete: bool,
     totals: watch::Sender<Totals>,
 }
 
 impl RequestMemory {
-    pub(crate) fn new(shared: &Arc<Budget>, workers: usize) -> Self {
+    pub(crate) fn new(owner: Owner, shared: &Arc<Budget>, workers: usize) -> Self {
         Self {
-            allowance: Allowance::new(OWN_BYTES, shared),
-            totals: watch::Sender::new(Totals {
-                messages: 0,
-                complete: 0,
-                bytes: 0,
-                since: Instant::now(),
-            }),
+            allowance: Allowance::new(owner, OWN_BYTES, shared),
+            totals: watch::Sender::new(Totals { messages: 0, bytes: 0, since: Instant::now() }),
             read_ahead: workers + 1,
         }
     }
@@ -71,13 +64,10 @@ impl RequestMemory {
             let _ = changes.changed().await;
         };
         self.totals.send_modify(|totals| {
-            if totals.messages == 0 {
-                totals.since = Instant::now();
-            }
             totals.messages += 1;
             totals.bytes += bytes;
         });
-        MessageMemory { lease, bytes, is_complete: false, totals: self.totals.clone() }
+        MessageMemory { lease, bytes, totals: self.totals.clone() }
     }
 
     /// Whether the caller is owed something: it has a message here, or waits to hand one in.
@@ -85,22 +75,14 @@ impl RequestMemory {
         self.totals.borrow().messages > 0 || self.totals.receiver_count() > 0
     }
 
-    pub(crate) fn is_heavy_for(&self, time: Duration) -> bool {
-        let totals = self.totals.borrow();
-        totals.bytes > FAIR_BYTES && totals.since.elapsed() >= time
-    }
-
     pub(crate) fn is_idle_for(&self, time: Duration) -> bool {
-        let totals = self.totals.borrow();
-        totals.complete == 0 && self.totals.receiver_count() == 0 && totals.since.elapsed() >= time
+        !self.has_any() && self.totals.borrow().since.elapsed() >= time
     }
 }
 
 impl MessageMemory {
     /// The message has arrived whole.
-    pub(crate) fn fill(mut self, bytes: Vec<u8>) -> Message {
-        self.is_complete = true;
-        self.totals.send_modify(|totals| totals.complete += 1);
+    pub(crate) fn fill(self, bytes: Vec<u8>) -> Message {
         Message { bytes, memory: self }
     }
 
@@ -118,7 +100,6 @@ impl Drop for MessageMemory {
         self.shrink_to(0);
         self.totals.send_modify(|totals| {
             totals.messages -= 1;
-            totals.complete -= usize::from(self.is_complete);
             totals.since = Instant::now();
         });
     }

@@ -1,25 +1,31 @@
-//! Accepts connections within a limit, and closes the idlest to make room.
+//! Accepts connections within a limit, and sends the idlest away to make room.
 
+use std::convert::Infallible;
 use std::io;
 use std::net::SocketAddr;
 use std::sync::{Arc, Weak};
 use std::time::Duration;
 
-use futures_util::{Stream, stream};
+use tokio::io::DuplexStream;
 use tokio::net::{TcpListener, TcpStream};
-use tokio_util::sync::CancellationToken;
+use tokio::time::sleep;
+use tokio_rustls::TlsAcceptor;
+use tokio_util::task::TaskTracker;
 
-use super::connection::{Connection, Socket};
+use super::connection::Connection;
+use super::{Router, http2};
 use crate::state::State;
+use crate::{Secret, socket};
 
-/// Connections past the limit are kept this long, and this many, so that they can be told why
-/// they are refused and so that health checks get through.
+/// A connection past the limit is kept this long, so that it can be told why its calls are refused
+/// and so that health checks get through.
 const SURPLUS_LIFE: Duration = Duration::from_secs(2);
+/// The most connections that are past the limit, or on their way out.
 const SURPLUS_CONNECTIONS: usize = 64;
 const ACCEPT_PAUSE: Duration = Duration::from_millis(100);
 
 /// Accepts one connection. Failures pause it: out of descriptors, a plain retry would spin.
-pub(crate) async fn accept(
+pub(super) async fn accept(
     listener: &TcpListener,
     mut on_failure: impl FnMut(),
 ) -> (TcpStream, SocketAddr) {
@@ -27,10 +33,8 @@ pub(crate) async fn accept(
     loop {
         match listener.accept().await {
             Ok((stream, peer)) => {
-                // tonic leaves this off for connections that it is handed, which costs 40 ms a
-                // call.
-                let _ = stream.set_nodelay(true);
-                return (stream, peer);
+                socket::tune(&stream);
+                return (stream, SocketAddr::new(peer.ip().to_canonical(), peer.port()));
             }
             Err(error) => {
                 if !has_warned {
@@ -38,72 +42,102 @@ pub(crate) async fn accept(
                     tracing::warn!(%error, "cannot accept a connection");
                 }
                 on_failure();
-                tokio::time::sleep(ACCEPT_PAUSE).await;
+                sleep(ACCEPT_PAUSE).await;
             }
         }
     }
 }
 
-/// The connections that `listener` accepts. They all close when `closing` is cancelled.
-pub(crate) fn incoming(
-    listener: TcpListener,
+pub(crate) struct Acceptor {
     state: Arc<State>,
-    closing: CancellationToken,
-) -> impl Stream<Item = io::Result<Socket>> {
-    let acceptor = Acceptor { listener, state, closing, open: Vec::new() };
-    stream::unfold(
-        acceptor,
-        |mut acceptor| async move { Some((Ok(acceptor.next().await), acceptor)) },
-    )
-}
-
-struct Acceptor {
-    listener: TcpListener,
-    state: Arc<State>,
-    closing: CancellationToken,
+    router: Arc<Router>,
+    tls: Option<Secret<TlsAcceptor>>,
     open: Vec<Weak<Connection>>,
+    tasks: TaskTracker,
 }
 
 impl Acceptor {
-    async fn next(&mut self) -> Socket {
-        while self.count(true) >= SURPLUS_CONNECTIONS {
-            tokio::time::sleep(ACCEPT_PAUSE).await;
+    pub(crate) fn new(state: Arc<State>, router: Router, tls: Option<Secret<TlsAcceptor>>) -> Self {
+        Self { state, router: Arc::new(router), tls, open: Vec::new(), tasks: TaskTracker::new() }
+    }
+
+    pub(crate) async fn accept_from(&mut self, listener: TcpListener) -> Infallible {
+        let most = self.state.config.max_connections;
+        loop {
+            while self.tasks.len() >= most + SURPLUS_CONNECTIONS {
+                sleep(ACCEPT_PAUSE).await;
+            }
+            let (stream, peer) = accept(&listener, || _ = self.dismiss_idlest()).await;
+            self.open.retain(|connection| connection.strong_count() > 0);
+            let is_surplus = self.staying().count() >= most && !self.dismiss_idlest();
+            let connection = Connection::new(&self.state, Some(peer), is_surplus);
+            if is_surplus {
+                tokio::spawn(dismiss_surplus(Arc::downgrade(&connection)));
+            } else {
+                self.open.push(Arc::downgrade(&connection));
+            }
+            let tls = self.tls.as_ref().map(Secret::recent);
+            self.tasks.spawn(serve_tcp(stream, tls, connection, Arc::clone(&self.router)));
         }
-        let (stream, peer) = accept(&self.listener, || _ = self.close_idlest()).await;
-        self.open.retain(|connection| connection.strong_count() > 0);
-        let is_surplus =
-            self.count(false) >= self.state.config.max_connections && !self.close_idlest();
-        let socket = Socket::new(stream, Some(peer), is_surplus, &self.closing);
-        if is_surplus {
-            let closed = socket.connection.closed.clone();
-            tokio::spawn(async move {
-                tokio::time::sleep(SURPLUS_LIFE).await;
-                closed.cancel();
-            });
-        }
-        self.open.push(Arc::downgrade(&socket.connection));
-        socket
     }
 
-    fn live(&self, is_surplus: bool) -> impl Iterator<Item = Arc<Connection>> {
-        let all = self.open.iter().filter_map(Weak::upgrade);
-        all.filter(move |connection| {
-            connection.is_surplus == is_surplus && !connection.closed.is_cancelled()
-        })
+    pub(crate) fn accept_in_memory(&self, stream: DuplexStream) {
+        let connection = Connection::new(&self.state, None, false);
+        self.tasks.spawn(http2::serve(stream, connection, Arc::clone(&self.router)));
     }
 
-    fn count(&self, is_surplus: bool) -> usize {
-        self.live(is_surplus).count()
+    pub(crate) async fn all_closed(&self) {
+        self.tasks.close();
+        self.tasks.wait().await;
     }
 
-    fn close_idlest(&self) -> bool {
-        let idlest = self.live(false).max_by_key(|connection| connection.idle_time());
-        match idlest {
-            Some(connection) if connection.idle_time() >= self.state.config.stall_timeout => {
-                connection.close();
+    fn staying(&self) -> impl Iterator<Item = Arc<Connection>> {
+        let open = self.open.iter().filter_map(Weak::upgrade);
+        open.filter(|connection| !connection.leaving.is_cancelled())
+    }
+
+    fn dismiss_idlest(&self) -> bool {
+        let idle =
+            self.staying().filter_map(|connection| Some((connection.idle_time()?, connection)));
+        match idle.max_by_key(|&(time, _)| time) {
+            Some((time, connection)) if time >= self.state.config.stall_timeout => {
+                connection.leaving.cancel();
                 true
             }
             _ => false,
+        }
+    }
+}
+
+async fn dismiss_surplus(connection: Weak<Connection>) {
+    sleep(SURPLUS_LIFE).await;
+    if let Some(connection) = connection.upgrade() {
+        connection.leaving.cancel();
+    }
+    // A watcher of the server's health would stay for ever.
+    sleep(SURPLUS_LIFE).await;
+    if let Some(connection) = connection.upgrade() {
+        connection.closing.cancel();
+    }
+}
+
+async fn serve_tcp(
+    stream: TcpStream,
+    tls: Option<TlsAcceptor>,
+    connection: Arc<Connection>,
+    router: Arc<Router>,
+) {
+    let stream = connection.metered(stream);
+    let Some(tls) = tls else { return http2::serve(stream, connection, router).await };
+    let peer = connection.peer.map(tracing::field::display);
+    match connection.handshake(tls.accept(stream)).await {
+        Some(Ok(stream)) => http2::serve(stream, connection, router).await,
+        // A probe that only opens the port ends in one of these ways.
+        Some(Err(error)) if error.kind() != io::ErrorKind::InvalidData => {}
+        None => {}
+        Some(Err(error)) => {
+            let cause = crate::tls::explain(&error.to_string());
+            tracing::info!(peer, cause, "the TLS handshake failed");
         }
     }
 }

@@ -1,23 +1,34 @@
 //! Checks a caller's bearer token.
 
+use std::sync::Arc;
+
+use bytes::Buf;
 use http::HeaderMap;
 use http::header::AUTHORIZATION;
 use sha2::{Digest, Sha256};
 use subtle::{Choice, ConstantTimeEq};
 use tonic::Status;
 
-/// The accepted bearer tokens. Comparing digests hides a token's length as well as its bytes.
-pub(crate) struct AcceptedTokens(Vec<[u8; 32]>);
+use crate::memory::Caller;
+use crate::{Secret, Source};
+
+/// Comparing digests hides a token's length as well as its bytes.
+type Digests = Arc<[[u8; 32]]>;
+
+/// The accepted bearer tokens, if the server asks for one.
+pub(crate) struct AcceptedTokens(Option<Secret<Digests>>);
 
 impl AcceptedTokens {
-    pub(crate) fn new(tokens: &[String]) -> Self {
-        Self(tokens.iter().map(|token| Sha256::digest(token).into()).collect())
+    pub(crate) fn new(tokens: Option<Source<Vec<String>>>) -> Result<Self, String> {
+        let Some(tokens) = tokens else { return Ok(Self(None)) };
+        let digests =
+            move || Ok(tokens()?.iter().map(|token| Sha256::digest(token).into()).collect());
+        Ok(Self(Some(Secret::new(digests)?)))
     }
 
-    pub(crate) fn check(&self, headers: &HeaderMap) -> Result<(), Status> {
-        if self.0.is_empty() {
-            return Ok(());
-        }
+    /// Who the token belongs to, if one is asked for.
+    pub(super) fn check(&self, headers: &HeaderMap) -> Result<Option<Caller>, Status> {
+        let Some(accepted) = &self.0 else { return Ok(None) };
         let token = headers
             .get(AUTHORIZATION)
             .and_then(|value| value.to_str().ok()?.split_once(' '))
@@ -25,9 +36,12 @@ impl AcceptedTokens {
             .ok_or_else(|| Status::unauthenticated("this server needs a bearer token"))?
             .1;
         let digest = Sha256::digest(token.trim());
-        let is_known = self.0.iter().fold(Choice::from(0), |any, known| any | known.ct_eq(&digest));
-        if is_known.into() {
-            Ok(())
+        let is_among = |known: Digests| -> bool {
+            known.iter().fold(Choice::from(0), |any, known| any | known.ct_eq(&digest)).into()
+        };
+        // A token that was added just now must work at once.
+        if is_among(accepted.recent()) || is_among(accepted.current()) {
+            Ok(Some(Caller::Token((&digest[..]).get_u64())))
         } else {
             Err(Status::unauthenticated("the bearer token is not accepted"))
         }

@@ -1,136 +1,117 @@
-//! One connection, which this side can close at any time.
+//! What is known of one connection: its peer, its calls and its traffic.
 
-use std::io;
 use std::net::SocketAddr;
-use std::pin::Pin;
 use std::sync::Arc;
-use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
-use std::task::{Context, Poll};
 use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
-use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
-use tokio_util::sync::{CancellationToken, WaitForCancellationFutureOwned};
-use tonic::transport::server::Connected;
+use tokio::io::{AsyncRead, AsyncWrite};
+use tokio::net::TcpStream;
+use tokio::time::{sleep, timeout};
+use tokio_util::io::{InspectReader, InspectWriter};
+use tokio_util::sync::CancellationToken;
+
+use crate::memory::{Caller, Owner, Window};
+use crate::state::State;
+
+const HANDSHAKE_TIME: Duration = Duration::from_secs(20);
+/// How long calls may still arrive after their caller has been told to go elsewhere.
+pub(super) const LATE_CALL_WAIT: Duration = Duration::from_secs(1);
 
 pub(crate) struct Connection {
-    pub(crate) peer: Option<SocketAddr>,
-    pub(crate) is_surplus: bool,
-    calls: AtomicUsize,
-    last_used: Mutex<Instant>,
-    pub(super) closed: CancellationToken,
+    pub(super) peer: Option<SocketAddr>,
+    pub(super) is_surplus: bool,
+    pub(super) window: Arc<Window>,
+    /// The peer is told to go elsewhere, and its calls may finish.
+    pub(super) leaving: CancellationToken,
+    /// It ends now, with its calls.
+    pub(super) closing: CancellationToken,
+    pub(super) bytes_read: AtomicU64,
+    pub(super) bytes_written: AtomicU64,
+    usage: Mutex<Usage>,
+}
+
+struct Usage {
+    calls: usize,
+    last_used: Instant,
 }
 
 /// A call's hold on its connection.
-pub(crate) struct InUse(Arc<Connection>);
+pub(super) struct InUse(Arc<Connection>);
+
+fn caller_at(peer: Option<SocketAddr>) -> Caller {
+    peer.map_or(Caller::ThisProcess, |peer| Caller::Address(peer.ip()))
+}
 
 impl Connection {
-    pub(crate) fn begin_call(self: &Arc<Self>) -> InUse {
-        self.calls.fetch_add(1, Relaxed);
+    pub(super) fn new(state: &State, peer: Option<SocketAddr>, is_surplus: bool) -> Arc<Self> {
+        let (owner, base) = (Owner::new(caller_at(peer)), state.config.stream_window as usize);
+        Arc::new(Self {
+            peer,
+            is_surplus,
+            window: Window::new(owner, base, &state.window_bytes),
+            leaving: state.draining.child_token(),
+            closing: CancellationToken::new(),
+            bytes_read: AtomicU64::new(0),
+            bytes_written: AtomicU64::new(0),
+            usage: Mutex::new(Usage { calls: 0, last_used: Instant::now() }),
+        })
+    }
+
+    /// Who calls, unless a token says more.
+    pub(super) fn caller(&self) -> Caller {
+        caller_at(self.peer)
+    }
+
+    /// Counts the traffic of `stream` as this connection's.
+    pub(super) fn metered(
+        self: &Arc<Self>,
+        stream: TcpStream,
+    ) -> impl AsyncRead + AsyncWrite + Unpin + use<> {
+        let (reader, writer) = (Arc::clone(self), Arc::clone(self));
+        let stream = InspectReader::new(stream, move |bytes| {
+            reader.bytes_read.fetch_add(bytes.len() as u64, Relaxed);
+        });
+        InspectWriter::new(stream, move |bytes| {
+            writer.bytes_written.fetch_add(bytes.len() as u64, Relaxed);
+        })
+    }
+
+    /// Runs a handshake, unless the peer stays silent for too long.
+    pub(super) async fn handshake<T>(&self, handshake: impl Future<Output = T>) -> Option<T> {
+        tokio::select! {
+            done = timeout(HANDSHAKE_TIME, handshake) => done.ok(),
+            () = self.has_left() => None,
+        }
+    }
+
+    /// Resolves once the connection is leaving, and has had no call for a while.
+    pub(super) async fn has_left(&self) {
+        self.leaving.cancelled().await;
+        sleep(LATE_CALL_WAIT).await;
+        while self.idle_time().is_none() {
+            sleep(LATE_CALL_WAIT / 10).await;
+        }
+    }
+
+    pub(super) fn begin_call(self: &Arc<Self>) -> InUse {
+        self.usage.lock().calls += 1;
         InUse(Arc::clone(self))
     }
 
-    pub(crate) fn close(&self) {
-        self.closed.cancel();
-    }
-
-    pub(super) fn idle_time(&self) -> Duration {
-        if self.calls.load(Relaxed) == 0 { self.last_used.lock().elapsed() } else { Duration::ZERO }
+    /// Nothing while it has a call.
+    pub(super) fn idle_time(&self) -> Option<Duration> {
+        let usage = self.usage.lock();
+        if usage.calls == 0 { Some(usage.last_used.elapsed()) } else { None }
     }
 }
 
 impl Drop for InUse {
     fn drop(&mut self) {
-        *self.0.last_used.lock() = Instant::now();
-        self.0.calls.fetch_sub(1, Relaxed);
-    }
-}
-
-trait Io: AsyncRead + AsyncWrite + Send + Unpin {}
-impl<T: AsyncRead + AsyncWrite + Send + Unpin> Io for T {}
-
-/// A connection's bytes, which fail once it is closed from this side.
-pub(crate) struct Socket {
-    io: Box<dyn Io>,
-    pub(super) connection: Arc<Connection>,
-    closed: Pin<Box<WaitForCancellationFutureOwned>>,
-}
-
-impl Socket {
-    pub(crate) fn new(
-        io: impl AsyncRead + AsyncWrite + Send + Unpin + 'static,
-        peer: Option<SocketAddr>,
-        is_surplus: bool,
-        closing: &CancellationToken,
-    ) -> Self {
-        let closed = closing.child_token();
-        let last_used = Mutex::new(Instant::now());
-        Self {
-            io: Box::new(io),
-            closed: Box::pin(closed.clone().cancelled_owned()),
-            connection: Arc::new(Connection {
-                peer,
-                is_surplus,
-                calls: AtomicUsize::new(0),
-                last_used,
-                closed,
-            }),
-        }
-    }
-
-    fn io(&mut self, context: &mut Context<'_>) -> io::Result<Pin<&mut dyn Io>> {
-        match self.closed.as_mut().poll(context) {
-            Poll::Ready(()) => Err(io::ErrorKind::ConnectionAborted.into()),
-            Poll::Pending => Ok(Pin::new(&mut *self.io)),
-        }
-    }
-}
-
-impl Connected for Socket {
-    type ConnectInfo = Arc<Connection>;
-
-    fn connect_info(&self) -> Arc<Connection> {
-        Arc::clone(&self.connection)
-    }
-}
-
-impl AsyncRead for Socket {
-    fn poll_read(
-        mut self: Pin<&mut Self>,
-        context: &mut Context<'_>,
-        buffer: &mut ReadBuf<'_>,
-    ) -> Poll<io::Result<()>> {
-        self.io(context)?.poll_read(context, buffer)
-    }
-}
-
-impl AsyncWrite for Socket {
-    fn poll_write(
-        mut self: Pin<&mut Self>,
-        context: &mut Context<'_>,
-        bytes: &[u8],
-    ) -> Poll<io::Result<usize>> {
-        self.io(context)?.poll_write(context, bytes)
-    }
-
-    fn poll_write_vectored(
-        mut self: Pin<&mut Self>,
-        context: &mut Context<'_>,
-        slices: &[io::IoSlice<'_>],
-    ) -> Poll<io::Result<usize>> {
-        self.io(context)?.poll_write_vectored(context, slices)
-    }
-
-    fn is_write_vectored(&self) -> bool {
-        self.io.is_write_vectored()
-    }
-
-    fn poll_flush(mut self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<io::Result<()>> {
-        self.io(context)?.poll_flush(context)
-    }
-
-    fn poll_shutdown(mut self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<io::Result<()>> {
-        self.io(context)?.poll_shutdown(context)
+        let mut usage = self.0.usage.lock();
+        usage.calls -= 1;
+        usage.last_used = Instant::now();
     }
 }

@@ -4,12 +4,13 @@ mod acceptor;
 mod auth;
 mod call;
 mod connection;
+mod http2;
+mod keepalive;
 mod methods;
 pub(crate) mod monitor;
 mod router;
 mod standard;
 
-pub(crate) use self::acceptor::incoming;
+pub(crate) use self::acceptor::Acceptor;
 pub(crate) use self::auth::AcceptedTokens;
-pub(crate) use self::connection::Socket;
 pub(crate) use self::router::Router;

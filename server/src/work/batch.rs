@@ -5,6 +5,7 @@ use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Instant;
 
+use perfectplay_proto::Reason;
 use perfectplay_proto::wire::{self, RawPosition, Request};
 use perfectplay_solver::{Limits, Method, Refusal, Shape};
 use tonic::Status;
@@ -73,7 +74,7 @@ impl PlannedBatch {
             let cause = format!(
                 "the message holds {positions} positions, above the limit of {most} (--max-batch)"
             );
-            return Err(Status::resource_exhausted(cause));
+            return Err(Reason::TooLarge.status(cause));
         }
         let mut entries = ByLane::<Vec<PlannedPosition>>::default();
         let mut cases = Vec::new();

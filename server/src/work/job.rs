@@ -136,7 +136,7 @@ mod tests {
 
     use super::*;
     use crate::Config;
-    use crate::memory::{Budget, RequestMemory};
+    use crate::memory::{Budget, Caller, Owner, RequestMemory};
     use crate::work::Cursor;
 
     #[tokio::test]
@@ -148,7 +148,7 @@ mod tests {
         for (id, position) in (1..).zip(&positions) {
             wire::write_position(&mut request, id, position, &mut Default::default());
         }
-        let memory = RequestMemory::new(&Arc::new(Budget::new(0)), 1);
+        let memory = RequestMemory::new(Owner::new(Caller::ThisProcess), &Budget::new(0), 1);
         let message = memory.reserve(request.len()).await.fill(request);
         let batch = PlannedBatch::plan(&workers, message).await.unwrap();
         let job = Cursor::over(Lane::Quick, batch).cut(usize::MAX).unwrap();

@@ -1,7 +1,7 @@
 //! `ready`: asks a server's metrics port whether it takes work.
 
 use std::io::{self, Read, Write};
-use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, TcpStream};
+use std::net::{Ipv4Addr, SocketAddr, TcpStream};
 
 use clap::Args;
 
@@ -19,11 +19,8 @@ pub(crate) struct ReadyArgs {
 pub(super) fn ready(args: ReadyArgs) -> Result<Exit, CommandError> {
     let mut address = args.metrics_listen;
     if address.ip().is_unspecified() {
-        address.set_ip(if address.is_ipv4() {
-            IpAddr::V4(Ipv4Addr::LOCALHOST)
-        } else {
-            IpAddr::V6(Ipv6Addr::LOCALHOST)
-        });
+        // `[::]` takes IPv4 too, and many containers have no `::1`.
+        address.set_ip(Ipv4Addr::LOCALHOST.into());
     }
     let ask = || {
         let mut stream = TcpStream::connect_timeout(&address, REACH_TIME)?;

@@ -6,21 +6,21 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use clap::{Args, ValueEnum, value_parser};
-use perfectplay_server::{Config, Security, Server, TlsFiles};
+use perfectplay_server::{Config, Security, ServeError, Server, TlsFiles, socket};
 use tokio::net::TcpListener;
 use tokio::signal::unix::{SignalKind, signal};
 use tokio_util::sync::CancellationToken;
 use tracing::level_filters::LevelFilter;
 
 use crate::cli::flags::values::{self, address};
-use crate::cli::flags::{Resources, defaults, read_file, read_tokens};
+use crate::cli::flags::{Resources, defaults, secret_file, token_file};
 use crate::cli::output::start_logging;
 use crate::cli::session::start_runtime;
 use crate::cli::{CommandError, Exit};
 
 #[derive(Args)]
 pub(crate) struct ServeArgs {
-    /// The address for gRPC; port 0 picks a free one
+    /// The address for gRPC; [::] is every address of IPv4 and IPv6, and port 0 picks a free one
     #[arg(long, value_name = "ADDR", env = "PERFECTPLAY_LISTEN")]
     #[arg(default_value = "127.0.0.1:50051", value_parser = address)]
     listen: SocketAddr,
@@ -52,12 +52,12 @@ pub(crate) struct ServeArgs {
     #[arg(default_value_t = Config::DEFAULTS.max_streams as u32)]
     #[arg(value_parser = value_parser!(u32).range(1..))]
     max_streams: u32,
-    /// How much a caller may send ahead on one call; raise it for distant clients
+    /// The least that a caller may send ahead on one call; it grows for distant ones
     #[arg(long, value_name = "SIZE", env = "PERFECTPLAY_STREAM_WINDOW")]
     #[arg(default_value = defaults::STREAM_WINDOW.as_str())]
     #[arg(value_parser = values::size_in(64 << 10..=16 << 20))]
     stream_window: u64,
-    /// How long a caller may sit on memory or a slot that others wait for
+    /// How long a caller may stall while others wait for its memory or its slot
     #[arg(long, value_name = "TIME", env = "PERFECTPLAY_STALL_TIMEOUT")]
     #[arg(default_value = defaults::STALL_TIMEOUT.as_str(), value_parser = values::duration)]
     stall_timeout: Duration,
@@ -94,14 +94,14 @@ impl Access {
     fn security(&self) -> Result<Security, CommandError> {
         let mut security = Security::default();
         if let Some(path) = &self.token_file {
-            security.tokens = read_tokens(path)?;
+            security.tokens = Some(token_file(path)?);
         }
         if let (Some(certificate), Some(key)) = (&self.tls_cert, &self.tls_key) {
             security.tls = Some(TlsFiles {
-                certificate: read_file("--tls-cert", certificate)?,
-                key: read_file("--tls-key", key)?,
+                certificate: secret_file("--tls-cert", certificate)?,
+                key: secret_file("--tls-key", key)?,
                 client_ca: match &self.tls_client_ca {
-                    Some(path) => Some(read_file("--tls-client-ca", path)?),
+                    Some(path) => Some(secret_file("--tls-client-ca", path)?),
                     None => None,
                 },
             });
@@ -132,10 +132,13 @@ pub(super) fn serve(args: ServeArgs) -> Result<Exit, CommandError> {
     start_logging(LevelFilter::INFO, args.log_format == LogFormat::Json);
     let workers = config.workers;
     start_runtime(workers.div_ceil(2), workers)?.block_on(async {
-        let unusable = |error| {
-            CommandError::Usage(format!("cannot use --tls-cert, its key or authority: {error}"))
-        };
-        let server = Server::new(config, &security).map_err(unusable)?;
+        let tls = security.tls.is_some();
+        let server = Server::new(config, security).map_err(|error| match error {
+            ServeError::Tokens(cause) => CommandError::Usage(cause),
+            ServeError::Tls(cause) => {
+                CommandError::Usage(format!("cannot use --tls-cert, its key or authority: {cause}"))
+            }
+        })?;
         let stop = stop_on_signal().map_err(CommandError::cannot_start)?;
         tokio::spawn(return_free_memory(server.rules_memory_counter()));
         let (listener, address) = bind(args.listen).await?;
@@ -144,15 +147,11 @@ pub(super) fn serve(args: ServeArgs) -> Result<Exit, CommandError> {
             tokio::spawn(server.monitor(listener));
             tracing::info!(%address, "serving metrics");
         }
-        let (tls, version) = (security.tls.is_some(), env!("CARGO_PKG_VERSION"));
+        let version = env!("CARGO_PKG_VERSION");
         tracing::info!(%address, workers, tls, version, "listening");
         // On a worker thread, so that a new connection needs no hop to another.
         let served = tokio::spawn(server.serve(listener, stop.cancelled_owned())).await;
-        match served {
-            Ok(Ok(())) => {}
-            Ok(Err(error)) => return Err(CommandError::Service(error.to_string())),
-            Err(panic) => return Err(CommandError::Service(panic.to_string())),
-        }
+        served.map_err(|panic| CommandError::Service(panic.to_string()))?;
         tracing::info!("stopped");
         Ok(Exit::Ok)
     })
@@ -176,7 +175,7 @@ async fn return_free_memory(taken_by_rules: impl Fn() -> u64) {
 
 async fn bind(address: SocketAddr) -> Result<(TcpListener, SocketAddr), CommandError> {
     let failed = |error| CommandError::Service(format!("cannot listen on {address}: {error}"));
-    let listener = TcpListener::bind(address).await.map_err(failed)?;
+    let listener = socket::listen(address).await.map_err(failed)?;
     let bound = listener.local_addr().map_err(failed)?;
     Ok((listener, bound))
 }

@@ -1,13 +1,14 @@
 //! The flags that choose a server, or size the embedded one.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
 use clap::Args;
 use perfectplay_judge::File;
 use perfectplay_server::Config;
 
-use super::{Resources, read_file, read_tokens, values};
+use super::{Resources, secret_file, token_file, values};
 use crate::cli::CommandError;
 use crate::{Builder, Client};
 
@@ -64,17 +65,20 @@ impl ConnectionFlags {
         if builder.embedded.is_some() {
             return Ok(builder);
         }
+        let credentials = &mut builder.credentials;
         if let Some(path) = &self.token_file {
-            builder = builder.token(read_tokens(path)?.swap_remove(0));
+            let tokens = token_file(path)?;
+            credentials.token = Some(Arc::new(move || Ok(tokens()?.swap_remove(0))));
+            credentials.token_may_change = path.is_file();
         }
         if let Some(path) = &self.ca_cert {
-            builder = builder.ca_certificate(read_file("--ca-cert", path)?);
+            credentials.authority = Some(secret_file("--ca-cert", path)?);
         }
         if let (Some(certificate), Some(key)) = (&self.client_cert, &self.client_key) {
-            builder = builder.client_certificate(
-                read_file("--client-cert", certificate)?,
-                read_file("--client-key", key)?,
-            );
+            credentials.identity = Some([
+                secret_file("--client-cert", certificate)?,
+                secret_file("--client-key", key)?,
+            ]);
         }
         if let Some(time) = self.retry_for {
             builder = builder.retry_for(time);

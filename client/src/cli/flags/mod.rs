@@ -15,5 +15,5 @@ pub(crate) use self::game::{GameChoice, GameParser};
 pub(crate) use self::output::{ReportOutput, RowOutput};
 pub(crate) use self::resources::{Resources, refuse_resources_with_server};
 pub(crate) use self::running::Running;
-pub(crate) use self::secrets::{read_file, read_tokens};
+pub(crate) use self::secrets::{secret_file, token_file};
 pub(crate) use self::solving::{Solving, Zips};

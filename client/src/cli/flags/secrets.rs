@@ -2,33 +2,43 @@
 
 use std::fs;
 use std::path::Path;
+use std::sync::Arc;
 
+use perfectplay_server::Source;
 use perfectplay_solver::text::printable;
 
 use crate::cli::CommandError;
+use crate::net::fixed;
 
-/// The content of the file that `flag` names.
-pub(crate) fn read_file(flag: &str, path: &Path) -> Result<Vec<u8>, CommandError> {
-    fs::read(path).map_err(|error| bad_file(flag, path, error))
+/// The content of the file that `flag` names, as it is each time that it is asked for.
+pub(crate) fn secret_file(flag: &str, path: &Path) -> Result<Source<Vec<u8>>, CommandError> {
+    let (place, file) = (place_of(flag, path), path.to_owned());
+    let read = move || fs::read(&file).map_err(|error| format!("{place}: {error}"));
+    let content = read().map_err(CommandError::Usage)?;
+    // A pipe can be read only once.
+    Ok(if path.is_file() { Arc::new(read) } else { fixed(content) })
 }
 
-fn bad_file(flag: &str, path: &Path, cause: impl std::fmt::Display) -> CommandError {
-    CommandError::Usage(format!("{flag} {}: {cause}", printable(&path.to_string_lossy())))
+fn place_of(flag: &str, path: &Path) -> String {
+    format!("{flag} {}", printable(&path.to_string_lossy()))
 }
 
-/// The tokens of a file, one a line. Errors never show them.
-pub(crate) fn read_tokens(path: &Path) -> Result<Vec<String>, CommandError> {
+/// The tokens of a file: at least one. Errors never show them.
+pub(crate) fn token_file(path: &Path) -> Result<Source<Vec<String>>, CommandError> {
     const FLAG: &str = "--token-file";
-    let bytes = read_file(FLAG, path)?;
-    let text = String::from_utf8_lossy(&bytes);
+    let (file, place) = (secret_file(FLAG, path)?, place_of(FLAG, path));
+    Ok(Arc::new(move || tokens_in(&file()?).map_err(|cause| format!("{place}: {cause}"))))
+}
+
+fn tokens_in(bytes: &[u8]) -> Result<Vec<String>, String> {
+    let text = String::from_utf8_lossy(bytes);
     let lines = (1..).zip(text.trim_start_matches('\u{feff}').lines().map(str::trim));
     let mut tokens = Vec::new();
     for (number, line) in lines.filter(|(_, line)| !line.is_empty() && !line.starts_with('#')) {
         if !line.bytes().all(|byte| byte.is_ascii_graphic()) {
-            let cause = format!("line {number}: a token is printable ASCII with no spaces");
-            return Err(bad_file(FLAG, path, cause));
+            return Err(format!("line {number}: a token is printable ASCII with no spaces"));
         }
         tokens.push(line.to_owned());
     }
-    if tokens.is_empty() { Err(bad_file(FLAG, path, "it holds no token")) } else { Ok(tokens) }
+    if tokens.is_empty() { Err("it holds no token".to_owned()) } else { Ok(tokens) }
 }

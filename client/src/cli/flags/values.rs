@@ -104,5 +104,5 @@ pub(crate) fn memory_limit(text: &str) -> Result<u64, String> {
 pub(crate) fn address(text: &str) -> Result<SocketAddr, String> {
     let found =
         text.to_socket_addrs().ok().and_then(|addresses| addresses.min_by_key(SocketAddr::is_ipv6));
-    found.ok_or_else(|| "expected HOST:PORT, such as 127.0.0.1:50051 or 0.0.0.0:50051".to_owned())
+    found.ok_or_else(|| "expected HOST:PORT, such as 127.0.0.1:50051 or [::]:50051".to_owned())
 }

@@ -1,4 +1,4 @@
-//! The `grpc-timeout` header. tonic enforces it only until the response headers, and as CANCELLED.
+//! The `grpc-timeout` header.
 
 use std::future;
 use std::time::Duration;
@@ -24,7 +24,7 @@ impl Deadline {
         Status::deadline_exceeded("the caller's deadline passed")
     }
 
-    /// For waits before the response headers, which must end ahead of tonic's own timer.
+    /// For waits before the response headers. tonic's client would time out then with CANCELLED.
     pub(super) async fn almost_passed(self) -> Status {
         Self(self.0.map(|instant| instant - Duration::from_millis(2))).passed().await
     }

@@ -1,15 +1,16 @@
 //! Reads gRPC messages, each into memory that was reserved first.
 
 use std::io::Read;
+use std::sync::Arc;
 
-use bytes::{Buf, Bytes};
+use bytes::Buf;
 use flate2::bufread::MultiGzDecoder;
-use http::Request;
-use http_body_util::BodyExt;
+use http::HeaderMap;
+use perfectplay_proto::Reason;
+use perfectplay_solver::text::quoted;
 use tonic::Status;
-use tonic::body::Body;
 
-use super::Call;
+use super::{Call, Received};
 use crate::memory::Message;
 use crate::work::PlannedBatch;
 
@@ -17,99 +18,104 @@ use crate::work::PlannedBatch;
 const GZIP_RATIO: usize = 1_032;
 
 pub(crate) struct Inbox {
-    body: Body,
-    unread: Bytes,
+    received: Arc<Received>,
     is_gzip: bool,
+    /// A limit on each message in place of the server's.
+    own_limit: Option<usize>,
 }
 
+/// The most bytes in a message, and how a refusal names that.
+#[derive(Clone, Copy)]
+struct Limit(usize, &'static str);
+
 impl Inbox {
-    pub(crate) fn new(request: Request<Body>) -> Result<Self, Status> {
-        let is_gzip = match request.headers().get("grpc-encoding").map(|value| value.as_bytes()) {
+    pub(crate) fn new(headers: &HeaderMap, received: &Arc<Received>) -> Result<Self, Status> {
+        let is_gzip = match headers.get("grpc-encoding").map(|value| value.as_bytes()) {
             None | Some(b"identity") => false,
             Some(b"gzip") => true,
-            Some(_) => {
-                return Err(Status::unimplemented(
-                    "the only compression that this server takes is gzip",
-                ));
+            Some(other) => {
+                return Err(Status::unimplemented(format!(
+                    "this server does not take the compression {}, only gzip or identity",
+                    quoted(&String::from_utf8_lossy(other))
+                )));
             }
         };
-        Ok(Self { body: request.into_body(), unread: Bytes::new(), is_gzip })
+        Ok(Self { received: Arc::clone(received), is_gzip, own_limit: None })
     }
 
+    pub(crate) fn limited_to(self, most_bytes: usize) -> Self {
+        Self { own_limit: Some(most_bytes), ..self }
+    }
+
+    /// gRPC prescribes UNIMPLEMENTED for any other number of messages.
     pub(crate) async fn only_message(mut self, call: &Call) -> Result<Message, Status> {
-        self.next_message(call)
-            .await?
-            .ok_or_else(|| Status::invalid_argument("the call has no request message"))
+        let Some(message) = self.next_message(call).await? else {
+            return Err(Status::unimplemented(
+                "this method takes one request message, and got none",
+            ));
+        };
+        if self.received.owed(self.has_more()).await? {
+            return Err(Status::unimplemented(
+                "this method takes one request message, and got more",
+            ));
+        }
+        Ok(message)
+    }
+
+    /// Waits for the start of a message, or for the end of the request.
+    pub(crate) async fn has_more(&self) -> Result<bool, Status> {
+        self.received.has_more().await
     }
 
     pub(crate) async fn next_message(&mut self, call: &Call) -> Result<Option<Message>, Status> {
         if !self.has_more().await? {
             return Ok(None);
         }
-        let mut header = &self.read(5).await?[..];
+        let mut header = &self.received.read(5).await?[..];
         let (flag, len) = (header.get_u8(), header.get_u32() as usize);
-        let (most, max_batch) = (call.state.config.max_message_size, call.state.config.max_batch);
+        let limit @ Limit(most, name) = match self.own_limit {
+            Some(most) => Limit(most, "for this method"),
+            None => Limit(call.state.config.max_message_size, "(--max-message-size)"),
+        };
         if len > most {
-            let cause = format!(
-                "the message takes {len} bytes, above the limit of {most} (--max-message-size)"
-            );
-            return Err(Status::resource_exhausted(cause));
+            let cause = format!("the message takes {len} bytes, above the limit of {most} {name}");
+            return Err(Reason::TooLarge.status(cause));
         }
         let expanded = match (flag, self.is_gzip) {
             (0, _) => 0,
             (1, true) => len.saturating_mul(GZIP_RATIO).min(most),
+            // gRPC prescribes this code.
             _ => {
-                return Err(Status::invalid_argument(
-                    "the message is compressed, but grpc-encoding is not gzip",
-                ));
+                return Err(Status::internal(format!(
+                    "the message's Compressed-Flag is {flag}, which its grpc-encoding does not allow"
+                )));
             }
         };
-        let plan = PlannedBatch::plan_bytes(len.max(expanded), max_batch);
+        let plan = match self.own_limit {
+            Some(_) => 0,
+            None => PlannedBatch::plan_bytes(len.max(expanded), call.state.config.max_batch),
+        };
         let memory = call.request_memory.reserve(len + expanded + plan).await;
-        let bytes = self.read(len).await?;
-        let message = memory.fill(bytes);
+        let message = memory.fill(self.received.owed(self.received.read(len)).await?);
         if flag == 0 {
             return Ok(Some(message));
         }
-        let inflated = tokio::task::spawn_blocking(move || inflate(message, most)).await;
+        let inflated = tokio::task::spawn_blocking(move || inflate(message, limit)).await;
         inflated
             .map_err(|_| Status::internal("decompression failed; this is a bug in the server"))?
             .map(Some)
     }
-
-    async fn has_more(&mut self) -> Result<bool, Status> {
-        while self.unread.is_empty() {
-            let Some(frame) = self.body.frame().await else { return Ok(false) };
-            let frame = frame.map_err(|_| Status::cancelled("the caller left"))?;
-            self.unread = frame.into_data().unwrap_or_default();
-        }
-        Ok(true)
-    }
-
-    async fn read(&mut self, len: usize) -> Result<Vec<u8>, Status> {
-        let mut bytes = Vec::with_capacity(len);
-        while bytes.len() < len {
-            if !self.has_more().await? {
-                return Err(Status::invalid_argument("the request ends inside a message"));
-            }
-            let taken = self.unread.len().min(len - bytes.len());
-            bytes.extend_from_slice(&self.unread[..taken]);
-            self.unread.advance(taken);
-        }
-        Ok(bytes)
-    }
 }
 
-fn inflate(mut message: Message, most: usize) -> Result<Message, Status> {
+fn inflate(mut message: Message, Limit(most, name): Limit) -> Result<Message, Status> {
     let mut bytes =
         Vec::with_capacity(message.bytes.len().saturating_mul(GZIP_RATIO).min(most) + 1);
     MultiGzDecoder::new(&message.bytes[..]).take(most as u64 + 1).read_to_end(&mut bytes).map_err(
         |error| Status::invalid_argument(format!("the message is not valid gzip: {error}")),
     )?;
     if bytes.len() > most {
-        let cause =
-            format!("the message expands past the limit of {most} bytes (--max-message-size)");
-        return Err(Status::resource_exhausted(cause));
+        let cause = format!("the message expands past the limit of {most} bytes {name}");
+        return Err(Reason::TooLarge.status(cause));
     }
     bytes.shrink_to_fit();
     message.bytes = bytes;

@@ -1,32 +1,34 @@
-//! The life of one call: its admission, its work, and the checks that end it early.
+//! The life of one call: its admission, its work, and its ending.
 
+use std::panic::AssertUnwindSafe;
+use std::pin::pin;
 use std::sync::Arc;
-use std::time::Duration;
 
-use http::{HeaderMap, HeaderValue, Response};
+use bytes::Bytes;
+use futures_util::FutureExt;
+use h2::SendStream;
+use http::HeaderMap;
+use perfectplay_proto::Reason;
 use perfectplay_solver::Cancel;
-use tokio::sync::oneshot;
-use tokio::time::{self, Instant};
+use tokio::time::{sleep, timeout};
 use tonic::Status;
-use tonic::body::Body;
-use tracing::Instrument;
 
 use super::deadline::Deadline;
 use super::outbox::Outbox;
-use super::slot::Slot;
-use crate::memory::{Budget, ReplyMemory, RequestMemory};
+use super::stall::WATCH_INTERVAL;
+use super::{Received, Slot, Slots};
+use crate::memory::{Caller, Owner, ReplyMemory, RequestMemory};
 use crate::state::State;
 use crate::transport::connection::Connection;
-use crate::work::{ByLane, Lane};
+use crate::work::ByLane;
 
-/// How often a call checks whether it is in others' way.
-const WATCH_INTERVAL: Duration = Duration::from_millis(250);
-/// How long a call waits for a slot, and how many may. A waiting call already holds its window.
-const SLOT_WAIT: Duration = Duration::from_secs(1);
-const SLOT_WAITERS: usize = 128;
-
+/// Clients of the first release know an orderly ending by the words "shutting down".
 pub(crate) fn shutting_down() -> Status {
-    Status::unavailable("the server is shutting down; resend the unanswered positions")
+    Reason::ShuttingDown.status("the server is shutting down; resend the unanswered positions")
+}
+
+pub(crate) fn caller_left() -> Status {
+    Status::cancelled("the caller left")
 }
 
 pub(crate) struct Call {
@@ -35,159 +37,171 @@ pub(crate) struct Call {
     pub(crate) outbox: Outbox,
     pub(crate) request_memory: RequestMemory,
     pub(crate) reply_memory: ByLane<ReplyMemory>,
-    slots: Arc<Budget>,
+    pub(super) owner: Owner,
+    pub(super) slots: Slots,
+    pub(super) received: Arc<Received>,
     connection: Arc<Connection>,
     deadline: Deadline,
-}
-
-/// A call that has its slot and has not started.
-pub(crate) struct Admitted {
-    call: Call,
-    slot: Slot,
-    released: oneshot::Receiver<()>,
 }
 
 impl Call {
     pub(crate) async fn admit(
         state: &Arc<State>,
-        slots: &Arc<Budget>,
-        connection: Arc<Connection>,
+        slots: Slots,
+        caller: Caller,
+        connection: &Arc<Connection>,
+        received: &Arc<Received>,
         headers: &HeaderMap,
-    ) -> Result<Admitted, Status> {
+    ) -> Result<(Self, Slot), Status> {
         let deadline = Deadline::of(headers);
-        let full = || {
-            let most = state.config.max_streams;
-            Status::resource_exhausted(format!(
-                "the server is at its limit of {most} calls (--max-streams)"
-            ))
+        let (owner, slot) = tokio::select! {
+            biased;
+            taken = slots.take(state, caller) => taken?,
+            status = deadline.almost_passed() => return Err(status),
         };
-        let in_use = connection.begin_call();
-        let lease = match slots.try_lease(1) {
-            Some(lease) => lease,
-            None if slots.waiting() >= SLOT_WAITERS => return Err(full()),
-            None => tokio::select! {
-                lease = slots.lease(1) => lease,
-                status = deadline.almost_passed() => return Err(status),
-                () = time::sleep(SLOT_WAIT) => return Err(full()),
-            },
-        };
-        let (release, released) = oneshot::channel();
         let call = Self {
             state: Arc::clone(state),
             cancel: Cancel::default(),
             outbox: Outbox::default(),
-            request_memory: RequestMemory::new(&state.request_bytes, state.config.workers),
-            reply_memory: ByLane::new(|lane| ReplyMemory::new(&state.reply_bytes[lane])),
-            slots: Arc::clone(slots),
-            connection,
+            request_memory: RequestMemory::new(owner, &state.request_bytes, state.config.workers),
+            reply_memory: ByLane::new(|lane| ReplyMemory::new(owner, &state.reply_bytes[lane])),
+            owner,
+            slots,
+            received: Arc::clone(received),
+            connection: Arc::clone(connection),
             deadline,
         };
-        Ok(Admitted {
-            call,
-            slot: Slot { _lease: lease, _connection: in_use, _released: release },
-            released,
-        })
+        Ok((call, slot))
+    }
+
+    /// Runs `work`, sends its replies and its status, and returns that status.
+    pub(crate) async fn run(
+        &self,
+        slot: Slot,
+        mut replies: SendStream<Bytes>,
+        work: impl Future<Output = Result<(), Status>>,
+    ) -> Status {
+        let (slot, mut is_released) = slot.share();
+        let (status, is_delivered) = {
+            let mut delivery = pin!(async {
+                self.outbox.deliver(&mut replies, slot).await;
+                self.cancel.cancel();
+                let _ = (&mut is_released).await;
+            });
+            let status = self.work_until_ended(work, &mut delivery).await;
+            match status {
+                Ok(status) => return status,
+                Err(interruption) => {
+                    self.outbox.abort(interruption.clone());
+                    (interruption, self.deliver_ending(delivery).await)
+                }
+            }
+        };
+        if !is_delivered {
+            replies.send_reset(h2::Reason::ENHANCE_YOUR_CALM);
+            // A frame that is half written stays, until the peer reads its socket again.
+            if timeout(WATCH_INTERVAL, is_released).await.is_err() {
+                self.connection.closing.cancel();
+            }
+        }
+        status
+    }
+
+    /// The status that was delivered, or else the reason to end the call before that.
+    async fn work_until_ended(
+        &self,
+        work: impl Future<Output = Result<(), Status>>,
+        mut delivery: impl Future<Output = ()> + Unpin,
+    ) -> Result<Status, Status> {
+        let worked = tokio::select! {
+            biased;
+            () = &mut delivery => Err(None),
+            interruption = self.interruption() => Err(Some(interruption)),
+            status = status_of(work) => Ok(status),
+        };
+        self.cancel.cancel();
+        let status = match worked {
+            Ok(status) => status,
+            Err(Some(interruption)) => return Err(interruption),
+            Err(None) => return Ok(caller_left()),
+        };
+        self.outbox.finish(status.clone());
+        tokio::select! {
+            biased;
+            () = delivery => Ok(status),
+            interruption = self.interruption() => Err(interruption),
+        }
+    }
+
+    /// A caller who does not even read the ending keeps its memory and its slot only while nobody
+    /// needs them. Returns false if the slot must be taken from it.
+    async fn deliver_ending(&self, mut delivery: impl Future<Output = ()> + Unpin) -> bool {
+        while timeout(WATCH_INTERVAL, &mut delivery).await.is_err() {
+            if self.reason_to_give_way().is_some() {
+                self.outbox.discard();
+                if self.slots.of(&self.state).is_wanted_from(self.owner) {
+                    return false;
+                }
+            }
+        }
+        true
     }
 
     /// Resolves with the reason to end the call before its work is done.
     async fn interruption(&self) -> Status {
-        let stalled = async {
+        let in_the_way = async {
             loop {
-                time::sleep(WATCH_INTERVAL).await;
-                if let Some(fault) = self.stall() {
-                    let timeout = self.state.config.stall_timeout;
-                    let cause = format!(
-                        "the call {fault} for {timeout:?} while others waited (--stall-timeout)"
-                    );
-                    return Status::resource_exhausted(cause);
+                sleep(WATCH_INTERVAL).await;
+                if let Some(status) = self.reason_to_give_way() {
+                    return status;
                 }
             }
         };
         tokio::select! {
             status = self.deadline.passed() => status,
             () = self.state.stopping.cancelled() => shutting_down(),
-            status = stalled => status,
+            status = in_the_way => status,
         }
-    }
-
-    /// How the caller is in others' way, if it is. Being slow harms nobody until someone waits.
-    fn stall(&self) -> Option<&'static str> {
-        let (state, timeout) = (&self.state, self.state.config.stall_timeout);
-        let wants_slot = self.slots.waiting() > 0;
-        let wants_replies = Lane::ALL.iter().any(|&lane| state.reply_bytes[lane].waiting() > 0);
-        if (wants_slot || wants_replies) && self.outbox.is_stuck_for(timeout) {
-            Some("left a reply unread")
-        } else if state.request_bytes.waiting() > 0 && self.request_memory.is_heavy_for(timeout) {
-            Some("held more than its share of request memory")
-        } else if wants_slot
-            && self.request_memory.is_idle_for(timeout)
-            && self.outbox.has_no_news_for(timeout)
-        {
-            Some("was idle")
-        } else {
-            None
-        }
-    }
-
-    async fn supervise(
-        &self,
-        work: impl Future<Output = Result<(), Status>>,
-        mut released: oneshot::Receiver<()>,
-    ) -> Status {
-        let ended = tokio::select! {
-            biased;
-            // A cancel looks like a clean end of the requests; only the reply side shows it.
-            _ = &mut released => Err(None),
-            () = self.outbox.abandoned() => Err(Some(Status::cancelled("the caller left"))),
-            status = self.interruption() => Err(Some(status)),
-            result = work => Ok(result.err().unwrap_or_else(|| Status::ok(""))),
-        };
-        self.cancel.cancel();
-        let status = match ended {
-            Err(None) => return Status::cancelled("the caller left"),
-            Err(Some(status)) => status,
-            Ok(status) => {
-                self.outbox.finish(status.clone());
-                tokio::select! {
-                    _ = &mut released => return status,
-                    interruption = self.interruption() => interruption,
-                }
-            }
-        };
-        self.outbox.abort(status.clone());
-        // A caller who does not even read the ending keeps its memory and slot only while nobody
-        // needs them.
-        while time::timeout(SLOT_WAIT / 4, &mut released).await.is_err() {
-            if self.stall().is_some() {
-                self.outbox.discard();
-                if self.slots.waiting() > 0 {
-                    self.connection.close();
-                }
-            }
-        }
-        status
     }
 }
 
-impl Admitted {
-    /// Starts `work` and returns the response at once; its body carries the replies and the status.
-    pub(crate) fn start<F>(
-        self,
-        method: &'static str,
-        work: impl FnOnce(Arc<Call>) -> F,
-    ) -> Response<Body>
-    where
-        F: Future<Output = Result<(), Status>> + Send + 'static,
-    {
-        let call = Arc::new(self.call);
-        let mut response = Response::new(Body::new(call.outbox.body(self.slot)));
-        response.headers_mut().insert("content-type", HeaderValue::from_static("application/grpc"));
-        let (work, started) = (work(Arc::clone(&call)), Instant::now());
-        let task = async move {
-            let status = call.supervise(work, self.released).await;
-            call.state.workers.metrics.report_call(method, &status, started.elapsed());
-        };
-        tokio::spawn(task.in_current_span());
-        response
+async fn status_of(work: impl Future<Output = Result<(), Status>>) -> Status {
+    match AssertUnwindSafe(work).catch_unwind().await {
+        Ok(Ok(())) => Status::ok(""),
+        Ok(Err(status)) => status,
+        Err(_) => Status::internal("the call failed; this is a bug in the server"),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use http::{Request, Response};
+
+    use super::*;
+    use crate::Config;
+
+    #[tokio::test]
+    async fn a_panic_ends_its_call_as_internal_and_frees_its_slot() {
+        let (near, far) = tokio::io::duplex(1 << 16);
+        let (mut client, traffic) = h2::client::handshake(near).await.unwrap();
+        tokio::spawn(traffic);
+        let request = Request::post("http://test/").body(()).unwrap();
+        let (response, _open) = client.send_request(request, false).unwrap();
+        let mut server = h2::server::handshake(far).await.unwrap();
+        let (mut request, mut respond) = server.accept().await.unwrap().unwrap();
+        tokio::spawn(async move { server.accept().await });
+
+        let state = Arc::new(State::new(Config::default()));
+        let connection = Connection::new(&state, None, false);
+        let received = Received::new(request.body_mut(), connection.window.open_call());
+        let (caller, headers) = (Caller::ThisProcess, request.headers());
+        let admitted = Call::admit(&state, Slots::Calls, caller, &connection, &received, headers);
+        let (call, slot) = admitted.await.unwrap();
+        let replies = respond.send_response(Response::new(()), false).unwrap();
+        call.run(slot, replies, async { panic!("a planted bug") }).await;
+
+        let trailers = response.await.unwrap().body_mut().trailers().await.unwrap().unwrap();
+        assert_eq!(Status::from_header_map(&trailers).unwrap().code(), tonic::Code::Internal);
+        assert_eq!(state.call_slots.in_use(), 0);
     }
 }

@@ -8,7 +8,13 @@ mod deadline;
 mod inbox;
 mod life;
 mod outbox;
+mod progress;
+mod received;
 mod slot;
+mod stall;
 
-pub(crate) use self::inbox::Inbox;
-pub(crate) use self::life::{Call, shutting_down};
+pub(super) use self::inbox::Inbox;
+pub(super) use self::life::{Call, caller_left, shutting_down};
+pub(super) use self::outbox::framed;
+pub(super) use self::received::Received;
+pub(super) use self::slot::{Slot, Slots};

@@ -5,26 +5,26 @@
 //! many tiny frames.
 
 use std::collections::VecDeque;
-use std::convert::Infallible;
-use std::pin::Pin;
+use std::future::poll_fn;
 use std::sync::Arc;
-use std::task::{Context, Poll, Waker};
+use std::task::{Context, Poll, Waker, ready};
 use std::time::{Duration, Instant};
 
 use bytes::buf::Chain;
 use bytes::{Buf, BufMut, Bytes};
+use h2::SendStream;
 use http::HeaderMap;
-use http_body::Frame;
 use parking_lot::Mutex;
 use tokio::sync::Notify;
 use tonic::Status;
 
-use super::slot::Slot;
+use super::progress::Progress;
+use super::slot::SharedSlot;
 use crate::memory::{REPLY_OVERHEAD, Reply, ReplyRoom};
 
 /// No new job starts while this much is unread.
 const BACKLOG_BYTES: usize = 256 << 10;
-const CHUNK_BYTES: usize = 32 << 10;
+const CHUNK_BYTES: usize = 16 << 10;
 
 struct QueuedReply {
     unsent: Chain<Bytes, Bytes>,
@@ -36,42 +36,36 @@ struct QueuedReply {
 struct ReplyQueue {
     replies: VecDeque<QueuedReply>,
     backlog: usize,
-    /// When a reply was last sent in full, or came to an empty queue.
-    moved: Instant,
+    /// How well the caller has kept up since something came to an empty queue.
+    download: Progress,
+    last_sent: Instant,
     /// When the last reply was queued, heartbeats aside.
     last_news: Instant,
     status: Option<Status>,
-    is_abandoned: bool,
-    reader: Option<Waker>,
+    sender: Option<Waker>,
 }
 
-struct Shared {
+pub(crate) struct Outbox {
     queue: Mutex<ReplyQueue>,
-    read: Notify,
+    sent: Notify,
 }
-
-pub(crate) struct Outbox(Arc<Shared>);
 
 impl Default for Outbox {
     fn default() -> Self {
         let queue = ReplyQueue {
             replies: VecDeque::new(),
             backlog: 0,
-            moved: Instant::now(),
+            download: Progress::start(),
+            last_sent: Instant::now(),
             last_news: Instant::now(),
             status: None,
-            is_abandoned: false,
-            reader: None,
+            sender: None,
         };
-        Self(Arc::new(Shared { queue: Mutex::new(queue), read: Notify::new() }))
+        Self { queue: Mutex::new(queue), sent: Notify::new() }
     }
 }
 
 impl Outbox {
-    pub(super) fn body(&self, slot: Slot) -> ReplyBody {
-        ReplyBody { shared: Arc::clone(&self.0), slot: Arc::new(slot), has_ended: false }
-    }
-
     pub(crate) fn send(&self, Reply { bytes, room }: Reply) {
         self.push(framed(bytes), Some(room));
     }
@@ -88,9 +82,6 @@ impl Outbox {
 
     fn push(&self, unsent: Chain<Bytes, Bytes>, room: Option<ReplyRoom>) {
         self.update(|queue| {
-            if queue.replies.is_empty() {
-                queue.moved = Instant::now();
-            }
             if unsent.last_ref().has_remaining() {
                 queue.last_news = Instant::now();
             }
@@ -115,69 +106,95 @@ impl Outbox {
     }
 
     fn update(&self, change: impl FnOnce(&mut ReplyQueue)) {
-        let mut queue = self.0.queue.lock();
+        let mut queue = self.queue.lock();
+        if !queue.is_owed_a_read() {
+            queue.download = Progress::start();
+        }
         change(&mut queue);
-        if let Some(reader) = queue.reader.take() {
-            reader.wake();
+        if let Some(sender) = queue.sender.take() {
+            sender.wake();
         }
     }
 
     pub(crate) async fn has_room(&self) {
-        self.wait_until(|queue| queue.backlog < BACKLOG_BYTES).await;
-    }
-
-    pub(super) async fn abandoned(&self) {
-        self.wait_until(|queue| queue.is_abandoned).await;
-    }
-
-    async fn wait_until(&self, is_met: impl Fn(&ReplyQueue) -> bool) {
         loop {
-            let read = self.0.read.notified();
-            if is_met(&self.0.queue.lock()) {
+            let sent = self.sent.notified();
+            if self.queue.lock().backlog < BACKLOG_BYTES {
                 return;
             }
-            read.await;
+            sent.await;
         }
     }
 
     pub(crate) fn is_quiet_for(&self, time: Duration) -> bool {
-        let queue = self.0.queue.lock();
-        queue.replies.is_empty() && queue.moved.elapsed() >= time
+        let queue = self.queue.lock();
+        queue.replies.is_empty() && queue.last_sent.elapsed() >= time
     }
 
     pub(super) fn has_no_news_for(&self, time: Duration) -> bool {
-        let queue = self.0.queue.lock();
+        let queue = self.queue.lock();
         queue.replies.is_empty() && queue.last_news.elapsed() >= time
     }
 
-    /// Whether the caller has read no whole reply, nor the ending, for this long.
-    pub(super) fn is_stuck_for(&self, time: Duration) -> bool {
-        let queue = self.0.queue.lock();
-        (!queue.replies.is_empty() || queue.status.is_some()) && queue.moved.elapsed() >= time
+    pub(super) fn is_stalled_for(&self, time: Duration) -> bool {
+        let queue = self.queue.lock();
+        queue.is_owed_a_read() && queue.download.is_behind_by(time)
     }
 
     /// Frees even a half-sent reply.
     pub(super) fn discard(&self) {
         self.update(|queue| queue.replies.clear());
     }
+
+    /// Hands the replies and then the status to HTTP/2, as fast as the caller takes them. It ends
+    /// early if the caller leaves.
+    pub(super) async fn deliver(&self, stream: &mut SendStream<Bytes>, slot: Arc<SharedSlot>) {
+        poll_fn(|context| self.poll_deliver(stream, &slot, context)).await;
+    }
+
+    fn poll_deliver(
+        &self,
+        stream: &mut SendStream<Bytes>,
+        slot: &Arc<SharedSlot>,
+        context: &mut Context<'_>,
+    ) -> Poll<()> {
+        if stream.poll_reset(context).is_ready() {
+            return Poll::Ready(());
+        }
+        let mut queue = self.queue.lock();
+        queue.sender = Some(context.waker().clone());
+        while !queue.replies.is_empty() {
+            // Asking for more would let a stalled call take its connection's window from others.
+            stream.reserve_capacity(1);
+            while stream.capacity() == 0 {
+                let Some(Ok(_)) = ready!(stream.poll_capacity(context)) else {
+                    return Poll::Ready(());
+                };
+            }
+            let chunk = Chunk { bytes: queue.take_chunk(), _slot: Arc::clone(slot) };
+            self.sent.notify_waiters();
+            if stream.send_data(Bytes::from_owner(chunk), false).is_err() {
+                return Poll::Ready(());
+            }
+        }
+        let Some(status) = &queue.status else { return Poll::Pending };
+        let mut trailers = HeaderMap::new();
+        // Our statuses make valid headers, and a caller who has left needs none.
+        let _ = status.add_header(&mut trailers);
+        let _ = stream.send_trailers(trailers);
+        Poll::Ready(())
+    }
 }
 
 /// Puts gRPC's header before a message: it is not compressed, and has this length.
-fn framed(message: Vec<u8>) -> Chain<Bytes, Bytes> {
+pub(crate) fn framed(message: Vec<u8>) -> Chain<Bytes, Bytes> {
     let header = [&[0][..], &(message.len() as u32).to_be_bytes()].concat();
     Bytes::from(header).chain(message.into())
 }
 
-/// The response body. HTTP/2 drops it when the caller leaves.
-pub(super) struct ReplyBody {
-    shared: Arc<Shared>,
-    slot: Arc<Slot>,
-    has_ended: bool,
-}
-
 struct Chunk {
     bytes: Vec<u8>,
-    _slot: Arc<Slot>,
+    _slot: Arc<SharedSlot>,
 }
 
 impl AsRef<[u8]> for Chunk {
@@ -187,6 +204,10 @@ impl AsRef<[u8]> for Chunk {
 }
 
 impl ReplyQueue {
+    fn is_owed_a_read(&self) -> bool {
+        !self.replies.is_empty() || self.status.is_some()
+    }
+
     fn take_chunk(&mut self) -> Vec<u8> {
         let mut chunk = Vec::with_capacity(self.backlog.min(CHUNK_BYTES));
         while chunk.len() < CHUNK_BYTES
@@ -197,53 +218,11 @@ impl ReplyQueue {
             reply.is_begun = true;
             if !reply.unsent.has_remaining() {
                 self.backlog -= reply.cost;
-                self.moved = Instant::now();
                 self.replies.pop_front();
             }
         }
+        self.download.record(chunk.len());
+        self.last_sent = Instant::now();
         chunk
-    }
-}
-
-impl http_body::Body for ReplyBody {
-    type Data = Bytes;
-    type Error = Infallible;
-
-    fn poll_frame(
-        self: Pin<&mut Self>,
-        context: &mut Context<'_>,
-    ) -> Poll<Option<Result<Frame<Bytes>, Infallible>>> {
-        let this = self.get_mut();
-        let mut queue = this.shared.queue.lock();
-        let frame = if this.has_ended {
-            None
-        } else if !queue.replies.is_empty() {
-            let chunk = Chunk { bytes: queue.take_chunk(), _slot: Arc::clone(&this.slot) };
-            this.shared.read.notify_waiters();
-            Some(Frame::data(Bytes::from_owner(chunk)))
-        } else if let Some(status) = &queue.status {
-            let mut trailers = HeaderMap::new();
-            // It can only fail on metadata, and these statuses carry none.
-            let _ = status.add_header(&mut trailers);
-            this.has_ended = true;
-            Some(Frame::trailers(trailers))
-        } else {
-            queue.reader = Some(context.waker().clone());
-            return Poll::Pending;
-        };
-        Poll::Ready(frame.map(Ok))
-    }
-
-    fn is_end_stream(&self) -> bool {
-        self.has_ended
-    }
-}
-
-impl Drop for ReplyBody {
-    fn drop(&mut self) {
-        let mut queue = self.shared.queue.lock();
-        queue.is_abandoned = true;
-        queue.replies.clear();
-        self.shared.read.notify_waiters();
     }
 }

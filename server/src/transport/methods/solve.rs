@@ -7,21 +7,21 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use futures_util::{FutureExt, StreamExt, future, stream};
 use parking_lot::Mutex;
-use perfectplay_proto::{MAX_REPLY_BYTES, wire};
+use perfectplay_proto::{MAX_REPLY_BYTES, Reason, wire};
 use perfectplay_solver::rules::Lease;
 use tonic::Status;
 
 use crate::memory::SMALL_REPLY_BYTES;
+use crate::state::State;
 use crate::transport::call::{Call, Inbox};
 use crate::work::{
-    CaseResults, Cursor, JOB_REPLY_BYTES, Job, Lane, PlannedBatch, Solved, Workers, answer_cases,
-    run_jobs,
+    CaseResults, Cursor, JOB_REPLY_BYTES, Job, Lane, PlannedBatch, Solved, answer_cases, run_jobs,
 };
 
 pub(crate) async fn solve(call: &Call, inbox: Inbox) -> Result<(), Status> {
     let workers = &call.state.workers;
     let batch = PlannedBatch::plan(workers, inbox.only_message(call).await?).await?;
-    let cases = solve_cases(workers, &batch).await?;
+    let cases = solve_cases(&call.state, &batch).await?;
     let answer_bytes = batch.reply_bytes() + cases.bytes;
     let error_room = room_after(answer_bytes)?;
     let positions = batch.len(Lane::Quick) + batch.len(Lane::Slow);
@@ -53,7 +53,7 @@ pub(crate) async fn solve(call: &Call, inbox: Inbox) -> Result<(), Status> {
 
 fn room_after(bytes: usize) -> Result<usize, Status> {
     MAX_REPLY_BYTES.checked_sub(bytes).ok_or_else(|| {
-        Status::resource_exhausted(format!(
+        Reason::TooLarge.status(format!(
             "the reply could take {bytes} bytes, above the limit of 4 MiB for Solve; use SolveStream"
         ))
     })
@@ -66,10 +66,8 @@ struct SolvedCases {
     memory: Lease,
 }
 
-async fn solve_cases(
-    workers: &Arc<Workers>,
-    batch: &Arc<PlannedBatch>,
-) -> Result<SolvedCases, Status> {
+async fn solve_cases(state: &State, batch: &Arc<PlannedBatch>) -> Result<SolvedCases, Status> {
+    let workers = &state.workers;
     let built_in_bytes = batch.reply_bytes();
     batch.case_error_room.store(room_after(built_in_bytes)? / 4, Relaxed);
     let memory = workers.solver.rules().lease();
@@ -82,7 +80,13 @@ async fn solve_cases(
         // A small reply must not depend on what others' cases hold.
         let held =
             (*bytes + kept.len() * 2 * size_of::<CaseResults>()).saturating_sub(SMALL_REPLY_BYTES);
-        memory.cover(held).map_err(|fault| Status::resource_exhausted(fault.message()))
+        match memory.cover(held) {
+            Ok(()) => Ok(()),
+            Err(_) if held > state.config.table_memory / 2 => Err(Reason::TooLarge.status(
+                "the reply does not fit the memory for rules (--table-memory); use SolveStream",
+            )),
+            Err(fault) => Err(Reason::Busy.status(fault.message())),
+        }
     };
     let batches = stream::iter([Arc::clone(batch)]).boxed();
     answer_cases(workers, batches, &|results, _| future::ready(keep(results)).boxed()).await?;

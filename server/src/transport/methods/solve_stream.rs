@@ -1,5 +1,6 @@
 //! `SolveStream`: batches as they come, and their results as jobs finish.
 
+use std::pin::pin;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -15,20 +16,29 @@ use crate::work::{
 
 /// Comfortably within the five seconds that the schema promises.
 const HEARTBEAT: Duration = Duration::from_secs(2);
+/// During a drain, a stream that is idle for this long is ended.
+const LONGEST_PAUSE_IN_DRAIN: Duration = Duration::from_secs(1);
 
-pub(crate) async fn solve_stream(call: &Call, mut inbox: Inbox) -> Result<(), Status> {
+/// `resends` is the caller's word that it takes its positions elsewhere when the stream ends.
+pub(crate) async fn solve_stream(
+    call: &Call,
+    mut inbox: Inbox,
+    resends: bool,
+) -> Result<(), Status> {
     // These need no bound of their own: the inbox limits the messages that a call holds.
     let (to_quick, quick) = mpsc::unbounded_channel();
     let (to_slow, slow) = mpsc::unbounded_channel();
     let (to_rules, rules) = mpsc::unbounded_channel();
     let read = async move {
+        let mut must_close = pin!(must_close(call, resends));
         loop {
-            let message = tokio::select! {
+            // A message that has begun is read to its end, even in a drain.
+            tokio::select! {
                 biased;
-                () = call.state.draining.cancelled() => return Err(shutting_down()),
-                message = inbox.next_message(call) => message?,
-            };
-            let Some(message) = message else { return Ok(()) };
+                () = &mut must_close => return Err(shutting_down()),
+                _ = inbox.has_more() => {}
+            }
+            let Some(message) = inbox.next_message(call).await? else { return Ok(()) };
             let batch = PlannedBatch::plan(&call.state.workers, message).await?;
             for (lane, to_lane) in [(Lane::Quick, &to_quick), (Lane::Slow, &to_slow)] {
                 if batch.len(lane) > 0 {
@@ -64,6 +74,18 @@ pub(crate) async fn solve_stream(call: &Call, mut inbox: Inbox) -> Result<(), St
     tokio::select! {
         result = work => result,
         never = heartbeat => never,
+    }
+}
+
+/// Resolves once the stream may take no more batches. Ending it fails the call of a stock client,
+/// so that gets time to finish by itself.
+async fn must_close(call: &Call, resends: bool) {
+    call.state.draining.cancelled().await;
+    while !(resends
+        || call.state.closing_streams.is_cancelled()
+        || call.is_idle_for(LONGEST_PAUSE_IN_DRAIN))
+    {
+        tokio::time::sleep(LONGEST_PAUSE_IN_DRAIN / 20).await;
     }
 }
 

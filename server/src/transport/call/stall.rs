@@ -1,0 +1,58 @@
+//! When a call must give way to others. Being slow harms nobody until someone waits.
+
+use std::time::Duration;
+
+use perfectplay_proto::Reason;
+use tonic::Status;
+
+use super::Call;
+use crate::memory::Budget;
+use crate::work::Lane;
+
+/// How often a call checks whether it is in others' way.
+pub(super) const WATCH_INTERVAL: Duration = Duration::from_millis(250);
+
+impl Call {
+    pub(super) fn reason_to_give_way(&self) -> Option<Status> {
+        let (state, timeout) = (&self.state, self.state.config.stall_timeout);
+        // Even a busy call has short gaps between its bytes.
+        let patience = timeout.max(WATCH_INTERVAL);
+        let (slots, requests) = (self.slots.of(state), &state.request_bytes);
+        let replies = Lane::ALL.map(|lane| &state.reply_bytes[lane]);
+
+        let is_wanted = |budget: &Budget| budget.is_wanted_from(self.owner);
+        let blocks_requests = is_wanted(slots) || is_wanted(requests);
+        let blocks_any = blocks_requests || replies.iter().any(|replies| is_wanted(replies));
+        let stalled = |fault: &str| {
+            let cause = format!("the call {fault} for {timeout:?} while others waited");
+            Some(Reason::Stalled.status(format!("{cause} (--stall-timeout)")))
+        };
+        let is_over_share = |budget: &Budget| budget.is_over_share(self.owner, patience);
+        let over_share = |what: &str| {
+            let cause = format!("this caller held over half of the {what} while others waited");
+            Some(Reason::Busy.status(cause))
+        };
+
+        if blocks_any && self.outbox.is_stalled_for(patience) {
+            stalled("left a reply unread")
+        } else if blocks_requests && self.received.is_stalled_for(patience) {
+            stalled("left a request unfinished")
+        } else if is_wanted(slots) && self.is_idle_for(patience) {
+            stalled("was idle")
+        } else if slots.is_over_share(self.owner, WATCH_INTERVAL) {
+            // A call waits only briefly for a slot, so this cannot take the whole timeout.
+            over_share("call slots")
+        } else if is_over_share(requests) {
+            over_share("memory for requests")
+        } else if replies.iter().any(|replies| is_over_share(replies)) {
+            over_share("memory for replies")
+        } else {
+            None
+        }
+    }
+
+    /// Whether it has had no request to work on and nothing to say.
+    pub(crate) fn is_idle_for(&self, time: Duration) -> bool {
+        self.request_memory.is_idle_for(time) && self.outbox.has_no_news_for(time)
+    }
+}

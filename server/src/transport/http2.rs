@@ -1,0 +1,120 @@
+//! Speaks HTTP/2 on one connection, from its handshake to its last GOAWAY.
+//!
+//! It uses h2 directly. tonic's server can neither change a window nor send one connection away.
+
+use std::future::{self, poll_fn};
+use std::pin::pin;
+use std::sync::Arc;
+use std::time::Duration;
+
+use bytes::Bytes;
+use h2::server::{self, SendResponse};
+use h2::{Reason, RecvStream};
+use http::Request;
+use tokio::io::{self, AsyncRead, AsyncWrite};
+use tokio::time::{self, timeout};
+
+use super::connection::Connection;
+use super::{Router, keepalive};
+use crate::memory::WIDEST_WINDOW;
+
+/// Further calls on one connection wait in the client.
+const MOST_CALLS: u32 = 64;
+/// The reply bytes of one call that h2 holds while the socket is full.
+const SEND_BUFFER_BYTES: usize = 64 << 10;
+const HEADER_BYTES: u32 = 16 << 10;
+const NARROWING_INTERVAL: Duration = Duration::from_secs(1);
+/// How long the last frames get to reach the peer.
+const CLOSING_TIME: Duration = Duration::from_millis(500);
+
+type Http2<Io> = server::Connection<Io, Bytes>;
+
+pub(super) async fn serve(
+    mut io: impl AsyncRead + AsyncWrite + Unpin,
+    connection: Arc<Connection>,
+    router: Arc<Router>,
+) {
+    let base_window = *connection.window.sizes().borrow();
+    // Twice what stalled calls can fill, so that they never block the others.
+    let connection_window = 2 * MOST_CALLS as usize * base_window.max(WIDEST_WINDOW);
+    let handshake = server::Builder::new()
+        .initial_window_size(base_window as u32)
+        .initial_connection_window_size(connection_window.min(i32::MAX as usize) as u32)
+        .max_concurrent_streams(MOST_CALLS)
+        .max_send_buffer_size(SEND_BUFFER_BYTES)
+        .max_header_list_size(HEADER_BYTES)
+        .handshake(&mut io);
+    let Some(Ok(mut http2)) = connection.handshake(handshake).await else { return };
+    take_calls(&mut http2, base_window, &connection, &router).await;
+
+    let _ = timeout(CLOSING_TIME, async move {
+        // It names the last call that was taken, so the peer can safely send later ones elsewhere.
+        http2.abrupt_shutdown(Reason::NO_ERROR);
+        let _ = poll_fn(|context| http2.poll_closed(context)).await;
+    })
+    .await;
+    // Closing a socket with unread bytes resets it, and the peer may then lose our last frames.
+    let _ = timeout(CLOSING_TIME, io::copy(&mut io, &mut io::sink())).await;
+}
+
+async fn take_calls(
+    http2: &mut Http2<impl AsyncRead + AsyncWrite + Unpin>,
+    mut told_window: usize,
+    connection: &Arc<Connection>,
+    router: &Arc<Router>,
+) {
+    let pings = http2.ping_pong().filter(|_| connection.peer.is_some());
+    let mut must_close = pin!(async {
+        let is_dead = async {
+            match pings {
+                Some(pings) => keepalive::until_dead(pings, connection).await,
+                None => future::pending().await,
+            }
+        };
+        tokio::select! {
+            () = is_dead => {}
+            () = connection.has_left() => {}
+            () = connection.closing.cancelled() => {}
+        }
+    });
+    let (mut windows, mut narrowing) =
+        (connection.window.sizes(), time::interval(NARROWING_INTERVAL));
+    let mut has_sent_goaway = false;
+    loop {
+        let window = *windows.borrow_and_update();
+        tokio::select! {
+            call = next_call(http2, &mut told_window, window) => match call {
+                Some((request, respond)) => router.spawn_call(connection, request, respond),
+                None => return,
+            },
+            () = connection.leaving.cancelled(), if !has_sent_goaway => {
+                // Calls that are already on their way are still taken.
+                http2.graceful_shutdown();
+                has_sent_goaway = true;
+            }
+            _ = windows.changed() => {}
+            _ = narrowing.tick() => connection.window.narrow_if_idle(),
+            () = &mut must_close => return,
+        }
+    }
+}
+
+/// Moves the bytes of all calls until a new one arrives, and meanwhile tells the peer `window`.
+async fn next_call(
+    http2: &mut Http2<impl AsyncRead + AsyncWrite + Unpin>,
+    told_window: &mut usize,
+    window: usize,
+) -> Option<(Request<RecvStream>, SendResponse<Bytes>)> {
+    let accepted = poll_fn(|context| {
+        let accepted = http2.poll_accept(context);
+        // h2 refuses a new setting until the peer has confirmed the last.
+        if *told_window != window && http2.set_initial_window_size(window as u32).is_ok() {
+            *told_window = window;
+            if accepted.is_pending() {
+                return http2.poll_accept(context);
+            }
+        }
+        accepted
+    });
+    accepted.await?.inspect_err(|error| tracing::debug!(%error, "a connection failed")).ok()
+}
