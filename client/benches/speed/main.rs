@@ -6,6 +6,7 @@
 mod brute_force;
 mod cluster;
 mod growth;
+mod network;
 mod race;
 mod rules;
 mod scaling;
@@ -46,6 +47,7 @@ enum Section {
     Growth,
     Scaling,
     Service,
+    Network,
     Rules,
     Stress,
     Table,
@@ -72,6 +74,7 @@ fn main() {
             Section::Growth => growth::run(&bench, options.plot.as_deref()),
             Section::Scaling => scaling::run(&bench),
             Section::Service => service::run(&bench),
+            Section::Network => network::run(&bench),
             Section::Rules => rules::run(),
             Section::Stress => stress::run(&bench),
             Section::Table => table::run(&bench),
