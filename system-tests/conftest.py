@@ -8,15 +8,25 @@ from support import BINARY, eventually, free_port, get, run
 
 
 @pytest.fixture
-def server():
-    address, metrics = (f"127.0.0.1:{free_port()}" for _ in range(2))
-    flags = ["--listen", address, "--metrics-listen", metrics]
-    with subprocess.Popen([BINARY, "serve", *flags]) as process:
-        try:
-            eventually("the server is ready", lambda: get(metrics, "/readyz"))
-            yield SimpleNamespace(address=address, metrics=metrics)
-        finally:
-            process.kill()
+def start_server():
+    processes = []
+
+    def start(*flags):
+        address, metrics = (f"127.0.0.1:{free_port()}" for _ in range(2))
+        words = [BINARY, "serve", "--listen", address, "--metrics-listen", metrics, *flags]
+        processes.append(subprocess.Popen(words))
+        eventually("the server is ready", lambda: get(metrics, "/readyz"))
+        return SimpleNamespace(address=address, metrics=metrics, process=processes[-1])
+
+    yield start
+    for process in processes:
+        process.kill()
+        process.wait()
+
+
+@pytest.fixture
+def server(start_server):
+    return start_server()
 
 
 @pytest.fixture(scope="session")

@@ -1,6 +1,9 @@
 """Stock grpcio and grpcurl against the real server."""
 
 import itertools
+import signal
+import subprocess
+import sys
 import threading
 import time
 
@@ -8,7 +11,8 @@ import grpc
 import pytest
 from perfectplay.v1 import solver_pb2 as pb
 from perfectplay.v1.solver_pb2_grpc import SolverServiceStub
-from support import BINARY, blocks, eventually, metric, run
+from steady_caller import SteadyCaller
+from support import BINARY, REPOSITORY, blocks, eventually, metric, run
 
 
 @pytest.fixture
@@ -110,7 +114,10 @@ def test_a_client_that_stops_reading_is_held_back_and_loses_nothing(server, solv
     stones, is_all_sent = [5_000] * 40_000, threading.Event()
 
     def messages():
-        yield from one_a_message(stones)
+        for message in one_a_message(stones):
+            # Together they pass the widest flow-control window.
+            message.rules.add(source="#" * 200)
+            yield message
         is_all_sent.set()
 
     def has_stalled():
@@ -123,3 +130,61 @@ def test_a_client_that_stops_reading_is_held_back_and_loses_nothing(server, solv
     assert not is_all_sent.is_set()
     assert answers(solver.SolveStream(iter([batch(2)]))) == ["4 4"]
     assert answers(call) == embedded([5_000]) * len(stones)
+
+
+def test_health_checks_on_a_gzip_channel(server):
+    options = [("grpc.enable_http_proxy", 0)]
+    with grpc.insecure_channel(server.address, options, grpc.Compression.Gzip) as channel:
+        # grpcio compresses only what gets shorter, so the service's name is repeated.
+        name = b"perfectplay.v1.SolverService"
+        reply = channel.unary_unary("/grpc.health.v1.Health/Check")((b"\n\x1c" + name) * 20)
+        assert reply == b"\x08\x01"
+
+
+def test_a_lasting_limit_and_a_passing_one_differ_in_their_trailers(start_server):
+    server = start_server("--max-streams=1", "--max-batch=1", "--stall-timeout=10m")
+
+    def reason(stones):
+        with pytest.raises(grpc.RpcError) as failure:
+            list(solver.SolveStream(iter([batch(*stones)])))
+        assert failure.value.code() == grpc.StatusCode.RESOURCE_EXHAUSTED
+        return dict(failure.value.trailing_metadata())["perfectplay-reason"]
+
+    with grpc.insecure_channel(server.address, [("grpc.enable_http_proxy", 0)]) as channel:
+        solver, is_over = SolverServiceStub(channel), threading.Event()
+        assert reason([1, 2]) == "too-large"
+        held = solver.SolveStream(iter(is_over.wait, True))
+        held.initial_metadata()
+        assert reason([1]) == "busy"
+        is_over.set()
+
+
+def test_no_call_fails_while_one_of_two_replicas_drains(start_server):
+    first, second = start_server("--drain=10m"), start_server()
+    with grpc.insecure_channel(first.address, [("grpc.enable_http_proxy", 0)]) as channel:
+        # Its answers are never read, so the drain lasts.
+        unread = SolverServiceStub(channel).SolveStream(endless_work())
+        eventually("the work is queued", lambda: metric(first.metrics, "queued_positions"))
+        with SteadyCaller(f"ipv4:{first.address},{second.address}") as caller:
+            caller.wait_for_answers()
+            assert metric(second.metrics, "positions_total") == 0
+            first.process.terminate()
+            eventually("the second takes over", lambda: metric(second.metrics, "positions_total"))
+            caller.wait_for_answers()
+        assert first.process.poll() is None
+        unread.cancel()
+    assert first.process.wait() == 0
+
+
+@pytest.mark.parametrize("fault", [signal.SIGKILL, signal.SIGSTOP])
+def test_the_example_that_resends_loses_nothing(start_server, tmp_path, fault):
+    first, second, count = start_server(), start_server(), 200_000
+    target = f"ipv4:{first.address},{second.address}"
+    words = [sys.executable, REPOSITORY / "examples/python/resend.py", target, str(count)]
+    with open(tmp_path / "out", "w") as out, subprocess.Popen(words, stdout=out) as client:
+        eventually("the first replica answers", lambda: metric(first.metrics, "positions_total"))
+        first.process.send_signal(fault)
+        assert client.wait(timeout=120) == 0
+    assert metric(second.metrics, "positions_total") > 0
+    expected = [f"{n}: {'first' if n > 2 else 'second'}" for n in range(count)]
+    assert (tmp_path / "out").read_text().splitlines() == expected

@@ -38,6 +38,8 @@ def main(address: str) -> None:
 
         game = pb.Position(pile_pairs=pb.PilePairs(piles=[2, 0, 5, 5]))
         [result] = solver.Solve(pb.SolveRequest(positions=[game]), timeout=10).results
+        if result.HasField("error"):
+            sys.exit(result.error.message)
         print("the first player wins:", result.pile_pairs.first_player_wins)
 
         # A stream's results come in any order, so they are matched by id.
