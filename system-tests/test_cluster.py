@@ -10,6 +10,7 @@ import threading
 from contextlib import contextmanager
 
 import pytest
+from steady_caller import SteadyCaller
 from support import BINARY, REPOSITORY, eventually, free_port, metric, run
 
 TOKEN = REPOSITORY / "deploy/secrets/token"
@@ -44,11 +45,14 @@ class Cluster:
     def replicas(self):
         return self.containers("service=replica")
 
-    def metric(self, replica, name):
+    def address(self, replica):
         address = inspect(replica)["NetworkSettings"]["Networks"][self.network]["IPAddress"]
         if not address:
             raise OSError("it has no address yet")
-        return metric(f"{address}:9090", name)
+        return address
+
+    def metric(self, replica, name):
+        return metric(f"{self.address(replica)}:9090", name)
 
     def wait_for_work(self, replica):
         def is_at_work():
@@ -103,7 +107,7 @@ def chunks():
 
 
 @contextmanager
-def batch_in_flight(cluster, route, chunks, folder):
+def batch_in_flight(cluster, route, chunks, folder, rules=None):
     """Keeps a client busy until the block ends, then holds its output to an embedded run.
 
     The client reads named pipes, so the batch lasts as long as the fault needs on any machine.
@@ -113,6 +117,9 @@ def batch_in_flight(cluster, route, chunks, folder):
     copies.mkdir()
     for name in names:
         os.mkfifo(pipes / name)
+    game = ["--game=game.py"] if rules else []
+    for place in (pipes, copies) if rules else ():
+        (place / "game.py").write_text(rules)
     is_over, positions = threading.Event(), 0
 
     def feed():
@@ -124,7 +131,7 @@ def batch_in_flight(cluster, route, chunks, folder):
             (pipes / name).write_text(text)
             positions += count
 
-    words = [*cluster.client(route, pipes), "solve", "--retry-for=60s", *names]
+    words = [*cluster.client(route, pipes), "solve", "--retry-for=60s", *game, *names]
     with open(folder / "remote", "w") as out, open(folder / "log", "w") as log:
         client = subprocess.Popen(words, cwd=pipes, stdout=out, stderr=log)
     try:
@@ -136,7 +143,7 @@ def batch_in_flight(cluster, route, chunks, folder):
     finally:
         client.kill()
         print((folder / "log").read_text())
-    run(BINARY, "solve", "-o", folder / "embedded", *names, cwd=copies)
+    run(BINARY, "solve", "-o", folder / "embedded", *game, *names, cwd=copies)
     assert positions >= LEAST_POSITIONS
     assert filecmp.cmp(folder / "remote", folder / "embedded", shallow=False)
     shutil.rmtree(folder)
@@ -175,6 +182,80 @@ def test_a_rolling_restart_loses_nothing(cluster, chunks, tmp_path, route):
             eventually("the client resends", lambda before=before: resendings() > before)
             run("docker", "start", replica)
             cluster.wait_for_work(replica)
+
+
+@each_route
+def test_a_stock_client_sees_no_failed_call_in_a_rolling_restart(cluster, route):
+    cluster.up()
+    replicas = cluster.replicas()
+
+    def is_serving(replica):
+        return cluster.metric(replica, "positions_total" if route == "proxy" else "workers")
+
+    def is_reached():
+        return not complaint(*cluster.client("proxy", None), "status")
+
+    for replica in replicas:
+        eventually("it has started", lambda r=replica: cluster.metric(r, "workers"))
+    eventually("the proxy has a replica", is_reached)
+    addresses = ",".join(f"{cluster.address(replica)}:50051" for replica in replicas)
+    target = f"127.0.0.1:{cluster.port}" if route == "proxy" else f"ipv4:{addresses}"
+    with SteadyCaller(target, [("authorization", f"Bearer {TOKEN.read_text().strip()}")]) as caller:
+        restarts_under_load = 0
+        for replica in replicas:
+            caller.wait_for_answers()
+            eventually("it serves", lambda r=replica: is_serving(r))
+            restarts_under_load += cluster.metric(replica, "positions_total") > 0
+            run("docker", "stop", replica)
+            assert inspect(replica)["State"]["ExitCode"] == 0
+            caller.wait_for_answers()
+            run("docker", "start", replica)
+            eventually("it is back", lambda r=replica: is_serving(r))
+        assert restarts_under_load >= 2
+
+
+RULES = """
+from perfectplay import grundy, read, readln
+
+def moves(heap, *, most):
+    yield from range(max(heap - most, 0), heap)
+
+def cases():
+    while True:
+        heap = read(0, 1_000)
+        yield heap, readln(0, 50)
+        if heap == 2:
+            return
+
+def answer(heap, most):
+    return sum(grundy(smaller, most=most) for smaller in range(heap))
+"""
+
+
+@each_route
+def test_a_batch_of_rules_cases_survives_a_kill(cluster, tmp_path, route):
+    rng = random.Random(7)
+    cases = [f"{rng.randint(3, 300)} {rng.randint(1, 50)}\n" for _ in range(3_999)]
+    chunks = [("".join(cases) + "2 0\n", 4_000)] * 2
+    cluster.env["PERFECTPLAY_TABLE_MEMORY"] = "64MiB"
+    cluster.up()
+    with batch_in_flight(cluster, route, chunks, tmp_path, RULES) as resendings:
+        for victim in cluster.replicas():
+            cluster.wait_for_work(victim)
+        # A frozen replica cannot finish its batches, so the kill is sure to hit work in flight.
+        run("docker", "kill", "--signal=STOP", victim)
+        run("docker", "kill", victim)
+        eventually("the client resends the victim's work", resendings)
+
+
+def test_the_image_serves_on_a_network_with_ipv6(cluster):
+    run("docker", "network", "create", "--ipv6", "--subnet=fd00:7065:7266::/64", cluster.network)
+    label = f"--label=com.docker.compose.project={cluster.project}"
+    start = ["docker", "run", label, "--network", cluster.network]
+    replica = run(*start, "--detach", cluster.image, "serve", "--allow-anonymous").strip()
+    address = inspect(replica)["NetworkSettings"]["Networks"][cluster.network]["GlobalIPv6Address"]
+    solve = ["solve", f"--server=[{address}]", "--retry-for=1m"]
+    assert run(*start, "--interactive", cluster.image, *solve, input="2 0\n") == "4 4\n"
 
 
 @each_route
