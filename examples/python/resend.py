@@ -47,7 +47,7 @@ def batches(positions: Sequence[pb.Position]) -> Iterator[pb.SolveStreamRequest]
 def may_pass(error: grpc.RpcError) -> bool:
     """Whether the same request may succeed later."""
     if error.code() == grpc.StatusCode.RESOURCE_EXHAUSTED:
-        trailers = {entry.key: entry.value for entry in error.trailing_metadata() or ()}
+        trailers = {entry.key: str(entry.value) for entry in error.trailing_metadata() or ()}
         return trailers.get("perfectplay-reason") in ("busy", "stalled")
     return error.code() in PASSING_CODES
 
