@@ -55,6 +55,19 @@ async fn uploads_that_outlast_the_stall_timeout_finish_while_others_wait_for_the
     }
 }
 
+#[tokio::test(flavor = "multi_thread")]
+async fn large_calls_that_share_a_wide_window_wait_for_memory_and_none_is_refused() {
+    let server = ServerProcess::start(&["--workers", "1"]);
+    let relay = Relay::start(&server.address, Network::distant(50));
+    let client = Stock::new(channel_to(relay.url()).await);
+    let solve = async |_| client.clone().solve(unary([bulky_position()])).await.unwrap();
+    solve(0).await;
+    assert!(relay.take_most_on_the_way() > 256 << 10, "the window is not wide");
+    for reply in join_all((0..64).map(solve)).await {
+        assert_eq!(shown(&reply.into_inner().results[0]), "NO");
+    }
+}
+
 #[test]
 fn a_reply_that_takes_longer_than_the_longest_silence_is_waited_for() {
     let server = ServerProcess::start(&[]);

@@ -11,4 +11,4 @@ pub(crate) use self::budget::{Budget, Lease};
 pub(crate) use self::owner::{Caller, Owner};
 pub(crate) use self::reply::{REPLY_OVERHEAD, Reply, ReplyMemory, ReplyRoom, SMALL_REPLY_BYTES};
 pub(crate) use self::request::{Message, RequestMemory};
-pub(crate) use self::window::{CallWindow, WIDEST_WINDOW, Window};
+pub(crate) use self::window::{CallWindow, Window, WindowSizes};

@@ -16,12 +16,15 @@ use tokio::time::{self, timeout};
 
 use super::connection::Connection;
 use super::{Router, keepalive};
-use crate::memory::WIDEST_WINDOW;
+use crate::memory::WindowSizes;
 
 /// Further calls on one connection wait in the client.
 const MOST_CALLS: u32 = 64;
 /// The reply bytes of one call that h2 holds while the socket is full.
 const SEND_BUFFER_BYTES: usize = 64 << 10;
+/// h2 closes a connection once its tiny frames would take this much. Calls take their frames from h2
+/// at once, so it must only be more than what a wide window lets arrive together.
+const TINY_FRAME_BUDGET: usize = 256 << 20;
 const HEADER_BYTES: u32 = 16 << 10;
 const NARROWING_INTERVAL: Duration = Duration::from_secs(1);
 /// How long the last frames get to reach the peer.
@@ -34,18 +37,17 @@ pub(super) async fn serve(
     connection: Arc<Connection>,
     router: Arc<Router>,
 ) {
-    let base_window = *connection.window.sizes().borrow();
-    // Twice what stalled calls can fill, so that they never block the others.
-    let connection_window = 2 * MOST_CALLS as usize * base_window.max(WIDEST_WINDOW);
+    let windows = *connection.window.sizes().borrow();
     let handshake = server::Builder::new()
-        .initial_window_size(base_window as u32)
-        .initial_connection_window_size(connection_window.min(i32::MAX as usize) as u32)
+        .initial_window_size(windows.call)
+        .initial_connection_window_size(windows.connection)
+        .data_frame_budget(TINY_FRAME_BUDGET)
         .max_concurrent_streams(MOST_CALLS)
         .max_send_buffer_size(SEND_BUFFER_BYTES)
         .max_header_list_size(HEADER_BYTES)
         .handshake(&mut io);
     let Some(Ok(mut http2)) = connection.handshake(handshake).await else { return };
-    take_calls(&mut http2, base_window, &connection, &router).await;
+    take_calls(&mut http2, windows, &connection, &router).await;
 
     let _ = timeout(CLOSING_TIME, async move {
         // It names the last call that was taken, so the peer can safely send later ones elsewhere.
@@ -59,7 +61,7 @@ pub(super) async fn serve(
 
 async fn take_calls(
     http2: &mut Http2<impl AsyncRead + AsyncWrite + Unpin>,
-    mut told_window: usize,
+    mut told: WindowSizes,
     connection: &Arc<Connection>,
     router: &Arc<Router>,
 ) {
@@ -81,9 +83,9 @@ async fn take_calls(
         (connection.window.sizes(), time::interval(NARROWING_INTERVAL));
     let mut has_sent_goaway = false;
     loop {
-        let window = *windows.borrow_and_update();
+        let wanted = *windows.borrow_and_update();
         tokio::select! {
-            call = next_call(http2, &mut told_window, window) => match call {
+            call = next_call(http2, &mut told, wanted) => match call {
                 Some((request, respond)) => router.spawn_call(connection, request, respond),
                 None => return,
             },
@@ -99,22 +101,38 @@ async fn take_calls(
     }
 }
 
-/// Moves the bytes of all calls until a new one arrives, and meanwhile tells the peer `window`.
+/// Moves the bytes of all calls until a new one arrives, and meanwhile tells the peer its windows.
 async fn next_call(
     http2: &mut Http2<impl AsyncRead + AsyncWrite + Unpin>,
-    told_window: &mut usize,
-    window: usize,
+    told: &mut WindowSizes,
+    wanted: WindowSizes,
 ) -> Option<(Request<RecvStream>, SendResponse<Bytes>)> {
     let accepted = poll_fn(|context| {
+        tell_windows(http2, told, wanted);
         let accepted = http2.poll_accept(context);
-        // h2 refuses a new setting until the peer has confirmed the last.
-        if *told_window != window && http2.set_initial_window_size(window as u32).is_ok() {
-            *told_window = window;
-            if accepted.is_pending() {
-                return http2.poll_accept(context);
-            }
+        // That may have read the confirmation which a new setting was waiting for.
+        if accepted.is_pending() && tell_windows(http2, told, wanted) {
+            return http2.poll_accept(context);
         }
         accepted
     });
     accepted.await?.inspect_err(|error| tracing::debug!(%error, "a connection failed")).ok()
+}
+
+/// Returns whether there is something new to send.
+fn tell_windows(
+    http2: &mut Http2<impl AsyncRead + AsyncWrite + Unpin>,
+    told: &mut WindowSizes,
+    wanted: WindowSizes,
+) -> bool {
+    let before = *told;
+    // h2 refuses a new setting until the peer has confirmed the last.
+    if told.call != wanted.call && http2.set_initial_window_size(wanted.call).is_ok() {
+        told.call = wanted.call;
+    }
+    if told.connection != wanted.connection {
+        http2.set_target_window_size(wanted.connection);
+        told.connection = wanted.connection;
+    }
+    *told != before
 }

@@ -91,22 +91,16 @@ impl Received {
             };
             let mut buffer = self.buffer.lock();
             if !buffer.window.receive(bytes.len()) {
+                let _ = buffer.flow.release_capacity(bytes.len());
                 break Err(Reason::Busy.status("the server has no memory for more unread requests"));
             }
             buffer.append(&bytes);
             self.arrived.notify_one();
         };
-        self.end(ending);
-        // What follows a failure is dropped, so that it does not pile up in h2.
-        while let Some(Ok(_)) = body.data().await {}
-        future::pending().await
-    }
-
-    fn end(&self, ending: Result<(), Status>) {
-        let mut buffer = self.buffer.lock();
-        buffer.window.close();
-        buffer.ending = Some(ending);
+        self.buffer.lock().ending = Some(ending);
         self.arrived.notify_one();
+        discard(body).await;
+        future::pending().await
     }
 
     /// Waits for a byte, or for the end of the request.
@@ -143,5 +137,12 @@ impl Received {
 
     pub(super) fn is_stalled_for(&self, time: Duration) -> bool {
         self.buffer.lock().upload.is_some_and(|upload| upload.is_behind_by(time))
+    }
+}
+
+/// Drops the rest of a request as it arrives, so that it takes no memory and no window.
+async fn discard(body: &mut RecvStream) {
+    while let Some(Ok(bytes)) = body.data().await {
+        let _ = body.flow_control().release_capacity(bytes.len());
     }
 }
