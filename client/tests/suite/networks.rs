@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use fastrand::Rng;
 use futures_util::future::join_all;
+use nix::sys::signal::Signal;
 use perfectplay::Method::Direct;
 use perfectplay_proto::{SOLVE, SOLVE_STREAM};
 use perfectplay_testkit::inputs::{answers_to, openings, pile_game, small_prefixes, text_of};
@@ -15,13 +16,13 @@ use perfectplay_testkit::stock::{
     Stock, batch, bulky_position, channel_to, connect, double_move, shown, unary,
 };
 use prost::Message;
-use tokio::time::sleep;
+use tokio::time::{sleep, timeout};
 use tonic::Code;
 use tonic::transport::Endpoint;
 
 use crate::limits::assert_exhausted;
 use crate::raw_call::{RawCall, RawConnection, framed, grpc};
-use crate::workdir::{Workdir, finish};
+use crate::workdir::{Workdir, finish, signal};
 
 #[test]
 #[ignore = "reads and solves twelve prefixes of a million stones"]
@@ -68,6 +69,32 @@ async fn large_calls_that_share_a_wide_window_wait_for_memory_and_none_is_refuse
     }
 }
 
+#[tokio::test(flavor = "multi_thread")]
+async fn calls_that_wait_for_their_turn_on_a_busy_connection_are_not_stalled() {
+    let server = ServerProcess::start(&["--max-streams", "3", "--stall-timeout", "1s"]);
+    let connection = RawConnection::open(&server.address).await;
+    let message = framed(0, &unary([bulky_position()]).encode_to_vec());
+    let (mut sending, mut begun, mut silent) = (
+        connection.start(grpc(SOLVE)).await,
+        connection.start(grpc(SOLVE)).await,
+        connection.start(grpc(SOLVE)).await,
+    );
+    begun.send(&message[..9]);
+    eventually("the calls are open", || server.metric("open_calls") == 3.0);
+    let mut newcomer = connect(&server).await;
+    let waiting = tokio::spawn(async move { while newcomer.solve(unary([])).await.is_err() {} });
+    for part in message.chunks(32 << 10) {
+        sending.send(part);
+        sleep(Duration::from_millis(50)).await;
+    }
+    assert!(!waiting.is_finished());
+    begun.send(&message[9..]);
+    silent.send(&message);
+    for (_, status) in join_all([sending, begun, silent].map(RawCall::finish)).await {
+        assert_eq!(status.code(), Code::Ok, "{status}");
+    }
+}
+
 #[test]
 fn a_reply_that_takes_longer_than_the_longest_silence_is_waited_for() {
     let server = ServerProcess::start(&[]);
@@ -92,6 +119,27 @@ async fn a_slow_reader_keeps_its_slot_while_others_wait() {
     }
     assert!(refusals > 0, "nobody waited");
     assert_eq!(reading.await.unwrap().unwrap().into_inner().results.len(), 2);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_drain_waits_for_a_reply_that_is_still_on_its_way() {
+    let mut server = ServerProcess::start(&["--drain", "10m"]);
+    let relay = Relay::start(&server.address, Network::distant(20).limited_to(30_000));
+    let endpoint = Endpoint::from_shared(relay.url()).unwrap();
+    let channel = endpoint.initial_stream_window_size(1 << 20).connect().await.unwrap();
+    let (mut reader, mut talker) = (Stock::new(channel.clone()), Stock::new(channel));
+    let reading =
+        tokio::spawn(async move { reader.solve(unary([double_move(0, 200_000, &[])])).await });
+    eventually("the reply is made", || server.metric("positions_total") == 1.0);
+    signal(&server.child, Signal::SIGTERM);
+    // Frames keep reaching the server while the reply is in its kernel's buffer.
+    while !reading.is_finished() {
+        let _ = timeout(Duration::from_millis(200), talker.solve(unary([]))).await;
+        sleep(Duration::from_millis(100)).await;
+    }
+    assert_eq!(reading.await.unwrap().unwrap().into_inner().results.len(), 1);
+    drop(talker);
+    assert!(server.child.wait().unwrap().success());
 }
 
 #[test]

@@ -2,8 +2,6 @@
 
 use std::net::SocketAddr;
 use std::sync::Arc;
-use std::sync::atomic::AtomicU64;
-use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
@@ -13,6 +11,7 @@ use tokio::time::{sleep, timeout};
 use tokio_util::io::{InspectReader, InspectWriter};
 use tokio_util::sync::CancellationToken;
 
+use super::meter::Meter;
 use crate::memory::{Caller, Owner, Window};
 use crate::state::State;
 
@@ -28,8 +27,8 @@ pub(crate) struct Connection {
     pub(super) leaving: CancellationToken,
     /// It ends now, with its calls.
     pub(super) closing: CancellationToken,
-    pub(super) bytes_read: AtomicU64,
-    pub(super) bytes_written: AtomicU64,
+    pub(super) incoming: Meter,
+    pub(super) outgoing: Meter,
     usage: Mutex<Usage>,
 }
 
@@ -54,8 +53,8 @@ impl Connection {
             window: Window::new(owner, base, &state.window_bytes),
             leaving: state.draining.child_token(),
             closing: CancellationToken::new(),
-            bytes_read: AtomicU64::new(0),
-            bytes_written: AtomicU64::new(0),
+            incoming: Meter::new(),
+            outgoing: Meter::new(),
             usage: Mutex::new(Usage { calls: 0, last_used: Instant::now() }),
         })
     }
@@ -71,12 +70,8 @@ impl Connection {
         stream: TcpStream,
     ) -> impl AsyncRead + AsyncWrite + Unpin + use<> {
         let (reader, writer) = (Arc::clone(self), Arc::clone(self));
-        let stream = InspectReader::new(stream, move |bytes| {
-            reader.bytes_read.fetch_add(bytes.len() as u64, Relaxed);
-        });
-        InspectWriter::new(stream, move |bytes| {
-            writer.bytes_written.fetch_add(bytes.len() as u64, Relaxed);
-        })
+        let stream = InspectReader::new(stream, move |bytes| reader.incoming.record(bytes.len()));
+        InspectWriter::new(stream, move |bytes| writer.outgoing.record(bytes.len()))
     }
 
     /// Runs a handshake, unless the peer stays silent for too long.

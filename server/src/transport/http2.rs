@@ -12,7 +12,7 @@ use h2::server::{self, SendResponse};
 use h2::{Reason, RecvStream};
 use http::Request;
 use tokio::io::{self, AsyncRead, AsyncWrite};
-use tokio::time::{self, timeout};
+use tokio::time::{self, Instant, timeout_at};
 
 use super::connection::Connection;
 use super::{Router, keepalive};
@@ -49,14 +49,18 @@ pub(super) async fn serve(
     let Some(Ok(mut http2)) = connection.handshake(handshake).await else { return };
     take_calls(&mut http2, windows, &connection, &router).await;
 
-    let _ = timeout(CLOSING_TIME, async move {
+    // A peer that was sent away may still be receiving the replies of its last calls.
+    let is_in_order = connection.leaving.is_cancelled() && !connection.closing.is_cancelled();
+    let backlog = if is_in_order { connection.outgoing.backlog() } else { Duration::ZERO };
+    let deadline = Instant::now() + CLOSING_TIME + backlog;
+    let _ = timeout_at(deadline, async move {
         // It names the last call that was taken, so the peer can safely send later ones elsewhere.
         http2.abrupt_shutdown(Reason::NO_ERROR);
         let _ = poll_fn(|context| http2.poll_closed(context)).await;
     })
     .await;
-    // Closing a socket with unread bytes resets it, and the peer may then lose our last frames.
-    let _ = timeout(CLOSING_TIME, io::copy(&mut io, &mut io::sink())).await;
+    // Bytes that reach a closed socket reset it, and the peer then loses what it has not received.
+    let _ = timeout_at(deadline, io::copy(&mut io, &mut io::sink())).await;
 }
 
 async fn take_calls(

@@ -6,6 +6,7 @@ mod call;
 mod connection;
 mod http2;
 mod keepalive;
+mod meter;
 mod methods;
 pub(crate) mod monitor;
 mod router;

@@ -40,7 +40,7 @@ pub(crate) struct Call {
     pub(super) owner: Owner,
     pub(super) slots: Slots,
     pub(super) received: Arc<Received>,
-    connection: Arc<Connection>,
+    pub(super) connection: Arc<Connection>,
     deadline: Deadline,
 }
 

@@ -30,6 +30,7 @@ pub(crate) struct Received {
 
 struct Buffer {
     chunks: VecDeque<BytesMut>,
+    has_begun: bool,
     /// How the request ends after those chunks, once that is known.
     ending: Option<Result<(), Status>>,
     /// It is there while the call waits for bytes that the caller owes it.
@@ -40,6 +41,7 @@ struct Buffer {
 
 impl Buffer {
     fn append(&mut self, mut bytes: &[u8]) {
+        self.has_begun = true;
         if let Some(last) = self.chunks.back_mut() {
             let fits = bytes.len().min(last.capacity() - last.len());
             last.extend_from_slice(&bytes[..fits]);
@@ -77,7 +79,14 @@ impl Buffer {
 impl Received {
     pub(crate) fn new(body: &mut RecvStream, window: CallWindow) -> Arc<Self> {
         let flow = body.flow_control().clone();
-        let buffer = Buffer { chunks: VecDeque::new(), ending: None, upload: None, flow, window };
+        let buffer = Buffer {
+            chunks: VecDeque::new(),
+            has_begun: false,
+            ending: None,
+            upload: None,
+            flow,
+            window,
+        };
         Arc::new(Self { buffer: Mutex::new(buffer), arrived: Notify::new() })
     }
 
@@ -133,6 +142,10 @@ impl Received {
         let result = wait.await;
         self.buffer.lock().upload = None;
         result
+    }
+
+    pub(super) fn has_begun(&self) -> bool {
+        self.buffer.lock().has_begun
     }
 
     pub(super) fn is_stalled_for(&self, time: Duration) -> bool {

@@ -7,10 +7,15 @@ use tonic::Status;
 
 use super::Call;
 use crate::memory::Budget;
+use crate::transport::meter::Meter;
 use crate::work::Lane;
 
 /// How often a call checks whether it is in others' way.
 pub(super) const WATCH_INTERVAL: Duration = Duration::from_millis(250);
+/// Calls on one connection take turns on its link. While that is busy, a call may go this many
+/// times as long without progress. Clients take long turns, and the server short ones.
+const UPLOAD_TURNS: u32 = 30;
+const DOWNLOAD_TURNS: u32 = 6;
 
 impl Call {
     pub(super) fn reason_to_give_way(&self) -> Option<Status> {
@@ -33,11 +38,19 @@ impl Call {
             Some(Reason::Busy.status(cause))
         };
 
-        if blocks_any && self.outbox.is_stalled_for(patience) {
+        let patience_on = |link: &Meter, turns: u32| {
+            if link.is_busy_within(patience) { patience * turns } else { patience }
+        };
+        let upload_patience = patience_on(&self.connection.incoming, UPLOAD_TURNS);
+        let download_patience = patience_on(&self.connection.outgoing, DOWNLOAD_TURNS);
+        // A call that has had no byte yet may be waiting for its first turn.
+        let idle_patience = if self.received.has_begun() { patience } else { upload_patience };
+
+        if blocks_any && self.outbox.is_stalled_for(download_patience) {
             stalled("left a reply unread")
-        } else if blocks_requests && self.received.is_stalled_for(patience) {
+        } else if blocks_requests && self.received.is_stalled_for(upload_patience) {
             stalled("left a request unfinished")
-        } else if is_wanted(slots) && self.is_idle_for(patience) {
+        } else if is_wanted(slots) && self.is_idle_for(idle_patience) {
             stalled("was idle")
         } else if slots.is_over_share(self.owner, WATCH_INTERVAL) {
             // A call waits only briefly for a slot, so this cannot take the whole timeout.
