@@ -1,4 +1,4 @@
-"""Real proxies on loopback: what our client says of their limits, and what HAProxy resolves."""
+"""Real proxies on loopback: the causes of refusals get through them, and HAProxy finds replicas."""
 
 import getpass
 import grp
@@ -10,6 +10,10 @@ import subprocess
 import threading
 from contextlib import contextmanager
 
+import grpc
+import pytest
+from perfectplay.v1 import solver_pb2 as pb
+from perfectplay.v1.solver_pb2_grpc import SolverServiceStub
 from support import BINARY, REPOSITORY, eventually, free_port
 
 
@@ -45,6 +49,35 @@ def test_a_proxys_limit_on_size_is_named(server, tmp_path):
     assert "proxy" in ran.stderr and "size" in ran.stderr and "cannot reach" not in ran.stderr
 
 
+def haproxy_command(folder, *changes):
+    """Runs our own settings with these changes, and with no health checks."""
+    settings = (REPOSITORY / "deploy/haproxy.cfg").read_text()
+    for ours, local in [("default-server check", "default-server"), *changes]:
+        assert ours in settings
+        settings = settings.replace(ours, local)
+    (folder / "haproxy.cfg").write_text(settings)
+    return [shutil.which("haproxy") or "/usr/sbin/haproxy", "-f", folder / "haproxy.cfg"]
+
+
+def test_a_refusal_in_the_middle_of_an_upload_gets_through_haproxy(server, tmp_path):
+    address = f"127.0.0.1:{free_port()}"
+    haproxy = haproxy_command(
+        tmp_path,
+        ("bind :50051", f"bind {address}"),
+        ("server-template replica 64 replica:50051", f"server replica {server.address}"),
+        (" resolvers system init-addr none", ""),
+    )
+    request = pb.SolveRequest(rules=[pb.RulesFile(source="#" * 17_000_000)])
+    with (
+        running(*haproxy),
+        grpc.insecure_channel(address, [("grpc.enable_http_proxy", 0)]) as channel,
+    ):
+        for _ in range(10):
+            with pytest.raises(grpc.RpcError) as failure:
+                SolverServiceStub(channel).Solve(request, timeout=60, wait_for_ready=True)
+            assert dict(failure.value.trailing_metadata()).get("perfectplay-reason") == "too-large"
+
+
 def serve_addresses(resolver, count):
     """Gives every name `count` loopback addresses, or as many as fit the size that was offered."""
     while True:
@@ -64,23 +97,18 @@ def test_haproxy_finds_as_many_replicas_as_it_has_places_for(tmp_path):
     resolver, stats = socket.socket(type=socket.SOCK_DGRAM), free_port()
     resolver.bind(("127.0.0.1", 0))
     threading.Thread(target=serve_addresses, args=[resolver, 64], daemon=True).start()
-    settings = (REPOSITORY / "deploy/haproxy.cfg").read_text()
-    for ours, local in [
+    haproxy = haproxy_command(
+        tmp_path,
         ("parse-resolv-conf", f"nameserver test 127.0.0.1:{resolver.getsockname()[1]}"),
         ("bind :50051", f"bind 127.0.0.1:{free_port()}"),
         ("global\n", f"global\n    stats socket 127.0.0.1:{stats}\n"),
-        # Nothing listens at those addresses, so they are not checked.
-        ("default-server check", "default-server"),
-    ]:
-        assert ours in settings
-        settings = settings.replace(ours, local)
-    (tmp_path / "haproxy.cfg").write_text(settings)
+    )
 
     def found():
         with socket.create_connection(("127.0.0.1", stats)) as connection:
             connection.sendall(b"show servers state\n")
             return connection.makefile().read().count(" 127.0.1.")
 
-    with running(shutil.which("haproxy") or "/usr/sbin/haproxy", "-f", tmp_path / "haproxy.cfg"):
+    with running(*haproxy):
         eventually("it has 64 addresses", lambda: found() == 64)
     resolver.sendto(b"", resolver.getsockname())

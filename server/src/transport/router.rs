@@ -16,7 +16,7 @@ use tonic_health::server::HealthReporter;
 use tracing::Instrument;
 
 use super::auth::AcceptedTokens;
-use super::call::{Call, Inbox, Received, Slot, Slots, caller_left};
+use super::call::{Call, Inbox, Received, Slot, Slots, caller_left, linger};
 use super::connection::Connection;
 use super::methods;
 use super::standard::{self, Standard};
@@ -96,7 +96,8 @@ impl Router {
                 status = router.answer(rpc, &head, &connection, &received, respond) => status,
             };
             router.state.workers.metrics.report_call(rpc.name(), &status, started.elapsed());
-            drop(in_use);
+            drop((in_use, received));
+            linger(body).await;
         };
         tokio::spawn(task.instrument(span));
     }

@@ -16,5 +16,5 @@ mod stall;
 pub(super) use self::inbox::Inbox;
 pub(super) use self::life::{Call, caller_left, shutting_down};
 pub(super) use self::outbox::framed;
-pub(super) use self::received::Received;
+pub(super) use self::received::{Received, linger};
 pub(super) use self::slot::{Slot, Slots};

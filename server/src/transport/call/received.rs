@@ -153,6 +153,15 @@ impl Received {
     }
 }
 
+/// Lets the caller end a request that has been answered early. h2 would reset it at once, as gRPC
+/// suggests, but HAProxy then loses the status that came just before.
+pub(crate) async fn linger(mut body: RecvStream) {
+    const LONGEST: Duration = Duration::from_secs(1);
+    let flow = body.flow_control();
+    let _ = flow.release_capacity(flow.used_capacity());
+    let _ = tokio::time::timeout(LONGEST, discard(&mut body)).await;
+}
+
 /// Drops the rest of a request as it arrives, so that it takes no memory and no window.
 async fn discard(body: &mut RecvStream) {
     while let Some(Ok(bytes)) = body.data().await {
