@@ -224,13 +224,13 @@ async fn a_caller_with_every_slot_gives_up_its_newest_calls_to_a_newcomer() {
 
     let endings = join_all(calls.into_iter().map(RawCall::finish)).await;
     assert!(endings[..120].iter().all(|(_, status)| status.code() == Code::Ok));
-    assert_exhausted(&endings[127].1, "busy", "over half of the call slots");
+    assert_exhausted(&endings[127].1, "busy", "its share of the call slots");
 }
 
 #[tokio::test(flavor = "multi_thread")]
 async fn slow_uploads_give_way_only_if_they_trickle_or_their_caller_has_over_half_the_memory() {
     for (token, bytes_a_tick, reason, words) in [
-        ("newcomer", 2_000, "busy", "over half of the memory for requests"),
+        ("newcomer", 2_000, "busy", "its share of the memory for requests"),
         ("tokens", 1, "stalled", "left a request unfinished"),
     ] {
         let (server, workdir) = server_with_two_tokens(&["--stall-timeout", "2s"]);

@@ -69,6 +69,10 @@ impl Stock {
         self.by_caller.get(&caller).copied().unwrap_or(0)
     }
 
+    fn largest_holder(&self) -> Option<Caller> {
+        self.by_caller.iter().max_by_key(|&(_, held)| held).map(|(&caller, _)| caller)
+    }
+
     /// Whether its caller has nothing yet, or would still have at most `half`.
     fn is_modest(&self, waiter: &Waiter, half: usize) -> bool {
         let held = self.held_by(waiter.owner.caller);
@@ -149,22 +153,31 @@ impl Budget {
         stock.by_owner.contains_key(&owner) && stock.queue.iter().any(|other| other.owner != owner)
     }
 
-    /// Whether `owner` must give up its part: its caller holds over half, and other callers have
-    /// waited for `patience`. A caller loses its newest parts first, and never its oldest.
+    /// Whether `owner` must give up its part to other callers who have waited for `patience`. It
+    /// must if its caller holds over half, or holds the most while one of them has nothing. A caller
+    /// loses its newest parts first, and never its oldest.
     pub(crate) fn is_over_share(&self, owner: Owner, patience: Duration) -> bool {
         let (stock, half) = (self.stock.lock(), self.size / 2);
         let Some(&own) = stock.by_owner.get(&owner) else { return false };
-        let is_owed = |waiter: &&Waiter| {
+        let owed = stock.queue.iter().filter(|waiter| {
             waiter.owner.caller != owner.caller
                 && waiter.since.elapsed() >= patience
                 && stock.is_modest(waiter, half)
-        };
-        let owed: usize = stock.queue.iter().filter(is_owed).map(|waiter| waiter.amount).sum();
+        });
         let after = stock.by_owner.range((Bound::Excluded(owner), Bound::Unbounded));
         let siblings = after.take_while(|(other, _)| other.caller == owner.caller);
         let newer: usize = siblings.map(|(_, amount)| amount).sum();
         let kept = stock.held_by(owner.caller) - newer;
-        self.size - stock.used + newer < owed && kept > half && kept > own
+        let wanted = if kept > half {
+            owed.map(|waiter| waiter.amount).sum()
+        } else {
+            let mut newcomers = owed.filter(|waiter| stock.held_by(waiter.owner.caller) == 0);
+            match newcomers.next() {
+                Some(first) if stock.largest_holder() == Some(owner.caller) => first.amount,
+                _ => 0,
+            }
+        };
+        self.size - stock.used + newer < wanted && kept > own
     }
 }
 
@@ -272,6 +285,19 @@ mod tests {
             assert_eq!(over_share(&budget, &held), expected);
             assert!(!budget.is_over_share(held[size - 1].owner, Duration::MAX));
         }
+    }
+
+    #[tokio::test]
+    async fn two_callers_with_half_each_make_room_for_one_call_of_a_third() {
+        let budget = Budget::new(6);
+        let mut held = take(&budget, GREEDY, &[1; 3]);
+        held.extend(take(&budget, OTHER, &[1; 3]));
+        let [mut first, mut second] =
+            [(); 2].map(|()| budget.lease(Owner::new(Caller::Token(3)), 1).boxed());
+        assert!(poll!(&mut first).is_pending() && poll!(&mut second).is_pending());
+        assert_eq!(over_share(&budget, &held), [5]);
+        held.pop();
+        assert_eq!(over_share(&budget, &held), [0; 0]);
     }
 
     #[tokio::test]

@@ -34,7 +34,8 @@ impl Call {
         };
         let is_over_share = |budget: &Budget| budget.is_over_share(self.owner, patience);
         let over_share = |what: &str| {
-            let cause = format!("this caller held over half of the {what} while others waited");
+            let cause =
+                format!("this caller held more than its share of the {what} while others waited");
             Some(Reason::Busy.status(cause))
         };
 
