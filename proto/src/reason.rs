@@ -4,7 +4,7 @@ use tonic::metadata::AsciiMetadataValue;
 use tonic::{Code, Status};
 
 const REASON: &str = "perfectplay-reason";
-/// The retry policies of stock clients wait this long, and give up if it is negative.
+/// How long to wait before a retry; negative if none can help. Stock retry policies heed it.
 const PUSHBACK: &str = "grpc-retry-pushback-ms";
 
 /// The values of the trailer `perfectplay-reason`.

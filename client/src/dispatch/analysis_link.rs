@@ -64,6 +64,7 @@ impl LinkKind for AnalysisLinks {
             };
             match reply {
                 Ok(reply) => {
+                    most_calls = MOST_CALLS.min(most_calls + 1);
                     let id =
                         id_in(&request).expect("each request holds a position that we encoded");
                     reporter.report(Event::Replied(vec![(id, Ok(reply))]));
