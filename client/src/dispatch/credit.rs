@@ -15,17 +15,39 @@ const LONGEST_ROUND_TRIP: Duration = Duration::from_secs(1);
 /// what was finished in the last round trip, and doubles for as long as the network is the limit.
 pub(super) struct Credit {
     workers: usize,
+    /// The shortest time that anything has taken to come back.
     round_trip: Duration,
+    /// When the unfinished deliveries were sent.
+    sent: VecDeque<Instant>,
     /// When deliveries were finished, up to a round trip before the last one.
     finished: VecDeque<Instant>,
 }
 
 impl Credit {
     pub(super) fn new(workers: usize, opened_in: Duration) -> Self {
-        Self { workers, round_trip: opened_in.min(LONGEST_ROUND_TRIP), finished: VecDeque::new() }
+        let round_trip = opened_in.min(LONGEST_ROUND_TRIP);
+        Self { workers, round_trip, sent: VecDeque::new(), finished: VecDeque::new() }
+    }
+
+    /// The deliveries that are unfinished.
+    pub(super) fn load(&self) -> usize {
+        self.sent.len()
+    }
+
+    /// Whether it carries more than the workers need, so that another replica could have had some.
+    pub(super) fn has_surplus(&self) -> bool {
+        self.load() > 2 * self.workers
+    }
+
+    pub(super) fn note_sent(&mut self) {
+        self.sent.push_back(Instant::now());
     }
 
     pub(super) fn note_finished(&mut self) {
+        // They may finish in any order, but none sooner than a round trip after the oldest was sent.
+        if let Some(oldest) = self.sent.pop_front() {
+            self.round_trip = self.round_trip.min(oldest.elapsed());
+        }
         self.finished.retain(|time| time.elapsed() < self.round_trip);
         self.finished.push_back(Instant::now());
     }

@@ -241,11 +241,13 @@ impl<K: LinkKind> Dispatcher<K> {
         now < *self.discovery_ends.get_or_insert(now + DISCOVERY_WAIT)
     }
 
-    /// Looks for more replicas, if work is waiting for one.
+    /// Looks for more replicas, if there is work that one could take.
     fn open_links(&mut self) {
         let may_find_one = self.discovery.may_have_many_replicas() || self.links.is_empty();
         let needs_one = K::USES_EVERY_REPLICA || self.replicas().next().is_none();
-        if self.in_flight.peek().is_none() || !(may_find_one && needs_one) {
+        let has_work = self.in_flight.peek().is_some()
+            || self.links.values().any(|link| link.credit.has_surplus());
+        if !(has_work && may_find_one && needs_one) {
             return;
         }
         self.discovery.start_lookups_if_due();

@@ -103,8 +103,7 @@ pub(super) struct Link {
     pub(super) last_heard: Instant,
     pub(super) has_answered: bool,
     opened_at: Instant,
-    credit: Credit,
-    load: usize,
+    pub(super) credit: Credit,
     carries_suspect: bool,
     messages: UnboundedSender<Bytes>,
     _cancel: DropGuard,
@@ -132,7 +131,6 @@ impl Link {
             has_answered: false,
             opened_at: Instant::now(),
             credit: Credit::new(0, Duration::ZERO),
-            load: 0,
             carries_suspect: false,
             messages,
             _cancel: cancel.drop_guard(),
@@ -145,7 +143,7 @@ impl Link {
     }
 
     pub(super) fn is_busy(&self) -> bool {
-        self.load > 0
+        self.credit.load() > 0
     }
 
     /// How full it is, if it can take another delivery.
@@ -156,21 +154,21 @@ impl Link {
         } else {
             self.credit.deliveries(next.cost)
         };
-        if self.load < credit { Some((self.load << 16) / workers) } else { None }
+        let load = self.credit.load();
+        if load < credit { Some((load << 16) / workers) } else { None }
     }
 
     pub(super) fn send(&mut self, message: Bytes, is_suspect: bool) {
         if !self.is_busy() {
             self.last_heard = Instant::now();
         }
-        self.load += 1;
+        self.credit.note_sent();
         self.carries_suspect = is_suspect;
         let _ = self.messages.send(message);
     }
 
     pub(super) fn unload(&mut self) {
         self.credit.note_finished();
-        self.load -= 1;
         self.carries_suspect = false;
     }
 }

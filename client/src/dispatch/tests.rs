@@ -165,6 +165,26 @@ async fn distance_does_not_let_a_slow_replica_hoard_the_queue() {
     assert!(answerers.iter().filter(|&answerer| *answerer == Ok(0)).count() <= 7);
 }
 
+#[tokio::test(start_paused = true)]
+async fn a_link_that_was_slow_to_open_is_not_taken_for_a_distant_one() {
+    let near = Script { opens_in: 900, works_for: 10, ..Script::default() };
+    let replicas = FakeReplicas::new(SolveLinks, [near, down_until(1_000)]);
+    let answerers = solve(&replicas, 1_000, Unknown).await;
+    assert!(answerers.contains(&Ok(1)), "the first replica took the whole queue");
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_late_replica_is_found_although_a_distant_one_has_room_for_everything() {
+    let distant = Script { opens_in: 200, round_trip: 200, ..Script::default() };
+    let replicas = FakeReplicas::new(SolveLinks, [distant, down_until(1_000)]);
+    let (sender, _dispatcher) = start(replicas.clone(), &replicas.cluster(RETRY_FOR));
+    for id in 0..500 {
+        sender.send(batch(id..id + 1, Cheap).0).unwrap();
+        sleep(Duration::from_millis(10)).await;
+    }
+    assert!(replicas.receipts().iter().any(|receipt| receipt.1 == 1));
+}
+
 fn down_until(time: u64) -> Script {
     Script { fails_until: Some((time, Status::unavailable("down"))), ..Script::default() }
 }
