@@ -110,6 +110,23 @@ async fn hoarders_near_or_far_neither_fill_the_memory_nor_starve_others() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
+#[ignore = "sends a few million frames"]
+async fn wide_windows_full_of_tiny_frames_stay_within_the_bound_on_memory() {
+    let server = ServerProcess::start(&["--workers", "2", "--table-memory", "8MiB"]);
+    let relay = Relay::start(&server.address, Network::distant(50));
+    let callers = (0..128).map(|_| stock::one_by_one(100_000, |_| 3_000));
+    let _stalled = StalledCallers::start(&relay.url(), callers).await;
+    eventually("the frames have stopped coming", || {
+        std::thread::sleep(Duration::from_secs(1));
+        let megabytes = server.footprint().0 >> 20;
+        assert!(megabytes < 8 + 256, "{megabytes} MiB");
+        // Pings and settings go on.
+        relay.take_most_on_the_way() < 10_000
+    });
+    assert!(server.metric("window_bytes") > 1e6);
+}
+
+#[tokio::test(flavor = "multi_thread")]
 async fn full_health_slots_are_named_as_such() {
     let server = ServerProcess::start(&["--stall-timeout", "10m"]);
     let (mut health, mut watchers) = (HealthClient::new(stock::channel(&server).await), Vec::new());

@@ -12,6 +12,7 @@ use tokio_util::io::{InspectReader, InspectWriter};
 use tokio_util::sync::CancellationToken;
 
 use super::meter::Meter;
+use super::paced::Paced;
 use crate::memory::{Caller, Owner, Window};
 use crate::state::State;
 
@@ -64,12 +65,14 @@ impl Connection {
         caller_at(self.peer)
     }
 
-    /// Counts the traffic of `stream` as this connection's.
+    /// Counts the traffic of `stream` as this connection's, and paces its reading.
     pub(super) fn metered(
         self: &Arc<Self>,
         stream: TcpStream,
     ) -> impl AsyncRead + AsyncWrite + Unpin + use<> {
         let (reader, writer) = (Arc::clone(self), Arc::clone(self));
+        let (incoming, outgoing) = stream.into_split();
+        let stream = tokio::io::join(Paced::new(incoming), outgoing);
         let stream = InspectReader::new(stream, move |bytes| reader.incoming.record(bytes.len()));
         InspectWriter::new(stream, move |bytes| writer.outgoing.record(bytes.len()))
     }

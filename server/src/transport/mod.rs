@@ -9,6 +9,7 @@ mod keepalive;
 mod meter;
 mod methods;
 pub(crate) mod monitor;
+mod paced;
 mod router;
 mod standard;
 
