@@ -218,10 +218,17 @@ fn the_longest_refusals_fit_the_memory_that_is_reserved_for_them() {
         assert!(result_len(refusal.clone()) <= wire::error_len_bound(true), "{refusal}");
         assert_eq!(wire::within_error_bound(refusal.clone()), refusal);
     }
+    let bound = wire::error_len_bound(true);
     for text in (100..200).flat_map(|len| ["x".repeat(len), "é".repeat(len)]) {
-        let cut = wire::within_error_bound(Refusal::new(RefusalCode::Invalid, &text));
-        assert!(text.starts_with(cut.message().trim_end_matches('…')));
-        assert!((120..=wire::error_len_bound(true)).contains(&result_len(cut)));
+        let whole = Refusal::new(RefusalCode::Invalid, &text);
+        let sent = wire::within_error_bound(whole.clone());
+        if result_len(whole.clone()) <= bound {
+            assert_eq!(sent, whole);
+        } else {
+            assert!(text.starts_with(sent.message().strip_suffix('…').unwrap()));
+            // A character of two bytes may leave one unused.
+            assert!((bound - 1..=bound).contains(&result_len(sent)));
+        }
     }
 }
 
