@@ -131,7 +131,7 @@ impl Fault {
 }
 
 /// The start of `text`, with an ellipsis if there is more.
-pub(crate) fn cut(text: &str, most_bytes: usize) -> String {
+pub fn cut(text: &str, most_bytes: usize) -> String {
     if text.len() <= most_bytes {
         return text.to_owned();
     }

@@ -25,7 +25,7 @@ mod syntax;
 
 pub use allowance::{Allowance, Lease, STEPS_PER_POLL, pause};
 pub use data::{Data, Items, Text};
-pub use fault::{Fallible, Fault, FaultKind};
+pub use fault::{Fallible, Fault, FaultKind, cut};
 pub use game::{Answering, Ask, Machine, Module, Move, NextMove, Parameters, Play, Question};
 pub use game::{Reading, Request, Subtask, evaluate};
 pub use packed::{IntegerState, Parts, unpack};

@@ -1,5 +1,6 @@
 //! `SolveResponse` and `SolveStreamResponse`, which share one layout.
 
+use perfectplay_solver::text::cut_to_bytes;
 use perfectplay_solver::{Answer, Field, Game, Refusal, Shape, match_game};
 use prost::Message;
 
@@ -31,8 +32,7 @@ pub fn within_error_bound(refusal: Refusal) -> Refusal {
     if message.len() <= MOST_BYTES {
         return refusal;
     }
-    let kept = &message[..message.floor_char_boundary(MOST_BYTES - '…'.len_utf8())];
-    Refusal::new(refusal.code(), format!("{kept}…"))
+    Refusal::new(refusal.code(), cut_to_bytes(message, MOST_BYTES - '…'.len_utf8()))
 }
 
 #[inline]

@@ -10,6 +10,8 @@ mod record;
 mod records;
 mod tokens;
 
+pub use perfectplay_rules::cut as cut_to_bytes;
+
 pub(crate) use self::case_count::CaseCount;
 pub use self::columns::write_table;
 pub use self::display::{counted, cut_short, printable, quoted, shorten};

@@ -17,6 +17,7 @@ use super::answer::answer;
 use super::search::{Search, in_the_moves_of, less_reply, shown};
 use super::session::Workspace;
 use super::{Analysis, Value, ValuedMove};
+use crate::text::cut_to_bytes;
 
 /// These keep an analysis below 1 MB.
 const MOST_MOVES: usize = 1_000;
@@ -28,10 +29,7 @@ const SPARE_POLLS: usize = 2_000;
 const HUGE_HEAP: i64 = 1_000_000;
 
 pub(super) async fn analyze(workspace: &mut Workspace, case: &Data) -> Fallible<Analysis> {
-    let mut text = answer(workspace, case).await?;
-    if text.len() > POSITION_BYTES {
-        text = format!("{}…", &text[..text.floor_char_boundary(POSITION_BYTES)]);
-    }
+    let text = cut_to_bytes(&answer(workspace, case).await?, POSITION_BYTES);
     let mut analysis = Analysis { answer: text, ..Analysis::default() };
     let Answering::Asks(question) = workspace.machine.answer(case, &mut workspace.asked).await?
     else {

@@ -2,7 +2,7 @@
 
 use std::{env, io};
 
-use perfectplay_solver::text::printable;
+use perfectplay_solver::text::{cut_to_bytes, printable};
 use perfectplay_solver::value_table::ValueTable;
 use terminal_size::{Width, terminal_size_of};
 
@@ -39,8 +39,7 @@ impl TableWriter {
     ) -> Self {
         let mut title = game.to_owned();
         for (name, value) in parameters {
-            let shown = &value[..value.floor_char_boundary(SHOWN_PARAMETER_BYTES)];
-            title += &format!(", {name}={shown}{}", if shown == value { "" } else { "…" });
+            title += &format!(", {name}={}", cut_to_bytes(value, SHOWN_PARAMETER_BYTES));
         }
         let output = match format {
             TableFormat::Common(Format::Text) => Output::Text(out),
