@@ -88,10 +88,10 @@ impl Call {
                 self.cancel.cancel();
                 let _ = (&mut is_released).await;
             });
-            let status = self.work_until_ended(work, &mut delivery).await;
-            match status {
+            match self.work_until_ended(work, &mut delivery).await {
                 Ok(status) => return status,
                 Err(interruption) => {
+                    self.cancel.cancel();
                     self.outbox.abort(interruption.clone());
                     (interruption, self.deliver_ending(delivery).await)
                 }
@@ -113,18 +113,13 @@ impl Call {
         work: impl Future<Output = Result<(), Status>>,
         mut delivery: impl Future<Output = ()> + Unpin,
     ) -> Result<Status, Status> {
-        let worked = tokio::select! {
+        let status = tokio::select! {
             biased;
-            () = &mut delivery => Err(None),
-            interruption = self.interruption() => Err(Some(interruption)),
-            status = status_of(work) => Ok(status),
+            () = &mut delivery => return Ok(caller_left()),
+            interruption = self.interruption() => return Err(interruption),
+            status = status_of(work) => status,
         };
         self.cancel.cancel();
-        let status = match worked {
-            Ok(status) => status,
-            Err(Some(interruption)) => return Err(interruption),
-            Err(None) => return Ok(caller_left()),
-        };
         self.outbox.finish(status.clone());
         tokio::select! {
             biased;
