@@ -62,9 +62,9 @@ impl RawConnection {
 }
 
 impl RawCall {
-    /// It is false once the server has ended the call.
-    pub(crate) fn send(&mut self, bytes: &[u8]) -> bool {
-        self.requests.send_data(Bytes::copy_from_slice(bytes), false).is_ok()
+    /// It does nothing once the server has ended the call.
+    pub(crate) fn send(&mut self, bytes: &[u8]) {
+        let _ = self.requests.send_data(Bytes::copy_from_slice(bytes), false);
     }
 
     pub(crate) async fn finish(mut self) -> (Vec<u8>, Status) {
