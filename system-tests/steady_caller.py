@@ -5,15 +5,14 @@ import threading
 import grpc
 from perfectplay.v1 import solver_pb2 as pb
 from perfectplay.v1.solver_pb2_grpc import SolverServiceStub
-from support import eventually
+from support import channel_to, eventually
 
 TWO_STONES = [pb.Position(double_move=pb.DoubleMove(stones=2))]
 
 
 class SteadyCaller:
     def __init__(self, target, metadata=()):
-        settings = [("grpc.enable_http_proxy", 0), ("grpc.default_authority", "perfectplay")]
-        self.channel = grpc.insecure_channel(target, settings)
+        self.channel = channel_to(target, ("grpc.default_authority", "perfectplay"))
         self.options = {"metadata": metadata, "timeout": 60}
         self.answered, self.failures, self.is_over = 0, [], threading.Event()
         calls = [self.call_unary, self.call_stream]

@@ -7,6 +7,8 @@ import time
 import urllib.request
 from pathlib import Path
 
+import grpc
+
 REPOSITORY = Path(__file__).resolve().parent.parent
 BINARY = os.environ.get("TESTED_BINARY", REPOSITORY / "target/release/perfectplay")
 
@@ -42,6 +44,11 @@ def get(address, path):
     without_proxy = urllib.request.build_opener(urllib.request.ProxyHandler({}))
     with without_proxy.open(f"http://{address}{path}", timeout=5) as response:
         return response.read().decode()
+
+
+def channel_to(target, *settings, compression=None):
+    """A stock grpcio channel that ignores the environment's proxy."""
+    return grpc.insecure_channel(target, [("grpc.enable_http_proxy", 0), *settings], compression)
 
 
 def metric(address, name):

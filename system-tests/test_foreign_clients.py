@@ -12,12 +12,12 @@ import pytest
 from perfectplay.v1 import solver_pb2 as pb
 from perfectplay.v1.solver_pb2_grpc import SolverServiceStub
 from steady_caller import SteadyCaller
-from support import BINARY, REPOSITORY, blocks, eventually, metric, run
+from support import BINARY, REPOSITORY, blocks, channel_to, eventually, metric, run
 
 
 @pytest.fixture
 def solver(server):
-    with grpc.insecure_channel(server.address, [("grpc.enable_http_proxy", 0)]) as channel:
+    with channel_to(server.address) as channel:
         yield SolverServiceStub(channel)
 
 
@@ -133,8 +133,7 @@ def test_a_client_that_stops_reading_is_held_back_and_loses_nothing(server, solv
 
 
 def test_health_checks_on_a_gzip_channel(server):
-    options = [("grpc.enable_http_proxy", 0)]
-    with grpc.insecure_channel(server.address, options, grpc.Compression.Gzip) as channel:
+    with channel_to(server.address, compression=grpc.Compression.Gzip) as channel:
         # grpcio compresses only what gets shorter, so the service's name is repeated.
         name = b"perfectplay.v1.SolverService"
         reply = channel.unary_unary("/grpc.health.v1.Health/Check")((b"\n\x1c" + name) * 20)
@@ -150,7 +149,7 @@ def test_a_lasting_limit_and_a_passing_one_differ_in_their_trailers(start_server
         assert failure.value.code() == grpc.StatusCode.RESOURCE_EXHAUSTED
         return dict(failure.value.trailing_metadata())["perfectplay-reason"]
 
-    with grpc.insecure_channel(server.address, [("grpc.enable_http_proxy", 0)]) as channel:
+    with channel_to(server.address) as channel:
         solver, is_over = SolverServiceStub(channel), threading.Event()
         assert reason([1, 2]) == "too-large"
         held = solver.SolveStream(iter(is_over.wait, True))
@@ -161,7 +160,7 @@ def test_a_lasting_limit_and_a_passing_one_differ_in_their_trailers(start_server
 
 def test_no_call_fails_while_one_of_two_replicas_drains(start_server):
     first, second = start_server("--drain=10m"), start_server()
-    with grpc.insecure_channel(first.address, [("grpc.enable_http_proxy", 0)]) as channel:
+    with channel_to(first.address) as channel:
         # Its answers are never read, so the drain lasts.
         unread = SolverServiceStub(channel).SolveStream(endless_work())
         eventually("the work is queued", lambda: metric(first.metrics, "queued_positions"))

@@ -14,7 +14,7 @@ import grpc
 import pytest
 from perfectplay.v1 import solver_pb2 as pb
 from perfectplay.v1.solver_pb2_grpc import SolverServiceStub
-from support import BINARY, REPOSITORY, eventually, free_port
+from support import BINARY, REPOSITORY, channel_to, eventually, free_port
 
 
 @contextmanager
@@ -68,10 +68,7 @@ def test_a_refusal_in_the_middle_of_an_upload_gets_through_haproxy(server, tmp_p
         (" resolvers system init-addr none", ""),
     )
     request = pb.SolveRequest(rules=[pb.RulesFile(source="#" * 17_000_000)])
-    with (
-        running(*haproxy),
-        grpc.insecure_channel(address, [("grpc.enable_http_proxy", 0)]) as channel,
-    ):
+    with running(*haproxy), channel_to(address) as channel:
         for _ in range(10):
             with pytest.raises(grpc.RpcError) as failure:
                 SolverServiceStub(channel).Solve(request, timeout=60, wait_for_ready=True)
