@@ -25,7 +25,11 @@ fn a_server_follows_its_token_file_and_keeps_the_last_good_one() {
     eventually("the fault is logged once", || warnings() == 1);
 
     workdir.write("tokens", "another\n");
-    eventually("the token is revoked", || solve_with("wrong").status == 3);
+    // A client whose token is revoked between two of its calls would wait for a new one.
+    let solve_once =
+        format!("solve a.in --retry-for 0 --token-file wrong --server {}", server.url());
+    eventually("the token is revoked", || workdir.run(&solve_once).status == 3);
+    solve_with("wrong").is(3, "").says("not accepted");
 }
 
 #[test]
