@@ -4,6 +4,7 @@ mod commands;
 mod error;
 mod exit;
 mod flags;
+mod help;
 mod output;
 mod session;
 
@@ -27,7 +28,8 @@ pub fn run_command_line() -> ExitCode {
         let supervised = run::supervise(&request.to_string_lossy());
         return if supervised.is_ok() { ExitCode::SUCCESS } else { ExitCode::FAILURE };
     }
-    let (cli, mut bad_usage) = (without_empty_variables(Cli::command()), Exit::BadInput as u8);
+    let cli = help::with_short_help(without_empty_variables(Cli::command()));
+    let mut bad_usage = Exit::BadInput as u8;
     if arguments.get(1).is_some_and(|first| first == "checker") {
         let checker = cli.find_subcommand("checker").expect("it is a command");
         let separated = separate_arguments(checker, &arguments.split_off(2));

@@ -10,6 +10,7 @@ mod failover;
 mod generate;
 mod grade;
 mod handouts;
+mod help;
 mod layouts;
 mod library;
 mod lifecycle;

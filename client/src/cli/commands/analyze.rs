@@ -15,9 +15,15 @@ use crate::cli::output::{
     AnalysisRecord, Errors, Printer, allow_closed_pipe, complain, is_from_an_input,
 };
 use crate::cli::session::Session;
-use crate::cli::{CommandError, Exit};
+use crate::cli::{CommandError, Exit, help};
+
+const EXAMPLES: &[(&str, &str)] = &[(
+    "Value every move of a position of your own game",
+    "echo 10 | perfectplay analyze --game rules.py",
+)];
 
 #[derive(Args)]
+#[command(after_help = help::examples(EXAMPLES))]
 pub(crate) struct AnalyzeArgs {
     /// A file of positions; `-` is standard input
     #[arg(default_value = "-")]

@@ -9,14 +9,18 @@ use perfectplay_solver::text::printable;
 use crate::cli::flags::{ReportOutput, Solving, Zips};
 use crate::cli::output::{complain, publish};
 use crate::cli::session::Session;
-use crate::cli::{CommandError, Exit};
+use crate::cli::{CommandError, Exit, help};
+
+const EXAMPLES: &[(&str, &str)] =
+    &[("Check every answer file of a test set", "perfectplay check tests/")];
 
 #[derive(Args)]
+#[command(after_help = help::examples(EXAMPLES))]
 pub(crate) struct CheckArgs {
     /// Folders, zips or input files
     #[arg(value_name = "PATH", required = true)]
     paths: Vec<PathBuf>,
-    /// Also enforce the contest's limits and exact format, and warn of weak spots
+    /// Also enforce the contest's limits and exact format, and warn of gaps in the tests
     #[arg(long)]
     strict: bool,
     #[command(flatten)]

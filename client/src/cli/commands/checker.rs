@@ -9,12 +9,18 @@ use clap::builder::{OsStringValueParser, TypedValueParser};
 use perfectplay_judge::checker::{self, CheckerCall, CheckerReply, FAILURE, Protocol, Ruling};
 use perfectplay_judge::{FileSolver, LocalOracle, Progress};
 
-use crate::cli::CommandError;
 use crate::cli::flags::{Solving, values};
 use crate::cli::output::remark;
 use crate::cli::session::Session;
+use crate::cli::{CommandError, help};
+
+const EXAMPLES: &[(&str, &str)] = &[(
+    "Judge one output, as a testlib checker does",
+    "perfectplay checker --protocol testlib tests/1.in output.txt tests/1.ans",
+)];
 
 #[derive(Args)]
+#[command(after_help = help::examples(EXAMPLES))]
 pub(crate) struct CheckerArgs {
     /// The judge system's way of calling
     #[arg(long, value_parser = values::protocol())]

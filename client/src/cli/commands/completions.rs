@@ -3,9 +3,13 @@
 use clap::Args;
 
 use crate::cli::output::Destination;
-use crate::cli::{CommandError, Exit};
+use crate::cli::{CommandError, Exit, help};
+
+const EXAMPLES: &[(&str, &str)] =
+    &[("Save the script for bash", "perfectplay completions bash > perfectplay.bash")];
 
 #[derive(Args)]
+#[command(after_help = help::examples(EXAMPLES))]
 pub(crate) struct CompletionsArgs {
     /// The shell
     shell: clap_complete::Shell,

@@ -8,13 +8,19 @@ use perfectplay_judge::generate::{self, Generated};
 use crate::cli::flags::Solving;
 use crate::cli::output::{complain, remark, warn};
 use crate::cli::session::Session;
-use crate::cli::{CommandError, Exit};
+use crate::cli::{CommandError, Exit, help};
 
 const GAME_HELP: &str =
     "A rules file FILE.py, octal:0.77, subtraction:1,3,4, double-move or pile-pairs";
 
+const EXAMPLES: &[(&str, &str)] = &[(
+    "Write tests for your own game into new/data/",
+    "perfectplay generate --game rules.py -o new/",
+)];
+
 #[derive(Args)]
 #[command(mut_arg("game", |game| game.required(true).help(GAME_HELP)))]
+#[command(after_help = help::examples(EXAMPLES))]
 pub(crate) struct GenerateArgs {
     /// The same seed gives the same tests
     #[arg(long, value_name = "N", default_value_t = 1)]
@@ -22,7 +28,7 @@ pub(crate) struct GenerateArgs {
     /// The folder that gets `data/sample` and `data/secret`
     #[arg(short, long, value_name = "DIR")]
     output: PathBuf,
-    /// Replace other tests and answers of the same names
+    /// Replace existing tests and answers that have the same names
     #[arg(long)]
     force: bool,
     #[command(flatten)]

@@ -9,35 +9,44 @@ use perfectplay_judge::{self as judge, Entries, File, Grading, OtherPaths, Submi
 use crate::cli::flags::{ReportOutput, Running, Solving, Zips};
 use crate::cli::output::{Handouts, complain, publish, warn};
 use crate::cli::session::Session;
-use crate::cli::{CommandError, Exit};
+use crate::cli::{CommandError, Exit, help};
+
+const EXAMPLES: &[(&str, &str)] = &[
+    ("Compile and score each source file in class/", "perfectplay grade tests/ class/"),
+    (
+        "Write the report as a web page",
+        "perfectplay grade tests/ class/ --format html -o report.html",
+    ),
+];
 
 #[derive(Args)]
 #[command(group = ArgGroup::new("submissions").required(true).multiple(true))]
 #[command(
     override_usage = "perfectplay grade <TESTS> <SOURCES...|--outputs <DIR>...|--run <CMD>> [OPTIONS]"
 )]
+#[command(after_help = help::examples(EXAMPLES))]
 pub(crate) struct GradeArgs {
     /// The test set: a folder, a zip or an input file
     tests: PathBuf,
-    /// A source file, folder or zip for each submission; or one folder or zip that holds those
+    /// A source file, folder or zip for each submission, or one folder or zip that holds them all
     #[arg(group = "submissions")]
     sources: Vec<PathBuf>,
-    /// A folder or zip of outputs for each submission, named after it
+    /// A folder or zip of outputs for each submission; the submission gets its name
     #[arg(long, value_name = "DIR", num_args = 1.., group = "submissions")]
     outputs: Vec<PathBuf>,
     /// A program to run on each test, with your rights and no shell; repeatable
     #[arg(long, value_name = "[NAME=]CMD", group = "submissions")]
     run: Vec<String>,
-    /// Leave a subtask at its first failure; the scores stay the same
+    /// Skip the rest of a subtask after its first failure; the scores stay the same
     #[arg(long)]
     fail_fast: bool,
-    /// Judge by the answer files and solve nothing: for tests out of reach, or any other problem
+    /// Judge by the answer files and solve nothing, for huge tests or problems of any other kind
     #[arg(long)]
     trust_answers: bool,
-    /// Shrink each program's first failure to a small input, and say why its answer is right
+    /// Shrink each program's first failure to a small input, and explain the right answer
     #[arg(long, conflicts_with = "trust_answers")]
     explain: bool,
-    /// Also write a page for each submission into this folder, with nothing of the others
+    /// Also write a web page for each submission into this folder, showing only its own results
     #[arg(long, value_name = "DIR")]
     pages: Option<PathBuf>,
     /// Also write a CSV file with a row for each submission

@@ -22,20 +22,22 @@ use crate::cli::Exit;
 
 /// Exact solver and grader for two-player games: your own rules, Double Move and pile pairs
 #[derive(Parser)]
-#[command(name = "perfectplay", version, after_help = EXIT_STATUSES)]
+#[command(name = "perfectplay", version, after_help = AFTER_HELP)]
 pub(super) struct Cli {
     #[command(subcommand)]
     pub(super) command: Command,
 }
 
-const EXIT_STATUSES: &str = "Exit status: 0 all well, 1 wrong answers, 2 bad input or usage, \
-    3 the service failed, 130 interrupted.";
+const AFTER_HELP: &str = "`perfectplay COMMAND -h` shows a command's own flags and an example.\n\
+    `perfectplay COMMAND --help` adds the flags for remote servers and resources.\n\n\
+    Exit status: 0 success, 1 wrong answers, 2 bad input or usage, 3 the service failed, \
+    130 interrupted.";
 
 #[derive(Subcommand)]
 pub(super) enum Command {
     /// Answer the positions in files, folders, zips or standard input
     Solve(solve::SolveArgs),
-    /// Compare a test set's answer files with the truth
+    /// Check that a test set's answer files are right
     Check(check::CheckArgs),
     /// Score submissions: source files, programs, or folders of outputs
     Grade(grade::GradeArgs),

@@ -6,10 +6,16 @@ use std::net::{Ipv4Addr, SocketAddr, TcpStream};
 use clap::Args;
 
 use crate::cli::flags::values::address;
-use crate::cli::{CommandError, Exit};
+use crate::cli::{CommandError, Exit, help};
 use crate::net::REACH_TIME;
 
+const EXAMPLES: &[(&str, &str)] = &[(
+    "Exit with status 0 if the server takes calls",
+    "perfectplay ready --metrics-listen 127.0.0.1:9090",
+)];
+
 #[derive(Args)]
+#[command(after_help = help::examples(EXAMPLES))]
 pub(crate) struct ReadyArgs {
     /// The address that `serve` was given
     #[arg(long, value_name = "ADDR", env = "PERFECTPLAY_METRICS_LISTEN", value_parser = address)]

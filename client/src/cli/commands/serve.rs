@@ -16,9 +16,15 @@ use crate::cli::flags::values::{self, address};
 use crate::cli::flags::{Resources, defaults, secret_file, token_file};
 use crate::cli::output::start_logging;
 use crate::cli::session::start_runtime;
-use crate::cli::{CommandError, Exit};
+use crate::cli::{CommandError, Exit, help};
+
+const EXAMPLES: &[(&str, &str)] = &[(
+    "Serve gRPC on port 50051 of this machine, and metrics on port 9090",
+    "perfectplay serve --metrics-listen 127.0.0.1:9090",
+)];
 
 #[derive(Args)]
+#[command(after_help = help::examples(EXAMPLES))]
 pub(crate) struct ServeArgs {
     /// The address for gRPC; [::] is every address of IPv4 and IPv6, and port 0 picks a free one
     #[arg(long, value_name = "ADDR", env = "PERFECTPLAY_LISTEN")]
@@ -34,14 +40,14 @@ pub(crate) struct ServeArgs {
     /// How to write logs; RUST_LOG sets their level
     #[arg(long, value_name = "FORMAT", env = "PERFECTPLAY_LOG_FORMAT", default_value = "text")]
     log_format: LogFormat,
-    #[command(flatten)]
-    access: Access,
-    #[command(flatten)]
-    resources: Resources,
     /// Refuse rules files, and solve only the built-in games
     #[arg(long, env = "PERFECTPLAY_NO_RULES")]
     #[arg(value_parser = clap::builder::BoolishValueParser::new())]
     no_rules: bool,
+    #[command(flatten)]
+    access: Access,
+    #[command(flatten)]
+    resources: Resources,
     /// The most open connections
     #[arg(long, value_name = "N", env = "PERFECTPLAY_MAX_CONNECTIONS")]
     #[arg(default_value_t = Config::DEFAULTS.max_connections as u32)]
@@ -52,7 +58,7 @@ pub(crate) struct ServeArgs {
     #[arg(default_value_t = Config::DEFAULTS.max_streams as u32)]
     #[arg(value_parser = value_parser!(u32).range(1..))]
     max_streams: u32,
-    /// The least that a caller may send ahead on one call; it grows for distant ones
+    /// The first size of a call's flow-control window, which grows for distant callers
     #[arg(long, value_name = "SIZE", env = "PERFECTPLAY_STREAM_WINDOW")]
     #[arg(default_value = defaults::STREAM_WINDOW.as_str())]
     #[arg(value_parser = values::size_in(64 << 10..=16 << 20))]

@@ -9,9 +9,18 @@ use perfectplay_solver::text::printable;
 use crate::cli::flags::{RowOutput, Solving, Zips};
 use crate::cli::output::{Errors, Rows, allow_closed_pipe, is_from_an_input, remark, warn};
 use crate::cli::session::Session;
-use crate::cli::{CommandError, Exit};
+use crate::cli::{CommandError, Exit, help};
+
+const EXAMPLES: &[(&str, &str)] = &[
+    (
+        "Double Move with 3 stones, after the announcement 1 3",
+        "printf '3 1\\n1 3\\n' | perfectplay solve",
+    ),
+    ("A heap of 7 in your own game", "echo 7 | perfectplay solve --game rules.py"),
+];
 
 #[derive(Args)]
+#[command(after_help = help::examples(EXAMPLES))]
 pub(crate) struct SolveArgs {
     /// Files, folders or zips; `-` is standard input
     #[arg(value_name = "PATH", default_value = "-")]

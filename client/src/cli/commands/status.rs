@@ -6,11 +6,17 @@ use crate::Error;
 use crate::cli::flags::{ConnectionFlags, RowOutput};
 use crate::cli::output::{Printer, complain};
 use crate::cli::session::start_runtime;
-use crate::cli::{CommandError, Exit};
+use crate::cli::{CommandError, Exit, help};
 use crate::net::reach;
 use crate::status::ask_all;
 
+const EXAMPLES: &[(&str, &str)] =
+    &[("Ask a server on this machine", "perfectplay status --server http://127.0.0.1:50051")];
+
 #[derive(Args)]
+#[command(after_help = help::examples(EXAMPLES))]
+// Other commands rarely name a server, but this one is about servers.
+#[command(mut_arg("server", |server| server.help_heading(None)))]
 pub(crate) struct StatusArgs {
     #[command(flatten)]
     output: RowOutput,

@@ -11,15 +11,21 @@ use perfectplay_solver::text::printable;
 use crate::cli::flags::{Running, Solving, Zips, values};
 use crate::cli::output::{Destination, Format, ReportFormat, publish_stress};
 use crate::cli::session::Session;
-use crate::cli::{CommandError, Exit};
+use crate::cli::{CommandError, Exit, help};
 
 const GAME_HELP: &str = "A rules file FILE.py, octal:0.77, subtraction:1,3,4, double-move or \
-    pile-pairs [default: one of the last two, told from the program's answers]";
+    pile-pairs [default: the built-in game that the program's answers fit]";
+
+const EXAMPLES: &[(&str, &str)] = &[(
+    "Look for a failure of a solution to your own game",
+    "perfectplay stress --game rules.py solution.c",
+)];
 
 #[derive(Args)]
 #[command(group = ArgGroup::new("program").required(true))]
 #[command(mut_arg("game", |game| game.help(GAME_HELP)))]
 #[command(override_usage = "perfectplay stress <SOURCE|--run <CMD>> [OPTIONS]")]
+#[command(after_help = help::examples(EXAMPLES))]
 pub(crate) struct StressArgs {
     /// A source file, or a folder or zip that holds one program
     #[arg(group = "program")]

@@ -17,9 +17,15 @@ use crate::cli::output::{
     report_trouble,
 };
 use crate::cli::session::{interrupt, start_runtime};
-use crate::cli::{CommandError, Exit};
+use crate::cli::{CommandError, Exit, help};
+
+const EXAMPLES: &[(&str, &str)] = &[(
+    "List the values and the losing heaps of your own game",
+    "perfectplay table --game rules.py --to 100",
+)];
 
 #[derive(Args)]
+#[command(after_help = help::examples(EXAMPLES))]
 pub(crate) struct TableArgs {
     /// A rules file FILE.py, octal:0.77, subtraction:1,3,4 or pile-pairs
     #[arg(long, value_parser = GameParser, hide_possible_values = true)]
@@ -37,7 +43,7 @@ pub(crate) struct TableArgs {
     /// Write the table here instead of standard output
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
-    /// `search` tries every move, as a second opinion, and proves no period
+    /// `search` tries every move, as a cross-check, and proves no period
     #[arg(long, default_value = "direct", value_parser = values::method())]
     method: Method,
     /// Stop after this long, and write the table as far as it has come [default: no limit]
@@ -46,10 +52,12 @@ pub(crate) struct TableArgs {
     /// The most time for one state of a rules file
     #[arg(long, value_name = "TIME", env = "PERFECTPLAY_MAX_CASE_TIME")]
     #[arg(default_value = defaults::CASE_TIME.as_str(), value_parser = values::time_limit)]
+    #[arg(help_heading = help::RESOURCES)]
     max_case_time: Duration,
-    /// The ceiling on all that a rules file holds
+    /// The most memory for a rules file and its solved positions
     #[arg(long, value_name = "SIZE", env = "PERFECTPLAY_TABLE_MEMORY")]
     #[arg(default_value = defaults::TABLE_MEMORY.as_str(), value_parser = values::size)]
+    #[arg(help_heading = help::RESOURCES)]
     table_memory: u64,
 }
 

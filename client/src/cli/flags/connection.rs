@@ -9,11 +9,11 @@ use perfectplay_judge::File;
 use perfectplay_server::Config;
 
 use super::{Resources, secret_file, token_file, values};
-use crate::cli::CommandError;
+use crate::cli::{CommandError, help};
 use crate::{Builder, Client};
 
 #[derive(Args)]
-#[command(next_help_heading = "Remote servers")]
+#[command(next_help_heading = help::REMOTE_SERVERS)]
 pub(crate) struct ConnectionFlags {
     /// A server, such as http://HOST:50051; repeatable [default: one inside this process]
     #[arg(long, value_name = "URL", env = "PERFECTPLAY_SERVER", value_delimiter = ',')]

@@ -9,15 +9,16 @@ use perfectplay_server::Config;
 use perfectplay_solver::Limits;
 
 use super::{defaults, values};
+use crate::cli::help;
 
 #[derive(Args)]
-#[command(next_help_heading = "Resources")]
+#[command(next_help_heading = help::RESOURCES)]
 pub(crate) struct Resources {
     /// How many long jobs run at once [default: one for each core]
     #[arg(long, value_name = "N", env = "PERFECTPLAY_WORKERS")]
     #[arg(value_parser = value_parser!(u16).range(1..=4_096))]
     workers: Option<u16>,
-    /// The ceiling on the transposition table, and a second on all that rules files hold
+    /// The most memory for solved positions of the built-in games; rules files get as much again
     #[arg(long, value_name = "SIZE", env = "PERFECTPLAY_TABLE_MEMORY")]
     #[arg(default_value = defaults::TABLE_MEMORY.as_str(), value_parser = values::size)]
     table_memory: u64,

@@ -6,17 +6,17 @@ use perfectplay_solver::{Contest, Method};
 
 use super::game::{GameChoice, GameParser};
 use super::{ConnectionFlags, values};
-use crate::cli::CommandError;
+use crate::cli::{CommandError, help};
 
 /// How positions are read and solved.
 #[derive(Args)]
 pub(crate) struct Solving {
-    /// A rules file FILE.py, octal:0.77, subtraction:1,3,4, double-move or pile-pairs [default: one
-    /// of the last two, told from the first lines]
+    /// A rules file FILE.py, octal:0.77, subtraction:1,3,4, double-move or pile-pairs [default: the
+    /// built-in game that the input's first lines fit]
     #[arg(long, value_parser = GameParser, hide_possible_values = true)]
     game: Option<GameChoice>,
-    /// `search` tries every move, as a second opinion: up to 45 stones or piles of 500, and rules
-    /// with no shortcuts
+    /// `search` takes no shortcuts, as a cross-check; in the built-in games it reaches 45
+    /// stones, or piles of 500
     #[arg(long, default_value = "direct", value_parser = values::method())]
     pub(crate) method: Method,
     #[command(flatten)]
@@ -41,5 +41,6 @@ impl Solving {
 pub(crate) struct Zips {
     /// The most that a zip or a gzipped file may expand to
     #[arg(long, value_name = "SIZE", default_value = "4GiB", value_parser = values::size)]
+    #[arg(help_heading = help::RESOURCES)]
     pub(crate) max_zip_size: u64,
 }
