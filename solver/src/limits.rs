@@ -70,11 +70,11 @@ impl Ceiling {
     }
 
     pub(crate) fn of_search(most: u32) -> Self {
-        Self::new(most, "the reach of --method search")
+        Self::new(most, "the most for --method search")
     }
 
     pub(crate) fn of_analysis(most: u32) -> Self {
-        Self::new(most, "the reach of an analysis")
+        Self::new(most, "the most for an analysis")
     }
 
     pub(crate) fn lower(self, other: Self) -> Self {

@@ -111,14 +111,18 @@ impl StressReport {
     fn summary(&self) -> String {
         let Coverage { inputs, cases, most_bytes, ref sizes, is_exhausted } = self.coverage;
         let game = printable(self.contest.as_ref().map_or("", Contest::name));
-        let passed = format!("{} of {game} (--seed {})", counted(inputs, "input"), self.seed);
+        let source = format!("{game} (--seed {})", self.seed);
+        let passed = format!("{} of {source}", counted(inputs, "input"));
         if self.compile_error.is_some() {
             return "The source does not compile.".to_owned();
         }
         if let Some(failure) = &self.failure {
             let end =
                 if failure.is_smallest { " No smaller input that was tried fails." } else { "" };
-            return format!("The first failure came after {passed}.{end}");
+            return match inputs {
+                0 => format!("The program failed on the first input of {source}.{end}"),
+                _ => format!("The program passed {passed} before it failed.{end}"),
+            };
         }
         let sizes = Vec::from_iter(sizes.iter().map(|(name, size)| format!("{size} for {name}")));
         format!(

@@ -36,8 +36,8 @@ impl TableRequest {
         let Some(to) = self.to else {
             let cause = match self.method {
                 Method::Direct => {
-                    "a table proves a period only if it recognises a subtraction or octal game \
-                     whose takes fit in it"
+                    "a table ends by itself only when it proves a period, which needs a \
+                     subtraction or octal game whose takes are smaller than the longest table"
                 }
                 Method::Search => "--method search proves no period",
             };

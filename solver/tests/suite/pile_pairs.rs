@@ -91,7 +91,7 @@ fn limits_name_their_flag() {
     );
     assert_eq!(
         refusal(&[[501, 0]], Search),
-        "a pile is 501, above the limit of 500 (the reach of --method search)"
+        "a pile is 501, above the limit of 500 (the most for --method search)"
     );
     assert!(
         refusal(&[[1_000_000_000_000_000_001, 0]], Direct).contains("limit of 1000000000000000000")

@@ -22,7 +22,7 @@ impl Printable for Status {
         let Self { table_evictions, grundy_pile, max_stones, max_pile, max_pairs, .. } = self;
         let (version, replica) = (printable(&self.version), printable(&self.replica));
         let traffic = |entries: u64, hits: u64, misses: u64, bytes: u64| {
-            format!("{entries} entries, {hits} hits, {misses} misses, {}", ByteSize(bytes))
+            format!("entries: {entries}, hits: {hits}, misses: {misses}, {}", ByteSize(bytes))
         };
         let table =
             traffic(self.table_entries, self.table_hits, self.table_misses, self.table_bytes);
@@ -40,7 +40,7 @@ impl Printable for Status {
             ("server", format!("{server}, version {version}, replica {replica}")),
             ("workers", format!("{workers}, {busy_workers} busy")),
             ("positions", format!("{queued_positions} queued, {answered_positions} answered")),
-            ("table", format!("{table} of 2 x {memory}, {table_evictions} evictions")),
+            ("table", format!("{table} of 2 x {memory}, evictions: {table_evictions}")),
             ("search table", search),
             ("Grundy table", format!("piles to {grundy_pile}, {grundy}")),
             ("limits", format!("{max_stones} stones, piles of {max_pile}, {max_pairs} pairs")),
