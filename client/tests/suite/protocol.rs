@@ -129,8 +129,9 @@ async fn a_drain_sends_goaway_at_once_and_lets_open_calls_finish() {
 
     signal(&server.child, Signal::SIGTERM);
     idle.traffic.await.unwrap().unwrap();
-    while connection.try_start(grpc(HEALTH)).await.is_ok() {
-        tokio::task::yield_now().await;
+    // A call that is dropped at once is a reset, and h2 closes a connection that floods it with those.
+    while let Ok(probe) = connection.try_start(grpc("/no/such-method")).await {
+        let _ = probe.response.await;
     }
     assert!(connection.try_start(grpc(SOLVE)).await.err().unwrap().is_go_away());
     assert!(std::net::TcpStream::connect(&server.address).is_err());
