@@ -83,7 +83,7 @@ impl Acceptor {
 
     pub(crate) fn accept_in_memory(&self, stream: DuplexStream) {
         let connection = Connection::new(&self.state, None, false);
-        self.tasks.spawn(http2::serve(stream, connection, Arc::clone(&self.router)));
+        self.tasks.spawn(http2::serve(Box::new(stream), connection, Arc::clone(&self.router)));
     }
 
     pub(crate) async fn all_closed(&self) {
@@ -128,10 +128,10 @@ async fn serve_tcp(
     router: Arc<Router>,
 ) {
     let stream = connection.metered(stream);
-    let Some(tls) = tls else { return http2::serve(stream, connection, router).await };
+    let Some(tls) = tls else { return http2::serve(Box::new(stream), connection, router).await };
     let peer = connection.peer.map(tracing::field::display);
     match connection.handshake(tls.accept(stream)).await {
-        Some(Ok(stream)) => http2::serve(stream, connection, router).await,
+        Some(Ok(stream)) => http2::serve(Box::new(stream), connection, router).await,
         // A probe that only opens the port ends in one of these ways.
         Some(Err(error)) if error.kind() != io::ErrorKind::InvalidData => {}
         None => {}

@@ -30,13 +30,14 @@ const NARROWING_INTERVAL: Duration = Duration::from_secs(1);
 /// How long the last frames get to reach the peer.
 const CLOSING_TIME: Duration = Duration::from_millis(500);
 
-type Http2<Io> = server::Connection<Io, Bytes>;
+/// A socket, with or without TLS, or a connection in memory. It is boxed, so that h2 is compiled once.
+pub(super) trait Io: AsyncRead + AsyncWrite + Send + Unpin {}
 
-pub(super) async fn serve(
-    mut io: impl AsyncRead + AsyncWrite + Unpin,
-    connection: Arc<Connection>,
-    router: Arc<Router>,
-) {
+impl<T: AsyncRead + AsyncWrite + Send + Unpin> Io for T {}
+
+type Http2<'a> = server::Connection<&'a mut Box<dyn Io>, Bytes>;
+
+pub(super) async fn serve(mut io: Box<dyn Io>, connection: Arc<Connection>, router: Arc<Router>) {
     let windows = *connection.window.sizes().borrow();
     let handshake = server::Builder::new()
         .initial_window_size(windows.call)
@@ -64,7 +65,7 @@ pub(super) async fn serve(
 }
 
 async fn take_calls(
-    http2: &mut Http2<impl AsyncRead + AsyncWrite + Unpin>,
+    http2: &mut Http2<'_>,
     mut told: WindowSizes,
     connection: &Arc<Connection>,
     router: &Arc<Router>,
@@ -107,7 +108,7 @@ async fn take_calls(
 
 /// Moves the bytes of all calls until a new one arrives, and meanwhile tells the peer its windows.
 async fn next_call(
-    http2: &mut Http2<impl AsyncRead + AsyncWrite + Unpin>,
+    http2: &mut Http2<'_>,
     told: &mut WindowSizes,
     wanted: WindowSizes,
 ) -> Option<(Request<RecvStream>, SendResponse<Bytes>)> {
@@ -124,11 +125,7 @@ async fn next_call(
 }
 
 /// Returns whether there is something new to send.
-fn tell_windows(
-    http2: &mut Http2<impl AsyncRead + AsyncWrite + Unpin>,
-    told: &mut WindowSizes,
-    wanted: WindowSizes,
-) -> bool {
+fn tell_windows(http2: &mut Http2<'_>, told: &mut WindowSizes, wanted: WindowSizes) -> bool {
     let before = *told;
     // h2 refuses a new setting until the peer has confirmed the last.
     if told.call != wanted.call && http2.set_initial_window_size(wanted.call).is_ok() {
