@@ -13,11 +13,11 @@ pub use self::reason::Reason;
 /// The generated messages and client of `perfectplay.v1`.
 pub mod v1 {
     #![allow(missing_docs, clippy::doc_overindented_list_items)]
-    tonic::include_proto!("perfectplay.v1");
+    include!("generated/perfectplay.v1.rs");
 }
 
 /// The schema, for reflection.
-pub const DESCRIPTORS: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/descriptors.bin"));
+pub const DESCRIPTORS: &[u8] = include_bytes!("generated/descriptors.bin");
 
 /// The service's full name.
 pub const SERVICE: &str = "perfectplay.v1.SolverService";
