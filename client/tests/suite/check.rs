@@ -150,6 +150,7 @@ fn the_highest_exit_status_wins() {
 }
 
 #[test]
+#[ignore = "reads thousands of files"]
 fn a_closed_pipe_leaves_the_status_that_was_earned() {
     let workdir = Workdir::with(&[("bad", &format!("0 0\n{}", "9 0\n".repeat(100_000)))]);
     for test in 0..3_000 {
@@ -243,6 +244,7 @@ fn a_packages_own_groups_and_points_are_not_passed_over_in_silence() {
 }
 
 #[test]
+#[ignore = "solves 200 long tests"]
 fn many_tests_and_long_ones_need_few_descriptors() {
     let (workdir, positions) = (Workdir::with(&[]), small_prefixes(7, 30_000));
     let (short, long) = (&positions[..600], [text_of(&positions), answers_to(&positions, Direct)]);

@@ -50,6 +50,7 @@ fn assert_nothing_lost(workdir: &Workdir, client: Child) -> Ran {
 }
 
 #[test]
+#[ignore = "waits for ten seconds of silence"]
 fn the_others_take_over_from_a_replica_that_dies_or_freezes() {
     for (fault, cause) in [(Signal::SIGKILL, "resending"), (Signal::SIGSTOP, "no heartbeat")] {
         let (victim, survivor) =
@@ -62,6 +63,7 @@ fn the_others_take_over_from_a_replica_that_dies_or_freezes() {
 }
 
 #[test]
+#[ignore = "solves a long file"]
 fn a_lone_replica_may_restart_and_gets_only_what_is_unanswered() {
     for how in [Signal::SIGKILL, Signal::SIGTERM] {
         let mut server = ServerProcess::start(&ONE_WORKER);

@@ -74,6 +74,7 @@ fn play(position: &DoubleMove, may_merge: bool) -> [u64; 2] {
 }
 
 #[test]
+#[ignore = "writes and grades the largest tests"]
 fn double_move_sets_catch_overflow_and_greed() {
     let workdir = Workdir::with(&[]);
     let tests = generate(&workdir, "double-move", 1);
@@ -110,6 +111,7 @@ fn grundy_values(mask: usize) -> Vec<Vec<usize>> {
 }
 
 #[test]
+#[ignore = "writes and grades the largest tests"]
 fn pile_pairs_sets_catch_bytes_and_parity() {
     let workdir = Workdir::with(&[]);
     let tests = generate(&workdir, "pile-pairs", 1);

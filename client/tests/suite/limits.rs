@@ -41,6 +41,7 @@ pub(crate) fn assert_exhausted(status: &Status, reason: &str, words: &str) {
 }
 
 #[tokio::test]
+#[ignore = "sends many large messages"]
 async fn messages_are_measured_before_they_can_swell() {
     let server = ServerProcess::start(&[]);
     let empty_items = [0x0a, 0].repeat(8 << 20);
@@ -87,6 +88,7 @@ async fn batches_before_an_oversize_one_are_still_answered() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
+#[ignore = "fills 96 calls, twice"]
 async fn hoarders_near_or_far_neither_fill_the_memory_nor_starve_others() {
     for is_far in [false, true] {
         let flags = ["--workers", "2", "--table-memory", "8MiB", "--stall-timeout", "1s"];

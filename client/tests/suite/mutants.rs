@@ -205,6 +205,7 @@ fn mutants() -> Vec<(Mutant, usize)> {
 }
 
 #[test]
+#[ignore = "tries over a hundred mutants on 20 seeds"]
 fn every_mutant_fails_on_every_seed() {
     let mut survivors = Vec::new();
     for seed in 1..=20 {

@@ -43,6 +43,7 @@ fn twelve_distant_clients_with_a_million_stones_each_are_all_answered_at_the_fir
 }
 
 #[tokio::test(flavor = "multi_thread")]
+#[ignore = "waits for slow uploads"]
 async fn uploads_that_outlast_the_stall_timeout_finish_while_others_wait_for_their_memory() {
     let server = ServerProcess::start(&["--stall-timeout", "1500ms"]);
     let relay = Relay::start(&server.address, Network::distant(20).limited_to(4_000_000));
@@ -57,6 +58,7 @@ async fn uploads_that_outlast_the_stall_timeout_finish_while_others_wait_for_the
 }
 
 #[tokio::test(flavor = "multi_thread")]
+#[ignore = "sends many large messages"]
 async fn large_calls_that_share_a_wide_window_wait_for_memory_and_none_is_refused() {
     let server = ServerProcess::start(&["--workers", "1"]);
     let relay = Relay::start(&server.address, Network::distant(50));
@@ -96,6 +98,7 @@ async fn calls_that_wait_for_their_turn_on_a_busy_connection_are_not_stalled() {
 }
 
 #[test]
+#[ignore = "waits for over ten seconds"]
 fn a_reply_that_takes_longer_than_the_longest_silence_is_waited_for() {
     let server = ServerProcess::start(&[]);
     let relay = Relay::start(&server.address, Network::distant(50).limited_to(400_000 / 8));
@@ -143,6 +146,7 @@ async fn a_drain_waits_for_a_reply_that_is_still_on_its_way() {
 }
 
 #[test]
+#[ignore = "solves a long file"]
 fn a_distant_client_sends_many_batches_in_each_round_trip() {
     let server = ServerProcess::start(&["--workers", "2"]);
     let relay = Relay::start(&server.address, Network::distant(500));

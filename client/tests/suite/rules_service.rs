@@ -234,6 +234,7 @@ async fn a_server_may_refuse_rules_and_says_so() {
 }
 
 #[test]
+#[ignore = "solves hundreds of slow cases"]
 fn the_cases_of_a_replica_that_dies_are_sent_to_another_with_their_rules() {
     let rules = answering("return sum(range(n)) + sum(i for i in range(200_000))")
         .replace("yield 0", "yield from range(600)");

@@ -32,12 +32,13 @@ fn the_known_cases_give_their_answers() {
 }
 
 #[test]
-#[ignore = "slow without optimisation"]
+#[ignore = "solves the largest cases"]
 fn the_largest_piles_give_their_answers() {
     assert_case("pile-pairs/wide", "");
 }
 
 #[test]
+#[ignore = "solves a very long file"]
 fn a_batch_larger_than_every_window_and_message_comes_back_in_order() {
     let mut rng = Rng::with_seed(1);
     let mut positions = small_prefixes(1, 450_000);

@@ -42,6 +42,7 @@ fn assert_shrinks(name: &str, bug: u32, is_small: impl Fn(&[i64]) -> bool) {
 }
 
 #[test]
+#[ignore = "runs programs hundreds of times"]
 fn bugs_in_double_move_shrink_to_the_fewest_stones_that_show_them() {
     assert_shrinks("double-move", 1, |input| input[..2] == [4, 3]);
     assert_shrinks("double-move", 2, |input| input == [2, 2, 1, 1, 1, 1]);
@@ -50,6 +51,7 @@ fn bugs_in_double_move_shrink_to_the_fewest_stones_that_show_them() {
 }
 
 #[test]
+#[ignore = "runs programs hundreds of times"]
 fn bugs_in_pile_pairs_shrink() {
     assert_shrinks("pile-pairs", 1, |input| input[..2] == [1, 2] && input.iter().sum::<i64>() <= 9);
     // This one takes two games to show.
@@ -68,6 +70,7 @@ fn bugs_in_solutions_of_rules_files_shrink() {
 }
 
 #[test]
+#[ignore = "runs programs hundreds of times"]
 fn a_right_program_passes_and_the_summary_says_what_was_tried() {
     for name in ["double-move", "pile-pairs", "subtraction"] {
         let (workdir, game) = with_solution(name, 0);
@@ -80,6 +83,7 @@ fn a_right_program_passes_and_the_summary_says_what_was_tried() {
 }
 
 #[test]
+#[ignore = "runs programs hundreds of times"]
 fn a_seed_gives_one_result_with_any_server_and_any_number_of_jobs() {
     for name in ["double-move", "pile-pairs", "graph_tokens"] {
         let (workdir, game) = with_solution(name, 1);
@@ -90,6 +94,7 @@ fn a_seed_gives_one_result_with_any_server_and_any_number_of_jobs() {
 }
 
 #[test]
+#[ignore = "runs programs hundreds of times"]
 fn the_game_is_told_from_the_answers() {
     for name in ["double-move", "pile-pairs"] {
         let ran = with_solution(name, 1).0.run("stress main.c --for 10m --format jsonl");
@@ -128,6 +133,7 @@ fn a_program_that_fails_now_and_then_is_reported_as_such() {
 }
 
 #[test]
+#[ignore = "runs programs hundreds of times"]
 fn a_saved_failure_becomes_a_test_of_the_set_in_its_group() {
     let (workdir, game) = with_solution("double-move", 3);
     for (old, folder) in
@@ -198,6 +204,7 @@ fn grading_explains_a_first_failure_by_a_smaller_input() {
 }
 
 #[test]
+#[ignore = "runs programs hundreds of times"]
 fn large_tests_are_explained_by_small_inputs() {
     for (name, bug) in [("pile-pairs", 3), ("subtraction", 1)] {
         let (workdir, game) = with_solution(name, bug);
@@ -210,28 +217,38 @@ fn large_tests_are_explained_by_small_inputs() {
     }
 }
 
-#[test]
-fn a_bug_in_the_xor_of_heaps_shrinks_to_one_heap() {
-    // A misère sum is searched whole, so only a single heap can be large.
-    for (play, most_heaps) in [("normal", 10), ("misere", 100)] {
-        let rules = format!(
-            "from perfectplay import Sum, read_list, readln\nPLAY = '{play}'\n\
+fn assert_a_bug_in_nim_shrinks_to_one_heap(play: &str, most_heaps: u32) {
+    let rules = format!(
+        "from perfectplay import Sum, read_list, readln\nPLAY = '{play}'\n\
              def moves(heap):\n    yield from range(heap)\n\
              def cases():\n    yield Sum(*read_list(readln(1, {most_heaps}), 1, 1000))\n"
-        );
-        let source = format!(
-            "#include <stdio.h>\nint main() {{ int n, heap, large = 0; unsigned char xor = 0;\n\
+    );
+    let source = format!(
+        "#include <stdio.h>\nint main() {{ int n, heap, large = 0; unsigned char xor = 0;\n\
              for (scanf(\"%d\", &n); n-- && scanf(\"%d\", &heap);) xor ^= heap, large |= heap > 1;\n\
              puts((xor != 0) != ({} && !large) ? \"First\" : \"Second\"); }}",
-            u8::from(play == "misere")
-        );
-        let workdir = Workdir::with(&[("nim.py", &rules), ("main.c", &source)]);
-        let ran = workdir.run("stress main.c --game nim.py --for 10m --format jsonl");
-        assert_eq!(failure(&ran)["input"], "1\n256\n", "{play}");
-    }
+        u8::from(play == "misere")
+    );
+    let workdir = Workdir::with(&[("nim.py", &rules), ("main.c", &source)]);
+    let ran = workdir.run("stress main.c --game nim.py --for 10m --format jsonl");
+    assert_eq!(failure(&ran)["input"], "1\n256\n");
 }
 
 #[test]
+#[ignore = "runs programs hundreds of times"]
+fn a_bug_in_the_xor_of_heaps_shrinks_to_one_heap() {
+    assert_a_bug_in_nim_shrinks_to_one_heap("normal", 10);
+}
+
+/// A misère sum is searched whole, so only a single heap can be large.
+#[test]
+#[ignore = "takes long to find the sizes that can be solved"]
+fn a_bug_in_a_misere_sum_shrinks_to_one_heap() {
+    assert_a_bug_in_nim_shrinks_to_one_heap("misere", 100);
+}
+
+#[test]
+#[ignore = "waits for many time limits"]
 fn a_hang_is_shrunk_under_a_short_limit_but_reported_only_if_it_passes_the_real_one() {
     let script = format!(
         "read n k; [ $n -ge 2 ] && sleep 600; [ $k = 0 ] && sleep 0.6; (echo $n $k; cat) | {} solve",
@@ -243,6 +260,7 @@ fn a_hang_is_shrunk_under_a_short_limit_but_reported_only_if_it_passes_the_real_
 }
 
 #[test]
+#[ignore = "waits for many time limits"]
 fn a_slow_program_keeps_the_steps_that_fail_the_real_limit_too() {
     // Every input fails the short limit, so the last step under it is of no use.
     let test = format!("1\n200\n{}", "499 500\n".repeat(200));

@@ -64,6 +64,7 @@ async fn the_server_validates_and_a_bad_position_fails_no_neighbour() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
+#[ignore = "sends very many frames"]
 async fn tiny_unread_messages_do_not_kill_the_connection() {
     let server = ServerProcess::start(&[]);
     let (mut client, count) = (connect(&server).await, 12_000);

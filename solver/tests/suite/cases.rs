@@ -29,7 +29,7 @@ fn search_gives_the_known_answers() {
 }
 
 #[test]
-#[ignore = "slow without optimisation"]
+#[ignore = "solves the largest cases"]
 fn direct_gives_the_known_answers_for_the_largest_piles() {
     assert_answers("pile-pairs/wide", Method::Direct);
 }

@@ -85,7 +85,7 @@ fn direct_agrees_with_search_on_every_multiset_to_30_stones() {
 }
 
 #[test]
-#[ignore = "slow without optimisation"]
+#[ignore = "solves the largest cases"]
 fn direct_agrees_with_search_on_every_multiset_to_45_stones() {
     assert_direct_agrees_on_every_multiset(45, 540_634);
 }

@@ -128,7 +128,7 @@ fn the_built_in_games_as_rules_give_the_small_known_answers() {
 }
 
 #[test]
-#[ignore = "slow without optimisation"]
+#[ignore = "solves the largest cases"]
 fn the_built_in_games_as_rules_give_all_known_answers_of_their_contests() {
     assert_known_answers("double_move", "double-move/contest", has_stones_up_to(35), 500);
     assert_known_answers("pile_pairs", "pile-pairs/contest", |_| true, 50);
