@@ -1,6 +1,5 @@
 """Helpers for the tests that need other programs."""
 
-import os
 import socket
 import subprocess
 import time
@@ -10,7 +9,7 @@ from pathlib import Path
 import grpc
 
 REPOSITORY = Path(__file__).resolve().parent.parent
-BINARY = os.environ.get("TESTED_BINARY", REPOSITORY / "target/release/perfectplay")
+BINARY = REPOSITORY / "target/release/perfectplay"
 
 
 def run(*words, check=True, **options):

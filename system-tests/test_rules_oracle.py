@@ -30,8 +30,7 @@ from perfectplay import *
 print(doctest.testfile(sys.argv[1], module_relative=False, globs=globals()).failed)
 """
 
-# The generated gRPC stubs are also named `perfectplay`, so they must not be on the path.
-CPYTHON_ENVIRONMENT = {**os.environ, "PYTHONPATH": str(REPOSITORY / "python"), "PYTHONUTF8": "1"}
+CPYTHON_ENVIRONMENT = {**os.environ, "PYTHONUTF8": "1"}
 
 # What the Python package prints for a case that raises an exception.
 ERROR = "error"

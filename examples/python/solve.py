@@ -1,4 +1,4 @@
-"""Calls perfectplay with stock grpcio. docs/api.md shows how to generate the stubs."""
+"""Calls perfectplay with stock grpcio. docs/api.md shows how to get the stubs."""
 
 import sys
 from collections.abc import Iterator

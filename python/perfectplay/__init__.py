@@ -1,9 +1,9 @@
 """What a rules file may import, in plain Python.
 
 The `perfectplay` program reads rules files without Python. This package runs the same files under
-CPython, for debuggers and editors, and as a second opinion:
+CPython, for debuggers and editors, and as a cross-check:
 
-    PYTHONPATH=python python3 -m perfectplay RULES.py [INPUT]
+    python3 -m perfectplay RULES.py [INPUT]
 """
 
 from ._heaps import octal, subtract

@@ -1,0 +1,1 @@
+"""The gRPC stubs, which `wheel_backend.py` generates from the proto."""

@@ -1,0 +1,40 @@
+"""The wheel, in a new Python environment that sees neither the checkout nor Rust."""
+
+import shutil
+import sys
+import zipfile
+
+import pytest
+from support import BINARY, REPOSITORY, blocks, run
+
+[WHEEL] = (REPOSITORY / "target/wheel").glob("*.whl")
+
+
+@pytest.fixture(scope="module")
+def shell(tmp_path_factory):
+    """Runs a line of shell in that environment."""
+    home = tmp_path_factory.mktemp("wheel")
+    run(sys.executable, "-m", "venv", home / "env")
+    run("env", "-u", "PYTHONPATH", home / "env/bin/pip", "install", "--quiet", WHEEL, cwd=home)
+    shutil.copy(REPOSITORY / "examples/stones.py", home)
+    environment = {"PATH": str(home / "env/bin")}
+    return lambda line, **options: run("/bin/sh", "-c", line, cwd=home, env=environment, **options)
+
+
+@pytest.mark.parametrize("command", ["perfectplay solve --game", "python -m perfectplay"])
+def test_it_solves_a_rules_file(shell, command):
+    assert shell(f"{command} stones.py", input="6\n7\n") == "First\nSecond\n"
+
+
+def test_its_stubs_call_a_server_as_the_docs_show(shell, server):
+    [program] = blocks("api.md", "python")
+    assert shell("python -", input=program.replace("localhost:50051", server.address)) == "8 8\n"
+
+
+def test_it_holds_the_tested_binary_and_type_hints_and_nothing_stray():
+    with zipfile.ZipFile(WHEEL) as wheel:
+        names = wheel.namelist()
+        [program] = [name for name in names if name.endswith(".data/scripts/perfectplay")]
+        assert wheel.read(program) == BINARY.read_bytes()
+    assert {"perfectplay/py.typed", "perfectplay/v1/solver_pb2.pyi"} <= set(names)
+    assert [name for name in names if not name.startswith("perfectplay") or ".pyc" in name] == []
