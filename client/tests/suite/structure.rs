@@ -1,4 +1,4 @@
-//! What docs/architecture.md says about the structure of the code.
+//! What docs/architecture.md and CONTRIBUTING.md say about the structure of the code.
 
 use std::fs;
 
@@ -51,8 +51,10 @@ fn outside_its_folder_a_built_in_game_is_named_only_by_its_messages_the_list_and
 }
 
 #[test]
-fn every_path_in_the_architecture_page_exists() {
-    let page = fs::read_to_string("../docs/architecture.md").unwrap();
+fn every_path_in_those_pages_exists() {
+    let page = ["../docs/architecture.md", "../CONTRIBUTING.md"]
+        .map(|path| fs::read_to_string(path).unwrap())
+        .concat();
     let quoted = page.split("```").step_by(2).flat_map(|prose| prose.split('`').skip(1).step_by(2));
     let paths: Vec<&str> = quoted.filter(|text| text.contains("/src/")).collect();
     assert!(paths.len() > 20);
