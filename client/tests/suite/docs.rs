@@ -22,9 +22,14 @@ fn steady_words(text: &str) -> Vec<Vec<&str>> {
         .collect()
 }
 
-fn assert_page_runs(page: &str, prelude: &str) {
+fn with_examples() -> Workdir {
     let workdir = Workdir::with(&[]);
     workdir.shell(&format!("cp -R '{}' .", repository().join("examples").display())).exits(0);
+    workdir
+}
+
+fn assert_page_runs(page: &str, prelude: &str) {
+    let workdir = with_examples();
     let text = fs::read_to_string(repository().join(page)).unwrap();
     let mut steps = 0;
     for block in text.split("```").skip(1).step_by(2) {
@@ -54,14 +59,22 @@ fn assert_step_runs(workdir: &Workdir, page: &str, prelude: &str, step: &str) {
 fn the_pages_run_as_written() {
     for page in [
         "README.md",
+        "docs/checker.md",
         "docs/commands.md",
         "docs/grading.md",
+        "docs/proof.md",
         "docs/rules.md",
         "docs/stress.md",
         "docs/table.md",
+        "docs/test-sets.md",
     ] {
         assert_page_runs(page, "");
     }
+}
+
+#[test]
+#[ignore = "runs programs hundreds of times"]
+fn the_pages_on_grading_and_stress_tests_also_run_through_a_server() {
     let server = ServerProcess::start(&[]);
     for page in ["docs/grading.md", "docs/stress.md"] {
         assert_page_runs(page, &format!("export PERFECTPLAY_SERVER={};", server.url()));
@@ -72,6 +85,19 @@ fn the_pages_run_as_written() {
 fn the_table_of_languages_is_shown_as_it_is() {
     let read = |path: &str| fs::read_to_string(repository().join(path)).unwrap();
     assert!(read("docs/programs.md").contains(&read("judge/src/sources/languages.toml")));
+}
+
+#[test]
+fn the_readme_shows_the_plot_that_its_command_draws() {
+    let readme = fs::read_to_string(repository().join("README.md")).unwrap();
+    let line = readme.lines().find_map(|line| line.strip_prefix("$ perfectplay table ")).unwrap();
+    let workdir = with_examples();
+    workdir.run(&format!("table {line}")).exits(0);
+    let page = workdir.read("stones.html");
+    let (_, plot) = page.split_once("<svg").unwrap().1.split_once('>').unwrap();
+    let (plot, _) = plot.split_once("</svg>").unwrap();
+    assert!(plot.contains("<circle"));
+    assert!(fs::read_to_string(repository().join("docs/stones.svg")).unwrap().contains(plot));
 }
 
 /// Whole words, so that `--run-time-limit` does not pass for `--run`.
