@@ -5,7 +5,7 @@ use std::{io, iter};
 
 use perfectplay_server::tls;
 use perfectplay_solver::text::printable;
-use tokio_rustls::rustls::{self, AlertDescription};
+use tokio_rustls::rustls::{self, AlertDescription, CertificateError};
 use tonic::{Code, Status};
 
 use crate::Error;
@@ -20,7 +20,15 @@ pub(super) fn explain(server: &str, status: &Status) -> Error {
     if causes().any(is_about_a_certificate)
         || matches!(status.code(), Code::Unauthenticated | Code::PermissionDenied)
     {
-        let cause = printable(&tls::explain(&cause)).into_owned();
+        let mut cause = printable(&tls::explain(&cause)).into_owned();
+        if let Some(rustls::Error::InvalidCertificate(fault)) =
+            causes().find_map(Cause::downcast_ref)
+        {
+            cause = format!("this client does not accept the server's certificate: {cause}");
+            if *fault == CertificateError::UnknownIssuer {
+                cause += "; pass that certificate, or its authority's, with --ca-cert";
+            }
+        }
         return Error::Credentials { server: server.to_owned(), cause };
     }
     if let Some(code) = causes().find_map(reset_by_peer) {

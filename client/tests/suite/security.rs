@@ -85,7 +85,8 @@ fn tls_checks_the_authority_and_the_name() {
     solve(&workdir, "https://localhost", &server, "--ca-cert ours.ca").is(0, "4 4\n");
     solve(&workdir, "https://localhost", &server, "--ca-cert theirs.ca")
         .is(3, "")
-        .says("invalid peer certificate");
+        .says("this client does not accept the server's certificate: invalid peer certificate")
+        .says("with --ca-cert");
     solve(&workdir, "https://127.0.0.1", &server, "--ca-cert ours.ca")
         .is(3, "")
         .says("not valid for name");

@@ -157,7 +157,7 @@ fn bad_usage_is_refused_and_destroys_nothing() {
         ("--game double-move --to 5", "a position of double-move is a list of announcements"),
         ("--game three.py --to 5", "`moves` takes 3 values"),
         ("--game nim.py", "this game needs --to"),
-        ("--game subtraction:1,1000000000", "takes are smaller than the longest table"),
+        ("--game subtraction:1,1000000000", "cannot prove a period for it"),
         ("--game pile-pairs", "this game needs --to"),
         ("--game octal:0.77 --method search", "--method search proves no period"),
         ("--game nim.py --to 18446744073709551615", "25000000"),

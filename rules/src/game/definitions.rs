@@ -185,10 +185,12 @@ impl Definitions {
         if answer.is_none()
             && moves_signature.defaults[moves_signature.positional..].contains(&None)
         {
-            let help = "give each a default; or add `cases` to read them, and `answer` to pass them, as in `wins(heap, takes=takes)`";
-            return Err(
-                fault("moves", "nothing gives `moves` its keyword-only parameters").help(help)
-            );
+            let help = "give each a default, which `table --param` can replace; or add `cases` to read them, and `answer` to pass them, as in `wins(heap, takes=takes)`";
+            return Err(fault(
+                "moves",
+                "nothing in this file gives `moves` its keyword-only parameters",
+            )
+            .help(help));
         }
         let subtasks =
             global("SUBTASKS").map_or(Ok(Vec::new()), |list| subtasks_of(program, heap, list));

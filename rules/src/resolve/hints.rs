@@ -10,7 +10,9 @@ use crate::syntax::Name;
 /// What to write in place of a function or a method of Python that the language lacks.
 fn replacement(name: &str) -> Option<&'static str> {
     Some(match name {
-        "print" => "return the output from `answer`; to debug, run the file with CPython",
+        "print" => {
+            "return the output from `answer`; to debug, run `python3 -m perfectplay FILE.py`"
+        }
         "input" | "open" => "read with `read` and `readln`, inside `cases`",
         "float" => "rules have only integers; for infinity, use one such as `10**18`",
         "round" | "floor" | "ceil" => "`a // b` rounds down, and `-(-a // b)` rounds up",

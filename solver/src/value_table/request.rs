@@ -35,10 +35,7 @@ impl TableRequest {
     pub(crate) fn admit(&self, integers: usize) -> Result<usize, Refusal> {
         let Some(to) = self.to else {
             let cause = match self.method {
-                Method::Direct => {
-                    "a table ends by itself only when it proves a period, which needs a \
-                     subtraction or octal game whose takes are smaller than the longest table"
-                }
+                Method::Direct => "perfectplay cannot prove a period for it",
                 Method::Search => "--method search proves no period",
             };
             let message = format!("this game needs --to, as in --to 100, because {cause}");
