@@ -21,7 +21,7 @@ fn connection_and_resource_flags_are_only_in_the_long_help() {
         ("generate", "--seed", &["--server", "--ca-cert", "--workers", "--table-memory"][..]),
         ("grade", "--run-time-limit", &["--server", "--max-zip-size", "--max-batch"]),
         ("table", "--to", &["--max-case-time", "--table-memory"]),
-        ("status", "--server", &["--ca-cert", "--workers"]),
+        ("status", "--server", &["--retry-for", "--workers"]),
         ("serve", "--tls-cert", &["--workers", "--max-streams"]),
     ] {
         let [short, long] = ["-h", "--help"].map(|flag| workdir.run(&format!("{command} {flag}")));
@@ -38,10 +38,10 @@ fn every_command_has_examples_that_run() {
     let workdir = Workdir::with(&[
         ("rules.py", RULES),
         ("solution.c", SOLUTION),
-        ("tests/1.in", "2 0\n"),
-        ("tests/1.ans", "4 4\n"),
-        ("output.txt", "4 4\n"),
-        ("class/ada.c", "#include <stdio.h>\nint main(void) { puts(\"4 4\"); }\n"),
+        ("tests/1.in", "2\n"),
+        ("tests/1.ans", "First\n"),
+        ("output.txt", "First\n"),
+        ("class/ada.c", SOLUTION),
     ]);
     let server = ServerProcess::start(&[]);
     for command in workdir.commands() {

@@ -12,7 +12,7 @@ use crate::cli::session::Session;
 use crate::cli::{CommandError, Exit, help};
 
 const EXAMPLES: &[(&str, &str)] =
-    &[("Check every answer file of a test set", "perfectplay check tests/")];
+    &[("Check every answer file of a test set", "perfectplay check --game rules.py tests/")];
 
 #[derive(Args)]
 #[command(after_help = help::examples(EXAMPLES))]

@@ -16,7 +16,7 @@ use crate::cli::{CommandError, help};
 
 const EXAMPLES: &[(&str, &str)] = &[(
     "Judge one output, as a testlib checker does",
-    "perfectplay checker --protocol testlib tests/1.in output.txt tests/1.ans",
+    "perfectplay checker --game rules.py --protocol testlib tests/1.in output.txt tests/1.ans",
 )];
 
 #[derive(Args)]

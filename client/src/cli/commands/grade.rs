@@ -12,10 +12,13 @@ use crate::cli::session::Session;
 use crate::cli::{CommandError, Exit, help};
 
 const EXAMPLES: &[(&str, &str)] = &[
-    ("Compile and score each source file in class/", "perfectplay grade tests/ class/"),
+    (
+        "Compile and score each source file in class/",
+        "perfectplay grade --game rules.py tests/ class/",
+    ),
     (
         "Write the report as a web page",
-        "perfectplay grade tests/ class/ --format html -o report.html",
+        "perfectplay grade --game rules.py tests/ class/ --format html -o report.html",
     ),
 ];
 

@@ -41,7 +41,7 @@ pub(super) enum Command {
     Check(check::CheckArgs),
     /// Score submissions: source files, programs, or folders of outputs
     Grade(grade::GradeArgs),
-    /// Find the smallest input on which a program fails
+    /// Find an input on which a program fails, and shrink it
     Stress(stress::StressArgs),
     /// Show every move's value, the best line, and the mistakes made so far
     Analyze(analyze::AnalyzeArgs),
@@ -53,7 +53,7 @@ pub(super) enum Command {
     Checker(checker::CheckerArgs),
     /// Run the server
     Serve(serve::ServeArgs),
-    /// Show each server's limits, load and table
+    /// Show each server's limits, load and caches
     Status(status::StatusArgs),
     /// Ask a server's metrics port whether it is ready, as a container's health check
     Ready(ready::ReadyArgs),

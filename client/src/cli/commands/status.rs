@@ -16,7 +16,9 @@ const EXAMPLES: &[(&str, &str)] =
 #[derive(Args)]
 #[command(after_help = help::examples(EXAMPLES))]
 // Other commands rarely name a server, but this one is about servers.
-#[command(mut_arg("server", |server| server.help_heading(None)))]
+#[command(mut_arg("server", |flag| flag.help_heading(None)))]
+#[command(mut_arg("token_file", |flag| flag.help_heading(None)))]
+#[command(mut_arg("ca_cert", |flag| flag.help_heading(None)))]
 pub(crate) struct StatusArgs {
     #[command(flatten)]
     output: RowOutput,
