@@ -1,5 +1,5 @@
-//! The `console` blocks of the docs run as written. A command must succeed, unless its line ends
-//! with a comment such as `# exit status 1`. A block with `title=NAME` is added to that file.
+//! The `console` blocks of the docs run as written. A command must succeed, unless a line such as
+//! `(exit status 1)` follows its output. A block with `title=NAME` is added to that file.
 
 use std::collections::BTreeSet;
 use std::fs;
@@ -50,9 +50,11 @@ fn assert_step_runs(workdir: &Workdir, page: &str, prelude: &str, step: &str) {
     let (line, expected) = step.split_once('\n').unwrap_or((step, ""));
     let line = line.replace("cargo run --release --", "perfectplay");
     let ran = workdir.shell(&format!("{prelude} exec 2>&1; {line}"));
-    assert_eq!(steady_words(&ran.out), steady_words(expected), "{page}: {line}\n{}", ran.out);
-    let status = line.split_once("# exit status ").map_or("0", |(_, status)| status);
-    assert_eq!(ran.status.to_string(), status, "the exit status of {page}: {line}");
+    let shown = match ran.status {
+        0 => ran.out,
+        status => format!("{}(exit status {status})\n", ran.out),
+    };
+    assert_eq!(steady_words(&shown), steady_words(expected), "{page}: {line}\n{shown}");
 }
 
 #[test]
