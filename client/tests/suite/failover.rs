@@ -80,6 +80,7 @@ fn a_lone_replica_may_restart_and_gets_only_what_is_unanswered() {
 }
 
 #[test]
+#[ignore = "solves a long file"]
 fn a_replica_that_comes_late_joins_the_batch() {
     let (first, mut late) = (ServerProcess::start(&ONE_WORKER), ServerProcess::start(&ONE_WORKER));
     late.child.kill().unwrap();

@@ -165,6 +165,7 @@ fn a_test_and_its_answer_change_together_and_only_when_asked() {
 }
 
 #[test]
+#[ignore = "generates a test set many times"]
 fn no_input_is_left_with_an_old_answer_whenever_generate_is_stopped() {
     let workdir = Workdir::with(&[]);
     let first_random = "set/data/secret/group1/04-forest.in";

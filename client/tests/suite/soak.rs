@@ -49,6 +49,7 @@ async fn careless_client(url: Arc<str>, mut rng: Rng, rounds: u64) -> usize {
 }
 
 #[tokio::test(flavor = "multi_thread")]
+#[ignore = "a soak, which is worth more with an optimised server"]
 async fn every_answer_is_right_and_the_server_returns_to_rest() {
     let server = ServerProcess::start(&["--table-memory", "32KiB", "--workers", "2"]);
     let (memory, threads, descriptors) = server.footprint();

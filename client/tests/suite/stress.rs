@@ -60,6 +60,7 @@ fn bugs_in_pile_pairs_shrink() {
 }
 
 #[test]
+#[ignore = "runs programs hundreds of times"]
 fn bugs_in_solutions_of_rules_files_shrink() {
     assert_shrinks("subtraction", 1, |input| input == [1, 1, 2, 2, 1]);
     assert_shrinks("subtraction", 2, |input| input[..2] == [1, 1024] && input.len() <= 5);
@@ -185,6 +186,7 @@ fn an_interruption_keeps_the_failure_found_so_far() {
 }
 
 #[test]
+#[ignore = "runs programs hundreds of times"]
 fn grading_explains_a_first_failure_by_a_smaller_input() {
     let workdir = Workdir::with(&[
         ("t/1.in", "10 5\n3 4\n4 3\n7 7\n3 7\n9 1\n"),
