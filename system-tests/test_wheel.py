@@ -15,9 +15,13 @@ def wheel():
 
 
 @pytest.fixture(scope="module")
-def shell(wheel, tmp_path_factory):
+def home(tmp_path_factory):
+    return tmp_path_factory.mktemp("wheel")
+
+
+@pytest.fixture(scope="module")
+def shell(wheel, home):
     """Runs a line of shell in that environment."""
-    home = tmp_path_factory.mktemp("wheel")
     run(sys.executable, "-m", "venv", home / "env")
     run("env", "-u", "PYTHONPATH", home / "env/bin/pip", "install", "--quiet", wheel, cwd=home)
     shutil.copy(REPOSITORY / "examples/stones.py", home)
@@ -35,8 +39,7 @@ def test_its_stubs_call_a_server_as_the_docs_show(shell, server):
     assert shell("python -", input=plain.replace("localhost:50051", server.address)) == "8 8\n"
 
 
-def test_its_stubs_call_a_secured_server_as_the_docs_show(shell, start_server):
-    home = shell("pwd").strip()
+def test_its_stubs_call_a_secured_server_as_the_docs_show(shell, home, start_server):
     [setup] = [block for block in blocks("operations.md", "sh") if "openssl" in block]
     run("sh", "-ec", setup.partition("perfectplay serve")[0], cwd=home)
     files = {"token-file": "tokens", "tls-cert": "server.crt", "tls-key": "server.key"}
