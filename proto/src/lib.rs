@@ -3,21 +3,29 @@
 //! This crate is internal and may change in any release. The stable contract is
 //! `proto/perfectplay/v1/solver.proto`.
 
+mod encoded;
 mod games;
 mod reason;
 mod status;
 pub mod wire;
 
+pub use self::encoded::Encoded;
 pub use self::reason::Reason;
 
 /// The generated messages and client of `perfectplay.v1`.
 pub mod v1 {
     #![allow(missing_docs, clippy::doc_overindented_list_items)]
-    include!("generated/perfectplay.v1.rs");
+    tonic::include_proto!("perfectplay.v1");
+}
+
+/// The generated server and client of `perfectplay.v1`, with its large messages as [`Encoded`].
+pub mod service {
+    #![allow(missing_docs, clippy::doc_overindented_list_items)]
+    tonic::include_proto!("service/perfectplay.v1");
 }
 
 /// The schema, for reflection.
-pub const DESCRIPTORS: &[u8] = include_bytes!("generated/descriptors.bin");
+pub const DESCRIPTORS: &[u8] = tonic::include_file_descriptor_set!("descriptors");
 
 /// The service's full name.
 pub const SERVICE: &str = "perfectplay.v1.SolverService";

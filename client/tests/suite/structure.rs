@@ -17,8 +17,7 @@ fn files_that_name(game: Game) -> Vec<String> {
     for folder in ["client", "judge", "proto", "server", "solver"] {
         for entry in WalkDir::new(format!("../{folder}/src")).sort_by_file_name() {
             let path = entry.unwrap().into_path();
-            let is_generated = path.starts_with("../proto/src/generated");
-            if is_generated || path.extension().is_none_or(|extension| extension != "rs") {
+            if path.extension().is_none_or(|extension| extension != "rs") {
                 continue;
             }
             let text = fs::read_to_string(&path).unwrap();
