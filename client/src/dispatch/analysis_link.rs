@@ -8,8 +8,8 @@ use std::time::Duration;
 use bytes::Bytes;
 use futures_util::StreamExt;
 use futures_util::stream::{BoxStream, FuturesUnordered};
+use perfectplay_proto::Reason;
 use perfectplay_proto::wire::{RawPosition, Request};
-use perfectplay_proto::{ANALYZE, Reason};
 use tonic::Status;
 
 use super::link::{Event, LinkKind, Loss, Replica, Reporter};
@@ -43,7 +43,7 @@ impl LinkKind for AnalysisLinks {
             Err(error) => return Loss { error, is_orderly: true },
         }
         let call = async |request: Bytes| {
-            let reply = route.unary(ANALYZE, request.clone(), ANALYSIS_TIME).await;
+            let reply = route.analyze(request.clone(), ANALYSIS_TIME).await;
             (request, reply)
         };
         let (mut waiting, mut calls, mut most_calls) =

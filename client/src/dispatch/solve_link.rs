@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use bytes::Bytes;
 use futures_util::stream::BoxStream;
-use perfectplay_proto::{REPLICA_HEADER, WORKERS_HEADER, wire};
+use perfectplay_proto::{Encoded, REPLICA_HEADER, WORKERS_HEADER, wire};
 use perfectplay_solver::Answer;
 use tokio::time::timeout;
 use tonic::Status;
@@ -46,7 +46,7 @@ impl LinkKind for SolveLinks {
         reporter.report(Event::Opened(replica));
         loop {
             let reply = match replies.message().await {
-                Ok(Some(reply)) => reply,
+                Ok(Some(Encoded(reply))) => reply,
                 // This side never closes, so even OK is a cut stream.
                 Ok(None) => return Loss::of(&route, &Status::unknown("the stream ended early")),
                 Err(status) => return Loss::of(&route, &status),

@@ -3,16 +3,14 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use bytes::{Buf, BufMut, Bytes};
-use futures_util::Stream;
-use http::uri::PathAndQuery;
+use bytes::Bytes;
+use futures_util::stream::BoxStream;
+use futures_util::{FutureExt, StreamExt};
 use http_body_util::BodyExt;
 use parking_lot::Mutex;
-use perfectplay_proto::{GET_STATUS, REPLICA_HEADER, RESENDS_HEADER, SOLVE_STREAM, v1};
-use prost::Message;
+use perfectplay_proto::service::solver_service_client::SolverServiceClient;
+use perfectplay_proto::{Encoded, REPLICA_HEADER, RESENDS_HEADER, v1};
 use tonic::body::Body;
-use tonic::client::Grpc;
-use tonic::codec::{Codec, DecodeBuf, Decoder, EncodeBuf, Encoder};
 use tonic::metadata::AsciiMetadataValue;
 use tonic::transport::Channel;
 use tonic::{Code, Request, Response, Status, Streaming};
@@ -78,33 +76,25 @@ impl Route {
         Ok(response)
     }
 
-    pub(crate) async fn unary(
-        &self,
-        path: &'static str,
-        message: Bytes,
-        time: Duration,
-    ) -> Result<Bytes, Status> {
-        let call = async {
-            let mut grpc = Grpc::new(self.channel());
-            grpc.ready().await.map_err(|error| Status::from_error(error.into()))?;
-            grpc.unary(self.request(message), PathAndQuery::from_static(path), Verbatim).await
-        };
-        Ok(self.within(time, call).await?.into_inner())
+    pub(crate) async fn analyze(&self, message: Bytes, time: Duration) -> Result<Bytes, Status> {
+        let mut solver = SolverServiceClient::new(self.channel());
+        let reply = self.within(time, solver.analyze(self.request(Encoded(message)))).await?;
+        Ok(reply.into_inner().0)
     }
 
     pub(crate) async fn status(&self) -> Result<v1::GetStatusResponse, Error> {
-        let reply = self.unary(GET_STATUS, Bytes::new(), REACH_TIME).await;
-        let decode =
-            |reply| Message::decode(reply).map_err(|error| Status::internal(error.to_string()));
-        reply.and_then(decode).map_err(|status| self.failed(&status))
+        let mut solver = SolverServiceClient::new(self.channel());
+        let call = solver.get_status(self.request(v1::GetStatusRequest {}));
+        let reply = self.within(REACH_TIME, call).await;
+        reply.map(Response::into_inner).map_err(|status| self.failed(&status))
     }
 
     /// `on_bytes` runs whenever part of a reply arrives. A whole one may take minutes on a slow link.
     pub(crate) async fn open_stream(
         &self,
-        messages: impl Stream<Item = Bytes> + Send + 'static,
+        messages: BoxStream<'static, Bytes>,
         on_bytes: impl Fn() + Clone + Send + 'static,
-    ) -> Result<Response<Streaming<Bytes>>, Status> {
+    ) -> Result<Response<Streaming<Encoded>>, Status> {
         let watched = move |response: http::Response<Body>| {
             // Neither a proxy's error page nor the status at the end is part of a reply.
             let is_replica = response.headers().contains_key(REPLICA_HEADER);
@@ -116,51 +106,9 @@ impl Route {
                 }))
             })
         };
-        let call = async {
-            let mut grpc = Grpc::new(self.channel().map_response(watched));
-            grpc.ready().await.map_err(|error| Status::from_error(error.into()))?;
-            let mut request = self.request(messages);
-            request.metadata_mut().insert(RESENDS_HEADER, AsciiMetadataValue::from_static("true"));
-            grpc.streaming(request, PathAndQuery::from_static(SOLVE_STREAM), Verbatim).await
-        };
-        self.within(REACH_TIME, call).await
-    }
-}
-
-/// Messages are encoded and decoded elsewhere, so that a batch can be sent again as it is.
-#[derive(Clone, Copy)]
-struct Verbatim;
-
-impl Codec for Verbatim {
-    type Encode = Bytes;
-    type Decode = Bytes;
-    type Encoder = Self;
-    type Decoder = Self;
-
-    fn encoder(&mut self) -> Self {
-        Self
-    }
-
-    fn decoder(&mut self) -> Self {
-        Self
-    }
-}
-
-impl Encoder for Verbatim {
-    type Item = Bytes;
-    type Error = Status;
-
-    fn encode(&mut self, message: Bytes, buffer: &mut EncodeBuf<'_>) -> Result<(), Status> {
-        buffer.put(message);
-        Ok(())
-    }
-}
-
-impl Decoder for Verbatim {
-    type Item = Bytes;
-    type Error = Status;
-
-    fn decode(&mut self, buffer: &mut DecodeBuf<'_>) -> Result<Option<Bytes>, Status> {
-        Ok(Some(buffer.copy_to_bytes(buffer.remaining())))
+        let mut solver = SolverServiceClient::new(self.channel().map_response(watched));
+        let mut request = self.request(messages.map(Encoded));
+        request.metadata_mut().insert(RESENDS_HEADER, AsciiMetadataValue::from_static("true"));
+        self.within(REACH_TIME, solver.solve_stream(request).boxed()).await
     }
 }
