@@ -27,17 +27,6 @@ pub mod service {
 /// The schema, for reflection.
 pub const DESCRIPTORS: &[u8] = tonic::include_file_descriptor_set!("descriptors");
 
-/// The service's full name.
-pub const SERVICE: &str = "perfectplay.v1.SolverService";
-/// The HTTP path of `Solve`.
-pub const SOLVE: &str = "/perfectplay.v1.SolverService/Solve";
-/// The HTTP path of `SolveStream`.
-pub const SOLVE_STREAM: &str = "/perfectplay.v1.SolverService/SolveStream";
-/// The HTTP path of `Analyze`.
-pub const ANALYZE: &str = "/perfectplay.v1.SolverService/Analyze";
-/// The HTTP path of `GetStatus`.
-pub const GET_STATUS: &str = "/perfectplay.v1.SolverService/GetStatus";
-
 /// The response metadata that names the replica.
 pub const REPLICA_HEADER: &str = "perfectplay-replica";
 /// The response metadata that gives the replica's number of workers.

@@ -2,11 +2,17 @@
 //!
 //! This crate is internal and may change in any release; use it through the `perfectplay` crate.
 
+mod acceptor;
+mod call;
 mod config;
+mod connection;
+mod layers;
 mod memory;
+mod monitor;
 mod observe;
 mod secret;
 mod server;
+mod service;
 pub mod socket;
 mod state;
 pub mod tls;

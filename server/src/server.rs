@@ -4,17 +4,18 @@ use std::io;
 use std::sync::Arc;
 use std::time::Duration;
 
+use perfectplay_proto::service::solver_service_server::SERVICE_NAME;
 use tokio::io::DuplexStream;
 use tokio::net::TcpListener;
 use tokio::sync::mpsc;
 use tokio::time::timeout;
 use tokio_rustls::TlsAcceptor;
 use tonic_health::ServingStatus;
-use tonic_health::server::HealthReporter;
 
+use crate::acceptor::Acceptor;
+use crate::layers::AcceptedTokens;
 use crate::state::State;
-use crate::transport::{AcceptedTokens, Acceptor, Router, monitor};
-use crate::{Config, Secret, Security, tls};
+use crate::{Config, Secret, Security, monitor, service, tls};
 
 /// How long the last statuses get to reach their callers.
 const LAST_STATUS_WAIT: Duration = Duration::from_secs(1);
@@ -73,9 +74,10 @@ impl Server {
 
     /// Serves `listener` until `stop` resolves, and then drains.
     pub async fn serve(self, listener: TcpListener, stop: impl Future<Output = ()>) {
-        let (state, health) = (Arc::clone(&self.state), HealthReporter::new());
+        let state = Arc::clone(&self.state);
         let _workers = state.workers.start();
-        let mut acceptor = self.into_acceptor(&health).await;
+        let (health, services) = service::all().await;
+        let mut acceptor = Acceptor::new(self.state, services, self.tokens, self.tls);
         // The listener closes here. That is what sends a stock client on to its next address.
         tokio::select! {
             never = acceptor.accept_from(listener) => match never {},
@@ -84,7 +86,7 @@ impl Server {
 
         let drain = state.config.drain;
         tracing::info!(?drain, "draining");
-        for service in ["", perfectplay_proto::SERVICE] {
+        for service in ["", SERVICE_NAME] {
             health.set_service_status(service, ServingStatus::NotServing).await;
         }
         state.draining.cancel();
@@ -100,18 +102,12 @@ impl Server {
         let (connect, mut connections) = mpsc::unbounded_channel();
         tokio::spawn(async move {
             let _workers = self.state.workers.start();
-            let acceptor = self.into_acceptor(&HealthReporter::new()).await;
+            let acceptor = Acceptor::new(self.state, service::solver_only(), self.tokens, None);
             while let Some(stream) = connections.recv().await {
                 acceptor.accept_in_memory(stream);
             }
             acceptor.all_closed().await;
         });
         InMemory(connect)
-    }
-
-    async fn into_acceptor(self, health: &HealthReporter) -> Acceptor {
-        health.set_service_status(perfectplay_proto::SERVICE, ServingStatus::Serving).await;
-        let router = Router::new(Arc::clone(&self.state), self.tokens, health.clone());
-        Acceptor::new(self.state, router, self.tls)
     }
 }

@@ -10,9 +10,10 @@ use crate::observe::Snapshot;
 use crate::work::{ByLane, Lane, Workers};
 
 const MIB: usize = 1 << 20;
-/// Health checks have slots of their own, so that a full server still answers them.
+/// For health calls beyond those that each connection has slots for.
 const HEALTH_SLOTS: usize = 64;
-const WINDOW_BYTES: usize = 48 * MIB;
+/// For requests that are read ahead.
+const WINDOW_BYTES: usize = 128 * MIB;
 
 pub(crate) struct State {
     pub(crate) config: Config,

@@ -6,7 +6,6 @@ use fastrand::Rng;
 use futures_util::future::join_all;
 use nix::sys::signal::Signal;
 use perfectplay::Method::Direct;
-use perfectplay_proto::{SOLVE, SOLVE_STREAM};
 use perfectplay_testkit::inputs::{answers_to, openings, pile_game, small_prefixes, text_of};
 use perfectplay_testkit::prefixes::live_prefix;
 use perfectplay_testkit::process::eventually;
@@ -21,7 +20,7 @@ use tonic::Code;
 use tonic::transport::Endpoint;
 
 use crate::limits::assert_exhausted;
-use crate::raw_call::{RawCall, RawConnection, framed, grpc};
+use crate::raw_call::{RawCall, RawConnection, SOLVE, SOLVE_STREAM, framed, grpc};
 use crate::workdir::{Workdir, finish, signal};
 
 #[test]

@@ -3,7 +3,7 @@
 use std::net::TcpListener;
 
 use nix::sys::signal::Signal;
-use perfectplay_proto::{ANALYZE, GET_STATUS, SOLVE, SOLVE_STREAM, v1};
+use perfectplay_proto::v1;
 use perfectplay_testkit::process::{binary, command, eventually};
 use perfectplay_testkit::server::ServerProcess;
 use perfectplay_testkit::stock::{assert_answers, connect, double_move, shown, unary};
@@ -13,9 +13,11 @@ use tonic_health::pb::HealthCheckRequest;
 use tonic_reflection::pb::v1::ServerReflectionRequest;
 use tonic_reflection::pb::v1::server_reflection_request::MessageRequest;
 
-use crate::raw_call::{RawConnection, framed, grpc, gzip};
+use crate::raw_call::{RawConnection, SOLVE, SOLVE_STREAM, framed, grpc, gzip};
 use crate::workdir::{Ran, Workdir, signal};
 
+const ANALYZE: &str = "/perfectplay.v1.SolverService/Analyze";
+const GET_STATUS: &str = "/perfectplay.v1.SolverService/GetStatus";
 const HEALTH: &str = "/grpc.health.v1.Health/Check";
 
 fn two_stones() -> Vec<u8> {
@@ -32,7 +34,7 @@ fn assert_answered((replies, status): (Vec<u8>, Status)) {
 async fn every_service_takes_gzip() {
     let server = ServerProcess::start(&[]);
     let connection = RawConnection::open(&server.address).await;
-    let health = HealthCheckRequest { service: perfectplay_proto::SERVICE.to_owned() };
+    let health = HealthCheckRequest { service: "perfectplay.v1.SolverService".to_owned() };
     let message_request = Some(MessageRequest::ListServices(String::new()));
     let listing = ServerReflectionRequest { host: String::new(), message_request }.encode_to_vec();
     for (path, message) in [

@@ -9,6 +9,9 @@ use tokio::net::TcpStream;
 use tokio::task::JoinHandle;
 use tonic::Status;
 
+pub(crate) const SOLVE: &str = "/perfectplay.v1.SolverService/Solve";
+pub(crate) const SOLVE_STREAM: &str = "/perfectplay.v1.SolverService/SolveStream";
+
 pub(crate) struct RawConnection {
     calls: SendRequest<Bytes>,
     /// It ends when the connection does.
@@ -16,7 +19,7 @@ pub(crate) struct RawConnection {
 }
 
 pub(crate) struct RawCall {
-    requests: h2::SendStream<Bytes>,
+    pub(crate) requests: h2::SendStream<Bytes>,
     pub(crate) response: ResponseFuture,
 }
 

@@ -64,40 +64,6 @@ async fn the_server_validates_and_a_bad_position_fails_no_neighbour() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
-#[ignore = "sends very many frames"]
-async fn tiny_unread_messages_do_not_kill_the_connection() {
-    let server = ServerProcess::start(&[]);
-    let (mut client, count) = (connect(&server).await, 12_000);
-    let mut streams = Vec::new();
-    for _ in 0..20 {
-        // The first answers fill every window.
-        let messages = stock::one_by_one(count, |id| if id < 2_000 { 3_000 } else { 2 });
-        streams.push(open(&mut client, messages).await);
-    }
-    tokio::time::sleep(Duration::from_secs(2)).await;
-    for (results, ending) in futures_util::future::join_all(streams.into_iter().map(drain)).await {
-        let mut ids: Vec<u64> = results.iter().map(|result| result.id).collect();
-        ids.sort_unstable();
-        assert!(ending.code() == Code::Ok && ids.into_iter().eq(0..count), "{ending}");
-    }
-}
-
-#[tokio::test(flavor = "multi_thread")]
-async fn a_stalled_stream_does_not_block_its_connection() {
-    let server = ServerProcess::start(&[]);
-    let mut client = connect(&server).await;
-    let _stalled =
-        open(&mut client, stream::repeat(batch(vec![double_move(0, 62, &[]); 10_000]))).await;
-    let mut answered = -1.0;
-    eventually("the stream stalls", || {
-        std::thread::sleep(Duration::from_millis(300));
-        std::mem::replace(&mut answered, server.metric("positions_total")) == answered
-            && answered > 0.0
-    });
-    assert_answers(&mut client).await;
-}
-
-#[tokio::test(flavor = "multi_thread")]
 async fn deadlines_end_every_kind_of_call_and_its_work() {
     fn hurried<T>(message: T) -> Request<T> {
         let mut request = Request::new(message);

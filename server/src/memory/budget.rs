@@ -186,6 +186,14 @@ impl Lease {
         self.amount
     }
 
+    pub(crate) fn budget(&self) -> &Budget {
+        &self.budget
+    }
+
+    pub(crate) fn owner(&self) -> Owner {
+        self.owner
+    }
+
     /// Gives back all but `amount`.
     pub(crate) fn shrink_to(&mut self, amount: usize) {
         let freed = self.amount.saturating_sub(amount);

@@ -5,10 +5,8 @@ mod budget;
 mod owner;
 mod reply;
 mod request;
-mod window;
 
 pub(crate) use self::budget::{Budget, Lease};
 pub(crate) use self::owner::{Caller, Owner};
 pub(crate) use self::reply::{REPLY_OVERHEAD, Reply, ReplyMemory, ReplyRoom, SMALL_REPLY_BYTES};
-pub(crate) use self::request::{Message, RequestMemory};
-pub(crate) use self::window::{CallWindow, Window, WindowSizes};
+pub(crate) use self::request::{Message, MessageMemory, RequestMemory};

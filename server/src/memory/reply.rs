@@ -3,6 +3,8 @@
 
 use std::sync::Arc;
 
+use tokio::sync::watch;
+
 use super::allowance::Allowance;
 use super::{Budget, Lease, Owner};
 
@@ -12,12 +14,22 @@ pub(crate) const REPLY_OVERHEAD: usize = 256;
 const OWN_BYTES: usize = 32 << 10;
 /// A reply of this size fits there, whatever other callers hold.
 pub(crate) const SMALL_REPLY_BYTES: usize = OWN_BYTES - REPLY_OVERHEAD;
+/// No new job starts in a lane while this much of its replies is unsent.
+const BACKLOG_BYTES: usize = 256 << 10;
 
 /// What one call may use for the replies of one lane.
-pub(crate) struct ReplyMemory(Allowance);
+pub(crate) struct ReplyMemory {
+    allowance: Allowance,
+    backlog: watch::Sender<usize>,
+}
 
 /// Room for one reply.
-pub(crate) struct ReplyRoom(Lease);
+pub(crate) struct ReplyRoom {
+    lease: Lease,
+    /// Its part of the backlog, which is nothing until the reply exists.
+    filled: usize,
+    backlog: watch::Sender<usize>,
+}
 
 /// A reply message, which keeps its memory until it is dropped.
 pub(crate) struct Reply {
@@ -27,22 +39,39 @@ pub(crate) struct Reply {
 
 impl ReplyMemory {
     pub(crate) fn new(owner: Owner, shared: &Arc<Budget>) -> Self {
-        Self(Allowance::new(owner, OWN_BYTES, shared))
+        Self { allowance: Allowance::new(owner, OWN_BYTES, shared), backlog: watch::Sender::new(0) }
+    }
+
+    /// Waits until the caller has taken most of the replies so far.
+    pub(crate) async fn is_caught_up(&self) {
+        let _ = self.backlog.subscribe().wait_for(|&bytes| bytes < BACKLOG_BYTES).await;
     }
 
     pub(crate) async fn reserve(&self, most_bytes: usize) -> ReplyRoom {
-        ReplyRoom(self.0.lease(most_bytes + REPLY_OVERHEAD).await)
+        self.room(self.allowance.lease(most_bytes + REPLY_OVERHEAD).await)
     }
 
     pub(crate) fn try_reserve(&self, most_bytes: usize) -> Option<ReplyRoom> {
-        self.0.try_lease(most_bytes + REPLY_OVERHEAD).map(ReplyRoom)
+        Some(self.room(self.allowance.try_lease(most_bytes + REPLY_OVERHEAD)?))
+    }
+
+    fn room(&self, lease: Lease) -> ReplyRoom {
+        ReplyRoom { lease, filled: 0, backlog: self.backlog.clone() }
     }
 }
 
 impl ReplyRoom {
     pub(crate) fn fill(mut self, bytes: Vec<u8>) -> Reply {
-        self.0.shrink_to(bytes.capacity() + REPLY_OVERHEAD);
+        self.filled = bytes.len() + REPLY_OVERHEAD;
+        self.lease.shrink_to(bytes.capacity() + REPLY_OVERHEAD);
+        self.backlog.send_modify(|backlog| *backlog += self.filled);
         Reply { bytes, room: self }
+    }
+}
+
+impl Drop for ReplyRoom {
+    fn drop(&mut self) {
+        self.backlog.send_modify(|backlog| *backlog -= self.filled);
     }
 }
 

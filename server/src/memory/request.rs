@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use bytes::Bytes;
 use tokio::sync::watch;
 
 use super::allowance::Allowance;
@@ -82,7 +83,7 @@ impl RequestMemory {
 
 impl MessageMemory {
     /// The message has arrived whole.
-    pub(crate) fn fill(self, bytes: Vec<u8>) -> Message {
+    pub(crate) fn fill(self, bytes: Bytes) -> Message {
         Message { bytes, memory: self }
     }
 
@@ -107,13 +108,13 @@ impl Drop for MessageMemory {
 
 /// One request message, with the memory that was reserved for it and its plan.
 pub(crate) struct Message {
-    pub(crate) bytes: Vec<u8>,
+    pub(crate) bytes: Bytes,
     memory: MessageMemory,
 }
 
 impl Message {
     /// Gives back the memory that was set aside for a larger plan.
     pub(crate) fn shrink_plan_to(&mut self, plan_bytes: usize) {
-        self.memory.shrink_to(self.bytes.capacity() + plan_bytes + MESSAGE_OVERHEAD);
+        self.memory.shrink_to(self.bytes.len() + plan_bytes + MESSAGE_OVERHEAD);
     }
 }

@@ -22,7 +22,7 @@ pub(crate) fn metrics_page(now: &Snapshot) -> Result<String, std::fmt::Error> {
         ("open_calls", "Calls in progress, health checks aside", now.open_calls as f64),
         ("request_bytes", "Shared request memory in use", now.request_bytes as f64),
         ("reply_bytes", "Shared reply memory in use", now.reply_bytes as f64),
-        ("window_bytes", "Memory held for wide flow-control windows", now.window_bytes as f64),
+        ("window_bytes", "Memory of requests that are read ahead", now.window_bytes as f64),
         ("table_entries", "Table entries of the direct method", usage.direct.entries as f64),
         ("table_bytes", "Their memory", usage.direct.bytes as f64),
         ("search_table_bytes", "Memory of the search method's entries", usage.search.bytes as f64),

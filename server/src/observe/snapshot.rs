@@ -19,7 +19,7 @@ pub(crate) struct Snapshot<'a> {
     /// The age of the oldest job that waits for a worker.
     pub(crate) oldest_wait: Duration,
     pub(crate) open_calls: usize,
-    /// The shared memory that requests, replies and wide windows use.
+    /// The shared memory that requests, replies and reading ahead use.
     pub(crate) request_bytes: usize,
     pub(crate) reply_bytes: usize,
     pub(crate) window_bytes: usize,

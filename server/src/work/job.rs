@@ -149,7 +149,7 @@ mod tests {
             wire::write_position(&mut request, id, position, &mut Default::default());
         }
         let memory = RequestMemory::new(Owner::new(Caller::ThisProcess), &Budget::new(0), 1);
-        let message = memory.reserve(request.len()).await.fill(request);
+        let message = memory.reserve(request.len()).await.fill(request.into());
         let batch = PlannedBatch::plan(&workers, message).await.unwrap();
         let job = Cursor::over(Lane::Quick, batch).cut(usize::MAX).unwrap();
         let faulty = |position: Position, method| {

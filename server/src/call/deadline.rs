@@ -1,4 +1,4 @@
-//! The `grpc-timeout` header.
+//! The `grpc-timeout` header. tonic heeds it only until the response headers are sent.
 
 use std::future;
 use std::time::Duration;
@@ -8,15 +8,15 @@ use tokio::time::{self, Instant};
 use tonic::Status;
 
 #[derive(Clone, Copy)]
-pub(super) struct Deadline(Option<Instant>);
+pub(crate) struct Deadline(Option<Instant>);
 
 impl Deadline {
-    pub(super) fn of(headers: &HeaderMap) -> Self {
+    pub(crate) fn of(headers: &HeaderMap) -> Self {
         let timeout = headers.get("grpc-timeout").and_then(|value| parse(value.to_str().ok()?));
         Self(timeout.and_then(|timeout| Instant::now().checked_add(timeout)))
     }
 
-    pub(super) async fn passed(self) -> Status {
+    pub(crate) async fn passed(self) -> Status {
         match self.0 {
             Some(instant) => time::sleep_until(instant).await,
             None => future::pending().await,
@@ -24,8 +24,8 @@ impl Deadline {
         Status::deadline_exceeded("the caller's deadline passed")
     }
 
-    /// For waits before the response headers. tonic's client would time out then with CANCELLED.
-    pub(super) async fn almost_passed(self) -> Status {
+    /// For waits before the response headers. tonic would time out then with CANCELLED.
+    pub(crate) async fn almost_passed(self) -> Status {
         Self(self.0.map(|instant| instant - Duration::from_millis(2))).passed().await
     }
 }

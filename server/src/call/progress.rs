@@ -9,18 +9,18 @@ const LEAST_BYTES_PER_SECOND: u32 = 1 << 10;
 
 /// The progress of a transfer that the server is waiting for.
 #[derive(Clone, Copy)]
-pub(super) struct Progress {
+pub(crate) struct Progress {
     /// Until when the bytes so far have kept up with the least rate. It is never in the future, so
     /// a fast start excuses no later stall.
     kept_up_until: Instant,
 }
 
 impl Progress {
-    pub(super) fn start() -> Self {
+    pub(crate) fn start() -> Self {
         Self { kept_up_until: Instant::now() }
     }
 
-    pub(super) fn record(&mut self, bytes: usize) {
+    pub(crate) fn record(&mut self, bytes: usize) {
         let earned = Duration::from_secs(bytes as u64) / LEAST_BYTES_PER_SECOND;
         self.kept_up_until = Instant::now().min(self.kept_up_until + earned);
     }

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use axum::extract::{Request, State};
 use bytes::Buf;
 use http::HeaderMap;
 use http::header::AUTHORIZATION;
@@ -9,6 +10,8 @@ use sha2::{Digest, Sha256};
 use subtle::{Choice, ConstantTimeEq};
 use tonic::Status;
 
+use super::refused::Refused;
+use crate::call::Rpc;
 use crate::memory::Caller;
 use crate::{Secret, Source};
 
@@ -17,6 +20,19 @@ type Digests = Arc<[[u8; 32]]>;
 
 /// The accepted bearer tokens, if the server asks for one.
 pub(crate) struct AcceptedTokens(Option<Secret<Digests>>);
+
+/// Notes who the token belongs to, or refuses the call. Health checks need no token.
+pub(crate) async fn authenticate(
+    State(tokens): State<Arc<AcceptedTokens>>,
+    mut request: Request,
+) -> Result<Request, Refused> {
+    if Rpc::of(&request) != Rpc::Health
+        && let Some(caller) = tokens.check(request.headers())?
+    {
+        request.extensions_mut().insert(caller);
+    }
+    Ok(request)
+}
 
 impl AcceptedTokens {
     pub(crate) fn new(tokens: Option<Source<Vec<String>>>) -> Result<Self, String> {
@@ -27,7 +43,7 @@ impl AcceptedTokens {
     }
 
     /// Who the token belongs to, if one is asked for.
-    pub(super) fn check(&self, headers: &HeaderMap) -> Result<Option<Caller>, Status> {
+    fn check(&self, headers: &HeaderMap) -> Result<Option<Caller>, Status> {
         let Some(accepted) = &self.0 else { return Ok(None) };
         let token = headers
             .get(AUTHORIZATION)

@@ -11,16 +11,16 @@ use perfectplay_proto::{MAX_REPLY_BYTES, Reason, wire};
 use perfectplay_solver::rules::Lease;
 use tonic::Status;
 
-use crate::memory::SMALL_REPLY_BYTES;
+use crate::call::Call;
+use crate::memory::{Message, Reply, SMALL_REPLY_BYTES};
 use crate::state::State;
-use crate::transport::call::{Call, Inbox};
 use crate::work::{
     CaseResults, Cursor, JOB_REPLY_BYTES, Job, Lane, PlannedBatch, Solved, answer_cases, run_jobs,
 };
 
-pub(crate) async fn solve(call: &Call, inbox: Inbox) -> Result<(), Status> {
+pub(super) async fn solve(call: &Call, request: Message) -> Result<Reply, Status> {
     let workers = &call.state.workers;
-    let batch = PlannedBatch::plan(workers, inbox.only_message(call).await?).await?;
+    let batch = PlannedBatch::plan(workers, request).await?;
     let cases = solve_cases(&call.state, &batch).await?;
     let answer_bytes = batch.reply_bytes() + cases.bytes;
     let error_room = room_after(answer_bytes)?;
@@ -47,8 +47,7 @@ pub(crate) async fn solve(call: &Call, inbox: Inbox) -> Result<(), Status> {
         Ok::<_, Status>(solved)
     };
     let (quick, slow) = tokio::try_join!(solve_lane(Lane::Quick), solve_lane(Lane::Slow))?;
-    call.outbox.send(room.fill(in_request_order(quick.iter().chain(&slow), &cases.results)));
-    Ok(())
+    Ok(room.fill(in_request_order(quick.iter().chain(&slow), &cases.results)))
 }
 
 fn room_after(bytes: usize) -> Result<usize, Status> {

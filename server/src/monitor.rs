@@ -14,9 +14,8 @@ use hyper_util::rt::TokioIo;
 use tokio::net::TcpListener;
 use tokio_util::task::AbortOnDropHandle;
 
-use super::acceptor;
-use crate::observe;
 use crate::state::State;
+use crate::{observe, socket};
 
 const CONNECTIONS: usize = 32;
 const CONNECTION_LIFE: Duration = Duration::from_secs(10);
@@ -25,7 +24,7 @@ const OPEN_METRICS: &str = "application/openmetrics-text; version=1.0.0; charset
 pub(crate) async fn serve(listener: TcpListener, state: Arc<State>) {
     let mut open: VecDeque<AbortOnDropHandle<_>> = VecDeque::new();
     loop {
-        let (stream, _) = acceptor::accept(&listener, || {}).await;
+        let (stream, _) = socket::accept(&listener, || {}).await;
         // The oldest gives way, so that silent connections cannot lock a probe out.
         open.retain(|connection| !connection.is_finished());
         if open.len() >= CONNECTIONS {

@@ -12,7 +12,7 @@ const SLOW_LINK_BYTES_PER_SECOND: u32 = 12_500;
 /// No path holds more than such a link carries in this time.
 const LONGEST_BACKLOG: Duration = Duration::from_secs(120);
 
-pub(super) struct Meter(Mutex<Reading>);
+pub(crate) struct Meter(Mutex<Reading>);
 
 struct Reading {
     total: u64,
@@ -37,12 +37,8 @@ impl Meter {
         reading.clear_at = (reading.clear_at.max(now) + time).min(now + LONGEST_BACKLOG);
     }
 
-    pub(super) fn total(&self) -> u64 {
-        self.0.lock().total
-    }
-
     /// Whether it has carried more than pings and heartbeats within `time`.
-    pub(super) fn is_busy_within(&self, time: Duration) -> bool {
+    pub(crate) fn is_busy_within(&self, time: Duration) -> bool {
         self.0.lock().last_step.is_some_and(|step| step.elapsed() < time)
     }
 

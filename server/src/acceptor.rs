@@ -1,0 +1,142 @@
+//! Accepts connections within a limit, and sends the idlest away to make room.
+
+use std::convert::Infallible;
+use std::io;
+use std::sync::{Arc, Weak};
+use std::time::Duration;
+
+use tokio::io::DuplexStream;
+use tokio::net::{TcpListener, TcpStream};
+use tokio::time::{sleep, timeout};
+use tokio_rustls::TlsAcceptor;
+use tokio_util::task::TaskTracker;
+use tonic::service::Routes;
+
+use crate::connection::{Class, Connection, Io};
+use crate::layers::AcceptedTokens;
+use crate::socket::{ACCEPT_PAUSE, accept};
+use crate::state::State;
+use crate::transport::Transport;
+use crate::{Secret, tls};
+
+/// The connections with wide windows. Each may hold its whole window unread.
+const WIDE_CONNECTIONS: usize = 12;
+/// A connection past the limit is kept this long, so that it can be told why its calls are refused
+/// and so that health checks get through.
+const SURPLUS_LIFE: Duration = Duration::from_secs(2);
+/// The most connections that are past the limit, or on their way out.
+const SURPLUS_CONNECTIONS: usize = 64;
+const HANDSHAKE_TIME: Duration = Duration::from_secs(20);
+
+pub(crate) struct Acceptor {
+    transport: Transport,
+    tls: Option<Secret<TlsAcceptor>>,
+    open: Vec<Weak<Connection>>,
+    tasks: TaskTracker,
+}
+
+impl Acceptor {
+    pub(crate) fn new(
+        state: Arc<State>,
+        services: Routes,
+        tokens: AcceptedTokens,
+        tls: Option<Secret<TlsAcceptor>>,
+    ) -> Self {
+        let transport = Transport { state, services, tokens: Arc::new(tokens) };
+        Self { transport, tls, open: Vec::new(), tasks: TaskTracker::new() }
+    }
+
+    pub(crate) async fn accept_from(&mut self, listener: TcpListener) -> Infallible {
+        loop {
+            while self.tasks.len()
+                >= self.transport.state.config.max_connections + SURPLUS_CONNECTIONS
+            {
+                sleep(ACCEPT_PAUSE).await;
+            }
+            let (stream, peer) = accept(&listener, || _ = self.dismiss_idlest(|_| true)).await;
+            self.open.retain(|connection| connection.strong_count() > 0);
+            let connection = Connection::new(&self.transport.state, Some(peer), self.make_room());
+            if connection.class == Class::Surplus {
+                tokio::spawn(dismiss_surplus(Arc::clone(&connection)));
+            } else {
+                self.open.push(Arc::downgrade(&connection));
+            }
+            let (tls, transport) = (self.tls.as_ref().map(Secret::recent), self.transport.clone());
+            self.tasks.spawn(async move {
+                if let Some(io) = secure(stream, tls, &connection).await {
+                    transport.serve(io, connection).await;
+                }
+            });
+        }
+    }
+
+    pub(crate) fn accept_in_memory(&self, stream: DuplexStream) {
+        let connection = Connection::new(&self.transport.state, None, Class::Wide);
+        self.tasks.spawn(self.transport.clone().serve(Box::new(stream), connection));
+    }
+
+    pub(crate) async fn all_closed(&self) {
+        self.tasks.close();
+        self.tasks.wait().await;
+    }
+
+    /// The best class that a new connection can have, if need be in place of an idle one.
+    fn make_room(&self) -> Class {
+        let is_wide = |connection: &Connection| connection.class == Class::Wide;
+        let wide = self.open.iter().filter_map(Weak::upgrade).filter(|open| is_wide(open)).count();
+        let can_be_wide =
+            wide < WIDE_CONNECTIONS || wide == WIDE_CONNECTIONS && self.dismiss_idlest(is_wide);
+        let is_full = self.staying().count() >= self.transport.state.config.max_connections;
+        match (is_full && !self.dismiss_idlest(|_| true), can_be_wide) {
+            (true, _) => Class::Surplus,
+            (false, true) => Class::Wide,
+            (false, false) => Class::Narrow,
+        }
+    }
+
+    fn staying(&self) -> impl Iterator<Item = Arc<Connection>> {
+        let open = self.open.iter().filter_map(Weak::upgrade);
+        open.filter(|connection| !connection.leaving.is_cancelled())
+    }
+
+    fn dismiss_idlest(&self, is_wanted: impl Fn(&Connection) -> bool) -> bool {
+        let wanted = self.staying().filter(|connection| is_wanted(connection));
+        let idle = wanted.filter_map(|connection| Some((connection.idle_time()?, connection)));
+        match idle.max_by_key(|&(time, _)| time) {
+            Some((time, connection)) if time >= self.transport.state.config.stall_timeout => {
+                connection.leaving.cancel();
+                true
+            }
+            _ => false,
+        }
+    }
+}
+
+async fn dismiss_surplus(connection: Arc<Connection>) {
+    sleep(SURPLUS_LIFE).await;
+    connection.leaving.cancel();
+    // A watcher of the server's health would stay for ever.
+    sleep(SURPLUS_LIFE).await;
+    connection.closing.cancel();
+}
+
+/// Runs the handshake of TLS, if the server has any.
+async fn secure(
+    stream: TcpStream,
+    tls: Option<TlsAcceptor>,
+    connection: &Connection,
+) -> Option<Box<dyn Io>> {
+    let Some(tls) = tls else { return Some(Box::new(stream)) };
+    let secured = tokio::select! {
+        secured = timeout(HANDSHAKE_TIME, tls.accept(stream)) => secured.ok()?,
+        () = connection.has_left() => return None,
+    };
+    // A probe that only opens the port fails in other ways.
+    if let Err(error) = &secured
+        && error.kind() == io::ErrorKind::InvalidData
+    {
+        let peer = connection.peer.map(tracing::field::display);
+        tracing::info!(peer, cause = tls::explain(&error.to_string()), "the TLS handshake failed");
+    }
+    Some(Box::new(secured.ok()?))
+}

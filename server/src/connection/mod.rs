@@ -1,0 +1,140 @@
+//! What is known of one connection: its peer, its windows, its calls and its traffic.
+
+mod io;
+mod meter;
+
+use std::net::SocketAddr;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use parking_lot::Mutex;
+use tokio::time::sleep;
+use tokio_util::sync::CancellationToken;
+
+pub(crate) use self::io::{ConnectionIo, Io};
+pub(crate) use self::meter::Meter;
+use crate::memory::{Budget, Caller};
+use crate::state::State;
+
+/// Further calls on one connection wait in the client.
+pub(crate) const MOST_CALLS: u32 = 64;
+/// How long calls may still arrive after their caller has been told to go elsewhere.
+const LATE_CALL_WAIT: Duration = Duration::from_secs(1);
+/// How long the last frames get to reach the peer, beyond the time that a slow link needs.
+const CLOSING_TIME: Duration = Duration::from_millis(500);
+/// A connection's own slots for health calls: one to watch, and one to check.
+const HEALTH_SLOTS: usize = 2;
+
+/// How many bytes a peer may send that the server has not read. They also cap the bytes in one round
+/// trip, so a distant caller needs wide ones. tonic cannot change them later.
+#[derive(Clone, Copy)]
+pub(crate) struct Windows {
+    pub(crate) call: u32,
+    pub(crate) connection: u32,
+}
+
+impl Windows {
+    const WIDE: Self = Self { call: 2 << 20, connection: 8 << 20 };
+
+    fn new(least: u32, is_wide: bool) -> Self {
+        if is_wide && least < Self::WIDE.call {
+            return Self::WIDE;
+        }
+        Self { call: least, connection: least.saturating_mul(MOST_CALLS) }
+    }
+}
+
+/// What a new connection is given.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Class {
+    Wide,
+    Narrow,
+    /// It is past `--max-connections`, and may only ask for the server's health.
+    Surplus,
+}
+
+pub(crate) struct Connection {
+    /// Nothing for a connection in memory.
+    pub(crate) peer: Option<SocketAddr>,
+    pub(crate) class: Class,
+    pub(crate) windows: Windows,
+    pub(crate) health_slots: Arc<Budget>,
+    /// The peer is told to go elsewhere, and its calls may finish.
+    pub(crate) leaving: CancellationToken,
+    /// It ends now, with its calls.
+    pub(crate) closing: CancellationToken,
+    pub(crate) incoming: Meter,
+    pub(crate) outgoing: Meter,
+    /// Each call that leaves its request unread holds a clone.
+    pub(crate) blocked: Arc<()>,
+    /// Each call that waits for more of its request holds a clone.
+    pub(crate) hungry: Arc<()>,
+    usage: Mutex<Usage>,
+}
+
+struct Usage {
+    calls: usize,
+    last_used: Instant,
+}
+
+/// A call's hold on its connection.
+pub(crate) struct InUse(Arc<Connection>);
+
+impl Connection {
+    pub(crate) fn new(state: &State, peer: Option<SocketAddr>, class: Class) -> Arc<Self> {
+        Arc::new(Self {
+            peer,
+            class,
+            windows: Windows::new(state.config.stream_window, class == Class::Wide),
+            health_slots: Budget::new(HEALTH_SLOTS),
+            leaving: state.draining.child_token(),
+            closing: CancellationToken::new(),
+            incoming: Meter::new(),
+            outgoing: Meter::new(),
+            blocked: Arc::default(),
+            hungry: Arc::default(),
+            usage: Mutex::new(Usage { calls: 0, last_used: Instant::now() }),
+        })
+    }
+
+    /// Who calls, unless a token says more.
+    pub(crate) fn caller(&self) -> Caller {
+        self.peer.map_or(Caller::ThisProcess, |peer| Caller::Address(peer.ip()))
+    }
+
+    /// Whether unread requests may fill the connection's window, while another call needs it.
+    pub(crate) fn is_starved(&self) -> bool {
+        let [blocked, hungry] = [&self.blocked, &self.hungry].map(|all| Arc::strong_count(all) - 1);
+        hungry > 0 && blocked as u32 >= self.windows.connection / self.windows.call
+    }
+
+    /// Resolves once the connection is leaving, has no call, and has had time to deliver its bytes.
+    /// tonic would wait for ever on a peer that is silent.
+    pub(crate) async fn has_left(&self) {
+        self.leaving.cancelled().await;
+        sleep(LATE_CALL_WAIT).await;
+        while self.idle_time().is_none() || !self.outgoing.backlog().is_zero() {
+            sleep(LATE_CALL_WAIT / 10).await;
+        }
+        sleep(CLOSING_TIME).await;
+    }
+
+    pub(crate) fn begin_call(self: &Arc<Self>) -> InUse {
+        self.usage.lock().calls += 1;
+        InUse(Arc::clone(self))
+    }
+
+    /// Nothing while it has a call.
+    pub(crate) fn idle_time(&self) -> Option<Duration> {
+        let usage = self.usage.lock();
+        if usage.calls == 0 { Some(usage.last_used.elapsed()) } else { None }
+    }
+}
+
+impl Drop for InUse {
+    fn drop(&mut self) {
+        let mut usage = self.0.usage.lock();
+        usage.calls -= 1;
+        usage.last_used = Instant::now();
+    }
+}

@@ -1,0 +1,18 @@
+//! The server's policies, one in each layer. `transport.rs` lists them in order.
+
+mod admit;
+mod auth;
+mod messages;
+mod protocol;
+mod read_ahead;
+mod refused;
+mod report;
+mod supervise;
+
+pub(crate) use self::admit::admit;
+pub(crate) use self::auth::{AcceptedTokens, authenticate};
+pub(crate) use self::messages::lease_messages;
+pub(crate) use self::protocol::require_grpc;
+pub(crate) use self::read_ahead::read_ahead;
+pub(crate) use self::report::report;
+pub(crate) use self::supervise::supervise;
