@@ -6,8 +6,7 @@ use tokio_util::sync::CancellationToken;
 
 use crate::Config;
 use crate::memory::Budget;
-use crate::observe::Snapshot;
-use crate::work::{ByLane, Lane, Workers};
+use crate::work::{ByLane, Workers};
 
 const MIB: usize = 1 << 20;
 /// For health calls beyond those that each connection has slots for.
@@ -46,24 +45,6 @@ impl State {
             closing_streams: CancellationToken::new(),
             stopping: CancellationToken::new(),
             config,
-        }
-    }
-
-    pub(crate) fn snapshot(&self) -> Snapshot<'_> {
-        let Workers { solver, pool, metrics, .. } = &*self.workers;
-        Snapshot {
-            replica: &self.replica,
-            config: &self.config,
-            limits: *solver.limits(),
-            metrics,
-            tables: solver.usage(),
-            busy_workers: pool.busy_workers(),
-            queued_positions: pool.queued_positions(),
-            oldest_wait: pool.oldest_wait(),
-            open_calls: self.call_slots.in_use(),
-            request_bytes: self.request_bytes.in_use(),
-            reply_bytes: Lane::ALL.iter().map(|&lane| self.reply_bytes[lane].in_use()).sum(),
-            window_bytes: self.window_bytes.in_use(),
         }
     }
 }

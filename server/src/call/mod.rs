@@ -19,7 +19,7 @@ pub(crate) use self::deadline::Deadline;
 use self::outbox::Outbox;
 pub(crate) use self::progress::Progress;
 use crate::connection::Connection;
-use crate::memory::{Lease, Message, MessageMemory, ReplyMemory, RequestMemory};
+use crate::memory::{Lease, Message, ReplyMemory, RequestMemory};
 use crate::state::State;
 use crate::work::ByLane;
 
@@ -82,7 +82,7 @@ pub(crate) struct Call {
     pub(crate) reply_memory: ByLane<ReplyMemory>,
     pub(crate) upload: Mutex<Upload>,
     /// The memory of the message that is passing through tonic.
-    pub(crate) unclaimed: Mutex<Option<MessageMemory>>,
+    pub(crate) unclaimed: Mutex<Option<Message>>,
     /// Why the request cannot be read.
     pub(crate) fault: OnceLock<Status>,
     pub(crate) outbox: Outbox,
@@ -120,8 +120,9 @@ impl Call {
 
     /// Joins a message that tonic has read to its memory. Nothing if the caller did not send it.
     pub(crate) fn claim(&self, Encoded(bytes): Encoded) -> Option<Message> {
-        let memory = self.unclaimed.lock().take()?;
+        let mut message = self.unclaimed.lock().take()?;
         let is_small = bytes.len() <= SMALL_MESSAGE_BYTES;
-        Some(memory.fill(if is_small { Bytes::copy_from_slice(&bytes) } else { bytes }))
+        message.bytes = if is_small { Bytes::copy_from_slice(&bytes) } else { bytes };
+        Some(message)
     }
 }

@@ -31,10 +31,11 @@ pub(crate) struct RequestMemory {
     read_ahead: usize,
 }
 
-/// The memory of one message.
-pub(crate) struct MessageMemory {
+/// One request message, with the memory that is reserved for it and its plan.
+pub(crate) struct Message {
+    /// Empty until the message has arrived whole.
+    pub(crate) bytes: Bytes,
     lease: Lease,
-    bytes: usize,
     totals: watch::Sender<Totals>,
 }
 
@@ -49,7 +50,7 @@ impl RequestMemory {
 
     /// Waits until the call may take on another message. Only a call that holds nothing queues
     /// for memory; one that has work in hand can finish that first.
-    pub(crate) async fn reserve(&self, bytes: usize) -> MessageMemory {
+    pub(crate) async fn reserve(&self, bytes: usize) -> Message {
         let bytes = bytes + MESSAGE_OVERHEAD;
         let mut changes = self.totals.subscribe();
         let lease = loop {
@@ -66,9 +67,9 @@ impl RequestMemory {
         };
         self.totals.send_modify(|totals| {
             totals.messages += 1;
-            totals.bytes += bytes;
+            totals.bytes += lease.amount();
         });
-        MessageMemory { lease, bytes, totals: self.totals.clone() }
+        Message { bytes: Bytes::new(), lease, totals: self.totals.clone() }
     }
 
     /// Whether the caller is owed something: it has a message here, or waits to hand one in.
@@ -81,21 +82,20 @@ impl RequestMemory {
     }
 }
 
-impl MessageMemory {
-    /// The message has arrived whole.
-    pub(crate) fn fill(self, bytes: Bytes) -> Message {
-        Message { bytes, memory: self }
+impl Message {
+    /// Gives back the memory that was set aside for a larger plan.
+    pub(crate) fn shrink_plan_to(&mut self, plan_bytes: usize) {
+        self.shrink_to(self.bytes.len() + plan_bytes + MESSAGE_OVERHEAD);
     }
 
     fn shrink_to(&mut self, bytes: usize) {
-        let freed = self.bytes.saturating_sub(bytes);
-        self.bytes -= freed;
-        self.lease.shrink_to(self.bytes);
-        self.totals.send_modify(|totals| totals.bytes -= freed);
+        let before = self.lease.amount();
+        self.lease.shrink_to(bytes);
+        self.totals.send_modify(|totals| totals.bytes -= before - self.lease.amount());
     }
 }
 
-impl Drop for MessageMemory {
+impl Drop for Message {
     fn drop(&mut self) {
         // The lease goes first, so that whoever is woken finds the memory free.
         self.shrink_to(0);
@@ -103,18 +103,5 @@ impl Drop for MessageMemory {
             totals.messages -= 1;
             totals.since = Instant::now();
         });
-    }
-}
-
-/// One request message, with the memory that was reserved for it and its plan.
-pub(crate) struct Message {
-    pub(crate) bytes: Bytes,
-    memory: MessageMemory,
-}
-
-impl Message {
-    /// Gives back the memory that was set aside for a larger plan.
-    pub(crate) fn shrink_plan_to(&mut self, plan_bytes: usize) {
-        self.memory.shrink_to(self.bytes.len() + plan_bytes + MESSAGE_OVERHEAD);
     }
 }

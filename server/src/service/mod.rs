@@ -5,6 +5,7 @@
 
 mod solve;
 mod solve_stream;
+mod status;
 
 use std::sync::Arc;
 
@@ -16,7 +17,6 @@ use tonic_health::server::HealthReporter;
 
 use crate::call::{Call, server_bug};
 use crate::memory::{Message, Reply, SMALL_REPLY_BYTES};
-use crate::observe;
 use crate::work::{Lane, PlannedBatch, analysis_lane, analyze_case, is_of_rules, run_analysis};
 
 /// Every game keeps its analyses below this.
@@ -74,7 +74,7 @@ impl SolverService for Service {
         &self,
         request: Request<v1::GetStatusRequest>,
     ) -> Result<Response<v1::GetStatusResponse>, Status> {
-        Ok(Response::new(observe::status(&call_of(&request)?.state.snapshot())))
+        Ok(Response::new(status::status(&call_of(&request)?.state)))
     }
 }
 

@@ -15,7 +15,7 @@ use tonic::Status;
 use super::batch::admit;
 use super::panics::catching_panics;
 use super::{Lane, PlannedBatch, Workers};
-use crate::observe::OutcomeCounts;
+use crate::metrics::OutcomeCounts;
 
 /// Positions of one lane of one call: a couple of milliseconds of work, or one long solve.
 pub(crate) struct Job {
@@ -149,7 +149,8 @@ mod tests {
             wire::write_position(&mut request, id, position, &mut Default::default());
         }
         let memory = RequestMemory::new(Owner::new(Caller::ThisProcess), &Budget::new(0), 1);
-        let message = memory.reserve(request.len()).await.fill(request.into());
+        let mut message = memory.reserve(request.len()).await;
+        message.bytes = request.into();
         let batch = PlannedBatch::plan(&workers, message).await.unwrap();
         let job = Cursor::over(Lane::Quick, batch).cut(usize::MAX).unwrap();
         let faulty = |position: Position, method| {

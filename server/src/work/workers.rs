@@ -5,7 +5,7 @@ use tokio::task::JoinSet;
 
 use super::pool::Pool;
 use crate::Config;
-use crate::observe::Metrics;
+use crate::metrics::Metrics;
 
 pub(crate) struct Workers {
     pub(crate) solver: Solver,

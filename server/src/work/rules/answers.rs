@@ -15,7 +15,7 @@ use tonic::Status;
 
 use super::runner::{BatchCases, Results, Runner};
 use crate::memory::SMALL_REPLY_BYTES;
-use crate::observe::OutcomeCounts;
+use crate::metrics::OutcomeCounts;
 use crate::work::batch::PlannedPosition;
 use crate::work::job::ration;
 use crate::work::{Lane, PlannedBatch, Workers};

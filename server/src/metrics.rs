@@ -43,16 +43,12 @@ pub(crate) struct Metrics {
 
 impl Default for Metrics {
     fn default() -> Self {
-        let histograms = || {
-            Histograms::new_with_constructor(|| {
-                Histogram::new(exponential_buckets(0.000_1, 4.0, 11))
-            })
-        };
+        let histogram = || Histogram::new(exponential_buckets(0.000_1, 4.0, 11));
         Self {
             positions: Default::default(),
             calls: Family::default(),
-            call_seconds: histograms(),
-            job_seconds: histograms(),
+            call_seconds: Histograms::new_with_constructor(histogram),
+            job_seconds: Histograms::new_with_constructor(histogram),
         }
     }
 }
@@ -80,32 +76,25 @@ impl Metrics {
         self.call_seconds.get_or_create(&[("method", method)]).observe(seconds);
     }
 
-    pub(super) fn register(&self, registry: &mut Registry) {
+    pub(crate) fn registry(&self) -> Registry {
         let positions = Family::<Labels<2>, Counter>::default();
-        for (game, row) in
-            Game::ALL.map(Game::name).into_iter().chain(["none"]).zip(&self.positions)
-        {
+        let games = Game::ALL.map(Game::name).into_iter().chain(["none"]);
+        for (game, row) in games.zip(&self.positions) {
             for (outcome, counter) in OUTCOMES.into_iter().zip(row) {
-                positions
-                    .get_or_create(&[("game", game), ("outcome", outcome)])
-                    .inc_by(counter.get());
+                let labels = [("game", game), ("outcome", outcome)];
+                positions.get_or_create(&labels).inc_by(counter.get());
             }
         }
+        let mut registry = Registry::with_prefix("perfectplay");
         registry.register("positions", "Positions given a result", positions);
         registry.register("calls", "Calls that have ended", self.calls.clone());
-        registry.register(
-            "call_duration_seconds",
-            "How long calls lasted",
-            self.call_seconds.clone(),
-        );
-        registry.register(
-            "job_latency_seconds",
-            "From a job's arrival to its results",
-            self.job_seconds.clone(),
-        );
+        let (calls, jobs) = (self.call_seconds.clone(), self.job_seconds.clone());
+        registry.register("call_duration_seconds", "How long calls lasted", calls);
+        registry.register("job_latency_seconds", "From a job's arrival to its results", jobs);
+        registry
     }
 
-    pub(super) fn answered(&self) -> u64 {
+    pub(crate) fn answered(&self) -> u64 {
         self.positions.as_flattened().iter().map(Counter::get).sum()
     }
 }
