@@ -3,7 +3,7 @@
 use std::fmt;
 use std::time::Duration;
 
-use perfectplay_server::{Config, Security, Server};
+use perfectplay_server::{Config, Server};
 use perfectplay_solver::Method;
 
 use crate::net::{Capacity, Cluster, Credentials, Target, fixed, reach};
@@ -126,9 +126,7 @@ impl Builder {
         }
         let config = self.embedded.clone().unwrap_or_default();
         let capacity = Capacity::from(&config);
-        let server = Server::new(config, Security::default())
-            .map_err(|error| Error::Settings(error.to_string()))?;
-        Ok((vec![Target::embedded(server.spawn_in_memory())], Some(capacity)))
+        Ok((vec![Target::embedded(Server::start(config))], Some(capacity)))
     }
 }
 

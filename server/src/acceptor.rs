@@ -1,23 +1,17 @@
 //! Accepts connections within a limit, and sends the idlest away to make room.
 
-use std::convert::Infallible;
 use std::io;
 use std::sync::{Arc, Weak};
 use std::time::Duration;
 
-use tokio::io::DuplexStream;
 use tokio::net::{TcpListener, TcpStream};
 use tokio::time::{sleep, timeout};
-use tokio_rustls::TlsAcceptor;
 use tokio_util::task::TaskTracker;
-use tonic::service::Routes;
 
+use crate::CurrentTls;
 use crate::connection::{Class, Connection, Io};
-use crate::layers::AcceptedTokens;
 use crate::socket::{ACCEPT_PAUSE, accept};
-use crate::state::State;
 use crate::transport::Transport;
-use crate::{Secret, tls};
 
 /// The connections with wide windows. Each may hold its whole window unread.
 const WIDE_CONNECTIONS: usize = 12;
@@ -30,54 +24,37 @@ const HANDSHAKE_TIME: Duration = Duration::from_secs(20);
 
 pub(crate) struct Acceptor {
     transport: Transport,
-    tls: Option<Secret<TlsAcceptor>>,
+    tls: Option<CurrentTls>,
     open: Vec<Weak<Connection>>,
-    tasks: TaskTracker,
 }
 
 impl Acceptor {
-    pub(crate) fn new(
-        state: Arc<State>,
-        services: Routes,
-        tokens: AcceptedTokens,
-        tls: Option<Secret<TlsAcceptor>>,
-    ) -> Self {
-        let transport = Transport { state, services, tokens: Arc::new(tokens) };
-        Self { transport, tls, open: Vec::new(), tasks: TaskTracker::new() }
+    pub(crate) fn new(transport: Transport, tls: Option<CurrentTls>) -> Self {
+        Self { transport, tls, open: Vec::new() }
     }
 
-    pub(crate) async fn accept_from(&mut self, listener: TcpListener) -> Infallible {
+    /// Serves each connection on one of `tasks`.
+    pub(crate) async fn accept_from(mut self, listener: TcpListener, tasks: &TaskTracker) {
+        let state = Arc::clone(&self.transport.state);
         loop {
-            while self.tasks.len()
-                >= self.transport.state.config.max_connections + SURPLUS_CONNECTIONS
-            {
+            while tasks.len() >= state.config.max_connections + SURPLUS_CONNECTIONS {
                 sleep(ACCEPT_PAUSE).await;
             }
             let (stream, peer) = accept(&listener, || _ = self.dismiss_idlest(|_| true)).await;
             self.open.retain(|connection| connection.strong_count() > 0);
-            let connection = Connection::new(&self.transport.state, Some(peer), self.make_room());
+            let connection = Connection::new(&state, Some(peer), self.make_room());
             if connection.class == Class::Surplus {
                 tokio::spawn(dismiss_surplus(Arc::clone(&connection)));
             } else {
                 self.open.push(Arc::downgrade(&connection));
             }
-            let (tls, transport) = (self.tls.as_ref().map(Secret::recent), self.transport.clone());
-            self.tasks.spawn(async move {
+            let (tls, transport) = (self.tls.clone(), self.transport.clone());
+            tasks.spawn(async move {
                 if let Some(io) = secure(stream, tls, &connection).await {
                     transport.serve(io, connection).await;
                 }
             });
         }
-    }
-
-    pub(crate) fn accept_in_memory(&self, stream: DuplexStream) {
-        let connection = Connection::new(&self.transport.state, None, Class::Wide);
-        self.tasks.spawn(self.transport.clone().serve(Box::new(stream), connection));
-    }
-
-    pub(crate) async fn all_closed(&self) {
-        self.tasks.close();
-        self.tasks.wait().await;
     }
 
     /// The best class that a new connection can have, if need be in place of an idle one.
@@ -123,12 +100,12 @@ async fn dismiss_surplus(connection: Arc<Connection>) {
 /// Runs the handshake of TLS, if the server has any.
 async fn secure(
     stream: TcpStream,
-    tls: Option<TlsAcceptor>,
+    tls: Option<CurrentTls>,
     connection: &Connection,
 ) -> Option<Box<dyn Io>> {
     let Some(tls) = tls else { return Some(Box::new(stream)) };
     let secured = tokio::select! {
-        secured = timeout(HANDSHAKE_TIME, tls.accept(stream)) => secured.ok()?,
+        secured = timeout(HANDSHAKE_TIME, tls()?.accept(stream)) => secured.ok()?,
         () = connection.has_left() => return None,
     };
     // A probe that only opens the port fails in other ways.
@@ -136,7 +113,22 @@ async fn secure(
         && error.kind() == io::ErrorKind::InvalidData
     {
         let peer = connection.peer.map(tracing::field::display);
-        tracing::info!(peer, cause = tls::explain(&error.to_string()), "the TLS handshake failed");
+        let cause = explain_handshake(&error.to_string());
+        tracing::info!(peer, cause, "the TLS handshake failed");
     }
     Some(Box::new(secured.ok()?))
+}
+
+/// Rewords a fault in a certificate, where rustls does not say what to do about it.
+pub fn explain_handshake(fault: &str) -> String {
+    let mend = if fault.contains("CaUsedAsEndEntity") {
+        "the certificate is that of an authority, as `openssl req -x509` makes by default; \
+         make it with `-addext basicConstraints=CA:FALSE`, and name its host in a subjectAltName"
+    } else if fault.contains("UnsupportedCertVersion") {
+        "the certificate is of X.509 version 1, and version 3 is needed; sign it again with \
+         `openssl x509 -req -extfile FILE`, where FILE holds `subjectAltName=DNS:NAME`"
+    } else {
+        fault
+    };
+    mend.to_owned()
 }

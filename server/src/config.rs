@@ -1,14 +1,14 @@
 //! The settings of a server, and their defaults.
 
 use std::num::NonZero;
+use std::sync::Arc;
 use std::thread;
 use std::time::Duration;
 
 use perfectplay_solver::{Limits, Solver};
+use tokio_rustls::TlsAcceptor;
 
-use crate::Source;
-
-/// The resources and limits of a server. docs/operations.md describes each.
+/// The resources and limits of a server. docs/service.md describes each.
 #[derive(Clone, Debug)]
 pub struct Config {
     /// The largest positions.
@@ -25,7 +25,7 @@ pub struct Config {
     pub max_connections: usize,
     /// The most calls in progress, health checks aside.
     pub max_streams: usize,
-    /// The least flow-control window of a call: the bytes that may be sent and not yet read.
+    /// The least window of a call: the bytes that may be sent and not yet read.
     pub stream_window: u32,
     /// How long a caller may make no progress while it holds what others are waiting for.
     pub stall_timeout: Duration,
@@ -55,29 +55,16 @@ impl Default for Config {
     }
 }
 
-/// Who may call. The server reads each source again as it runs.
+/// Whether a bearer token is accepted now.
+pub type AcceptsToken = Arc<dyn Fn(&str) -> bool + Send + Sync>;
+/// The settings of TLS for a new connection. While there are none, nobody is let in.
+pub type CurrentTls = Arc<dyn Fn() -> Option<TlsAcceptor> + Send + Sync>;
+
+/// Who may call. The default asks for no token, and serves plain HTTP/2.
 #[derive(Clone, Default)]
 pub struct Security {
-    /// The accepted bearer tokens. With none, no token is asked for.
-    pub tokens: Option<Source<Vec<String>>>,
+    /// Ask each caller for a token.
+    pub tokens: Option<AcceptsToken>,
     /// Serve over TLS.
-    pub tls: Option<TlsFiles>,
-}
-
-/// Certificates and keys, as PEM.
-#[derive(Clone)]
-pub struct TlsFiles {
-    /// The server's certificate chain.
-    pub certificate: Source<Vec<u8>>,
-    /// Its private key.
-    pub key: Source<Vec<u8>>,
-    /// The authority that must have signed each client's certificate.
-    pub client_ca: Option<Source<Vec<u8>>>,
-}
-
-impl Security {
-    /// Whether callers must prove who they are.
-    pub fn authenticates(&self) -> bool {
-        self.tokens.is_some() || self.tls.as_ref().is_some_and(|tls| tls.client_ca.is_some())
-    }
+    pub tls: Option<CurrentTls>,
 }

@@ -10,15 +10,13 @@ mod layers;
 mod memory;
 mod metrics;
 mod monitor;
-mod secret;
 mod server;
 mod service;
 pub mod socket;
 mod state;
-pub mod tls;
 mod transport;
 mod work;
 
-pub use config::{Config, Security, TlsFiles};
-pub use secret::{Secret, Source};
-pub use server::{InMemory, ServeError, Server};
+pub use acceptor::explain_handshake;
+pub use config::{AcceptsToken, Config, CurrentTls, Security};
+pub use server::Server;

@@ -12,8 +12,8 @@ use tonic::transport::Server;
 use tower::ServiceBuilder;
 
 use crate::connection::{Connection, ConnectionIo, Io, MOST_CALLS};
-use crate::layers::{self, AcceptedTokens};
 use crate::state::State;
+use crate::{AcceptsToken, layers};
 
 const PING_INTERVAL: Duration = Duration::from_secs(20);
 /// A ping travels behind the replies that are on their way. At 100 kbit/s, this allows for 800 KB.
@@ -26,7 +26,7 @@ const UNSEEN_CANCELS: usize = 8_192;
 pub(crate) struct Transport {
     pub(crate) state: Arc<State>,
     pub(crate) services: Routes,
-    pub(crate) tokens: Arc<AcceptedTokens>,
+    pub(crate) tokens: Option<AcceptsToken>,
 }
 
 impl Transport {

@@ -4,9 +4,9 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
-use perfectplay_server::{Secret, Source};
 use tonic::metadata::AsciiMetadataValue;
 
+use super::{Secret, Source};
 use crate::Error;
 
 #[derive(Clone, Default)]
@@ -26,16 +26,11 @@ pub(crate) struct Authorization {
     was_accepted: AtomicBool,
 }
 
-/// A source that always gives `value`.
-pub(crate) fn fixed<T: Clone + Send + Sync + 'static>(value: T) -> Source<T> {
-    Arc::new(move || Ok(value.clone()))
-}
-
 impl Credentials {
     pub(super) fn authorization(&self) -> Result<Option<Arc<Authorization>>, Error> {
         let Some(token) = self.token.clone() else { return Ok(None) };
         Ok(Some(Arc::new(Authorization {
-            header: Secret::new(move || header_for(&token()?)).map_err(Error::Settings)?,
+            header: Secret::new(None, move || header_for(&token()?)).map_err(Error::Settings)?,
             may_change: self.token_may_change,
             was_accepted: AtomicBool::new(false),
         })))

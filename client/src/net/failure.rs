@@ -3,7 +3,7 @@
 use std::error::Error as StdError;
 use std::{io, iter};
 
-use perfectplay_server::tls;
+use perfectplay_server::explain_handshake;
 use perfectplay_solver::text::printable;
 use tokio_rustls::rustls::{self, AlertDescription, CertificateError};
 use tonic::{Code, Status};
@@ -20,7 +20,7 @@ pub(super) fn explain(server: &str, status: &Status) -> Error {
     if causes().any(is_about_a_certificate)
         || matches!(status.code(), Code::Unauthenticated | Code::PermissionDenied)
     {
-        let mut cause = printable(&tls::explain(&cause)).into_owned();
+        let mut cause = printable(&explain_handshake(&cause)).into_owned();
         if let Some(rustls::Error::InvalidCertificate(fault)) =
             causes().find_map(Cause::downcast_ref)
         {

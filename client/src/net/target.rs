@@ -10,7 +10,7 @@ use http::Uri;
 use http::uri::Scheme;
 use hyper_util::rt::TokioIo;
 use parking_lot::Mutex;
-use perfectplay_server::{InMemory, Secret, socket};
+use perfectplay_server::{Server, socket};
 use perfectplay_solver::text::quoted;
 use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::net::{TcpStream, lookup_host};
@@ -21,7 +21,7 @@ use tower::service_fn;
 
 use super::credentials::Authorization;
 use super::tls::TlsClient;
-use super::{Credentials, REACH_TIME, Route};
+use super::{Credentials, REACH_TIME, Route, Secret};
 use crate::Error;
 
 const DEFAULT_PORT: u16 = 50_051;
@@ -66,9 +66,10 @@ fn without_dns_scheme(url: &str) -> Result<&str, &'static str> {
 }
 
 impl Target {
-    pub(crate) fn embedded(server: InMemory) -> Self {
+    pub(crate) fn embedded(server: Server) -> Self {
         let endpoint = tuned(Endpoint::from_static("http://embedded"));
-        let connector = service_fn(move |_: Uri| future::ready(server.connect().map(TokioIo::new)));
+        let connector =
+            service_fn(move |_: Uri| future::ready(io::Result::Ok(TokioIo::new(server.connect()))));
         let dial = move || endpoint.connect_with_connector_lazy(connector.clone());
         Self::Embedded(Arc::new(Route::new("the embedded server".to_owned(), None, dial)))
     }
@@ -107,7 +108,7 @@ impl Target {
 
         let tls = if scheme == Scheme::HTTPS {
             let (host, credentials) = (host.clone(), credentials.clone());
-            let tls = Secret::new(move || TlsClient::new(&host, &credentials).map(Arc::new));
+            let tls = Secret::new(None, move || TlsClient::new(&host, &credentials).map(Arc::new));
             Some(Arc::new(tls.map_err(|cause| bad(&cause))?))
         } else {
             None

@@ -9,7 +9,6 @@ use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
-use perfectplay_server::tls::{certificates, key, provider};
 use tokio::io::AsyncBufReadExt;
 use tokio::net::TcpStream;
 use tokio_rustls::TlsConnector;
@@ -20,6 +19,7 @@ use tokio_rustls::rustls::sign::CertifiedKey;
 use tokio_rustls::rustls::{ClientConfig, RootCertStore, SignatureScheme};
 
 use super::Credentials;
+use super::pem::{certificates, identity, provider};
 
 /// Our server speaks first, but a proxy that accepts the certificate may wait for the client.
 const VERDICT_TIME: Duration = Duration::from_secs(1);
@@ -69,12 +69,8 @@ impl TlsClient {
             .with_root_certificates(roots);
         let mut config = match &credentials.identity {
             None => builder.with_no_client_auth(),
-            Some([certificate_pem, key_pem]) => {
-                let chain = certificates(&certificate_pem()?, "client's")?;
-                let config = builder.with_client_auth_cert(chain, key(&key_pem()?, "client's")?);
-                config.map_err(|error| {
-                    format!("the client's certificate and key do not fit: {error}")
-                })?
+            Some([chain, key]) => {
+                builder.with_client_cert_resolver(identity(&chain()?, &key()?, "client's")?)
             }
         };
         config.alpn_protocols = vec![b"h2".to_vec()];

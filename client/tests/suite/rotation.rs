@@ -10,26 +10,54 @@ use crate::security::{secrets, serve, solve};
 use crate::workdir::finish;
 
 #[test]
-fn a_server_follows_its_token_file_and_keeps_the_last_good_one() {
+fn a_server_follows_its_token_file_and_lets_nobody_in_while_that_is_unusable() {
     let workdir = secrets();
     let server = serve(&workdir, "--token-file tokens");
     let solve_with = |file| solve(&workdir, "localhost", &server, &format!("--token-file {file}"));
-    workdir.write("tokens", "new-secre\n");
-    solve_with("wrong").is(0, "4 4\n");
-    solve_with("old").is(3, "").says("not accepted");
-
-    workdir.write("tokens", "");
-    solve_with("old").is(3, "").says("not accepted");
-    solve_with("wrong").is(0, "4 4\n");
-    let warnings = || server.log.lock().unwrap().matches("tokens: it holds no token").count();
-    eventually("the fault is logged once", || warnings() == 1);
-
-    workdir.write("tokens", "another\n");
     // A client whose token is revoked between two of its calls would wait for a new one.
     let solve_once =
         format!("solve a.in --retry-for 0 --token-file wrong --server {}", server.url());
-    eventually("the token is revoked", || workdir.run(&solve_once).status == 3);
-    solve_with("wrong").is(3, "").says("not accepted");
+    for (content, cause) in [
+        (Some(""), "tokens: it holds no token"),
+        (None, "tokens: No such file"),
+        (Some("new-secre\ntwo words\n"), "tokens: line 2"),
+        (Some("another\n"), "not accepted"),
+    ] {
+        workdir.write("tokens", "new-secre\n");
+        solve_with("wrong").is(0, "4 4\n");
+        solve_with("old").is(3, "").says("not accepted");
+        match content {
+            Some(content) => workdir.write("tokens", content),
+            None => fs::remove_file(workdir.path("tokens")).unwrap(),
+        }
+        eventually("the token is revoked", || workdir.run(&solve_once).status == 3);
+        solve_with("wrong").is(3, "").says("not accepted");
+        eventually("the cause is logged", || server.log.lock().unwrap().contains(cause));
+    }
+    assert_eq!(server.log.lock().unwrap().matches("No such file").count(), 1);
+}
+
+#[test]
+fn a_server_lets_nobody_in_while_the_clients_authority_is_missing() {
+    let workdir = secrets();
+    let replace = |from, to| fs::copy(workdir.path(from), workdir.path(to)).unwrap();
+    replace("ours.ca", "clients");
+    let server = serve(&workdir, "--tls-cert ours.crt --tls-key ours.key --tls-client-ca clients");
+    let url = server.address.replace("127.0.0.1", "localhost");
+    let solve = |name: &str| {
+        let identity = format!("--client-cert {name}.crt --client-key {name}.key");
+        workdir
+            .run(&format!("solve a.in --retry-for 0 --server {url} --ca-cert ours.ca {identity}"))
+    };
+    solve("ours").is(0, "4 4\n");
+    workdir.write("clients", "");
+    eventually("the client is refused", || solve("ours").status == 3);
+    eventually("the cause is logged", || server.log.lock().unwrap().contains("nobody is let in"));
+
+    // A broken key of the server's own does not delay a change of the authority.
+    workdir.write("ours.key", "");
+    replace("theirs.ca", "clients");
+    solve("theirs").is(0, "4 4\n");
 }
 
 #[test]

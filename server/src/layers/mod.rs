@@ -10,7 +10,7 @@ mod report;
 mod supervise;
 
 pub(crate) use self::admit::admit;
-pub(crate) use self::auth::{AcceptedTokens, authenticate};
+pub(crate) use self::auth::authenticate;
 pub(crate) use self::messages::lease_messages;
 pub(crate) use self::protocol::require_grpc;
 pub(crate) use self::read_ahead::read_ahead;

@@ -7,7 +7,7 @@ use std::sync::atomic::Ordering::Relaxed;
 /// What the server can tell users apart by.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Caller {
-    /// The start of the token's digest.
+    /// A hash of the token.
     Token(u64),
     Address(IpAddr),
     ThisProcess,

@@ -2,18 +2,17 @@
 
 use std::io;
 use std::net::SocketAddr;
-use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use clap::{Args, ValueEnum, value_parser};
-use perfectplay_server::{Config, Security, ServeError, Server, TlsFiles, socket};
+use perfectplay_server::{Config, Server, socket};
 use tokio::net::TcpListener;
 use tokio::signal::unix::{SignalKind, signal};
 use tokio_util::sync::CancellationToken;
 use tracing::level_filters::LevelFilter;
 
 use crate::cli::flags::values::{self, address};
-use crate::cli::flags::{Resources, defaults, secret_file, token_file};
+use crate::cli::flags::{Access, Resources, defaults};
 use crate::cli::output::start_logging;
 use crate::cli::session::start_runtime;
 use crate::cli::{CommandError, Exit, help};
@@ -58,7 +57,7 @@ pub(crate) struct ServeArgs {
     #[arg(default_value_t = Config::DEFAULTS.max_streams as u32)]
     #[arg(value_parser = value_parser!(u32).range(1..))]
     max_streams: u32,
-    /// The first size of a call's flow-control window, which grows for distant callers
+    /// The least flow-control window of a call; the first 12 connections get 2MiB
     #[arg(long, value_name = "SIZE", env = "PERFECTPLAY_STREAM_WINDOW")]
     #[arg(default_value = defaults::STREAM_WINDOW.as_str())]
     #[arg(value_parser = values::size_in(64 << 10..=16 << 20))]
@@ -69,63 +68,14 @@ pub(crate) struct ServeArgs {
     stall_timeout: Duration,
 }
 
-#[derive(Args)]
-#[command(next_help_heading = "Access")]
-struct Access {
-    /// Accept only the bearer tokens in this file, one a line
-    #[arg(long, value_name = "FILE", env = "PERFECTPLAY_TOKEN_FILE")]
-    token_file: Option<PathBuf>,
-    /// Serve TLS with this PEM certificate chain
-    #[arg(long, value_name = "FILE", env = "PERFECTPLAY_TLS_CERT", requires = "tls_key")]
-    tls_cert: Option<PathBuf>,
-    /// The key of that certificate
-    #[arg(long, value_name = "FILE", env = "PERFECTPLAY_TLS_KEY", requires = "tls_cert")]
-    tls_key: Option<PathBuf>,
-    /// Accept only clients with a certificate from this authority
-    #[arg(long, value_name = "FILE", env = "PERFECTPLAY_TLS_CLIENT_CA", requires = "tls_cert")]
-    tls_client_ca: Option<PathBuf>,
-    /// Listen beyond loopback with neither tokens nor client certificates
-    #[arg(long, env = "PERFECTPLAY_ALLOW_ANONYMOUS")]
-    #[arg(value_parser = clap::builder::BoolishValueParser::new())]
-    allow_anonymous: bool,
-}
-
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 enum LogFormat {
     Text,
     Json,
 }
 
-impl Access {
-    fn security(&self) -> Result<Security, CommandError> {
-        let mut security = Security::default();
-        if let Some(path) = &self.token_file {
-            security.tokens = Some(token_file(path)?);
-        }
-        if let (Some(certificate), Some(key)) = (&self.tls_cert, &self.tls_key) {
-            security.tls = Some(TlsFiles {
-                certificate: secret_file("--tls-cert", certificate)?,
-                key: secret_file("--tls-key", key)?,
-                client_ca: match &self.tls_client_ca {
-                    Some(path) => Some(secret_file("--tls-client-ca", path)?),
-                    None => None,
-                },
-            });
-        }
-        Ok(security)
-    }
-}
-
 pub(super) fn serve(args: ServeArgs) -> Result<Exit, CommandError> {
-    let security = args.access.security()?;
-    if !(args.listen.ip().is_loopback() || security.authenticates() || args.access.allow_anonymous)
-    {
-        return Err(CommandError::Usage(format!(
-            "{} is open to other machines: give --token-file or --tls-client-ca, \
-             or else --allow-anonymous",
-            args.listen
-        )));
-    }
+    let security = args.access.security(args.listen)?;
     let mut config = Config {
         max_connections: args.max_connections as usize,
         max_streams: args.max_streams as usize,
@@ -139,12 +89,7 @@ pub(super) fn serve(args: ServeArgs) -> Result<Exit, CommandError> {
     let workers = config.workers;
     start_runtime(workers.div_ceil(2), workers)?.block_on(async {
         let tls = security.tls.is_some();
-        let server = Server::new(config, security).map_err(|error| match error {
-            ServeError::Tokens(cause) => CommandError::Usage(cause),
-            ServeError::Tls(cause) => {
-                CommandError::Usage(format!("cannot use --tls-cert, its key or authority: {cause}"))
-            }
-        })?;
+        let server = Server::start(config);
         let stop = stop_on_signal().map_err(CommandError::cannot_start)?;
         tokio::spawn(return_free_memory(server.rules_memory_counter()));
         let (listener, address) = bind(args.listen).await?;
@@ -156,7 +101,7 @@ pub(super) fn serve(args: ServeArgs) -> Result<Exit, CommandError> {
         let version = env!("CARGO_PKG_VERSION");
         tracing::info!(%address, workers, tls, version, "listening");
         // On a worker thread, so that a new connection needs no hop to another.
-        let served = tokio::spawn(server.serve(listener, stop.cancelled_owned())).await;
+        let served = tokio::spawn(server.serve(listener, security, stop.cancelled_owned())).await;
         served.map_err(|panic| CommandError::Service(panic.to_string()))?;
         tracing::info!("stopped");
         Ok(Exit::Ok)

@@ -4,11 +4,10 @@ use std::fs;
 use std::path::Path;
 use std::sync::Arc;
 
-use perfectplay_server::Source;
 use perfectplay_solver::text::printable;
 
 use crate::cli::CommandError;
-use crate::net::fixed;
+use crate::net::{Source, fixed};
 
 /// The content of the file that `flag` names, as it is each time that it is asked for.
 pub(crate) fn secret_file(flag: &str, path: &Path) -> Result<Source<Vec<u8>>, CommandError> {

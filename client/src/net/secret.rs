@@ -9,11 +9,17 @@ use parking_lot::Mutex;
 const FRESH_FOR: Duration = Duration::from_secs(1);
 
 /// Reads a secret as it is now, or says why it cannot.
-pub type Source<T> = Arc<dyn Fn() -> Result<T, String> + Send + Sync>;
+pub(crate) type Source<T> = Arc<dyn Fn() -> Result<T, String> + Send + Sync>;
 
-/// The last good value of a [`Source`]. It has no `Debug`, so that it cannot reach a log.
-pub struct Secret<T> {
+/// A source that always gives `value`.
+pub(crate) fn fixed<T: Clone + Send + Sync + 'static>(value: T) -> Source<T> {
+    Arc::new(move || Ok(value.clone()))
+}
+
+/// Follows a [`Source`]. It has no `Debug`, so that it cannot reach a log.
+pub(crate) struct Secret<T> {
     source: Source<T>,
+    nobody: Option<T>,
     last: Mutex<Reading<T>>,
 }
 
@@ -24,34 +30,40 @@ struct Reading<T> {
 }
 
 impl<T: Clone> Secret<T> {
-    /// Only this first reading must succeed.
-    pub fn new(
+    /// The first reading must succeed. After a later failure, a secret that says who may call
+    /// becomes `nobody`. Any other keeps its last value, since its file may be half replaced.
+    pub(crate) fn new(
+        nobody: Option<T>,
         read: impl Fn() -> Result<T, String> + Send + Sync + 'static,
     ) -> Result<Self, String> {
         let last = Mutex::new(Reading { value: read()?, at: Instant::now(), failure: None });
-        Ok(Self { source: Arc::new(read), last })
+        Ok(Self { source: Arc::new(read), nobody, last })
     }
 
     /// The value as it was at most a second ago.
-    pub fn recent(&self) -> T {
+    pub(crate) fn recent(&self) -> T {
         self.no_older_than(FRESH_FOR)
     }
 
     /// The value as it is now.
-    pub fn current(&self) -> T {
+    pub(crate) fn current(&self) -> T {
         self.no_older_than(Duration::ZERO)
     }
 
-    /// A file may be caught half written, so a failure leaves the old value in use.
     fn no_older_than(&self, age: Duration) -> T {
         let last = &mut *self.last.lock();
-        if last.at.elapsed() >= age {
+        if last.failure.is_some() || last.at.elapsed() >= age {
             last.at = Instant::now();
             match (self.source)() {
                 Ok(value) => (last.value, last.failure) = (value, None),
                 Err(cause) if last.failure.as_ref() == Some(&cause) => {}
                 Err(cause) => {
-                    tracing::warn!(cause, "cannot read a secret again; the old one stays in use");
+                    if let Some(nobody) = &self.nobody {
+                        tracing::error!(cause, "cannot read who may call; nobody is let in");
+                        last.value = nobody.clone();
+                    } else {
+                        tracing::warn!(cause, "cannot read a secret; the old one stays in use");
+                    }
                     last.failure = Some(cause);
                 }
             }
