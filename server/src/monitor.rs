@@ -19,7 +19,6 @@ use tokio_util::task::AbortOnDropHandle;
 
 use crate::socket;
 use crate::state::State;
-use crate::work::Lane;
 
 const CONNECTIONS: usize = 32;
 const CONNECTION_LIFE: Duration = Duration::from_secs(10);
@@ -61,7 +60,7 @@ fn respond(state: &State, path: &str) -> http::Result<Response<String>> {
 fn page(state: &State) -> String {
     let (pool, usage) = (&state.workers.pool, state.workers.solver.usage());
     let (mut registry, wait) = (state.workers.metrics.registry(), pool.oldest_wait().as_secs_f64());
-    let reply_bytes: usize = Lane::ALL.iter().map(|&lane| state.reply_bytes[lane].in_use()).sum();
+    let reply_bytes: usize = state.reply_bytes.values().map(|pool| pool.in_use()).sum();
     for (name, help, value) in [
         ("queued_positions", "Positions that wait for a worker", pool.queued_positions() as f64),
         ("oldest_wait_seconds", "The age of the oldest job that waits", wait),

@@ -39,7 +39,7 @@ impl State {
             call_slots: Budget::new(config.max_streams),
             health_slots: Budget::new(HEALTH_SLOTS),
             request_bytes: Budget::new(config.max_message_size.max(16 * MIB).saturating_mul(3)),
-            reply_bytes: ByLane::new(|_| Budget::new(config.workers.max(16) * MIB)),
+            reply_bytes: ByLane::from_fn(|_| Budget::new(config.workers.max(16) * MIB)),
             window_bytes: Budget::new(WINDOW_BYTES),
             draining: CancellationToken::new(),
             closing_streams: CancellationToken::new(),

@@ -22,6 +22,7 @@ pub(crate) use self::numbers::NumberList;
 pub use self::position::{RawPosition, write_position};
 pub use self::request::{Request, write_method};
 pub use self::response::{
-    Outcome, error_len_bound, read_results, result_len_bound, within_error_bound, write_result,
+    MESSAGE_FRAMING, Outcome, error_len_bound, read_results, result_len_bound, within_error_bound,
+    write_result,
 };
 pub use crate::games::rules::{Attachments, CaseDecoder};

@@ -24,10 +24,12 @@ pub const fn error_len_bound(with_message: bool) -> usize {
     if with_message { 160 } else { 17 }
 }
 
+/// An error's message has a key and a length, and makes the two lengths around it longer.
+pub const MESSAGE_FRAMING: usize = 5;
+
 /// Cuts the message of `refusal` short, if it would pass [`error_len_bound`].
 pub fn within_error_bound(refusal: Refusal) -> Refusal {
-    // The message has a key and a length, and makes the two lengths around it longer.
-    const MOST_BYTES: usize = error_len_bound(true) - error_len_bound(false) - 5;
+    const MOST_BYTES: usize = error_len_bound(true) - error_len_bound(false) - MESSAGE_FRAMING;
     let message = refusal.message();
     if message.len() <= MOST_BYTES {
         return refusal;

@@ -103,7 +103,7 @@ impl Call {
         let owner = slot.owner();
         Arc::new(Self {
             request_memory: RequestMemory::new(owner, &state.request_bytes, state.config.workers),
-            reply_memory: ByLane::new(|lane| ReplyMemory::new(owner, &state.reply_bytes[lane])),
+            reply_memory: ByLane::from_fn(|lane| ReplyMemory::new(owner, &state.reply_bytes[lane])),
             upload: Mutex::default(),
             unclaimed: Mutex::default(),
             fault: OnceLock::new(),

@@ -8,7 +8,6 @@ use tonic::Status;
 use super::{Call, Upload};
 use crate::connection::Meter;
 use crate::memory::Budget;
-use crate::work::Lane;
 
 /// How often a call checks whether it is in others' way.
 const WATCH_INTERVAL: Duration = Duration::from_millis(250);
@@ -32,12 +31,12 @@ impl Call {
         let (state, timeout) = (&self.state, self.state.config.stall_timeout);
         // Even a busy call has short gaps between its bytes.
         let patience = timeout.max(WATCH_INTERVAL);
-        let (slots, requests) = (self.slot.budget(), &state.request_bytes);
-        let replies = Lane::ALL.map(|lane| &state.reply_bytes[lane]);
+        let (slots, requests, replies) =
+            (self.slot.budget(), &state.request_bytes, &state.reply_bytes);
 
         let is_wanted = |budget: &Budget| budget.is_wanted_from(self.slot.owner());
         let blocks_requests = is_wanted(slots) || is_wanted(requests);
-        let blocks_any = blocks_requests || replies.iter().any(|replies| is_wanted(replies));
+        let blocks_any = blocks_requests || replies.values().any(|replies| is_wanted(replies));
         let stalled = |fault: &str| {
             let cause = format!("the call {fault} for {timeout:?} while others waited");
             Some(Reason::Stalled.status(format!("{cause} (--stall-timeout)")))
@@ -69,7 +68,7 @@ impl Call {
             over_share("call slots")
         } else if is_over_share(requests) {
             over_share("memory for requests")
-        } else if replies.iter().any(|replies| is_over_share(replies)) {
+        } else if replies.values().any(|replies| is_over_share(replies)) {
             over_share("memory for replies")
         } else {
             None

@@ -5,11 +5,11 @@ use std::time::Duration;
 
 use axum::Extension;
 use axum::extract::{self, Request};
+use axum::response::Response;
 use perfectplay_proto::Reason;
 use tokio::time::timeout;
 use tonic::Status;
 
-use super::refused::Refused;
 use crate::call::{Call, Deadline, Rpc};
 use crate::connection::{Class, Connection};
 use crate::memory::{Budget, Caller, Lease, Owner};
@@ -25,7 +25,7 @@ pub(crate) async fn admit(
     extract::State(state): extract::State<Arc<State>>,
     Extension(connection): Extension<Arc<Connection>>,
     mut request: Request,
-) -> Result<Request, Refused> {
+) -> Result<Request, Response> {
     let (rpc, deadline) = (Rpc::of(&request), Deadline::of(request.headers()));
     let caller = request.extensions().get().copied().unwrap_or_else(|| connection.caller());
     let slot = async {
@@ -45,7 +45,8 @@ pub(crate) async fn admit(
         biased;
         slot = slot => slot,
         status = deadline.almost_passed() => Err(status),
-    }?;
+    };
+    let slot = slot.map_err(Status::into_http)?;
     request.extensions_mut().insert(Call::new(state, connection, rpc, deadline, slot));
     Ok(request)
 }

@@ -1,11 +1,12 @@
 //! The server's policies, one in each layer. `transport.rs` lists them in order.
+//!
+//! A refusal has its status in the response headers, so gRPC's own retry policy may try again.
 
 mod admit;
 mod auth;
 mod messages;
 mod protocol;
 mod read_ahead;
-mod refused;
 mod report;
 mod supervise;
 

@@ -16,11 +16,7 @@ use tonic::{Request, Response, Status, Streaming};
 use tonic_health::server::HealthReporter;
 
 use crate::call::{Call, server_bug};
-use crate::memory::{Message, Reply, SMALL_REPLY_BYTES};
-use crate::work::{Lane, PlannedBatch, analysis_lane, analyze_case, is_of_rules, run_analysis};
-
-/// Every game keeps its analyses below this.
-const LARGEST_ANALYSIS: usize = 2_000_000;
+use crate::work::analyze;
 
 /// For the embedded server, whose only caller needs nothing else.
 pub(crate) fn solver_only() -> Routes {
@@ -67,7 +63,8 @@ impl SolverService for Service {
     async fn analyze(&self, request: Request<Encoded>) -> Result<Response<Encoded>, Status> {
         let call = call_of(&request)?;
         let request = call.claim(request.into_inner()).ok_or_else(server_bug)?;
-        Ok(Response::new(call.outbox.hand_over(analyze(&call, request).await?)))
+        let reply = analyze(&call.state.workers, &call.cancel, request, &call.reply_memory).await?;
+        Ok(Response::new(call.outbox.hand_over(reply)))
     }
 
     async fn get_status(
@@ -81,19 +78,4 @@ impl SolverService for Service {
 /// What the layers have admitted.
 fn call_of<T>(request: &Request<T>) -> Result<Arc<Call>, Status> {
     request.extensions().get().cloned().ok_or_else(server_bug)
-}
-
-async fn analyze(call: &Call, request: Message) -> Result<Reply, Status> {
-    let workers = &call.state.workers;
-    if is_of_rules(workers, &request.bytes) {
-        let batch = PlannedBatch::plan(workers, request).await?;
-        return analyze_case(workers, batch, &call.reply_memory).await;
-    }
-    let lane = analysis_lane(workers, &request.bytes);
-    let most_bytes = match lane {
-        Lane::Quick => SMALL_REPLY_BYTES,
-        Lane::Slow => LARGEST_ANALYSIS,
-    };
-    let room = call.reply_memory[lane].reserve(most_bytes).await;
-    Ok(room.fill(run_analysis(workers, &call.cancel, lane, request).await?))
 }

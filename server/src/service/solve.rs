@@ -2,7 +2,6 @@
 
 use std::iter;
 use std::sync::Arc;
-use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
 use futures_util::{FutureExt, StreamExt, future, stream};
@@ -14,9 +13,7 @@ use tonic::Status;
 use crate::call::Call;
 use crate::memory::{Message, Reply, SMALL_REPLY_BYTES};
 use crate::state::State;
-use crate::work::{
-    CaseResults, Cursor, JOB_REPLY_BYTES, Job, Lane, PlannedBatch, Solved, answer_cases, run_jobs,
-};
+use crate::work::{Answers, Cursor, JOB_REPLY_BYTES, Lane, PlannedBatch, answer_cases, run_jobs};
 
 pub(super) async fn solve(call: &Call, request: Message) -> Result<Reply, Status> {
     let workers = &call.state.workers;
@@ -35,19 +32,20 @@ pub(super) async fn solve(call: &Call, request: Message) -> Result<Reply, Status
     let room = call.reply_memory[lane].reserve(2 * worst_bytes).await;
     drop(cases.memory);
 
-    let error_room = Arc::new(AtomicUsize::new(error_room));
+    batch.error_room.store(error_room, Relaxed);
     let solve_lane = async |lane: Lane| {
         let (mut cursor, mut solved) = (Cursor::over(lane, Arc::clone(&batch)), Vec::new());
-        let jobs = iter::from_fn(|| cursor.cut(JOB_REPLY_BYTES)).map(|mut job: Job| {
-            job.error_room = Some(Arc::clone(&error_room));
-            (job, ())
-        });
-        run_jobs(workers, &call.cancel, stream::iter(jobs).boxed(), |job, ()| solved.push(job))
-            .await?;
+        let jobs = stream::iter(iter::from_fn(|| Some((cursor.cut(JOB_REPLY_BYTES)?, ()))));
+        run_jobs(workers, &call.cancel, jobs.boxed(), |answers, ()| solved.push(answers)).await?;
         Ok::<_, Status>(solved)
     };
     let (quick, slow) = tokio::try_join!(solve_lane(Lane::Quick), solve_lane(Lane::Slow))?;
-    Ok(room.fill(in_request_order(quick.iter().chain(&slow), &cases.results)))
+    let mut ranked = Vec::new();
+    for answers in [&cases.results, &quick, &slow].into_iter().flatten() {
+        ranked.extend(answers.ranks.iter().zip(wire::split_items(&answers.reply)));
+    }
+    ranked.sort_by_key(|&(&rank, _)| rank);
+    Ok(room.fill(Vec::from_iter(ranked.into_iter().map(|(_, result)| result)).concat()))
 }
 
 fn room_after(bytes: usize) -> Result<usize, Status> {
@@ -60,7 +58,7 @@ fn room_after(bytes: usize) -> Result<usize, Status> {
 
 /// The results of rules files. They count as the rules' memory until there is room for the reply.
 struct SolvedCases {
-    results: Vec<CaseResults>,
+    results: Vec<Answers>,
     bytes: usize,
     memory: Lease,
 }
@@ -68,17 +66,17 @@ struct SolvedCases {
 async fn solve_cases(state: &State, batch: &Arc<PlannedBatch>) -> Result<SolvedCases, Status> {
     let workers = &state.workers;
     let built_in_bytes = batch.reply_bytes();
-    batch.case_error_room.store(room_after(built_in_bytes)? / 4, Relaxed);
+    batch.error_room.store(room_after(built_in_bytes)? / 4, Relaxed);
     let memory = workers.solver.rules().lease();
     let solved = Mutex::new(SolvedCases { results: Vec::new(), bytes: 0, memory });
-    let keep = |results: CaseResults| {
+    let keep = |results: Answers| {
         let SolvedCases { results: kept, bytes, memory } = &mut *solved.lock();
         *bytes += results.reply.len();
         kept.push(results);
         room_after(built_in_bytes + *bytes)?;
         // A small reply must not depend on what others' cases hold.
         let held =
-            (*bytes + kept.len() * 2 * size_of::<CaseResults>()).saturating_sub(SMALL_REPLY_BYTES);
+            (*bytes + kept.len() * 2 * size_of::<Answers>()).saturating_sub(SMALL_REPLY_BYTES);
         match memory.cover(held) {
             Ok(()) => Ok(()),
             Err(_) if held > state.config.table_memory / 2 => Err(Reason::TooLarge.status(
@@ -90,19 +88,4 @@ async fn solve_cases(state: &State, batch: &Arc<PlannedBatch>) -> Result<SolvedC
     let batches = stream::iter([Arc::clone(batch)]).boxed();
     answer_cases(workers, batches, &|results, _| future::ready(keep(results)).boxed()).await?;
     Ok(solved.into_inner())
-}
-
-fn in_request_order<'a>(
-    jobs: impl Iterator<Item = &'a Solved>,
-    cases: &'a [CaseResults],
-) -> Vec<u8> {
-    let mut ranked: Vec<(u32, &[u8])> = Vec::new();
-    for results in cases {
-        ranked.extend(results.ranks.iter().copied().zip(wire::split_items(&results.reply)));
-    }
-    for solved in jobs {
-        ranked.extend(solved.job.ranks().zip(wire::split_items(&solved.reply)));
-    }
-    ranked.sort_by_key(|&(rank, _)| rank);
-    ranked.into_iter().map(|(_, result)| result).collect::<Vec<_>>().concat()
 }

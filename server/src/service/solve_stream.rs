@@ -15,7 +15,7 @@ use tracing::Instrument;
 use crate::call::{Call, SMALL_MESSAGE_BYTES, server_bug};
 use crate::memory::{Reply, ReplyMemory, ReplyRoom, SMALL_REPLY_BYTES};
 use crate::work::{
-    CaseResults, Cursor, JOB_REPLY_BYTES, Job, Lane, PlannedBatch, Solved, answer_cases, run_jobs,
+    Answers, Cursor, JOB_REPLY_BYTES, Job, Lane, PlannedBatch, answer_cases, run_jobs,
 };
 
 /// Comfortably within the five seconds that the schema promises.
@@ -112,7 +112,7 @@ async fn solve_lane(
             let job = next_job(&mut cursor, &call.reply_memory[lane]).await?;
             Some((job, (cursor, batches)))
         });
-    let send = |solved: Solved, room: ReplyRoom| _ = replies.send(room.fill(solved.reply));
+    let send = |answers: Answers, room: ReplyRoom| _ = replies.send(room.fill(answers.reply));
     run_jobs(&call.state.workers, &call.cancel, jobs.boxed(), send).await
 }
 
@@ -121,7 +121,7 @@ async fn solve_cases(
     mut batches: UnboundedReceiver<Arc<PlannedBatch>>,
     replies: &UnboundedSender<Reply>,
 ) -> Result<(), Status> {
-    let send = |results: CaseResults, lane: Lane| {
+    let send = |results: Answers, lane: Lane| {
         let sent = async move {
             call.reply_memory[lane].is_caught_up().await;
             let room = call.reply_memory[lane].reserve(results.reply.len()).await;

@@ -32,8 +32,8 @@ pub(crate) struct PlannedBatch {
     /// The cases of rules files, whose lane shows only once they are tried.
     cases: Vec<PlannedPosition>,
     cases_taken: AtomicUsize,
-    /// The bytes that are left for the messages of those cases' errors.
-    pub(crate) case_error_room: AtomicUsize,
+    /// The bytes that are left for the messages of errors.
+    pub(crate) error_room: AtomicUsize,
     pub(super) accepted: Instant,
     unstarted: AtomicUsize,
 }
@@ -108,10 +108,8 @@ impl PlannedBatch {
                 reply_bytes: reply_bytes as u32,
             });
         }
-        message.shrink_plan_to(
-            (entries[Lane::Quick].capacity() + entries[Lane::Slow].capacity() + cases.capacity())
-                * size_of::<PlannedPosition>(),
-        );
+        let capacity: usize = entries.values().chain([&cases]).map(Vec::capacity).sum();
+        message.shrink_plan_to(capacity * size_of::<PlannedPosition>());
         workers.pool.backlog.fetch_add(positions, Relaxed);
         Ok(Arc::new(Self {
             workers,
@@ -120,7 +118,7 @@ impl PlannedBatch {
             entries,
             cases,
             cases_taken: AtomicUsize::new(0),
-            case_error_room: AtomicUsize::new(usize::MAX),
+            error_room: AtomicUsize::new(usize::MAX),
             accepted: Instant::now(),
             unstarted: positions.into(),
         }))
@@ -147,11 +145,7 @@ impl PlannedBatch {
 
     /// The most bytes in the results of the built-in games, if errors go without their messages.
     pub(crate) fn reply_bytes(&self) -> usize {
-        Lane::ALL
-            .iter()
-            .flat_map(|&lane| &self.entries[lane])
-            .map(|entry| entry.reply_bytes as usize)
-            .sum()
+        self.entries.values().flatten().map(|entry| entry.reply_bytes as usize).sum()
     }
 
     #[inline]

@@ -44,7 +44,7 @@ impl Cursor {
     /// The next job, without moving on. It has at least one position, and beyond that its worst
     /// reply fits `most_bytes`. It may span batches, since some clients send one position in each.
     pub(crate) fn peek(&self, most_bytes: usize) -> Option<Job> {
-        let mut job = Job { lane: self.lane, parts: Vec::new(), reply_bytes: 0, error_room: None };
+        let mut job = Job { lane: self.lane, parts: Vec::new(), reply_bytes: 0 };
         let (mut start, mut nanos, mut worst_bytes) = (self.next, 0, 0);
         for batch in &self.batches {
             let mut end = start;

@@ -2,20 +2,17 @@
 
 use std::ops::Range;
 use std::sync::Arc;
-use std::sync::atomic::AtomicUsize;
-use std::sync::atomic::Ordering::Relaxed;
 use std::time::Instant;
 
 use futures_util::stream::BoxStream;
 use futures_util::{StreamExt, TryStreamExt};
 use perfectplay_proto::wire;
-use perfectplay_solver::{Answer, Cancel, Cancelled, Method, Position, Refusal, SolveError};
+use perfectplay_solver::{Answer, Cancel, Cancelled, Method, Position, SolveError};
 use tonic::Status;
 
 use super::batch::admit;
 use super::panics::catching_panics;
-use super::{Lane, PlannedBatch, Workers};
-use crate::metrics::OutcomeCounts;
+use super::{Answers, Lane, PlannedBatch, Workers};
 
 /// Positions of one lane of one call: a couple of milliseconds of work, or one long solve.
 pub(crate) struct Job {
@@ -23,15 +20,6 @@ pub(crate) struct Job {
     pub(super) parts: Vec<(Arc<PlannedBatch>, Range<usize>)>,
     /// The most bytes in the answers, errors aside.
     pub(super) reply_bytes: usize,
-    /// The bytes that are left for the messages of errors, if they are rationed.
-    pub(crate) error_room: Option<Arc<AtomicUsize>>,
-}
-
-/// A finished job.
-pub(crate) struct Solved {
-    /// The results, as a reply message.
-    pub(crate) reply: Vec<u8>,
-    pub(crate) job: Job,
 }
 
 /// Runs `jobs` on the pool and hands each to `deliver` as it finishes. Whatever comes with a job,
@@ -40,32 +28,29 @@ pub(crate) async fn run_jobs<T: Send + 'static>(
     workers: &Arc<Workers>,
     cancel: &Cancel,
     jobs: BoxStream<'_, (Job, T)>,
-    mut deliver: impl FnMut(Solved, T),
+    mut deliver: impl FnMut(Answers, T),
 ) -> Result<(), Status> {
     let run = |(job, held): (Job, T)| async move {
         let (lane, accepted) = (job.lane, job.accepted());
         let (shared, cancel) = (Arc::clone(workers), cancel.clone());
         match workers.pool.run(lane, accepted, move || (job.run(&shared, &cancel), held)).await? {
-            (Ok(solved), held) => Ok((solved, held)),
+            (Ok(answers), held) => Ok((answers, held)),
             (Err(cancelled), _) => Err(Status::cancelled(cancelled.to_string())),
         }
     };
     // One more than the workers, so that a worker who finishes finds its next job waiting.
     let mut finished = jobs.map(run).buffer_unordered(workers.in_each_lane + 1).boxed();
-    while let Some((solved, held)) = finished.try_next().await? {
-        deliver(solved, held);
+    while let Some((answers, held)) = finished.try_next().await? {
+        deliver(answers, held);
     }
     Ok(())
 }
 
 impl Job {
-    pub(crate) fn len(&self) -> usize {
-        self.parts.iter().map(|(_, range)| range.len()).sum()
-    }
-
     /// The most bytes in the reply, if every position were refused at length.
     pub(crate) fn worst_reply_bytes(&self) -> usize {
-        self.reply_bytes + self.len() * wire::error_len_bound(true)
+        let positions: usize = self.parts.iter().map(|(_, range)| range.len()).sum();
+        self.reply_bytes + positions * wire::error_len_bound(true)
     }
 
     /// When the job's oldest position arrived.
@@ -73,15 +58,7 @@ impl Job {
         self.parts.first().map_or_else(Instant::now, |(batch, _)| batch.accepted)
     }
 
-    /// Each position's rank in its request.
-    pub(crate) fn ranks(&self) -> impl Iterator<Item = u32> {
-        self.parts
-            .iter()
-            .flat_map(|(batch, range)| &batch.entries[self.lane][range.clone()])
-            .map(|entry| entry.start)
-    }
-
-    fn run(self, workers: &Workers, cancel: &Cancel) -> Result<Solved, Cancelled> {
+    fn run(self, workers: &Workers, cancel: &Cancel) -> Result<Answers, Cancelled> {
         let _permit = workers.solver.cores().acquire();
         self.run_with(workers, |position, method| workers.solver.solve(position, method, cancel))
     }
@@ -90,9 +67,9 @@ impl Job {
         self,
         workers: &Workers,
         solve: impl Fn(Position, Method) -> Result<Answer, SolveError>,
-    ) -> Result<Solved, Cancelled> {
-        let (mut reply, mut counts) =
-            (Vec::with_capacity(self.reply_bytes), OutcomeCounts::default());
+    ) -> Result<Answers, Cancelled> {
+        let mut answers = Answers::default();
+        answers.reply.reserve_exact(self.reply_bytes);
         for (batch, range) in &self.parts {
             batch.mark_started(range.len());
             for entry in &batch.entries[self.lane][range.clone()] {
@@ -101,32 +78,11 @@ impl Job {
                     let shape = admit(&raw, workers.solver.limits(), batch.method)?;
                     solve(raw.decode(shape)?, batch.method)
                 })?;
-                counts.count(raw.game(), &outcome);
-                wire::write_result(
-                    &mut reply,
-                    raw.id,
-                    &outcome.map_err(|refusal| self.ration(refusal)),
-                );
+                answers.push(batch, (entry, &raw), outcome.map_err(wire::within_error_bound));
             }
         }
-        workers.metrics.record_job(self.lane.name(), &counts, self.accepted().elapsed());
-        Ok(Solved { reply, job: self })
-    }
-
-    fn ration(&self, refusal: Refusal) -> Refusal {
-        let refusal = wire::within_error_bound(refusal);
-        match &self.error_room {
-            Some(room) => ration(room, wire::error_len_bound(true), refusal),
-            None => refusal,
-        }
-    }
-}
-
-/// Takes `bytes` from `room` for the message of `refusal`, or else drops the message.
-pub(super) fn ration(room: &AtomicUsize, bytes: usize, refusal: Refusal) -> Refusal {
-    match room.try_update(Relaxed, Relaxed, |room| room.checked_sub(bytes)) {
-        Ok(_) => refusal,
-        Err(_) => Refusal::new(refusal.code(), ""),
+        workers.metrics.record_job(self.lane.into(), &answers.counts, self.accepted().elapsed());
+        Ok(answers)
     }
 }
 

@@ -56,9 +56,8 @@ pub(crate) struct Pool {
 impl Pool {
     /// Starts the workers, which run until the returned set is dropped.
     pub(crate) fn start(&self, workers: usize) -> JoinSet<()> {
-        let queues =
-            Lane::ALL.map(|lane| std::iter::repeat_n(Arc::clone(&self.queues[lane]), workers));
-        queues.into_iter().flatten().map(LaneQueue::work_forever).collect()
+        let queues = self.queues.values().flat_map(|queue| vec![Arc::clone(queue); workers]);
+        queues.map(LaneQueue::work_forever).collect()
     }
 
     /// Runs `work` on a worker. Dropping the future takes the job out of the queue.
@@ -90,7 +89,7 @@ impl Pool {
     }
 
     pub(crate) fn busy_workers(&self) -> usize {
-        Lane::ALL.iter().map(|&lane| self.queues[lane].busy.load(Relaxed)).sum()
+        self.queues.values().map(|queue| queue.busy.load(Relaxed)).sum()
     }
 
     pub(crate) fn queued_positions(&self) -> usize {
@@ -99,14 +98,10 @@ impl Pool {
 
     /// How long ago the oldest job that still waits was accepted.
     pub(crate) fn oldest_wait(&self) -> Duration {
-        let oldest = |&lane: &Lane| {
-            self.queues[lane].tickets.lock().iter().map(|ticket| ticket.accepted).min()
+        let longest = |queue: &Arc<LaneQueue>| {
+            queue.tickets.lock().iter().map(|ticket| ticket.accepted.elapsed()).max()
         };
-        Lane::ALL
-            .iter()
-            .filter_map(oldest)
-            .min()
-            .map_or(Duration::ZERO, |accepted| accepted.elapsed())
+        self.queues.values().filter_map(longest).max().unwrap_or_default()
     }
 }
 

@@ -8,29 +8,16 @@ use std::task::Poll;
 use futures_util::future::BoxFuture;
 use futures_util::stream::BoxStream;
 use futures_util::{StreamExt, TryStreamExt, poll, stream};
-use perfectplay_proto::wire;
 use perfectplay_solver::rules::{Session, Task};
-use perfectplay_solver::{Answer, Game, Refusal};
+use perfectplay_solver::{Answer, Refusal};
 use tonic::Status;
 
 use super::runner::{BatchCases, Results, Runner};
 use crate::memory::SMALL_REPLY_BYTES;
-use crate::metrics::OutcomeCounts;
 use crate::work::batch::PlannedPosition;
-use crate::work::job::ration;
-use crate::work::{Lane, PlannedBatch, Workers};
+use crate::work::{Answers, Lane, PlannedBatch, Workers};
 
-/// The results of one turn.
-#[derive(Default)]
-pub(crate) struct CaseResults {
-    /// As a reply message.
-    pub(crate) reply: Vec<u8>,
-    /// The rank of each in its request.
-    pub(crate) ranks: Vec<u32>,
-    counts: OutcomeCounts,
-}
-
-impl Results for CaseResults {
+impl Results for Answers {
     type Output = String;
 
     fn start(session: Session<BatchCases>) -> Task<BatchCases, String> {
@@ -43,12 +30,8 @@ impl Results for CaseResults {
         entry: &PlannedPosition,
         outcome: Result<String, Refusal>,
     ) {
-        let outcome = outcome
-            .map(|text| Answer::Rules { text })
-            .map_err(|refusal| ration(&batch.case_error_room, refusal.message().len(), refusal));
-        self.counts.count(Some(Game::Rules), &outcome);
-        self.ranks.push(entry.start);
-        wire::write_result(&mut self.reply, batch.position(entry).id, &outcome);
+        let outcome = outcome.map(|text| Answer::Rules { text });
+        self.push(batch, (entry, &batch.position(entry)), outcome);
     }
 
     /// Even with the longest answer after them, these fit one reply.
@@ -57,7 +40,7 @@ impl Results for CaseResults {
     }
 }
 
-type Deliver<'a> = dyn Fn(CaseResults, Lane) -> BoxFuture<'a, Result<(), Status>> + Sync + 'a;
+type Deliver<'a> = dyn Fn(Answers, Lane) -> BoxFuture<'a, Result<(), Status>> + Sync + 'a;
 
 /// Answers every case of `batches`, and hands the results to `deliver`, which may wait for room.
 pub(crate) async fn answer_cases<'a>(
@@ -79,14 +62,14 @@ async fn run(
     batch: Arc<PlannedBatch>,
     deliver: &Deliver<'_>,
 ) -> Result<(), Status> {
-    let (accepted, mut runner) = (batch.accepted, Runner::<CaseResults>::new(workers, batch));
+    let (accepted, mut runner) = (batch.accepted, Runner::<Answers>::new(workers, batch));
     while !runner.is_done {
         let (mut results, lane);
         (runner, results, lane) = runner.take_turn().await?;
         if results.ranks.is_empty() {
             continue;
         }
-        workers.metrics.record_job(lane.name(), &results.counts, accepted.elapsed());
+        workers.metrics.record_job(lane.into(), &results.counts, accepted.elapsed());
         results.reply.shrink_to_fit();
         let mut delivered = pin!(deliver(results, lane));
         if let Poll::Ready(result) = poll!(&mut delivered) {

@@ -9,4 +9,4 @@ mod answers;
 mod runner;
 
 pub(crate) use self::analysis::analyze_case;
-pub(crate) use self::answers::{CaseResults, answer_cases};
+pub(crate) use self::answers::answer_cases;

@@ -1,0 +1,41 @@
+//! The results that a worker gathers in one job or one turn.
+
+use std::sync::atomic::Ordering::Relaxed;
+
+use perfectplay_proto::wire::{self, Outcome, RawPosition};
+use perfectplay_solver::Refusal;
+
+use super::batch::{PlannedBatch, PlannedPosition};
+use crate::metrics::OutcomeCounts;
+
+#[derive(Default)]
+pub(crate) struct Answers {
+    /// As a reply message.
+    pub(crate) reply: Vec<u8>,
+    /// The rank of each in its request.
+    pub(crate) ranks: Vec<u32>,
+    pub(super) counts: OutcomeCounts,
+}
+
+impl Answers {
+    /// An error loses its message once its batch has no room left for those.
+    #[inline]
+    pub(super) fn push(
+        &mut self,
+        batch: &PlannedBatch,
+        (entry, raw): (&PlannedPosition, &RawPosition),
+        outcome: Outcome,
+    ) {
+        let outcome = outcome.map_err(|refusal| {
+            let take =
+                |room: usize| room.checked_sub(refusal.message().len() + wire::MESSAGE_FRAMING);
+            match batch.error_room.try_update(Relaxed, Relaxed, take) {
+                Ok(_) => refusal,
+                Err(_) => Refusal::new(refusal.code(), ""),
+            }
+        });
+        self.counts.count(raw.game(), &outcome);
+        self.ranks.push(entry.start);
+        wire::write_result(&mut self.reply, raw.id, &outcome);
+    }
+}
