@@ -69,16 +69,9 @@ pub(crate) struct Connection {
     pub(crate) blocked: Arc<()>,
     /// Each call that waits for more of its request holds a clone.
     pub(crate) hungry: Arc<()>,
-    usage: Mutex<Usage>,
+    /// Its open calls, and when the last one ended.
+    usage: Mutex<(usize, Instant)>,
 }
-
-struct Usage {
-    calls: usize,
-    last_used: Instant,
-}
-
-/// A call's hold on its connection.
-pub(crate) struct InUse(Arc<Connection>);
 
 impl Connection {
     pub(crate) fn new(state: &State, peer: Option<SocketAddr>, class: Class) -> Arc<Self> {
@@ -93,7 +86,7 @@ impl Connection {
             outgoing: Meter::new(),
             blocked: Arc::default(),
             hungry: Arc::default(),
-            usage: Mutex::new(Usage { calls: 0, last_used: Instant::now() }),
+            usage: Mutex::new((0, Instant::now())),
         })
     }
 
@@ -119,22 +112,15 @@ impl Connection {
         sleep(CLOSING_TIME).await;
     }
 
-    pub(crate) fn begin_call(self: &Arc<Self>) -> InUse {
-        self.usage.lock().calls += 1;
-        InUse(Arc::clone(self))
+    /// Counts a call that begins, or with -1, one that ends.
+    pub(crate) fn add_calls(&self, change: isize) {
+        let mut usage = self.usage.lock();
+        *usage = (usage.0.saturating_add_signed(change), Instant::now());
     }
 
     /// Nothing while it has a call.
     pub(crate) fn idle_time(&self) -> Option<Duration> {
-        let usage = self.usage.lock();
-        if usage.calls == 0 { Some(usage.last_used.elapsed()) } else { None }
-    }
-}
-
-impl Drop for InUse {
-    fn drop(&mut self) {
-        let mut usage = self.0.usage.lock();
-        usage.calls -= 1;
-        usage.last_used = Instant::now();
+        let (calls, last_used) = *self.usage.lock();
+        (calls == 0).then(|| last_used.elapsed())
     }
 }

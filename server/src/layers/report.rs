@@ -11,7 +11,7 @@ use tonic::Status;
 use tracing::{Instrument, Span};
 
 use crate::call::{Rpc, caller_left};
-use crate::connection::{Connection, InUse};
+use crate::connection::Connection;
 use crate::state::State;
 
 /// It is filed when the last layer drops it.
@@ -21,7 +21,7 @@ pub(crate) struct Report {
     method: &'static str,
     started: Instant,
     span: Span,
-    _in_use: InUse,
+    connection: Arc<Connection>,
 }
 
 pub(crate) async fn report(
@@ -37,8 +37,9 @@ pub(crate) async fn report(
         method,
         started: Instant::now(),
         span: tracing::info_span!("call", method, peer),
-        _in_use: connection.begin_call(),
+        connection,
     });
+    report.connection.add_calls(1);
     request.extensions_mut().insert(Arc::clone(&report));
     let response = next.run(request).instrument(report.span.clone()).await;
     if let Some(refusal) = Status::from_header_map(response.headers()) {
@@ -51,5 +52,6 @@ impl Drop for Report {
     fn drop(&mut self) {
         let (status, _span) = (self.status.take().unwrap_or_else(caller_left), self.span.enter());
         self.state.workers.metrics.report_call(self.method, &status, self.started.elapsed());
+        self.connection.add_calls(-1);
     }
 }

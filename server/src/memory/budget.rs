@@ -1,7 +1,6 @@
 //! Shares of what all callers compete for: bytes and call slots.
 
 use std::collections::{BTreeMap, VecDeque};
-use std::ops::Bound;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -28,8 +27,8 @@ pub(crate) struct Lease {
 #[derive(Default)]
 struct Stock {
     used: usize,
-    by_owner: Holdings<Owner>,
-    by_caller: Holdings<Caller>,
+    /// It lists only those who hold something.
+    by_owner: BTreeMap<Owner, usize>,
     queue: VecDeque<Waiter>,
 }
 
@@ -40,37 +39,30 @@ struct Waiter {
     grant: oneshot::Sender<Lease>,
 }
 
-/// It lists only those who hold something.
-type Holdings<K> = BTreeMap<K, usize>;
-
-fn subtract<K: Ord>(holdings: &mut Holdings<K>, holder: K, amount: usize) {
-    match holdings.get_mut(&holder) {
-        Some(held) if *held > amount => *held -= amount,
-        _ => _ = holdings.remove(&holder),
-    }
-}
-
 impl Stock {
     fn take(&mut self, owner: Owner, amount: usize) {
         if amount > 0 {
             self.used += amount;
             *self.by_owner.entry(owner).or_default() += amount;
-            *self.by_caller.entry(owner.caller).or_default() += amount;
         }
     }
 
     fn give_back(&mut self, owner: Owner, amount: usize) {
         self.used -= amount;
-        subtract(&mut self.by_owner, owner, amount);
-        subtract(&mut self.by_caller, owner.caller, amount);
+        match self.by_owner.get_mut(&owner) {
+            Some(held) if *held > amount => *held -= amount,
+            _ => _ = self.by_owner.remove(&owner),
+        }
+    }
+
+    /// What `first` holds, together with the newer calls of its caller.
+    fn held_from(&self, first: Owner) -> usize {
+        let last = Owner { number: u64::MAX, ..first };
+        self.by_owner.range(first..=last).map(|(_, amount)| amount).sum()
     }
 
     fn held_by(&self, caller: Caller) -> usize {
-        self.by_caller.get(&caller).copied().unwrap_or(0)
-    }
-
-    fn largest_holder(&self) -> Option<Caller> {
-        self.by_caller.iter().max_by_key(|&(_, held)| held).map(|(&caller, _)| caller)
+        self.held_from(Owner { caller, number: 0 })
     }
 
     /// Whether its caller has nothing yet, or would still have at most `half`.
@@ -164,16 +156,17 @@ impl Budget {
                 && waiter.since.elapsed() >= patience
                 && stock.is_modest(waiter, half)
         });
-        let after = stock.by_owner.range((Bound::Excluded(owner), Bound::Unbounded));
-        let siblings = after.take_while(|(other, _)| other.caller == owner.caller);
-        let newer: usize = siblings.map(|(_, amount)| amount).sum();
+        let newer = stock.held_from(owner) - own;
         let kept = stock.held_by(owner.caller) - newer;
         let wanted = if kept > half {
             owed.map(|waiter| waiter.amount).sum()
         } else {
+            let largest = || stock.by_owner.keys().max_by_key(|&&first| stock.held_from(first));
             let mut newcomers = owed.filter(|waiter| stock.held_by(waiter.owner.caller) == 0);
             match newcomers.next() {
-                Some(first) if stock.largest_holder() == Some(owner.caller) => first.amount,
+                Some(first) if largest().is_some_and(|it| it.caller == owner.caller) => {
+                    first.amount
+                }
                 _ => 0,
             }
         };

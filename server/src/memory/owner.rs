@@ -17,7 +17,7 @@ pub(crate) enum Caller {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Owner {
     pub(super) caller: Caller,
-    number: u64,
+    pub(super) number: u64,
 }
 
 impl Owner {
