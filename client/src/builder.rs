@@ -64,7 +64,8 @@ impl Builder {
         self
     }
 
-    /// Sends this bearer token with every call.
+    /// Sends this bearer token with every call. It goes to another machine without TLS only if
+    /// the address starts with `http://`.
     pub fn token(mut self, token: impl Into<String>) -> Self {
         self.credentials.token = Some(fixed(token.into()));
         self

@@ -1,7 +1,7 @@
 //! A server as the user names it, and the addresses behind that name.
 
 use std::collections::HashMap;
-use std::net::SocketAddr;
+use std::net::{IpAddr, SocketAddr};
 use std::sync::Arc;
 use std::time::Duration;
 use std::{future, io};
@@ -65,6 +65,11 @@ fn without_dns_scheme(url: &str) -> Result<&str, &'static str> {
     }
 }
 
+fn is_loopback(host: &str) -> bool {
+    host.eq_ignore_ascii_case("localhost")
+        || host.parse::<IpAddr>().is_ok_and(|address| address.to_canonical().is_loopback())
+}
+
 impl Target {
     pub(crate) fn embedded(server: Server) -> Self {
         let endpoint = tuned(Endpoint::from_static("http://embedded"));
@@ -105,6 +110,15 @@ impl Target {
         };
         let url = format!("{scheme}://{}:{port}", authority.host());
         let host = authority.host().trim_matches(['[', ']']).to_owned();
+
+        let is_plain_by_default = uri.scheme().is_none() && scheme == Scheme::HTTP;
+        if is_plain_by_default && credentials.token.is_some() && !is_loopback(&host) {
+            let place = format!("{}:{port}", authority.host());
+            return Err(bad(&format!(
+                "the token would travel in clear text; write https://{place}, \
+                 or http://{place} on a network that you trust"
+            )));
+        }
 
         let tls = if scheme == Scheme::HTTPS {
             let (host, credentials) = (host.clone(), credentials.clone());
@@ -187,4 +201,24 @@ async fn connect(
         Some(tls) => Either::Left(Box::new(tls.connect(stream).await?)),
         None => Either::Right(stream),
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::net::fixed;
+
+    #[test]
+    fn a_token_leaves_this_machine_in_clear_text_only_if_the_address_says_http() {
+        let with_token = Credentials { token: Some(fixed("t".to_owned())), ..Default::default() };
+        let allowed = ["LocalHost", "127.0.0.2:1", "[::1]:1", "dns:///localhost:1", "http://far:1"];
+        for url in allowed {
+            assert!(Target::remote(url, &with_token).is_ok(), "{url}");
+        }
+        for url in ["far", "192.0.2.1:1", "[2001:db8::1]", "dns:///far:1", "localhost.example:1"] {
+            let refusal = Target::remote(url, &with_token).err().expect(url).to_string();
+            assert!(refusal.contains("clear text"), "{refusal}");
+            assert!(Target::remote(url, &Credentials::default()).is_ok(), "{url}");
+        }
+    }
 }
