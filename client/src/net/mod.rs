@@ -11,6 +11,7 @@ mod route;
 mod secret;
 mod target;
 mod tls;
+mod trust;
 
 pub(crate) use self::backoff::Backoff;
 pub(crate) use self::capacity::Capacity;

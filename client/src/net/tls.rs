@@ -16,10 +16,11 @@ use tokio_rustls::client::TlsStream;
 use tokio_rustls::rustls::client::ResolvesClientCert;
 use tokio_rustls::rustls::pki_types::ServerName;
 use tokio_rustls::rustls::sign::CertifiedKey;
-use tokio_rustls::rustls::{ClientConfig, RootCertStore, SignatureScheme};
+use tokio_rustls::rustls::{ClientConfig, SignatureScheme};
 
 use super::Credentials;
 use super::pem::{certificates, identity, provider};
+use super::trust::Trust;
 
 /// Our server speaks first, but a proxy that accepts the certificate may wait for the client.
 const VERDICT_TIME: Duration = Duration::from_secs(1);
@@ -53,20 +54,15 @@ impl ResolvesClientCert for Asked {
 
 impl TlsClient {
     pub(crate) fn new(host: &str, credentials: &Credentials) -> Result<Self, String> {
-        let mut roots = RootCertStore::empty();
-        roots.add_parsable_certificates(match &credentials.authority {
+        let trust = Trust::new(match &credentials.authority {
             Some(pem) => certificates(&pem()?, "authority's")?,
             None => rustls_native_certs::load_native_certs().certs,
-        });
-        if roots.is_empty() {
-            return Err(
-                "there is no usable certificate to trust; name one with --ca-cert".to_owned()
-            );
-        }
+        })?;
         let builder = ClientConfig::builder_with_provider(provider())
             .with_safe_default_protocol_versions()
             .map_err(|error| error.to_string())?
-            .with_root_certificates(roots);
+            .dangerous()
+            .with_custom_certificate_verifier(Arc::new(trust));
         let mut config = match &credentials.identity {
             None => builder.with_no_client_auth(),
             Some([chain, key]) => {

@@ -2,15 +2,25 @@ use std::io::{self, Read, Write};
 use std::net::{Shutdown, TcpListener, TcpStream};
 use std::thread;
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use perfectplay_testkit::process::{binary, command, eventually};
 use perfectplay_testkit::server::ServerProcess;
 use perfectplay_testkit::stock::{self, connect, unary};
 use rcgen::{BasicConstraints, CertificateParams, CertifiedIssuer, DnType, IsCa, KeyPair};
+use tokio_rustls::rustls::pki_types::CertificateDer;
+use tokio_rustls::rustls::pki_types::pem::PemObject;
 use tonic::Code;
 use tonic_health::pb::HealthCheckRequest;
 use tonic_health::pb::health_client::HealthClient;
 
 use crate::workdir::{Ran, Workdir};
+
+fn authority(name: &str) -> CertifiedIssuer<'static, KeyPair> {
+    let mut authority = CertificateParams::default();
+    authority.is_ca = IsCa::Ca(BasicConstraints::Unconstrained);
+    authority.distinguished_name.push(DnType::CommonName, name);
+    CertifiedIssuer::self_signed(authority, KeyPair::generate().unwrap()).unwrap()
+}
 
 /// Two authorities, `ours` and `theirs`, each with a certificate for `localhost`; and tokens.
 pub(crate) fn secrets() -> Workdir {
@@ -22,12 +32,7 @@ pub(crate) fn secrets() -> Workdir {
         ("empty", "\n"),
     ]);
     for name in ["ours", "theirs"] {
-        let mut authority = CertificateParams::default();
-        authority.is_ca = IsCa::Ca(BasicConstraints::Unconstrained);
-        authority.distinguished_name.push(DnType::CommonName, name);
-        let authority =
-            CertifiedIssuer::self_signed(authority, KeyPair::generate().unwrap()).unwrap();
-        let key = KeyPair::generate().unwrap();
+        let (authority, key) = (authority(name), KeyPair::generate().unwrap());
         let certificate = CertificateParams::new(["localhost".to_owned()])
             .unwrap()
             .signed_by(&key, &authority)
@@ -99,6 +104,59 @@ fn tls_checks_the_authority_and_the_name() {
     workdir
         .shell(&format!("SSL_CERT_FILE=ours.ca perfectplay solve a.in --server {url}"))
         .is(0, "4 4\n");
+}
+
+#[test]
+fn the_servers_own_certificate_may_be_trusted_while_its_name_and_dates_hold() {
+    let workdir = secrets();
+    let server = serve(&workdir, "--tls-cert ours.crt --tls-key ours.key");
+    solve(&workdir, "localhost", &server, "--ca-cert ours.crt").is(0, "4 4\n");
+    solve(&workdir, "localhost", &server, "--ca-cert theirs.crt").is(3, "").says("UnknownIssuer");
+    solve(&workdir, "127.0.0.1", &server, "--ca-cert ours.crt")
+        .is(3, "")
+        .says("not valid for name");
+
+    let (key, mut expired) =
+        (KeyPair::generate().unwrap(), CertificateParams::new(["localhost".to_owned()]).unwrap());
+    expired.not_after = rcgen::date_time_ymd(2001, 1, 1);
+    workdir.write("expired.crt", expired.signed_by(&key, &authority("other")).unwrap().pem());
+    workdir.write("expired.key", key.serialize_pem());
+    let server = serve(&workdir, "--tls-cert expired.crt --tls-key expired.key");
+    solve(&workdir, "localhost", &server, "--ca-cert expired.crt").is(3, "").says("expired");
+}
+
+#[test]
+fn a_certificate_or_key_that_cannot_be_used_gets_its_true_cause_at_either_end() {
+    let workdir = secrets();
+    // A certificate of version 1 is one without the field that gives the version.
+    let mut der = CertificateDer::from_pem_file(workdir.path("ours.crt")).unwrap().to_vec();
+    let version = der.windows(5).position(|field| field == [0xa0, 3, 2, 1, 2]).unwrap();
+    der.drain(version..version + 5);
+    for length in der[..8].chunks_mut(4) {
+        assert_eq!(length[..2], [0x30, 0x82]);
+        let shorter = u16::from_be_bytes([length[2], length[3]]) - 5;
+        length[2..].copy_from_slice(&shorter.to_be_bytes());
+    }
+    let pem = |label: &str, der: &[u8]| {
+        format!("-----BEGIN {label}-----\n{}\n-----END {label}-----\n", BASE64_STANDARD.encode(der))
+    };
+    workdir.write("v1.crt", pem("CERTIFICATE", &der));
+    workdir.write("locked.key", pem("ENCRYPTED PRIVATE KEY", b"secret"));
+    workdir.write("odd.key", pem("PRIVATE KEY", b"of no known kind"));
+    for (certificate, key, cause) in [
+        ("v1.crt", "ours.key", "version 3 is needed; sign it again"),
+        ("ours.crt", "theirs.key", "certificate and key do not fit"),
+        ("ours.crt", "locked.key", "has a passphrase"),
+        ("ours.crt", "odd.key", "it must be RSA"),
+    ] {
+        let client = "status --server 127.0.0.1:1 --ca-cert ours.ca";
+        for command in [
+            format!("serve --tls-cert {certificate} --tls-key {key}"),
+            format!("{client} --client-cert {certificate} --client-key {key}"),
+        ] {
+            workdir.run(&command).exits(2).says(cause);
+        }
+    }
 }
 
 #[test]
