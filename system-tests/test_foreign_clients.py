@@ -1,11 +1,15 @@
 """Stock grpcio and grpcurl against the real server."""
 
 import itertools
+import json
+import os
+import queue
 import signal
 import subprocess
 import sys
 import threading
 import time
+from contextlib import ExitStack
 
 import grpc
 import pytest
@@ -13,6 +17,8 @@ from perfectplay.v1 import solver_pb2 as pb
 from perfectplay.v1.solver_pb2_grpc import SolverServiceStub
 from steady_caller import SteadyCaller
 from support import BINARY, REPOSITORY, blocks, channel_to, eventually, metric, run
+
+OWN_CONNECTION = ("grpc.use_local_subchannel_pool", 1)
 
 
 @pytest.fixture
@@ -103,6 +109,44 @@ def test_a_cancel_ends_the_work(server, solver, results_first):
     assert metric(server.metrics, "positions_total") < 1_000
 
 
+@pytest.mark.parametrize("count", [40, 2_000])
+def test_many_quick_cancels_leave_the_other_streams_alone(solver, count):
+    requests = queue.SimpleQueue()
+    bystander = solver.SolveStream(iter(requests.get, None))
+    bystander.initial_metadata()
+    request = pb.SolveRequest(positions=batch(1_000_000).positions)
+    for _ in range(5):
+        for call in [solver.Solve.future(request) for _ in range(count)]:
+            call.cancel()
+        for _ in range(count):
+            solver.Solve.future(request).cancel()
+    requests.put(batch(2))
+    requests.put(None)
+    assert answers(bystander) == ["4 4"]
+
+
+@pytest.mark.parametrize("count", [80, 512])
+def test_no_call_fails_on_channels_that_watch_the_health(start_server, count):
+    server = start_server("--stall-timeout=100ms")
+    config = {
+        "loadBalancingConfig": [{"round_robin": {}}],
+        "healthCheckConfig": {"serviceName": ""},
+    }
+    settings = [("grpc.service_config", json.dumps(config)), OWN_CONNECTION]
+    with ExitStack() as stack:
+        channels = [
+            stack.enter_context(channel_to(server.address, *settings)) for _ in range(count)
+        ]
+        for channel in itertools.islice(itertools.cycle(channels), 2_000):
+            reply = SolverServiceStub(channel).Solve(pb.SolveRequest(positions=batch(2).positions))
+            assert answers([reply]) == ["4 4"]
+        assert metric(server.metrics, 'calls_total{method="Health"') == 0
+    eventually(
+        "every channel has watched once",
+        lambda: metric(server.metrics, 'calls_total{method="Health"') == count,
+    )
+
+
 def test_a_deadline_ends_the_work(server, solver):
     with pytest.raises(grpc.RpcError) as failure:
         list(solver.SolveStream(endless_work(), timeout=0.5))
@@ -173,6 +217,28 @@ def test_no_call_fails_while_one_of_two_replicas_drains(start_server):
         assert first.process.poll() is None
         unread.cancel()
     assert first.process.wait() == 0
+
+
+def test_a_client_that_reads_nothing_while_idle_loses_no_call_to_a_drain(start_server):
+    first, second = start_server(), start_server()
+    program = f"""
+from support import channel_to
+settings = [{OWN_CONNECTION}, ("grpc.default_authority", "perfectplay")]
+channels = [channel_to("ipv4:{first.address},{second.address}", *settings) for _ in range(8)]
+for _ in range(2):
+    for channel in channels:
+        channel.unary_unary("/perfectplay.v1.SolverService/Solve")(b"")
+    input("called\\n")
+"""
+    # This makes grpcio read only during a call, as its older versions do.
+    env = os.environ | {"GRPC_EXPERIMENTS": "-event_engine_client"}
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    words, folder = [sys.executable, "-c", program], REPOSITORY / "system-tests"
+    with subprocess.Popen(words, env=env, cwd=folder, **pipes) as client:
+        assert client.stdout.readline() == "called\n"
+        first.process.terminate()
+        assert first.process.wait() == 0
+        assert client.communicate("\n\n", timeout=60)[0] == "called\n"
 
 
 @pytest.mark.parametrize("fault", [signal.SIGKILL, signal.SIGSTOP])
