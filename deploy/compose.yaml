@@ -28,6 +28,7 @@ services:
     user: "65532:65532"
     entrypoint: [haproxy, -W, -db, -f, /etc/haproxy.cfg]
     volumes: ["./haproxy.cfg:/etc/haproxy.cfg:ro"]
+    labels: {perfectplay.proxy-checksum: "${PERFECTPLAY_PROXY_CHECKSUM:-}"}
     ports: ["127.0.0.1:${PERFECTPLAY_PORT:-50051}:50051"]
 
 secrets:

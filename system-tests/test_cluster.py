@@ -69,7 +69,10 @@ class Cluster:
             *("docker", "run", "--rm", "--no-healthcheck", "--network", self.network),
             f"--label=com.docker.compose.project={self.project}",
             *(f"--volume={folder}:/batch:ro", "--workdir=/batch", f"--volume={TOKEN}:/token:ro"),
-            *("--env=PERFECTPLAY_SERVER=replica:50051", "--env=PERFECTPLAY_TOKEN_FILE=/token"),
+            *(
+                "--env=PERFECTPLAY_SERVER=http://replica:50051",
+                "--env=PERFECTPLAY_TOKEN_FILE=/token",
+            ),
             *("--env=RUST_LOG=info", self.image),
         ]
 
@@ -281,6 +284,35 @@ def test_the_client_waits_out_a_proxy_with_no_replica(cluster, chunks, tmp_path)
         run("docker", "start", replica)
         cluster.wait_for_work(replica)
         assert resendings() == 1
+
+
+def test_up_replaces_what_a_pull_has_changed_and_nothing_else(cluster, tmp_path):
+    deploy, name = tmp_path / "deploy", f"{cluster.image}-built"
+    shutil.copytree(REPOSITORY / "deploy", deploy, ignore=shutil.ignore_patterns("local"))
+    compose = (deploy / "compose.yaml").read_text()
+    (deploy / "compose.yaml").write_text(compose.replace("IMAGE:-perfectplay", f"IMAGE:-{name}"))
+    # A build from source would need a registry.
+    (deploy / "Dockerfile").write_text(f"FROM {cluster.image}\nCOPY source /\n")
+    del cluster.env["PERFECTPLAY_IMAGE"]
+
+    def up(file, text):
+        with open(tmp_path / file, "a") as changed:
+            changed.write(text)
+        run(deploy / "up", "--scale", "replica=1", env=cluster.env)
+        images.add(inspect(name)["Id"])
+        return [*cluster.replicas(), *cluster.containers("service=proxy")]
+
+    images = set()
+    try:
+        replica, proxy = up("source", "old")
+        assert up("source", "") == [replica, proxy]
+        new_replica, same_proxy = up("source", "new")
+        assert (new_replica != replica, same_proxy) == (True, proxy)
+        same_replica, new_proxy = up("deploy/haproxy.cfg", "# new\n")
+        assert (same_replica, new_proxy != proxy) == (new_replica, True)
+    finally:
+        run("docker", "rm", "--force", *cluster.containers(), check=False)
+        run("docker", "rmi", *images, check=False)
 
 
 def test_the_cluster_grades_a_batch_and_is_confined(cluster, tmp_path):
