@@ -1,5 +1,6 @@
 """A real API server validates the manifests. No kubelet runs, so Docker stands in for the pods."""
 
+import base64
 import json
 import os
 import secrets
@@ -49,7 +50,7 @@ def kube(tmp_path_factory):
             stack.callback(process.kill)
         ask = ["kubectl", "get", "--raw=/readyz"]
         eventually("the API server is ready", lambda: run(*ask, check=False, **settings) == "ok")
-        steps = [block for block in blocks("deployment.md", "sh") if "kubectl apply" in block]
+        steps = [block for block in blocks("service.md", "sh") if "kubectl apply" in block]
         strict = 'kubectl() { command kubectl "$@" --validate=strict --warnings-as-errors; }\n'
         assert len(steps) == 2
         run("sh", "-ec", strict + "".join(steps), **settings)
@@ -94,8 +95,8 @@ def test_resources_and_grace_agree_with_the_flags(kube):
     [container] = pod["containers"]
     flags = dict(flag.removeprefix("--").split("=") for flag in container["args"][1:])
     workers, pile = int(flags["workers"]), int(flags["max-pile"])
-    # The sum in docs/operations.md.
-    needed = 2 * int(flags["table-memory"].removesuffix("MiB")) + 1.7 * pile**2 / MIB + 64 + 256
+    # The sum in docs/service.md.
+    needed = 2 * int(flags["table-memory"].removesuffix("MiB")) + 1.7 * pile**2 / MIB + 64 + 512
     needed += 32 * max(workers - 2, 0)
     # Kubernetes rewrites a quantity in the largest unit that divides it.
     limit = container["resources"]["limits"]["memory"]
@@ -105,27 +106,54 @@ def test_resources_and_grace_agree_with_the_flags(kube):
     assert pause + int(flags["drain"].removesuffix("s")) < pod["terminationGracePeriodSeconds"]
 
 
+def files_of(kube, volume):
+    """What a kubelet would put in a volume. A key that is needed and missing stops the pod."""
+    for source in volume.get("projected", {}).get("sources", [volume]):
+        [(kind, wanted)] = [item for item in source.items() if item[0] in ["secret", "configMap"]]
+        name = f"{kind.lower()}/{wanted.get('name') or wanted['secretName']}"
+        data = json.loads(run("kubectl", "get", "-n", "perfectplay", name, "-ojson", **kube))[
+            "data"
+        ]
+        for item in wanted.get("items", [{"key": key, "path": key} for key in data]):
+            if item["key"] in data or not wanted.get("optional"):
+                text = data[item["key"]]
+                yield item["path"], base64.b64decode(text).decode() if kind == "secret" else text
+
+
 def docker_flags(kube, pod, folder):
-    """Mounts for a pod's volumes, with the content that the API server holds."""
-    mounts = {mount["name"]: mount["mountPath"] for mount in pod["containers"][0]["volumeMounts"]}
+    [container] = pod["containers"]
+    for variable in container.get("env", []):
+        yield f"--env={variable['name']}={variable['value']}"
+    mounts = {mount["name"]: mount["mountPath"] for mount in container["volumeMounts"]}
     for volume in pod["volumes"]:
         if "emptyDir" in volume:
             yield f"--tmpfs={mounts[volume['name']]}"
             continue
-        if "secret" in volume:
-            source, decode = f"secret/{volume['secret']['secretName']}", "| base64decode"
-        else:
-            source, decode = f"configmap/{volume['configMap']['name']}", ""
-        ask, path = ["kubectl", "get", "-n", "perfectplay", source, "-o"], folder / volume["name"]
-        path.mkdir(parents=True)
-        for key in json.loads(run(*ask, "json", **kube))["data"]:
-            template = f'go-template={{{{index .data "{key}" {decode}}}}}'
-            (path / key).write_text(run(*ask, template, **kube))
+        # A kubelet keeps the files in a hidden folder, and links to them.
+        path = folder / volume["name"]
+        (path / "..data").mkdir(parents=True)
+        for name, text in files_of(kube, volume):
+            (path / "..data" / name).write_text(text)
+            (path / name).symlink_to(f"..data/{name}")
         yield f"--volume={path}:{mounts[volume['name']]}:ro"
 
 
-def test_the_job_grades_through_the_deployment(kube, image, tmp_path):
+SIGNED = """
+cd deploy/secrets
+openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=school -keyout ca.key -out ca.crt
+openssl req -x509 -new -key tls.key -subj /CN=perfectplay -CA ca.crt -CAkey ca.key \\
+    -addext subjectAltName=DNS:perfectplay-replicas -addext basicConstraints=CA:FALSE -out signed
+kubectl delete secret perfectplay-tls -n perfectplay
+kubectl create secret generic perfectplay-tls -n perfectplay --from-file=tls.key \\
+    --from-file=tls.crt=signed "$@"
+"""
+
+
+@pytest.mark.parametrize("secret", ["the guide's", "signed", "signed, with ca.crt"])
+def test_the_job_grades_through_the_deployment(kube, image, tmp_path, secret):
     network = f"perfectplay-test-pods-{os.getpid()}"
+    if "signed" in secret:
+        run("sh", "-ec", SIGNED, "sh", *["--from-file=ca.crt"] * ("ca.crt" in secret), **kube)
 
     def start(name, *flags):
         pod = pod_of(kube, name)
@@ -138,3 +166,4 @@ def test_the_job_grades_through_the_deployment(kube, image, tmp_path):
         server = start("deployment/perfectplay", "--detach", "--network-alias=perfectplay-replicas")
         stack.callback(run, "docker", "rm", "--force", server.strip())
         assert start("job/grade", "--rm").splitlines()[1].split()[:2] == ["submission", "100"]
+    assert not list(tmp_path.glob("job/**/tls.key"))

@@ -28,7 +28,8 @@ spec:
             - --server=https://perfectplay-replicas:50051
             - --retry-for=60s
             - --token-file=/secrets/token/token
-            - --ca-cert=/secrets/tls/ca.crt
+          # It trusts every certificate in this folder.
+          env: [{name: SSL_CERT_DIR, value: /secrets/tls}]
           resources:
             requests: {cpu: "1", memory: 256Mi}
             limits: {memory: 256Mi}
@@ -47,7 +48,9 @@ spec:
         - {name: submission, configMap: {name: submission}}
         - {name: token, secret: {secretName: perfectplay-token}}
         - name: tls
-          secret:
-            secretName: perfectplay-tls
-            items: [{key: ca.crt, path: ca.crt}]
+          projected:
+            sources:
+              - secret: {name: perfectplay-tls, items: [{key: tls.crt, path: tls.crt}]}
+              # With the authority too, the Job outlasts a renewal of that certificate.
+              - secret: {name: perfectplay-tls, items: [{key: ca.crt, path: ca.crt}], optional: true}
         - {name: scratch, emptyDir: {}}
