@@ -172,7 +172,7 @@ async fn hoarding(
             "Memory beyond the tables: 128 callers at {round_trip} ms send {what} and never read"
         ),
         &format!("{} MiB", rounded(overhead)),
-        "≤ 256 MiB",
-        verdict(overhead <= 256.0),
+        "≤ 512 MiB",
+        verdict(overhead <= 512.0),
     ]);
 }

@@ -115,7 +115,7 @@ fn every_flag_and_metric_is_documented() {
         "grading.md",
         "test-sets.md",
         "checker.md",
-        "operations.md",
+        "service.md",
         "stress.md",
         "table.md",
     ]

@@ -108,7 +108,7 @@ async fn each_hostile_case_costs_one_error_within_the_memory() {
         );
         assert_eq!(outcomes[1], "First");
     }
-    // The limit, and the 256 MiB that docs/operations.md allows for all else.
+    // The limit, and 256 MiB for all else, since these callers fill no window.
     assert!((32 << 20..320 << 20).contains(&peak), "{peak}");
 }
 
