@@ -110,16 +110,19 @@ def test_a_cancel_ends_the_work(server, solver, results_first):
 
 
 @pytest.mark.parametrize("count", [40, 2_000])
-def test_many_quick_cancels_leave_the_other_streams_alone(solver, count):
+def test_many_quick_cancels_leave_the_other_streams_alone(server, solver, count):
     requests = queue.SimpleQueue()
-    bystander = solver.SolveStream(iter(requests.get, None))
+    bystander = solver.SolveStream(iter(requests.get, None), timeout=120)
     bystander.initial_metadata()
     request = pb.SolveRequest(positions=batch(1_000_000).positions)
-    for _ in range(5):
-        for call in [solver.Solve.future(request) for _ in range(count)]:
-            call.cancel()
-        for _ in range(count):
-            solver.Solve.future(request).cancel()
+    # The calls and their cancels then reach the server all at once.
+    server.process.send_signal(signal.SIGSTOP)
+    for _ in range(count // 40):
+        calls = [solver.Solve.future(request) for _ in range(40)]
+        time.sleep(0.02)
+        assert all(call.cancel() for call in calls)
+    time.sleep(0.1)
+    server.process.send_signal(signal.SIGCONT)
     requests.put(batch(2))
     requests.put(None)
     assert answers(bystander) == ["4 4"]
@@ -133,13 +136,13 @@ def test_no_call_fails_on_channels_that_watch_the_health(start_server, count):
         "healthCheckConfig": {"serviceName": ""},
     }
     settings = [("grpc.service_config", json.dumps(config)), OWN_CONNECTION]
+    request = pb.SolveRequest(positions=batch(2).positions)
     with ExitStack() as stack:
         channels = [
             stack.enter_context(channel_to(server.address, *settings)) for _ in range(count)
         ]
         for channel in itertools.islice(itertools.cycle(channels), 2_000):
-            reply = SolverServiceStub(channel).Solve(pb.SolveRequest(positions=batch(2).positions))
-            assert answers([reply]) == ["4 4"]
+            assert answers([SolverServiceStub(channel).Solve(request, timeout=60)]) == ["4 4"]
         assert metric(server.metrics, 'calls_total{method="Health"') == 0
     eventually(
         "every channel has watched once",
