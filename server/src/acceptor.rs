@@ -9,12 +9,10 @@ use tokio::time::{sleep, timeout};
 use tokio_util::task::TaskTracker;
 
 use crate::CurrentTls;
-use crate::connection::{Class, Connection, Io};
+use crate::connection::{Connection, Io};
 use crate::socket::{ACCEPT_PAUSE, accept};
 use crate::transport::Transport;
 
-/// The connections with wide windows. Each may hold its whole window unread.
-const WIDE_CONNECTIONS: usize = 12;
 /// A connection past the limit is kept this long, so that it can be told why its calls are refused
 /// and so that health checks get through.
 const SURPLUS_LIFE: Duration = Duration::from_secs(2);
@@ -40,10 +38,11 @@ impl Acceptor {
             while tasks.len() >= state.config.max_connections + SURPLUS_CONNECTIONS {
                 sleep(ACCEPT_PAUSE).await;
             }
-            let (stream, peer) = accept(&listener, || _ = self.dismiss_idlest(|_| true)).await;
+            let (stream, peer) = accept(&listener, || _ = self.dismiss_idlest()).await;
             self.open.retain(|connection| connection.strong_count() > 0);
-            let connection = Connection::new(&state, Some(peer), self.make_room());
-            if connection.class == Class::Surplus {
+            let is_full = self.staying().count() >= state.config.max_connections;
+            let connection = Connection::new(&state, Some(peer), is_full && !self.dismiss_idlest());
+            if connection.is_surplus {
                 tokio::spawn(dismiss_surplus(Arc::clone(&connection)));
             } else {
                 self.open.push(Arc::downgrade(&connection));
@@ -57,28 +56,13 @@ impl Acceptor {
         }
     }
 
-    /// The best class that a new connection can have, if need be in place of an idle one.
-    fn make_room(&self) -> Class {
-        let is_wide = |connection: &Connection| connection.class == Class::Wide;
-        let wide = self.open.iter().filter_map(Weak::upgrade).filter(|open| is_wide(open)).count();
-        let can_be_wide =
-            wide < WIDE_CONNECTIONS || wide == WIDE_CONNECTIONS && self.dismiss_idlest(is_wide);
-        let is_full = self.staying().count() >= self.transport.state.config.max_connections;
-        match (is_full && !self.dismiss_idlest(|_| true), can_be_wide) {
-            (true, _) => Class::Surplus,
-            (false, true) => Class::Wide,
-            (false, false) => Class::Narrow,
-        }
-    }
-
     fn staying(&self) -> impl Iterator<Item = Arc<Connection>> {
         let open = self.open.iter().filter_map(Weak::upgrade);
         open.filter(|connection| !connection.leaving.is_cancelled())
     }
 
-    fn dismiss_idlest(&self, is_wanted: impl Fn(&Connection) -> bool) -> bool {
-        let wanted = self.staying().filter(|connection| is_wanted(connection));
-        let idle = wanted.filter_map(|connection| Some((connection.idle_time()?, connection)));
+    fn dismiss_idlest(&self) -> bool {
+        let idle = self.staying().filter_map(|open| Some((open.idle_time()?, open)));
         match idle.max_by_key(|&(time, _)| time) {
             Some((time, connection)) if time >= self.transport.state.config.stall_timeout => {
                 connection.leaving.cancel();

@@ -25,7 +25,7 @@ pub struct Config {
     pub max_connections: usize,
     /// The most calls in progress, health checks aside.
     pub max_streams: usize,
-    /// The least window of a call: the bytes that may be sent and not yet read.
+    /// The window of a call: the bytes that may be sent and not yet read.
     pub stream_window: u32,
     /// How long a caller may make no progress while it holds what others are waiting for.
     pub stall_timeout: Duration,
@@ -43,7 +43,7 @@ impl Config {
         workers: 1,
         max_connections: 512,
         max_streams: 128,
-        stream_window: 64 << 10,
+        stream_window: 2 << 20,
         stall_timeout: Duration::from_secs(10),
         drain: Duration::from_secs(20),
     };

@@ -69,7 +69,7 @@ fn page(state: &State) -> String {
         ("open_calls", "Calls in progress, health checks aside", state.call_slots.in_use() as f64),
         ("request_bytes", "Shared request memory in use", state.request_bytes.in_use() as f64),
         ("reply_bytes", "Shared reply memory in use", reply_bytes as f64),
-        ("window_bytes", "Memory of requests read ahead", state.window_bytes.in_use() as f64),
+        ("window_bytes", "Windows of waiting calls", state.window_bytes.in_use() as f64),
         ("table_entries", "Table entries of the direct method", usage.direct.entries as f64),
         ("table_bytes", "Their memory", usage.direct.bytes as f64),
         ("search_table_bytes", "Memory of the search method's entries", usage.search.bytes as f64),

@@ -12,7 +12,7 @@ use tokio_util::task::TaskTracker;
 use tonic_health::ServingStatus;
 
 use crate::acceptor::Acceptor;
-use crate::connection::{Class, Connection};
+use crate::connection::Connection;
 use crate::state::State;
 use crate::transport::Transport;
 use crate::{Config, Security, monitor, service};
@@ -38,7 +38,7 @@ impl Server {
     pub fn connect(&self) -> DuplexStream {
         let ((ours, theirs), server) = (tokio::io::duplex(1 << 20), self.clone());
         let (state, services) = (Arc::clone(&self.state), service::solver_only());
-        let connection = Connection::new(&state, None, Class::Wide);
+        let connection = Connection::new(&state, None, false);
         tokio::spawn(async move {
             Transport { state, services, tokens: None }.serve(Box::new(theirs), connection).await;
             drop(server);

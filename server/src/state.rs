@@ -11,8 +11,8 @@ use crate::work::{ByLane, Workers};
 const MIB: usize = 1 << 20;
 /// For health calls beyond those that each connection has slots for.
 const HEALTH_SLOTS: usize = 64;
-/// For requests that are read ahead.
-const WINDOW_BYTES: usize = 128 * MIB;
+/// How many calls that wait for a slot may fill their windows.
+const WAITING_WINDOWS: usize = 32;
 
 pub(crate) struct State {
     pub(crate) config: Config,
@@ -40,7 +40,7 @@ impl State {
             health_slots: Budget::new(HEALTH_SLOTS),
             request_bytes: Budget::new(config.max_message_size.max(16 * MIB).saturating_mul(3)),
             reply_bytes: ByLane::from_fn(|_| Budget::new(config.workers.max(16) * MIB)),
-            window_bytes: Budget::new(WINDOW_BYTES),
+            window_bytes: Budget::new(WAITING_WINDOWS * config.stream_window as usize),
             draining: CancellationToken::new(),
             closing_streams: CancellationToken::new(),
             stopping: CancellationToken::new(),

@@ -30,22 +30,24 @@ pub(crate) struct Transport {
 }
 
 impl Transport {
-    /// Serves one connection until it has closed. Each has a server of its own, so that it can have
-    /// its own windows, and can be sent GOAWAY alone.
+    /// Serves one connection until it has closed. Each has a server of its own, so that it can be
+    /// sent GOAWAY alone.
     pub(crate) async fn serve(self, io: Box<dyn Io>, connection: Arc<Connection>) {
+        let window = self.state.config.stream_window;
         // A request passes these from first to last.
         let policies = ServiceBuilder::new()
             .map_request(|request: http::Request<_>| request.map(axum::body::Body::new))
             .layer(from_fn_with_state(Arc::clone(&self.state), layers::report))
-            .layer(map_request_with_state(Arc::clone(&self.state), layers::read_ahead))
+            .layer(map_request(layers::linger))
             .layer(map_request(layers::require_grpc))
             .layer(map_request_with_state(self.tokens, layers::authenticate))
             .layer(map_request_with_state(self.state, layers::admit))
             .layer(from_fn(layers::supervise))
             .layer(map_request(layers::lease_messages));
         let server = Server::builder()
-            .initial_stream_window_size(connection.windows.call)
-            .initial_connection_window_size(connection.windows.connection)
+            .initial_stream_window_size(window)
+            // Calls that leave their windows full can then never block another.
+            .initial_connection_window_size(window * MOST_CALLS)
             .max_concurrent_streams(MOST_CALLS)
             .http2_max_pending_accept_reset_streams(Some(UNSEEN_CANCELS))
             .http2_keepalive_interval(connection.peer.map(|_| PING_INTERVAL))

@@ -1,21 +1,23 @@
 //! Flow control: what a caller leaves unread holds back that caller, and no other.
 
+use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
-use futures_util::stream;
+use futures_util::future::join_all;
+use futures_util::{StreamExt, stream};
 use perfectplay_testkit::process::eventually;
-use perfectplay_testkit::relay::{Network, Relay};
 use perfectplay_testkit::server::ServerProcess;
 use perfectplay_testkit::stock::{
-    self, Stock, assert_answers, batch, bulky_position, channel_to, connect, double_move, open,
-    shown, unary,
+    self, Stock, assert_answers, batch, bulky_position, connect, double_move, open, shown, unary,
 };
 use prost::Message;
 use tonic::Code;
 use tonic::transport::Endpoint;
 
 use crate::limits::assert_exhausted;
-use crate::raw_call::{RawConnection, SOLVE_STREAM, framed, grpc};
+use crate::raw_call::{RawCall, RawConnection, SOLVE, SOLVE_STREAM, framed, grpc};
 use crate::transport::drain;
 use crate::workdir::Workdir;
 
@@ -45,7 +47,7 @@ async fn tiny_unread_messages_do_not_kill_the_connection() {
         streams.push(open(&mut client, messages).await);
     }
     tokio::time::sleep(Duration::from_secs(2)).await;
-    for (results, ending) in futures_util::future::join_all(streams.into_iter().map(drain)).await {
+    for (results, ending) in join_all(streams.into_iter().map(drain)).await {
         let mut ids: Vec<u64> = results.iter().map(|result| result.id).collect();
         ids.sort_unstable();
         assert!(ending.code() == Code::Ok && ids.into_iter().eq(0..count), "{ending}");
@@ -53,25 +55,65 @@ async fn tiny_unread_messages_do_not_kill_the_connection() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
-#[ignore = "sends very many frames"]
-async fn a_call_with_too_many_tiny_unread_messages_ends_as_busy_and_its_connection_lives() {
-    let server = ServerProcess::start(&[]);
-    let connection = RawConnection::open(&server.address).await;
-    let mut call = connection.start(grpc(SOLVE_STREAM)).await;
-    call.send(&large_answers());
-    let message = framed(0, &batch([double_move(0, 2, &[1; 140])]).encode_to_vec());
-    for _ in 0..(80 << 20) / message.len() {
-        call.send(&message);
+async fn tiny_messages_behind_large_ones_are_held_back_and_all_answered() {
+    // HTTP/2 allows this connection about 9,000 tiny frames, and they take five windows.
+    let (server, count) = (ServerProcess::start(&["--stream-window", "64KiB"]), 20_000);
+    let mut client = connect(&server).await;
+    let (sent, mut streams) = (Arc::new(AtomicU64::new(0)), Vec::new());
+    for _ in 0..4 {
+        let (large, sent) = (batch(vec![double_move(count, 1_000_000, &[]); 20]), sent.clone());
+        let tiny = stock::one_by_one(count, |id| if id < 500 { 3_000 } else { 2 })
+            .inspect(move |_| _ = sent.fetch_add(1, Relaxed));
+        streams.push(open(&mut client, stream::iter([large]).chain(tiny)).await);
     }
-    eventually("the server reads ahead", || server.metric("window_bytes") > 1e6);
-    eventually("the server gives up", || server.metric("window_bytes") == 0.0);
-    assert_exhausted(&call.ending().await.1, "busy", "send larger batches");
-    assert_eq!(connection.call(grpc(SOLVE_STREAM), &message).await.1.code(), Code::Ok);
+    wait_for_a_stall(&server);
+    assert!(sent.load(Relaxed) < 4 * count);
+    for (results, ending) in join_all(streams.into_iter().map(drain)).await {
+        let mut ids = Vec::from_iter(results.iter().map(|result| result.id));
+        ids.sort_unstable();
+        assert!(ending.code() == Code::Ok, "{ending}");
+        assert!(ids.into_iter().eq((0..count).chain([count; 20])));
+    }
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn frames_of_any_size_keep_their_order_beside_a_call_that_reads_none() {
+    let (server, mut rng) =
+        (ServerProcess::start(&["--workers", "1"]), fastrand::Rng::with_seed(1));
+    let connection = RawConnection::open(&server.address).await;
+    let mut stalled = connection.start(grpc(SOLVE_STREAM)).await;
+    // With these in hand, it takes no large message.
+    stalled.send(&large_answers().repeat(2));
+    for byte in [0, 0, 16, 0, 0].into_iter().chain([0; 1_000]) {
+        stalled.send(&[byte]);
+    }
+
+    let request =
+        framed(0, &unary((1..2_000).map(|n| double_move(n.into(), n % 30, &[]))).encode_to_vec());
+    let expected = connection.call(grpc(SOLVE), &request).await.0;
+    // Headers of this size come in two frames.
+    let long_head = || grpc(SOLVE).header("x-padding", "~".repeat(11_000));
+    let mut calls = Vec::new();
+    for _ in 0..8 {
+        calls.push((connection.start(long_head()).await, &request[..]));
+        for _ in 0..200 {
+            let (call, rest) = rng.choice(&mut calls).unwrap();
+            let most = rng.choice([1, 9, 9, 9, 300, 5_000]).unwrap();
+            call.send(rest.split_off(..rng.usize(1..=most).min(rest.len())).unwrap());
+            if rest.is_empty() {
+                break;
+            }
+        }
+    }
+    for (mut call, rest) in calls {
+        call.send(rest);
+        let (reply, status) = call.finish().await;
+        assert!(status.code() == Code::Ok && reply == expected, "{status}");
+    }
 }
 
 #[tokio::test(flavor = "multi_thread")]
 async fn stalled_streams_do_not_block_their_connection() {
-    // The windows of the last eight are more than that of their connection.
     for count in [1, 8] {
         let server = ServerProcess::start(&[]);
         let endpoint = Endpoint::from_shared(server.url()).unwrap();
@@ -103,20 +145,23 @@ async fn a_caller_that_reads_nothing_loses_its_connection_once_another_waits() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
-async fn a_newcomer_gets_wide_windows_in_place_of_an_idle_connection() {
-    for (stall_timeout, is_wide) in [("10m", false), ("0", true)] {
-        let server = ServerProcess::start(&["--stall-timeout", stall_timeout]);
-        let mut idle = Vec::new();
-        for _ in 0..12 {
-            idle.push(connect(&server).await);
-            assert_answers(idle.last_mut().unwrap()).await;
-        }
-        let relay = Relay::start(&server.address, Network::distant(50));
-        let mut newcomer = Stock::new(channel_to(relay.url()).await);
-        newcomer.solve(unary([bulky_position()])).await.unwrap();
-        assert_eq!(relay.take_most_on_the_way() > 128 << 10, is_wide);
-        for client in &mut idle {
-            assert_answers(client).await;
-        }
+async fn few_calls_that_wait_for_a_slot_may_fill_their_windows() {
+    let server = ServerProcess::start(&["--max-streams", "1", "--stall-timeout", "10m"]);
+    let connection = RawConnection::open(&server.address).await;
+    let _holder = connection.start(grpc(SOLVE_STREAM)).await;
+    eventually("the call is open", || server.metric("open_calls") == 1.0);
+    let (mut calls, mut most) = (Vec::new(), 0.0_f64);
+    for _ in 0..40 {
+        calls.push(connection.start(grpc(SOLVE)).await);
+        calls.last_mut().unwrap().send(&[0; 40 << 10]);
+    }
+    let endings = tokio::spawn(join_all(calls.into_iter().map(RawCall::ending)));
+    eventually("all are refused", || {
+        most = most.max(server.metric("window_bytes"));
+        endings.is_finished()
+    });
+    assert!(most > 0.0 && most <= f64::from(16 * (2 << 20)), "{most}");
+    for (_, status) in endings.await.unwrap() {
+        assert_exhausted(&status, "busy", "--max-streams");
     }
 }

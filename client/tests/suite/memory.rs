@@ -126,7 +126,7 @@ async fn wide_windows_full_of_tiny_frames_stay_within_the_bound_on_memory() {
         // Pings and settings go on.
         relay.take_most_on_the_way() < 10_000
     });
-    assert!(server.metric("window_bytes") > 1e6);
+    assert_eq!(server.metric("open_calls"), 128.0);
 }
 
 #[tokio::test(flavor = "multi_thread")]

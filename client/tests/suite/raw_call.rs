@@ -42,7 +42,11 @@ impl RawConnection {
     pub(crate) async fn open(address: &str) -> Self {
         let stream = TcpStream::connect(address).await.unwrap();
         stream.set_nodelay(true).unwrap();
-        let (calls, traffic) = h2::client::handshake(stream).await.unwrap();
+        let (calls, traffic) = h2::client::Builder::new()
+            .initial_connection_window_size(1 << 30)
+            .handshake(stream)
+            .await
+            .unwrap();
         Self { calls, traffic: tokio::spawn(traffic) }
     }
 

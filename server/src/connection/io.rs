@@ -6,15 +6,14 @@ use std::sync::Arc;
 use std::task::{Context, Poll, ready};
 
 use futures_util::FutureExt;
-use tokio::io::{AsyncRead, AsyncWrite, AsyncWriteExt, ReadBuf};
+use tokio::io::{AsyncRead, AsyncWrite, AsyncWriteExt, ReadBuf, WriteHalf};
 use tokio_util::sync::WaitForCancellationFutureOwned;
 use tonic::transport::server::Connected;
 
 use super::Connection;
 
-/// HTTP/2 reads for as long as bytes come, and closes a connection that has too many small frames
-/// unread. A pause after this many bytes lets the calls take theirs.
-const BYTES_BETWEEN_PAUSES: usize = 16 << 10;
+/// HTTP/2 reads for as long as bytes come. A pause after this many lets its calls be admitted or refused.
+const BYTES_BETWEEN_PAUSES: usize = 64 << 10;
 /// A GOAWAY frame which says that no call is open. tonic sends its own only once the peer has
 /// answered a ping. Older versions of grpcio answer none while idle, and would fail their next call.
 const LAST_GOAWAY: &[u8] = &[0, 0, 8, 7, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0];
@@ -24,10 +23,13 @@ pub(crate) trait Io: AsyncRead + AsyncWrite + Send + Unpin {}
 
 impl<T: AsyncRead + AsyncWrite + Send + Unpin> Io for T {}
 
+type Writer = WriteHalf<Box<dyn Io>>;
+
 /// Meters and paces the traffic. It fails once the connection is closing, which is the only way to
 /// make tonic drop a connection.
 pub(crate) struct ConnectionIo {
-    io: Box<dyn Io>,
+    reader: Pin<Box<dyn AsyncRead + Send>>,
+    writer: Writer,
     connection: Arc<Connection>,
     closing: Pin<Box<WaitForCancellationFutureOwned>>,
     read_since_pause: usize,
@@ -38,8 +40,11 @@ pub(crate) struct ConnectionIo {
 impl ConnectionIo {
     pub(crate) fn new(io: Box<dyn Io>, connection: &Arc<Connection>) -> Self {
         let closing = Box::pin(connection.closing.clone().cancelled_owned());
+        let (reader, writer) = tokio::io::split(io);
+        let reader = Box::pin(Arc::clone(&connection.small_frames).join(reader));
         Self {
-            io,
+            reader,
+            writer,
             connection: Arc::clone(connection),
             closing,
             read_since_pause: 0,
@@ -47,10 +52,10 @@ impl ConnectionIo {
         }
     }
 
-    fn unless_closing(&mut self, context: &mut Context<'_>) -> io::Result<Pin<&mut dyn Io>> {
+    fn unless_closing(&mut self, context: &mut Context<'_>) -> io::Result<Pin<&mut Writer>> {
         match self.closing.as_mut().poll(context) {
             Poll::Ready(()) => Err(io::ErrorKind::ConnectionAborted.into()),
-            Poll::Pending => Ok(Pin::new(&mut *self.io)),
+            Poll::Pending => Ok(Pin::new(&mut self.writer)),
         }
     }
 }
@@ -67,7 +72,7 @@ impl Drop for ConnectionIo {
     fn drop(&mut self) {
         self.connection.leaving.cancel();
         if self.is_flushed && self.connection.idle_time().is_some() {
-            let _ = self.io.write_all(LAST_GOAWAY).now_or_never();
+            let _ = self.writer.write_all(LAST_GOAWAY).now_or_never();
         }
     }
 }
@@ -84,7 +89,8 @@ impl AsyncRead for ConnectionIo {
             return Poll::Pending;
         }
         let before = buffer.filled().len();
-        ready!(self.unless_closing(context)?.poll_read(context, buffer))?;
+        self.unless_closing(context)?;
+        ready!(self.reader.as_mut().poll_read(context, buffer))?;
         let read = buffer.filled().len() - before;
         self.read_since_pause += read;
         self.connection.incoming.record(read);
@@ -113,7 +119,7 @@ impl AsyncWrite for ConnectionIo {
     }
 
     fn is_write_vectored(&self) -> bool {
-        self.io.is_write_vectored()
+        self.writer.is_write_vectored()
     }
 
     fn poll_flush(mut self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<io::Result<()>> {

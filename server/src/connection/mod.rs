@@ -1,6 +1,7 @@
-//! What is known of one connection: its peer, its windows, its calls and its traffic.
+//! What is known of one connection: its peer, its calls and its traffic.
 
 mod io;
+mod join;
 mod meter;
 
 use std::net::SocketAddr;
@@ -12,6 +13,7 @@ use tokio::time::sleep;
 use tokio_util::sync::CancellationToken;
 
 pub(crate) use self::io::{ConnectionIo, Io};
+use self::join::SmallFrames;
 pub(crate) use self::meter::Meter;
 use crate::memory::{Budget, Caller};
 use crate::state::State;
@@ -25,39 +27,12 @@ const CLOSING_TIME: Duration = Duration::from_millis(500);
 /// A connection's own slots for health calls: one to watch, and one to check.
 const HEALTH_SLOTS: usize = 2;
 
-/// How many bytes a peer may send that the server has not read. They also cap the bytes in one round
-/// trip, so a distant caller needs wide ones. tonic cannot change them later.
-#[derive(Clone, Copy)]
-pub(crate) struct Windows {
-    pub(crate) call: u32,
-    pub(crate) connection: u32,
-}
-
-impl Windows {
-    const WIDE: Self = Self { call: 2 << 20, connection: 8 << 20 };
-
-    fn new(least: u32, is_wide: bool) -> Self {
-        if is_wide && least < Self::WIDE.call {
-            return Self::WIDE;
-        }
-        Self { call: least, connection: least.saturating_mul(MOST_CALLS) }
-    }
-}
-
-/// What a new connection is given.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Class {
-    Wide,
-    Narrow,
-    /// It is past `--max-connections`, and may only ask for the server's health.
-    Surplus,
-}
-
 pub(crate) struct Connection {
     /// Nothing for a connection in memory.
     pub(crate) peer: Option<SocketAddr>,
-    pub(crate) class: Class,
-    pub(crate) windows: Windows,
+    /// It is past `--max-connections`, and may only ask for the server's health.
+    pub(crate) is_surplus: bool,
+    pub(crate) small_frames: Arc<SmallFrames>,
     pub(crate) health_slots: Arc<Budget>,
     /// The peer is told to go elsewhere, and its calls may finish.
     pub(crate) leaving: CancellationToken,
@@ -65,27 +40,21 @@ pub(crate) struct Connection {
     pub(crate) closing: CancellationToken,
     pub(crate) incoming: Meter,
     pub(crate) outgoing: Meter,
-    /// Each call that leaves its request unread holds a clone.
-    pub(crate) blocked: Arc<()>,
-    /// Each call that waits for more of its request holds a clone.
-    pub(crate) hungry: Arc<()>,
     /// Its open calls, and when the last one ended.
     usage: Mutex<(usize, Instant)>,
 }
 
 impl Connection {
-    pub(crate) fn new(state: &State, peer: Option<SocketAddr>, class: Class) -> Arc<Self> {
+    pub(crate) fn new(state: &State, peer: Option<SocketAddr>, is_surplus: bool) -> Arc<Self> {
         Arc::new(Self {
             peer,
-            class,
-            windows: Windows::new(state.config.stream_window, class == Class::Wide),
+            is_surplus,
+            small_frames: SmallFrames::new(),
             health_slots: Budget::new(HEALTH_SLOTS),
             leaving: state.draining.child_token(),
             closing: CancellationToken::new(),
             incoming: Meter::new(),
             outgoing: Meter::new(),
-            blocked: Arc::default(),
-            hungry: Arc::default(),
             usage: Mutex::new((0, Instant::now())),
         })
     }
@@ -93,12 +62,6 @@ impl Connection {
     /// Who calls, unless a token says more.
     pub(crate) fn caller(&self) -> Caller {
         self.peer.map_or(Caller::ThisProcess, |peer| Caller::Address(peer.ip()))
-    }
-
-    /// Whether unread requests may fill the connection's window, while another call needs it.
-    pub(crate) fn is_starved(&self) -> bool {
-        let [blocked, hungry] = [&self.blocked, &self.hungry].map(|all| Arc::strong_count(all) - 1);
-        hungry > 0 && blocked as u32 >= self.windows.connection / self.windows.call
     }
 
     /// Resolves once the connection is leaving, has no call, and has had time to deliver its bytes.

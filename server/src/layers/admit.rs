@@ -1,30 +1,36 @@
 //! Gives each call a slot, which it keeps until its last byte is sent.
 
+use std::future;
 use std::sync::Arc;
 use std::time::Duration;
 
 use axum::Extension;
+use axum::body::Body;
 use axum::extract::{self, Request};
 use axum::response::Response;
+use futures_util::{StreamExt, stream};
 use perfectplay_proto::Reason;
 use tokio::time::timeout;
 use tonic::Status;
 
 use crate::call::{Call, Deadline, Rpc};
-use crate::connection::{Class, Connection};
+use crate::connection::Connection;
 use crate::memory::{Budget, Caller, Lease, Owner};
 use crate::state::State;
 
 /// How long a call waits for a slot.
 const WAIT: Duration = Duration::from_secs(1);
-/// A waiting call already holds its window, so their number has a limit. One caller cannot reach it.
+/// The most calls that wait, in all and of one caller.
 const MOST_WAITERS: usize = 192;
 const MOST_WAITERS_OF_A_CALLER: usize = 128;
+/// A waiting call that sends more than this may fill its window, and needs memory for that.
+const SMALL_REQUEST_BYTES: usize = 32 << 10;
+const CALLS: &str = "calls (--max-streams)";
 
 pub(crate) async fn admit(
     extract::State(state): extract::State<Arc<State>>,
     Extension(connection): Extension<Arc<Connection>>,
-    mut request: Request,
+    request: Request,
 ) -> Result<Request, Response> {
     let (rpc, deadline) = (Rpc::of(&request), Deadline::of(request.headers()));
     let caller = request.extensions().get().copied().unwrap_or_else(|| connection.caller());
@@ -35,19 +41,36 @@ pub(crate) async fn admit(
                 Some(slot) => Ok(slot),
                 None => take(&state.health_slots, caller, "health checks and watchers").await,
             }
-        } else if connection.class == Class::Surplus {
+        } else if connection.is_surplus {
             Err(at_limit(state.config.max_connections, "connections (--max-connections)"))
         } else {
-            take(&state.call_slots, caller, "calls (--max-streams)").await
+            take(&state.call_slots, caller, CALLS).await
+        }
+    };
+    let (head, body) = request.into_parts();
+    let (mut start, mut rest) = (Vec::new(), body.into_data_stream().fuse());
+    let has_no_window = async {
+        while start.len() <= SMALL_REQUEST_BYTES {
+            let Some(Ok(bytes)) = rest.next().await else { return future::pending().await };
+            start.extend_from_slice(&bytes);
+        }
+        let (pool, window) = (&state.window_bytes, state.config.stream_window as usize);
+        if pool.held_by(caller) < pool.size() / 2
+            && let Some(_window) = pool.try_lease(Owner::new(caller), window)
+        {
+            future::pending().await
         }
     };
     let slot = tokio::select! {
         biased;
         slot = slot => slot,
         status = deadline.almost_passed() => Err(status),
+        () = has_no_window => Err(at_limit(state.config.max_streams, CALLS)),
     };
-    let slot = slot.map_err(Status::into_http)?;
-    request.extensions_mut().insert(Call::new(state, connection, rpc, deadline, slot));
+    let call = Call::new(state, connection, rpc, deadline, slot.map_err(Status::into_http)?);
+    let start = stream::iter((!start.is_empty()).then(|| Ok(start.into())));
+    let mut request = Request::from_parts(head, Body::from_stream(start.chain(rest)));
+    request.extensions_mut().insert(call);
     Ok(request)
 }
 

@@ -16,7 +16,9 @@ use perfectplay_proto::{RESENDS_HEADER, Reason};
 use tonic::Status;
 
 use super::protocol::ENCODING;
-use crate::call::{Call, Progress, Rpc, SMALL_MESSAGE_BYTES, server_bug, shutting_down};
+use crate::call::{
+    Call, Progress, Rpc, SMALL_MESSAGE_BYTES, caller_left, server_bug, shutting_down,
+};
 use crate::work::PlannedBatch;
 
 /// A message starts with a flag for compression, and its length.
@@ -92,7 +94,8 @@ impl Inbox {
     async fn has_more(&mut self) -> Result<bool, Status> {
         while self.unread.is_empty() {
             let Some(chunk) = self.chunks.next().await else { return Ok(false) };
-            self.unread = chunk.map_err(|error| Status::from_error(error.into_inner()))?;
+            self.unread = chunk.map_err(|_| caller_left())?;
+            self.call.connection.small_frames.note_read(self.unread.len());
             self.call.upload.lock().has_begun = true;
         }
         Ok(true)

@@ -124,14 +124,14 @@ mod tests {
     use super::*;
     use crate::Config;
     use crate::call::Deadline;
-    use crate::connection::{Class, Connection};
+    use crate::connection::Connection;
     use crate::memory::{Caller, Owner};
     use crate::state::State;
 
     #[tokio::test]
     async fn a_panic_ends_its_call_as_internal_and_frees_its_slot() {
         let state = Arc::new(State::new(Config::default()));
-        let connection = Connection::new(&state, None, Class::Wide);
+        let connection = Connection::new(&state, None, false);
         let slot = state.call_slots.lease(Owner::new(Caller::ThisProcess), 1).await;
         let deadline = Deadline::of(&HeaderMap::new());
         let call = Call::new(Arc::clone(&state), connection, Rpc::Solve, deadline, slot);

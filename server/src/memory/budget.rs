@@ -77,14 +77,13 @@ impl Budget {
         Arc::new(Self { size, stock: Mutex::default() })
     }
 
-    /// A lease of nothing, which can grow.
-    pub(crate) fn empty_lease(self: &Arc<Self>, owner: Owner) -> Lease {
-        Lease { budget: Arc::clone(self), owner, amount: 0 }
-    }
-
+    /// Takes `amount`, unless that is more than is free or passes those who wait.
     pub(crate) fn try_lease(self: &Arc<Self>, owner: Owner, amount: usize) -> Option<Lease> {
-        let mut lease = self.empty_lease(owner);
-        if lease.try_resize(amount) { Some(lease) } else { None }
+        let mut stock = self.stock.lock();
+        (stock.queue.is_empty() && amount <= self.size - stock.used).then(|| {
+            stock.take(owner, amount);
+            Lease { budget: Arc::clone(self), owner, amount }
+        })
     }
 
     /// Waits for `amount`, or for the whole stock if that is less.
@@ -131,6 +130,10 @@ impl Budget {
 
     pub(crate) fn in_use(&self) -> usize {
         self.stock.lock().used
+    }
+
+    pub(crate) fn held_by(&self, caller: Caller) -> usize {
+        self.stock.lock().held_by(caller)
     }
 
     /// How many wait in all, and how many of those are `caller`'s.
@@ -194,21 +197,6 @@ impl Lease {
             self.amount = amount;
             self.budget.change(|stock| stock.give_back(self.owner, freed));
         }
-    }
-
-    /// Makes it `amount`, unless that takes more than is free or passes those who wait.
-    pub(crate) fn try_resize(&mut self, amount: usize) -> bool {
-        if amount <= self.amount {
-            self.shrink_to(amount);
-            return true;
-        }
-        let (mut stock, more) = (self.budget.stock.lock(), amount - self.amount);
-        let is_free = stock.queue.is_empty() && more <= self.budget.size - stock.used;
-        if is_free {
-            stock.take(self.owner, more);
-            self.amount = amount;
-        }
-        is_free
     }
 }
 

@@ -57,7 +57,7 @@ pub(crate) struct ServeArgs {
     #[arg(default_value_t = Config::DEFAULTS.max_streams as u32)]
     #[arg(value_parser = value_parser!(u32).range(1..))]
     max_streams: u32,
-    /// The least flow-control window of a call; the first 12 connections get 2MiB
+    /// The bytes of a call that may be sent and not yet read; distant callers need many
     #[arg(long, value_name = "SIZE", env = "PERFECTPLAY_STREAM_WINDOW")]
     #[arg(default_value = defaults::STREAM_WINDOW.as_str())]
     #[arg(value_parser = values::size_in(64 << 10..=16 << 20))]
