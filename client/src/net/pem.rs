@@ -42,16 +42,14 @@ pub(crate) fn identity(
     })?;
     match CertifiedKey::from_der(chain, key, &provider()) {
         Ok(identity) => Ok(Arc::new(identity.into())),
-        Err(Error::InconsistentKeys(_)) => {
-            Err(format!("the {whose} certificate and key do not fit: it is for another key"))
-        }
-        Err(fault @ Error::InvalidCertificate(_)) => Err(format!(
-            "cannot use the {whose} certificate: {}",
-            explain_handshake(&fault.to_string())
+        Err(Error::InconsistentKeys(_)) => Err(format!(
+            "the {whose} certificate and key do not fit; in a chain, the key's own comes first"
         )),
+        Err(fault @ Error::InvalidCertificate(_)) => {
+            Err(format!("in the {whose} file, {}", explain_handshake(&fault.to_string())))
+        }
         Err(_) => Err(format!(
-            "cannot use the {whose} key: it must be RSA of 2,048 to 4,096 bits, ECDSA on P-256 \
-             or P-384, or Ed25519"
+            "the {whose} key must be RSA of 2,048 to 4,096 bits, ECDSA on P-256 or P-384, or Ed25519"
         )),
     }
 }

@@ -25,8 +25,9 @@ use super::{Credentials, REACH_TIME, Route, Secret};
 use crate::Error;
 
 const DEFAULT_PORT: u16 = 50_051;
-/// The client reads replies at once, and h2 ties its tolerance of small frames to the second.
+/// The client reads replies at once, so a wide window costs no memory.
 const STREAM_WINDOW: u32 = 8 << 20;
+/// The wider this is, the more small frames h2 tolerates.
 const CONNECTION_WINDOW: u32 = 1 << 30;
 const KEEPALIVE: Duration = Duration::from_secs(10);
 

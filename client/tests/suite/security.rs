@@ -37,7 +37,8 @@ pub(crate) fn secrets() -> Workdir {
             .unwrap()
             .signed_by(&key, &authority)
             .unwrap();
-        workdir.write(&format!("{name}.ca"), authority.pem());
+        // As Notepad saves it.
+        workdir.write(&format!("{name}.ca"), format!("\u{feff}{}", authority.pem()));
         workdir.write(&format!("{name}.crt"), certificate.pem());
         workdir.write(&format!("{name}.key"), key.serialize_pem());
     }
@@ -102,7 +103,7 @@ fn tls_checks_the_authority_and_the_name() {
 
     let url = server.address.replace("127.0.0.1", "https://localhost");
     workdir
-        .shell(&format!("SSL_CERT_FILE=ours.ca perfectplay solve a.in --server {url}"))
+        .shell(&format!("SSL_CERT_FILE=ours.crt perfectplay solve a.in --server {url}"))
         .is(0, "4 4\n");
 }
 
@@ -147,7 +148,7 @@ fn a_certificate_or_key_that_cannot_be_used_gets_its_true_cause_at_either_end() 
         ("v1.crt", "ours.key", "version 3 is needed; sign it again"),
         ("ours.crt", "theirs.key", "certificate and key do not fit"),
         ("ours.crt", "locked.key", "has a passphrase"),
-        ("ours.crt", "odd.key", "it must be RSA"),
+        ("ours.crt", "odd.key", "key must be RSA"),
     ] {
         let client = "status --server 127.0.0.1:1 --ca-cert ours.ca";
         for command in [

@@ -1,10 +1,11 @@
 //! Reads the files of tokens, certificates and keys that flags name.
 
-use std::fs;
+use std::fs::File;
+use std::io::{self, Read};
 use std::path::Path;
 use std::sync::Arc;
 
-use perfectplay_solver::text::printable;
+use perfectplay_solver::text::{decoded, printable};
 
 use crate::cli::CommandError;
 use crate::net::{Source, fixed};
@@ -12,10 +13,15 @@ use crate::net::{Source, fixed};
 /// The content of the file that `flag` names, as it is each time that it is asked for.
 pub(crate) fn secret_file(flag: &str, path: &Path) -> Result<Source<Vec<u8>>, CommandError> {
     let (place, file) = (place_of(flag, path), path.to_owned());
-    let read = move || fs::read(&file).map_err(|error| format!("{place}: {error}"));
+    let read = move || read_text(&file).map_err(|error| format!("{place}: {error}"));
     let content = read().map_err(CommandError::Usage)?;
     // A pipe can be read only once.
     Ok(if path.is_file() { Arc::new(read) } else { fixed(content) })
+}
+
+fn read_text(path: &Path) -> io::Result<Vec<u8>> {
+    let mut text = Vec::new();
+    decoded(File::open(path)?).read_to_end(&mut text).map(|_| text)
 }
 
 fn place_of(flag: &str, path: &Path) -> String {
@@ -31,7 +37,7 @@ pub(crate) fn token_file(path: &Path) -> Result<Source<Vec<String>>, CommandErro
 
 fn tokens_in(bytes: &[u8]) -> Result<Vec<String>, String> {
     let text = String::from_utf8_lossy(bytes);
-    let lines = (1..).zip(text.trim_start_matches('\u{feff}').lines().map(str::trim));
+    let lines = (1..).zip(text.lines().map(str::trim));
     let mut tokens = Vec::new();
     for (number, line) in lines.filter(|(_, line)| !line.is_empty() && !line.starts_with('#')) {
         if !line.bytes().all(|byte| byte.is_ascii_graphic()) {
