@@ -94,6 +94,21 @@ async fn a_request_that_is_not_grpc_gets_an_http_error() {
 }
 
 #[tokio::test]
+async fn a_malformed_message_and_an_unknown_method_are_the_callers_faults() {
+    let server = ServerProcess::start(&[]);
+    let (connection, body) = (RawConnection::open(&server.address).await, framed(0, &[0x0a, 0x7f]));
+    for path in [SOLVE, ANALYZE, GET_STATUS, HEALTH] {
+        assert_eq!(
+            connection.call(grpc(path), &body).await.1.code(),
+            Code::InvalidArgument,
+            "{path}"
+        );
+    }
+    let unknown = connection.call(grpc(&format!("{SOLVE}All")), &body).await.1;
+    assert!(unknown.code() == Code::Unimplemented && unknown.message().contains("no such method"));
+}
+
+#[tokio::test]
 async fn a_unary_call_takes_exactly_one_message_however_it_is_cut_into_frames() {
     let server = ServerProcess::start(&[]);
     let connection = RawConnection::open(&server.address).await;

@@ -73,6 +73,10 @@ async fn run(call: &Call, response: impl Future<Output = Response>, frames: Fram
             match (relayed.ok().flatten().unwrap_or_else(server_bug), call.fault.get()) {
                 // Reflection takes a fault in its request for the end of it.
                 (status, Some(fault)) if status.code() == Code::Ok => fault.clone(),
+                // tonic calls this INTERNAL, which would invite a retry.
+                (status, _) if status.message().starts_with("failed to decode Protobuf") => {
+                    Status::invalid_argument(status.message())
+                }
                 (status, _) => status,
             }
         }
