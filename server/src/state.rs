@@ -12,7 +12,7 @@ const MIB: usize = 1 << 20;
 /// For health calls beyond those that each connection has slots for.
 const HEALTH_SLOTS: usize = 64;
 /// How many calls that wait for a slot may fill their windows.
-const WAITING_WINDOWS: usize = 32;
+const WAITING_WINDOWS: usize = 16;
 
 pub(crate) struct State {
     pub(crate) config: Config,

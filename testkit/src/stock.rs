@@ -96,7 +96,7 @@ pub fn one_by_one(
     stream::iter(0..count).then(send).boxed()
 }
 
-/// By turns: messages of 14 MB, hours of work, and requests for 12 GB of answers.
+/// By turns: messages of 14 MB, hours of work, and requests for 12 GB of answers. They never end.
 pub fn greedy(caller: usize) -> BoxStream<'static, v1::SolveStreamRequest> {
     let copies = batch(vec![double_move(0, 1_000_000, &[]); 20_000]);
     let messages = match caller % 8 {
@@ -105,7 +105,7 @@ pub fn greedy(caller: usize) -> BoxStream<'static, v1::SolveStreamRequest> {
         2 => vec![batch(vec![double_move(0, 3_000, &[]); 60_000])],
         _ => vec![copies],
     };
-    left_open(messages).boxed()
+    stream::iter(messages.into_iter().cycle()).boxed()
 }
 
 /// Callers that send and never read, until they are dropped.

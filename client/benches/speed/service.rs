@@ -31,7 +31,7 @@ pub(crate) fn run(bench: &Bench) {
         cancellation().await;
         for round_trip in [0, 50] {
             hoarding(round_trip, "the largest work", stock::greedy).await;
-            let tiny = |_| stock::one_by_one(100_000, |_| 3_000);
+            let tiny = |_| stock::one_by_one(200_000, |_| 3_000);
             hoarding(round_trip, "one position a message", tiny).await;
         }
     });

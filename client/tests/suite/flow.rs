@@ -160,7 +160,7 @@ async fn few_calls_that_wait_for_a_slot_may_fill_their_windows() {
         most = most.max(server.metric("window_bytes"));
         endings.is_finished()
     });
-    assert!(most > 0.0 && most <= f64::from(16 * (2 << 20)), "{most}");
+    assert!(most > 0.0 && most <= f64::from(8 * (2 << 20)), "{most}");
     for (_, status) in endings.await.unwrap() {
         assert_exhausted(&status, "busy", "--max-streams");
     }

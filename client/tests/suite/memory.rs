@@ -1,5 +1,6 @@
 //! Whatever callers send or leave unread, the server stays within its bound on memory.
 
+use std::iter;
 use std::time::Duration;
 
 use bytes::Bytes;
@@ -77,16 +78,22 @@ fn padded(positions: usize, megabytes: usize) -> v1::SolveStreamRequest {
 #[tokio::test(flavor = "multi_thread")]
 async fn callers_in_every_slot_who_send_and_ask_for_gigabytes_stay_within_the_bound() {
     let server = ServerProcess::start(&["--workers", "2", "--table-memory", "8MiB"]);
-    let messages = [0, 14].map(|size| Bytes::from(framed(0, &padded(100, size).encode_to_vec())));
+    let [small, large] =
+        [0, 14].map(|size| Bytes::from(framed(0, &padded(100, size).encode_to_vec())));
     let mut unread = Vec::new();
-    for message in messages.iter().flat_map(|message| [message; 64]) {
+    for caller in 0..128 {
         let mut call = RawConnection::open(&server.address).await.start(grpc(SOLVE_STREAM)).await;
-        call.requests.send_data(message.clone(), false).unwrap();
+        // The first few fill the memory for requests, and all fill their windows.
+        for message in iter::repeat_n(&small, if caller < 8 { 0 } else { 3 }).chain([&large; 2]) {
+            call.requests.send_data(message.clone(), false).unwrap();
+        }
         unread.push(call);
     }
-    eventually("both pools are full", || {
+    eventually("the pools and the windows are full", || {
         assert_within_the_bound(&server);
-        server.metric("request_bytes") > 40e6 && server.metric("reply_bytes") > 15e6
+        server.footprint().0 > 256 << 20
+            && server.metric("request_bytes") > 40e6
+            && server.metric("reply_bytes") > 15e6
     });
     wait_for_a_stall(&server);
     assert_within_the_bound(&server);
@@ -115,10 +122,10 @@ async fn hoarders_near_or_far_neither_fill_the_memory_nor_starve_others() {
 
 #[tokio::test(flavor = "multi_thread")]
 #[ignore = "sends a few million frames"]
-async fn wide_windows_full_of_tiny_frames_stay_within_the_bound_on_memory() {
+async fn windows_full_of_tiny_frames_stay_within_the_bound_on_memory() {
     let server = ServerProcess::start(&["--workers", "2", "--table-memory", "8MiB"]);
     let relay = Relay::start(&server.address, Network::distant(50));
-    let callers = (0..128).map(|_| stock::one_by_one(100_000, |_| 3_000));
+    let callers = (0..128).map(|_| stock::one_by_one(200_000, |_| 3_000));
     let _stalled = StalledCallers::start(&relay.url(), callers).await;
     eventually("the frames have stopped coming", || {
         std::thread::sleep(Duration::from_secs(1));

@@ -41,7 +41,11 @@ impl ConnectionIo {
     pub(crate) fn new(io: Box<dyn Io>, connection: &Arc<Connection>) -> Self {
         let closing = Box::pin(connection.closing.clone().cancelled_owned());
         let (reader, writer) = tokio::io::split(io);
-        let reader = Box::pin(Arc::clone(&connection.small_frames).join(reader));
+        let reader: Pin<Box<dyn AsyncRead + Send>> = match connection.peer {
+            Some(_) => Box::pin(Arc::clone(&connection.small_frames).join(reader)),
+            // The caller in this process sends whole batches.
+            None => Box::pin(reader),
+        };
         Self {
             reader,
             writer,

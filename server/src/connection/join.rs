@@ -1,4 +1,4 @@
-//! Joins the small DATA frames of a stream before HTTP/2 sees them.
+//! Joins a stream's DATA frames into ones of an even size, before HTTP/2 sees them.
 //!
 //! HTTP/2 spends about 250 bytes on each unread frame, and closes a connection that has too many. A
 //! caller with one position in each message would fill a window with 100,000. Reading them early is
@@ -27,13 +27,14 @@ const DATA: u8 = 0;
 const HEADERS: u8 = 1;
 const WINDOW_UPDATE: u8 = 8;
 const END_HEADERS: u8 = 4;
-/// Smaller frames are joined, once this many are unread.
-const JOINED_BYTES: usize = 4 << 10;
+/// Such a frame just fills the buffer that HTTP/2 keeps for it. Other sizes waste up to half.
+const JOINED_BYTES: usize = (8 << 10) - HEAD_BYTES;
+/// A smaller frame passes only while fewer than this many are unread.
 const UNREAD_FRAMES: usize = 64;
 /// No byte is held back for longer, since the unread frames may be those of another call.
 const LONGEST_HOLD: Duration = Duration::from_millis(100);
 
-/// How many more small frames of a connection may pass as they are.
+/// How many more small frames of a connection may pass.
 pub(crate) struct SmallFrames(Semaphore);
 
 impl SmallFrames {
@@ -48,7 +49,7 @@ impl SmallFrames {
         }
     }
 
-    /// The same bytes as `peer` sends, in fewer frames.
+    /// What `peer` sends, with its frames joined.
     pub(super) fn join(self: Arc<Self>, peer: impl AsyncRead + Unpin) -> impl AsyncRead {
         let joiner = stream::once(async move {
             let (mut peer, mut preface) = (peer, [0; PREFACE_BYTES]);
@@ -73,7 +74,7 @@ struct Joiner<R> {
     frames: FramedRead<R, LengthDelimitedCodec>,
     small: Arc<SmallFrames>,
     /// The data that is held back, by stream.
-    held: BTreeMap<u32, Vec<u8>>,
+    held: BTreeMap<u32, BytesMut>,
     due: Instant,
 }
 
@@ -83,14 +84,14 @@ impl<R: AsyncRead + Unpin> Joiner<R> {
         loop {
             let frame = tokio::select! {
                 biased;
-                Ok(permit) = self.small.0.acquire(), if !self.held.is_empty() => {
-                    permit.forget();
-                    return Ok(Some(data_frames(self.held.pop_last())));
-                }
                 () = sleep_until(self.due), if !self.held.is_empty() => {
                     return Ok(Some(data_frames(mem::take(&mut self.held))));
                 }
                 frame = self.frames.next() => frame.transpose()?,
+                Ok(permit) = self.small.0.acquire(), if !self.held.is_empty() => {
+                    permit.forget();
+                    return Ok(Some(data_frames(self.held.pop_last())));
+                }
             };
             let Some(frame) = frame else { return Ok(None) };
             let (kind, flags, id) = (frame[3], frame[4], (&frame[5..]).get_u32());
@@ -99,16 +100,20 @@ impl<R: AsyncRead + Unpin> Joiner<R> {
                 || kind == HEADERS && flags & END_HEADERS == 0
             {
                 data_frames(mem::take(&mut self.held))
-            } else if (kind, flags) == (DATA, 0) && frame.len() < JOINED_BYTES {
+            } else if (kind, flags) == (DATA, 0) {
                 if self.held.is_empty() {
                     self.due = Instant::now() + LONGEST_HOLD;
                 }
-                let data = self.held.entry(id).or_default();
+                let mut data = self.held.remove(&id).unwrap_or_default();
                 data.extend_from_slice(&frame[HEAD_BYTES..]);
-                if data.len() < JOINED_BYTES {
+                let whole = data.split_to(data.len() - data.len() % JOINED_BYTES);
+                if !data.is_empty() {
+                    self.held.insert(id, data);
+                }
+                if whole.is_empty() {
                     continue;
                 }
-                return Ok(Some(data_frames(self.held.remove_entry(&id))));
+                return Ok(Some(data_frames([(id, whole)])));
             } else if kind == WINDOW_UPDATE {
                 BytesMut::new()
             } else {
@@ -120,13 +125,15 @@ impl<R: AsyncRead + Unpin> Joiner<R> {
     }
 }
 
-fn data_frames(streams: impl IntoIterator<Item = (u32, Vec<u8>)>) -> BytesMut {
+fn data_frames(streams: impl IntoIterator<Item = (u32, BytesMut)>) -> BytesMut {
     let mut frames = BytesMut::new();
     for (id, data) in streams {
-        frames.put_uint(data.len() as u64, 3);
-        frames.put_slice(&[DATA, 0]);
-        frames.put_u32(id);
-        frames.put_slice(&data);
+        for part in data.chunks(JOINED_BYTES) {
+            frames.put_uint(part.len() as u64, 3);
+            frames.put_slice(&[DATA, 0]);
+            frames.put_u32(id);
+            frames.put_slice(part);
+        }
     }
     frames
 }
