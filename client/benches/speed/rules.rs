@@ -77,7 +77,7 @@ async fn different_files() {
     memory_row("The server's memory meanwhile", peak);
 }
 
-/// The bound is `--table-memory`, and 256 MiB for all else.
+/// The bound is `--table-memory`, and 256 MiB for all else but windows, which these callers do not fill.
 fn memory_row(name: &str, bytes: u64) {
     let size = bytes as f64 / MIB;
     row(&[name, &format!("{} MiB", rounded(size)), "≤ 512 MiB", verdict(size <= 512.0)]);
