@@ -38,7 +38,7 @@ impl Transport {
         let policies = ServiceBuilder::new()
             .map_request(|request: http::Request<_>| request.map(axum::body::Body::new))
             .layer(from_fn_with_state(Arc::clone(&self.state), layers::report))
-            .layer(map_request(layers::linger))
+            .layer(map_request(layers::receive))
             .layer(map_request(layers::require_grpc))
             .layer(map_request_with_state(self.tokens, layers::authenticate))
             .layer(map_request_with_state(self.state, layers::admit))

@@ -137,6 +137,25 @@ async fn windows_full_of_tiny_frames_stay_within_the_bound_on_memory() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
+async fn a_stalled_calls_tiny_frames_pin_no_buffer_of_the_calls_between_them() {
+    let server = ServerProcess::start(&["--workers", "1"]);
+    let connection = RawConnection::open(&server.address).await;
+    let mut stalled = connection.start(grpc(SOLVE_STREAM)).await;
+    for megabytes in [0, 0, 1] {
+        stalled.send(&framed(0, &padded(20, megabytes).encode_to_vec()));
+    }
+    wait_for_a_stall(&server);
+    let request = framed(0, &unary([double_move(0, 1, &[1; 7_000])]).encode_to_vec());
+    let before = server.footprint().0;
+    for _ in 0..3_000 {
+        stalled.send(&[0]);
+        assert_eq!(connection.call(grpc(SOLVE), &request).await.1.code(), Code::Ok);
+    }
+    // Their buffers took 24 MB.
+    eventually("the memory is given back", || server.footprint().0 < before + (10 << 20));
+}
+
+#[tokio::test(flavor = "multi_thread")]
 async fn an_idle_stream_keeps_neither_its_largest_request_nor_its_largest_reply() {
     let server = ServerProcess::start(&["--workers", "2", "--table-memory", "8MiB"]);
     let (mut client, mut idle) = (connect(&server).await, Vec::new());

@@ -11,6 +11,7 @@ use tokio_util::sync::WaitForCancellationFutureOwned;
 use tonic::transport::server::Connected;
 
 use super::Connection;
+use super::join::joined;
 
 /// HTTP/2 reads for as long as bytes come. A pause after this many lets its calls be admitted or refused.
 const BYTES_BETWEEN_PAUSES: usize = 64 << 10;
@@ -42,7 +43,7 @@ impl ConnectionIo {
         let closing = Box::pin(connection.closing.clone().cancelled_owned());
         let (reader, writer) = tokio::io::split(io);
         let reader: Pin<Box<dyn AsyncRead + Send>> = match connection.peer {
-            Some(_) => Box::pin(Arc::clone(&connection.small_frames).join(reader)),
+            Some(_) => Box::pin(joined(reader, Arc::clone(&connection.waiting))),
             // The caller in this process sends whole batches.
             None => Box::pin(reader),
         };

@@ -13,7 +13,7 @@ use tokio::time::sleep;
 use tokio_util::sync::CancellationToken;
 
 pub(crate) use self::io::{ConnectionIo, Io};
-use self::join::SmallFrames;
+pub(crate) use self::join::{STREAM_HEADER, Waiting};
 pub(crate) use self::meter::Meter;
 use crate::memory::{Budget, Caller};
 use crate::state::State;
@@ -32,7 +32,7 @@ pub(crate) struct Connection {
     pub(crate) peer: Option<SocketAddr>,
     /// It is past `--max-connections`, and may only ask for the server's health.
     pub(crate) is_surplus: bool,
-    pub(crate) small_frames: Arc<SmallFrames>,
+    pub(crate) waiting: Arc<Waiting>,
     pub(crate) health_slots: Arc<Budget>,
     /// The peer is told to go elsewhere, and its calls may finish.
     pub(crate) leaving: CancellationToken,
@@ -49,7 +49,7 @@ impl Connection {
         Arc::new(Self {
             peer,
             is_surplus,
-            small_frames: SmallFrames::new(),
+            waiting: Arc::default(),
             health_slots: Budget::new(HEALTH_SLOTS),
             leaving: state.draining.child_token(),
             closing: CancellationToken::new(),

@@ -95,7 +95,6 @@ impl Inbox {
         while self.unread.is_empty() {
             let Some(chunk) = self.chunks.next().await else { return Ok(false) };
             self.unread = chunk.map_err(|_| caller_left())?;
-            self.call.connection.small_frames.note_read(self.unread.len());
             self.call.upload.lock().has_begun = true;
         }
         Ok(true)

@@ -4,16 +4,16 @@
 
 mod admit;
 mod auth;
-mod linger;
 mod messages;
 mod protocol;
+mod receive;
 mod report;
 mod supervise;
 
 pub(crate) use self::admit::admit;
 pub(crate) use self::auth::authenticate;
-pub(crate) use self::linger::linger;
 pub(crate) use self::messages::lease_messages;
 pub(crate) use self::protocol::require_grpc;
+pub(crate) use self::receive::receive;
 pub(crate) use self::report::report;
 pub(crate) use self::supervise::supervise;
