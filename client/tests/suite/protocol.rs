@@ -1,6 +1,8 @@
 //! The server does what gRPC's own documents say: PROTOCOL-HTTP2.md, compression.md, statuscodes.md.
 
+use std::io::{Read, Write};
 use std::net::TcpListener;
+use std::net::TcpStream;
 
 use nix::sys::signal::Signal;
 use perfectplay_proto::v1;
@@ -213,5 +215,25 @@ fn the_unspecified_address_of_ipv6_takes_both_families() {
     for host in ["127.0.0.1", if has_ipv6 { "[::1]" } else { "localhost" }] {
         let solve = format!("solve --token-file token --server {host}:{port}");
         workdir.pipe("2 0\n", &solve).is(0, "4 4\n");
+    }
+}
+
+#[test]
+fn malformed_headers_end_their_call_and_not_its_connection() {
+    const RST_STREAM: u8 = 3;
+    const PING: u8 = 6;
+    let server = ServerProcess::start(&[]);
+    let mut peer = TcpStream::connect(&server.address).unwrap();
+    // A POST to `/`, with a header that HTTP/2 forbids.
+    let headers = b"\0\0\x11\x01\x04\0\0\0\x01\x83\x86\x84\0\x0aconnection\x01x";
+    let ping = b"\0\0\x08\x06\0\0\0\0\0anything";
+    peer.write_all(b"PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n\0\0\0\x04\0\0\0\0\0").unwrap();
+    for (frame, answer) in [(&headers[..], RST_STREAM), (ping, PING)] {
+        peer.write_all(frame).unwrap();
+        let mut head = [0; 9];
+        while head[3] != answer {
+            peer.read_exact(&mut head).expect("the connection is open");
+            peer.read_exact(&mut vec![0; head[2].into()]).unwrap();
+        }
     }
 }

@@ -3,7 +3,7 @@
 //! An unread frame costs HTTP/2 up to 8 KiB, however small it is, and too many close the connection.
 //! A caller with one position in each message would fill a window with 100,000. Reading them early is
 //! no cure, since that opens the window and nothing holds the caller back. So a smaller frame passes
-//! only when its call waits for bytes.
+//! only when its call waits for bytes, or its request ends. Padded frames are left as they are.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -27,9 +27,10 @@ const LONGEST_FRAME: usize = 16 << 10;
 const PREFACE_BYTES: usize = 24;
 const DATA: u8 = 0;
 const HEADERS: u8 = 1;
-const WINDOW_UPDATE: u8 = 8;
+const RST_STREAM: u8 = 3;
 const CONTINUATION: u8 = 9;
 const END_HEADERS: u8 = 4;
+const PADDED: u8 = 8;
 /// Such a frame just fills the buffer that HTTP/2 keeps for it.
 const JOINED_BYTES: usize = (8 << 10) - HEAD_BYTES;
 
@@ -104,20 +105,32 @@ impl<R: AsyncRead + Unpin> Joiner<R> {
             let whole = data.split_to(data.len() - data.len() % JOINED_BYTES);
             self.held.extend((!data.is_empty()).then_some((id, data)));
             return data_frames([(id, whole)]);
-        } else if kind == WINDOW_UPDATE {
-            BytesMut::new()
-        } else {
+        } else if has_headers || matches!(kind, DATA | RST_STREAM) {
             data_frames(self.held.remove_entry(&id))
+        } else {
+            BytesMut::new()
         };
         if has_headers && !must_clear {
-            // In HPACK, this is a field that leaves the table of headers as it is.
-            let (name, value) = (STREAM_HEADER.as_bytes(), id.to_string());
-            let field = [&[0, name.len() as u8], name, &[value.len() as u8], value.as_bytes()];
-            frame[4] &= !END_HEADERS;
-            put_frame(&mut frame, [CONTINUATION, END_HEADERS], id, &field.concat());
+            name_stream(&mut frame, id);
         }
         frames.unsplit(frame);
         frames
+    }
+}
+
+/// Adds [`STREAM_HEADER`] to the last frame of some headers.
+fn name_stream(frame: &mut BytesMut, id: u32) {
+    // In HPACK, this is a field that leaves the table of headers as it is.
+    let (name, value) = (STREAM_HEADER.as_bytes(), id.to_string());
+    let field = [&[0, name.len() as u8], name, &[value.len() as u8], value.as_bytes()].concat();
+    let len = frame.len() - HEAD_BYTES + field.len();
+    // A further frame is the last resort: after malformed headers, it would close the connection.
+    if len <= LONGEST_FRAME && frame[4] & PADDED == 0 {
+        (&mut frame[..]).put_uint(len as u64, 3);
+        frame.extend_from_slice(&field);
+    } else {
+        frame[4] &= !END_HEADERS;
+        put_frame(frame, [CONTINUATION, END_HEADERS], id, &field);
     }
 }
 
