@@ -40,7 +40,7 @@ def test_its_stubs_call_a_server_as_the_docs_show(shell, server):
 
 
 def test_its_stubs_call_a_secured_server_as_the_docs_show(shell, home, start_server):
-    [setup] = [block for block in blocks("service.md", "sh") if "openssl" in block]
+    [setup] = [block for block in blocks("service.md", "sh") if "--tls-cert" in block]
     run("sh", "-ec", setup.partition("perfectplay serve")[0], cwd=home)
     files = {"token-file": "tokens", "tls-cert": "server.crt", "tls-key": "server.key"}
     server = start_server(*(f"--{flag}={home}/{name}" for flag, name in files.items()))
