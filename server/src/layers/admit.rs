@@ -24,7 +24,7 @@ const WAIT: Duration = Duration::from_secs(1);
 const MOST_WAITERS: usize = 192;
 const MOST_WAITERS_OF_A_CALLER: usize = 128;
 /// A waiting call that sends more than this may fill its window, and needs memory for that.
-const SMALL_REQUEST_BYTES: usize = 32 << 10;
+const WAITERS_OWN_BYTES: usize = 32 << 10;
 const CALLS: &str = "calls (--max-streams)";
 
 pub(crate) async fn admit(
@@ -50,7 +50,7 @@ pub(crate) async fn admit(
     let (head, body) = request.into_parts();
     let (mut start, mut rest) = (Vec::new(), body.into_data_stream().fuse());
     let has_no_window = async {
-        while start.len() <= SMALL_REQUEST_BYTES {
+        while start.len() <= WAITERS_OWN_BYTES {
             let Some(Ok(bytes)) = rest.next().await else { return future::pending().await };
             start.extend_from_slice(&bytes);
         }
