@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use perfectplay_solver::problem::Detail;
+use perfectplay_games::problem::Detail;
 use serde::Serialize;
 
 /// A position with its moves valued, of any game.
@@ -11,7 +11,7 @@ use serde::Serialize;
 /// fields of that command's JSON.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[serde(transparent)]
-pub struct Analysis(pub(crate) perfectplay_solver::Analysis);
+pub struct Analysis(pub(crate) perfectplay_games::Analysis);
 
 impl Analysis {
     /// One line that shows a best move, in words for a person.

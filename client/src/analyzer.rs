@@ -1,8 +1,8 @@
 //! Asks for analyses, through a dispatcher that retries them as it does positions to solve.
 
 use bytes::Bytes;
+use perfectplay_games::{Analysis, Position, Refusal, RefusalCode, Shape};
 use perfectplay_proto::wire;
-use perfectplay_solver::{Analysis, Position, Refusal, RefusalCode, Shape};
 use tokio::sync::mpsc::UnboundedSender;
 use tokio::sync::oneshot;
 use tokio_util::task::AbortOnDropHandle;

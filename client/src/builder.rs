@@ -3,8 +3,8 @@
 use std::fmt;
 use std::time::Duration;
 
+use perfectplay_games::Method;
 use perfectplay_server::{Config, Server};
-use perfectplay_solver::Method;
 
 use crate::net::{Capacity, Cluster, Credentials, Target, fixed, reach};
 use crate::{Client, Error};

@@ -8,8 +8,8 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
+use perfectplay_games::{Answer, Method, Position, Refusal, Shape};
 use perfectplay_proto::wire::{self, Attachments, Outcome};
-use perfectplay_solver::{Answer, Method, Position, Refusal, Shape};
 use tokio::sync::{mpsc, oneshot, watch};
 use tokio_util::task::AbortOnDropHandle;
 
@@ -285,7 +285,7 @@ impl<T> Receiver<T> {
 
 #[cfg(test)]
 mod tests {
-    use perfectplay_solver::DoubleMove;
+    use perfectplay_games::DoubleMove;
 
     use super::*;
     use crate::{Client, Data, Rules};

@@ -2,9 +2,9 @@
 
 use std::ops::ControlFlow;
 
-use perfectplay_solver::problem::Subtasks;
-use perfectplay_solver::text::{InputError, Location};
-use perfectplay_solver::{Analysis, Answer, Game, Limits, Method, Position, Refusal};
+use perfectplay_games::problem::Subtasks;
+use perfectplay_games::text::{InputError, Location};
+use perfectplay_games::{Analysis, Answer, Game, Limits, Method, Position, Refusal};
 
 use crate::JudgeError;
 

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use perfectplay_solver::{Limits, TableStats};
+use perfectplay_games::{Limits, TableStats};
 
 use crate::v1;
 

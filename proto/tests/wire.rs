@@ -1,14 +1,14 @@
 //! Holds the hand-written codec to the generated one.
 
-use perfectplay_proto::v1::position::Game;
-use perfectplay_proto::v1::{self, position_result};
-use perfectplay_proto::wire::{self, RawPosition, Request};
-use perfectplay_solver::double_move::PrefixSize;
-use perfectplay_solver::pile_pairs::PilesSize;
-use perfectplay_solver::{
+use perfectplay_games::double_move::PrefixSize;
+use perfectplay_games::pile_pairs::PilesSize;
+use perfectplay_games::{
     Answer, Cancel, DoubleMove, Limits, Method, PilePairs, Position, Refusal, RefusalCode, Shape,
     Solver,
 };
+use perfectplay_proto::v1::position::Game;
+use perfectplay_proto::v1::{self, position_result};
+use perfectplay_proto::wire::{self, RawPosition, Request};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;

@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
+use perfectplay_games::{Game, RefusalCode};
 use perfectplay_proto::wire::Outcome;
-use perfectplay_solver::{Game, RefusalCode};
 use prometheus_client::metrics::counter::Counter;
 use prometheus_client::metrics::family::Family;
 use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};

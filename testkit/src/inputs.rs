@@ -1,7 +1,7 @@
 //! Seeded positions, their input files, and their answers.
 
 use fastrand::Rng;
-use perfectplay_solver::{Cancel, Limits, Method, PilePairs, Position, PositionRef, Solver};
+use perfectplay_games::{Cancel, Limits, Method, PilePairs, Position, PositionRef, Solver};
 
 use crate::prefixes::{live_prefix, prefix};
 

@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use fastrand::Rng;
 use perfectplay::{Answer, Method, Position};
-use perfectplay_solver::{Cancel, Limits, Solver};
+use perfectplay_games::{Cancel, Limits, Solver};
 use perfectplay_testkit::prefixes::live_prefix;
 
 use crate::race::{Bench, percentile};

@@ -5,8 +5,8 @@ use std::iter;
 use std::time::Duration;
 
 use bytes::Bytes;
+use perfectplay_games::{Method, Refusal, RefusalCode};
 use perfectplay_proto::wire;
-use perfectplay_solver::{Method, Refusal, RefusalCode};
 use tokio::sync::oneshot;
 
 use super::link::LinkId;

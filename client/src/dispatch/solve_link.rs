@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use bytes::Bytes;
 use futures_util::stream::BoxStream;
+use perfectplay_games::Answer;
 use perfectplay_proto::{Encoded, REPLICA_HEADER, WORKERS_HEADER, wire};
-use perfectplay_solver::Answer;
 use tokio::time::timeout;
 use tonic::Status;
 use tonic::metadata::MetadataMap;

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use futures_util::future::join_all;
-use perfectplay_solver::Refusal;
+use perfectplay_games::Refusal;
 use tokio::time::{advance, sleep};
 use tonic::Status;
 

@@ -1,8 +1,8 @@
 //! The limits of the servers, which the client applies before it sends.
 
+use perfectplay_games::{Limits, Refusal, RefusalCode};
 use perfectplay_proto::v1;
 use perfectplay_server::Config;
-use perfectplay_solver::{Limits, Refusal, RefusalCode};
 
 /// What the servers accept.
 #[derive(Clone, Copy)]

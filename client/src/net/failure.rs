@@ -3,8 +3,8 @@
 use std::error::Error as StdError;
 use std::{io, iter};
 
+use perfectplay_games::text::printable;
 use perfectplay_server::explain_handshake;
-use perfectplay_solver::text::printable;
 use tokio_rustls::rustls::{self, AlertDescription, CertificateError};
 use tonic::{Code, Status};
 

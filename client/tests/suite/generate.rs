@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use nix::sys::signal::Signal;
 use perfectplay::{DoubleMove, Method, Position};
-use perfectplay_solver::{Limits, Reader};
+use perfectplay_games::{Limits, Reader};
 
 use crate::workdir::{Workdir, finish, signal};
 

@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 use std::io;
 use std::ops::ControlFlow;
 
-use perfectplay_solver::Contest;
-use perfectplay_solver::problem::{Quantity, Subtasks};
-use perfectplay_solver::rules::Bounds;
-use perfectplay_solver::text::{InputError, Location, printable, quoted};
+use perfectplay_games::Contest;
+use perfectplay_games::problem::{Quantity, Subtasks};
+use perfectplay_games::rules::Bounds;
+use perfectplay_games::text::{InputError, Location, printable, quoted};
 
 use crate::solving::Truth;
 

@@ -2,10 +2,10 @@
 
 use std::collections::HashMap;
 
-use perfectplay_solver::problem::{Quantity, Subtask};
-use perfectplay_solver::rules::Layout;
-use perfectplay_solver::text::{InputError, Location, printable};
-use perfectplay_solver::{Game, PositionRef};
+use perfectplay_games::problem::{Quantity, Subtask};
+use perfectplay_games::rules::Layout;
+use perfectplay_games::text::{InputError, Location, printable};
+use perfectplay_games::{Game, PositionRef};
 use sha2::{Digest, Sha256};
 
 use super::coverage::Coverage;

@@ -3,7 +3,7 @@
 mod arguments;
 mod reply;
 
-use perfectplay_solver::text::decoded;
+use perfectplay_games::text::decoded;
 
 pub use self::arguments::{CheckerCall, Protocol};
 pub use self::reply::{CheckerReply, FAILURE, Ruling};

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use perfectplay_solver::{Position, PositionRef, RefusalCode};
+use perfectplay_games::{Position, PositionRef, RefusalCode};
 
 use crate::{ANALYSES_AHEAD, File, FileSolver, Finding, PendingAnalysis};
 

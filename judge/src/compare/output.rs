@@ -3,8 +3,8 @@
 use std::io::{self, Read};
 use std::ops::ControlFlow;
 
-use perfectplay_solver::Game;
-use perfectplay_solver::text::{Dialect, Location, Tokens, shorten};
+use perfectplay_games::Game;
+use perfectplay_games::text::{Dialect, Location, Tokens, shorten};
 
 use crate::solving::Truth;
 use crate::{File, Finding, Verdict};

@@ -5,8 +5,8 @@ pub(crate) mod save;
 use std::cell::Cell;
 use std::path::Path;
 
-use perfectplay_solver::problem::DrawnSet;
-use perfectplay_solver::{Contest, Position, Refusal, append_answer};
+use perfectplay_games::problem::DrawnSet;
+use perfectplay_games::{Contest, Position, Refusal, append_answer};
 
 use crate::files::text_of;
 use crate::{FileSolver, Finding, JudgeError};

@@ -1,7 +1,7 @@
 //! Warns where a rules file, its tests or a command may not mean what their author thinks.
 
-use perfectplay_solver::problem::Subtasks;
-use perfectplay_solver::text::printable;
+use perfectplay_games::problem::Subtasks;
+use perfectplay_games::text::printable;
 
 use super::Submission;
 use super::prepare::Prepared;

@@ -2,8 +2,8 @@
 
 use std::fmt::Display;
 
-use perfectplay_solver::Contest;
-use perfectplay_solver::text::printable;
+use perfectplay_games::Contest;
+use perfectplay_games::text::printable;
 
 use super::Submission;
 use super::prepare::Prepared;

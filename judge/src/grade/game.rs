@@ -1,7 +1,7 @@
 //! Tells which game the tests are of. Unless the user names it, their answer files must bear it out.
 
-use perfectplay_solver::text::{counted, printable};
-use perfectplay_solver::{Contest, Game, PositionRef};
+use perfectplay_games::text::{counted, printable};
+use perfectplay_games::{Contest, Game, PositionRef};
 
 use super::prepare::{Prepared, reader_without_limits};
 use crate::{File, FileSolver, Finding, Test};

@@ -2,10 +2,10 @@
 
 use std::io::{self, BufRead, BufReader, Read, Write};
 
-use perfectplay_solver::problem::Subtasks;
-use perfectplay_solver::rules::{Layout, Rewritten};
-use perfectplay_solver::text::{InputError, decoded};
-use perfectplay_solver::{Game, Limits, Method, PositionRef, Reader};
+use perfectplay_games::problem::Subtasks;
+use perfectplay_games::rules::{Layout, Rewritten};
+use perfectplay_games::text::{InputError, decoded};
+use perfectplay_games::{Game, Limits, Method, PositionRef, Reader};
 
 use crate::compare::{JuryFindings, compare_file};
 use crate::files::{Kept, Spool};

@@ -1,6 +1,6 @@
 //! Scores submissions from their findings.
 
-use perfectplay_solver::text::printable;
+use perfectplay_games::text::printable;
 
 use super::{Submission, Work};
 use crate::package::Declared;

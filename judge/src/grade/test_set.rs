@@ -1,7 +1,7 @@
 //! Makes a test set ready to judge by: solved or trusted, with its game and its points.
 
-use perfectplay_solver::Contest;
-use perfectplay_solver::problem::Subtask;
+use perfectplay_games::Contest;
+use perfectplay_games::problem::Subtask;
 
 use super::doubts::doubts_about_rules;
 use super::game::{confirmed_game, likely_game};

@@ -2,9 +2,9 @@
 
 use std::io::{self, BufRead, BufReader};
 
-use perfectplay_solver::Contest;
-use perfectplay_solver::problem::Subtasks;
-use perfectplay_solver::text::{InputError, decoded};
+use perfectplay_games::Contest;
+use perfectplay_games::problem::Subtasks;
+use perfectplay_games::text::{InputError, decoded};
 
 use super::game::{DEFAULT_GAME, likely_game};
 use super::prepare::{Keeping, Outline, Prepared, keep_text, reader_without_limits, start_of};

@@ -4,8 +4,8 @@ use std::io::{self, Write};
 use std::time::Duration;
 
 use bytesize::ByteSize;
-use perfectplay_solver::Contest;
-use perfectplay_solver::text::{counted, printable};
+use perfectplay_games::Contest;
+use perfectplay_games::text::{counted, printable};
 use serde::Serialize;
 use serde_json::{Map, Value};
 

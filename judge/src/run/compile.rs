@@ -2,7 +2,7 @@
 
 use std::io::{self, Read};
 
-use perfectplay_solver::text::printable;
+use perfectplay_games::text::printable;
 
 use super::launch::Launch;
 use super::stderr::cut;

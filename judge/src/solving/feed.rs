@@ -4,8 +4,8 @@ use std::cell::RefCell;
 use std::io::{self, Read};
 use std::sync::atomic::Ordering::Relaxed;
 
-use perfectplay_solver::problem::Subtasks;
-use perfectplay_solver::{Contest, Limits, Method, PositionRef, Reader};
+use perfectplay_games::problem::Subtasks;
+use perfectplay_games::{Contest, Limits, Method, PositionRef, Reader};
 
 use crate::progress::RowCounts;
 use crate::{File, Queue, Tag};

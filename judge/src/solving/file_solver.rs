@@ -5,9 +5,9 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
-use perfectplay_solver::problem::Subtasks;
-use perfectplay_solver::text::InputError;
-use perfectplay_solver::{Answer, Contest, Game, Reader};
+use perfectplay_games::problem::Subtasks;
+use perfectplay_games::text::InputError;
+use perfectplay_games::{Answer, Contest, Game, Reader};
 
 use super::feed::{Feed, Reading};
 use crate::progress::{RowCounts, Stage};

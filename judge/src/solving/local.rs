@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use perfectplay_solver::{Answer, Cancel, Limits, Method, Position, Refusal, SolveError, Solver};
+use perfectplay_games::{Answer, Cancel, Limits, Method, Position, Refusal, SolveError, Solver};
 
 use crate::{JudgeError, Oracle, PendingAnalysis, Producer, Queue, StreamItem, Tag};
 

@@ -5,9 +5,9 @@ use std::io::{self, BufRead, Read, Write};
 use std::mem;
 use std::ops::ControlFlow;
 
-use perfectplay_solver::problem::Subtasks;
-use perfectplay_solver::text::{Dialect, InputError, Tokens};
-use perfectplay_solver::{Answer, Game, append_answer};
+use perfectplay_games::problem::Subtasks;
+use perfectplay_games::text::{Dialect, InputError, Tokens};
+use perfectplay_games::{Answer, Game, append_answer};
 
 use crate::files::{Kept, Recorder, Spool};
 use crate::{File, FileSolver, Finding, JudgeError, Row, Step, Test, Verdict};

@@ -3,8 +3,8 @@
 use std::io::Read;
 use std::time::Duration;
 
-use perfectplay_solver::Contest;
-use perfectplay_solver::problem::Sample;
+use perfectplay_games::Contest;
+use perfectplay_games::problem::Sample;
 
 use super::deadline::Deadline;
 use super::search::search;

@@ -11,7 +11,7 @@ mod trials;
 use std::slice;
 use std::time::{Duration, Instant};
 
-use perfectplay_solver::Contest;
+use perfectplay_games::Contest;
 
 use self::deadline::Deadline;
 pub(crate) use self::explain::{FailedTest, smallest_failure};

@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use perfectplay_solver::problem::Subtasks;
-use perfectplay_solver::{Contest, Limits, Method, Reader};
+use perfectplay_games::problem::Subtasks;
+use perfectplay_games::{Contest, Limits, Method, Reader};
 use sha2::{Digest, Sha256};
 
 use crate::JudgeError;

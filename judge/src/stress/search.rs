@@ -1,6 +1,6 @@
 //! Tries inputs from small to large until one fails.
 
-use perfectplay_solver::problem::{LEVELS, Sample, Samples};
+use perfectplay_games::problem::{LEVELS, Sample, Samples};
 
 use super::Failure;
 use super::trials::{Stop, Trials};

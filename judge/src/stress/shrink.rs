@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use perfectplay_solver::problem::Samples;
+use perfectplay_games::problem::Samples;
 
 use super::Failure;
 use super::trials::{Stop, Trials};

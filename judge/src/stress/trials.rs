@@ -7,9 +7,9 @@ use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
-use perfectplay_solver::problem::{Sample, Samples};
-use perfectplay_solver::text::quoted;
-use perfectplay_solver::{Contest, Position, Refusal, RefusalCode};
+use perfectplay_games::problem::{Sample, Samples};
+use perfectplay_games::text::quoted;
+use perfectplay_games::{Contest, Position, Refusal, RefusalCode};
 
 use super::Failure;
 use super::deadline::Deadline;

@@ -3,8 +3,8 @@
 use std::time::Duration;
 use std::{fmt, io};
 
-use perfectplay_solver::Refusal;
-use perfectplay_solver::text::{InputError, InputErrorCode, Location, printable};
+use perfectplay_games::Refusal;
+use perfectplay_games::text::{InputError, InputErrorCode, Location, printable};
 
 use super::Verdict;
 

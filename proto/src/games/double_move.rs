@@ -1,9 +1,9 @@
 //! The messages of Double Move.
 
-use perfectplay_solver::double_move::{
+use perfectplay_games::double_move::{
     Analysis, DoubleMoveSolver, Move, MoveKind, Played, Player, PrefixSize,
 };
-use perfectplay_solver::{Answer, Count, DoubleMove, Refusal};
+use perfectplay_games::{Answer, Count, DoubleMove, Refusal};
 
 use crate::v1;
 use crate::wire::fields::{FieldValue, put_number, put_packed, take_field};

@@ -1,7 +1,7 @@
 //! The messages of pile pairs.
 
-use perfectplay_solver::pile_pairs::{Analysis, PilePairsSolver, PilesSize, WinningMove};
-use perfectplay_solver::{Answer, Nimber, PilePairs, Refusal};
+use perfectplay_games::pile_pairs::{Analysis, PilePairsSolver, PilesSize, WinningMove};
+use perfectplay_games::{Answer, Nimber, PilePairs, Refusal};
 
 use crate::v1;
 use crate::wire::fields::{decode, put_packed, take_packed};

@@ -1,6 +1,6 @@
 //! `AnalyzeResponse`: the analysis of one game's position, or an error.
 
-use perfectplay_solver::{Analysis, Position, PositionRef, Refusal, match_game};
+use perfectplay_games::{Analysis, Position, PositionRef, Refusal, match_game};
 use prost::Message;
 
 use super::fields::{FieldValue, decode, put_nested, take_field};

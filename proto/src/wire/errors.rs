@@ -1,6 +1,6 @@
 //! Malformed messages, and refusals as the wire carries them.
 
-use perfectplay_solver::{Refusal, RefusalCode};
+use perfectplay_games::{Refusal, RefusalCode};
 
 use crate::v1;
 

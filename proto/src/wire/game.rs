@@ -1,6 +1,6 @@
 //! What the wire needs to know of a game.
 
-use perfectplay_solver::{Answer, Refusal, Solve};
+use perfectplay_games::{Answer, Refusal, Solve};
 use prost::Message;
 
 use super::{Attachments, Malformed};
@@ -50,7 +50,7 @@ pub(crate) struct RawGame<'a> {
 
 #[cfg(test)]
 mod tests {
-    use perfectplay_solver::{Game, match_game};
+    use perfectplay_games::{Game, match_game};
     use prost_types::{FieldDescriptorProto, FileDescriptorSet};
 
     use super::*;

@@ -1,6 +1,6 @@
 //! `Position`: an id, and the message of one game.
 
-use perfectplay_solver::{Game, Position, PositionRef, Refusal, Shape, match_game};
+use perfectplay_games::{Game, Position, PositionRef, Refusal, Shape, match_game};
 
 use super::errors::invalid;
 use super::fields::{FieldValue, WRONG_TYPE, put_nested, put_number, take_field};

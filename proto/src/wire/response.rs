@@ -1,7 +1,7 @@
 //! `SolveResponse` and `SolveStreamResponse`, which share one layout.
 
-use perfectplay_solver::text::cut_to_bytes;
-use perfectplay_solver::{Answer, Field, Game, Refusal, Shape, match_game};
+use perfectplay_games::text::cut_to_bytes;
+use perfectplay_games::{Answer, Field, Game, Refusal, Shape, match_game};
 use prost::Message;
 
 use super::fields::{FieldValue, decode, put_nested, put_number, take_field};

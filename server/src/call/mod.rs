@@ -9,9 +9,9 @@ use std::sync::{Arc, OnceLock};
 
 use bytes::Bytes;
 use parking_lot::Mutex;
+use perfectplay_games::Cancel;
 use perfectplay_proto::service::solver_service_server::SERVICE_NAME;
 use perfectplay_proto::{Encoded, Reason};
-use perfectplay_solver::Cancel;
 use tokio_util::sync::CancellationToken;
 use tonic::Status;
 

@@ -6,8 +6,8 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use futures_util::{FutureExt, StreamExt, future, stream};
 use parking_lot::Mutex;
+use perfectplay_games::rules::Lease;
 use perfectplay_proto::{MAX_REPLY_BYTES, Reason, wire};
-use perfectplay_solver::rules::Lease;
 use tonic::Status;
 
 use crate::call::Call;

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 use std::time::Instant;
 
+use perfectplay_games::{Cancel, Game};
 use perfectplay_proto::wire::{self, RawPosition, Request};
-use perfectplay_solver::{Cancel, Game};
 use tonic::Status;
 
 use super::panics::catching_panics;

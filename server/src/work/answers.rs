@@ -2,8 +2,8 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 
+use perfectplay_games::Refusal;
 use perfectplay_proto::wire::{self, Outcome, RawPosition};
-use perfectplay_solver::Refusal;
 
 use super::batch::{PlannedBatch, PlannedPosition};
 use crate::metrics::OutcomeCounts;

@@ -5,9 +5,9 @@ use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Instant;
 
+use perfectplay_games::{Limits, Method, Refusal, Shape};
 use perfectplay_proto::Reason;
 use perfectplay_proto::wire::{self, RawPosition, Request};
-use perfectplay_solver::{Limits, Method, Refusal, Shape};
 use tonic::Status;
 
 use super::{ByLane, Lane, Workers};

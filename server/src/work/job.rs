@@ -6,8 +6,8 @@ use std::time::Instant;
 
 use futures_util::stream::BoxStream;
 use futures_util::{StreamExt, TryStreamExt};
+use perfectplay_games::{Answer, Cancel, Cancelled, Method, Position, SolveError};
 use perfectplay_proto::wire;
-use perfectplay_solver::{Answer, Cancel, Cancelled, Method, Position, SolveError};
 use tonic::Status;
 
 use super::batch::admit;
@@ -88,7 +88,7 @@ impl Job {
 
 #[cfg(test)]
 mod tests {
-    use perfectplay_solver::{Limits, Reader, RefusalCode};
+    use perfectplay_games::{Limits, Reader, RefusalCode};
 
     use super::*;
     use crate::Config;

@@ -2,7 +2,7 @@
 
 use std::panic::{self, AssertUnwindSafe};
 
-use perfectplay_solver::{Cancelled, Refusal, RefusalCode, SolveError};
+use perfectplay_games::{Cancelled, Refusal, RefusalCode, SolveError};
 
 #[inline]
 pub(super) fn catching_panics<T>(

@@ -1,6 +1,6 @@
 //! What every job needs: the solver, the pool that it runs on, and the counters.
 
-use perfectplay_solver::Solver;
+use perfectplay_games::Solver;
 use tokio::task::JoinSet;
 
 use super::pool::Pool;

@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::{ArgGroup, Args};
+use perfectplay_games::text::printable;
 use perfectplay_judge::stress::{self, Stressing};
 use perfectplay_judge::{File, Submission};
-use perfectplay_solver::text::printable;
 
 use crate::cli::flags::{Running, Solving, Zips, values};
 use crate::cli::output::{Destination, Format, ReportFormat, publish_stress};

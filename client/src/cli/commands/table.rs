@@ -5,10 +5,10 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use clap::Args;
+use perfectplay_games::text::printable;
+use perfectplay_games::value_table::{TableRequest, ValueTable};
+use perfectplay_games::{Cancelled, Method, SolveError};
 use perfectplay_judge::{File, Progress};
-use perfectplay_solver::text::printable;
-use perfectplay_solver::value_table::{TableRequest, ValueTable};
-use perfectplay_solver::{Cancelled, Method, SolveError};
 use tokio_util::sync::CancellationToken;
 
 use crate::cli::flags::{GameChoice, GameParser, defaults, values};

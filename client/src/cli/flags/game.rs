@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::builder::{OsStringValueParser, PossibleValue, TypedValueParser};
-use perfectplay_solver::text::printable;
-use perfectplay_solver::{Contest, Game, Rules};
+use perfectplay_games::text::printable;
+use perfectplay_games::{Contest, Game, Rules};
 
 use crate::cli::CommandError;
 

@@ -5,8 +5,8 @@ use std::time::Duration;
 use clap::error::ErrorKind;
 use clap::parser::ValueSource;
 use clap::{ArgMatches, Args, value_parser};
+use perfectplay_games::Limits;
 use perfectplay_server::Config;
-use perfectplay_solver::Limits;
 
 use super::{defaults, values};
 use crate::cli::help;

@@ -1,8 +1,8 @@
 //! The flags of every command that reads positions.
 
 use clap::Args;
+use perfectplay_games::{Contest, Method};
 use perfectplay_judge::File;
-use perfectplay_solver::{Contest, Method};
 
 use super::game::{GameChoice, GameParser};
 use super::{ConnectionFlags, values};

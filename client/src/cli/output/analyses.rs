@@ -2,9 +2,9 @@
 
 use std::io::{self, Write};
 
-use perfectplay_solver::problem::{AnyMoveRow, Detail};
-use perfectplay_solver::text::{InputError, printable};
-use perfectplay_solver::{Analysis, Game};
+use perfectplay_games::problem::{AnyMoveRow, Detail};
+use perfectplay_games::text::{InputError, printable};
+use perfectplay_games::{Analysis, Game};
 use serde::Serialize;
 
 use super::error_fields::{ErrorColumns, ErrorObject};

@@ -3,9 +3,9 @@
 
 use std::io::{self, Write};
 
+use perfectplay_games::text::printable;
+use perfectplay_games::{Answer, Field, Game, append_answer};
 use perfectplay_judge::Row;
-use perfectplay_solver::text::printable;
-use perfectplay_solver::{Answer, Field, Game, append_answer};
 use serde_json::Value;
 
 use super::Format;

@@ -5,9 +5,9 @@ use std::ops::ControlFlow;
 use std::{panic, process, thread};
 
 use futures_util::FutureExt;
+use perfectplay_games::{Limits, Method, Position, Refusal, RefusalCode};
 use perfectplay_judge::{JudgeError, Oracle, PendingAnalysis, Producer, Queue, StreamItem, Tag};
 use perfectplay_proto::wire::Outcome;
-use perfectplay_solver::{Limits, Method, Position, Refusal, RefusalCode};
 use tokio::runtime::Handle;
 use tokio_util::sync::CancellationToken;
 

@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
+use perfectplay_games::rules::UnknownSize;
+use perfectplay_games::{Contest, Game, Shape};
 use perfectplay_judge::run::check_threads;
 use perfectplay_judge::{FileSolver, JudgeError, Progress};
-use perfectplay_solver::rules::UnknownSize;
-use perfectplay_solver::{Contest, Game, Shape};
 use tokio_util::sync::CancellationToken;
 use tracing::level_filters::LevelFilter;
 

@@ -1,6 +1,6 @@
 //! `RulesAnalysis`, to and from the solver's type.
 
-use perfectplay_solver::rules::{Analysis, Value, ValuedMove};
+use perfectplay_games::rules::{Analysis, Value, ValuedMove};
 
 use crate::v1;
 use crate::v1::position_value::Kind;

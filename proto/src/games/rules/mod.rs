@@ -5,8 +5,8 @@ mod attachments;
 mod decoder;
 mod value;
 
-use perfectplay_solver::rules::{Analysis, Case, RulesSolver, UnknownSize};
-use perfectplay_solver::{Answer, Refusal};
+use perfectplay_games::rules::{Analysis, Case, RulesSolver, UnknownSize};
+use perfectplay_games::{Answer, Refusal};
 
 pub use self::attachments::Attachments;
 pub use self::decoder::CaseDecoder;

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use perfectplay_solver::rules::{Data, Lease};
-use perfectplay_solver::{Refusal, RefusalCode};
+use perfectplay_games::rules::{Data, Lease};
+use perfectplay_games::{Refusal, RefusalCode};
 
 use super::{BOOLEAN, INTEGER, INTEGERS, ITEMS, SHARED_INDEX, SUM, TEXT, TUPLE};
 use crate::wire::Malformed;

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
+use perfectplay_games::Refusal;
+use perfectplay_games::rules::{Analysis, Session, Task};
 use perfectplay_proto::wire;
-use perfectplay_solver::Refusal;
-use perfectplay_solver::rules::{Analysis, Session, Task};
 use tonic::Status;
 
 use super::runner::{BatchCases, Results, Runner};

@@ -8,8 +8,8 @@ use std::task::Poll;
 use futures_util::future::BoxFuture;
 use futures_util::stream::BoxStream;
 use futures_util::{StreamExt, TryStreamExt, poll, stream};
-use perfectplay_solver::rules::{Session, Task};
-use perfectplay_solver::{Answer, Refusal};
+use perfectplay_games::rules::{Session, Task};
+use perfectplay_games::{Answer, Refusal};
 use tonic::Status;
 
 use super::runner::{BatchCases, Results, Runner};

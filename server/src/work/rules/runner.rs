@@ -4,9 +4,9 @@ use std::panic::{self, AssertUnwindSafe};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use perfectplay_games::Refusal;
+use perfectplay_games::rules::{Allowance, Case, CaseSource, Progress, Session, Task};
 use perfectplay_proto::wire::CaseDecoder;
-use perfectplay_solver::Refusal;
-use perfectplay_solver::rules::{Allowance, Case, CaseSource, Progress, Session, Task};
 use tonic::Status;
 
 use crate::work::batch::PlannedPosition;

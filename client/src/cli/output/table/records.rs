@@ -4,8 +4,8 @@
 
 use std::io::{self, Write};
 
-use perfectplay_solver::Refusal;
-use perfectplay_solver::value_table::{State, ValueKind, ValueTable};
+use perfectplay_games::Refusal;
+use perfectplay_games::value_table::{State, ValueKind, ValueTable};
 use serde_json::json;
 
 use crate::cli::output::RecordFormat;

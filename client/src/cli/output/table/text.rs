@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use perfectplay_solver::value_table::{Summary, ValueTable};
+use perfectplay_games::value_table::{Summary, ValueTable};
 use textwrap::core::display_width;
 use textwrap::{Options, fill};
 

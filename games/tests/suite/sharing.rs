@@ -4,8 +4,8 @@ use std::thread;
 use std::time::Duration;
 
 use fastrand::Rng;
-use perfectplay_solver::Method::{Direct, Search};
-use perfectplay_solver::{Cancel, Cancelled, Limits, Method, Position, Solver, TableUsage};
+use perfectplay_games::Method::{Direct, Search};
+use perfectplay_games::{Cancel, Cancelled, Limits, Method, Position, Solver, TableUsage};
 use perfectplay_testkit::prefixes::{prefix, random_prefix};
 
 use crate::{piles, solve};

@@ -2,8 +2,8 @@
 
 use std::fs;
 
-use perfectplay_solver::problem::{LEVELS, Sample, Samples};
-use perfectplay_solver::{
+use perfectplay_games::problem::{LEVELS, Sample, Samples};
+use perfectplay_games::{
     Cancel, Contest, Limits, Method, Position, PositionRef, Reader, Rules, Solver,
 };
 

@@ -3,8 +3,8 @@
 use std::fs;
 use std::time::Duration;
 
-use perfectplay_solver::value_table::{FoundPeriod, State, TableRequest, ValueKind, ValueTable};
-use perfectplay_solver::{Cancelled, Contest, Game, Method, Refusal, Rules, SolveError};
+use perfectplay_games::value_table::{FoundPeriod, State, TableRequest, ValueKind, ValueTable};
+use perfectplay_games::{Cancelled, Contest, Game, Method, Refusal, Rules, SolveError};
 
 use super::{example, rules, with_answer};
 

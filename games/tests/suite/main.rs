@@ -9,7 +9,7 @@ mod rules;
 mod samples;
 mod sharing;
 
-use perfectplay_solver::{Cancel, Method, PilePairs, Position, Solver};
+use perfectplay_games::{Cancel, Method, PilePairs, Position, Solver};
 
 fn solve(solver: &Solver, position: impl Into<Position>, method: Method) -> String {
     solver.solve(position.into(), method, &Cancel::default()).unwrap().to_string()

@@ -1,5 +1,5 @@
-use perfectplay_solver::Position;
-use perfectplay_solver::rules::Layout;
+use perfectplay_games::Position;
+use perfectplay_games::rules::Layout;
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::select;
@@ -7,14 +7,14 @@ use proptest::test_runner::RngSeed;
 
 use super::{example, read, reader, rules};
 
-fn reading(cases: &str) -> perfectplay_solver::Rules {
+fn reading(cases: &str) -> perfectplay_games::Rules {
     rules(&format!("def moves(s): yield 0\ndef cases():\n    {cases}\n"))
 }
 
 const COUNTED: &str = "for _ in range(readln(1, 9)): yield read_list(readln(0, 3), -5, 5)";
 
-fn shown(rules: &perfectplay_solver::Rules, text: &str) -> Vec<String> {
-    let show = |item: Result<Position, perfectplay_solver::text::InputError>| match item {
+fn shown(rules: &perfectplay_games::Rules, text: &str) -> Vec<String> {
+    let show = |item: Result<Position, perfectplay_games::text::InputError>| match item {
         Ok(Position::Rules(case)) => case.data().to_string(),
         Ok(_) => unreachable!(),
         Err(error) => format!("{}: {}", error.code.name(), error.in_file("a")),

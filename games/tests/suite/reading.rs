@@ -1,7 +1,7 @@
 use std::io::{self, Read};
 
-use perfectplay_solver::text::{InputError, Location};
-use perfectplay_solver::{Contest, Game, Limits, Method, Position, Reader, Solver};
+use perfectplay_games::text::{InputError, Location};
+use perfectplay_games::{Contest, Game, Limits, Method, Position, Reader, Solver};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::select;

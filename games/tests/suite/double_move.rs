@@ -1,6 +1,6 @@
 use fastrand::Rng;
-use perfectplay_solver::Method::{Direct, Search};
-use perfectplay_solver::{DoubleMove, Limits, Shape, Solver};
+use perfectplay_games::Method::{Direct, Search};
+use perfectplay_games::{DoubleMove, Limits, Shape, Solver};
 use perfectplay_testkit::modular;
 use perfectplay_testkit::prefixes::{live_prefix, prefix, random_prefix};
 use sha2::{Digest, Sha256};

@@ -1,5 +1,5 @@
-use perfectplay_solver::problem::DrawnSet;
-use perfectplay_solver::{Contest, Method, Refusal, RefusalCode, Rules, Solver};
+use perfectplay_games::problem::DrawnSet;
+use perfectplay_games::{Contest, Method, Refusal, RefusalCode, Rules, Solver};
 
 use super::{example, reader, rules};
 use crate::solve;

@@ -1,9 +1,9 @@
 use std::collections::BTreeMap;
 
 use fastrand::Rng;
-use perfectplay_solver::Method::{Direct, Search};
-use perfectplay_solver::double_move::{self, MoveKind, Player, proved_best_move};
-use perfectplay_solver::{Analysis, Cancel, DoubleMove, Method, Solver, pile_pairs};
+use perfectplay_games::Method::{Direct, Search};
+use perfectplay_games::double_move::{self, MoveKind, Player, proved_best_move};
+use perfectplay_games::{Analysis, Cancel, DoubleMove, Method, Solver, pile_pairs};
 use perfectplay_testkit::prefixes::{prefix, random_prefix};
 
 use crate::{piles, solve};
@@ -133,6 +133,6 @@ fn a_lone_pair_past_the_table_has_its_one_winning_move() {
     }
     assert_eq!(
         analyze_piles(&solver, &[[1 << 50, 1 << 50]]).xor(),
-        Some(perfectplay_solver::Nimber(0))
+        Some(perfectplay_games::Nimber(0))
     );
 }

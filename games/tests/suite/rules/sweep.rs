@@ -3,8 +3,8 @@
 use std::thread;
 
 use fastrand::Rng;
-use perfectplay_solver::rules::Data;
-use perfectplay_solver::{Analysis, Cancel, Limits, Method, RefusalCode, Rules, Solver};
+use perfectplay_games::rules::Data;
+use perfectplay_games::{Analysis, Cancel, Limits, Method, RefusalCode, Rules, Solver};
 
 use super::{answer, example, rules, try_answer, with_answer};
 use crate::solve;

@@ -1,5 +1,5 @@
-use perfectplay_solver::rules::Data;
-use perfectplay_solver::{Analysis, Cancel, Method, Rules, Solver};
+use perfectplay_games::rules::Data;
+use perfectplay_games::{Analysis, Cancel, Method, Rules, Solver};
 
 use super::{example, rules, with_answer};
 
@@ -9,7 +9,7 @@ fn analyze(rules: &Rules, case: impl Into<Data>) -> Analysis {
 
 fn explained(analysis: &Analysis) -> String {
     let mut text = Vec::new();
-    analysis.explain(&mut text, perfectplay_solver::problem::Detail::Summary).unwrap();
+    analysis.explain(&mut text, perfectplay_games::problem::Detail::Summary).unwrap();
     String::from_utf8(text).unwrap()
 }
 

@@ -10,9 +10,9 @@ mod table;
 
 use std::fs;
 
-use perfectplay_solver::rules::Data;
-use perfectplay_solver::text::InputError;
-use perfectplay_solver::{
+use perfectplay_games::rules::Data;
+use perfectplay_games::text::InputError;
+use perfectplay_games::{
     Cancel, Contest, Limits, Method, Position, Reader, Refusal, Rules, SolveError, Solver,
 };
 

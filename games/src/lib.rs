@@ -4,7 +4,7 @@
 //! re-exports are the stable ones.
 //!
 //! ```
-//! use perfectplay_solver::{Cancel, DoubleMove, Method, Solver};
+//! use perfectplay_games::{Cancel, DoubleMove, Method, Solver};
 //!
 //! let position = DoubleMove::new(3, vec![[1, 3]])?;
 //! let answer = Solver::default().solve(position.into(), Method::Direct, &Cancel::default())?;
@@ -14,25 +14,28 @@
 
 mod any_game;
 mod count;
+pub mod double_move;
 mod engine;
 mod field;
 mod games;
 mod limits;
+pub mod pile_pairs;
 pub mod problem;
 mod refusal;
 mod repeats;
+pub mod rules;
 mod solve;
 pub mod text;
 pub mod value_table;
 
 pub use any_game::{Reader, SolveError, Solver, append_answer};
 pub use count::{Count, ParseCountError};
+pub use double_move::DoubleMove;
 pub use engine::{Cancel, Cancelled, CoreBudget, CorePermit, Method, Nimber, TableStats};
 pub use field::Field;
-pub use games::double_move::{self, DoubleMove};
-pub use games::pile_pairs::{self, PilePairs};
-pub use games::rules::{self, Rules};
 pub use games::{Analysis, Answer, Contest, Game, Position, PositionRef, Shape};
 pub use limits::Limits;
+pub use pile_pairs::PilePairs;
 pub use refusal::{Refusal, RefusalCode};
+pub use rules::Rules;
 pub use solve::{Solve, TableUsage};

@@ -2,8 +2,8 @@
 
 use std::fs;
 
-use perfectplay_solver::rules::Data;
-use perfectplay_solver::{Limits, Method, Position, Reader, Solver};
+use perfectplay_games::rules::Data;
+use perfectplay_games::{Limits, Method, Position, Reader, Solver};
 
 use super::{answer, example, read, with_answer};
 use crate::{piles, solve};

@@ -1,6 +1,6 @@
 use std::fs;
 
-use perfectplay_solver::{Limits, Method, Reader, Solver};
+use perfectplay_games::{Limits, Method, Reader, Solver};
 
 use crate::solve;
 

@@ -1,6 +1,6 @@
 use fastrand::Rng;
-use perfectplay_solver::Method::{Direct, Search};
-use perfectplay_solver::{Analysis, Cancel, Limits, Method, Nimber, SolveError, Solver};
+use perfectplay_games::Method::{Direct, Search};
+use perfectplay_games::{Analysis, Cancel, Limits, Method, Nimber, SolveError, Solver};
 
 use crate::{piles, solve};
 

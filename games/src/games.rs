@@ -5,17 +5,15 @@
 //! The enums here hold a value of whichever game, and other files reach that value through the
 //! two macros. No match has a wildcard, so a new game does not compile until each is complete.
 
-pub mod double_move;
-pub mod pile_pairs;
-pub mod rules;
-
 use strum::EnumCount;
 
-use self::double_move::{DoubleMove, DoubleMoveSolver, PlanCounts, PrefixSize};
-use self::pile_pairs::{PilePairs, PilePairsSolver, PilesSize};
-use self::rules::{Case, Rules, RulesSolver, UnknownSize};
+use crate::double_move::{DoubleMove, DoubleMoveSolver, PlanCounts, PrefixSize};
 use crate::engine::Context;
-use crate::{Count, Field, Limits, Method, Solve, SolveError, TableUsage};
+use crate::pile_pairs::{PilePairs, PilePairsSolver, PilesSize};
+use crate::rules::{Case, Rules, RulesSolver, UnknownSize};
+use crate::{
+    Count, Field, Limits, Method, Solve, SolveError, TableUsage, double_move, pile_pairs, rules,
+};
 
 /// A game that perfectplay solves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, EnumCount)]
@@ -80,11 +78,11 @@ impl Contest {
 /// the game's implementation of [`Solve`].
 ///
 /// ```
-/// use perfectplay_solver::{DoubleMove, Method, Shape, Solve, match_game};
+/// use perfectplay_games::{DoubleMove, Method, Shape, Solve, match_game};
 ///
 /// let shape = Shape::of(&DoubleMove::new(3, vec![])?.into());
 /// assert_eq!(match_game!(shape, Shape<G>(size) => G::effort(size, Method::Direct)), 100);
-/// # Ok::<(), perfectplay_solver::Refusal>(())
+/// # Ok::<(), perfectplay_games::Refusal>(())
 /// ```
 #[macro_export]
 macro_rules! match_game {

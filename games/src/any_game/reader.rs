@@ -14,7 +14,7 @@ use crate::{Contest, Game, Limits, Method, Position, PositionRef};
 /// A value out of range costs one position. After any other error there are no more items.
 ///
 /// ```
-/// use perfectplay_solver::{Limits, Method, Reader};
+/// use perfectplay_games::{Limits, Method, Reader};
 ///
 /// let text = "3 1\n0 2\n2 0\n";
 /// let mut reader = Reader::new(text.as_bytes(), None, Limits::default(), Method::Direct);

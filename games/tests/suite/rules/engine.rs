@@ -4,8 +4,8 @@ use std::collections::HashMap;
 use std::thread;
 use std::time::Duration;
 
-use perfectplay_solver::rules::Data;
-use perfectplay_solver::{Limits, Method, RefusalCode, Rules, Solver};
+use perfectplay_games::rules::Data;
+use perfectplay_games::{Limits, Method, RefusalCode, Rules, Solver};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
