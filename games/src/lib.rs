@@ -13,19 +13,26 @@
 //! ```
 
 mod any_game;
+#[path = "../../problem/src/count.rs"]
 mod count;
 pub mod double_move;
 mod engine;
+#[path = "../../problem/src/field.rs"]
 mod field;
 mod games;
+#[path = "../../problem/src/limits.rs"]
 mod limits;
 pub mod pile_pairs;
 pub mod problem;
+#[path = "../../problem/src/refusal.rs"]
 mod refusal;
+#[path = "../../search/src/repeats.rs"]
 mod repeats;
 pub mod rules;
 mod solve;
+#[path = "../../problem/src/text/mod.rs"]
 pub mod text;
+#[path = "../../problem/src/value_table/mod.rs"]
 pub mod value_table;
 
 pub use any_game::{Reader, SolveError, Solver, append_answer};

@@ -8,6 +8,7 @@
 //!   whoever runs the rules polls again when it has time to give.
 //! - No recursion in Rust goes deeper than a fixed bound.
 
+#[path = "../../search/src/limits/allowance.rs"]
 mod allowance;
 mod compile;
 mod data;
@@ -16,6 +17,7 @@ mod game;
 mod heap;
 mod identity;
 mod library;
+#[path = "../../search/src/key.rs"]
 mod packed;
 mod resolve;
 mod run;

@@ -4,6 +4,7 @@ mod analysis;
 mod analyze;
 mod direct;
 mod forest;
+#[path = "../../../problem/src/position/double_move.rs"]
 mod position;
 mod problem;
 mod search;

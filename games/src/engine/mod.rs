@@ -1,10 +1,16 @@
 //! The parts that any game's solver can use: tables, a search, idle cores and cancellation.
 
+#[path = "../../../search/src/limits/cancel.rs"]
 mod cancel;
+#[path = "../built_in/context.rs"]
 mod context;
+#[path = "../built_in/cores.rs"]
 mod cores;
+#[path = "../pile_pairs/nimber.rs"]
 mod nimber;
+#[path = "../../../search/src/memo.rs"]
 mod search;
+#[path = "../../../search/src/cache.rs"]
 mod table;
 
 pub use self::cancel::{Cancel, Cancelled};

@@ -2,6 +2,7 @@
 
 mod analysis;
 mod direct;
+#[path = "../../../problem/src/position/pile_pairs.rs"]
 mod position;
 mod problem;
 mod search;

@@ -1,13 +1,21 @@
 //! What the judge needs to know of a game: its format, its contest's limits and subtasks, its
 //! tests, and how to explain it.
 
+#[path = "../../../problem/src/analysis/detail.rs"]
 mod detail;
+#[path = "../../../problem/src/drawing.rs"]
 mod drawing;
+#[path = "../built_in/input.rs"]
 mod input;
+#[path = "../../../problem/src/analysis/columns.rs"]
 mod move_row;
+#[path = "../built_in/quantity.rs"]
 mod quantity;
+#[path = "../../../problem/src/samples.rs"]
 mod samples;
+#[path = "../../../problem/src/shrinking.rs"]
 pub(crate) mod shrinking;
+#[path = "../../../problem/src/subtasks.rs"]
 mod subtasks;
 
 use std::io::{self, Read, Write};

@@ -1,16 +1,20 @@
 //! Any game that a rules file describes. The language itself is in `perfectplay-rules`.
 
+#[path = "../../../problem/src/analysis/valued.rs"]
 mod analysis;
 mod analyze;
 mod answer;
+#[path = "../../../problem/src/position/case.rs"]
 mod case;
 mod file;
 mod local;
 mod problem;
+#[path = "../../../search/src/depth_first.rs"]
 mod search;
 mod session;
 mod solver;
 mod store;
+#[path = "../../../search/src/sweep/mod.rs"]
 mod sweep;
 mod tabulate;
 mod task;

@@ -9,10 +9,15 @@
 mod budget;
 mod counters;
 mod large_cases;
+#[path = "../../../../search/src/table/overlap.rs"]
 mod overlap;
+#[path = "../../../../search/src/table/recent_keys.rs"]
 mod recent_keys;
+#[path = "../../../../search/src/table/view.rs"]
 mod table;
+#[path = "../../../../search/src/table/tiles.rs"]
 mod tiles;
+#[path = "../../../../search/src/table/shared.rs"]
 mod values;
 
 use std::sync::Arc;

@@ -1,7 +1,10 @@
 //! A memoised depth-first search over the positions of one game, with a stack of its own.
 
+#[path = "kinds.rs"]
 mod level;
+#[path = "../../games/src/rules/path.rs"]
 mod path;
+#[path = "shortcut.rs"]
 mod shortcut;
 
 use perfectplay_rules::{
