@@ -1,7 +1,8 @@
 //! Asks for analyses, through a dispatcher that retries them as it does positions to solve.
 
 use bytes::Bytes;
-use perfectplay_games::{Analysis, Position, Refusal, RefusalCode, Shape};
+use perfectplay_games::Size;
+use perfectplay_problem::{Analysis, Position, Refusal, RefusalCode};
 use perfectplay_proto::wire;
 use tokio::sync::mpsc::UnboundedSender;
 use tokio::sync::oneshot;
@@ -42,7 +43,10 @@ impl Analyzer {
 
     fn send(&mut self, position: &Position) -> Result<oneshot::Receiver<Outcomes<Bytes>>, Refusal> {
         let Cluster { capacity, method, .. } = self.cluster;
-        Shape::of(position).admit_analysis(&capacity.limits, method)?;
+        match Size::of(position) {
+            Some(size) => size.admit_analysis(&capacity.limits, method)?,
+            None => capacity.limits.admit_rules()?,
+        }
         let (mut encoded, mut ending, mut attachments) = Default::default();
         wire::write_position(&mut encoded, self.next_id, position, &mut attachments);
         wire::write_method(&mut ending, method);

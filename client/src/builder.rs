@@ -3,7 +3,7 @@
 use std::fmt;
 use std::time::Duration;
 
-use perfectplay_games::Method;
+use perfectplay_problem::Method;
 use perfectplay_server::{Config, Server};
 
 use crate::net::{Capacity, Cluster, Credentials, Target, fixed, reach};

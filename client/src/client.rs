@@ -4,7 +4,7 @@ use std::fmt;
 use std::pin::pin;
 
 use futures_util::{FutureExt, Stream, StreamExt, stream};
-use perfectplay_games::{Answer, Position, Refusal};
+use perfectplay_problem::{Answer, Position, Refusal};
 
 use crate::analyzer::Analyzer;
 use crate::net::Cluster;

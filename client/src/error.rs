@@ -1,6 +1,6 @@
 //! Why a server cannot be used, in words that say what to do about it.
 
-use perfectplay_games::text::printable;
+use perfectplay_problem::text::printable;
 
 /// Why a client cannot be made. A position that gets no answer has a [`Refusal`](crate::Refusal).
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

@@ -59,8 +59,9 @@ pub use builder::Builder;
 pub use cli::run_command_line;
 pub use client::Client;
 pub use error::Error;
-pub use perfectplay_games::rules::{Case, Data, Rules, RulesError};
-pub use perfectplay_games::{
-    Answer, Count, DoubleMove, Method, ParseCountError, PilePairs, Position, Refusal, RefusalCode,
+pub use perfectplay_games::rules::{Data, Rules, RulesError};
+pub use perfectplay_problem::{
+    Answer, Case, Count, DoubleMove, Method, ParseCountError, PilePairs, Position, Refusal,
+    RefusalCode,
 };
 pub use status::Status;

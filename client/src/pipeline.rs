@@ -8,7 +8,8 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
-use perfectplay_games::{Answer, Method, Position, Refusal, Shape};
+use perfectplay_games::Size;
+use perfectplay_problem::{Answer, Method, Position, Refusal};
 use perfectplay_proto::wire::{self, Attachments, Outcome};
 use tokio::sync::{mpsc, oneshot, watch};
 use tokio_util::task::AbortOnDropHandle;
@@ -127,13 +128,13 @@ pub(crate) struct Sender<T> {
 impl<T> Sender<T> {
     #[inline]
     pub(crate) fn send(&mut self, tag: T, position: &Position) {
-        let shape = Shape::of(position);
-        let nanos = shape.effort(self.method);
+        let size = Size::of(position);
+        let nanos = size.map_or(1_000, |size| size.effort(self.method));
         if nanos >= BATCH_NANOS {
             self.flush();
         }
-        if let Shape::Rules(_) = shape
-            && let Err(refusal) = shape.admit(&self.capacity.limits, self.method)
+        if size.is_none()
+            && let Err(refusal) = self.capacity.limits.admit_rules()
         {
             return self.add(tag, Origin::Refused(Box::new(refusal)));
         }
@@ -154,13 +155,14 @@ impl<T> Sender<T> {
         if open.positions == 0 {
             open.first_attachments_len = open.attachments.encoded.len();
         }
-        if let Shape::Rules(_) = shape {
+        if size.is_none() {
             open.text_bytes += self.text_bytes.load(Relaxed);
         }
         self.next_id += 1;
         self.open.positions += 1;
         self.open.nanos = self.open.nanos.saturating_add(nanos);
-        self.open.answer_bytes += shape.answer_len().min(perfectplay_proto::MAX_REPLY_BYTES);
+        self.open.answer_bytes +=
+            size.map_or(0, Size::answer_len).min(perfectplay_proto::MAX_REPLY_BYTES);
         self.add(tag, Origin::Batch);
     }
 
@@ -285,7 +287,7 @@ impl<T> Receiver<T> {
 
 #[cfg(test)]
 mod tests {
-    use perfectplay_games::DoubleMove;
+    use perfectplay_problem::DoubleMove;
 
     use super::*;
     use crate::{Client, Data, Rules};

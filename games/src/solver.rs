@@ -1,29 +1,38 @@
 //! Applies the limits to a position, and hands it to the solver of its game.
 
-use crate::engine::Context;
-use crate::games::GameSolvers;
+use perfectplay_problem::{Analysis, Answer, Limits, Method, Position, SolveError};
+use perfectplay_search::{Cancel, TableStats};
+
+use crate::built_in::Context;
+use crate::double_move::DoubleMoveSolver;
+use crate::pile_pairs::PilePairsSolver;
 use crate::rules::RulesSolver;
-use crate::{
-    Analysis, Answer, Cancel, Cancelled, CoreBudget, Limits, Method, Position, Refusal, Shape,
-    TableUsage,
-};
+use crate::{CoreBudget, Size};
 
 /// Solves positions of every game. All threads that share one share its tables.
 pub struct Solver {
     limits: Limits,
     cores: CoreBudget,
-    games: GameSolvers,
+    double_move: DoubleMoveSolver,
+    pile_pairs: PilePairsSolver,
+    rules: RulesSolver,
 }
 
-/// Why a solve gave no answer.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum SolveError {
-    /// The position is past a limit, or its rules have a mistake.
-    #[error(transparent)]
-    Refused(#[from] Refusal),
-    /// The caller gave up.
-    #[error(transparent)]
-    Cancelled(#[from] Cancelled),
+/// What a solver's tables hold.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct TableUsage {
+    /// The entries of the direct method, and those of rules files.
+    pub direct: TableStats,
+    /// The entries of the built-in games' search method.
+    pub search: TableStats,
+    /// The Grundy table answers every pair with piles up to this.
+    pub grundy_pile: u32,
+    /// The Grundy table's memory.
+    pub grundy_bytes: u64,
+    /// The rules files that are loaded.
+    pub rules_files: u64,
+    /// The games of those files that have a table: one for each choice of parameters.
+    pub rules_games: u64,
 }
 
 impl Default for Solver {
@@ -33,7 +42,7 @@ impl Default for Solver {
 }
 
 impl Solver {
-    /// The usual ceiling on the direct method's entries.
+    /// The usual ceiling on its memory.
     pub const DEFAULT_TABLE_MEMORY: usize = 256 << 20;
 
     /// A solver with empty tables, which keeps at most `cores` cores busy with one position.
@@ -42,7 +51,9 @@ impl Solver {
         Self {
             limits,
             cores: CoreBudget::new(cores),
-            games: GameSolvers::new(&limits, table_memory),
+            double_move: DoubleMoveSolver::new(table_memory),
+            pile_pairs: PilePairsSolver::new(limits.max_pile),
+            rules: RulesSolver::new(&limits, table_memory),
         }
     }
 
@@ -58,7 +69,7 @@ impl Solver {
 
     /// The solver of rules files, for callers that share a worker among cases.
     pub fn rules(&self) -> &RulesSolver {
-        &self.games.rules
+        &self.rules
     }
 
     /// The exact value of `position`.
@@ -69,8 +80,20 @@ impl Solver {
         method: Method,
         cancel: &Cancel,
     ) -> Result<Answer, SolveError> {
-        Shape::of(&position).admit(&self.limits, method)?;
-        self.games.solve(position, Context { method, cancel, cores: &self.cores })
+        let (limits, context) = (&self.limits, Context { method, cancel, cores: &self.cores });
+        Size::of(&position)
+            .map_or_else(|| limits.admit_rules(), |size| size.admit(limits, method))?;
+        Ok(match position {
+            Position::DoubleMove(position) => {
+                let [alice, bob] = self.double_move.solve(position, context)?;
+                Answer::DoubleMove { alice, bob }
+            }
+            Position::PilePairs(game) => {
+                Answer::PilePairs { first_player_wins: self.pile_pairs.solve(game, context)? }
+            }
+            Position::Rules(case) => Answer::Rules { text: self.rules.solve(case, context)? },
+            _ => unreachable!("every game is listed"),
+        })
     }
 
     /// The value of every distinct move in `position`.
@@ -80,25 +103,35 @@ impl Solver {
         method: Method,
         cancel: &Cancel,
     ) -> Result<Analysis, SolveError> {
-        Shape::of(position).admit_analysis(&self.limits, method)?;
-        self.games.analyze(position, Context { method, cancel, cores: &self.cores })
+        let (limits, context) = (&self.limits, Context { method, cancel, cores: &self.cores });
+        Size::of(position)
+            .map_or_else(|| limits.admit_rules(), |size| size.admit_analysis(limits, method))?;
+        Ok(match position {
+            Position::DoubleMove(position) => self.double_move.analyze(position, context)?,
+            Position::PilePairs(game) => self.pile_pairs.analyze(game, context)?,
+            Position::Rules(case) => self.rules.analyze(case, context)?,
+            _ => unreachable!("every game is listed"),
+        })
     }
 
-    /// Whether a position of this shape takes a few milliseconds at most, table growth included.
+    /// Whether a position of this size takes a few milliseconds at most, table growth included.
     /// Tables never shrink in reach, so a yes stays true.
     #[inline]
-    pub fn is_quick(&self, shape: Shape, method: Method) -> bool {
+    pub fn is_quick(&self, size: Size, method: Method) -> bool {
         const QUICK_NANOS: u64 = 1_000_000;
-        shape.effort(method) <= QUICK_NANOS && self.games.are_tables_ready(shape, method)
-    }
-
-    /// The same for an analysis, whose reply is then below 30 KiB too.
-    pub fn is_quick_analysis(&self, shape: Shape, method: Method) -> bool {
-        self.is_quick(shape, method) && shape.is_analysis_small()
+        size.effort(method) <= QUICK_NANOS
+            && match size {
+                Size::Prefix(size) => method == Method::Direct || size.stones <= 20,
+                Size::Piles(size) => self.pile_pairs.are_tables_ready(size, method),
+            }
     }
 
     /// What the tables hold now.
     pub fn usage(&self) -> TableUsage {
-        self.games.usage()
+        let mut usage = TableUsage::default();
+        self.double_move.add_usage(&mut usage);
+        self.pile_pairs.add_usage(&mut usage);
+        self.rules.add_usage(&mut usage);
+        usage
     }
 }

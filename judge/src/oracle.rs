@@ -2,9 +2,8 @@
 
 use std::ops::ControlFlow;
 
-use perfectplay_games::problem::Subtasks;
-use perfectplay_games::text::{InputError, Location};
-use perfectplay_games::{Analysis, Answer, Game, Limits, Method, Position, Refusal};
+use perfectplay_problem::text::{InputError, Location};
+use perfectplay_problem::{Analysis, Answer, GameId, Limits, Method, Position, Refusal, Subtasks};
 
 use crate::JudgeError;
 
@@ -75,9 +74,9 @@ pub enum StreamItem {
 /// What the judge needs to remember about an item of a stream. An oracle only hands it back.
 pub enum Tag {
     /// A position: where it starts, its game, and the subtasks that it fits.
-    Position(Location, Game, Subtasks),
+    Position(Location, GameId, Subtasks),
     /// A position that could not be read, with its file's game if that is known.
-    Error(Option<Game>, Box<InputError>),
+    Error(Option<GameId>, Box<InputError>),
     /// The file has no more positions.
     EndOfFile,
 }

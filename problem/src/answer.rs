@@ -1,8 +1,87 @@
-//! An answer as the contest prints it.
+//! An answer, and how the contest prints it.
 
 use std::fmt;
 
-use crate::{Answer, Field};
+use crate::{Count, GameId};
+
+/// The exact value of a position. It prints as the contest's line of output.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Answer {
+    /// How the 2^(n+1) plans divide under perfect play.
+    DoubleMove {
+        /// The plans that Alice wins.
+        alice: Count,
+        /// The plans that Bob wins.
+        bob: Count,
+    },
+    /// Who wins a game of pile pairs.
+    PilePairs {
+        /// Whether the player to move can force a win.
+        first_player_wins: bool,
+    },
+    /// What a rules file answers to a case.
+    Rules {
+        /// The output, with no final line end.
+        text: String,
+    },
+}
+
+impl GameId {
+    /// The game of `answer`.
+    #[inline]
+    pub fn of_answer(answer: &Answer) -> Self {
+        match answer {
+            Answer::DoubleMove { .. } => Self::DoubleMove,
+            Answer::PilePairs { .. } => Self::PilePairs,
+            Answer::Rules { .. } => Self::Rules,
+        }
+    }
+
+    /// The names of the values that make up an answer, in the order in which they are printed.
+    #[inline]
+    pub fn answer_fields(self) -> &'static [&'static str] {
+        match self {
+            Self::DoubleMove => &["alice", "bob"],
+            Self::PilePairs => &["first_player_wins"],
+            Self::Rules => &["answer"],
+        }
+    }
+}
+
+/// One value of an answer. Writers go by these, and so need not know the games.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Field<'a> {
+    /// An exact number.
+    Count(&'a Count),
+    /// `YES` or `NO`.
+    Flag(bool),
+    /// What a rules file has answered. It may be empty, or have several lines.
+    Text(&'a str),
+}
+
+impl<'a> Field<'a> {
+    /// The values of `answer`, in the order of [`GameId::answer_fields`].
+    #[inline]
+    pub fn all_of(answer: &'a Answer) -> impl Iterator<Item = Self> {
+        let (first, second) = match answer {
+            Answer::DoubleMove { alice, bob } => (Self::Count(alice), Some(Self::Count(bob))),
+            Answer::PilePairs { first_player_wins } => (Self::Flag(*first_player_wins), None),
+            Answer::Rules { text } => (Self::Text(text), None),
+        };
+        std::iter::once(first).chain(second)
+    }
+
+    /// Lends the contest's spelling of the value to `read`.
+    #[inline]
+    pub fn with_text<T>(self, read: impl FnOnce(&str) -> T) -> T {
+        match self {
+            Self::Count(count) => count.with_digits(read),
+            Self::Flag(flag) => read(if flag { "YES" } else { "NO" }),
+            Self::Text(text) => read(text),
+        }
+    }
+}
 
 impl fmt::Display for Answer {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

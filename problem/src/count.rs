@@ -43,14 +43,16 @@ impl Count {
         }
     }
 
-    pub(crate) fn from_big(number: &UBig) -> Self {
+    #[doc(hidden)]
+    pub fn from_big(number: &UBig) -> Self {
         Self(
             u64::try_from(number)
                 .map_or_else(|_| Repr::Digits(number.to_string().into()), Repr::Word),
         )
     }
 
-    pub(crate) fn heap_bytes(&self) -> usize {
+    #[doc(hidden)]
+    pub fn heap_bytes(&self) -> usize {
         match &self.0 {
             Repr::Word(_) => 0,
             Repr::Digits(digits) => digits.len(),

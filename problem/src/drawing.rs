@@ -28,46 +28,29 @@ pub struct DrawnFile {
     pub positions: Vec<Position>,
 }
 
-/// A [`DrawnFile`] of a built-in game, before it is written.
-pub(crate) struct DrawnTest<P> {
-    pub(crate) folder: String,
-    pub(crate) kind: &'static str,
-    pub(crate) positions: Vec<P>,
-}
-
 /// PCG, whose output its crate promises never to change.
-pub(crate) struct Rng(Rand64);
+pub struct Rng(Rand64);
 
 impl Rng {
-    pub(crate) fn new(seed: u64) -> Self {
+    /// The numbers that `seed` gives.
+    pub fn new(seed: u64) -> Self {
         Self(Rand64::new(seed.into()))
     }
 
-    pub(crate) fn draw(&mut self, range: RangeInclusive<u64>) -> u64 {
+    /// Each number of the range is as likely as any other.
+    pub fn draw(&mut self, range: RangeInclusive<u64>) -> u64 {
         self.0.rand_range(*range.start()..range.end() + 1)
     }
 
-    pub(crate) fn pick<T: Copy>(&mut self, items: &[T]) -> T {
+    /// One of `items`.
+    pub fn pick<T: Copy>(&mut self, items: &[T]) -> T {
         items[self.draw(0..=items.len() as u64 - 1) as usize]
     }
 
-    pub(crate) fn shuffle<T>(&mut self, items: &mut [T]) {
+    /// Puts `items` in a random order.
+    pub fn shuffle<T>(&mut self, items: &mut [T]) {
         for last in 1..items.len() {
             items.swap(last, self.draw(0..=last as u64) as usize);
         }
     }
-}
-
-/// Adds a test that `make` draws, drawing again until it is new.
-pub(crate) fn add_distinct<P: PartialEq>(
-    tests: &mut Vec<DrawnTest<P>>,
-    folder: &str,
-    kind: &'static str,
-    mut make: impl FnMut() -> Vec<P>,
-) {
-    let mut positions = make();
-    while tests.iter().any(|test| test.positions == positions) {
-        positions = make();
-    }
-    tests.push(DrawnTest { folder: folder.to_owned(), kind, positions });
 }

@@ -4,6 +4,17 @@ use std::time::Duration;
 
 use crate::{Refusal, RefusalCode};
 
+/// How to solve. Every method gives the same answers.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Method {
+    /// The proved shortcuts: fast, and with the widest reach.
+    #[default]
+    Direct,
+    /// A memoised search of every move, which trusts no theorem: a second opinion.
+    Search,
+}
+
 /// The largest positions that a solver takes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Limits {
@@ -13,7 +24,7 @@ pub struct Limits {
     pub max_pile: u32,
     /// The most pairs in one game.
     pub max_pairs: u32,
-    /// The most time that a worker spends on one case of a rules file.
+    /// The most processor time that a worker spends on one case of a rules file.
     pub max_case_time: Duration,
     /// Whether rules files are taken at all.
     pub takes_rules: bool,
@@ -42,7 +53,16 @@ impl Limits {
     /// For reading positions that will not be solved.
     pub const NONE: Self = Self { max_stones: u32::MAX - 1, max_pile: u32::MAX, ..Self::HIGHEST };
 
-    pub(crate) fn at_most_highest(self) -> Self {
+    /// Refuses the cases of rules files, unless they are taken.
+    pub fn admit_rules(&self) -> Result<(), Refusal> {
+        if self.takes_rules {
+            return Ok(());
+        }
+        Err(Refusal::new(RefusalCode::OverLimit, "this server takes no rules (--no-rules)"))
+    }
+
+    /// Lowers each limit to the highest that can be set.
+    pub fn at_most_highest(self) -> Self {
         Self {
             max_stones: self.max_stones.min(Self::HIGHEST.max_stones),
             max_pile: self.max_pile.min(Self::HIGHEST.max_pile),
@@ -59,25 +79,29 @@ impl Default for Limits {
 
 /// The largest allowed value of one quantity, and what sets it.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Ceiling {
+pub struct Ceiling {
     pub(crate) most: u64,
     source: &'static str,
 }
 
 impl Ceiling {
-    pub(crate) fn new(most: impl Into<u64>, source: &'static str) -> Self {
+    /// `source` is a flag, or the reason in words.
+    pub fn new(most: impl Into<u64>, source: &'static str) -> Self {
         Self { most: most.into(), source }
     }
 
-    pub(crate) fn of_search(most: u32) -> Self {
+    /// The reach of [`Method::Search`].
+    pub fn of_search(most: u32) -> Self {
         Self::new(most, "the most for --method search")
     }
 
-    pub(crate) fn of_analysis(most: u32) -> Self {
+    /// The reach of an analysis.
+    pub fn of_analysis(most: u32) -> Self {
         Self::new(most, "the most for an analysis")
     }
 
-    pub(crate) fn lower(self, other: Self) -> Self {
+    /// The lower of the two.
+    pub fn lower(self, other: Self) -> Self {
         if other.most < self.most { other } else { self }
     }
 
@@ -87,8 +111,9 @@ impl Ceiling {
         Refusal::new(RefusalCode::OverLimit, message)
     }
 
+    /// Refuses a `value` above it. `what` names the quantity.
     #[inline]
-    pub(crate) fn admit(self, what: &str, value: u64) -> Result<(), Refusal> {
+    pub fn admit(self, what: &str, value: u64) -> Result<(), Refusal> {
         if value <= self.most { Ok(()) } else { Err(self.refusal(what, value)) }
     }
 }

@@ -1,5 +1,7 @@
 //! The error of a position that gets no answer.
 
+use perfectplay_search::Cancelled;
+
 /// Why one position has no answer. Its neighbours are not affected.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{message}")]
@@ -31,7 +33,9 @@ impl Refusal {
         Self { code, message: message.into().into() }
     }
 
-    pub(crate) fn invalid(message: impl Into<String>) -> Self {
+    /// A refusal of a position that breaks the rules.
+    #[doc(hidden)]
+    pub fn invalid(message: impl Into<String>) -> Self {
         Self::new(RefusalCode::Invalid, message)
     }
 
@@ -57,4 +61,15 @@ impl RefusalCode {
             Self::Rules => "rules",
         }
     }
+}
+
+/// Why a solve gave no answer.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum SolveError {
+    /// The position is past a limit, or its rules have a mistake.
+    #[error(transparent)]
+    Refused(#[from] Refusal),
+    /// The caller gave up.
+    #[error(transparent)]
+    Cancelled(#[from] Cancelled),
 }

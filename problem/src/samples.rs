@@ -1,12 +1,11 @@
 //! Inputs to try a program on: drawn from small to large, and made smaller once one fails.
 
-use super::Rng;
 use crate::{Position, Refusal};
 
 /// Inputs are drawn at levels below this one, from the smallest to the largest.
 pub const LEVELS: u64 = 35;
 /// Up to this level no size is left out, since most bugs show on small inputs.
-pub(crate) const SMALL_LEVEL: u64 = 12;
+pub const SMALL_LEVEL: u64 = 12;
 
 /// One legal input, in the contest's exact format.
 #[derive(Clone, Debug, Default)]
@@ -28,22 +27,8 @@ pub trait Samples {
     fn smaller<'a>(&'a self, sample: &'a Sample) -> Box<dyn Iterator<Item = Sample> + 'a>;
 }
 
-/// What a built-in game supplies for [`Samples`].
-pub(crate) trait Sampler {
-    type Position;
-
-    /// The cases of one input.
-    fn draw(&self, rng: &mut Rng, level: u64) -> Vec<Self::Position>;
-
-    /// As [`Samples::smaller`], for one case.
-    fn smaller<'a>(
-        &'a self,
-        position: &'a Self::Position,
-    ) -> Box<dyn Iterator<Item = Self::Position> + 'a>;
-}
-
 /// A size that grows by one through the small levels, and then by a constant factor to `most`.
-pub(crate) fn size_at(level: u64, most: u64) -> u64 {
+pub fn size_at(level: u64, most: u64) -> u64 {
     if level <= SMALL_LEVEL {
         return level.min(most);
     }

@@ -11,7 +11,7 @@ const LOWEST_FORMS: usize = 200;
 
 /// Parts of a list of `len` items: all of it, then its halves, its quarters and so on. Later parts
 /// come first, so that what stays is the start.
-pub(crate) fn parts(len: usize) -> impl Iterator<Item = Range<usize>> + use<> {
+pub fn parts(len: usize) -> impl Iterator<Item = Range<usize>> + use<> {
     let widths =
         successors(Some(len), |&width| if width > 1 { Some(width.div_ceil(2)) } else { None });
     widths.filter(|&width| width > 0).flat_map(move |width| {
@@ -23,7 +23,7 @@ pub(crate) fn parts(len: usize) -> impl Iterator<Item = Range<usize>> + use<> {
 
 /// Pairs of parts to drop together, the later one first: each of [`parts`] alone, then all but a
 /// part, then any two items of a short list. Two items often cancel, and hide a bug if only one goes.
-pub(crate) fn removals(len: usize) -> impl Iterator<Item = [Range<usize>; 2]> + use<> {
+pub fn removals(len: usize) -> impl Iterator<Item = [Range<usize>; 2]> + use<> {
     let inner = parts(len).filter(move |part| part.start > 0 && part.end < len);
     let few = if len <= 2 * FEW_NUMBERS { len } else { 0 };
     let twos =
@@ -34,13 +34,14 @@ pub(crate) fn removals(len: usize) -> impl Iterator<Item = [Range<usize>; 2]> + 
         .chain(twos)
 }
 
-pub(crate) fn without<T: Clone>(items: &[T], part: Range<usize>) -> Vec<T> {
+/// A copy of `items` that lacks `part`.
+pub fn without<T: Clone>(items: &[T], part: Range<usize>) -> Vec<T> {
     [&items[..part.start], &items[part.end..]].concat()
 }
 
 /// Lists of the same length as `numbers` with a lower sum. No number is known to be allowed below
 /// its floor.
-pub(crate) fn lowered(numbers: Vec<u64>, floors: Vec<u64>) -> impl Iterator<Item = Vec<u64>> {
+pub fn lowered(numbers: Vec<u64>, floors: Vec<u64>) -> impl Iterator<Item = Vec<u64>> {
     let sum = |numbers: &[u64]| numbers.iter().map(|&number| u128::from(number)).sum::<u128>();
     let old_sum = sum(&numbers);
     let lowest = if numbers.len() <= FEW_NUMBERS { lowest_forms(&floors) } else { Vec::new() };

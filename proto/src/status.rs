@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use perfectplay_games::{Limits, TableStats};
+use perfectplay_problem::Limits;
+use perfectplay_search::TableStats;
 
 use crate::v1;
 

@@ -2,13 +2,14 @@
 
 use perfectplay_games::double_move::PrefixSize;
 use perfectplay_games::pile_pairs::PilesSize;
-use perfectplay_games::{
-    Answer, Cancel, DoubleMove, Limits, Method, PilePairs, Position, Refusal, RefusalCode, Shape,
-    Solver,
+use perfectplay_games::{Size, Solver};
+use perfectplay_problem::{
+    Answer, DoubleMove, Limits, Method, PilePairs, Position, Refusal, RefusalCode,
 };
 use perfectplay_proto::v1::position::Game;
 use perfectplay_proto::v1::{self, position_result};
 use perfectplay_proto::wire::{self, RawPosition, Request};
+use perfectplay_search::Cancel;
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -16,18 +17,17 @@ use prost::Message;
 
 fn try_decode(bytes: &[u8]) -> Result<(u64, Position), Refusal> {
     let raw = RawPosition::new(bytes)?;
-    let shape = raw.shape()?;
-    let pairs = match shape {
-        Shape::DoubleMove(size) => size.announcements,
-        Shape::PilePairs(size) => size.pairs,
-        Shape::Rules(_) => 0,
+    let measured = raw.size()?.ok_or_else(|| Refusal::invalid("a case of a rules file"))?;
+    let pairs = match measured {
+        Size::Prefix(size) => size.announcements,
+        Size::Piles(size) => size.pairs,
     };
     assert!(pairs as usize <= bytes.len() / 2, "allocation must follow the message's size");
-    if matches!(shape, Shape::DoubleMove(size) if size.stones > u32::MAX.into()) {
-        shape.admit(&Limits::HIGHEST, Method::Direct)?;
+    if matches!(measured, Size::Prefix(size) if size.stones > u32::MAX.into()) {
+        measured.admit(&Limits::HIGHEST, Method::Direct)?;
     }
-    let position = raw.decode(shape)?;
-    assert_eq!(shape, Shape::of(&position));
+    let position = raw.decode(measured)?;
+    assert_eq!(Some(measured), Size::of(&position));
     Ok((raw.id, position))
 }
 
@@ -156,8 +156,8 @@ proptest! {
 
     #[test]
     fn results_match_the_generated_types_and_their_bound(id in any_width(), stones in 1..700u64, message in ".{1,30}") {
-        let shape = Shape::from(PrefixSize { stones, announcements: 0 });
-        let digits = "9".repeat(shape.answer_len() / 2);
+        let measured = Size::Prefix(PrefixSize { stones, announcements: 0 });
+        let digits = "9".repeat(measured.answer_len() / 2);
         let answer = Answer::DoubleMove { alice: digits.parse().unwrap(), bob: digits.parse().unwrap() };
         let outcomes = [Ok(answer), Ok(Answer::PilePairs { first_player_wins: false }), Err(Refusal::new(RefusalCode::OverLimit, &message))];
         let mut bytes = Vec::new();
@@ -175,8 +175,8 @@ proptest! {
         wire::read_results(&expected.encode_to_vec(), |id, outcome| read.push((id, outcome))).unwrap();
         prop_assert_eq!(read, outcomes.map(|outcome| (id, outcome)));
 
-        let piles = Shape::from(PilesSize { pairs: 1, largest_pile: stones });
-        let bounds = [wire::result_len_bound(shape), wire::result_len_bound(piles), wire::error_len_bound(true)];
+        let piles = Size::Piles(PilesSize { pairs: 1, largest_pile: stones });
+        let bounds = [wire::result_len_bound(measured), wire::result_len_bound(piles), wire::error_len_bound(true)];
         for (result, bound) in wire::split_items(&bytes).zip(bounds) {
             prop_assert!(result.len() <= bound);
         }
@@ -206,9 +206,9 @@ fn the_longest_refusals_fit_the_memory_that_is_reserved_for_them() {
     ];
     for method in [Method::Direct, Method::Search] {
         for pairs in [1, 2, u64::MAX] {
-            let prefix = Shape::from(PrefixSize { stones: u64::MAX, announcements: pairs });
-            for shape in [prefix, PilesSize { pairs, largest_pile: u64::MAX }.into()] {
-                refusals.push(shape.admit(&Limits::HIGHEST, method).unwrap_err());
+            let prefix = Size::Prefix(PrefixSize { stones: u64::MAX, announcements: pairs });
+            for measured in [prefix, Size::Piles(PilesSize { pairs, largest_pile: u64::MAX })] {
+                refusals.push(measured.admit(&Limits::HIGHEST, method).unwrap_err());
             }
         }
     }
@@ -291,7 +291,8 @@ fn the_largest_analyses_fit_the_memory_that_is_reserved_for_them() {
         (piles(200, 600), true),
         (piles(10_000, 2_000), false),
     ] {
-        assert_eq!(solver.is_quick_analysis(Shape::of(&position), Method::Direct), is_quick);
+        let size = Size::of(&position).unwrap();
+        assert_eq!(solver.is_quick(size, Method::Direct) && size.has_small_analysis(), is_quick);
         let analysis = solver.analyze(&position, Method::Direct, &Cancel::default()).unwrap();
         let len = wire::write_analysis(Ok(analysis)).len();
         assert!(len <= if is_quick { 30 << 10 } else { 2_000_000 }, "{len}");

@@ -29,7 +29,7 @@ pub use allowance::{Allowance, Lease, STEPS_PER_POLL, pause};
 pub use data::{Data, Items, Text};
 pub use fault::{Fallible, Fault, FaultKind, cut};
 pub use game::{Answering, Ask, Machine, Module, Move, NextMove, Parameters, Play, Question};
-pub use game::{Reading, Request, Subtask, evaluate};
+pub use game::{Reading, Request, SubtaskRule, evaluate};
 pub use packed::{IntegerState, Parts, unpack};
 pub use shape::{LARGEST_HEAP, MoveRun, NoShape, Point, Reach, Shape, Slide};
 pub use source::{Source, Span};

@@ -1,4 +1,4 @@
-//! The transposition table of the direct method.
+//! A transposition table for values that are cheap to lose: each can be found again without the others.
 //!
 //! - Keys are stored and compared whole, so a hit is always the value of that very key.
 //! - Only finished values go in. Racing workers can store a key twice, with equal values.
@@ -20,7 +20,7 @@ use parking_lot::{Condvar, Mutex};
 use super::{Cancel, Cancelled};
 
 /// How often a thread that waits for another's work looks at its own cancel flag.
-pub(crate) const CANCEL_POLL: Duration = Duration::from_millis(20);
+pub const CANCEL_POLL: Duration = Duration::from_millis(20);
 
 /// DashMap's default of four shards a core makes two workers collide often.
 pub(super) fn new_map<K: Hash + Eq, V>() -> DashMap<K, V, RandomState> {
@@ -58,7 +58,8 @@ struct Stored<V> {
     used: AtomicBool,
 }
 
-pub(crate) struct Table<K, V> {
+/// Values by key, within a budget. Workers share it.
+pub struct Cache<K, V> {
     map: DashMap<K, Stored<V>, RandomState>,
     budget: usize,
     bytes: AtomicUsize,
@@ -74,11 +75,12 @@ pub(crate) struct Table<K, V> {
 /// Carries a value to the threads that wait for it, since the table may have no room for it.
 type Handover<V> = Arc<OnceLock<V>>;
 
-impl<K: Hash + Eq + Clone, V: Clone> Table<K, V> {
+impl<K: Hash + Eq + Clone, V: Clone> Cache<K, V> {
     /// A slot and its control byte, in a map that has just doubled and is 7/16 full.
     const SLOT_BYTES: usize = ((size_of::<(K, Stored<V>)>() + 1) * 16).div_ceil(7);
 
-    pub(crate) fn new(budget: usize) -> Self {
+    /// An empty one.
+    pub fn new(budget: usize) -> Self {
         Self {
             map: new_map(),
             budget,
@@ -95,7 +97,7 @@ impl<K: Hash + Eq + Clone, V: Clone> Table<K, V> {
 
     /// The value of `key`, for values so cheap that a race may as well compute them twice.
     #[inline]
-    pub(crate) fn get_or(&self, key: K, compute: impl FnOnce() -> V) -> V {
+    pub fn get_or(&self, key: K, compute: impl FnOnce() -> V) -> V {
         self.get(&key).unwrap_or_else(|| {
             let value = compute();
             self.insert(key, value.clone(), 0);
@@ -105,7 +107,7 @@ impl<K: Hash + Eq + Clone, V: Clone> Table<K, V> {
 
     /// The value of `key`. Threads that ask for one key together wait for the first of them.
     /// `compute` also returns the heap bytes of the key and the value.
-    pub(crate) fn get_or_once(
+    pub fn get_or_once(
         &self,
         key: &K,
         cancel: &Cancel,
@@ -197,7 +199,8 @@ impl<K: Hash + Eq + Clone, V: Clone> Table<K, V> {
         true
     }
 
-    pub(crate) fn stats(&self) -> TableStats {
+    /// Its size and traffic.
+    pub fn stats(&self) -> TableStats {
         TableStats {
             entries: self.entries.load(Relaxed),
             bytes: self.bytes.load(Relaxed) as u64,
@@ -211,7 +214,7 @@ impl<K: Hash + Eq + Clone, V: Clone> Table<K, V> {
 /// The right to compute one key. It is given up on drop, so a panic leaves nobody waiting.
 struct Claim<'a, K: Eq, V> {
     key: &'a K,
-    table: &'a Table<K, V>,
+    table: &'a Cache<K, V>,
 }
 
 impl<K: Eq, V> Drop for Claim<'_, K, V> {
@@ -230,7 +233,7 @@ mod tests {
     #[test]
     fn capacity_stays_within_the_budget() {
         let budget = 1 << 20;
-        let table = Table::<u64, u64>::new(budget);
+        let table = Cache::<u64, u64>::new(budget);
         for key in 0..200_000 {
             assert_eq!(table.get_or(key, || key * 3), key * 3);
             if key % 500 == 0 {
@@ -246,7 +249,7 @@ mod tests {
 
     #[test]
     fn an_entry_in_use_outlives_sweeps() {
-        let table = Table::<u64, u64>::new(10_000);
+        let table = Cache::<u64, u64>::new(10_000);
         table.get_or(0, || 7);
         for key in 1..5_000 {
             table.get_or(key, || key);
@@ -257,15 +260,15 @@ mod tests {
 
     #[test]
     fn computing_a_value_may_use_the_table() {
-        fn triangle(table: &Table<u64, u64>, n: u64) -> u64 {
+        fn triangle(table: &Cache<u64, u64>, n: u64) -> u64 {
             table.get_or(n, || if n == 0 { 0 } else { n + triangle(table, n - 1) })
         }
-        assert_eq!(triangle(&Table::new(1 << 20), 500), 125_250);
+        assert_eq!(triangle(&Cache::new(1 << 20), 500), 125_250);
     }
 
     #[test]
     fn threads_that_ask_together_compute_once() {
-        let table = Table::<u64, u64>::new(1 << 20);
+        let table = Cache::<u64, u64>::new(1 << 20);
         let compute = || {
             thread::sleep(Duration::from_millis(50));
             Ok((7, 0))
@@ -282,7 +285,7 @@ mod tests {
 
     #[test]
     fn a_value_too_large_to_store_still_reaches_those_who_wait_for_it() {
-        let (table, cancel) = (Table::<u64, u64>::new(1 << 10), Cancel::default());
+        let (table, cancel) = (Cache::<u64, u64>::new(1 << 10), Cancel::default());
         thread::scope(|scope| {
             let compute = || {
                 for _ in 0..4 {
@@ -304,7 +307,7 @@ mod tests {
 
     #[test]
     fn failed_work_stores_nothing_and_blocks_nobody() {
-        let (table, cancel) = (Table::<u64, u64>::new(1 << 20), Cancel::default());
+        let (table, cancel) = (Cache::<u64, u64>::new(1 << 20), Cancel::default());
         assert_eq!(table.get_or_once(&1, &cancel, || Err(Cancelled)), Err(Cancelled));
         let panicking =
             panic::AssertUnwindSafe(|| table.get_or_once(&1, &cancel, || panic!("bug")));

@@ -16,7 +16,7 @@ use self::level::{Goal, Level};
 pub(super) use self::path::{in_the_moves_of, shown};
 pub(super) use self::shortcut::SharedSweep;
 use super::store::Table;
-use crate::Method;
+use perfectplay_problem::Method;
 
 /// How many levels keep their call of `moves`, which is far larger than a level. The others call it
 /// again when the search comes back to them, and skip the moves that they have tried.

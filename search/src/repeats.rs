@@ -3,7 +3,7 @@
 /// Calls `visit` with the length and the least period of each end that repeats, from the shortest
 /// up. `from_end` gives each of the `len` items by its distance from the last.
 #[inline]
-pub(crate) fn for_each_repeating_end<T: PartialEq>(
+pub fn for_each_repeating_end<T: PartialEq>(
     len: usize,
     from_end: impl Fn(usize) -> T,
     mut visit: impl FnMut(usize, usize),

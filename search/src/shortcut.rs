@@ -16,8 +16,8 @@ use perfectplay_rules::{
 };
 
 use super::Search;
-use crate::Method;
 use crate::rules::sweep::{BYTES_PER_STATE, Period, Sweep};
+use perfectplay_problem::Method;
 
 const HEAD_START: u64 = 16;
 const LONGEST_LEAD: u64 = 64;

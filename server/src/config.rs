@@ -5,7 +5,8 @@ use std::sync::Arc;
 use std::thread;
 use std::time::Duration;
 
-use perfectplay_games::{Limits, Solver};
+use perfectplay_games::Solver;
+use perfectplay_problem::Limits;
 use tokio_rustls::TlsAcceptor;
 
 /// The resources and limits of a server. docs/service.md describes each.

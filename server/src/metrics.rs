@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use perfectplay_games::{Game, RefusalCode};
+use perfectplay_problem::{GameId, RefusalCode};
 use perfectplay_proto::wire::Outcome;
 use prometheus_client::metrics::counter::Counter;
 use prometheus_client::metrics::family::Family;
@@ -12,7 +12,7 @@ use tonic::{Code, Status};
 
 const OUTCOMES: [&str; 5] = ["answered", "invalid", "over-limit", "rules", "internal"];
 /// One row for each game, and a last for positions that name none.
-type ByGameAndOutcome<T> = [[T; OUTCOMES.len()]; Game::ALL.len() + 1];
+type ByGameAndOutcome<T> = [[T; OUTCOMES.len()]; GameId::ALL.len() + 1];
 type Labels<const N: usize> = [(&'static str, &'static str); N];
 type Histograms = Family<Labels<1>, Histogram, fn() -> Histogram>;
 
@@ -22,7 +22,7 @@ pub(crate) struct OutcomeCounts(ByGameAndOutcome<u64>);
 
 impl OutcomeCounts {
     #[inline]
-    pub(crate) fn count(&mut self, game: Option<Game>, outcome: &Outcome) {
+    pub(crate) fn count(&mut self, game: Option<GameId>, outcome: &Outcome) {
         let column = match outcome.as_ref().map_err(|refusal| refusal.code()) {
             Ok(_) => 0,
             Err(RefusalCode::Invalid) => 1,
@@ -30,7 +30,7 @@ impl OutcomeCounts {
             Err(RefusalCode::Rules) => 3,
             Err(_) => 4,
         };
-        self.0[game.map_or(Game::ALL.len(), |game| game as usize)][column] += 1;
+        self.0[game.map_or(GameId::ALL.len(), |game| game as usize)][column] += 1;
     }
 }
 
@@ -78,7 +78,7 @@ impl Metrics {
 
     pub(crate) fn registry(&self) -> Registry {
         let positions = Family::<Labels<2>, Counter>::default();
-        let games = Game::ALL.map(Game::name).into_iter().chain(["none"]);
+        let games = GameId::ALL.map(GameId::name).into_iter().chain(["none"]);
         for (game, row) in games.zip(&self.positions) {
             for (outcome, counter) in OUTCOMES.into_iter().zip(row) {
                 let labels = [("game", game), ("outcome", outcome)];

@@ -1,7 +1,9 @@
 //! Seeded positions, their input files, and their answers.
 
 use fastrand::Rng;
-use perfectplay_games::{Cancel, Limits, Method, PilePairs, Position, PositionRef, Solver};
+use perfectplay_games::Solver;
+use perfectplay_problem::{Limits, Method, PilePairs, Position};
+use perfectplay_search::Cancel;
 
 use crate::prefixes::{live_prefix, prefix};
 
@@ -37,12 +39,23 @@ pub fn largest_pile_games() -> Vec<Position> {
 
 /// The input file of positions of one game.
 pub fn text_of(positions: &[Position]) -> String {
-    let mut text = Vec::new();
-    PositionRef::of(&positions[0]).game().write_header(&mut text, positions.len() as u64).unwrap();
-    for position in positions {
-        PositionRef::of(position).write(&mut text).unwrap();
-    }
-    String::from_utf8(text).unwrap()
+    let lines = |head: String, pairs: Vec<[u64; 2]>| {
+        head + &String::from_iter(pairs.iter().map(|[a, b]| format!("{a} {b}\n")))
+    };
+    let texts = positions.iter().map(|position| match position {
+        Position::DoubleMove(prefix) => {
+            let pairs =
+                Vec::from_iter(prefix.announcements().iter().map(|pair| pair.map(u64::from)));
+            lines(format!("{} {}\n", prefix.stones(), pairs.len()), pairs)
+        }
+        Position::PilePairs(game) => {
+            lines(format!("{}\n", game.pairs().len()), game.pairs().into())
+        }
+        _ => panic!("only `cases` knows the text of a case"),
+    });
+    let count =
+        matches!(positions[0], Position::PilePairs(_)).then(|| format!("{}\n", positions.len()));
+    count.into_iter().chain(texts).collect()
 }
 
 /// The output, from one thread with no transposition table.

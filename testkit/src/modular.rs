@@ -1,6 +1,6 @@
 //! A check of huge answers that shares no code with the solver.
 
-use perfectplay_games::DoubleMove;
+use perfectplay_problem::DoubleMove;
 
 const PRIME: u128 = (1 << 61) - 1;
 

@@ -1,7 +1,7 @@
 //! Seeded Double Move positions.
 
 use fastrand::Rng;
-use perfectplay_games::DoubleMove;
+use perfectplay_problem::DoubleMove;
 
 pub fn prefix(stones: u32, announcements: &[[u32; 2]]) -> DoubleMove {
     DoubleMove::new(stones, announcements.to_vec()).unwrap()

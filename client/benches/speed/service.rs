@@ -7,8 +7,9 @@ use std::time::{Duration, Instant};
 
 use futures_util::stream::{self, BoxStream};
 use perfectplay::{Client, Method};
-use perfectplay_games::{Cancel, Solver};
+use perfectplay_games::Solver;
 use perfectplay_proto::v1::SolveStreamRequest;
+use perfectplay_search::Cancel;
 use perfectplay_testkit::inputs::{answers_to, openings, small_prefixes, text_of};
 use perfectplay_testkit::process::{binary, command, eventually};
 use perfectplay_testkit::relay::{Network, Relay};

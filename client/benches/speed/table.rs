@@ -4,7 +4,9 @@ use std::time::Instant;
 
 use fastrand::Rng;
 use perfectplay::{Answer, Method, Position};
-use perfectplay_games::{Cancel, Limits, Solver};
+use perfectplay_games::Solver;
+use perfectplay_problem::Limits;
+use perfectplay_search::Cancel;
 use perfectplay_testkit::prefixes::live_prefix;
 
 use crate::race::{Bench, percentile};

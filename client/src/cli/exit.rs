@@ -1,8 +1,8 @@
 //! Exit statuses, and the results that lead to each.
 
-use perfectplay_games::text::InputErrorCode;
 use perfectplay_judge::report::Report;
 use perfectplay_judge::{Blame, Finding, Verdict};
+use perfectplay_problem::text::InputErrorCode;
 
 /// How a command ends. Of several, the highest wins.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use perfectplay_games::{Method, Refusal, RefusalCode};
+use perfectplay_problem::{Method, Refusal, RefusalCode};
 use tokio::sync::mpsc::{self, UnboundedReceiver, UnboundedSender};
 use tokio::time::{self, Instant, MissedTickBehavior};
 use tokio_util::task::AbortOnDropHandle;

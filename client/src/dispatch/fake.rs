@@ -9,7 +9,7 @@ use bytes::Bytes;
 use futures_util::stream::BoxStream;
 use futures_util::{FutureExt, StreamExt};
 use parking_lot::Mutex;
-use perfectplay_games::{Limits, Method, Reader};
+use perfectplay_problem::{Limits, Method};
 use perfectplay_proto::wire::{self, RawPosition, Request};
 use perfectplay_server::Config;
 use tokio::sync::oneshot;
@@ -49,7 +49,8 @@ pub(super) struct FakeReplicas<K> {
 }
 
 pub(super) fn batch<A>(ids: Range<u64>, cost: Cost) -> (Batch<A>, oneshot::Receiver<Outcomes<A>>) {
-    let mut reader = Reader::new(&b"1 0"[..], None, Limits::default(), Method::Direct);
+    let mut reader =
+        perfectplay_games::reader(&b"1 0"[..], None, Limits::default(), Method::Direct);
     let ((_, position), mut positions) = (reader.next().unwrap().unwrap(), Vec::new());
     for id in ids.clone() {
         wire::write_position(&mut positions, id, &position, &mut Default::default());

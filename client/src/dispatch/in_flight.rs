@@ -5,7 +5,7 @@ use std::iter;
 use std::time::Duration;
 
 use bytes::Bytes;
-use perfectplay_games::{Method, Refusal, RefusalCode};
+use perfectplay_problem::{Method, Refusal, RefusalCode};
 use perfectplay_proto::wire;
 use tokio::sync::oneshot;
 

@@ -6,7 +6,7 @@ use std::time::Duration;
 use bytes::Bytes;
 use futures_util::stream::BoxStream;
 use futures_util::{FutureExt, StreamExt, stream};
-use perfectplay_games::Refusal;
+use perfectplay_problem::Refusal;
 use perfectplay_proto::Reason;
 use tokio::sync::mpsc::{self, UnboundedSender};
 use tokio::time::Instant;

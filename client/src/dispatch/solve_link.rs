@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use bytes::Bytes;
 use futures_util::stream::BoxStream;
-use perfectplay_games::Answer;
+use perfectplay_problem::Answer;
 use perfectplay_proto::{Encoded, REPLICA_HEADER, WORKERS_HEADER, wire};
 use tokio::time::timeout;
 use tonic::Status;

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use futures_util::future::join_all;
-use perfectplay_games::Refusal;
+use perfectplay_problem::Refusal;
 use tokio::time::{advance, sleep};
 use tonic::Status;
 

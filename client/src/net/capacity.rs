@@ -1,6 +1,6 @@
 //! The limits of the servers, which the client applies before it sends.
 
-use perfectplay_games::{Limits, Refusal, RefusalCode};
+use perfectplay_problem::{Limits, Refusal, RefusalCode};
 use perfectplay_proto::v1;
 use perfectplay_server::Config;
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use perfectplay_games::Method;
+use perfectplay_problem::Method;
 
 use super::{Capacity, Target};
 

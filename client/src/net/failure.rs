@@ -3,7 +3,7 @@
 use std::error::Error as StdError;
 use std::{io, iter};
 
-use perfectplay_games::text::printable;
+use perfectplay_problem::text::printable;
 use perfectplay_server::explain_handshake;
 use tokio_rustls::rustls::{self, AlertDescription, CertificateError};
 use tonic::{Code, Status};

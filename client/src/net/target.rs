@@ -10,7 +10,7 @@ use http::Uri;
 use http::uri::Scheme;
 use hyper_util::rt::TokioIo;
 use parking_lot::Mutex;
-use perfectplay_games::text::quoted;
+use perfectplay_problem::text::quoted;
 use perfectplay_server::{Server, socket};
 use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::net::{TcpStream, lookup_host};

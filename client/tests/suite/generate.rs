@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use nix::sys::signal::Signal;
 use perfectplay::{DoubleMove, Method, Position};
-use perfectplay_games::{Limits, Reader};
+use perfectplay_problem::Limits;
 
 use crate::workdir::{Workdir, finish, signal};
 
@@ -35,7 +35,8 @@ fn score(
     program: impl Fn(Position) -> String,
 ) -> u32 {
     for (name, input) in tests {
-        let positions = Reader::new(input.as_bytes(), None, Limits::default(), Method::Direct);
+        let positions =
+            perfectplay_games::reader(input.as_bytes(), None, Limits::default(), Method::Direct);
         workdir.write(
             &format!("s/{name}.out"),
             positions.map(|item| program(item.unwrap().1) + "\n").collect::<String>(),

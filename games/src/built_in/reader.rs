@@ -1,156 +1,125 @@
-//! Reads a file of a built-in game, and tells that game from its first lines.
+//! Reads an input of a built-in game.
 
-use std::io::Read;
+use std::io::Write;
+use std::marker::PhantomData;
 
-use crate::games::match_problem;
-use crate::problem::{Input, Opening, Problem};
-use crate::text::InputErrorCode::{Count, Refused, Syntax};
-use crate::text::{CaseCount, InputError, Location, NOT_TEXT, Records};
-use crate::{Game, Limits, Method, Position};
+use perfectplay_problem::text::InputErrorCode::{Refused, Syntax};
+use perfectplay_problem::text::{InputError, InputErrorCode, Location, NOT_TEXT};
+use perfectplay_problem::{
+    Bounds, GameId, LineBreaks, Position, Reader, Refusal, Rewritten, Subtasks,
+};
 
-const POINTER_TO_RULES: &str =
-    "or describe your own in a rules file and pass --game FILE.py (docs/rules.md)";
+use super::{Format, Lines, Quantity};
 
-pub(super) struct BuiltInReader<R> {
-    input: Input<R>,
-    game: Option<Game>,
+pub(crate) struct BuiltInReader<'a, F> {
+    lines: Lines<'a>,
+    format: PhantomData<F>,
     has_begun: bool,
-    /// Whether the game is a guess that no whole position has borne out yet.
     is_guessed: bool,
+    /// Why no game could be guessed. It is the only item.
+    no_guess: Option<InputError>,
+    subtasks: Subtasks,
 }
 
-impl<R: Read> BuiltInReader<R> {
-    /// Reads positions of `game`, or of the game that the first lines suggest.
-    pub(super) fn new(source: R, game: Option<Game>, limits: Limits, method: Method) -> Self {
-        let (records, count) = (Records::new(source), CaseCount::default());
-        Self {
-            input: Input { records, count, limits, method },
-            game,
-            has_begun: false,
-            is_guessed: game.is_none(),
-        }
-    }
-
-    pub(super) fn game(&self) -> Option<Game> {
-        self.game
-    }
-
-    pub(super) fn buffered_bytes(&self) -> usize {
-        self.input.records.buffered_bytes()
-    }
-
-    pub(super) fn plain_lines(&self) -> u64 {
-        self.input.records.plain_lines()
-    }
-
-    fn begin(&mut self) -> Result<Game, InputError> {
-        let Some(first) = self.input.records.peek(0)? else {
-            return Err(InputError::at(
-                Location::START,
-                Count,
-                "the input is empty: it holds no position",
-            ));
-        };
-        let start = first.location();
-        let game = match self.game {
-            Some(game) => game,
-            None => self
-                .recognise()
-                .map_err(with_pointer_to_rules)?
-                .ok_or_else(|| unknown_game(start))?,
-        };
-        (self.game, self.has_begun) = (Some(game), true);
-        Ok(game)
-    }
-
-    fn recognise(&mut self) -> Result<Option<Game>, InputError> {
-        for (game, opening) in openings() {
-            if self.starts_with(opening)? {
-                return Ok(Some(game));
-            }
-        }
-        Ok(None)
-    }
-
-    /// It reads no line after one that differs, since someone may be typing them.
-    fn starts_with(&mut self, opening: Opening) -> Result<bool, InputError> {
-        for (line, &numbers) in opening.numbers.iter().enumerate() {
-            match self.input.records.peek(line)? {
-                Some(record) if record.numbers()? == numbers => {}
-                _ => return Ok(false),
-            }
-        }
-        Ok(true)
-    }
-
-    #[inline]
-    fn read(&mut self) -> Result<Option<(Location, Position)>, InputError> {
-        let game = match self.game {
-            Some(game) if self.has_begun => game,
-            _ => self.begin()?,
-        };
-        match_problem!(game, Game, problem => {
-            let found = problem.read(&mut self.input)?;
-            Ok(found.map(|(location, position)| (location, position.into())))
-        }, Game::Rules => unreachable!("rules have a reader of their own"))
-    }
-}
-
-/// The file may well be a sound input of another game.
-fn with_pointer_to_rules(mut error: InputError) -> InputError {
-    if matches!(error.code, Syntax | Count) && !error.message.ends_with(NOT_TEXT) {
+/// The input may well be a sound one of another game.
+pub(crate) fn with_pointer_to_rules(mut error: InputError) -> InputError {
+    if matches!(error.code, Syntax | InputErrorCode::Count) && !error.message.ends_with(NOT_TEXT) {
         error.message += "; for a game that is not built in, pass its rules with --game FILE.py";
     }
     error
 }
 
-fn openings() -> impl Iterator<Item = (Game, Opening)> {
-    let opening =
-        |game: Game| match_problem!(game, Game, problem => problem.opening(), Game::Rules => None);
-    Game::BUILT_IN.into_iter().filter_map(move |game| Some((game, opening(game)?)))
-}
+impl<'a, F: Format> BuiltInReader<'a, F> {
+    pub(crate) fn new(lines: Lines<'a>) -> Self {
+        let (format, subtasks) = (PhantomData, Subtasks::NONE);
+        Self { lines, format, has_begun: false, is_guessed: false, no_guess: None, subtasks }
+    }
 
-fn unknown_game(start: Location) -> InputError {
-    let describe = |(index, (game, opening)): (usize, (Game, Opening))| {
-        format!(
-            "{game} {} {}",
-            if index == 0 { "starts with" } else { "with" },
-            opening.description
-        )
-    };
-    let known = openings().enumerate().map(describe).collect::<Vec<_>>().join(", ");
-    let message = format!("cannot tell the game: {known}; name it with --game, {POINTER_TO_RULES}");
-    InputError::at(start, Syntax, message)
-}
-
-impl<R: Read> Iterator for BuiltInReader<R> {
-    type Item = Result<(Location, Position), InputError>;
+    pub(crate) fn guessed(lines: Lines<'a>, no_guess: Option<InputError>) -> Self {
+        Self { is_guessed: true, no_guess, ..Self::new(lines) }
+    }
 
     #[inline]
-    fn next(&mut self) -> Option<Self::Item> {
-        if self.input.records.is_lost {
-            return None;
+    fn read(&mut self) -> Result<Option<(Location, F::Position)>, InputError> {
+        if self.lines.records.is_lost {
+            return Ok(None);
         }
-        let mut item = self.read();
-        if self.is_guessed && self.game.is_some() {
-            (item, self.is_guessed) = (item.map_err(with_pointer_to_rules), false);
+        let item = if self.has_begun { F::read(&mut self.lines) } else { self.read_first() };
+        match &item {
+            Ok(Some((_, position))) => self.subtasks = F::subtasks_of(position),
+            Ok(None) => {}
+            Err(error) => self.lines.records.is_lost |= !matches!(error.code, Refused(_)),
         }
-        self.input.records.is_lost |=
-            item.as_ref().is_err_and(|error| !matches!(error.code, Refused(_)));
-        item.transpose()
+        item
+    }
+
+    #[cold]
+    fn read_first(&mut self) -> Result<Option<(Location, F::Position)>, InputError> {
+        self.has_begun = true;
+        self.no_guess.clone().map_or(Ok(()), Err)?;
+        self.lines.first_location()?;
+        let item = F::read(&mut self.lines);
+        if self.is_guessed { item.map_err(with_pointer_to_rules) } else { item }
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
+impl<F: Format> Iterator for BuiltInReader<'_, F> {
+    type Item = Result<(Location, Position), InputError>;
 
-    #[test]
-    fn no_file_can_start_like_two_games() {
-        for (game, ours) in openings() {
-            for (other, theirs) in openings().filter(|&(other, _)| other != game) {
-                assert!(!ours.numbers.starts_with(theirs.numbers), "{game} starts like {other}");
+    fn next(&mut self) -> Option<Self::Item> {
+        Some(self.read().transpose()?.map(|(location, position)| (location, position.into())))
+    }
+}
+
+impl<F: Format> Reader for BuiltInReader<'_, F> {
+    fn game(&self) -> Option<GameId> {
+        self.no_guess.is_none().then_some(F::GAME)
+    }
+
+    fn buffered_bytes(&self) -> usize {
+        self.lines.records.buffered_bytes()
+    }
+
+    fn plain_lines(&self) -> u64 {
+        self.lines.records.plain_lines()
+    }
+
+    fn subtasks(&mut self) -> Result<Subtasks, Refusal> {
+        Ok(self.subtasks)
+    }
+
+    fn rewrite(
+        &mut self,
+        breaks: LineBreaks,
+        out: &mut dyn Write,
+    ) -> Result<Rewritten, InputError> {
+        let (mut bounds, mut is_first) = (Bounds::default(), true);
+        while let Some((location, position)) = self.read()? {
+            let count = self.lines.count.promised().filter(|_| is_first);
+            if breaks == LineBreaks::Exact {
+                if let Some((count, most)) = count.zip(F::MOST_CASES) {
+                    Quantity::new("T", count, 1..=most).admit(
+                        F::GAME,
+                        Location::START,
+                        &mut bounds,
+                    )?;
+                }
+                if F::MOST_CASES.is_none() && !is_first {
+                    return Err(InputError::invalid(
+                        location,
+                        "the contest allows one position in a file",
+                    ));
+                }
+                for quantity in F::quantities(&position) {
+                    quantity.admit(F::GAME, location, &mut bounds)?;
+                }
             }
+            if let Some(count) = count {
+                writeln!(out, "{count}")?;
+            }
+            F::write(out, &position)?;
+            is_first = false;
         }
+        Ok(Rewritten { bounds, has_other_layout: false })
     }
 }

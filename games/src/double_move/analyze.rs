@@ -3,10 +3,12 @@
 use std::cmp::Reverse;
 
 use dashu_int::UBig;
+use perfectplay_problem::{
+    Action, Analysis, Count, DoubleMove, MoveGroup, MoveKind, Player, PositionValue, ValuedMove,
+};
+use perfectplay_search::Cancelled;
 
 use super::forest::{Effect, Forest, Trees};
-use super::{Analysis, DoubleMove, Move, MoveKind, Played, Player};
-use crate::{Cancelled, Count};
 
 /// A game in progress, reduced to what its value depends on.
 #[derive(Clone)]
@@ -105,19 +107,29 @@ pub(super) fn best_announcement(forest: &mut Forest) -> Option<[u32; 2]> {
 /// A best announcement by the theorem alone, for positions too large to analyse, and its maker.
 /// There is none once every plan is decided.
 pub fn proved_best_move(position: &DoubleMove) -> Option<(Player, [u32; 2])> {
-    let mut forest = Forest::new(position.stones);
-    if position.announcements.iter().any(|&pair| forest.announce(pair) == Effect::Clash) {
+    let mut forest = Forest::new(position.stones());
+    if position.announcements().iter().any(|&pair| forest.announce(pair) == Effect::Clash) {
         return None;
     }
-    Some((Player::at_turn(position.announcements.len()), best_announcement(&mut forest)?))
+    Some((Player::at_turn(position.announcements().len()), best_announcement(&mut forest)?))
+}
+
+/// Who announces next: nobody after n+1 announcements.
+pub fn player_to_move(position: &DoubleMove) -> Option<Player> {
+    let turn = position.announcements().len();
+    (turn <= position.stones() as usize).then(|| Player::at_turn(turn))
+}
+
+fn plans(won: &[UBig; 2]) -> PositionValue {
+    PositionValue::Plans(won.each_ref().map(Count::from_big))
 }
 
 pub(super) fn analyze(
     position: &DoubleMove,
     mover_wins: impl MoverWins,
 ) -> Result<Analysis, Cancelled> {
-    let mut forest = Forest::new(position.stones);
-    let turns = position.stones as usize + 1;
+    let mut forest = Forest::new(position.stones());
+    let turns = position.stones() as usize + 1;
     let mut state = PlayState {
         turn: 0,
         won: [UBig::ZERO, UBig::ZERO],
@@ -127,30 +139,29 @@ pub(super) fn analyze(
     };
     let mut value = state.value(&mover_wins)?;
 
-    let mut prefix = Vec::new();
-    for &stones in &position.announcements {
+    let mut plans_lost = Vec::new();
+    for &stones in position.announcements() {
         let maker = state.mover();
         state = state.after(forest.announce(stones));
         let before = std::mem::replace(&mut value, state.value(&mover_wins)?);
-        prefix.push(Played {
-            stones,
-            plans_lost: Count::from_big(&(&before[maker] - &value[maker])),
-        });
+        plans_lost.push(Count::from_big(&(&before[maker] - &value[maker])));
     }
 
-    let to_move = (state.turn < turns).then(|| Player::at_turn(state.turn));
-    let [alice, bob] = value.each_ref().map(Count::from_big);
-    let moves = match to_move {
+    let kept = plans(&value);
+    let best = |stones, group| ValuedMove {
+        action: Action::Announce { stones, group },
+        value_after: kept.clone(),
+        is_best: true,
+    };
+    let moves = match player_to_move(position) {
         None => Vec::new(),
-        Some(_) if state.open.is_zero() => vec![Move {
-            stones: [1, 1],
-            kind: MoveKind::Idle,
-            tree_sizes: Vec::new(),
-            announcements: unordered_pairs(position.stones.into()),
-            alice: alice.clone(),
-            bob: bob.clone(),
-            best: true,
-        }],
+        Some(_) if state.open.is_zero() => {
+            let announcements = unordered_pairs(position.stones().into());
+            vec![best(
+                [1, 1],
+                Some(MoveGroup { kind: MoveKind::Idle, tree_sizes: Vec::new(), announcements }),
+            )]
+        }
         Some(_) => rank_moves(&state, &mut forest, &mover_wins)?,
     };
 
@@ -168,16 +179,24 @@ pub(super) fn analyze(
             }
         }
         state = state.after(forest.announce(stones));
-        best_line.push(stones);
+        best_line.push(best(stones, None));
     }
-    Ok(Analysis { to_move, alice, bob, moves, best_line, prefix })
+    let analysis = Analysis::of(position.clone(), Some(kept));
+    Ok(Analysis {
+        moves,
+        has_all_moves: true,
+        best_line,
+        has_whole_line: true,
+        plans_lost,
+        ..analysis
+    })
 }
 
 fn rank_moves(
     state: &PlayState,
     forest: &mut Forest,
     mover_wins: &impl MoverWins,
-) -> Result<Vec<Move>, Cancelled> {
+) -> Result<Vec<ValuedMove>, Cancelled> {
     let mover = state.mover();
     let mut valued = choices(forest)
         .map(|choice| Ok((state.after(choice.effect).value(mover_wins)?, choice)))
@@ -185,17 +204,9 @@ fn rank_moves(
     valued.sort_by_cached_key(|(value, _)| Reverse(value[mover].clone()));
     let describe = |(value, choice): &([UBig; 2], Choice)| {
         let (kind, tree_sizes) = choice.effect.kind();
-        let [alice, bob] = value.each_ref().map(Count::from_big);
-        let best = *value == valued[0].0;
-        Move {
-            stones: choice.stones,
-            kind,
-            tree_sizes,
-            announcements: choice.announcements,
-            alice,
-            bob,
-            best,
-        }
+        let group = Some(MoveGroup { kind, tree_sizes, announcements: choice.announcements });
+        let action = Action::Announce { stones: choice.stones, group };
+        ValuedMove { action, value_after: plans(value), is_best: *value == valued[0].0 }
     };
     Ok(valued.iter().map(describe).collect())
 }

@@ -4,8 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use dashu_int::UBig;
-
-use super::{DoubleMove, MoveKind};
+use perfectplay_problem::{DoubleMove, MoveKind};
 
 /// What an announcement does to the graph. It fixes the chance to survive the announcement.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -98,8 +97,8 @@ impl Forest {
 
     /// The graph of all the announcements of `position`.
     pub(super) fn after(position: &DoubleMove) -> Self {
-        let mut forest = Self::new(position.stones);
-        for &pair in &position.announcements {
+        let mut forest = Self::new(position.stones());
+        for &pair in position.announcements() {
             forest.announce(pair);
         }
         forest

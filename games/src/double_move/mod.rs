@@ -1,17 +1,15 @@
 //! Double Move (EGOI 2021). docs/algorithms.md explains the method and docs/proof.md proves it.
 
-mod analysis;
 mod analyze;
+mod commentary;
 mod direct;
 mod forest;
-#[path = "../../../problem/src/position/double_move.rs"]
-mod position;
+mod hints;
 mod problem;
 mod search;
 mod solver;
 
-pub use self::analysis::{Analysis, Move, MoveKind, Played, Player};
-pub use self::analyze::proved_best_move;
-pub use self::position::{DoubleMove, PlanCounts};
+pub use self::analyze::{player_to_move, proved_best_move};
 pub(crate) use self::problem::DoubleMoveProblem;
-pub use self::solver::{DoubleMoveSolver, PrefixSize};
+pub(crate) use self::solver::DoubleMoveSolver;
+pub use self::solver::PrefixSize;

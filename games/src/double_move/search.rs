@@ -1,9 +1,9 @@
 //! Double Move for the search engine: minimax over every move, with no use of the theorem.
 
+use perfectplay_problem::{Count, DoubleMove};
+use perfectplay_search::{Cancel, Cancelled, Memo, MemoState};
+
 use super::forest::{Effect, Forest, Trees};
-use super::{DoubleMove, PlanCounts};
-use crate::engine::{Search, SearchState};
-use crate::{Cancel, Cancelled};
 
 /// The reach of this method.
 pub(super) const SEARCH_STONES: u32 = 45;
@@ -40,7 +40,7 @@ impl Partition {
     }
 }
 
-impl SearchState for Partition {
+impl MemoState for Partition {
     /// W(S): the plans that the mover wins, of the T(S) = 2^(|S|+1)·∏S that are open.
     type Value = u64;
 
@@ -80,22 +80,22 @@ impl SearchState for Partition {
 
 pub(super) fn solve(
     position: &DoubleMove,
-    search: &Search<Partition>,
+    search: &Memo<Partition>,
     cancel: &Cancel,
-) -> Result<PlanCounts, Cancelled> {
-    let mut forest = Forest::new(position.stones);
-    let (mut open, mut won) = (2u64 << position.stones, [0, 0]);
-    for (turn, &pair) in position.announcements.iter().enumerate() {
+) -> Result<[Count; 2], Cancelled> {
+    let mut forest = Forest::new(position.stones());
+    let (mut open, mut won) = (2u64 << position.stones(), [0, 0]);
+    for (turn, &pair) in position.announcements().iter().enumerate() {
         let (gained, [a, b]) = Effect::factors(forest.announce(pair));
         let survivors = open * u64::from(gained) / u64::from(2 * a * b);
         won[(turn + 1) % 2] += open - survivors;
         open = survivors;
     }
     if open > 0 {
-        let mover = position.announcements.len() % 2;
+        let mover = position.announcements().len() % 2;
         let wins = search.value(Partition::of(&forest.trees()), cancel)? << forest.cycles();
         won[mover] += wins;
         won[1 - mover] += open - wins;
     }
-    Ok(PlanCounts { alice: won[0].into(), bob: won[1].into() })
+    Ok(won.map(Count::from))
 }

@@ -4,7 +4,7 @@ use std::ops::BitXor;
 
 /// A Grundy value. It is at most the number of moves in its position.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Nimber(pub u16);
+pub(crate) struct Nimber(pub(crate) u16);
 
 impl BitXor for Nimber {
     type Output = Self;

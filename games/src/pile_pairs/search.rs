@@ -1,7 +1,8 @@
 //! Pile pairs for the search engine: the least value that no move reaches.
 
-use crate::engine::SearchState;
-use crate::{Cancelled, Nimber};
+use perfectplay_search::{Cancelled, MemoState};
+
+use crate::pile_pairs::nimber::Nimber;
 
 /// The reach of this method.
 pub(super) const SEARCH_PILE: u32 = 500;
@@ -16,7 +17,7 @@ impl SortedPair {
     }
 }
 
-impl SearchState for SortedPair {
+impl MemoState for SortedPair {
     type Value = Nimber;
 
     fn evaluate(

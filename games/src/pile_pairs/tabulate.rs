@@ -1,10 +1,12 @@
 //! The Grundy values of all small pairs.
 
-use super::PilePairsSolver;
-use super::solver::largest_pile;
-use crate::engine::Context;
-use crate::value_table::{TableRequest, Tabulator, ValueKind, ValueTable, Watch};
-use crate::{Cancel, CoreBudget, Limits, Refusal, Solve, SolveError};
+use perfectplay_problem::value_table::{TableRequest, Tabulator, ValueKind, ValueTable, Watch};
+use perfectplay_problem::{Limits, Refusal, SolveError};
+use perfectplay_search::Cancel;
+
+use super::solver::{PilePairsSolver, largest_pile};
+use crate::CoreBudget;
+use crate::built_in::Context;
 
 pub(super) fn tabulate(request: &TableRequest, watch: Watch) -> Result<ValueTable, Refusal> {
     if !request.parameters.is_empty() {
@@ -21,8 +23,8 @@ pub(super) fn tabulate(request: &TableRequest, watch: Watch) -> Result<ValueTabl
 
 fn fill(tabulator: &mut Tabulator, request: &TableRequest) -> Result<(), SolveError> {
     let to = tabulator.table.to as u64;
-    let limits = Limits { max_pile: to as u32, ..Limits::DEFAULT };
-    let solver = PilePairsSolver::new(&limits, request.table_memory);
+
+    let solver = PilePairsSolver::new(to as u32);
     let (cancel, cores) = (&Cancel::default(), &CoreBudget::new(1));
     let context = Context { method: request.method, cancel, cores };
     for a in 0..=to {

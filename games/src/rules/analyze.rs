@@ -9,15 +9,15 @@ use std::pin::pin;
 use std::task::Poll;
 
 use foldhash::quality::RandomState;
+use perfectplay_problem::text::cut_to_bytes;
+use perfectplay_problem::{Action, Analysis, Case, PositionValue, ValuedMove};
 use perfectplay_rules::{
-    Answering, Ask, Data, Fallible, FaultKind, IntegerState, Machine, Move, NextMove, Parts, Play,
+    Answering, Ask, Fallible, FaultKind, IntegerState, Machine, Move, NextMove, Parts, Play,
 };
 
 use super::answer::answer;
 use super::search::{Search, in_the_moves_of, less_reply, shown};
 use super::session::Workspace;
-use super::{Analysis, Value, ValuedMove};
-use crate::text::cut_to_bytes;
 
 /// These keep an analysis below 1 MB.
 const MOST_MOVES: usize = 1_000;
@@ -28,16 +28,18 @@ const POSITION_BYTES: usize = 2_000;
 const SPARE_POLLS: usize = 2_000;
 const HUGE_HEAP: i64 = 1_000_000;
 
-pub(super) async fn analyze(workspace: &mut Workspace, case: &Data) -> Fallible<Analysis> {
+pub(super) async fn analyze(workspace: &mut Workspace, whole: &Case) -> Fallible<Analysis> {
+    let case = whole.data();
     let text = cut_to_bytes(&answer(workspace, case).await?, POSITION_BYTES);
-    let mut analysis = Analysis { answer: text, ..Analysis::default() };
+    let mut analysis = Analysis::of(whole.clone(), None);
+    analysis.case.answer = text;
     let Answering::Asks(question) = workspace.machine.answer(case, &mut workspace.asked).await?
     else {
         return Ok(analysis);
     };
-    analysis.parameters = parameters_of(&workspace.machine);
+    analysis.case.parameters = parameters_of(&workspace.machine);
     let (search, position) = workspace.search()?;
-    analysis.position = shown_sum(position, POSITION_BYTES);
+    analysis.case.position = shown_sum(position, POSITION_BYTES);
     let is_sum = search.machine.module().play() == Play::Normal && position.len() != 1;
     let mut valuer = MoveValuer { search, ask: if is_sum { Ask::Grundy } else { question.ask } };
     analysis.value = Some(valuer.value(position).await?);
@@ -107,15 +109,15 @@ struct MoveValuer<'a> {
 }
 
 impl MoveValuer<'_> {
-    async fn value(&mut self, position: &Parts) -> Fallible<Value> {
+    async fn value(&mut self, position: &Parts) -> Fallible<PositionValue> {
         // A sum that comes up in the line has its Grundy values in the table.
         let is_sum = self.search.machine.module().play() == Play::Normal && position.len() > 1;
         let ask = if is_sum { Ask::Grundy } else { self.ask };
         let value = self.search.value(ask, position).await?;
         Ok(match ask {
-            Ask::Wins => Value::Wins(value != 0),
-            Ask::Grundy => Value::Grundy(value as u64),
-            Ask::Score => Value::Score(value),
+            Ask::Wins => PositionValue::Wins(value != 0),
+            Ask::Grundy => PositionValue::Grundy(value as u64),
+            Ask::Score => PositionValue::Score(value),
         })
     }
 
@@ -125,7 +127,7 @@ impl MoveValuer<'_> {
         for part in 0..position.len() {
             // Only a part whose value can fall to that of all the others has a sure winning move.
             let mut wanted = 0;
-            if let Value::Grundy(total @ 1..) = value {
+            if let PositionValue::Grundy(total @ 1..) = value {
                 let own = self.grundy_of(position.get(part)).await?;
                 wanted = own ^ total;
                 if wanted > own {
@@ -134,7 +136,7 @@ impl MoveValuer<'_> {
             }
             if value.wins() == Some(true)
                 && let Some(found) =
-                    self.winning_move_of_huge_heap(position, value, part, wanted).await?
+                    self.winning_move_of_huge_heap(position, value.clone(), part, wanted).await?
             {
                 return Ok(Some(found));
             }
@@ -145,7 +147,7 @@ impl MoveValuer<'_> {
                 best = Some((valued, found.clone()));
                 ControlFlow::Break(())
             };
-            if self.for_each_move(position, value, part, &mut keep).await?.is_break() {
+            if self.for_each_move(position, value.clone(), part, &mut keep).await?.is_break() {
                 break;
             }
         }
@@ -156,7 +158,7 @@ impl MoveValuer<'_> {
     async fn winning_move_of_huge_heap(
         &mut self,
         position: &Parts,
-        value: Value,
+        value: PositionValue,
         part: usize,
         wanted: u64,
     ) -> Fallible<Option<(ValuedMove, Move)>> {
@@ -166,14 +168,16 @@ impl MoveValuer<'_> {
         }
         let Some(parts) = self.search.move_by_period(state, wanted).await? else { return Ok(None) };
         let valued = ValuedMove {
-            part,
-            from: shown(state, STATE_BYTES),
-            to: shown_sum(&parts, STATE_BYTES),
-            points: 0,
-            value_after: if let Value::Grundy(_) = value {
-                Value::Grundy(0)
+            action: Action::Replace {
+                part,
+                from: shown(state, STATE_BYTES),
+                to: shown_sum(&parts, STATE_BYTES),
+                points: 0,
+            },
+            value_after: if let PositionValue::Grundy(_) = value {
+                PositionValue::Grundy(0)
             } else {
-                Value::Wins(false)
+                PositionValue::Wins(false)
             },
             is_best: true,
         };
@@ -191,7 +195,8 @@ impl MoveValuer<'_> {
             if line.len() == LONGEST_LINE {
                 return Ok(false);
             }
-            position = with_part_replaced(&position, valued.part, &found.parts);
+            let Action::Replace { part, .. } = valued.action else { break };
+            position = with_part_replaced(&position, part, &found.parts);
             line.push(valued);
         }
         Ok(true)
@@ -217,7 +222,7 @@ impl MoveValuer<'_> {
                 }
                 ControlFlow::Continue(())
             };
-            if self.for_each_move(position, value, part, &mut list).await?.is_break() {
+            if self.for_each_move(position, value.clone(), part, &mut list).await?.is_break() {
                 return Ok(false);
             }
         }
@@ -234,14 +239,14 @@ impl MoveValuer<'_> {
     async fn for_each_move(
         &mut self,
         position: &Parts,
-        value: Value,
+        value: PositionValue,
         part: usize,
         visit: &mut (impl FnMut(ValuedMove, &Move) -> ControlFlow<()> + Send),
     ) -> Fallible<ControlFlow<()>> {
         let (state, mut found) = (position.get(part), Move::default());
         let of_others = match value {
-            Value::Grundy(total) => Some(total ^ self.grundy_of(state).await?),
-            Value::Wins(_) | Value::Score(_) => None,
+            PositionValue::Grundy(total) => Some(total ^ self.grundy_of(state).await?),
+            _ => None,
         };
         let from = shown(state, STATE_BYTES);
         self.search.machine.count_steps(100 + state.len());
@@ -257,7 +262,7 @@ impl MoveValuer<'_> {
                 }
             }
             let value_after = match of_others {
-                Some(others) => Value::Grundy(
+                Some(others) => PositionValue::Grundy(
                     others ^ self.search.value(Ask::Grundy, &found.parts).await? as u64,
                 ),
                 None => {
@@ -266,16 +271,15 @@ impl MoveValuer<'_> {
                 }
             };
             let is_best = match value_after {
-                Value::Score(reply) => Value::Score(less_reply(found.points, reply)?) == value,
+                PositionValue::Score(reply) => {
+                    PositionValue::Score(less_reply(found.points, reply)?) == value
+                }
                 _ => value_after.wins() == Some(false),
             };
             let has_ended = self.ask == Ask::Score && found.parts.is_empty();
             let to = if has_ended { String::new() } else { shown_sum(&found.parts, STATE_BYTES) };
             let valued = ValuedMove {
-                part,
-                from: from.clone(),
-                to,
-                points: found.points,
+                action: Action::Replace { part, from: from.clone(), to, points: found.points },
                 value_after,
                 is_best,
             };

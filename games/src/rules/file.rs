@@ -4,12 +4,11 @@ use std::fmt;
 use std::sync::Arc;
 use std::time::Duration;
 
+use perfectplay_problem::text::printable;
+use perfectplay_problem::{Case, Limits};
 use perfectplay_rules::{Data, Fault, Module, Source};
 
-use super::Case;
 use super::local::{LocalAllowance, finish};
-use crate::Limits;
-use crate::text::printable;
 
 /// A game, described in the subset of Python that docs/rules.md defines. Clones are cheap.
 #[derive(Clone)]

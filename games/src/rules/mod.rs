@@ -1,14 +1,12 @@
 //! Any game that a rules file describes. The language itself is in `perfectplay-rules`.
 
-#[path = "../../../problem/src/analysis/valued.rs"]
-mod analysis;
 mod analyze;
 mod answer;
-#[path = "../../../problem/src/position/case.rs"]
-mod case;
+mod commentary;
 mod file;
 mod local;
 mod problem;
+mod refusal;
 #[path = "../../../search/src/depth_first.rs"]
 mod search;
 mod session;
@@ -21,12 +19,9 @@ mod task;
 
 pub use perfectplay_rules::{Allowance, Data, Lease, Source};
 
-pub use self::analysis::{Analysis, Value, ValuedMove};
-pub use self::case::Case;
+pub(crate) use self::commentary::COLUMNS;
 pub use self::file::{Rules, RulesError};
-pub use self::problem::{Bounds, Layout, Rewritten, RulesRow};
-pub(crate) use self::problem::{Cases, details, evidence, explain, move_rows};
 pub use self::session::{CaseSource, Session};
-pub use self::solver::{RulesSolver, UnknownSize};
+pub use self::solver::RulesSolver;
 pub(crate) use self::sweep::Period;
 pub use self::task::{Progress, Task};

@@ -3,12 +3,11 @@
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Weak};
 
+use perfectplay_problem::{Case, Method, Refusal};
 use perfectplay_rules::{Allowance, Fallible, Lease, Machine, Module, Parameters, Parts, Source};
 
-use super::Case;
 use super::search::{Search, Stack};
 use super::store::{CaseBudget, Table, Values};
-use crate::{Method, Refusal};
 
 /// Where a [`Session`] gets its current case.
 pub trait CaseSource: Send + 'static {

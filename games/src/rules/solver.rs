@@ -4,10 +4,14 @@ use std::sync::Arc;
 use std::thread;
 use std::time::Duration;
 
+use perfectplay_problem::{Analysis, Case, Limits, Method, SolveError};
+use perfectplay_rules::Lease;
+use perfectplay_search::{CANCEL_POLL, Cancel};
+
 use super::store::{CaseBudget, ResultMemory, Store};
-use super::{Analysis, Case, CaseSource, Lease, Progress, Rules, Session, Task};
-use crate::engine::{CANCEL_POLL, Context};
-use crate::{Cancel, Limits, Method, Refusal, RefusalCode, Solve, SolveError, TableUsage};
+use super::{CaseSource, Progress, Rules, Session, Task};
+use crate::TableUsage;
+use crate::built_in::Context;
 
 /// Solves cases of any rules. All workers share one, and with it the tables.
 pub struct RulesSolver {
@@ -54,72 +58,22 @@ fn finish<T>(mut task: Task<Case, T>, cancel: &Cancel) -> Result<T, SolveError> 
     }
 }
 
-impl Solve for RulesSolver {
-    const NAME: &'static str = "rules";
-    const ANSWER_FIELDS: &'static [&'static str] = &["answer"];
-
-    type Position = Case;
-    /// Only running the rules shows what a case costs.
-    type Size = UnknownSize;
-    type Answer = String;
-    type Analysis = Analysis;
-    type Error = SolveError;
-
-    fn new(limits: &Limits, table_memory: usize) -> Self {
+impl RulesSolver {
+    pub(crate) fn new(limits: &Limits, table_memory: usize) -> Self {
         Self { store: Arc::new(Store::new(table_memory)), max_case_time: limits.max_case_time }
     }
 
-    fn size(_: &Case) -> UnknownSize {
-        UnknownSize
-    }
-
-    fn admit(_: UnknownSize, limits: &Limits, _: Method) -> Result<(), Refusal> {
-        if limits.takes_rules {
-            return Ok(());
-        }
-        let cause =
-            "this server takes no rules: it runs with --no-rules, or is of an older version";
-        Err(Refusal::new(RefusalCode::OverLimit, cause))
-    }
-
-    /// An analysis lists only as much as fits.
-    fn admit_analysis(_: UnknownSize) -> Result<(), Refusal> {
-        Ok(())
-    }
-
-    /// This is the time of a case whose positions are all in the table.
-    fn effort(_: UnknownSize, _: Method) -> u64 {
-        1_000
-    }
-
-    /// This is only a usual length. The server finds room for each answer once it is known.
-    fn answer_len(_: UnknownSize) -> usize {
-        64
-    }
-
-    fn are_tables_ready(&self, _: UnknownSize, _: Method) -> bool {
-        false
-    }
-
-    fn is_analysis_small(_: UnknownSize) -> bool {
-        false
-    }
-
-    fn solve(&self, case: Case, context: Context) -> Result<String, SolveError> {
+    pub(crate) fn solve(&self, case: Case, context: Context) -> Result<String, SolveError> {
         finish(self.session(case, context.method).answer(), context.cancel)
     }
 
-    fn analyze(&self, case: &Case, context: Context) -> Result<Analysis, SolveError> {
+    pub(crate) fn analyze(&self, case: &Case, context: Context) -> Result<Analysis, SolveError> {
         finish(self.session(case.clone(), context.method).analyze(), context.cancel)
     }
 
-    fn add_usage(&self, usage: &mut TableUsage) {
+    pub(crate) fn add_usage(&self, usage: &mut TableUsage) {
         usage.direct += self.store.stats();
         let (files, games) = self.store.counts();
         (usage.rules_files, usage.rules_games) = (files as u64, games as u64);
     }
 }
-
-/// The size of any case of a rules file.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct UnknownSize;

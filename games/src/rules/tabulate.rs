@@ -2,18 +2,18 @@
 
 use std::time::Instant;
 
+use perfectplay_problem::text::quoted;
+use perfectplay_problem::value_table::{
+    FoundPeriod, State, TableRequest, Tabulator, ValueKind, ValueTable, Watch,
+};
+use perfectplay_problem::{Limits, Refusal, RefusalCode, SolveError};
 use perfectplay_rules::{Ask, Data, Fallible, Fault, FaultKind, Parts, Play, Source, evaluate};
 
-use super::case::refusal;
 use super::local::{LocalAllowance, finish, try_finish};
+use super::refusal::refusal;
 use super::search::Search;
 use super::store::CaseBudget;
 use super::{Period, Rules, RulesSolver};
-use crate::text::quoted;
-use crate::value_table::{
-    FoundPeriod, State, TableRequest, Tabulator, ValueKind, ValueTable, Watch,
-};
-use crate::{Limits, Refusal, RefusalCode, Solve, SolveError};
 
 /// How far a table goes before the first attempt at a proof.
 const FIRST_ATTEMPT: usize = 100;
@@ -22,87 +22,84 @@ const LONGEST: usize = TableRequest::LONGEST as usize;
 /// That takes quadratic time, of which this allows a few seconds.
 const MOST_POLLS_FOR_FAULTS: usize = 20_000;
 
-impl Rules {
-    pub(crate) fn tabulate(
-        &self,
-        request: &TableRequest,
-        watch: Watch,
-    ) -> Result<ValueTable, Refusal> {
-        let (names, parameters) = (self.integer_names()?, self.parameters(request)?);
-        let refuse = |fault: Fault| refusal(&fault, &self.source);
-        let limits = Limits { max_case_time: request.max_case_time, ..Limits::DEFAULT };
-        let solver = RulesSolver::new(&limits, request.table_memory);
-        let mut session = solver.session(self.case(Data::None), request.method);
-        let budget = session.budget.clone();
-        let workspace = finish(session.workspace_for(&self.source)).map_err(refuse)?;
-        workspace.machine.use_parameters(parameters).map_err(refuse)?;
-        let (mut search, _) = workspace.search().map_err(refuse)?;
+pub(super) fn tabulate(
+    rules: &Rules,
+    request: &TableRequest,
+    watch: Watch,
+) -> Result<ValueTable, Refusal> {
+    let (names, parameters) = (integer_names(rules)?, parameters(rules, request)?);
+    let refuse = |fault: Fault| refusal(&fault, &rules.source);
+    let limits = Limits { max_case_time: request.max_case_time, ..Limits::DEFAULT };
+    let solver = RulesSolver::new(&limits, request.table_memory);
+    let mut session = solver.session(rules.case(Data::None), request.method);
+    let budget = session.budget.clone();
+    let workspace = finish(session.workspace_for(&rules.source)).map_err(refuse)?;
+    workspace.machine.use_parameters(parameters).map_err(refuse)?;
+    let (mut search, _) = workspace.search().map_err(refuse)?;
 
-        let is_provable = names.len() == 1 && can_prove_in_a_table(&mut search).map_err(refuse)?;
-        let is_open_ended = is_provable && request.to.is_none();
-        let to = if is_open_ended { FIRST_ATTEMPT } else { request.admit(names.len())? };
-        let (kind, ask) = match self.module.play() {
-            Play::Normal => (ValueKind::Grundy, Ask::Grundy),
-            Play::Misere => (ValueKind::Wins, Ask::Wins),
-            Play::Scoring => (ValueKind::Score, Ask::Score),
-        };
-        let mut table = ValueTable::new(kind, names, to);
-        table.is_provable = is_provable;
-        let mut work = Work {
-            tabulator: Tabulator::new(table, request, watch),
-            search,
-            ask,
-            source: &self.source,
-            budget: &budget,
-            polls_for_faults: 0,
-        };
-        let outcome = if is_open_ended { work.fill_until_proof() } else { work.fill() };
-        Ok(work.tabulator.finish(outcome))
-    }
+    let is_provable = names.len() == 1 && can_prove_in_a_table(&mut search).map_err(refuse)?;
+    let is_open_ended = is_provable && request.to.is_none();
+    let to = if is_open_ended { FIRST_ATTEMPT } else { request.admit(names.len())? };
+    let (kind, ask) = match rules.module.play() {
+        Play::Normal => (ValueKind::Grundy, Ask::Grundy),
+        Play::Misere => (ValueKind::Wins, Ask::Wins),
+        Play::Scoring => (ValueKind::Score, Ask::Score),
+    };
+    let mut table = ValueTable::new(kind, names, to);
+    table.is_provable = is_provable;
+    let mut work = Work {
+        tabulator: Tabulator::new(table, request, watch),
+        search,
+        ask,
+        source: &rules.source,
+        budget: &budget,
+        polls_for_faults: 0,
+    };
+    let outcome = if is_open_ended { work.fill_until_proof() } else { work.fill() };
+    Ok(work.tabulator.finish(outcome))
+}
 
-    fn integer_names(&self) -> Result<Vec<String>, Refusal> {
-        let takes = match self.module.state_names() {
-            Some(names @ ([_] | [_, _])) => {
-                return Ok(names.iter().map(|name| name.to_string()).collect());
-            }
-            Some(names) => format!("{} values", names.len()),
-            None => "any number of values".to_owned(),
-        };
-        Err(Refusal::invalid(format!(
-            "a table is for games of one or two integers, but `moves` takes {takes}"
-        )))
-    }
-
-    /// A value for each keyword-only parameter, or nothing where its default applies.
-    fn parameters(&self, request: &TableRequest) -> Result<Vec<Option<Data>>, Refusal> {
-        let names = self.module.parameter_names();
-        let mut given = vec![None; names.len()];
-        for (name, expression) in &request.parameters {
-            let wrong =
-                |cause: &str| Refusal::invalid(format!("--param {}: {cause}", quoted(name)));
-            let Some(place) = names.iter().position(|known| **known == **name) else {
-                return Err(wrong("`moves` has no keyword-only parameter of that name"));
-            };
-            if given[place].is_some() {
-                return Err(wrong("it is given twice"));
-            }
-            let value = finish(evaluate(expression, LocalAllowance::new(request.max_case_time)));
-            given[place] = Some(value.map_err(|fault| {
-                wrong(&format!(
-                    "{}; write integers, strings, lists or tuples, as in Python",
-                    fault.message()
-                ))
-            })?);
+fn integer_names(rules: &Rules) -> Result<Vec<String>, Refusal> {
+    let takes = match rules.module.state_names() {
+        Some(names @ ([_] | [_, _])) => {
+            return Ok(names.iter().map(|name| name.to_string()).collect());
         }
-        for (place, name) in names.iter().enumerate() {
-            if given[place].is_none() && !self.module.has_default(place) {
-                return Err(Refusal::invalid(format!(
-                    "`moves` needs a value for `{name}`: add --param {name}=VALUE"
-                )));
-            }
+        Some(names) => format!("{} values", names.len()),
+        None => "any number of values".to_owned(),
+    };
+    Err(Refusal::invalid(format!(
+        "a table is for games of one or two integers, but `moves` takes {takes}"
+    )))
+}
+
+/// A value for each keyword-only parameter, or nothing where its default applies.
+fn parameters(rules: &Rules, request: &TableRequest) -> Result<Vec<Option<Data>>, Refusal> {
+    let names = rules.module.parameter_names();
+    let mut given = vec![None; names.len()];
+    for (name, expression) in &request.parameters {
+        let wrong = |cause: &str| Refusal::invalid(format!("--param {}: {cause}", quoted(name)));
+        let Some(place) = names.iter().position(|known| **known == **name) else {
+            return Err(wrong("`moves` has no keyword-only parameter of that name"));
+        };
+        if given[place].is_some() {
+            return Err(wrong("it is given twice"));
         }
-        Ok(given)
+        let value = finish(evaluate(expression, LocalAllowance::new(request.max_case_time)));
+        given[place] = Some(value.map_err(|fault| {
+            wrong(&format!(
+                "{}; write integers, strings, lists or tuples, as in Python",
+                fault.message()
+            ))
+        })?);
     }
+    for (place, name) in names.iter().enumerate() {
+        if given[place].is_none() && !rules.module.has_default(place) {
+            return Err(Refusal::invalid(format!(
+                "`moves` needs a value for `{name}`: add --param {name}=VALUE"
+            )));
+        }
+    }
+    Ok(given)
 }
 
 struct Work<'a, 'w> {

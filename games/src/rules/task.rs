@@ -9,15 +9,15 @@ use std::sync::Arc;
 use std::task::{Context, Poll, Waker};
 use std::time::{Duration, Instant};
 
-use perfectplay_rules::{Allowance, Data, Fallible};
+use perfectplay_problem::{Analysis, Case, Refusal, RefusalCode};
+use perfectplay_rules::{Allowance, Fallible};
 
 use super::analyze::analyze;
 use super::answer::answer;
-use super::case::refusal;
+use super::refusal::refusal;
 use super::session::Workspace;
 use super::store::{CaseBudget, Shortage};
-use super::{Analysis, CaseSource, Session};
-use crate::{Refusal, RefusalCode};
+use super::{CaseSource, Session};
 
 /// The length of a trial: a millisecond or two.
 const TRIAL_POLLS: usize = 6;
@@ -62,15 +62,15 @@ pub enum Progress<I, T> {
 
 /// What a task gives.
 trait Output: Sized + Send + 'static {
-    fn find(workspace: &mut Workspace, case: &Data) -> impl Future<Output = Fallible<Self>> + Send;
+    fn find(workspace: &mut Workspace, case: &Case) -> impl Future<Output = Fallible<Self>> + Send;
 
     /// The memory of it and of its encoded copy.
     fn bytes(&self) -> usize;
 }
 
 impl Output for String {
-    async fn find(workspace: &mut Workspace, case: &Data) -> Fallible<Self> {
-        answer(workspace, case).await
+    async fn find(workspace: &mut Workspace, case: &Case) -> Fallible<Self> {
+        answer(workspace, case.data()).await
     }
 
     fn bytes(&self) -> usize {
@@ -79,12 +79,12 @@ impl Output for String {
 }
 
 impl Output for Analysis {
-    async fn find(workspace: &mut Workspace, case: &Data) -> Fallible<Self> {
+    async fn find(workspace: &mut Workspace, case: &Case) -> Fallible<Self> {
         analyze(workspace, case).await
     }
 
     fn bytes(&self) -> usize {
-        2 * self.text_bytes()
+        2_000 * (self.moves.len() + self.best_line.len())
     }
 }
 
@@ -97,7 +97,7 @@ fn attempt<I: CaseSource, T: Output>(mut session: Session<I>) -> Attempt<I, T> {
             Err(refusal) => return (session, Err(refusal)),
         };
         let found = async {
-            let found = T::find(session.workspace_for(case.source()).await?, case.data()).await?;
+            let found = T::find(session.workspace_for(case.source()).await?, &case).await?;
             session.result_memory.cover(found.bytes())?;
             Ok(found)
         };

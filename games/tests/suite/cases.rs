@@ -1,15 +1,17 @@
 use std::fs;
 
-use perfectplay_games::{Limits, Method, Reader, Solver};
+use perfectplay_games::Solver;
+use perfectplay_problem::{Limits, Method};
 
 use crate::solve;
 
 fn assert_answers(name: &str, method: Method) {
     let read = |extension| fs::read_to_string(format!("../cases/{name}.{extension}")).unwrap();
     let (input, solver) = (read("in"), Solver::new(Limits::default(), 1 << 26, 2));
-    let answers: Vec<_> = Reader::new(input.as_bytes(), None, Limits::default(), method)
-        .map(|item| solve(&solver, item.unwrap().1, method))
-        .collect();
+    let answers: Vec<_> =
+        perfectplay_games::reader(input.as_bytes(), None, Limits::default(), method)
+            .map(|item| solve(&solver, item.unwrap().1, method))
+            .collect();
     assert_eq!(answers, read("ans").lines().collect::<Vec<_>>(), "{name}");
 }
 

@@ -1,6 +1,7 @@
 use fastrand::Rng;
-use perfectplay_games::Method::{Direct, Search};
-use perfectplay_games::{DoubleMove, Limits, Shape, Solver};
+use perfectplay_games::{Size, Solver};
+use perfectplay_problem::Method::{Direct, Search};
+use perfectplay_problem::{DoubleMove, Limits};
 use perfectplay_testkit::modular;
 use perfectplay_testkit::prefixes::{live_prefix, prefix, random_prefix};
 use sha2::{Digest, Sha256};
@@ -92,7 +93,7 @@ fn direct_agrees_with_search_on_every_multiset_to_45_stones() {
 
 fn assert_agrees_modulo_prime(solver: &Solver, position: DoubleMove) {
     let (expected, shape) =
-        (modular::by_the_series(&position), Shape::of(&position.clone().into()));
+        (modular::by_the_series(&position), Size::of(&position.clone().into()).unwrap());
     let answer = solve(solver, position, Direct);
     assert_eq!(modular::reduce(&answer), expected, "{shape:?}");
     assert!(answer.len() <= shape.answer_len());

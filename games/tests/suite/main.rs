@@ -9,7 +9,9 @@ mod rules;
 mod samples;
 mod sharing;
 
-use perfectplay_games::{Cancel, Method, PilePairs, Position, Solver};
+use perfectplay_games::Solver;
+use perfectplay_problem::{Method, PilePairs, Position};
+use perfectplay_search::Cancel;
 
 fn solve(solver: &Solver, position: impl Into<Position>, method: Method) -> String {
     solver.solve(position.into(), method, &Cancel::default()).unwrap().to_string()

@@ -1,18 +1,16 @@
 use fastrand::Rng;
-use perfectplay_games::Method::{Direct, Search};
-use perfectplay_games::{Analysis, Cancel, Limits, Method, Nimber, SolveError, Solver};
+use perfectplay_games::Solver;
+use perfectplay_problem::Method::{Direct, Search};
+use perfectplay_problem::{Limits, Method, SolveError};
+use perfectplay_search::Cancel;
 
 use crate::{piles, solve};
 
 /// Grundy values, through the analysis of a game that holds each pair twice and so has no winning
 /// move.
-fn values(solver: &Solver, pairs: &[[u64; 2]], method: Method) -> Vec<Nimber> {
+fn values(solver: &Solver, pairs: &[[u64; 2]], method: Method) -> Vec<u64> {
     let game = piles(&[pairs, pairs].concat()).into();
-    let Ok(Analysis::PilePairs(analysis)) = solver.analyze(&game, method, &Cancel::default())
-    else {
-        panic!()
-    };
-    analysis.values.unwrap()[..pairs.len()].to_vec()
+    solver.analyze(&game, method, &Cancel::default()).unwrap().part_values[..pairs.len()].to_vec()
 }
 
 #[test]
@@ -24,14 +22,10 @@ fn direct_agrees_with_search_on_every_pair_to_500() {
         let found = values(&solver, &pairs, Direct);
         assert_eq!(found, values(&solver, &pairs, Search), "a = {a}");
         for (&pair, value) in pairs.iter().zip(found) {
-            assert_eq!(
-                solve(&solver, piles(&[pair]), Direct) == "NO",
-                value == Nimber(0),
-                "{pair:?}"
-            );
+            assert_eq!(solve(&solver, piles(&[pair]), Direct) == "NO", value == 0, "{pair:?}");
         }
     }
-    assert_eq!(values(&solver, &[[16, 499]], Direct), [Nimber(256)]);
+    assert_eq!(values(&solver, &[[16, 499]], Direct), [256]);
 }
 
 #[test]
@@ -47,11 +41,7 @@ fn large_cells_obey_the_recurrence_however_the_table_grew() {
             |from: u64, to: u64| (1..=from / 2).map(move |half| [from - 2 * half, to + half]);
         let next: Vec<_> = moves(a, b).chain(moves(b, a)).collect();
         let reached = if next.is_empty() { Vec::new() } else { values(&grown, &next, Direct) };
-        assert_eq!(
-            (0..).map(Nimber).find(|value| !reached.contains(value)),
-            Some(value),
-            "{a} {b}"
-        );
+        assert_eq!((0..).find(|value| !reached.contains(value)), Some(value), "{a} {b}");
     }
 }
 

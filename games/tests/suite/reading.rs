@@ -1,7 +1,8 @@
 use std::io::{self, Read};
 
-use perfectplay_games::text::{InputError, Location};
-use perfectplay_games::{Contest, Game, Limits, Method, Position, Reader, Solver};
+use perfectplay_games::{Solver, built_in_problem};
+use perfectplay_problem::text::{InputError, Location};
+use perfectplay_problem::{GameId, Limits, Method, Position};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::select;
@@ -18,13 +19,18 @@ impl Read for Trickle<'_> {
     }
 }
 
-fn items(source: impl Read, game: Option<Game>) -> Vec<Result<(Location, Position), InputError>> {
-    Reader::new(source, game.and_then(Contest::of).as_ref(), Limits::default(), Method::Direct)
-        .collect()
+fn items(source: impl Read, game: Option<GameId>) -> Vec<Result<(Location, Position), InputError>> {
+    perfectplay_games::reader(
+        source,
+        game.and_then(built_in_problem).as_deref(),
+        Limits::default(),
+        Method::Direct,
+    )
+    .collect()
 }
 
 fn plain_lines(source: impl Read) -> u64 {
-    let mut reader = Reader::new(source, None, Limits::default(), Method::Direct);
+    let mut reader = perfectplay_games::reader(source, None, Limits::default(), Method::Direct);
     assert!(reader.all(|item| item.is_ok()));
     reader.plain_lines()
 }
@@ -179,7 +185,7 @@ fn thousands_separators_are_named_and_a_pair_with_a_comma_is_still_a_pair() {
         "1\n1\n2,000\n",
         "1\n1\n5\t1\u{202f}200\n",
     ] {
-        let game = text.starts_with("1\n").then_some(Game::PilePairs);
+        let game = text.starts_with("1\n").then_some(GameId::PilePairs);
         let padded = format!("{text}{}", "\n".repeat(20));
         let [Err(error)] = &items(padded.as_bytes(), game)[..] else { panic!("{text:?}") };
         assert!(error.message.contains("thousands separators"), "{text:?}: {error}");
@@ -215,7 +221,7 @@ fn an_unclear_start_asks_for_the_game() {
         let advice = "name it with --game, or describe your own in a rules file";
         assert!(rows(text).contains(advice), "{text:?}");
     }
-    let [Err(error)] = &items(&b"2 0\n"[..], Some(Game::PilePairs))[..] else { panic!() };
+    let [Err(error)] = &items(&b"2 0\n"[..], Some(GameId::PilePairs))[..] else { panic!() };
     assert_eq!(
         error.in_file("f"),
         "f:1:3: expected the number of games, but the line goes on with 0"
@@ -239,8 +245,12 @@ fn a_position_is_read_without_looking_past_its_last_line() {
         }
     }
     for text in ["2 0\n", "2 0\r", "3 1\r\n1 3\r\n", "2\n1\n2 0\n"] {
-        let mut reader =
-            Reader::new(text.as_bytes().chain(Stuck), None, Limits::default(), Method::Direct);
+        let mut reader = perfectplay_games::reader(
+            text.as_bytes().chain(Stuck),
+            None,
+            Limits::default(),
+            Method::Direct,
+        );
         assert!(reader.next().unwrap().is_ok());
     }
 }
@@ -281,7 +291,7 @@ proptest! {
 
     #[test]
     fn the_fast_path_reads_what_the_tokeniser_reads(bytes in prop_oneof![almost_a_file(), vec(any::<u8>(), 0..60)]) {
-        for game in [None, Some(Game::DoubleMove), Some(Game::PilePairs)] {
+        for game in [None, Some(GameId::DoubleMove), Some(GameId::PilePairs)] {
             let read = items(&bytes[..], game);
             prop_assert_eq!(&read, &items(Trickle(&bytes), game));
             prop_assert!(!read.is_empty() && read.len() <= bytes.len() + 1);
@@ -306,7 +316,7 @@ proptest! {
     fn memory_follows_the_text_and_not_its_promises(bytes in almost_a_file()) {
         // The buffers, and the room that a header may reserve.
         const FIXED_BYTES: u64 = 400 << 10;
-        for game in Game::BUILT_IN {
+        for game in GameId::BUILT_IN {
             let used = allocation_counter::measure(|| drop(items(&bytes[..], Some(game))));
             prop_assert!((1..FIXED_BYTES + 64 * bytes.len() as u64).contains(&used.bytes_max));
         }

@@ -1,48 +1,47 @@
 //! The inputs of a stress test are legal, and shrink to the least that has some property.
 
-use std::fs;
+use std::{fs, io};
 
-use perfectplay_games::problem::{LEVELS, Sample, Samples};
-use perfectplay_games::{
-    Cancel, Contest, Limits, Method, Position, PositionRef, Reader, Rules, Solver,
+use perfectplay_games::{Rules, Solver, built_in_problem};
+use perfectplay_problem::{
+    GameId, LEVELS, Limits, LineBreaks, Method, Position, Problem, Rng, Sample, Samples,
 };
+use perfectplay_search::Cancel;
 
-fn samples_of(contest: &Contest) -> Box<dyn Samples + '_> {
+fn samples_of(problem: &dyn Problem) -> Box<dyn Samples + '_> {
     let solver = Solver::default();
-    let analyze = |position: &Position| {
-        Ok(solver.analyze(position, Method::Direct, &Cancel::default()).unwrap())
+    let analyze = |position: Position| {
+        Ok(solver.analyze(&position, Method::Direct, &Cancel::default()).unwrap())
     };
-    contest.samples(1, &analyze, &|| true).unwrap()
+    problem.samples(Rng::new(1), &analyze, &|| true).unwrap()
 }
 
-fn read(contest: &Contest, text: &[u8]) -> Vec<Position> {
-    let reader = Reader::new(text, Some(contest), Limits::default(), Method::Direct);
+fn read(problem: &dyn Problem, text: &[u8]) -> Vec<Position> {
+    let reader = perfectplay_games::reader(text, Some(problem), Limits::default(), Method::Direct);
     reader.map(|item| item.unwrap().1).collect()
 }
 
-fn assert_is_legal(contest: &Contest, sample: &Sample) {
-    assert_eq!(read(contest, &sample.text), sample.positions);
-    assert!(contest.game().most_cases().is_none_or(|most| sample.positions.len() as u64 <= most));
-    for position in &sample.positions {
-        for quantity in PositionRef::of(position).quantities() {
-            assert!(quantity.range.contains(&quantity.value), "{quantity:?}");
-        }
-    }
+fn assert_is_legal(problem: &dyn Problem, sample: &Sample) {
+    assert_eq!(read(problem, &sample.text), sample.positions);
+    let mut reader = problem.reader(Box::new(&sample.text[..]), Limits::default(), Method::Direct);
+    reader.rewrite(LineBreaks::Exact, &mut io::sink()).unwrap();
 }
 
 #[test]
 fn every_drawn_or_shrunk_input_of_a_built_in_game_is_legal_and_the_bounds_are_reached() {
-    for (contest, bounds) in [
-        (Contest::DoubleMove, &[("n", 35)][..]),
-        (Contest::PilePairs, &[("T", 100), ("N", 10_000), ("a pile", 500)]),
+    for (game, bounds) in [
+        (GameId::DoubleMove, &[("n", 35)][..]),
+        (GameId::PilePairs, &[("T", 100), ("N", 10_000), ("a pile", 500)]),
     ] {
-        let (mut samples, mut sizes) = (samples_of(&contest), Vec::new());
+        let problem = built_in_problem(game).unwrap();
+        let problem = &*problem;
+        let (mut samples, mut sizes) = (samples_of(problem), Vec::new());
         for level in (0..LEVELS).flat_map(|level| [level; 20]) {
             let sample = samples.draw(level).unwrap().unwrap();
-            assert_is_legal(&contest, &sample);
+            assert_is_legal(problem, &sample);
             if sample.text.len() < 60 {
                 for smaller in samples.smaller(&sample) {
-                    assert_is_legal(&contest, &smaller);
+                    assert_is_legal(problem, &smaller);
                 }
             }
             sizes.extend(sample.sizes);
@@ -57,12 +56,12 @@ fn every_drawn_or_shrunk_input_of_a_built_in_game_is_legal_and_the_bounds_are_re
 fn every_drawn_or_shrunk_input_of_the_example_games_is_legal() {
     for entry in fs::read_dir("../examples/games").unwrap() {
         let text = fs::read_to_string(entry.unwrap().path()).unwrap();
-        let contest = Contest::Rules(Rules::new("game.py", &text).unwrap());
-        let (mut samples, mut checked) = (samples_of(&contest), 0);
+        let problem = Rules::new("game.py", &text).unwrap();
+        let (mut samples, mut checked) = (samples_of(&problem), 0);
         for level in 0..6 {
             let Some(sample) = samples.draw(level).unwrap() else { continue };
             for sample in samples.smaller(&sample).take(50).chain([sample.clone()]) {
-                assert_is_legal(&contest, &sample);
+                assert_is_legal(&problem, &sample);
                 checked += 1;
             }
         }
@@ -74,12 +73,12 @@ fn every_drawn_or_shrunk_input_of_the_example_games_is_legal() {
 fn shrunk(cases: &str, text: &str, kept: &str) -> String {
     let imports = "from perfectplay import at_end, read, read_list, read_word, readln";
     let rules = format!("{imports}\ndef moves(heap):\n    return []\n{cases}");
-    let contest = Contest::Rules(Rules::new("game.py", &rules).unwrap());
-    let samples = samples_of(&contest);
+    let problem = Rules::new("game.py", &rules).unwrap();
+    let samples = samples_of(&problem);
     let mut sample = Sample { text: text.into(), ..Sample::default() };
     let holds = |sample: &Sample| String::from_utf8_lossy(&sample.text).contains(kept);
     while let Some(smaller) = { samples.smaller(&sample.clone()).find(holds) } {
-        assert_is_legal(&contest, &smaller);
+        assert_is_legal(&problem, &smaller);
         sample = smaller;
     }
     String::from_utf8(sample.text).unwrap()

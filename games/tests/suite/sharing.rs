@@ -4,8 +4,10 @@ use std::thread;
 use std::time::Duration;
 
 use fastrand::Rng;
-use perfectplay_games::Method::{Direct, Search};
-use perfectplay_games::{Cancel, Cancelled, Limits, Method, Position, Solver, TableUsage};
+use perfectplay_games::{Solver, TableUsage};
+use perfectplay_problem::Method::{Direct, Search};
+use perfectplay_problem::{Limits, Method, Position};
+use perfectplay_search::{Cancel, Cancelled};
 use perfectplay_testkit::prefixes::{prefix, random_prefix};
 
 use crate::{piles, solve};

@@ -2,7 +2,7 @@
 
 use std::io::{BufRead, BufReader, Read};
 
-use perfectplay_games::text::{InputError, Location};
+use perfectplay_problem::text::{InputError, Location};
 
 pub(super) fn same_bytes(exact: impl BufRead, file: impl Read) -> Result<(), InputError> {
     let (mut exact, mut file) = (exact.bytes(), BufReader::new(file).bytes());

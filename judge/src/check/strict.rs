@@ -2,10 +2,8 @@
 
 use std::collections::HashMap;
 
-use perfectplay_games::problem::{Quantity, Subtask};
-use perfectplay_games::rules::Layout;
-use perfectplay_games::text::{InputError, Location, printable};
-use perfectplay_games::{Game, PositionRef};
+use perfectplay_problem::text::{InputError, printable};
+use perfectplay_problem::{GameId, LineBreaks, Subtask};
 use sha2::{Digest, Sha256};
 
 use super::coverage::Coverage;
@@ -15,7 +13,7 @@ use crate::{File, FileSolver, Finding, Test, Verdict};
 
 #[derive(Default)]
 pub(crate) struct Strict {
-    coverage: HashMap<Game, Coverage>,
+    coverage: HashMap<GameId, Coverage>,
     by_digest: HashMap<[u8; 32], File>,
     /// Duplicates, and tests in the wrong group.
     of_tests: Vec<String>,
@@ -30,31 +28,12 @@ impl Strict {
         truth: &Truth,
     ) -> Result<(), InputError> {
         let input = &test.input;
-        let (most_cases, coverage) =
-            (truth.game.most_cases(), self.coverage.entry(truth.game).or_default());
-        if let Some(most) = most_cases {
-            coverage.admit(Location::START, &Quantity::new("T", truth.cases, 1..=most))?;
-        }
+        let coverage = self.coverage.entry(truth.game).or_default();
         // The contest's limits bound this.
         let mut plain = Vec::new();
-        let mut is_first = true;
-        let inspect = |location: Location, position: PositionRef| {
-            if most_cases.is_none() && !std::mem::take(&mut is_first) {
-                return Err(InputError::invalid(
-                    location,
-                    "the contest allows one position in a file",
-                ));
-            }
-            for quantity in position.quantities() {
-                coverage.admit(location, &quantity)?;
-            }
-            Ok(())
-        };
-        let rewritten = input.read(|source| {
-            solver.reader(source).write_plain(truth.cases, Layout::Exact, &mut plain, inspect)
-        })??;
-
-        coverage.of_rules.merge(rewritten.bounds);
+        let rewritten =
+            input.read(|source| solver.reader(source).rewrite(LineBreaks::Exact, &mut plain))??;
+        coverage.bounds.merge(rewritten.bounds);
         coverage.note_answers(truth)?;
         let first =
             self.by_digest.entry(Sha256::digest(&plain).into()).or_insert_with(|| input.clone());
@@ -63,7 +42,7 @@ impl Strict {
             let [input, first] = [input, first].map(|file| printable(file.name()));
             self.of_tests.push(format!("{input} is a duplicate of {first}"));
         }
-        if let Some(warning) = misplaced(test, truth, &solver.contest_of(truth.game).subtasks()) {
+        if let Some(warning) = misplaced(test, truth, &solver.problem_of(truth.game).subtasks()) {
             self.of_tests.push(warning);
         }
         input.read(|source| same_bytes(&plain[..], source))?
@@ -84,9 +63,9 @@ impl Strict {
     pub(crate) fn warnings(self, solver: &FileSolver) -> Vec<String> {
         let mut warnings = self.of_tests;
         for (game, coverage) in
-            Game::ALL.iter().filter_map(|&game| Some((game, self.coverage.get(&game)?)))
+            GameId::ALL.iter().filter_map(|&game| Some((game, self.coverage.get(&game)?)))
         {
-            warnings.extend(coverage.warnings(&solver.contest_of(game)));
+            warnings.extend(coverage.warnings(&solver.problem_of(game)));
         }
         warnings
     }

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use perfectplay_games::text::printable;
+use perfectplay_problem::text::printable;
 
 use crate::compare::Comparison;
 use crate::files::text_of;

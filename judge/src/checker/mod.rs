@@ -3,14 +3,15 @@
 mod arguments;
 mod reply;
 
-use perfectplay_games::text::decoded;
+use perfectplay_problem::text::decoded;
 
-pub use self::arguments::{CheckerCall, Protocol};
-pub use self::reply::{CheckerReply, FAILURE, Ruling};
 use crate::compare::{JuryFindings, compare_file};
 use crate::files::Recorder;
 use crate::solving::{Truth, for_each_solved_test};
 use crate::{File, FileSolver, Finding, JudgeError, Test, Verdict};
+
+pub use self::arguments::{CheckerCall, Protocol};
+pub use self::reply::{CheckerReply, FAILURE, Ruling};
 
 /// Judges one output against the truth. A jury's answer that is wrong is a failure.
 pub fn rule(solver: &FileSolver, call: &CheckerCall) -> Result<Ruling, JudgeError> {

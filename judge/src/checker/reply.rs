@@ -3,7 +3,7 @@
 use std::io;
 use std::path::Path;
 
-use perfectplay_games::text::printable;
+use perfectplay_problem::text::printable;
 
 use super::arguments::Feedback;
 use super::{CheckerCall, Protocol};

@@ -2,7 +2,7 @@
 
 use std::io::{self, BufRead, BufReader, Read};
 
-use perfectplay_games::text::{Location, shorten};
+use perfectplay_problem::text::{Location, shorten};
 
 use crate::{Finding, Verdict};
 

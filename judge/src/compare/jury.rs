@@ -2,7 +2,8 @@
 
 use std::collections::VecDeque;
 
-use perfectplay_games::{Position, PositionRef, RefusalCode};
+use perfectplay_games::commentary;
+use perfectplay_problem::{Position, RefusalCode};
 
 use crate::{ANALYSES_AHEAD, File, FileSolver, Finding, PendingAnalysis};
 
@@ -66,11 +67,11 @@ impl<'a> JuryFindings<'a> {
 impl PendingEvidence<'_> {
     fn wait(self) -> String {
         let refusal = match (self.analysis)() {
-            Ok(analysis) => return analysis.evidence(),
+            Ok(analysis) => return commentary(&self.position).evidence(&analysis),
             Err(refusal) => refusal,
         };
         if refusal.code() == RefusalCode::OverLimit
-            && let Some(evidence) = PositionRef::of(&self.position).evidence_without_analysis()
+            && let Some(evidence) = commentary(&self.position).evidence_without_analysis()
         {
             return evidence;
         }

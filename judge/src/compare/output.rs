@@ -3,8 +3,9 @@
 use std::io::{self, Read};
 use std::ops::ControlFlow;
 
-use perfectplay_games::Game;
-use perfectplay_games::text::{Dialect, Location, Tokens, shorten};
+use perfectplay_games::built_in_problem;
+use perfectplay_problem::GameId;
+use perfectplay_problem::text::{Dialect, Location, Tokens, shorten};
 
 use crate::solving::Truth;
 use crate::{File, Finding, Verdict};
@@ -141,12 +142,12 @@ fn mismatch(truth: &Truth, case: u64, location: Location, expected: &str, found:
     }
 }
 
-fn likely_cause(game: Game, expected: &str, found: &str) -> Option<String> {
+fn likely_cause(game: GameId, expected: &str, found: &str) -> Option<String> {
     let values = found.split([' ', ',', ';']).filter(|value| !value.is_empty());
     if found.contains([',', ';']) && values.eq(expected.split(' ')) {
         return Some("only white space may separate values".to_owned());
     }
-    game.likely_cause(expected, found)
+    built_in_problem(game)?.likely_cause(expected, found)
 }
 
 #[cfg(test)]

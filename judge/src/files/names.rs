@@ -3,7 +3,7 @@
 use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
 
-use perfectplay_games::text::printable;
+use perfectplay_problem::text::printable;
 
 /// A name as text. Bytes that are not UTF-8 are escaped, so that different names stay different.
 pub(crate) fn text_of(name: impl AsRef<OsStr>) -> String {

@@ -4,9 +4,9 @@ pub(crate) mod save;
 
 use std::cell::Cell;
 use std::path::Path;
+use std::sync::Arc;
 
-use perfectplay_games::problem::DrawnSet;
-use perfectplay_games::{Contest, Position, Refusal, append_answer};
+use perfectplay_problem::{DrawnSet, Position, Problem, Refusal, Rng, append_answer};
 
 use crate::files::text_of;
 use crate::{FileSolver, Finding, JudgeError};
@@ -24,7 +24,7 @@ pub struct Generated {
 /// the fault.
 pub fn generate(
     solver: &FileSolver,
-    contest: &Contest,
+    problem: &Arc<dyn Problem>,
     seed: u64,
     folder: &Path,
     force: bool,
@@ -35,19 +35,20 @@ pub fn generate(
         progress.count("drafts", drafts.replace(drafts.get() + 1), None);
         !oracle.is_interrupted()
     };
-    let analyze = |position: &Position| {
+    let analyze = |position: Position| {
         progress.count("analyses", analyses.replace(analyses.get() + 1), None);
-        oracle.analyze(position)
+        oracle.analyze(&position)
     };
-    let DrawnSet { files: drawn, warnings } = match contest.draw_tests(seed, &analyze, &may_go_on) {
-        Ok(drawn) => drawn,
-        Err(_) if oracle.is_interrupted() => return Err(JudgeError::Interrupted),
-        Err(refusal) if analyses.get() == 0 => return Ok(Err(Finding::of_refusal(&refusal))),
-        Err(refusal) => {
-            let cause = format!("drawing the tests takes an analysis, which failed: {refusal}");
-            return Ok(Err(Finding::of_refusal(&Refusal::new(refusal.code(), cause))));
-        }
-    };
+    let DrawnSet { files: drawn, warnings } =
+        match problem.draw_tests(&mut Rng::new(seed), &analyze, &may_go_on) {
+            Ok(drawn) => drawn,
+            Err(_) if oracle.is_interrupted() => return Err(JudgeError::Interrupted),
+            Err(refusal) if analyses.get() == 0 => return Ok(Err(Finding::of_refusal(&refusal))),
+            Err(refusal) => {
+                let cause = format!("drawing the tests takes an analysis, which failed: {refusal}");
+                return Ok(Err(Finding::of_refusal(&Refusal::new(refusal.code(), cause))));
+            }
+        };
     let positions: Vec<Position> = drawn.iter().flat_map(|test| test.positions.clone()).collect();
     progress.count("positions", 0, Some(positions.len()));
     let mut outcomes = oracle.solve(&positions)?.into_iter();

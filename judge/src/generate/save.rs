@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use perfectplay_games::text::printable;
+use perfectplay_problem::text::printable;
 
 use crate::JudgeError;
 use crate::files::{Draft, text_of};

@@ -1,7 +1,7 @@
 //! Warns where a rules file, its tests or a command may not mean what their author thinks.
 
-use perfectplay_games::problem::Subtasks;
-use perfectplay_games::text::printable;
+use perfectplay_problem::Subtasks;
+use perfectplay_problem::text::printable;
 
 use super::Submission;
 use super::prepare::Prepared;

@@ -1,9 +1,10 @@
 //! Finds a small failing input for each program that has failed a test.
 
 use std::fmt::Display;
+use std::sync::Arc;
 
-use perfectplay_games::Contest;
-use perfectplay_games::text::printable;
+use perfectplay_problem::Problem;
+use perfectplay_problem::text::printable;
 
 use super::Submission;
 use super::prepare::Prepared;
@@ -15,12 +16,12 @@ use crate::{FileSolver, JudgeError, Verdict};
 /// The scores are final by now, so an interruption costs only the explanations that are left.
 pub(super) fn explain_all(
     solver: &FileSolver,
-    contest: &Contest,
+    problem: &Arc<dyn Problem>,
     runner: &Runner,
     (tests, submissions): (&[Prepared], &[Submission]),
     report: &mut Report,
 ) -> Result<(), JudgeError> {
-    let solver = &FileSolver { contest: Some(contest), ..*solver };
+    let solver = &FileSolver { problem: Some(problem), ..*solver };
     for (author, submission) in report.authors.iter_mut().zip(submissions) {
         let (Some(program), Some((index, finding))) =
             (submission.work.program(), author.first_failure())
@@ -45,7 +46,7 @@ pub(super) fn explain_all(
             continue;
         }
         let test = FailedTest { input, truth, finding };
-        match smallest_failure(solver, contest, runner, program, test) {
+        match smallest_failure(solver, problem, runner, program, test) {
             Ok(failure) => {
                 author.graded.as_mut().expect("it is a submission").smallest_failure =
                     Some(failure);

@@ -108,7 +108,7 @@ pub fn grade(
     });
     let mut report = Report {
         setup: Setup {
-            problem: ready.contest.as_ref().map(|contest| contest.name().to_owned()),
+            problem: ready.problem.as_ref().map(|problem| problem.name().to_owned()),
             tests: Some(set.name()),
             package: package.map(|package| package.summary(is_time_derived)),
             trusts_answers: ready.trusts_answers,
@@ -124,11 +124,11 @@ pub fn grade(
     };
     if grading.explains && report.stopped_at.is_none() {
         match ready
-            .contest
+            .problem
             .filter(|_| !ready.trusts_answers && package.is_none_or(Package::has_one_right_answer))
         {
-            Some(contest) => {
-                explain_all(solver, &contest, runner, (&ready.tests, submissions), &mut report)?
+            Some(problem) => {
+                explain_all(solver, &problem, runner, (&ready.tests, submissions), &mut report)?
             }
             None => report
                 .warnings

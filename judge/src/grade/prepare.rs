@@ -2,10 +2,8 @@
 
 use std::io::{self, BufRead, BufReader, Read, Write};
 
-use perfectplay_games::problem::Subtasks;
-use perfectplay_games::rules::{Layout, Rewritten};
-use perfectplay_games::text::{InputError, decoded};
-use perfectplay_games::{Game, Limits, Method, PositionRef, Reader};
+use perfectplay_problem::text::{InputError, decoded};
+use perfectplay_problem::{GameId, Limits, LineBreaks, Method, Reader, Rewritten, Subtasks};
 
 use crate::compare::{JuryFindings, compare_file};
 use crate::files::{Kept, Spool};
@@ -15,7 +13,7 @@ use crate::{File, FileSolver, Finding, JudgeError, Test, Verdict};
 
 /// A test once the solver has seen it.
 pub(super) struct Prepared {
-    pub(super) game: Option<Game>,
+    pub(super) game: Option<GameId>,
     /// The subtasks that it belongs to, or may.
     pub(super) subtasks: Subtasks,
     pub(super) truth: Result<Truth, Finding>,
@@ -42,24 +40,20 @@ pub(super) struct Keeping {
 
 /// What reading a valid input shows.
 pub(crate) struct Outline {
-    game: Game,
-    cases: u64,
+    game: GameId,
+
     pub(crate) subtasks: Subtasks,
 }
 
 impl Outline {
-    pub(crate) fn of(mut reader: Reader<impl Read>) -> Result<Self, InputError> {
-        let (mut cases, mut subtasks) = (0, Subtasks::ALL);
+    pub(crate) fn of(mut reader: Box<dyn Reader + '_>) -> Result<Self, InputError> {
+        let mut subtasks = Subtasks::ALL;
         while let Some(item) = reader.next() {
-            let (location, position) = item?;
-            subtasks = subtasks.and(reader.subtasks_of(location, &position)?);
-            cases += 1;
+            let (location, _) = item?;
+            subtasks = subtasks
+                .and(reader.subtasks().map_err(|refusal| InputError::refused(location, &refusal))?);
         }
-        Ok(Self {
-            game: reader.game().expect("a file with no position has an error"),
-            cases,
-            subtasks,
-        })
+        Ok(Self { game: reader.game().expect("a file with no position has an error"), subtasks })
     }
 }
 
@@ -77,8 +71,7 @@ pub(super) fn prepare(
             let compared = test.answer.as_ref().map(|answer| compare_file(&truth, answer));
             let confirms_game = compared.as_ref().map(|finding| finding.verdict == Verdict::Ok);
             compared.into_iter().for_each(|finding| jury.add_comparison(&test.input, finding));
-            let outline =
-                Outline { game: truth.game, cases: truth.cases, subtasks: truth.subtasks };
+            let outline = Outline { game: truth.game, subtasks: truth.subtasks };
             let answer =
                 test.answer.as_ref().filter(|_| keeping.answers && confirms_game == Some(true));
             let answer = answer.and_then(|answer| keep_text(answer, &mut spool).ok());
@@ -109,11 +102,11 @@ impl Prepared {
     pub(super) fn new(
         solver: &FileSolver,
         input: &File,
-        Outline { game, cases, subtasks }: Outline,
+        Outline { game, subtasks }: Outline,
         truth: Truth,
         spool: Option<&mut Spool>,
     ) -> Self {
-        let plain = spool.map(|spool| keep_plain(solver, input, cases, spool));
+        let plain = spool.map(|spool| keep_plain(solver, input, spool));
         let has_other_layout =
             matches!(plain, Some(Ok((_, Rewritten { has_other_layout: true, .. }))));
         let plain_input = plain.map(|plain| plain.map(|(kept, _)| kept));
@@ -137,10 +130,9 @@ impl Prepared {
             let mut reader = reader_without_limits(solver, source);
             while let Some(item) = reader.next() {
                 match item {
-                    Ok((location, position)) => {
-                        game = Some(PositionRef::of(&position).game());
-                        subtasks = subtasks
-                            .and(reader.subtasks_of(location, &position).unwrap_or(Subtasks::ALL));
+                    Ok((_, position)) => {
+                        game = Some(GameId::of(&position));
+                        subtasks = subtasks.and(reader.subtasks().unwrap_or(Subtasks::ALL));
                     }
                     Err(error) if error.code.is_illegal_input() => {
                         (game, subtasks) = (None, Subtasks::ALL);
@@ -192,21 +184,21 @@ pub(super) fn keep_text(file: &File, spool: &mut Spool) -> io::Result<Kept> {
 }
 
 /// For positions that need not be solved.
-pub(super) fn reader_without_limits<R: Read>(solver: &FileSolver, source: R) -> Reader<R> {
+pub(super) fn reader_without_limits<'a>(
+    solver: &FileSolver,
+    source: impl Read + 'a,
+) -> Box<dyn Reader + 'a> {
     let limits = Limits { max_case_time: solver.oracle.limits().max_case_time, ..Limits::NONE };
-    Reader::new(source, solver.contest, limits, Method::Direct)
+    perfectplay_games::reader(source, solver.problem.map(AsRef::as_ref), limits, Method::Direct)
 }
 
 fn keep_plain(
     solver: &FileSolver,
     input: &File,
-    cases: u64,
     spool: &mut Spool,
 ) -> Result<(Kept, Rewritten), Finding> {
-    let written = input.read(|source| {
-        reader_without_limits(solver, source)
-            .write_plain(cases, Layout::AsInFile, spool, |_, _| Ok(()))
-    });
+    let written = input
+        .read(|source| reader_without_limits(solver, source).rewrite(LineBreaks::AsInFile, spool));
     let written = written.unwrap_or_else(|error| Err(error.into()));
     let kept = spool.finish().map_err(InputError::from);
     let both = written.and_then(|rewritten| Ok((kept?, rewritten)));

@@ -1,6 +1,6 @@
 //! Scores submissions from their findings.
 
-use perfectplay_games::text::printable;
+use perfectplay_problem::text::printable;
 
 use super::{Submission, Work};
 use crate::package::Declared;

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use parking_lot::Mutex;
-use perfectplay_games::text::printable;
+use perfectplay_problem::text::printable;
 
 use crate::files::{self, text_of};
 use crate::package::{Declared, JuryProgram};

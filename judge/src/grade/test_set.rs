@@ -1,7 +1,8 @@
 //! Makes a test set ready to judge by: solved or trusted, with its game and its points.
 
-use perfectplay_games::Contest;
-use perfectplay_games::problem::Subtask;
+use std::sync::Arc;
+
+use perfectplay_problem::{GameId, Problem, Subtask};
 
 use super::doubts::doubts_about_rules;
 use super::game::{confirmed_game, likely_game};
@@ -13,7 +14,7 @@ use crate::{FileSolver, Finding, JudgeError, Package, Test, TestSet, Verdict};
 pub(super) struct ReadySet {
     /// All of them, unless the user has interrupted.
     pub(super) tests: Vec<Prepared>,
-    pub(super) contest: Option<Contest>,
+    pub(super) problem: Option<Arc<dyn Problem>>,
     pub(super) trusts_answers: bool,
     pub(super) scoring: Scoring,
     pub(super) faults: Vec<Finding>,
@@ -30,13 +31,13 @@ impl ReadySet {
         keeps_inputs: bool,
     ) -> Result<Self, JudgeError> {
         let keeping = Keeping { inputs: keeps_inputs, answers: package.is_some() };
-        let may_trust = package.is_some() && solver.contest.is_none();
+        let may_trust = package.is_some() && solver.problem.is_none();
         let (mut faults, mut solved) = (Vec::new(), None);
         if !trusts_answers && (!may_trust || may_be_of_a_game(solver, &set.tests)) {
             let tests = prepare(solver, &set.tests, keeping, &mut faults)?;
             solved = match confirmed_game(solver, &set.tests, &tests, &faults) {
                 Ok(None) | Err(_) if may_trust => None,
-                Ok(contest) => Some((tests, contest)),
+                Ok(problem) => Some((tests, problem)),
                 Err(doubt) => {
                     let advice = "Name the game with --game, or judge by the answer files with --trust-answers";
                     return Err(JudgeError::Usage(format!("{doubt}. {advice}")));
@@ -44,13 +45,13 @@ impl ReadySet {
             };
         }
         let trusts_answers = solved.is_none();
-        let (tests, contest) = match solved {
+        let (tests, problem) = match solved {
             Some(solved) => solved,
             None => {
-                let (tests, contest) = prepare_by_answers(solver, &set.tests, keeping)?;
+                let (tests, problem) = prepare_by_answers(solver, &set.tests, keeping)?;
                 faults =
                     tests.iter().filter_map(|test| test.truth.as_ref().err().cloned()).collect();
-                (tests, contest)
+                (tests, problem)
             }
         };
         faults.splice(..0, set.faults.iter().cloned());
@@ -58,12 +59,13 @@ impl ReadySet {
         let own_scoring = package.and_then(|package| package.scoring.clone());
         let mut warnings = set.warnings();
         warnings.extend(package.iter().flat_map(|package| package.warnings.clone()));
-        if let Some(Contest::Rules(_)) = contest {
+        if problem.as_ref().is_some_and(|problem| problem.game() == GameId::Rules) {
             warnings.extend(doubts_about_rules(&set.tests, &tests, own_scoring.is_none()));
         }
         let scoring = own_scoring.unwrap_or_else(|| {
-            let subtasks =
-                contest.as_ref().map_or_else(|| vec![Subtask::whole()], Contest::subtasks);
+            let subtasks = problem
+                .as_ref()
+                .map_or_else(|| vec![Subtask::whole()], |problem| problem.subtasks());
             Scoring::of_subtasks(&subtasks, &Vec::from_iter(tests.iter().map(|test| test.subtasks)))
         });
         let untested = scoring
@@ -73,7 +75,7 @@ impl ReadySet {
         faults.extend(untested.map(|subtask| {
             Finding::new(Verdict::Missing, format!("the subtask {} has no test", subtask.name))
         }));
-        Ok(Self { tests, contest, trusts_answers, scoring, faults, warnings })
+        Ok(Self { tests, problem, trusts_answers, scoring, faults, warnings })
     }
 }
 

@@ -1,10 +1,11 @@
 //! Prepares tests by their answer files, with no solving.
 
 use std::io::{self, BufRead, BufReader};
+use std::sync::Arc;
 
-use perfectplay_games::Contest;
-use perfectplay_games::problem::Subtasks;
-use perfectplay_games::text::{InputError, decoded};
+use perfectplay_games::built_in_problem;
+use perfectplay_problem::text::{InputError, decoded};
+use perfectplay_problem::{Problem, Subtasks};
 
 use super::game::{DEFAULT_GAME, likely_game};
 use super::prepare::{Keeping, Outline, Prepared, keep_text, reader_without_limits, start_of};
@@ -21,7 +22,7 @@ pub(super) fn prepare_by_answers(
     solver: &FileSolver,
     tests: &[Test],
     keeping: Keeping,
-) -> Result<(Vec<Prepared>, Option<Contest>), JudgeError> {
+) -> Result<(Vec<Prepared>, Option<Arc<dyn Problem>>), JudgeError> {
     let (recorder, mut spool) = (Recorder::default(), Spool::default());
     let may_go_on =
         || if solver.oracle.is_interrupted() { Err(JudgeError::Interrupted) } else { Ok(()) };
@@ -33,17 +34,17 @@ pub(super) fn prepare_by_answers(
         let _ = input.read(|source| io::copy(source, &mut io::sink()));
         answered.push((input, answer_of(test, keeping, &mut spool)));
     }
-    let (contest, outlines) = match solver.contest {
-        Some(contest) => (Some(contest.clone()), None),
+    let (problem, outlines) = match solver.problem {
+        Some(problem) => (Some(problem.clone()), None),
         None => evident_game(solver, &answered).unzip(),
     };
     let mut outlines = outlines.into_iter().flatten();
-    let solver = &FileSolver { contest: contest.as_ref(), ..*solver };
+    let solver = &FileSolver { problem: problem.as_ref(), ..*solver };
     let mut prepared = Vec::new();
     for (input, truth) in answered {
         may_go_on()?;
         let known = outlines.next();
-        prepared.push(match (&contest, truth) {
+        prepared.push(match (&problem, truth) {
             (None, truth) => of_any_problem(&input, truth, &mut spool),
             (Some(_), Err(fault)) => Prepared::without_truth(solver, &input, fault),
             (Some(_), Ok(truth)) => match known.map_or_else(|| outline_of(solver, &input), Ok) {
@@ -58,7 +59,7 @@ pub(super) fn prepare_by_answers(
         });
         input.discard_copy();
     }
-    Ok((prepared, contest))
+    Ok((prepared, problem))
 }
 
 fn answer_of(test: &Test, keeping: Keeping, spool: &mut Spool) -> Result<Truth, Finding> {
@@ -83,15 +84,18 @@ fn answer_of(test: &Test, keeping: Keeping, spool: &mut Spool) -> Result<Truth, 
 
 /// The default game and the tests' outlines, if most answers have its form and every input is valid.
 /// Another game's answers, such as `YES`, would fit too many problems.
-fn evident_game(solver: &FileSolver, tests: &[Answered]) -> Option<(Contest, Vec<Outline>)> {
+fn evident_game(
+    solver: &FileSolver,
+    tests: &[Answered],
+) -> Option<(Arc<dyn Problem>, Vec<Outline>)> {
     let first_line =
         |truth: &Result<Truth, Finding>| truth.as_ref().ok()?.text().lines().next()?.ok();
     let game = likely_game(solver, tests.iter().map(|(input, truth)| (input, first_line(truth))));
-    let contest = Contest::of(game.filter(|&game| game == DEFAULT_GAME)?)?;
-    let solver = &FileSolver { contest: Some(&contest), ..*solver };
+    let problem = built_in_problem(game.filter(|&game| game == DEFAULT_GAME)?)?;
+    let solver = &FileSolver { problem: Some(&problem), ..*solver };
     let outlines = tests.iter().map(|(input, _)| outline_of(solver, input).ok());
     let outlines = outlines.collect::<Option<_>>()?;
-    Some((contest, outlines))
+    Some((problem, outlines))
 }
 
 fn outline_of(solver: &FileSolver, input: &File) -> Result<Outline, InputError> {

@@ -3,7 +3,7 @@
 use std::fs;
 use std::io::{self, Read, Seek};
 
-use perfectplay_games::text::{cut_short, printable};
+use perfectplay_problem::text::{cut_short, printable};
 
 use crate::checker::Protocol;
 use crate::files::Kept;

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::io::{self, Read};
 use std::time::Duration;
 
-use perfectplay_games::text::decoded;
+use perfectplay_problem::text::decoded;
 use serde::de::DeserializeOwned;
 
 use super::Files;

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 
-use perfectplay_games::text::printable;
+use perfectplay_problem::text::printable;
 
 use super::contents::Contents;
 use super::{Package, cms, kattis, polygon, tps};

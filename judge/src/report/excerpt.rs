@@ -1,6 +1,6 @@
 //! The start of an input or output, for people to read.
 
-use perfectplay_games::text::{cut_short, printable};
+use perfectplay_problem::text::{cut_short, printable};
 
 const MOST_LINES: usize = 40;
 const LINE_CHARS: usize = 200;

@@ -1,7 +1,7 @@
 //! A report as JUnit XML, for CI systems.
 
 use maud::{Markup, PreEscaped, html};
-use perfectplay_games::text::printable;
+use perfectplay_problem::text::printable;
 
 use super::Report;
 use crate::score::Points;

@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 use std::time::Duration;
 
-use perfectplay_games::text::{counted, printable};
+use perfectplay_problem::text::{counted, printable};
 
 use super::Setup;
 use crate::score::{Column, Points, Score, Standing};

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use bytesize::ByteSize;
-use perfectplay_games::text::printable;
+use perfectplay_problem::text::printable;
 
 use crate::run::{Limits, RunSettings};
 

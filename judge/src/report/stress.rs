@@ -1,11 +1,12 @@
 //! The result of `stress`, as text and as records.
 
 use std::io::{self, Write};
+use std::sync::Arc;
 use std::time::Duration;
 
 use bytesize::ByteSize;
-use perfectplay_games::Contest;
-use perfectplay_games::text::{counted, printable};
+use perfectplay_problem::Problem;
+use perfectplay_problem::text::{counted, printable};
 use serde::Serialize;
 use serde_json::{Map, Value};
 
@@ -18,7 +19,7 @@ use crate::stress::{Coverage, Failure};
 #[derive(Default)]
 pub struct StressReport {
     pub(crate) submission: String,
-    pub(crate) contest: Option<Contest>,
+    pub(crate) problem: Option<Arc<dyn Problem>>,
     pub(crate) seed: u64,
     /// What passed before the first failure.
     pub(crate) coverage: Coverage,
@@ -95,7 +96,7 @@ impl StressReport {
         Summary {
             kind: "summary",
             submission: &self.submission,
-            game: self.contest.as_ref().map(Contest::name),
+            game: self.problem.as_ref().map(|problem| problem.name()),
             seed: self.seed,
             failed: self.has_failure(),
             inputs,
@@ -110,7 +111,7 @@ impl StressReport {
 
     fn summary(&self) -> String {
         let Coverage { inputs, cases, most_bytes, ref sizes, is_exhausted } = self.coverage;
-        let game = printable(self.contest.as_ref().map_or("", Contest::name));
+        let game = printable(self.problem.as_ref().map_or("", |problem| problem.name()));
         let source = format!("{game} (--seed {})", self.seed);
         let passed = format!("{} of {source}", counted(inputs, "input"));
         if self.compile_error.is_some() {

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use perfectplay_games::text::{printable, write_table};
+use perfectplay_problem::text::{printable, write_table};
 
 use super::Report;
 use crate::verdict::{Blame, Usage};

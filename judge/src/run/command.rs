@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use perfectplay_games::text::quoted;
+use perfectplay_problem::text::quoted;
 
 use super::program::names_in;
 use super::tools::{interpreter_of, locate};

@@ -2,7 +2,7 @@
 
 use std::io::{self, Read};
 
-use perfectplay_games::text::printable;
+use perfectplay_problem::text::printable;
 
 use super::launch::Launch;
 use super::stderr::cut;

@@ -15,7 +15,7 @@ use std::{env, fs};
 use bytesize::ByteSize;
 use nix::sys::signal::{Signal, killpg};
 use nix::unistd::Pid;
-use perfectplay_games::text::printable;
+use perfectplay_problem::text::printable;
 
 use super::processes::{MOST_PROCESSES, MOST_THREADS};
 use super::protocol::{Ending, Notice, RunRequest, RunResult, SUPERVISE, send};

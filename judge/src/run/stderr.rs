@@ -3,7 +3,7 @@
 use std::fs;
 use std::io::{self, Read, Seek, SeekFrom};
 
-use perfectplay_games::text::cut_short;
+use perfectplay_problem::text::cut_short;
 use serde::{Deserialize, Serialize};
 
 /// Java names the exception above a trace of up to 1,024 lines.

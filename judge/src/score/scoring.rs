@@ -1,6 +1,6 @@
 //! Scores a submission by a tree of groups.
 
-use perfectplay_games::problem::{Subtask, Subtasks};
+use perfectplay_problem::{Subtask, Subtasks};
 
 use super::{Acceptance, Group, Member, Points, Rule};
 use crate::verdict::Credit;

@@ -2,25 +2,26 @@
 
 use std::cell::RefCell;
 use std::io::{self, Read};
+use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
-use perfectplay_games::problem::Subtasks;
-use perfectplay_games::{Contest, Limits, Method, PositionRef, Reader};
+use perfectplay_problem::text::InputError;
+use perfectplay_problem::{GameId, Limits, Method, Problem, Reader, Subtasks};
 
 use crate::progress::RowCounts;
 use crate::{File, Queue, Tag};
 
 /// How files are read.
 pub(super) struct Reading {
-    pub(super) contest: Option<Contest>,
+    pub(super) problem: Option<Arc<dyn Problem>>,
     pub(super) finds_subtasks: bool,
     pub(super) limits: Limits,
     pub(super) method: Method,
 }
 
 impl Reading {
-    pub(super) fn reader<R: Read>(&self, source: R) -> Reader<R> {
-        Reader::new(source, self.contest.as_ref(), self.limits, self.method)
+    pub(super) fn reader<'a>(&self, source: impl Read + 'a) -> Box<dyn Reader + 'a> {
+        perfectplay_games::reader(source, self.problem.as_deref(), self.limits, self.method)
     }
 }
 
@@ -66,7 +67,7 @@ impl Feed<'_> {
             let mut queue = self.queue.borrow_mut();
             if let Err(error) = read {
                 queue.note(Tag::Error(
-                    self.reading.contest.as_ref().map(Contest::game),
+                    self.reading.problem.as_ref().map(|problem| problem.game()),
                     Box::new(error.into()),
                 ));
             }
@@ -84,11 +85,11 @@ impl Feed<'_> {
         while let Some(item) = reader.next() {
             let item = item.and_then(|(location, position)| {
                 let subtasks = if self.reading.finds_subtasks {
-                    reader.subtasks_of(location, &position)?
+                    reader.subtasks().map_err(|refusal| InputError::refused(location, &refusal))?
                 } else {
                     Subtasks::ALL
                 };
-                Ok((Tag::Position(location, PositionRef::of(&position).game(), subtasks), position))
+                Ok((Tag::Position(location, GameId::of(&position), subtasks), position))
             });
             let mut queue = self.queue.borrow_mut();
             match item {

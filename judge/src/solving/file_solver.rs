@@ -5,9 +5,9 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
-use perfectplay_games::problem::Subtasks;
-use perfectplay_games::text::InputError;
-use perfectplay_games::{Answer, Contest, Game, Reader};
+use perfectplay_games::built_in_problem;
+use perfectplay_problem::text::InputError;
+use perfectplay_problem::{Answer, GameId, Problem, Reader, Subtasks};
 
 use super::feed::{Feed, Reading};
 use crate::progress::{RowCounts, Stage};
@@ -22,7 +22,7 @@ pub struct FileSolver<'a> {
     /// Who answers.
     pub oracle: &'a dyn Oracle,
     /// The game that the user has named, if any.
-    pub contest: Option<&'a Contest>,
+    pub problem: Option<&'a Arc<dyn Problem>>,
     /// Where the work so far is counted.
     pub progress: &'a Progress,
     /// Whether rows tell their subtasks. A fault in `SUBTASKS` should not cost a plain answer.
@@ -44,7 +44,7 @@ pub enum Step {
 #[derive(Debug)]
 pub struct Row {
     /// The file's game, unless the file is too broken to tell.
-    pub game: Option<Game>,
+    pub game: Option<GameId>,
     /// The subtasks that the position fits, if they were asked for, and its answer.
     pub outcome: Result<(Subtasks, Answer), InputError>,
 }
@@ -52,23 +52,23 @@ pub struct Row {
 impl FileSolver<'_> {
     fn reading(&self) -> Reading {
         Reading {
-            contest: self.contest.cloned(),
+            problem: self.problem.cloned(),
             finds_subtasks: self.finds_subtasks,
             limits: self.oracle.limits(),
             method: self.oracle.method(),
         }
     }
 
-    /// The contest of a file that was found to be of `game`.
-    pub(crate) fn contest_of(&self, game: Game) -> Contest {
-        self.contest
+    /// The problem of a file that was found to be of `game`.
+    pub(crate) fn problem_of(&self, game: GameId) -> Arc<dyn Problem> {
+        self.problem
             .cloned()
-            .or_else(|| Contest::of(game))
+            .or_else(|| built_in_problem(game))
             .expect("only built-in games are guessed")
     }
 
     /// Reads positions as [`FileSolver::solve`] does.
-    pub fn reader<R: Read>(&self, source: R) -> Reader<R> {
+    pub fn reader<'r>(&self, source: impl Read + 'r) -> Box<dyn Reader + 'r> {
         self.reading().reader(source)
     }
 

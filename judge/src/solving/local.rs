@@ -2,7 +2,9 @@
 
 use std::ops::ControlFlow;
 
-use perfectplay_games::{Answer, Cancel, Limits, Method, Position, Refusal, SolveError, Solver};
+use perfectplay_games::Solver;
+use perfectplay_problem::{Answer, Limits, Method, Position, Refusal, SolveError};
+use perfectplay_search::Cancel;
 
 use crate::{JudgeError, Oracle, PendingAnalysis, Producer, Queue, StreamItem, Tag};
 

@@ -5,16 +5,15 @@ use std::io::{self, BufRead, Read, Write};
 use std::mem;
 use std::ops::ControlFlow;
 
-use perfectplay_games::problem::Subtasks;
-use perfectplay_games::text::{Dialect, InputError, Tokens};
-use perfectplay_games::{Answer, Game, append_answer};
+use perfectplay_problem::text::{Dialect, InputError, Tokens};
+use perfectplay_problem::{Answer, GameId, Subtasks, append_answer};
 
 use crate::files::{Kept, Recorder, Spool};
 use crate::{File, FileSolver, Finding, JudgeError, Row, Step, Test, Verdict};
 
 /// The right output for a test that is valid.
 pub(crate) struct Truth {
-    pub(crate) game: Game,
+    pub(crate) game: GameId,
     pub(crate) cases: u64,
     /// The subtasks that every position fits.
     pub(crate) subtasks: Subtasks,
@@ -33,14 +32,14 @@ impl Truth {
             summary.add_answer(answer, &mut spool);
         }
         let RowSummary { cases, subtasks, extra_lines, .. } = summary;
-        let game = Game::of_answer(&answers[0]);
+        let game = GameId::of_answer(&answers[0]);
         Ok(Self { game, cases, subtasks, text: spool.finish()?, extra_lines })
     }
 
     /// A package's answer file, byte for byte. It has no cases, and only the package can judge by it.
     pub(crate) fn verbatim(text: Kept) -> Self {
         Self {
-            game: Game::Rules,
+            game: GameId::Rules,
             cases: 0,
             subtasks: Subtasks::ALL,
             text,
@@ -65,7 +64,7 @@ impl Truth {
         };
         let (copied, text) = (copy(), spool.finish()?);
         // As with rules, nothing is known of the form of an answer, so no mistake gets a hint.
-        let (game, extra_lines) = (Game::Rules, ExtraLines::new());
+        let (game, extra_lines) = (GameId::Rules, ExtraLines::new());
         copied.map(|()| Self { game, cases, subtasks: Subtasks::ALL, text, extra_lines })
     }
 
@@ -81,7 +80,7 @@ impl Truth {
                 text.read_line(&mut answer)?;
             }
             answer.pop();
-            if self.game == Game::Rules {
+            if self.game == GameId::Rules {
                 answer = answer.split_ascii_whitespace().collect::<Vec<_>>().join(" ");
             }
             if visit(case, &answer)?.is_break() {
@@ -111,7 +110,7 @@ impl Truth {
         spool.append(|text| text.extend_from_slice(lines.as_bytes()));
         let (cases, text) = (lines.lines().count() as u64, spool.finish().unwrap());
         Self {
-            game: Game::ALL[0],
+            game: GameId::ALL[0],
             cases,
             subtasks: Subtasks::ALL,
             text,
@@ -148,7 +147,7 @@ pub(crate) fn for_each_truth(
 
 /// What the rows of one file have said so far.
 struct RowSummary {
-    game: Option<Game>,
+    game: Option<GameId>,
     cases: u64,
     subtasks: Subtasks,
     extra_lines: ExtraLines,

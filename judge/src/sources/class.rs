@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use perfectplay_games::text::printable;
+use perfectplay_problem::text::printable;
 
 use super::exports::{exported, restore_names};
 use super::handed_in::{ENVIRONMENT_FILE, HandedIn, Reader, is_tool_folder};

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 use std::{fs, io};
 
-use perfectplay_games::text::{decoded, printable, quoted};
+use perfectplay_problem::text::{decoded, printable, quoted};
 use serde::Deserialize;
 
 use crate::JudgeError;

@@ -4,7 +4,7 @@ use std::io::Read;
 use std::path::Path;
 use std::sync::Arc;
 
-use perfectplay_games::text::decoded;
+use perfectplay_problem::text::decoded;
 
 use super::languages::Language;
 use crate::File;

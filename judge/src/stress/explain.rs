@@ -1,10 +1,10 @@
 //! Shrinks a test that a graded program has failed.
 
 use std::io::Read;
+use std::sync::Arc;
 use std::time::Duration;
 
-use perfectplay_games::Contest;
-use perfectplay_games::problem::Sample;
+use perfectplay_problem::{Problem, Sample};
 
 use super::deadline::Deadline;
 use super::search::search;
@@ -31,7 +31,7 @@ pub(crate) struct FailedTest<'a> {
 /// The smallest input found on which the program fails too.
 pub(crate) fn smallest_failure(
     solver: &FileSolver,
-    contest: &Contest,
+    problem: &Arc<dyn Problem>,
     runner: &Runner,
     program: &Program,
     test: FailedTest,
@@ -48,7 +48,7 @@ pub(crate) fn smallest_failure(
     let mut failure = Failure::new(sample, test.truth, test.finding.clone())?;
 
     let may_go_on = || deadline.has_time();
-    let mut samples = trials.samples_of(contest, 1, &may_go_on)?;
+    let mut samples = trials.samples_of(problem, 1, &may_go_on)?;
     deadline.allow(STAGE_TIME);
     shrink(trials, &*samples, &mut failure)?;
     // A large test may fail by a coincidence that no step keeps, where a small one fails plainly.

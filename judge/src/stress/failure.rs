@@ -2,7 +2,7 @@
 
 use std::io;
 
-use perfectplay_games::problem::Sample;
+use perfectplay_problem::Sample;
 
 use crate::Finding;
 use crate::solving::Truth;

@@ -9,23 +9,25 @@ mod shrink;
 mod trials;
 
 use std::slice;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use perfectplay_games::Contest;
+use perfectplay_problem::Problem;
 
 use self::deadline::Deadline;
-pub(crate) use self::explain::{FailedTest, smallest_failure};
-pub(crate) use self::failure::Failure;
-pub use self::save::save;
-pub(crate) use self::search::Coverage;
 use self::search::search;
 use self::shrink::{describe, shrink};
-pub(crate) use self::trials::Stop;
 use self::trials::Trials;
 use crate::grade::{Work, compile_all, doubt_about_command};
 use crate::report::StressReport;
 use crate::run::Runner;
 use crate::{Compiler, FileSolver, Finding, JudgeError, Submission, Verdict};
+
+pub(crate) use self::explain::{FailedTest, smallest_failure};
+pub(crate) use self::failure::Failure;
+pub use self::save::save;
+pub(crate) use self::search::Coverage;
+pub(crate) use self::trials::Stop;
 
 /// Shrinking gets as long as the search, and at least this.
 const SHRINKING_TIME: Duration = Duration::from_secs(60);
@@ -45,7 +47,7 @@ pub struct Stressing {
 /// Runs a source or a command on drawn inputs until one fails, and shrinks that one.
 pub fn stress(
     solver: &FileSolver,
-    contest: &Contest,
+    problem: &Arc<dyn Problem>,
     mut submission: Submission,
     stressing: &Stressing,
 ) -> Result<StressReport, JudgeError> {
@@ -54,7 +56,7 @@ pub fn stress(
     let name = submission.name.clone();
     let mut report = StressReport {
         submission: name,
-        contest: Some(contest.clone()),
+        problem: Some(problem.clone()),
         seed,
         ..StressReport::default()
     };
@@ -67,7 +69,7 @@ pub fn stress(
     let Work::Ready(build) = &submission.work else { return Ok(report) };
     let deadline = Deadline::new(solver.oracle);
     let mut trials = Trials::new(solver, runner, &build.program, &deadline);
-    match find_and_shrink(&mut trials, contest, stressing, &mut report) {
+    match find_and_shrink(&mut trials, problem, stressing, &mut report) {
         Ok(()) => {}
         Err(Stop::Fault(fault)) => report.fault = Some(*fault),
         Err(Stop::Judge(JudgeError::Interrupted)) => report.is_interrupted = true,
@@ -87,13 +89,13 @@ pub fn stress(
 /// Whatever stops it, `report` keeps what has been found.
 fn find_and_shrink(
     trials: &mut Trials,
-    contest: &Contest,
+    problem: &Arc<dyn Problem>,
     &Stressing { seed, time, .. }: &Stressing,
     report: &mut StressReport,
 ) -> Result<(), Stop> {
     let deadline = trials.deadline;
     let may_go_on = || deadline.has_time();
-    let mut samples = trials.samples_of(contest, seed, &may_go_on)?;
+    let mut samples = trials.samples_of(problem, seed, &may_go_on)?;
 
     let started = Instant::now();
     deadline.allow(time);

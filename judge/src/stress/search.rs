@@ -1,6 +1,6 @@
 //! Tries inputs from small to large until one fails.
 
-use perfectplay_games::problem::{LEVELS, Sample, Samples};
+use perfectplay_problem::{LEVELS, Sample, Samples};
 
 use super::Failure;
 use super::trials::{Stop, Trials};

@@ -2,7 +2,8 @@
 
 use std::time::{Duration, Instant};
 
-use perfectplay_games::problem::Samples;
+use perfectplay_games::commentary;
+use perfectplay_problem::Samples;
 
 use super::Failure;
 use super::trials::{Stop, Trials};
@@ -90,7 +91,7 @@ pub(super) fn describe(trials: &mut Trials, failure: &mut Failure) -> Result<(),
     };
     if let Some(position) = wrong {
         failure.reason = Some(match trials.solver.oracle.analyze(position) {
-            Ok(analysis) => analysis.justification(),
+            Ok(analysis) => commentary(&analysis.position).justification(&analysis),
             Err(refusal) => format!("no reason is shown: {refusal}"),
         });
     }

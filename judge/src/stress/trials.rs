@@ -3,13 +3,13 @@
 use std::collections::HashSet;
 use std::hash::{BuildHasher, RandomState};
 use std::io::{self, Write};
+use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
-use perfectplay_games::problem::{Sample, Samples};
-use perfectplay_games::text::quoted;
-use perfectplay_games::{Contest, Position, Refusal, RefusalCode};
+use perfectplay_problem::text::quoted;
+use perfectplay_problem::{Position, Problem, Refusal, RefusalCode, Rng, Sample, Samples};
 
 use super::Failure;
 use super::deadline::Deadline;
@@ -88,12 +88,14 @@ impl<'a> Trials<'a> {
 
     pub(super) fn samples_of<'s>(
         &self,
-        contest: &'s Contest,
+        problem: &'s Arc<dyn Problem>,
         seed: u64,
         may_go_on: &'s dyn Fn() -> bool,
     ) -> Result<Box<dyn Samples + 's>, Stop> {
-        let analyze = |position: &Position| self.solver.oracle.analyze(position);
-        contest.samples(seed, &analyze, may_go_on).map_err(|refusal| self.stop_for(&refusal))
+        let analyze = |position: Position| self.solver.oracle.analyze(&position);
+        problem
+            .samples(Rng::new(seed), &analyze, may_go_on)
+            .map_err(|refusal| self.stop_for(&refusal))
     }
 
     pub(super) fn stop_for(&self, refusal: &Refusal) -> Stop {

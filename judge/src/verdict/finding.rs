@@ -3,8 +3,8 @@
 use std::time::Duration;
 use std::{fmt, io};
 
-use perfectplay_games::Refusal;
-use perfectplay_games::text::{InputError, InputErrorCode, Location, printable};
+use perfectplay_problem::Refusal;
+use perfectplay_problem::text::{InputError, InputErrorCode, Location, printable};
 
 use super::Verdict;
 

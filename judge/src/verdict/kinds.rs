@@ -1,7 +1,7 @@
 //! The verdicts, and whose fault each is.
 
-use perfectplay_games::RefusalCode;
-use perfectplay_games::text::InputErrorCode;
+use perfectplay_problem::RefusalCode;
+use perfectplay_problem::text::InputErrorCode;
 
 /// Whose fault a failure is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -13,7 +13,7 @@ pub enum Detail {
 
 impl Detail {
     /// How many items of one list are shown.
-    pub(crate) fn most_items(self) -> usize {
+    pub fn most_items(self) -> usize {
         match self {
             Self::Summary => 20,
             Self::Full => usize::MAX,
@@ -21,7 +21,7 @@ impl Detail {
     }
 
     /// Ends a list of `len` items with a line that counts the hidden ones, if there are any.
-    pub(crate) fn write_rest(self, out: &mut impl Write, len: usize) -> io::Result<()> {
+    pub fn write_rest(self, out: &mut dyn Write, len: usize) -> io::Result<()> {
         match len.saturating_sub(self.most_items()) {
             0 => Ok(()),
             hidden => writeln!(out, "and {hidden} more, which -v lists"),

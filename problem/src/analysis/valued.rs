@@ -1,17 +1,15 @@
-//! What an analysis says of a case.
+//! What an analysis says.
 
-/// The first position that a case's `answer` asks about, with its moves valued. States are written
-/// as in Python, and long ones are cut short.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+use super::Action;
+use crate::{Count, Position};
+
+/// A position with its moves valued.
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Analysis {
-    /// The start of the case's answer.
-    pub answer: String,
-    /// The position. It is empty if `answer` asks about none.
-    pub position: String,
-    /// The parameters that were given, as in `takes=(1, 3)`.
-    pub parameters: String,
-    /// The value of the position.
-    pub value: Option<Value>,
+    /// What was analysed.
+    pub position: Position,
+    /// Its value. A case of a rules file has none if its `answer` asks about no position.
+    pub value: Option<PositionValue>,
     /// Distinct moves, the best first.
     pub moves: Vec<ValuedMove>,
     /// Whether those are all the moves.
@@ -20,71 +18,94 @@ pub struct Analysis {
     pub best_line: Vec<ValuedMove>,
     /// Whether that line reaches the end of the game.
     pub has_whole_line: bool,
+    /// The Grundy value of each part of a sum, where those are listed.
+    pub part_values: Vec<u64>,
+    /// For each move that has led to the position, how many more plans a best one would have won.
+    pub plans_lost: Vec<Count>,
+    /// For a case of a rules file, what it asks and answers.
+    pub case: CaseSummary,
 }
 
-/// What a position is worth to the player who is to move in it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Value {
-    /// Whether that player wins, where no Grundy value was needed or there is none.
+/// A case's answer, and the first position that it asks about. Long texts are cut short.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct CaseSummary {
+    /// The answer.
+    pub answer: String,
+    /// The position, as Python writes it. It is empty if there is none.
+    pub position: String,
+    /// The parameters that were given, as in `takes=(1, 3)`.
+    pub parameters: String,
+}
+
+/// What a position is worth under perfect play.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum PositionValue {
+    /// Whether the player to move wins, where no Grundy value was needed or there is none.
     Wins(bool),
-    /// The Grundy value, which is 0 exactly if that player loses.
+    /// The Grundy value, which is 0 exactly if the player to move loses.
     Grundy(u64),
-    /// That player's points less the other's.
+    /// The points of the player to move, less the other's.
     Score(i64),
+    /// The plans of Double Move that Alice and Bob win.
+    Plans([Count; 2]),
 }
 
-/// A move, which replaces one part of a position.
+/// A move, and what comes of it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ValuedMove {
-    /// The index of that part. It is 0 if the position is no sum.
-    pub part: usize,
-    /// The part before the move.
-    pub from: String,
-    /// What replaces it. It is empty if a move in scoring play ends the game.
-    pub to: String,
-    /// What the mover gains in scoring play.
-    pub points: i64,
-    /// The value of the whole position after the move, to the other player.
-    pub value_after: Value,
-    /// Whether it wins, or in scoring play keeps the score.
+    /// The move.
+    pub action: Action,
+    /// The value of the whole position after it.
+    pub value_after: PositionValue,
+    /// Whether it wins, or keeps the score or the plans.
     pub is_best: bool,
 }
 
-impl Value {
-    /// Whether the player to move wins. Scoring play has no such outcome.
-    pub fn wins(self) -> Option<bool> {
-        match self {
-            Self::Wins(wins) => Some(wins),
-            Self::Grundy(value) => Some(value != 0),
-            Self::Score(_) => None,
+impl Analysis {
+    /// An analysis that lists nothing yet.
+    pub fn of(position: impl Into<Position>, value: Option<PositionValue>) -> Self {
+        let (moves, best_line, part_values, plans_lost, case) = Default::default();
+        let (position, has_all_moves, has_whole_line) = (position.into(), false, false);
+        Self {
+            position,
+            value,
+            moves,
+            has_all_moves,
+            best_line,
+            has_whole_line,
+            part_values,
+            plans_lost,
+            case,
         }
+    }
+}
+
+impl PositionValue {
+    /// Whether the player to move wins, if the game is about that.
+    pub fn wins(&self) -> Option<bool> {
+        if let Self::Wins(wins) = *self { Some(wins) } else { Some(self.grundy()? != 0) }
     }
 
     /// The Grundy value, if it is one.
-    pub fn grundy(self) -> Option<u64> {
-        if let Self::Grundy(value) = self { Some(value) } else { None }
+    pub fn grundy(&self) -> Option<u64> {
+        if let Self::Grundy(value) = *self { Some(value) } else { None }
     }
 
     /// The score, if it is one.
-    pub fn score(self) -> Option<i64> {
-        if let Self::Score(score) = self { Some(score) } else { None }
+    pub fn score(&self) -> Option<i64> {
+        if let Self::Score(score) = *self { Some(score) } else { None }
+    }
+
+    /// The plans that Alice and Bob win, if it is those.
+    pub fn plans(&self) -> Option<&[Count; 2]> {
+        if let Self::Plans(plans) = self { Some(plans) } else { None }
     }
 }
 
 impl ValuedMove {
     /// In scoring play, the mover's points less the other's, if both play on perfectly.
     pub fn score(&self) -> Option<i64> {
-        self.points.checked_sub(self.value_after.score()?)
-    }
-}
-
-impl Analysis {
-    pub(super) fn text_bytes(&self) -> usize {
-        let moves = self.moves.iter().chain(&self.best_line);
-        let of_move = |one: &ValuedMove| size_of::<ValuedMove>() + one.from.len() + one.to.len();
-        self.answer.len()
-            + self.position.len()
-            + self.parameters.len()
-            + moves.map(of_move).sum::<usize>()
+        let Action::Replace { points, .. } = self.action else { return None };
+        points.checked_sub(self.value_after.score()?)
     }
 }

@@ -1,10 +1,8 @@
-//! One case of a rules file, and the refusals that faults in its rules lead to.
+//! One case of a rules file.
 
-use perfectplay_rules::{Data, Fault, FaultKind, Source};
+use perfectplay_rules::{Data, Source};
 
-use crate::{Refusal, RefusalCode};
-
-/// A rules file with one case for it to answer. [`Rules`](super::Rules) makes these.
+/// A rules file with one case for it to answer.  `Rules::case` makes these.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Case {
     source: Source,
@@ -28,12 +26,4 @@ impl Case {
     pub fn data(&self) -> &Data {
         &self.data
     }
-}
-
-pub(super) fn refusal(fault: &Fault, source: &Source) -> Refusal {
-    let code = match fault.kind() {
-        FaultKind::Mistake | FaultKind::Assertion => RefusalCode::Rules,
-        FaultKind::Limit | FaultKind::Memory => RefusalCode::OverLimit,
-    };
-    Refusal::new(code, fault.on_one_line(source))
 }

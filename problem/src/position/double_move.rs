@@ -1,12 +1,12 @@
-//! A position with the rules that it must keep, and its answer.
+//! A position of Double Move, and the rules that it must keep.
 
-use crate::{Count, Refusal};
+use crate::Refusal;
 
 /// A Double Move position: the number of stones and the announcements made so far.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct DoubleMove {
-    pub(super) stones: u32,
-    pub(super) announcements: Vec<[u32; 2]>,
+    stones: u32,
+    announcements: Vec<[u32; 2]>,
 }
 
 impl DoubleMove {
@@ -58,11 +58,4 @@ impl DoubleMove {
     pub fn announcements(&self) -> &[[u32; 2]] {
         &self.announcements
     }
-}
-
-/// How the 2^(n+1) plans divide under perfect play.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct PlanCounts {
-    pub(crate) alice: Count,
-    pub(crate) bob: Count,
 }

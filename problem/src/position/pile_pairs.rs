@@ -1,4 +1,4 @@
-//! A position, and the rules that it must keep.
+//! A position of pile pairs, and the rules that it must keep.
 
 use crate::Refusal;
 
@@ -6,7 +6,7 @@ use crate::Refusal;
 /// of it to the other; whoever cannot move loses.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct PilePairs {
-    pub(super) pairs: Vec<[u64; 2]>,
+    pairs: Vec<[u64; 2]>,
 }
 
 impl PilePairs {
@@ -26,9 +26,4 @@ impl PilePairs {
     pub fn pairs(&self) -> &[[u64; 2]] {
         &self.pairs
     }
-}
-
-/// Exactly the balanced pairs have the Grundy value 0.
-pub(super) fn is_balanced([a, b]: [u64; 2]) -> bool {
-    a.abs_diff(b) <= 1
 }

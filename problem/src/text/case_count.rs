@@ -8,14 +8,19 @@ use super::{Allowed, InputError, InputErrorCode, Location, Records};
 
 /// How far a file has come in the cases that it promises.
 #[derive(Default)]
-pub(crate) struct CaseCount {
+pub struct CaseCount {
     promised: Option<(Location, u64)>,
     read: u64,
 }
 
 impl CaseCount {
+    /// How many cases the first line has promised, once it is read.
+    pub fn promised(&self) -> Option<u64> {
+        Some(self.promised?.1)
+    }
+
     /// The first line of the next case. In errors a case is a `noun`, and their count is `what`.
-    pub(crate) fn next_case(
+    pub fn next_case(
         &mut self,
         records: &mut Records<impl Read>,
         noun: &str,

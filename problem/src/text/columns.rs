@@ -6,7 +6,7 @@ use unicode_width::UnicodeWidthStr;
 
 /// Writes rows of printable cells in columns, flush right where `is_number` says so.
 pub fn write_table(
-    out: &mut impl Write,
+    out: &mut (impl Write + ?Sized),
     rows: &[Vec<String>],
     is_number: impl Fn(usize) -> bool,
 ) -> io::Result<()> {

@@ -81,7 +81,8 @@ impl InputErrorCode {
 }
 
 impl InputError {
-    pub(crate) fn at(location: Location, code: InputErrorCode, message: impl Into<String>) -> Self {
+    /// An error at `location`.
+    pub fn at(location: Location, code: InputErrorCode, message: impl Into<String>) -> Self {
         Self { code, location: Some(location), message: message.into() }
     }
 
@@ -90,7 +91,8 @@ impl InputError {
         Self::at(location, InputErrorCode::Refused(RefusalCode::Invalid), message)
     }
 
-    pub(crate) fn over_limit(location: Location, message: impl Into<String>) -> Self {
+    /// A value at `location` that is past a limit.
+    pub fn over_limit(location: Location, message: impl Into<String>) -> Self {
         Self::at(location, InputErrorCode::Refused(RefusalCode::OverLimit), message)
     }
 

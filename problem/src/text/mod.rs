@@ -13,11 +13,11 @@ mod tokens;
 
 pub use perfectplay_rules::cut as cut_to_bytes;
 
-pub(crate) use self::case_count::CaseCount;
+pub use self::case_count::CaseCount;
 pub use self::columns::write_table;
 pub use self::display::{counted, cut_short, printable, quoted, shorten};
 pub use self::error::{InputError, InputErrorCode, Location};
-pub(crate) use self::number::Allowed;
-pub(crate) use self::record::NOT_TEXT;
-pub(crate) use self::records::{List, Records};
+pub use self::number::Allowed;
+pub use self::record::NOT_TEXT;
+pub use self::records::{List, Records};
 pub use self::tokens::{Dialect, Token, Tokens, decoded};

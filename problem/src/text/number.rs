@@ -7,8 +7,9 @@ use crate::limits::Ceiling;
 
 /// A token where a number should be.
 #[derive(Clone, Debug)]
-pub(crate) struct Number {
-    pub(crate) location: Location,
+pub struct Number {
+    /// Where it starts.
+    pub location: Location,
     kind: Spelling,
 }
 
@@ -23,25 +24,28 @@ enum Spelling {
 
 /// What a value stands for, and its range.
 #[derive(Clone, Copy)]
-pub(crate) struct Allowed {
-    pub(crate) what: &'static str,
-    pub(crate) least: u64,
-    pub(crate) most: u64,
+pub struct Allowed {
+    pub(super) what: &'static str,
+    pub(super) least: u64,
+    pub(super) most: u64,
     /// The limit behind `most`, unless the rules of the game set it.
-    pub(crate) limit: Option<Ceiling>,
+    pub(super) limit: Option<Ceiling>,
 }
 
 impl Allowed {
-    pub(crate) fn by_rules(what: &'static str, least: u64, most: u64) -> Self {
+    /// A range that the rules of the game set.
+    pub fn by_rules(what: &'static str, least: u64, most: u64) -> Self {
         Self { what, least, most, limit: None }
     }
 
-    pub(crate) fn by_limit(what: &'static str, least: u64, limit: Ceiling) -> Self {
+    /// A range that ends at a limit of the solver.
+    pub fn by_limit(what: &'static str, least: u64, limit: Ceiling) -> Self {
         Self { what, least, most: limit.most, limit: Some(limit) }
     }
 
+    /// Whether `number` is in the range.
     #[inline]
-    pub(crate) fn contains(&self, number: u64) -> bool {
+    pub fn contains(&self, number: u64) -> bool {
         (self.least..=self.most).contains(&number)
     }
 }
@@ -77,7 +81,7 @@ impl Number {
     }
 
     /// The number, for a count of lines that must be passed over even if it is out of range.
-    pub(crate) fn as_count(&self) -> Option<u64> {
+    pub fn as_count(&self) -> Option<u64> {
         match self.kind {
             Spelling::Digits(number) => Some(number),
             _ => None,
@@ -86,7 +90,7 @@ impl Number {
 
     /// The number, or the reason why it is not allowed.
     #[inline]
-    pub(crate) fn within(&self, allowed: &Allowed) -> Result<u64, InputError> {
+    pub fn within(&self, allowed: &Allowed) -> Result<u64, InputError> {
         self.as_count()
             .filter(|&number| allowed.contains(number))
             .ok_or_else(|| self.fault(allowed))

@@ -5,11 +5,12 @@ use super::number::Number;
 use super::spreadsheet::DoubtfulNumber;
 use super::{InputError, Location};
 
-pub(crate) const NOT_TEXT: &str = ", which is not text (UTF-8, or UTF-16 with a byte-order mark)";
+/// How an error ends if the input looks binary.
+pub const NOT_TEXT: &str = ", which is not text (UTF-8, or UTF-16 with a byte-order mark)";
 
 /// A line that holds data. Reading stops at a third value, since no line may have one.
 #[derive(Clone, Debug)]
-pub(crate) struct Record {
+pub struct Record {
     pub(super) first: Number,
     pub(super) second: Option<Number>,
     pub(super) third: Option<Box<Number>>,
@@ -18,12 +19,13 @@ pub(crate) struct Record {
 }
 
 impl Record {
-    pub(crate) fn location(&self) -> Location {
+    /// Where its first value starts.
+    pub fn location(&self) -> Location {
         self.first.location
     }
 
     /// The line's only value. `expected` describes the line.
-    pub(crate) fn one(self, expected: &str) -> Result<Number, InputError> {
+    pub fn one(self, expected: &str) -> Result<Number, InputError> {
         match self.second {
             None => Ok(self.first),
             Some(extra) => Err(surplus(&[&self.first], &extra, expected, self.doubtful)),
@@ -32,7 +34,7 @@ impl Record {
 
     /// The line's two values. `expected` describes the line.
     #[inline]
-    pub(crate) fn two(self, expected: &str) -> Result<[Number; 2], InputError> {
+    pub fn two(self, expected: &str) -> Result<[Number; 2], InputError> {
         match (self.second, self.third) {
             (Some(second), None) => Ok([self.first, second]),
             (Some(second), Some(extra)) => {
@@ -46,7 +48,7 @@ impl Record {
     }
 
     /// How many values there are, up to three; or an error at one that is not a plain number.
-    pub(crate) fn numbers(&self) -> Result<usize, InputError> {
+    pub fn numbers(&self) -> Result<usize, InputError> {
         let values = [Some(&self.first), self.second.as_ref(), self.third.as_deref()];
         let doubtful = self.doubtful.as_ref().filter(|_| self.third.is_some());
         let word = first_word(values.into_iter().flatten(), "a number");

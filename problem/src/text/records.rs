@@ -9,24 +9,28 @@ use super::record::{Record, first_word};
 use super::{Allowed, Dialect, InputError, Location, Token, Tokens};
 
 /// A list of pairs that a header line has promised.
-pub(crate) struct List {
-    pub(crate) header: Location,
-    pub(crate) len: u64,
+pub struct List {
+    /// Where the header is.
+    pub header: Location,
+    /// How many pairs it promises.
+    pub len: u64,
     /// What one pair is called.
-    pub(crate) noun: &'static str,
+    pub noun: &'static str,
     /// Describes a line of the list.
-    pub(crate) line: &'static str,
+    pub line: &'static str,
 }
 
-pub(crate) struct Records<R> {
+/// The lines of an input that hold numbers.
+pub struct Records<R> {
     tokens: Tokens<R>,
     unread: VecDeque<Record>,
     /// Set when the place of the next position can no longer be known.
-    pub(crate) is_lost: bool,
+    pub is_lost: bool,
 }
 
 impl<R: Read> Records<R> {
-    pub(crate) fn new(source: R) -> Self {
+    /// Reads `source` from its start.
+    pub fn new(source: R) -> Self {
         Self {
             tokens: Tokens::new(source, Dialect::Input),
             unread: VecDeque::new(),
@@ -34,16 +38,18 @@ impl<R: Read> Records<R> {
         }
     }
 
-    pub(crate) fn buffered_bytes(&self) -> usize {
+    /// How far it has read ahead.
+    pub fn buffered_bytes(&self) -> usize {
         self.tokens.buffered_bytes()
     }
 
-    pub(crate) fn plain_lines(&self) -> u64 {
+    /// How many lines the fast path has read, which nothing else shows but the time.
+    pub fn plain_lines(&self) -> u64 {
         self.tokens.plain_lines()
     }
 
     /// The record `ahead` lines after the next one, which stays unread.
-    pub(crate) fn peek(&mut self, ahead: usize) -> Result<Option<&Record>, InputError> {
+    pub fn peek(&mut self, ahead: usize) -> Result<Option<&Record>, InputError> {
         while self.unread.len() <= ahead {
             let Some(record) = self.read_record()? else { break };
             self.unread.push_back(record);
@@ -51,7 +57,8 @@ impl<R: Read> Records<R> {
         Ok(self.unread.get(ahead))
     }
 
-    pub(crate) fn next_record(&mut self) -> Result<Option<Record>, InputError> {
+    /// The next line that holds data.
+    pub fn next_record(&mut self) -> Result<Option<Record>, InputError> {
         match self.unread.pop_front() {
             Some(record) => Ok(Some(record)),
             None => self.read_record(),
@@ -78,7 +85,7 @@ impl<R: Read> Records<R> {
 
     /// Takes the next line if it is a plain pair that `accept` likes.
     #[inline]
-    pub(crate) fn plain_pair(
+    pub fn plain_pair(
         &mut self,
         accept: impl Fn([u32; 2]) -> bool,
     ) -> Option<(Location, [u32; 2])> {
@@ -93,7 +100,7 @@ impl<R: Read> Records<R> {
     /// Reads a list whose values `allowed` describes. A value out of range, or an error in place of
     /// `allowed`, spoils the list; its lines are still passed over, so that the next one is found.
     #[inline]
-    pub(crate) fn list<T: From<u32> + TryFrom<u64>>(
+    pub fn list<T: From<u32> + TryFrom<u64>>(
         &mut self,
         list: &List,
         allowed: Result<Allowed, InputError>,

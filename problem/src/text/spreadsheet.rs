@@ -89,13 +89,14 @@ fn leading_digits(text: &[u8]) -> usize {
 /// Text that may be one number or several, such as `1,200`. It is read as several, and stands only
 /// if its line then has just as many numbers as the format asks for.
 #[derive(Clone, Debug)]
-pub(crate) struct DoubtfulNumber {
+pub struct DoubtfulNumber {
     pub(super) location: Location,
     pub(super) text: String,
 }
 
 impl DoubtfulNumber {
-    pub(crate) fn error(&self) -> InputError {
+    /// The error, if the line has turned out to have another count of numbers.
+    pub fn error(&self) -> InputError {
         let groups: Vec<&str> = self.text.split([',', ' ']).collect();
         let message = format!(
             "{} may be one number with thousands separators: write `{}`, or `{}` for separate numbers",

@@ -46,15 +46,15 @@ pub struct Token<'a> {
 
 impl<'a> Token<'a> {
     /// No number is written with more bytes than this.
-    pub(crate) const LONGEST_NUMBER: usize = 400;
+    pub const LONGEST_NUMBER: usize = 400;
 
     /// Spreadsheets may quote every cell.
-    pub(crate) fn unquoted(self) -> &'a str {
+    pub fn unquoted(self) -> &'a str {
         self.text.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).unwrap_or(self.text)
     }
 
     /// The token in a message that says it is no number, with the cause if that is known.
-    pub(crate) fn shown(self) -> String {
+    pub fn shown(self) -> String {
         quoted(self.text) + spreadsheet::remark(self.text)
     }
 }
@@ -109,7 +109,8 @@ impl<R: Read> Tokens<R> {
         self.here
     }
 
-    pub(crate) fn buffered_bytes(&self) -> usize {
+    /// How far it has read ahead.
+    pub fn buffered_bytes(&self) -> usize {
         self.end - self.start
     }
 
@@ -118,18 +119,18 @@ impl<R: Read> Tokens<R> {
     }
 
     /// The line of the last token, if lines with nothing but a comment are not counted.
-    pub(crate) fn line_without_comments(&self) -> u64 {
+    pub fn line_without_comments(&self) -> u64 {
         self.token_line.saturating_sub(self.comment_lines)
     }
 
     /// What may be one number with thousands separators, in the line of the last token.
     #[inline]
-    pub(crate) fn doubtful_number(&self) -> Option<&DoubtfulNumber> {
+    pub fn doubtful_number(&self) -> Option<&DoubtfulNumber> {
         self.doubtful.as_ref().filter(|number| number.location.line == self.token_line)
     }
 
     /// Whether another token follows the last one in its line.
-    pub(crate) fn line_goes_on(&mut self) -> io::Result<bool> {
+    pub fn line_goes_on(&mut self) -> io::Result<bool> {
         while self.here.line == self.token_line
             && let Some((c, len)) = self.peek()?
             && !matches!(c, '\r' | '\n' | '#')
@@ -149,13 +150,13 @@ impl<R: Read> Tokens<R> {
     }
 
     /// The next token on this line. At the line's end, moves to the next one and gives `None`.
-    pub(crate) fn next_in_line(&mut self, longest: usize) -> io::Result<Option<Token<'_>>> {
+    pub fn next_in_line(&mut self, longest: usize) -> io::Result<Option<Token<'_>>> {
         self.next_word(&[], false, longest)
     }
 
     /// A token in which each character of the sorted `alphabet` is data, even `#` or a comma.
     #[inline]
-    pub(crate) fn next_word(
+    pub fn next_word(
         &mut self,
         alphabet: &[char],
         across_lines: bool,
@@ -196,7 +197,7 @@ impl<R: Read> Tokens<R> {
 
     /// Takes the next token if it is a short run of digits with plain white space on both sides.
     #[inline]
-    pub(crate) fn take_plain_number(&mut self) -> Option<(Location, i64)> {
+    pub fn take_plain_number(&mut self) -> Option<(Location, i64)> {
         let [gap @ (b' ' | b'\n'), rest @ ..] =
             self.buffer[self.start..self.end].first_chunk::<20>()?
         else {
@@ -221,7 +222,7 @@ impl<R: Read> Tokens<R> {
     }
 
     /// Moves to the start of the next token, and returns its first character.
-    pub(crate) fn seek_token(
+    pub fn seek_token(
         &mut self,
         alphabet: &[char],
         across_lines: bool,

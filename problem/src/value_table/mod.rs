@@ -8,4 +8,4 @@ mod tabulator;
 pub use self::period::FoundPeriod;
 pub use self::request::{TableRequest, Watch};
 pub use self::table::{Cell, Extreme, State, Summary, TableFault, ValueKind, ValueTable};
-pub(crate) use self::tabulator::Tabulator;
+pub use self::tabulator::Tabulator;

@@ -1,6 +1,6 @@
 //! Finds the period that a sequence of values ends with.
 
-use crate::repeats::for_each_repeating_end;
+use perfectplay_search::for_each_repeating_end;
 
 /// An observed period must fill at least half of the values, and pass both of these. With less,
 /// the last few values of most games would look periodic.

@@ -2,9 +2,11 @@
 
 use std::time::Duration;
 
+use perfectplay_search::Cancelled;
+
 use super::ValueTable;
 use crate::limits::Ceiling;
-use crate::{Cancelled, Method, Refusal};
+use crate::{Method, Refusal};
 
 /// Sees the table many times a second while it grows, and may stop it.
 pub type Watch<'a> = &'a mut dyn FnMut(&ValueTable) -> Result<(), Cancelled>;
@@ -28,11 +30,11 @@ pub struct TableRequest {
 
 impl TableRequest {
     /// The highest `to` for one integer. Both limits give about 25 million states.
-    pub(crate) const LONGEST: u32 = 25_000_000;
+    pub const LONGEST: u32 = 25_000_000;
     const WIDEST: u32 = 5_000;
 
     /// The value of `to` for a game of this many integers, unless it is missing or too large.
-    pub(crate) fn admit(&self, integers: usize) -> Result<usize, Refusal> {
+    pub fn admit(&self, integers: usize) -> Result<usize, Refusal> {
         let Some(to) = self.to else {
             let cause = match self.method {
                 Method::Direct => "perfectplay cannot prove a period for it",

@@ -104,7 +104,8 @@ pub struct Summary {
 }
 
 impl ValueTable {
-    pub(crate) fn new(kind: ValueKind, names: Vec<String>, to: usize) -> Self {
+    /// An empty table.
+    pub fn new(kind: ValueKind, names: Vec<String>, to: usize) -> Self {
         let (faults, values, has_failed) = Default::default();
         let (is_provable, period, stop) = (false, None, None);
         Self { kind, names, to, is_provable, period, stop, faults, values, has_failed }

@@ -11,8 +11,10 @@ const STATES_PER_CHECK: usize = 1_024;
 /// Each message takes hundreds of bytes, so the faults after these share one.
 const MOST_FAULTS: usize = 10_000;
 
-pub(crate) struct Tabulator<'a> {
-    pub(crate) table: ValueTable,
+/// A table that is being filled.
+pub struct Tabulator<'a> {
+    /// The table so far.
+    pub table: ValueTable,
     watch: Watch<'a>,
     started: Instant,
     time_limit: Option<Duration>,
@@ -20,13 +22,14 @@ pub(crate) struct Tabulator<'a> {
 }
 
 impl<'a> Tabulator<'a> {
-    pub(crate) fn new(table: ValueTable, request: &TableRequest, watch: Watch<'a>) -> Self {
+    /// The time of `request` starts now.
+    pub fn new(table: ValueTable, request: &TableRequest, watch: Watch<'a>) -> Self {
         let (started, time_limit) = (Instant::now(), request.time_limit);
         Self { table, watch, started, time_limit, fault_indices: HashMap::new() }
     }
 
     /// Shows the table to its watcher, and fails if the work must end.
-    pub(crate) fn check(&mut self) -> Result<(), SolveError> {
+    pub fn check(&mut self) -> Result<(), SolveError> {
         (self.watch)(&self.table)?;
         match self.time_limit {
             Some(limit) if self.started.elapsed() > limit => {
@@ -39,12 +42,12 @@ impl<'a> Tabulator<'a> {
 
     /// Adds the value of the next state.
     #[inline]
-    pub(crate) fn push(&mut self, value: i64) -> Result<(), SolveError> {
+    pub fn push(&mut self, value: i64) -> Result<(), SolveError> {
         self.push_cell(value, false)
     }
 
     /// Notes that the next state has no value.
-    pub(crate) fn push_fault(&mut self, cause: impl FnOnce() -> Refusal) -> Result<(), SolveError> {
+    pub fn push_fault(&mut self, cause: impl FnOnce() -> Refusal) -> Result<(), SolveError> {
         let first = self.table.state(self.table.len());
         let faults = &mut self.table.faults;
         let refusal = if faults.len() < MOST_FAULTS {
@@ -68,7 +71,7 @@ impl<'a> Tabulator<'a> {
     }
 
     /// The table, with the period that its values show.
-    pub(crate) fn finish(self, outcome: Result<(), SolveError>) -> ValueTable {
+    pub fn finish(self, outcome: Result<(), SolveError>) -> ValueTable {
         let mut table = self.table;
         table.stop = outcome.err();
         if !table.is_square() {

@@ -1,30 +1,27 @@
 //! `AnalyzeResponse`: the analysis of one game's position, or an error.
 
-use perfectplay_games::{Analysis, Position, PositionRef, Refusal, match_game};
+use perfectplay_problem::{Analysis, Position, Refusal};
 use prost::Message;
 
-use super::fields::{FieldValue, decode, put_nested, take_field};
-use super::{Malformed, Wire};
+use super::Malformed;
+use super::fields::decode;
+use crate::games::{double_move, pile_pairs, rules};
 use crate::v1;
-
-const ERROR_FIELD: u8 = 1;
-const INCOMPLETE: Malformed = Malformed("the analysis is incomplete");
+use crate::v1::analyze_response::Outcome;
 
 /// The reply to `Analyze`.
 pub fn write_analysis(outcome: Result<Analysis, Refusal>) -> Vec<u8> {
-    match outcome {
-        Err(refusal) => in_field(ERROR_FIELD, &v1::PositionError::from(&refusal)),
-        Ok(analysis) => match_game!(analysis, Analysis<G>(analysis) => {
-            in_field(G::ANALYSIS_FIELD, &G::encode_analysis(analysis))
-        }),
-    }
-}
-
-fn in_field(field: u8, message: &impl Message) -> Vec<u8> {
-    let mut reply = Vec::new();
-    put_nested(&mut reply, field, |out| message.encode_raw(out));
-    reply.shrink_to_fit();
-    reply
+    let outcome = match &outcome {
+        Err(refusal) => Outcome::Error(refusal.into()),
+        Ok(analysis) => match &analysis.position {
+            Position::DoubleMove(position) => {
+                Outcome::DoubleMove(double_move::encode_analysis(position, analysis))
+            }
+            Position::PilePairs(_) => Outcome::PilePairs(pile_pairs::encode_analysis(analysis)),
+            _ => Outcome::Rules(rules::encode_analysis(analysis)),
+        },
+    };
+    v1::AnalyzeResponse { outcome: Some(outcome) }.encode_to_vec()
 }
 
 /// The content of the reply to `Analyze` for `position`.
@@ -32,23 +29,16 @@ pub fn read_analysis(
     reply: &[u8],
     position: &Position,
 ) -> Result<Result<Analysis, Refusal>, Malformed> {
-    match_game!(PositionRef::of(position), PositionRef<G>(position) => {
-        Ok(read_outcome::<G>(reply, position)?.map(Analysis::from))
-    })
-}
-
-fn read_outcome<G: Wire>(
-    mut reply: &[u8],
-    position: &G::Position,
-) -> Result<Result<G::Analysis, Refusal>, Malformed> {
-    let mut outcome = None;
-    while let Some((field, value)) = take_field(&mut reply)? {
-        let FieldValue::Bytes(body) = value else { continue };
-        if field == u64::from(ERROR_FIELD) {
-            outcome = Some(Err(decode::<v1::PositionError>(body)?.into()));
-        } else if field == u64::from(G::ANALYSIS_FIELD) {
-            outcome = Some(Ok(G::decode_analysis(decode(body)?, position).ok_or(INCOMPLETE)?));
+    let analysis = match (position, decode::<v1::AnalyzeResponse>(reply)?.outcome) {
+        (_, Some(Outcome::Error(error))) => return Ok(Err(error.into())),
+        (Position::DoubleMove(position), Some(Outcome::DoubleMove(sent))) => {
+            double_move::decode_analysis(position, sent)
         }
-    }
-    outcome.ok_or(INCOMPLETE)
+        (Position::PilePairs(game), Some(Outcome::PilePairs(sent))) => {
+            pile_pairs::decode_analysis(game, sent)
+        }
+        (Position::Rules(case), Some(Outcome::Rules(sent))) => rules::decode_analysis(case, sent),
+        _ => None,
+    };
+    analysis.map(Ok).ok_or(Malformed("the analysis is incomplete"))
 }

@@ -1,6 +1,6 @@
 //! Malformed messages, and refusals as the wire carries them.
 
-use perfectplay_games::{Refusal, RefusalCode};
+use perfectplay_problem::{Refusal, RefusalCode};
 
 use crate::v1;
 

@@ -2,24 +2,24 @@
 //!
 //! Generated code decodes a whole batch at once, at up to 40 times its size, before anything can
 //! count it. Here a batch stays bytes, and each position is measured before it is allocated.
-//! Property tests check that this module agrees with the generated code. It names no game: each
-//! game's messages are converted in `games/`.
+//! Property tests check that this module agrees with the generated code.  Each game's
+//! messages are converted in `games/`.
 
 mod analysis;
 pub(crate) mod errors;
 pub(crate) mod fields;
-mod game;
 mod numbers;
 mod position;
+mod raw_game;
 mod request;
 mod response;
 
 pub use self::analysis::{read_analysis, write_analysis};
 pub use self::errors::Malformed;
 pub use self::fields::split_items;
-pub(crate) use self::game::{RawGame, Wire};
 pub(crate) use self::numbers::NumberList;
 pub use self::position::{RawPosition, write_position};
+pub(crate) use self::raw_game::RawGame;
 pub use self::request::{Request, write_method};
 pub use self::response::{
     MESSAGE_FRAMING, Outcome, error_len_bound, read_results, result_len_bound, within_error_bound,

@@ -1,6 +1,6 @@
 //! Reads a game's message that consists of a list of numbers, and perhaps one more number.
 
-use perfectplay_games::Refusal;
+use perfectplay_problem::Refusal;
 
 use super::errors::invalid;
 use super::fields::{FieldValue, WRONG_TYPE, take_field, take_packed, take_varint};

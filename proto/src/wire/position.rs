@@ -1,10 +1,13 @@
 //! `Position`: an id, and the message of one game.
 
-use perfectplay_games::{Game, Position, PositionRef, Refusal, Shape, match_game};
+use perfectplay_games::Size;
+use perfectplay_problem::{GameId, Position, Refusal};
 
 use super::errors::invalid;
 use super::fields::{FieldValue, WRONG_TYPE, put_nested, put_number, take_field};
-use super::{Attachments, Malformed, RawGame, Wire};
+use super::raw_game::fields_of;
+use super::{Attachments, Malformed, RawGame};
+use crate::games::{double_move, pile_pairs, rules};
 
 /// Appends one position to a request, which must end with `attachments`.
 #[inline]
@@ -16,16 +19,18 @@ pub fn write_position(
 ) {
     put_nested(out, 1, |out| {
         put_number(out, 1, id);
-        match_game!(PositionRef::of(position), PositionRef<G>(position) => {
-            put_nested(out, G::POSITION_FIELD, |out| G::write_position(out, position, attachments))
+        put_nested(out, fields_of(GameId::of(position)).position, |out| match position {
+            Position::DoubleMove(position) => double_move::write_position(out, position),
+            Position::PilePairs(game) => pile_pairs::write_position(out, game),
+            Position::Rules(case) => rules::write_position(out, case, attachments),
+            _ => unreachable!("every game is listed"),
         });
     });
 }
 
 #[inline]
-fn game_in_field(field: u64) -> Option<Game> {
-    let field_of = |game: Game| match_game!(game, Game<G> => u64::from(G::POSITION_FIELD));
-    Game::ALL.into_iter().find(|&game| field_of(game) == field)
+fn game_in_field(field: u64) -> Option<GameId> {
+    GameId::ALL.into_iter().find(|&game| u64::from(fields_of(game).position) == field)
 }
 
 /// An undecoded `Position` message.
@@ -34,7 +39,7 @@ pub struct RawPosition<'a> {
     /// The caller's id.
     pub id: u64,
     /// The last game in the message: protobuf lets the last member of a oneof win.
-    game: Option<(Game, RawGame<'a>)>,
+    game: Option<(GameId, RawGame<'a>)>,
 }
 
 impl<'a> RawPosition<'a> {
@@ -58,14 +63,18 @@ impl<'a> RawPosition<'a> {
 
     /// `raw` runs from a field of `game` to the end of the message.
     #[inline]
-    fn note_game(&mut self, game: Game, raw: RawGame<'a>) -> Result<(), Malformed> {
+    fn note_game(&mut self, game: GameId, raw: RawGame<'a>) -> Result<(), Malformed> {
         match self.game {
             None => {}
             Some((known, _)) if known == game => return Ok(()),
             // A game that a later one replaces is never decoded, but must be well formed.
             Some((known, RawGame { field, bytes })) => {
                 let replaced = RawGame { field, bytes: &bytes[..bytes.len() - raw.bytes.len()] };
-                match_game!(known, Game<G> => G::check_encoding(replaced))?;
+                match known {
+                    GameId::DoubleMove => double_move::numbers(replaced).check_encoding()?,
+                    GameId::PilePairs => pile_pairs::numbers(replaced).check_encoding()?,
+                    GameId::Rules => {}
+                }
             }
         }
         self.game = Some((game, raw));
@@ -74,26 +83,34 @@ impl<'a> RawPosition<'a> {
 
     /// The game, if the position names one.
     #[inline]
-    pub fn game(&self) -> Option<Game> {
+    pub fn game(&self) -> Option<GameId> {
         self.game.map(|(game, _)| game)
     }
 
     #[inline]
-    pub(crate) fn known_game(&self) -> Result<(Game, RawGame<'a>), Refusal> {
+    pub(crate) fn known_game(&self) -> Result<(GameId, RawGame<'a>), Refusal> {
         self.game.ok_or_else(|| invalid("the position holds no game that this server knows"))
     }
 
     /// Measures the position without allocating, and refuses counts that no position can have.
+    /// A case of a rules file has no size.
     #[inline]
-    pub fn shape(&self) -> Result<Shape, Refusal> {
+    pub fn size(&self) -> Result<Option<Size>, Refusal> {
         let (game, raw) = self.known_game()?;
-        Ok(match_game!(game, Game<G> => G::measure(raw)?.into()))
+        Ok(match game {
+            GameId::DoubleMove => Some(Size::Prefix(double_move::measure(raw)?)),
+            GameId::PilePairs => Some(Size::Piles(pile_pairs::measure(raw)?)),
+            GameId::Rules => None,
+        })
     }
 
-    /// Decodes and validates the position, once the caller has admitted its `shape`.
+    /// Decodes and validates the position, once the caller has admitted its `size`.
     #[inline]
-    pub fn decode(&self, shape: Shape) -> Result<Position, Refusal> {
+    pub fn decode(&self, size: Size) -> Result<Position, Refusal> {
         let (_, raw) = self.known_game()?;
-        Ok(match_game!(shape, Shape<G>(size) => G::read_position(raw, size)?.into()))
+        Ok(match size {
+            Size::Prefix(size) => double_move::read_position(raw, size)?.into(),
+            Size::Piles(size) => pile_pairs::read_position(raw, size)?.into(),
+        })
     }
 }

@@ -1,6 +1,6 @@
 //! `SolveRequest`, `SolveStreamRequest` and `AnalyzeRequest`, which share one layout.
 
-use perfectplay_games::Method;
+use perfectplay_problem::Method;
 
 use super::Malformed;
 use super::fields::{FieldValue, WRONG_TYPE, put_number, take_field};

@@ -1,21 +1,24 @@
 //! `SolveResponse` and `SolveStreamResponse`, which share one layout.
 
-use perfectplay_games::text::cut_to_bytes;
-use perfectplay_games::{Answer, Field, Game, Refusal, Shape, match_game};
+use perfectplay_games::Size;
+use perfectplay_problem::text::cut_to_bytes;
+use perfectplay_problem::{Answer, Field, GameId, Refusal};
 use prost::Message;
 
+use super::Malformed;
 use super::fields::{FieldValue, decode, put_nested, put_number, take_field};
-use super::{Malformed, Wire};
+use super::raw_game::fields_of;
+use crate::games::{double_move, pile_pairs, rules};
 use crate::v1;
 
 /// What becomes of one position.
 pub type Outcome = Result<Answer, Refusal>;
 
-/// The most bytes that the answer to a position of this shape adds to a reply.
+/// The most bytes that the answer to a position of this size adds to a reply.
 #[inline]
-pub fn result_len_bound(shape: Shape) -> usize {
+pub fn result_len_bound(size: Size) -> usize {
     // An id takes up to 11 bytes, and there are up to four keys with their lengths.
-    let len = shape.answer_len() + 11;
+    let len = size.answer_len() + 11;
     len + 4 * if len < 120 { 2 } else { 5 }
 }
 
@@ -37,11 +40,6 @@ pub fn within_error_bound(refusal: Refusal) -> Refusal {
     Refusal::new(refusal.code(), cut_to_bytes(message, MOST_BYTES - '…'.len_utf8()))
 }
 
-#[inline]
-fn answer_field(game: Game) -> u8 {
-    match_game!(game, Game<G> => G::ANSWER_FIELD)
-}
-
 /// Appends one result to a reply.
 #[inline]
 pub fn write_result(out: &mut Vec<u8>, id: u64, outcome: &Outcome) {
@@ -52,7 +50,7 @@ pub fn write_result(out: &mut Vec<u8>, id: u64, outcome: &Outcome) {
                 put_nested(out, 2, |out| v1::PositionError::from(refusal).encode_raw(out));
             }
             Ok(answer) => {
-                let field = answer_field(Game::of_answer(answer));
+                let field = fields_of(GameId::of_answer(answer)).answer;
                 put_nested(out, field, |out| write_answer(out, answer));
             }
         }
@@ -88,9 +86,13 @@ pub fn read_results(
                     outcome = Some(Err(decode::<v1::PositionError>(body)?.into()))
                 }
                 (number, FieldValue::Bytes(body)) => {
-                    let is_its_field = |&game: &Game| u64::from(answer_field(game)) == number;
-                    if let Some(game) = Game::ALL.into_iter().find(is_its_field) {
-                        outcome = Some(Ok(match_game!(game, Game<G> => G::read_answer(body))?));
+                    let is_its_field = |&game: &GameId| u64::from(fields_of(game).answer) == number;
+                    if let Some(game) = GameId::ALL.into_iter().find(is_its_field) {
+                        outcome = Some(Ok(match game {
+                            GameId::DoubleMove => double_move::read_answer(body)?,
+                            GameId::PilePairs => pile_pairs::read_answer(body)?,
+                            GameId::Rules => rules::read_answer(body)?,
+                        }));
                     }
                 }
                 _ => {}

@@ -24,7 +24,7 @@ pub enum Play {
 
 /// An entry of `SUBTASKS`.
 #[derive(Debug)]
-pub struct Subtask {
+pub struct SubtaskRule {
     /// Its heading in reports.
     pub name: String,
     /// What it is worth.
@@ -41,7 +41,7 @@ pub(super) struct Definitions {
     pub(super) moves_span: Option<Span>,
     pub(super) cases_span: Option<Span>,
     pub(super) answer_span: Option<Span>,
-    pub(super) subtasks: Vec<Subtask>,
+    pub(super) subtasks: Vec<SubtaskRule>,
 }
 
 /// A top-level name of the file, with its value once the top level has run.
@@ -199,13 +199,17 @@ pub(super) fn play_of(heap: &Heap, value: Value) -> Option<Play> {
     heap.as_text(value)?.iter().take(10).collect::<String>().parse().ok()
 }
 
-pub(super) fn subtasks_of(program: &Program, heap: &Heap, list: Value) -> Fallible<Vec<Subtask>> {
+pub(super) fn subtasks_of(
+    program: &Program,
+    heap: &Heap,
+    list: Value,
+) -> Fallible<Vec<SubtaskRule>> {
     let entries =
         heap.as_items(list).ok_or_else(|| list.is_not("a list of `(name, points, fits)`"))?;
     if entries.len() > MOST_SUBTASKS {
         return Err(Fault::new(format!("there may be at most {MOST_SUBTASKS} subtasks")));
     }
-    let mut subtasks: Vec<Subtask> = Vec::new();
+    let mut subtasks: Vec<SubtaskRule> = Vec::new();
     for &entry in entries {
         let wrong = |what: &str| Fault::new(format!("subtask {} {what}", subtasks.len() + 1));
         let Some(&[name, points, fits]) = heap.as_items(entry) else {
@@ -231,7 +235,7 @@ pub(super) fn subtasks_of(program: &Program, heap: &Heap, list: Value) -> Fallib
         if subtasks.iter().any(|earlier| earlier.name == name) {
             return Err(wrong("has the name of an earlier one"));
         }
-        subtasks.push(Subtask { name, points: points as u32, fits });
+        subtasks.push(SubtaskRule { name, points: points as u32, fits });
     }
     if !subtasks.is_empty() && subtasks.iter().all(|subtask| subtask.points == 0) {
         return Err(Fault::new("no subtask is worth any points"));

@@ -11,7 +11,7 @@ mod reading;
 
 pub use self::answering::{Answering, Ask, Parameters, Question};
 pub use self::arguments::evaluate;
-pub use self::definitions::{Play, Subtask};
+pub use self::definitions::{Play, SubtaskRule};
 pub use self::machine::Machine;
 pub use self::module::Module;
 pub use self::moves::{Move, NextMove};

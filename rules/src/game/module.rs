@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::definitions::{Definitions, Places, Play, Subtask};
+use super::definitions::{Definitions, Places, Play, SubtaskRule};
 use super::machine::not_allowed;
 use super::misspelt::refuse_misspelt;
 use crate::compile::{Program, Signature, compile};
@@ -90,7 +90,7 @@ impl Module {
     }
 
     /// What `SUBTASKS` lists.
-    pub fn subtasks(&self) -> &[Subtask] {
+    pub fn subtasks(&self) -> &[SubtaskRule] {
         &self.definitions.subtasks
     }
 

@@ -2,7 +2,7 @@
 
 use perfectplay_rules::Reach;
 
-use crate::repeats::for_each_repeating_end;
+use perfectplay_search::for_each_repeating_end;
 
 /// From `preperiod` on, every heap has the value of the heap that is `period` larger.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

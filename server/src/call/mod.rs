@@ -9,19 +9,20 @@ use std::sync::{Arc, OnceLock};
 
 use bytes::Bytes;
 use parking_lot::Mutex;
-use perfectplay_games::Cancel;
 use perfectplay_proto::service::solver_service_server::SERVICE_NAME;
 use perfectplay_proto::{Encoded, Reason};
+use perfectplay_search::Cancel;
 use tokio_util::sync::CancellationToken;
 use tonic::Status;
 
-pub(crate) use self::deadline::Deadline;
 use self::outbox::Outbox;
-pub(crate) use self::progress::Progress;
 use crate::connection::Connection;
 use crate::memory::{Lease, Message, ReplyMemory, RequestMemory};
 use crate::state::State;
 use crate::work::ByLane;
+
+pub(crate) use self::deadline::Deadline;
+pub(crate) use self::progress::Progress;
 
 /// Messages of up to this size share tonic's buffers. A larger one gets a buffer of its own.
 pub(crate) const SMALL_MESSAGE_BYTES: usize = 8 << 10;

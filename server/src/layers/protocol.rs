@@ -5,7 +5,7 @@ use axum::extract::Request;
 use axum::response::{IntoResponse, Response};
 use http::header::{ALLOW, CONTENT_TYPE};
 use http::{Method, StatusCode};
-use perfectplay_games::text::quoted;
+use perfectplay_problem::text::quoted;
 use tonic::Status;
 
 use crate::call::Rpc;

@@ -3,8 +3,9 @@
 use std::sync::Arc;
 use std::time::Instant;
 
-use perfectplay_games::{Cancel, Game};
+use perfectplay_problem::GameId;
 use perfectplay_proto::wire::{self, RawPosition, Request};
+use perfectplay_search::Cancel;
 use tonic::Status;
 
 use super::panics::catching_panics;
@@ -29,12 +30,14 @@ pub(crate) async fn analyze(
     }
     let (span, method) = (survey.spans().next().unwrap_or(0..0), survey.method);
     let (raw, solver) = (RawPosition::new(&request.bytes[span.clone()])?, &workers.solver);
-    if raw.game() == Some(Game::Rules) && solver.limits().takes_rules {
+    if raw.game() == Some(GameId::Rules) && solver.limits().takes_rules {
         return analyze_case(workers, PlannedBatch::plan(workers, request).await?, memory).await;
     }
     // An error is quick to give. An analysis is quick only if its reply is small too.
     let is_slow = request.bytes.len() > LONGEST_REQUEST
-        || raw.shape().is_ok_and(|shape| !solver.is_quick_analysis(shape, method));
+        || raw.size().is_ok_and(|size| {
+            size.is_some_and(|size| !(solver.is_quick(size, method) && size.has_small_analysis()))
+        });
     let (lane, most_bytes) =
         if is_slow { (Lane::Slow, LARGEST_ANALYSIS) } else { (Lane::Quick, SMALL_REPLY_BYTES) };
     let room = memory[lane].reserve(most_bytes).await;
@@ -43,7 +46,9 @@ pub(crate) async fn analyze(
         let (raw, solver) = (RawPosition::new(&request.bytes[span])?, &shared.solver);
         let _permit = solver.cores().acquire();
         let outcome = catching_panics(|| {
-            let shape = raw.shape()?;
+            let Some(shape) = raw.size()? else {
+                return Err(solver.limits().admit_rules().unwrap_err().into());
+            };
             shape.admit_analysis(solver.limits(), method)?;
             solver.analyze(&raw.decode(shape)?, method, &cancel)
         });

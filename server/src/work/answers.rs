@@ -2,7 +2,7 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 
-use perfectplay_games::Refusal;
+use perfectplay_problem::Refusal;
 use perfectplay_proto::wire::{self, Outcome, RawPosition};
 
 use super::batch::{PlannedBatch, PlannedPosition};

@@ -5,7 +5,8 @@ use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Instant;
 
-use perfectplay_games::{Limits, Method, Refusal, Shape};
+use perfectplay_games::Size;
+use perfectplay_problem::{Limits, Method, Refusal};
 use perfectplay_proto::Reason;
 use perfectplay_proto::wire::{self, RawPosition, Request};
 use tonic::Status;
@@ -40,9 +41,13 @@ pub(crate) struct PlannedBatch {
 
 /// Measures a position and applies the limits, before anything is allocated for it.
 #[inline]
-pub(super) fn admit(raw: &RawPosition, limits: &Limits, method: Method) -> Result<Shape, Refusal> {
-    let shape = raw.shape()?;
-    shape.admit(limits, method).map(|()| shape)
+pub(super) fn admit(
+    raw: &RawPosition,
+    limits: &Limits,
+    method: Method,
+) -> Result<Option<Size>, Refusal> {
+    let size = raw.size()?;
+    size.map_or_else(|| limits.admit_rules(), |size| size.admit(limits, method)).map(|()| size)
 }
 
 impl PlannedBatch {
@@ -82,11 +87,11 @@ impl PlannedBatch {
             let (start, len) = (span.start as u32, span.len() as u32);
             let raw = RawPosition::new(&message.bytes[span])?;
             let (lane, effort, reply_bytes) = match admit(&raw, workers.solver.limits(), method) {
-                Ok(Shape::Rules(_)) => {
+                Ok(None) => {
                     cases.push(PlannedPosition { start, len, effort: 0, reply_bytes: 0 });
                     continue;
                 }
-                Ok(shape) => {
+                Ok(Some(shape)) => {
                     let lane = if workers.solver.is_quick(shape, method) {
                         Lane::Quick
                     } else {

@@ -6,8 +6,9 @@ use std::time::Instant;
 
 use futures_util::stream::BoxStream;
 use futures_util::{StreamExt, TryStreamExt};
-use perfectplay_games::{Answer, Cancel, Cancelled, Method, Position, SolveError};
+use perfectplay_problem::{Answer, Method, Position, SolveError};
 use perfectplay_proto::wire;
+use perfectplay_search::{Cancel, Cancelled};
 use tonic::Status;
 
 use super::batch::admit;
@@ -75,7 +76,8 @@ impl Job {
             for entry in &batch.entries[self.lane][range.clone()] {
                 let raw = batch.position(entry);
                 let outcome = catching_panics(|| {
-                    let shape = admit(&raw, workers.solver.limits(), batch.method)?;
+                    let shape = admit(&raw, workers.solver.limits(), batch.method)?
+                        .expect("cases have jobs of their own");
                     solve(raw.decode(shape)?, batch.method)
                 })?;
                 answers.push(batch, (entry, &raw), outcome.map_err(wire::within_error_bound));
@@ -88,7 +90,7 @@ impl Job {
 
 #[cfg(test)]
 mod tests {
-    use perfectplay_games::{Limits, Reader, RefusalCode};
+    use perfectplay_problem::{Limits, RefusalCode};
 
     use super::*;
     use crate::Config;
@@ -98,7 +100,12 @@ mod tests {
     #[tokio::test]
     async fn a_panic_fails_only_its_own_position() {
         let workers = Arc::new(Workers::new(&Config::default()));
-        let reader = Reader::new(&b"1 0\n2 0\n3 0\n"[..], None, Limits::default(), Method::Direct);
+        let reader = perfectplay_games::reader(
+            &b"1 0\n2 0\n3 0\n"[..],
+            None,
+            Limits::default(),
+            Method::Direct,
+        );
         let positions: Vec<Position> = reader.map(|item| item.unwrap().1).collect();
         let mut request = Vec::new();
         for (id, position) in (1..).zip(&positions) {

@@ -2,7 +2,8 @@
 
 use std::panic::{self, AssertUnwindSafe};
 
-use perfectplay_games::{Cancelled, Refusal, RefusalCode, SolveError};
+use perfectplay_problem::{Refusal, RefusalCode, SolveError};
+use perfectplay_search::Cancelled;
 
 #[inline]
 pub(super) fn catching_panics<T>(

@@ -6,9 +6,9 @@ use std::num::NonZero;
 use std::path::PathBuf;
 
 use clap::Args;
-use perfectplay_games::problem::Detail;
-use perfectplay_games::text::{InputError, printable};
 use perfectplay_judge::{ANALYSES_AHEAD, File, Oracle};
+use perfectplay_problem::Detail;
+use perfectplay_problem::text::{InputError, printable};
 
 use crate::cli::flags::{RowOutput, Solving};
 use crate::cli::output::{

@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use perfectplay_games::text::printable;
 use perfectplay_judge::{self as judge, TestSet};
+use perfectplay_problem::text::printable;
 
 use crate::cli::flags::{ReportOutput, Solving, Zips};
 use crate::cli::output::{complain, publish};

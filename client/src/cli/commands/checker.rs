@@ -50,9 +50,9 @@ fn rule(solving: &Solving, call: &CheckerCall) -> Result<Ruling, CommandError> {
     let ruling = match solving.connection.embedded() {
         Some(config) => {
             let oracle = &LocalOracle::new(config.limits, config.table_memory, solving.method);
-            let (contest, progress) = (solving.contest()?, &Progress::default());
+            let (problem, progress) = (solving.problem()?, &Progress::default());
             checker::rule(
-                &FileSolver { oracle, contest: contest.as_ref(), progress, finds_subtasks: false },
+                &FileSolver { oracle, problem: problem.as_ref(), progress, finds_subtasks: false },
                 call,
             )
         }

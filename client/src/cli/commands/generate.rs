@@ -37,9 +37,9 @@ pub(crate) struct GenerateArgs {
 
 pub(super) fn generate(args: GenerateArgs) -> Result<Exit, CommandError> {
     let session = Session::start_carefully(&args.solving)?;
-    let contest = session.contest.as_ref().expect("clap requires --game here");
+    let problem = session.problem.as_ref().expect("clap requires --game here");
     let generated =
-        generate::generate(&session.solver(), contest, args.seed, &args.output, args.force)?;
+        generate::generate(&session.solver(), problem, args.seed, &args.output, args.force)?;
     drop(session);
     match generated {
         Ok(Generated { tests, warnings }) => {

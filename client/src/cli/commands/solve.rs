@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use perfectplay_games::text::printable;
 use perfectplay_judge::{File, Step, Test, TestSet, Written, write_answers};
+use perfectplay_problem::text::printable;
 
 use crate::cli::flags::{RowOutput, Solving, Zips};
 use crate::cli::output::{Errors, Rows, allow_closed_pipe, is_from_an_input, remark, warn};

@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::{ArgGroup, Args};
-use perfectplay_games::text::printable;
 use perfectplay_judge::stress::{self, Stressing};
 use perfectplay_judge::{File, Submission};
+use perfectplay_problem::text::printable;
 
 use crate::cli::flags::{Running, Solving, Zips, values};
 use crate::cli::output::{Destination, Format, ReportFormat, publish_stress};
@@ -87,8 +87,8 @@ pub(super) fn stress(args: StressArgs) -> Result<Exit, CommandError> {
         time: args.time,
     };
     let session = Session::start_carefully(&args.solving)?;
-    let contest = session.contest.as_ref().expect("clap requires a game");
-    let mut report = stress::stress(&session.solver(), contest, submission, &stressing)?;
+    let problem = session.problem.as_ref().expect("clap requires a game");
+    let mut report = stress::stress(&session.solver(), problem, submission, &stressing)?;
     drop(session);
     // The failure is shown even if it cannot be saved.
     let saved = args.save.map(|folder| stress::save(&mut report, &folder)).transpose();

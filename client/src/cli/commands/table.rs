@@ -5,10 +5,11 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use clap::Args;
-use perfectplay_games::text::printable;
-use perfectplay_games::value_table::{TableRequest, ValueTable};
-use perfectplay_games::{Cancelled, Method, SolveError};
 use perfectplay_judge::{File, Progress};
+use perfectplay_problem::text::printable;
+use perfectplay_problem::value_table::{TableRequest, ValueTable};
+use perfectplay_problem::{Method, SolveError};
+use perfectplay_search::Cancelled;
 use tokio_util::sync::CancellationToken;
 
 use crate::cli::flags::{GameChoice, GameParser, defaults, values};

@@ -4,17 +4,19 @@ use std::ffi::OsStr;
 use std::fs;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Duration;
 
 use clap::builder::{OsStringValueParser, PossibleValue, TypedValueParser};
-use perfectplay_games::text::printable;
-use perfectplay_games::{Contest, Game, Rules};
+use perfectplay_games::{Rules, built_in_problem};
+use perfectplay_problem::text::printable;
+use perfectplay_problem::{GameId, Problem};
 
 use crate::cli::CommandError;
 
 #[derive(Clone)]
 pub(crate) enum GameChoice {
-    BuiltIn(Contest),
+    BuiltIn(Arc<dyn Problem>),
     File(PathBuf),
     /// A name such as `octal:0.77`, and the rules that it stands for.
     Short(String, String),
@@ -39,7 +41,7 @@ impl TypedValueParser for GameParser {
     }
 
     fn possible_values(&self) -> Option<Box<dyn Iterator<Item = PossibleValue> + '_>> {
-        Some(Box::new(Game::BUILT_IN.into_iter().map(|game| game.name().into())))
+        Some(Box::new(GameId::BUILT_IN.into_iter().map(|game| game.name().into())))
     }
 }
 
@@ -52,9 +54,9 @@ fn parse(value: &Path) -> Result<GameChoice, String> {
         Some(("octal", code)) => octal(code)?,
         Some(("subtraction", takes)) => subtraction(takes)?,
         _ => {
-            let built_in = Game::BUILT_IN.into_iter().find(|game| game.name() == name);
-            return built_in.and_then(Contest::of).map(GameChoice::BuiltIn).ok_or_else(|| {
-                let names = Game::BUILT_IN.map(Game::name).join(", ");
+            let built_in = GameId::BUILT_IN.into_iter().find(|game| game.name() == name);
+            return built_in.and_then(built_in_problem).map(GameChoice::BuiltIn).ok_or_else(|| {
+                let names = GameId::BUILT_IN.map(GameId::name).join(", ");
                 format!("expected {names}, a rules file that ends in .py, octal:0.77 or subtraction:1,3,4")
             });
         }
@@ -91,9 +93,9 @@ fn subtraction(takes: &str) -> Result<String, String> {
 
 impl GameChoice {
     /// The top level of a rules file may run for `longest_time`.
-    pub(crate) fn load(&self, longest_time: Duration) -> Result<Contest, CommandError> {
+    pub(crate) fn load(&self, longest_time: Duration) -> Result<Arc<dyn Problem>, CommandError> {
         let rules = match self {
-            Self::BuiltIn(contest) => return Ok(contest.clone()),
+            Self::BuiltIn(problem) => return Ok(problem.clone()),
             Self::Short(name, text) => Rules::within(name, text, longest_time),
             Self::File(path) => {
                 let name = path.to_string_lossy();
@@ -102,7 +104,7 @@ impl GameChoice {
                 Rules::within(&name, &read_start(path).map_err(unreadable)?, longest_time)
             }
         };
-        rules.map(Contest::Rules).map_err(CommandError::Rules)
+        Ok(Arc::new(rules.map_err(CommandError::Rules)?))
     }
 }
 

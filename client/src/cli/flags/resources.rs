@@ -5,7 +5,7 @@ use std::time::Duration;
 use clap::error::ErrorKind;
 use clap::parser::ValueSource;
 use clap::{ArgMatches, Args, value_parser};
-use perfectplay_games::Limits;
+use perfectplay_problem::Limits;
 use perfectplay_server::Config;
 
 use super::{defaults, values};

@@ -6,9 +6,9 @@ use std::thread;
 use std::time::Duration;
 
 use clap::Args;
-use perfectplay_games::text::printable;
 use perfectplay_judge::run::{Confinement, NamedFiles, Runner, WantedSettings};
 use perfectplay_judge::{Compiler, File, Languages};
+use perfectplay_problem::text::printable;
 
 use super::values;
 use crate::cli::CommandError;

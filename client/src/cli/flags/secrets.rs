@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use std::path::Path;
 use std::sync::Arc;
 
-use perfectplay_games::text::{decoded, printable};
+use perfectplay_problem::text::{decoded, printable};
 
 use crate::cli::CommandError;
 use crate::net::{Source, fixed};

@@ -1,8 +1,10 @@
 //! The flags of every command that reads positions.
 
+use std::sync::Arc;
+
 use clap::Args;
-use perfectplay_games::{Contest, Method};
 use perfectplay_judge::File;
+use perfectplay_problem::{Method, Problem};
 
 use super::game::{GameChoice, GameParser};
 use super::{ConnectionFlags, values};
@@ -32,7 +34,7 @@ impl Solving {
     }
 
     /// The game that the user has named, with its rules loaded.
-    pub(crate) fn contest(&self) -> Result<Option<Contest>, CommandError> {
+    pub(crate) fn problem(&self) -> Result<Option<Arc<dyn Problem>>, CommandError> {
         self.game.as_ref().map(|game| game.load(self.connection.max_case_time())).transpose()
     }
 }

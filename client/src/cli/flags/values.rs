@@ -6,8 +6,8 @@ use std::time::Duration;
 
 use bytesize::ByteSize;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use perfectplay_games::Method;
 use perfectplay_judge::checker::Protocol;
+use perfectplay_problem::Method;
 
 use crate::cli::output::{Format, ReportFormat, TableFormat};
 

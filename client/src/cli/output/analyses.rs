@@ -2,10 +2,11 @@
 
 use std::io::{self, Write};
 
-use perfectplay_games::problem::{AnyMoveRow, Detail};
-use perfectplay_games::text::{InputError, printable};
-use perfectplay_games::{Analysis, Game};
+use perfectplay_games::{commentary, empty_row};
+use perfectplay_problem::text::{InputError, printable};
+use perfectplay_problem::{Analysis, Detail, GameId};
 use serde::Serialize;
+use serde_json::Value;
 
 use super::error_fields::{ErrorColumns, ErrorObject};
 use super::{OutputRecord, Printable};
@@ -16,11 +17,13 @@ pub(crate) struct AnalysisRecord<'a> {
     #[serde(flatten)]
     case: CasePlace<'a>,
     #[serde(skip)]
-    game: Option<Game>,
+    game: Option<GameId>,
     #[serde(skip)]
     detail: Detail,
-    #[serde(flatten)]
+    #[serde(skip)]
     analysis: Option<&'a Analysis>,
+    #[serde(flatten)]
+    details: Option<Value>,
     #[serde(skip_serializing_if = "Option::is_none")]
     error: Option<ErrorObject<'a>>,
 }
@@ -37,7 +40,7 @@ struct AnalysisRow<'a> {
     #[serde(flatten)]
     case: CasePlace<'a>,
     #[serde(flatten)]
-    listed: AnyMoveRow,
+    listed: Value,
     #[serde(flatten)]
     error: ErrorColumns<'a>,
 }
@@ -46,15 +49,17 @@ impl<'a> AnalysisRecord<'a> {
     pub(crate) fn new(
         file: &'a str,
         case: u64,
-        game: Option<Game>,
+        game: Option<GameId>,
         outcome: &'a Result<Analysis, InputError>,
         detail: Detail,
     ) -> Self {
+        let analysis = outcome.as_ref().ok();
         Self {
-            case: CasePlace { file, case, game: game.map(Game::name) },
+            case: CasePlace { file, case, game: game.map(GameId::name) },
             game,
             detail,
-            analysis: outcome.as_ref().ok(),
+            analysis,
+            details: analysis.map(|analysis| commentary(&analysis.position).details(analysis)),
             error: outcome.as_ref().err().map(ErrorObject::of),
         }
     }
@@ -63,10 +68,10 @@ impl<'a> AnalysisRecord<'a> {
 impl OutputRecord for AnalysisRecord<'_> {
     fn csv_rows(&self) -> Vec<impl Serialize> {
         let moves = match self.analysis {
-            Some(analysis) => analysis.move_rows(),
-            None => vec![AnyMoveRow::empty(self.game)],
+            Some(analysis) => commentary(&analysis.position).rows(analysis),
+            None => vec![empty_row(self.game)],
         };
-        let row = |listed: AnyMoveRow| AnalysisRow {
+        let row = |listed| AnalysisRow {
             case: self.case,
             listed,
             error: self.error.as_ref().map(ErrorObject::columns).unwrap_or_default(),
@@ -79,7 +84,7 @@ impl Printable for AnalysisRecord<'_> {
     fn write_text(&self, out: &mut impl Write) -> io::Result<()> {
         write!(out, "{}, case {}: ", printable(self.case.file), self.case.case)?;
         match self.analysis {
-            Some(analysis) => analysis.explain(out, self.detail),
+            Some(analysis) => commentary(&analysis.position).explain(analysis, out, self.detail),
             None => writeln!(out, "error"),
         }
     }

@@ -3,8 +3,8 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use perfectplay_games::text::printable;
 use perfectplay_judge::{File, check_writable, replace_file};
+use perfectplay_problem::text::printable;
 
 use super::stream::{Stream, naming, write_to_stdout};
 use super::{Format, ReportFormat, warn};

@@ -1,6 +1,6 @@
 //! A position's error, as `solve` and `analyze` write it for programs.
 
-use perfectplay_games::text::InputError;
+use perfectplay_problem::text::InputError;
 use serde::Serialize;
 
 /// The object `error` in JSON.

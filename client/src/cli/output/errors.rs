@@ -1,8 +1,8 @@
 //! The errors of single positions, which do not end a command.
 
-use perfectplay_games::RefusalCode;
-use perfectplay_games::text::{InputError, InputErrorCode, printable};
 use perfectplay_judge::Finding;
+use perfectplay_problem::RefusalCode;
+use perfectplay_problem::text::{InputError, InputErrorCode, printable};
 
 use super::complain;
 use crate::cli::Exit;

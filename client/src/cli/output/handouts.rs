@@ -4,9 +4,9 @@ use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use perfectplay_games::text::printable;
 use perfectplay_judge::report::Report;
 use perfectplay_judge::{File, check_writable, is_web_page_of_ours};
+use perfectplay_problem::text::printable;
 
 use super::records::csv_line;
 use super::{Destination, Format, ReportFormat, remark};

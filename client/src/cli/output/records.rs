@@ -3,7 +3,7 @@
 
 use std::io::{self, Write};
 
-use perfectplay_games::text::printable;
+use perfectplay_problem::text::printable;
 use serde::Serialize;
 use serde_json::{Map, Value};
 

@@ -2,8 +2,8 @@
 
 use std::io;
 
-use perfectplay_games::text::printable;
 use perfectplay_judge::report::{Report, ReportRecord};
+use perfectplay_problem::text::printable;
 use serde::Serialize;
 
 use super::{

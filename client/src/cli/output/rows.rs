@@ -3,9 +3,9 @@
 
 use std::io::{self, Write};
 
-use perfectplay_games::text::printable;
-use perfectplay_games::{Answer, Field, Game, append_answer};
 use perfectplay_judge::Row;
+use perfectplay_problem::text::printable;
+use perfectplay_problem::{Answer, Field, GameId, append_answer};
 use serde_json::Value;
 
 use super::Format;
@@ -13,16 +13,16 @@ use super::error_fields::{ErrorColumns, ErrorObject};
 use super::records::{csv_cells, csv_line, fields_of};
 
 /// The CSV columns for answers. The built-in games share theirs, and each fills some.
-fn answer_columns(game: Option<Game>) -> &'static [&'static str] {
+fn answer_columns(game: Option<GameId>) -> &'static [&'static str] {
     match game {
-        Some(Game::Rules) => Game::Rules.answer_fields(),
+        Some(GameId::Rules) => GameId::Rules.answer_fields(),
         _ => &["alice", "bob", "first_player_wins"],
     }
 }
 
 #[inline]
 fn named_fields(answer: &Answer) -> impl Iterator<Item = (&'static str, Field<'_>)> {
-    Game::of_answer(answer).answer_fields().iter().copied().zip(Field::all_of(answer))
+    GameId::of_answer(answer).answer_fields().iter().copied().zip(Field::all_of(answer))
 }
 
 /// Writes rows, in large pieces.
@@ -40,7 +40,7 @@ impl<W: Write> Rows<W> {
     const BUFFER_BYTES: usize = 64 << 10;
 
     /// With `names_files`, each line of text starts with its file's name.
-    pub(crate) fn new(out: W, format: Format, game: Option<Game>, names_files: bool) -> Self {
+    pub(crate) fn new(out: W, format: Format, game: Option<GameId>, names_files: bool) -> Self {
         let (columns, mut buffer) = (answer_columns(game), Vec::new());
         if format == Format::CSV {
             let error_columns = fields_of(&ErrorColumns::default());
@@ -135,7 +135,12 @@ impl<W: Write> Rows<W> {
     }
 
     fn append_csv(&mut self, case: u64, row: &Row) {
-        self.append([itoa::Buffer::new().format(case), ",", row.game.map_or("", Game::name), ","]);
+        self.append([
+            itoa::Buffer::new().format(case),
+            ",",
+            row.game.map_or("", GameId::name),
+            ",",
+        ]);
         match &row.outcome {
             Ok((_, answer)) => {
                 let mut fields = named_fields(answer).peekable();
@@ -161,7 +166,7 @@ mod tests {
 
     #[test]
     fn the_answer_of_every_game_has_its_columns_in_order() {
-        for game in Game::ALL {
+        for game in GameId::ALL {
             let mut columns = answer_columns(Some(game)).iter();
             for field in game.answer_fields() {
                 assert!(columns.any(|column| column == field), "{game} has no column for {field}");

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::time::Duration;
 
 use bytesize::ByteSize;
-use perfectplay_games::text::printable;
+use perfectplay_problem::text::printable;
 use serde::Serialize;
 
 use super::{OutputRecord, Printable};

@@ -4,7 +4,7 @@ use std::fs;
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
-use perfectplay_games::text::printable;
+use perfectplay_problem::text::printable;
 
 use super::progress;
 

@@ -5,8 +5,8 @@ use std::ops::ControlFlow;
 use std::{panic, process, thread};
 
 use futures_util::FutureExt;
-use perfectplay_games::{Limits, Method, Position, Refusal, RefusalCode};
 use perfectplay_judge::{JudgeError, Oracle, PendingAnalysis, Producer, Queue, StreamItem, Tag};
+use perfectplay_problem::{Limits, Method, Position, Refusal, RefusalCode};
 use perfectplay_proto::wire::Outcome;
 use tokio::runtime::Handle;
 use tokio_util::sync::CancellationToken;

@@ -2,10 +2,9 @@
 
 use std::sync::Arc;
 
-use perfectplay_games::rules::UnknownSize;
-use perfectplay_games::{Contest, Game, Shape};
 use perfectplay_judge::run::check_threads;
 use perfectplay_judge::{FileSolver, JudgeError, Progress};
+use perfectplay_problem::{GameId, Problem};
 use tokio_util::sync::CancellationToken;
 use tracing::level_filters::LevelFilter;
 
@@ -18,7 +17,7 @@ use crate::cli::output::{ProgressDisplay, start_logging};
 /// Dropping it removes the progress bar.
 pub(crate) struct Session {
     pub(crate) oracle: ServiceOracle,
-    pub(crate) contest: Option<Contest>,
+    pub(crate) problem: Option<Arc<dyn Problem>>,
     progress: Arc<Progress>,
     _display: ProgressDisplay,
 }
@@ -29,7 +28,7 @@ impl Session {
         if std::env::var_os("RUST_LOG").is_some() {
             start_logging(LevelFilter::WARN, false);
         }
-        let contest = solving.contest()?;
+        let problem = solving.problem()?;
         let builder = solving.connection.builder()?.method(solving.method);
         let runtime =
             start_runtime(1, builder.embedded.as_ref().map_or(0, |config| config.workers))?;
@@ -41,15 +40,14 @@ impl Session {
                 None => Err(CommandError::Interrupted),
             }
         })?;
-        if let Some(Contest::Rules(_)) = contest {
-            let admitted =
-                Shape::Rules(UnknownSize).admit(&client.cluster.capacity.limits, solving.method);
+        if problem.as_ref().is_some_and(|problem| problem.game() == GameId::Rules) {
+            let admitted = client.cluster.capacity.limits.admit_rules();
             admitted.map_err(|refusal| CommandError::Usage(refusal.to_string()))?;
         }
         let progress = Arc::new(Progress::default());
         Ok(Self {
             oracle: ServiceOracle::new(runtime, client.cluster, interrupted),
-            contest,
+            problem,
             _display: ProgressDisplay::start(Arc::clone(&progress)),
             progress,
         })
@@ -66,13 +64,13 @@ impl Session {
     pub(crate) fn solver(&self) -> FileSolver<'_> {
         FileSolver {
             oracle: &self.oracle,
-            contest: self.contest.as_ref(),
+            problem: self.problem.as_ref(),
             progress: &self.progress,
             finds_subtasks: false,
         }
     }
 
-    pub(crate) fn game(&self) -> Option<Game> {
-        self.contest.as_ref().map(Contest::game)
+    pub(crate) fn game(&self) -> Option<GameId> {
+        self.problem.as_ref().map(|problem| problem.game())
     }
 }

@@ -5,13 +5,13 @@ use std::sync::Arc;
 
 use dashu_int::ops::{BitTest, UnsignedAbs};
 use dashu_int::{IBig, UBig};
+use perfectplay_problem::{Count, DoubleMove};
+use perfectplay_search::{Cache, Cancelled};
 
 use super::best_run::best_run;
 use super::series::Stretch;
-use crate::double_move::DoubleMove;
+use crate::built_in::Context;
 use crate::double_move::forest::{Effect, Forest, Trees};
-use crate::engine::{Context, Table};
-use crate::{Cancelled, Count};
 
 /// From this many stones, printing a count takes longer than starting a thread.
 const PARALLEL_PRINT_STONES: usize = 20_000;
@@ -19,15 +19,15 @@ const PARALLEL_PRINT_STONES: usize = 20_000;
 /// The plans that Alice and Bob win.
 pub(crate) fn solve(
     position: &DoubleMove,
-    table: &Table<Trees, Arc<UBig>>,
+    table: &Cache<Trees, Arc<UBig>>,
     context: Context,
 ) -> Result<[Count; 2], Cancelled> {
-    let stones = position.stones as usize;
-    let mut forest = Forest::new(position.stones);
-    let mut effects = Vec::with_capacity(position.announcements.len());
-    let played = position.announcements.iter().map(|&pair| forest.announce(pair));
+    let stones = position.stones() as usize;
+    let mut forest = Forest::new(position.stones());
+    let mut effects = Vec::with_capacity(position.announcements().len());
+    let played = position.announcements().iter().map(|&pair| forest.announce(pair));
     effects.extend(played.take_while(|&effect| effect != Effect::Clash));
-    let is_open = effects.len() == position.announcements.len();
+    let is_open = effects.len() == position.announcements().len();
 
     // No count of trees is ever negative, so over a whole prefix no odd base dips below 0.
     let mut alice = Stretch::of_prefix(&effects, context)?.scaled(stones + 1);

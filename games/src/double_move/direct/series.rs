@@ -6,10 +6,10 @@
 //! it takes to bring two halves to a common denominator.
 
 use dashu_int::{IBig, UBig};
+use perfectplay_search::Cancelled;
 
-use crate::Cancelled;
+use crate::built_in::Context;
 use crate::double_move::forest::Effect;
-use crate::engine::Context;
 
 /// How one base's exponent moves along the running product of chances.
 #[derive(Clone, Copy, Debug, Default)]

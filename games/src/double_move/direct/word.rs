@@ -1,8 +1,9 @@
 //! The direct method for positions whose counts fit 64 bits.
 
+use perfectplay_problem::{Count, DoubleMove};
+use perfectplay_search::Cache;
+
 use super::best_run::best_run;
-use crate::double_move::{DoubleMove, PlanCounts};
-use crate::engine::Table;
 
 /// Up to this many stones, all 2^(n+1) plans can be counted in 64 bits.
 pub(crate) const WORD_STONES: u32 = 62;
@@ -79,8 +80,8 @@ impl TreeCounts {
 }
 
 #[inline]
-pub(crate) fn solve(position: &DoubleMove, table: &Table<u64, u64>) -> PlanCounts {
-    let stones = position.stones as usize;
+pub(crate) fn solve(position: &DoubleMove, table: &Cache<u64, u64>) -> [Count; 2] {
+    let stones = position.stones() as usize;
     let plans = 2u64 << stones;
     // Relabelling 64 bytes takes a few vector instructions, and unlike union-find it never
     // branches.
@@ -88,7 +89,7 @@ pub(crate) fn solve(position: &DoubleMove, table: &Table<u64, u64>) -> PlanCount
     let mut sizes = [1u8; 64];
     let (mut open, mut alice, mut cycles) = (plans, 0u64, 0);
 
-    for (turn, pair) in position.announcements.iter().enumerate() {
+    for (turn, pair) in position.announcements().iter().enumerate() {
         let [a, b] = pair.map(|stone| labels[stone as usize % 64] % 64);
         let (size_a, size_b) = (sizes[usize::from(a)], sizes[usize::from(b)]);
         open = share(open / 2, size_a) + share(open / 2, size_b);
@@ -109,11 +110,11 @@ pub(crate) fn solve(position: &DoubleMove, table: &Table<u64, u64>) -> PlanCount
             trees.add(size.into(), u8::from(size != CYCLIC));
         }
         let wins = table.get_or(trees.key(), || trees.best_line_wins(open >> cycles)) << cycles;
-        alice = if position.announcements.len().is_multiple_of(2) {
+        alice = if position.announcements().len().is_multiple_of(2) {
             alice + wins
         } else {
             alice - wins
         };
     }
-    PlanCounts { alice: alice.into(), bob: (plans - alice).into() }
+    [alice.into(), (plans - alice).into()]
 }

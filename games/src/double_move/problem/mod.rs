@@ -1,112 +1,59 @@
 //! Double Move for the judge.
 
 mod contest;
-mod details;
-mod explanation;
 mod generate;
-mod hints;
-mod history;
 mod shrink;
 mod text;
 
 use std::io::{self, Read, Write};
 
-use serde::Serialize;
-
-use super::{Analysis, DoubleMove};
-use crate::Refusal;
-use crate::problem::{
-    Detail, DrawnTest, Input, LEVELS, MoveRow, Opening, Problem, Quantity, Rng, Sampler, Subtask,
-    Subtasks,
+use perfectplay_problem::text::{InputError, Location};
+use perfectplay_problem::value_table::{TableRequest, ValueTable, Watch};
+use perfectplay_problem::{
+    Analyze, DoubleMove, DrawnSet, GameId, LEVELS, Limits, Method, Position, Problem, Reader,
+    Refusal, Rng, Samples, Subtask, Subtasks,
 };
-use crate::text::{InputError, Location};
-use crate::value_table::{TableRequest, ValueTable, Watch};
 
+use super::hints;
+use crate::built_in::{BuiltInReader, BuiltInSamples, Format, Lines, Quantity, Sampler, drawn_set};
+
+#[derive(Debug)]
 pub(crate) struct DoubleMoveProblem;
 
 impl Problem for DoubleMoveProblem {
-    type Position = DoubleMove;
-    type Analysis = Analysis;
-
-    fn opening(&self) -> Option<Opening> {
-        Some(Opening { numbers: &[2], description: "a line of two numbers" })
+    fn game(&self) -> GameId {
+        Self::GAME
     }
 
-    #[inline]
-    fn read(
+    fn reader<'a>(
         &self,
-        input: &mut Input<impl Read>,
-    ) -> Result<Option<(Location, DoubleMove)>, InputError> {
-        text::read(input)
-    }
-
-    fn write(&self, out: &mut impl Write, position: &DoubleMove) -> io::Result<()> {
-        text::write(out, position)
-    }
-
-    fn most_cases(&self) -> Option<u64> {
-        None
-    }
-
-    fn quantities(&self, position: &DoubleMove) -> Vec<Quantity> {
-        contest::quantities(position)
+        source: Box<dyn Read + 'a>,
+        limits: Limits,
+        method: Method,
+    ) -> Box<dyn Reader + 'a> {
+        Box::new(BuiltInReader::<Self>::new(Lines::new(source, limits, method)))
     }
 
     fn subtasks(&self) -> Vec<Subtask> {
         contest::subtasks()
     }
 
-    #[inline]
-    fn subtasks_of(&self, position: &DoubleMove) -> Subtasks {
-        contest::subtasks_of(position)
-    }
-
     fn draw_tests(
         &self,
         rng: &mut Rng,
-        _: &dyn Fn(DoubleMove) -> Result<Analysis, Refusal>,
-    ) -> Result<Vec<DrawnTest<DoubleMove>>, Refusal> {
-        Ok(generate::tests(rng))
+        _: Analyze,
+        _: &dyn Fn() -> bool,
+    ) -> Result<DrawnSet, Refusal> {
+        Ok(drawn_set::<Self>(generate::tests(rng)))
     }
 
-    fn sampler(
+    fn samples(
         &self,
-        _: &dyn Fn(DoubleMove) -> Result<Analysis, Refusal>,
-    ) -> Result<Box<dyn Sampler<Position = DoubleMove>>, Refusal> {
-        Ok(Box::new(Self))
-    }
-
-    fn likely_cause(&self, expected: &str, found: &str) -> Option<String> {
-        hints::likely_cause(expected, found)
-    }
-
-    fn may_be_answer(&self, position: &DoubleMove, line: &str) -> bool {
-        hints::counts_all_plans(line, position.stones)
-    }
-
-    fn evidence(&self, analysis: &Analysis) -> String {
-        explanation::evidence(analysis)
-    }
-
-    fn evidence_without_analysis(&self, position: &DoubleMove) -> Option<String> {
-        Some(explanation::evidence_by_the_theorem(position))
-    }
-
-    fn justify(&self, out: &mut impl Write, analysis: &Analysis) -> io::Result<()> {
-        explanation::write_history(out, analysis, Detail::Summary)?;
-        writeln!(out, "{}", explanation::evidence(analysis))
-    }
-
-    fn explain(&self, out: &mut impl Write, analysis: &Analysis, detail: Detail) -> io::Result<()> {
-        explanation::write(out, analysis, detail)
-    }
-
-    fn details(&self, analysis: &Analysis) -> impl Serialize {
-        details::of(analysis)
-    }
-
-    fn move_rows(&self, analysis: &Analysis) -> Vec<MoveRow> {
-        details::move_rows(analysis)
+        rng: Rng,
+        _: Analyze,
+        _: &dyn Fn() -> bool,
+    ) -> Result<Box<dyn Samples>, Refusal> {
+        Ok(Box::new(BuiltInSamples(Box::new(Self), rng)))
     }
 
     fn tabulate(&self, _: &TableRequest, _: Watch) -> Result<ValueTable, Refusal> {
@@ -115,11 +62,39 @@ impl Problem for DoubleMoveProblem {
              of announcements; use `solve` or `analyze`",
         ))
     }
+
+    fn likely_cause(&self, expected: &str, found: &str) -> Option<String> {
+        hints::likely_cause(expected, found)
+    }
 }
 
-impl Sampler for DoubleMoveProblem {
+impl Format for DoubleMoveProblem {
+    const GAME: GameId = GameId::DoubleMove;
+    const OPENING: &[usize] = &[2];
+    const MOST_CASES: Option<u64> = None;
+
     type Position = DoubleMove;
 
+    #[inline]
+    fn read(lines: &mut Lines) -> Result<Option<(Location, DoubleMove)>, InputError> {
+        text::read(lines)
+    }
+
+    fn write(out: &mut dyn Write, position: &DoubleMove) -> io::Result<()> {
+        text::write(out, position)
+    }
+
+    fn quantities(position: &DoubleMove) -> Vec<Quantity> {
+        contest::quantities(position)
+    }
+
+    #[inline]
+    fn subtasks_of(position: &DoubleMove) -> Subtasks {
+        contest::subtasks_of(position)
+    }
+}
+
+impl Sampler<Self> for DoubleMoveProblem {
     fn draw(&self, rng: &mut Rng, level: u64) -> Vec<DoubleMove> {
         vec![generate::any(rng, 1 + level * (contest::MOST_STONES - 1) / (LEVELS - 1))]
     }
@@ -129,5 +104,9 @@ impl Sampler for DoubleMoveProblem {
         position: &'a DoubleMove,
     ) -> Box<dyn Iterator<Item = DoubleMove> + 'a> {
         Box::new(shrink::smaller(position))
+    }
+
+    fn own<'a>(&self, position: &'a Position) -> Option<&'a DoubleMove> {
+        if let Position::DoubleMove(own) = position { Some(own) } else { None }
     }
 }

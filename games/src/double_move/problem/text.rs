@@ -1,17 +1,16 @@
 //! The contest's format: `n k`, then k lines `a b`; repeated until the text ends.
 
-use std::io::{self, Read, Write};
+use std::io::{self, Write};
 
-use crate::double_move::DoubleMove;
+use perfectplay_problem::DoubleMove;
+use perfectplay_problem::text::{Allowed, InputError, List, Location};
+
+use crate::built_in::Lines;
 use crate::double_move::solver::most_stones;
-use crate::problem::Input;
-use crate::text::{Allowed, InputError, List, Location};
 
 #[inline]
-pub(super) fn read(
-    input: &mut Input<impl Read>,
-) -> Result<Option<(Location, DoubleMove)>, InputError> {
-    let Input { records, limits, method, .. } = input;
+pub(super) fn read(lines: &mut Lines) -> Result<Option<(Location, DoubleMove)>, InputError> {
+    let Lines { records, limits, method, .. } = lines;
     let allowed_stones = Allowed::by_limit("the number of stones", 1, most_stones(limits, *method));
     let is_valid =
         |[stones, len]: [u32; 2]| allowed_stones.contains(stones.into()) && len <= stones + 1;
@@ -31,12 +30,13 @@ pub(super) fn read(
     let list = List { header, len, noun: "announcement", line: "an announcement of two stones" };
     let allowed = stones.clone().map(|stones| Allowed::by_rules("a stone", 1, stones.into()));
     let announcements = records.list(&list, allowed)?;
-    Ok(Some((header, DoubleMove { stones: stones?, announcements })))
+    let position = DoubleMove::new(stones?, announcements).expect("the values are in range");
+    Ok(Some((header, position)))
 }
 
-pub(super) fn write(out: &mut impl Write, position: &DoubleMove) -> io::Result<()> {
-    writeln!(out, "{} {}", position.stones, position.announcements.len())?;
-    for [a, b] in &position.announcements {
+pub(super) fn write(out: &mut dyn Write, position: &DoubleMove) -> io::Result<()> {
+    writeln!(out, "{} {}", position.stones(), position.announcements().len())?;
+    for [a, b] in position.announcements() {
         writeln!(out, "{a} {b}")?;
     }
     Ok(())

@@ -7,7 +7,8 @@
 use std::ops::Range;
 
 use super::line::Line;
-use crate::{CoreBudget, Nimber};
+use crate::CoreBudget;
+use crate::pile_pairs::nimber::Nimber;
 
 /// The parts of this many columns that scans touch fit the first-level cache.
 const TILE_COLUMNS: usize = 256;

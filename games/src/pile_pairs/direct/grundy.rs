@@ -7,10 +7,11 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use parking_lot::{Mutex, MutexGuard};
+use perfectplay_search::{CANCEL_POLL, Cancelled};
 
 use super::frontier::{Cells, Frontier};
-use crate::engine::{CANCEL_POLL, Context};
-use crate::{Cancelled, Nimber};
+use crate::built_in::Context;
+use crate::pile_pairs::nimber::Nimber;
 
 /// Rows are built this many at a time: a few milliseconds of work at most.
 const BAND: usize = 192;

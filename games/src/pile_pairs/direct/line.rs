@@ -1,6 +1,6 @@
 //! The set of Grundy values met so far along one line of moves.
 
-use crate::Nimber;
+use crate::pile_pairs::nimber::Nimber;
 
 #[derive(Clone, Default)]
 pub(super) struct Line {

@@ -2,10 +2,10 @@
 
 use std::ops::RangeInclusive;
 
+use perfectplay_problem::{Analyze, PilePairs, Refusal, RefusalCode, Rng};
+
 use super::contest::LARGEST_PILE;
-use crate::pile_pairs::{Analysis, PilePairs};
-use crate::problem::Rng;
-use crate::{Nimber, Refusal, RefusalCode};
+use crate::pile_pairs::nimber::Nimber;
 
 pub(super) type Pair = [u64; 2];
 
@@ -14,9 +14,7 @@ pub(super) fn game(pairs: Vec<Pair>) -> PilePairs {
 }
 
 /// Every pair that the contest allows, with its Grundy value.
-pub(super) fn valued_pairs(
-    analyze: &dyn Fn(PilePairs) -> Result<Analysis, Refusal>,
-) -> Result<Vec<(Pair, Nimber)>, Refusal> {
+pub(super) fn valued_pairs(analyze: Analyze) -> Result<Vec<(Pair, Nimber)>, Refusal> {
     /// Doubled, this many still make a smaller message than the largest test.
     const PAIRS_PER_CALL: usize = 4_000;
     let piles = || 0..=LARGEST_PILE;
@@ -24,11 +22,12 @@ pub(super) fn valued_pairs(
     let mut valued = Vec::new();
     for part in pairs.chunks(PAIRS_PER_CALL) {
         // Doubling every pair leaves no winning move for the analysis to look for.
-        let values = analyze(game(part.repeat(2)))?.values.unwrap_or_default();
+        let values = analyze(game(part.repeat(2)).into())?.part_values;
         if values.len() != 2 * part.len() {
             return Err(Refusal::new(RefusalCode::Internal, "the analysis lacks Grundy values"));
         }
-        valued.extend(part.iter().copied().zip(values));
+        valued
+            .extend(part.iter().copied().zip(values.into_iter().map(|value| Nimber(value as u16))));
     }
     Ok(valued)
 }

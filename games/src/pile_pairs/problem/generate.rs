@@ -1,15 +1,12 @@
 //! The seeded tests of pile pairs.
 
+use perfectplay_problem::{Analyze, PilePairs, Refusal, Rng};
+
 use super::catalogue::{Catalogue, game, valued_pairs};
 use super::contest::{LARGEST_PILE, MOST_GAMES, MOST_PAIRS};
-use crate::Refusal;
-use crate::pile_pairs::{Analysis, PilePairs};
-use crate::problem::{DrawnTest, Rng, add_distinct};
+use crate::built_in::{DrawnTest, add_distinct};
 
-pub(super) fn tests(
-    rng: &mut Rng,
-    analyze: &dyn Fn(PilePairs) -> Result<Analysis, Refusal>,
-) -> Result<Vec<DrawnTest<PilePairs>>, Refusal> {
+pub(super) fn tests(rng: &mut Rng, analyze: Analyze) -> Result<Vec<DrawnTest<PilePairs>>, Refusal> {
     let valued = valued_pairs(analyze)?;
     let [tiny, small, full] =
         [8, 50, LARGEST_PILE].map(|largest| Catalogue::up_to(&valued, largest));

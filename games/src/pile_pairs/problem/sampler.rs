@@ -1,10 +1,12 @@
 //! Draws and shrinks games for a stress test.
 
+use perfectplay_problem::shrinking::{lowered, parts, without};
+use perfectplay_problem::{LEVELS, PilePairs, Position, Rng, size_at};
+
 use super::catalogue::{Catalogue, Pair, game};
 use super::contest::{LARGEST_PILE, MOST_GAMES, MOST_PAIRS};
-use crate::problem::shrinking::{lowered, parts, without};
-use crate::problem::{LEVELS, Rng, Sampler, size_at};
-use crate::{Nimber, PilePairs};
+use crate::built_in::{Format, Sampler};
+use crate::pile_pairs::nimber::Nimber;
 
 /// Most inputs stay below this, so that many can be tried.
 const USUAL_PAIRS: u64 = 20_000;
@@ -34,11 +36,13 @@ impl PilesSampler {
 }
 
 fn size_of(game: &PilePairs) -> (usize, u128) {
-    (game.pairs.len(), game.pairs.as_flattened().iter().map(|&pile| u128::from(pile)).sum())
+    (game.pairs().len(), game.pairs().as_flattened().iter().map(|&pile| u128::from(pile)).sum())
 }
 
-impl Sampler for PilesSampler {
-    type Position = PilePairs;
+impl<F: Format<Position = PilePairs>> Sampler<F> for PilesSampler {
+    fn own<'a>(&self, position: &'a Position) -> Option<&'a PilePairs> {
+        if let Position::PilePairs(own) = position { Some(own) } else { None }
+    }
 
     fn draw(&self, rng: &mut Rng, level: u64) -> Vec<PilePairs> {
         // With lower piles nobody can move.
@@ -69,7 +73,7 @@ impl Sampler for PilesSampler {
     }
 
     fn smaller<'a>(&'a self, old: &'a PilePairs) -> Box<dyn Iterator<Item = PilePairs> + 'a> {
-        let pairs = &old.pairs;
+        let pairs = old.pairs();
         // Dropping pairs changes who wins, and so hides most bugs. Replacing them does not.
         let shorter = parts(pairs.len()).flat_map(|part| {
             let replaced = self.least_equal_to(&pairs[part.clone()]);

@@ -1,16 +1,15 @@
 //! The contest's format: T, then for each game N and N lines `a b`.
 
-use std::io::{self, Read, Write};
+use std::io::{self, Write};
 
-use crate::pile_pairs::PilePairs;
+use perfectplay_problem::PilePairs;
+use perfectplay_problem::text::{Allowed, InputError, List, Location};
+
+use crate::built_in::Lines;
 use crate::pile_pairs::solver::{largest_pile, most_pairs};
-use crate::problem::Input;
-use crate::text::{Allowed, InputError, List, Location};
 
-pub(super) fn read(
-    input: &mut Input<impl Read>,
-) -> Result<Option<(Location, PilePairs)>, InputError> {
-    let Input { records, count, limits, method } = input;
+pub(super) fn read(lines: &mut Lines) -> Result<Option<(Location, PilePairs)>, InputError> {
+    let Lines { records, count, limits, method } = lines;
     let Some(record) = count.next_case(records, "game", "the number of games")? else {
         return Ok(None);
     };
@@ -25,12 +24,13 @@ pub(super) fn read(
         noun: "pair",
         line: "a pair of piles",
     };
-    Ok(Some((list.header, PilePairs { pairs: records.list(&list, allowed)? })))
+    let game = PilePairs::new(records.list(&list, allowed)?).expect("it has a pair");
+    Ok(Some((list.header, game)))
 }
 
-pub(super) fn write(out: &mut impl Write, game: &PilePairs) -> io::Result<()> {
-    writeln!(out, "{}", game.pairs.len())?;
-    for [a, b] in &game.pairs {
+pub(super) fn write(out: &mut dyn Write, game: &PilePairs) -> io::Result<()> {
+    writeln!(out, "{}", game.pairs().len())?;
+    for [a, b] in game.pairs() {
         writeln!(out, "{a} {b}")?;
     }
     Ok(())

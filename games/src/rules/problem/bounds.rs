@@ -2,14 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use perfectplay_rules::{Data, Request, Span};
-
-use crate::Rules;
-use crate::text::printable;
+use perfectplay_problem::Bounds;
+use perfectplay_rules::{Data, Request, Source, Span};
 
 /// For each place in a rules file that reads, what it has been given.
 #[derive(Debug, Default)]
-pub struct Bounds(BTreeMap<Span, Seen>);
+pub(super) struct SeenValues(BTreeMap<Span, Seen>);
 
 #[derive(Clone, Copy, Debug)]
 struct Seen {
@@ -21,7 +19,7 @@ struct Seen {
     has_met_high: bool,
 }
 
-impl Bounds {
+impl SeenValues {
     pub(super) fn note(&mut self, span: Span, request: &Request, data: &Data) {
         let mut note = |value: i64, low: i64, high: i64, step: i64| {
             let seen = Seen {
@@ -58,33 +56,26 @@ impl Bounds {
         seen.has_met_high |= new.has_met_high;
     }
 
-    /// Adds what other inputs of the same rules have come to.
-    pub fn merge(&mut self, other: Self) {
-        for (span, seen) in other.0 {
-            self.add(span, seen);
-        }
-    }
-
-    /// A warning for each bound of `rules` that was never met.
-    pub fn unreached(&self, rules: &Rules) -> Vec<String> {
-        let (source, mut warnings) = (&rules.source, Vec::new());
+    pub(super) fn bounds(&self, source: &Source) -> Bounds {
+        let mut bounds = Bounds::default();
         for (&span, seen) in &self.0 {
+            let (name, (line, _), call) = (source.name(), source.place(span), source.excerpt(span));
             let what = if seen.is_length { "length" } else { "value" };
-            for (is_met, bound, extreme, value) in [
-                (seen.has_met_low, "lower", "least", seen.least),
-                (seen.has_met_high, "upper", "greatest", seen.most),
+            for (is_met, bound, extreme, value, sign) in [
+                (seen.has_met_low, "lower", "least", seen.least, -1),
+                (seen.has_met_high, "upper", "greatest", seen.most, 1),
             ] {
-                if !is_met {
-                    let (name, (line, _), call) =
-                        (source.name(), source.place(span), source.excerpt(span));
-                    let warning = format!(
-                        "{name}:{line}: the {bound} bound of `{call}` is never reached: \
-                         the {extreme} {what} is {value}"
-                    );
-                    warnings.push(printable(&warning).into_owned());
-                }
+                let warning = format!(
+                    "{name}:{line}: the {bound} bound of `{call}` is never reached: \
+                     the {extreme} {what} is {value}"
+                );
+                bounds.note(
+                    span,
+                    bound.to_owned(),
+                    (!is_met).then(|| (sign * i128::from(value), warning)),
+                );
             }
         }
-        warnings
+        bounds
     }
 }

@@ -4,20 +4,19 @@ use std::io::{Read, Write};
 use std::sync::Arc;
 use std::time::Duration;
 
+use perfectplay_problem::text::{InputError, Location, printable};
+use perfectplay_problem::{GameId, LineBreaks, Position, Reader, Refusal, Rewritten, Subtasks};
 use perfectplay_rules::{Data, Fallible, Fault, FaultKind, Machine, Reading, Request};
 
+use super::bounds::SeenValues;
 use super::input::Input;
 use super::subtasks::SubtaskFinder;
 use super::tape::Tape;
 use super::transcript::Transcript;
-use super::{Bounds, Layout, Rewritten};
-use crate::problem::Subtasks;
-use crate::rules::Case;
-use crate::rules::case::refusal;
+use crate::Rules;
 use crate::rules::local::{LocalAllowance, finish};
-use crate::text::InputErrorCode::{Count, Syntax};
-use crate::text::{InputError, Location, printable};
-use crate::{Position, Refusal, Rules};
+use crate::rules::refusal::refusal;
+use perfectplay_problem::text::InputErrorCode::{Count, Syntax};
 
 /// A `cases` that yields for ever would otherwise fill the disk with answers.
 const MOST_CASES_WITHOUT_READING: u64 = 10_000_000;
@@ -31,8 +30,9 @@ pub(crate) struct Cases<R> {
     allowance: Arc<LocalAllowance>,
     machine: Option<Machine>,
     subtasks: SubtaskFinder,
-    bounds: Option<Bounds>,
+    seen: Option<SeenValues>,
     tape: Option<Tape>,
+    last_case: Data,
     /// Where the last case has started.
     last_start: Option<Location>,
     cases_without_reading: u64,
@@ -62,7 +62,8 @@ impl<R: Read> Cases<R> {
             allowance: LocalAllowance::new(longest_time),
             machine: None,
             subtasks: SubtaskFinder::new(rules, longest_time),
-            bounds: None,
+            seen: None,
+            last_case: Data::None,
             tape: None,
             last_start: None,
             cases_without_reading: 0,
@@ -71,23 +72,15 @@ impl<R: Read> Cases<R> {
         }
     }
 
-    pub(crate) fn buffered_bytes(&self) -> usize {
-        self.input.tokens.buffered_bytes()
-    }
-
-    pub(crate) fn subtasks_of(&mut self, case: &Case) -> Result<Subtasks, Refusal> {
-        self.subtasks.subtasks_of(case.data())
-    }
-
     /// Writes the whole file again, and hands each case to `visit`.
-    pub(crate) fn write_plain(
-        mut self,
-        layout: Layout,
-        out: &mut impl Write,
-        mut visit: impl FnMut(Case),
+    pub(super) fn rewrite_with(
+        &mut self,
+        layout: LineBreaks,
+        out: &mut dyn Write,
+        mut visit: impl FnMut(Position),
     ) -> Result<Rewritten, InputError> {
         self.input.transcript = Some((layout, Transcript::default()));
-        self.bounds = Some(Bounds::default());
+        self.seen = Some(SeenValues::default());
         loop {
             let item = self.next().transpose()?;
             let (_, transcript) = self.input.transcript.as_mut().expect("it was set above");
@@ -99,7 +92,8 @@ impl<R: Read> Cases<R> {
             transcript.text.clear();
             if self.has_ended {
                 let has_other_layout = transcript.has_other_layout;
-                return Ok(Rewritten { bounds: self.bounds.unwrap_or_default(), has_other_layout });
+                let bounds = self.seen.take().unwrap_or_default().bounds(&self.rules.source);
+                return Ok(Rewritten { bounds, has_other_layout });
             }
         }
     }
@@ -107,7 +101,7 @@ impl<R: Read> Cases<R> {
     /// Reads the whole file, and returns all that `cases` has read and yielded.
     pub(super) fn record(mut self) -> Result<(Tape, Vec<Position>), InputError> {
         self.tape = Some(Tape::default());
-        let positions = self.by_ref().map(|item| Ok(item?.1.into()));
+        let positions = self.by_ref().map(|item| Ok(item?.1));
         let positions = positions.collect::<Result<_, InputError>>()?;
         Ok((self.tape.unwrap_or_default(), positions))
     }
@@ -145,10 +139,10 @@ impl<R: Read> Cases<R> {
             if self.input.tokens.location() != before {
                 self.allowance.note_progress();
             }
-            if let Some(bounds) = &mut self.bounds
+            if let Some(seen) = &mut self.seen
                 && let Some(span) = machine.span()
             {
-                bounds.note(span, &request, &data);
+                seen.note(span, &request, &data);
             }
             if let Some(tape) = &mut self.tape {
                 tape.push(machine.span(), &request, &data);
@@ -204,8 +198,30 @@ fn reads_punctuation(machine: &Machine, input: &mut Input<impl Read>) -> Result<
     )
 }
 
+impl<R: Read> Reader for Cases<R> {
+    fn game(&self) -> Option<GameId> {
+        Some(GameId::Rules)
+    }
+
+    fn buffered_bytes(&self) -> usize {
+        self.input.tokens.buffered_bytes()
+    }
+
+    fn subtasks(&mut self) -> Result<Subtasks, Refusal> {
+        self.subtasks.subtasks_of(&self.last_case)
+    }
+
+    fn rewrite(
+        &mut self,
+        breaks: LineBreaks,
+        out: &mut dyn Write,
+    ) -> Result<Rewritten, InputError> {
+        self.rewrite_with(breaks, out, drop)
+    }
+}
+
 impl<R: Read> Iterator for Cases<R> {
-    type Item = Result<(Location, Case), InputError>;
+    type Item = Result<(Location, Position), InputError>;
 
     fn next(&mut self) -> Option<Self::Item> {
         if self.has_ended {
@@ -226,8 +242,8 @@ impl<R: Read> Iterator for Cases<R> {
         self.has_ended = !matches!(read, Ok(Some(_)));
         match (read, range_error) {
             (Ok(Some(case)), range_error) => {
-                self.last_start = Some(start);
-                Some(range_error.map_or_else(|| Ok((start, self.rules.case(case))), Err))
+                (self.last_start, self.last_case) = (Some(start), case.clone());
+                Some(range_error.map_or_else(|| Ok((start, self.rules.case(case).into())), Err))
             }
             (Ok(None), range_error) => range_error.or_else(|| self.check_end().err()).map(Err),
             // Whatever has gone wrong after a value out of range is most likely its doing.

@@ -4,11 +4,12 @@ use std::collections::HashSet;
 use std::io::Read;
 use std::num::IntErrorKind::{NegOverflow, PosOverflow};
 
+use perfectplay_problem::LineBreaks;
+use perfectplay_problem::text::{Dialect, InputError, Location, Token, Tokens, counted, quoted};
 use perfectplay_rules::{Data, Request};
 
-use super::transcript::{Layout, Transcript, ends_line};
-use crate::text::InputErrorCode::{Count, Syntax};
-use crate::text::{Dialect, InputError, Location, Token, Tokens, counted, quoted};
+use super::transcript::{Transcript, ends_line};
+use perfectplay_problem::text::InputErrorCode::{Count, Syntax};
 
 /// No message could carry a longer word or list.
 const LONGEST_WORD: usize = 64 << 20;
@@ -20,7 +21,7 @@ pub(super) struct Input<R> {
     pub(super) start: Option<Location>,
     /// The first value out of range since this was last taken. Reading can go on after one.
     pub(super) range_error: Option<InputError>,
-    pub(super) transcript: Option<(Layout, Transcript)>,
+    pub(super) transcript: Option<(LineBreaks, Transcript)>,
     last_line: u64,
     /// The lines that `cases` has ended, and that the tokeniser has not left yet.
     unread_line_ends: u64,
@@ -131,7 +132,8 @@ impl<R: Read> Input<R> {
         if let Some((layout, transcript)) = &mut self.transcript {
             let line = self.tokens.line_without_comments();
             let in_file = line.saturating_sub(self.last_line);
-            transcript.push(token, if *layout == Layout::AsInFile { Some(in_file) } else { None });
+            transcript
+                .push(token, if *layout == LineBreaks::AsInFile { Some(in_file) } else { None });
             self.last_line = line;
         }
     }

@@ -8,12 +8,12 @@ use std::ops::Range;
 use std::rc::Rc;
 use std::slice;
 
+use perfectplay_problem::Sample;
+use perfectplay_problem::shrinking::{lowered, parts, removals};
 use perfectplay_rules::Request;
 
 use super::tape::{Caller, Tape, TapedRead, nearest};
 use crate::Rules;
-use crate::problem::Sample;
-use crate::problem::shrinking::{lowered, parts, removals};
 
 /// Things of one kind, any of which can be dropped: cases, edges, the items of a list.
 #[derive(Default)]

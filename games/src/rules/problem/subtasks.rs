@@ -1,26 +1,14 @@
-//! The subtasks of a rules file, and which of them a case fits.
+//! Finds the subtasks that a case fits.
 
 use std::sync::Arc;
 use std::time::Duration;
 
+use perfectplay_problem::{Refusal, Subtasks};
 use perfectplay_rules::{Data, Fallible, Machine};
 
-use crate::problem::{Subtask, Subtasks};
-use crate::rules::case::refusal;
+use crate::Rules;
 use crate::rules::local::{LocalAllowance, finish};
-use crate::{Refusal, Rules};
-
-impl Rules {
-    pub(crate) fn subtasks(&self) -> Vec<Subtask> {
-        match self.module.subtasks() {
-            [] => vec![Subtask::whole()],
-            listed => listed
-                .iter()
-                .map(|one| Subtask { name: one.name.clone(), points: one.points })
-                .collect(),
-        }
-    }
-}
+use crate::rules::refusal::refusal;
 
 /// Runs the `fits` of `SUBTASKS`, on a machine of its own so that `cases` can go on.
 pub(super) struct SubtaskFinder {

@@ -6,15 +6,15 @@ use std::mem::{Discriminant, discriminant};
 use std::sync::Arc;
 use std::time::Duration;
 
+use perfectplay_problem::Sample;
+use perfectplay_problem::text::printable;
 use perfectplay_rules::{Data, Machine, Reading, Request, Span};
 
-use super::Cases;
+use super::cases::Cases;
 use super::input::position_of;
 use super::transcript::Transcript;
 use crate::Rules;
-use crate::problem::Sample;
 use crate::rules::local::{LocalAllowance, finish};
-use crate::text::printable;
 
 /// How long `cases` may run between two reads, on values that its author may not have foreseen.
 const LONGEST_TIME: Duration = Duration::from_secs(5);

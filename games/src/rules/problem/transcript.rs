@@ -4,28 +4,6 @@ use std::io::Write;
 
 use perfectplay_rules::{Data, Request};
 
-use super::Bounds;
-
-/// Where the lines of a plain input end.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Layout {
-    /// Where `cases` says.
-    Exact,
-    /// Where those of the file do, but with only the blank lines that `cases` describes. Programs
-    /// get this, since `cases` may be careless of line ends.
-    AsInFile,
-}
-
-/// What the rewriting of a file has found.
-#[derive(Debug, Default)]
-pub struct Rewritten {
-    /// How near it comes to the bounds of its rules.
-    pub bounds: Bounds,
-    /// Whether the file's lines differ from those of [`Layout::Exact`]. Only
-    /// [`Layout::AsInFile`] finds that out.
-    pub has_other_layout: bool,
-}
-
 #[derive(Default)]
 pub(super) struct Transcript {
     pub(super) text: Vec<u8>,

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU64, AtomicUsize};
 
-use crate::TableStats;
+use perfectplay_search::TableStats;
 
 #[derive(Default)]
 pub(super) struct Counters {

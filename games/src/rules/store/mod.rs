@@ -28,13 +28,14 @@ use dashmap::DashMap;
 use foldhash::fast::RandomState;
 use parking_lot::Mutex;
 use perfectplay_rules::{Data, Fallible, Module, Parameters, Text};
+use perfectplay_search::TableStats;
 
-pub(super) use self::budget::{CaseBudget, LONGEST_OPERATION, ResultMemory, Shortage, out_of_time};
 use self::counters::{Counters, Reservation};
 use self::large_cases::LargeCases;
+
+pub(super) use self::budget::{CaseBudget, LONGEST_OPERATION, ResultMemory, Shortage, out_of_time};
 pub(super) use self::table::Table;
 pub(super) use self::values::Values;
-use crate::TableStats;
 
 /// A slot in a map, and the allocations that every module or game has.
 const ENTRY_BYTES: usize = 512;

@@ -1,5 +1,7 @@
-use perfectplay_games::rules::Data;
-use perfectplay_games::{Analysis, Cancel, Method, Rules, Solver};
+use perfectplay_games::{Rules, Solver, commentary};
+use perfectplay_problem::{Action, Analysis, Method};
+use perfectplay_rules::Data;
+use perfectplay_search::Cancel;
 
 use super::{example, rules, with_answer};
 
@@ -9,7 +11,9 @@ fn analyze(rules: &Rules, case: impl Into<Data>) -> Analysis {
 
 fn explained(analysis: &Analysis) -> String {
     let mut text = Vec::new();
-    analysis.explain(&mut text, perfectplay_games::problem::Detail::Summary).unwrap();
+    commentary(&analysis.position)
+        .explain(analysis, &mut text, perfectplay_problem::Detail::Summary)
+        .unwrap();
     String::from_utf8(text).unwrap()
 }
 
@@ -35,10 +39,10 @@ A best line:
 
 #[test]
 fn the_points_of_a_best_line_add_up_to_the_score() {
-    let Analysis::Rules(analysis) = analyze(&example("coin_row"), Data::tuple([3, 9, 1, 2])) else {
-        panic!()
-    };
-    let points: Vec<i64> = analysis.best_line.iter().map(|valued| valued.points).collect();
+    let analysis = analyze(&example("coin_row"), Data::tuple([3, 9, 1, 2]));
+    let details = commentary(&analysis.position).details(&analysis);
+    let points: Vec<i64> =
+        (0..4).map(|turn| details["best_line"][turn]["points"].as_i64().unwrap()).collect();
     assert_eq!((&points[..], analysis.has_whole_line), (&[2, 3, 9, 1][..], true));
     assert_eq!(analysis.value.unwrap().score(), Some(2 - 3 + 9 - 1));
 }
@@ -56,7 +60,8 @@ fn evidence_fits_each_outcome() {
             "asks for the value of no position",
         ),
     ] {
-        let evidence = analyze(rules, case).evidence();
+        let analysis = analyze(rules, case);
+        let evidence = commentary(&analysis.position).evidence(&analysis);
         assert!(evidence.ends_with(ending), "{evidence}");
     }
 }
@@ -65,6 +70,7 @@ fn evidence_fits_each_outcome() {
 fn of_endless_moves_only_some_are_listed_and_a_winning_one_is_among_them() {
     let nim =
         rules("def moves(n):\n    if n > 1: yield from [1] * 5000 + [0]\n    yield from range(n)");
-    let Analysis::Rules(analysis) = analyze(&nim, 1_000_000_000_000) else { panic!() };
-    assert_eq!((analysis.has_all_moves, &*analysis.moves[0].to), (false, "0"));
+    let analysis = analyze(&nim, 1_000_000_000_000);
+    assert!(!analysis.has_all_moves);
+    assert!(matches!(&analysis.moves[0].action, Action::Replace { to, .. } if to == "0"));
 }

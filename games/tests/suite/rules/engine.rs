@@ -4,8 +4,9 @@ use std::collections::HashMap;
 use std::thread;
 use std::time::Duration;
 
-use perfectplay_games::rules::Data;
-use perfectplay_games::{Limits, Method, RefusalCode, Rules, Solver};
+use perfectplay_games::{Rules, Solver};
+use perfectplay_problem::{Limits, Method, RefusalCode};
+use perfectplay_rules::Data;
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;

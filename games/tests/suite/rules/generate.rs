@@ -1,11 +1,11 @@
-use perfectplay_games::problem::DrawnSet;
-use perfectplay_games::{Contest, Method, Refusal, RefusalCode, Rules, Solver};
+use perfectplay_games::{Rules, Solver};
+use perfectplay_problem::{DrawnSet, Method, Problem, Refusal, RefusalCode, Rng};
 
 use super::{example, reader, rules};
 use crate::solve;
 
 fn draw(rules: &Rules, seed: u64) -> Result<DrawnSet, Refusal> {
-    Contest::Rules(rules.clone()).draw_tests(seed, &|_| unreachable!(), &|| true)
+    rules.draw_tests(&mut Rng::new(seed), &|_| unreachable!(), &|| true)
 }
 
 fn texts(set: &DrawnSet) -> Vec<&str> {
@@ -25,8 +25,8 @@ fn a_seed_gives_the_same_tests_which_meet_every_bound_and_fit_their_subtasks() {
         assert!(files.len() >= 5);
         for file in files {
             let mut reader = reader(&rules, &file.text);
-            while let Some((location, case)) = reader.next().map(Result::unwrap) {
-                assert!(reader.subtasks_of(location, &case).unwrap().contains(group));
+            while reader.next().map(Result::unwrap).is_some() {
+                assert!(reader.subtasks().unwrap().contains(group));
             }
         }
     }

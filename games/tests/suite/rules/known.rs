@@ -2,8 +2,9 @@
 
 use std::fs;
 
-use perfectplay_games::rules::Data;
-use perfectplay_games::{Limits, Method, Position, Reader, Solver};
+use perfectplay_games::Solver;
+use perfectplay_problem::{Limits, Method, Position};
+use perfectplay_rules::Data;
 
 use super::{answer, example, read, with_answer};
 use crate::{piles, solve};
@@ -98,7 +99,8 @@ fn assert_known_answers(
 ) {
     let contents = |extension| fs::read_to_string(format!("../cases/{file}.{extension}")).unwrap();
     let (input, answers, solver) = (contents("in"), contents("ans"), Solver::default());
-    let built_in = Reader::new(input.as_bytes(), None, Limits::default(), Method::Direct);
+    let built_in =
+        perfectplay_games::reader(input.as_bytes(), None, Limits::default(), Method::Direct);
     let (cases, mut checked) = (read(&example(game), input.as_bytes()), 0);
     assert_eq!(cases.len(), answers.lines().count());
     for ((case, position), known) in cases.into_iter().zip(built_in).zip(answers.lines()) {

@@ -10,11 +10,11 @@ mod table;
 
 use std::fs;
 
-use perfectplay_games::rules::Data;
-use perfectplay_games::text::InputError;
-use perfectplay_games::{
-    Cancel, Contest, Limits, Method, Position, Reader, Refusal, Rules, SolveError, Solver,
-};
+use perfectplay_games::{Rules, Solver};
+use perfectplay_problem::text::InputError;
+use perfectplay_problem::{Limits, Method, Position, Reader, Refusal, SolveError};
+use perfectplay_rules::Data;
+use perfectplay_search::Cancel;
 
 const IMPORTS: &str = "from perfectplay import (Score, Sum, at_end, grundy, octal, read, read_list, \
     read_word, readln, score, wins)\n";
@@ -45,8 +45,8 @@ fn answer(rules: &Rules, case: impl Into<Data>) -> String {
     try_answer(&Solver::default(), rules, case).unwrap()
 }
 
-fn reader<'a>(rules: &Rules, text: &'a [u8]) -> Reader<&'a [u8]> {
-    Reader::new(text, Some(&Contest::Rules(rules.clone())), Limits::default(), Method::Direct)
+fn reader<'a>(rules: &Rules, text: &'a [u8]) -> Box<dyn Reader + 'a> {
+    perfectplay_games::reader(text, Some(rules), Limits::default(), Method::Direct)
 }
 
 fn read(rules: &Rules, text: &[u8]) -> Vec<Result<Position, InputError>> {

@@ -1,5 +1,4 @@
-use perfectplay_games::Position;
-use perfectplay_games::rules::Layout;
+use perfectplay_problem::{LineBreaks, Position};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::select;
@@ -14,7 +13,7 @@ fn reading(cases: &str) -> perfectplay_games::Rules {
 const COUNTED: &str = "for _ in range(readln(1, 9)): yield read_list(readln(0, 3), -5, 5)";
 
 fn shown(rules: &perfectplay_games::Rules, text: &str) -> Vec<String> {
-    let show = |item: Result<Position, perfectplay_games::text::InputError>| match item {
+    let show = |item: Result<Position, perfectplay_problem::text::InputError>| match item {
         Ok(Position::Rules(case)) => case.data().to_string(),
         Ok(_) => unreachable!(),
         Err(error) => format!("{}: {}", error.code.name(), error.in_file("a")),
@@ -150,13 +149,11 @@ fn an_error_value_is_refused_unless_it_is_a_word_of_the_alphabet() {
 fn programs_get_the_lines_of_the_file_and_strictness_those_of_the_rules() {
     let plain = |layout| {
         let (mut out, text) = (Vec::new(), "\u{feff}# a\n2\n# b\n2 01,  2\r\n0");
-        reader(&reading(COUNTED), text.as_bytes())
-            .write_plain(2, layout, &mut out, |_, _| Ok(()))
-            .unwrap();
+        reader(&reading(COUNTED), text.as_bytes()).rewrite(layout, &mut out).unwrap();
         String::from_utf8(out).unwrap()
     };
-    assert_eq!(plain(Layout::Exact), "2\n2\n1 2\n0\n\n");
-    assert_eq!(plain(Layout::AsInFile), "2\n2 1 2\n0\n\n");
+    assert_eq!(plain(LineBreaks::Exact), "2\n2\n1 2\n0\n\n");
+    assert_eq!(plain(LineBreaks::AsInFile), "2\n2 1 2\n0\n\n");
 }
 
 #[test]
@@ -175,9 +172,8 @@ fn programs_get_only_the_blank_lines_that_the_rules_describe() {
             )),
             Vec::new(),
         );
-        let rewritten = reader(&rules, text.as_bytes())
-            .write_plain(2, Layout::AsInFile, &mut out, |_, _| Ok(()))
-            .unwrap();
+        let rewritten =
+            reader(&rules, text.as_bytes()).rewrite(LineBreaks::AsInFile, &mut out).unwrap();
         assert_eq!(String::from_utf8(out).unwrap(), expected);
         assert!(rewritten.has_other_layout, "{text:?}");
     }

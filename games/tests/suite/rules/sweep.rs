@@ -3,8 +3,10 @@
 use std::thread;
 
 use fastrand::Rng;
-use perfectplay_games::rules::Data;
-use perfectplay_games::{Analysis, Cancel, Limits, Method, RefusalCode, Rules, Solver};
+use perfectplay_games::{Rules, Solver};
+use perfectplay_problem::{Action, Limits, Method, RefusalCode};
+use perfectplay_rules::Data;
+use perfectplay_search::Cancel;
 
 use super::{answer, example, rules, try_answer, with_answer};
 use crate::solve;
@@ -269,20 +271,15 @@ fn the_analysis_of_a_huge_heap_has_a_winning_move() {
     {
         let rules = rules(&format!("def moves(n): yield from octal(n, '{code}')"));
         let (solver, case) = (Solver::default(), rules.case(Data::sum(heaps.clone())).into());
-        let Ok(Analysis::Rules(analysis)) =
-            solver.analyze(&case, Method::Direct, &Cancel::default())
-        else {
-            panic!("{code}")
-        };
-        assert_eq!(analysis.answer, "First", "{code}");
+        let analysis = solver.analyze(&case, Method::Direct, &Cancel::default()).unwrap();
+        assert_eq!(analysis.case.answer, "First", "{code}");
         let best = analysis.moves.iter().find(|listed| listed.is_best).unwrap();
-        let left = best
-            .to
-            .split(|c: char| !c.is_ascii_digit())
-            .filter_map(|heap| heap.parse::<i64>().ok());
+        let Action::Replace { part, to, .. } = &best.action else { panic!() };
+        let left =
+            to.split(|c: char| !c.is_ascii_digit()).filter_map(|heap| heap.parse::<i64>().ok());
         let (mut after, left): (_, Vec<i64>) = (heaps.clone(), left.collect());
-        let taken = after.remove(best.part) - left.iter().sum::<i64>();
-        assert!((1..=3).contains(&taken), "{code}: {}", best.to);
+        let taken = after.remove(*part) - left.iter().sum::<i64>();
+        assert!((1..=3).contains(&taken), "{code}: {to}");
         after.extend(left);
         assert_eq!(try_answer(&solver, &rules, Data::sum(after)).unwrap(), "Second", "{code}");
     }

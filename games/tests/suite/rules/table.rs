@@ -3,8 +3,10 @@
 use std::fs;
 use std::time::Duration;
 
-use perfectplay_games::value_table::{FoundPeriod, State, TableRequest, ValueKind, ValueTable};
-use perfectplay_games::{Cancelled, Contest, Game, Method, Refusal, Rules, SolveError};
+use perfectplay_games::{Rules, built_in_problem};
+use perfectplay_problem::value_table::{FoundPeriod, State, TableRequest, ValueKind, ValueTable};
+use perfectplay_problem::{GameId, Method, Problem, Refusal, SolveError};
+use perfectplay_search::Cancelled;
 
 use super::{example, rules, with_answer};
 
@@ -29,7 +31,7 @@ fn request(to: Option<u64>) -> TableRequest {
 }
 
 fn try_table(rules: &Rules, request: &TableRequest) -> Result<ValueTable, Refusal> {
-    Contest::Rules(rules.clone()).tabulate(request, &mut |_| Ok(()))
+    rules.tabulate(request, &mut |_| Ok(()))
 }
 
 fn table(rules: &Rules, to: u64) -> ValueTable {
@@ -168,7 +170,8 @@ fn built_in_pile_pairs_agrees_with_its_rules_file() {
     let expected = values(&table(&example("pile_pairs"), 40));
     for method in [Method::Direct, Method::Search] {
         let request = TableRequest { method, ..request(Some(40)) };
-        let built_in = Contest::of(Game::PilePairs).unwrap().tabulate(&request, &mut |_| Ok(()));
+        let built_in =
+            built_in_problem(GameId::PilePairs).unwrap().tabulate(&request, &mut |_| Ok(()));
         assert_eq!(values(&built_in.unwrap()), expected);
     }
 }
@@ -250,7 +253,7 @@ fn a_limit_or_the_watcher_ends_a_table_and_its_values_are_kept() {
     assert!(cause_of_stop(&table).contains("--table-memory"));
 
     let mut watch = |table: &ValueTable| if table.len() < 3 { Ok(()) } else { Err(Cancelled) };
-    let table = Contest::Rules(endless).tabulate(&request(Some(9)), &mut watch).unwrap();
+    let table = endless.tabulate(&request(Some(9)), &mut watch).unwrap();
     assert_eq!(values(&table), [0, 1, 2]);
     assert!(matches!(table.stop, Some(SolveError::Cancelled(_))));
 }

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use maud::{Markup, html};
-use perfectplay_games::text::{counted, printable};
+use perfectplay_problem::text::{counted, printable};
 
 use super::{Page, anchor, name_of};
 use crate::report::{AuthorResults, excerpt};

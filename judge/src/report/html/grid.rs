@@ -1,7 +1,7 @@
 //! The grid of submissions by tests.
 
 use maud::{Markup, html};
-use perfectplay_games::text::printable;
+use perfectplay_problem::text::printable;
 
 use super::{Page, anchor, name_of};
 use crate::report::AuthorResults;

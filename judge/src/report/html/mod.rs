@@ -7,7 +7,7 @@ mod scores;
 use std::time::Duration;
 
 use maud::{Markup, html};
-use perfectplay_games::text::printable;
+use perfectplay_problem::text::printable;
 
 use self::failures::{detail, failures};
 use self::grid::{grid, own_grid};

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use perfectplay_games::rules::{Data, Source};
+use perfectplay_rules::{Data, Source};
 use prost::Message;
 
 use super::{BOOLEAN, INTEGER, INTEGERS, ITEMS, RULES, SHARED, SHARED_INDEX, SUM, TEXT, TUPLE};

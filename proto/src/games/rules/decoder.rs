@@ -3,8 +3,8 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use perfectplay_games::rules::{Allowance, Case, Lease, Source};
-use perfectplay_games::{Refusal, RefusalCode};
+use perfectplay_problem::{Case, Refusal, RefusalCode};
+use perfectplay_rules::{Allowance, Lease, Source};
 
 use super::value::{DecodedMemory, GIVEN_TWICE, Shared, ValueDecoder, spend, text_of};
 use super::{RULES, RULES_INDEX, SHARED, VALUE};

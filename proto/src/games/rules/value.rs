@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use perfectplay_games::rules::{Data, Lease};
-use perfectplay_games::{Refusal, RefusalCode};
+use perfectplay_problem::{Refusal, RefusalCode};
+use perfectplay_rules::{Data, Lease};
 
 use super::{BOOLEAN, INTEGER, INTEGERS, ITEMS, SHARED_INDEX, SUM, TEXT, TUPLE};
 use crate::wire::Malformed;
@@ -133,7 +133,7 @@ impl ValueDecoder<'_> {
                 let body = &self.request[shared.span.clone()];
                 spend(self.bytes_left, body.len())?;
                 // A chain of mere references would nest without bound.
-                let is_reference = matches!(take_field(&mut &*body)?, Some((field, _)) if field == SHARED_INDEX.into());
+                let is_reference = matches!(take_field(&mut &*body)?, Some((field, _)) if field == u64::from(SHARED_INDEX));
                 let depth_left =
                     depth_left.checked_sub(is_reference.into()).ok_or_else(too_deep)?;
                 let mut decoder = ValueDecoder {

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use perfectplay_games::Refusal;
-use perfectplay_games::rules::{Analysis, Session, Task};
+use perfectplay_games::rules::{Session, Task};
+use perfectplay_problem::{Analysis, Refusal};
 use perfectplay_proto::wire;
 use tonic::Status;
 
@@ -23,7 +23,7 @@ impl Results for AnalysisReply {
     }
 
     fn add(&mut self, _: &PlannedBatch, _: &PlannedPosition, outcome: Result<Analysis, Refusal>) {
-        self.0 = Some(wire::write_analysis(outcome.map(Into::into)));
+        self.0 = Some(wire::write_analysis(outcome));
     }
 
     fn is_full(&self) -> bool {

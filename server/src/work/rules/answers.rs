@@ -9,7 +9,7 @@ use futures_util::future::BoxFuture;
 use futures_util::stream::BoxStream;
 use futures_util::{StreamExt, TryStreamExt, poll, stream};
 use perfectplay_games::rules::{Session, Task};
-use perfectplay_games::{Answer, Refusal};
+use perfectplay_problem::{Answer, Refusal};
 use tonic::Status;
 
 use super::runner::{BatchCases, Results, Runner};

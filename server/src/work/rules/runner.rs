@@ -4,8 +4,8 @@ use std::panic::{self, AssertUnwindSafe};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use perfectplay_games::Refusal;
-use perfectplay_games::rules::{Allowance, Case, CaseSource, Progress, Session, Task};
+use perfectplay_games::rules::{Allowance, CaseSource, Progress, Session, Task};
+use perfectplay_problem::{Case, Refusal};
 use perfectplay_proto::wire::CaseDecoder;
 use tonic::Status;
 

@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use perfectplay_games::value_table::{Extreme, FoundPeriod, Summary, ValueKind, ValueTable};
+use perfectplay_problem::value_table::{Extreme, FoundPeriod, Summary, ValueKind, ValueTable};
 
 /// A list is cut after about this many characters, or fewer if a period tells the rest.
 const LONG_LIST: usize = 600;

@@ -4,8 +4,8 @@
 
 use std::io::{self, Write};
 
-use perfectplay_games::Refusal;
-use perfectplay_games::value_table::{State, ValueKind, ValueTable};
+use perfectplay_problem::Refusal;
+use perfectplay_problem::value_table::{State, ValueKind, ValueTable};
 use serde_json::json;
 
 use crate::cli::output::RecordFormat;

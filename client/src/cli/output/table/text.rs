@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use perfectplay_games::value_table::{Summary, ValueTable};
+use perfectplay_problem::value_table::{Summary, ValueTable};
 use textwrap::core::display_width;
 use textwrap::{Options, fill};
 

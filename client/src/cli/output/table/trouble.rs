@@ -1,8 +1,8 @@
 //! Reports the faults that a table has met, and the limit that has ended it.
 
-use perfectplay_games::SolveError;
-use perfectplay_games::text::printable;
-use perfectplay_games::value_table::{TableFault, ValueTable};
+use perfectplay_problem::SolveError;
+use perfectplay_problem::text::printable;
+use perfectplay_problem::value_table::{TableFault, ValueTable};
 
 use crate::cli::Exit;
 use crate::cli::output::{complain, remark};

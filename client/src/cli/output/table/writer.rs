@@ -2,8 +2,8 @@
 
 use std::{env, io};
 
-use perfectplay_games::text::{cut_to_bytes, printable};
-use perfectplay_games::value_table::ValueTable;
+use perfectplay_problem::text::{cut_to_bytes, printable};
+use perfectplay_problem::value_table::ValueTable;
 use terminal_size::{Width, terminal_size_of};
 
 use super::records::RowWriter;

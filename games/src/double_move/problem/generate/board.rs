@@ -3,8 +3,9 @@
 use std::cmp::Ordering;
 use std::collections::BTreeMap;
 
+use perfectplay_problem::Rng;
+
 use super::groups::Prefix;
-use crate::problem::Rng;
 
 /// What a stone's component is.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

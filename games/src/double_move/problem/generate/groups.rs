@@ -1,8 +1,8 @@
 //! What the random and the targeted tests share.
 
-use crate::DoubleMove;
+use perfectplay_problem::{DoubleMove, Rng};
+
 use crate::double_move::problem::contest::MOST_STONES;
-use crate::problem::Rng;
 
 pub(super) type Prefix = Vec<[u64; 2]>;
 

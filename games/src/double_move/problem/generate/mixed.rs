@@ -1,11 +1,11 @@
 //! Single positions for a stress test: random ones, and ones that chance would seldom give.
 
+use perfectplay_problem::{DoubleMove, Rng};
+
 use super::board::{AnnouncementKind, Board, KindCounts};
 use super::groups::{Prefix, test};
 use super::random::{alive, forest};
 use super::targeted::{leaving, play_on};
-use crate::DoubleMove;
-use crate::problem::Rng;
 
 pub(crate) fn any(rng: &mut Rng, stones: u64) -> DoubleMove {
     let any_len = rng.draw(0..=stones);

@@ -7,10 +7,10 @@ mod random;
 mod targeted;
 
 pub(super) use self::mixed::{any, equal_trees};
-use crate::DoubleMove;
-use crate::problem::{DrawnTest, Rng};
+use perfectplay_problem::{DoubleMove, Rng};
 
-/// A seed keeps the tests that it has given, so new ones are drawn after all others.
+use crate::built_in::DrawnTest;
+
 pub(super) fn tests(rng: &mut Rng) -> Vec<DrawnTest<DoubleMove>> {
     let mut tests = Vec::new();
     random::add(&mut tests, rng);

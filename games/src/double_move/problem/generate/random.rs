@@ -1,9 +1,10 @@
 //! The samples, the openings, and random prefixes of a few kinds.
 
+use perfectplay_problem::{DoubleMove, Rng};
+
 use super::groups::{GROUPS, Prefix, shuffled_stones, test};
-use crate::DoubleMove;
+use crate::built_in::{DrawnTest, add_distinct};
 use crate::double_move::problem::contest::MOST_STONES;
-use crate::problem::{DrawnTest, Rng, add_distinct};
 
 pub(super) fn add(tests: &mut Vec<DrawnTest<DoubleMove>>, rng: &mut Rng) {
     add_distinct(tests, "sample", "opening", || test(2, vec![]));

@@ -2,10 +2,11 @@
 
 use std::ops::RangeInclusive;
 
+use perfectplay_problem::{DoubleMove, Rng};
+
 use super::board::{AnnouncementKind, Board, KindCounts, Relation};
 use super::groups::{GROUPS, Prefix, shuffled_stones, test};
-use crate::DoubleMove;
-use crate::problem::{DrawnTest, Rng, add_distinct};
+use crate::built_in::{DrawnTest, add_distinct};
 
 pub(super) fn add(tests: &mut Vec<DrawnTest<DoubleMove>>, rng: &mut Rng) {
     for (group, least, most) in GROUPS {

@@ -4,18 +4,18 @@ use std::mem;
 use std::sync::Arc;
 use std::time::Duration;
 
+use perfectplay_problem::{Limits, Rng};
 use perfectplay_rules::{Data, Fault, FaultKind, Machine, Reading};
 
 use super::outcomes::Outcomes;
-use super::scale::{Reach, Reaches, Scale, Site};
+use super::scale::{Extent, Extents, Scale, Site};
 use super::values::{Draws, History, MOST_ROUNDS, Spread};
 use super::work::{Failure, Work};
-use crate::problem::Rng;
-use crate::rules::case::refusal;
+use crate::Rules;
 use crate::rules::local::LocalAllowance;
 use crate::rules::problem::subtasks::SubtaskFinder;
 use crate::rules::problem::transcript::{Place, Transcript, ends_line};
-use crate::{Limits, Rules};
+use crate::rules::refusal::refusal;
 
 /// The size of the largest input, and of its answers.
 const MOST_BYTES: usize = 4 << 20;
@@ -46,7 +46,7 @@ pub(super) struct FileSpec<'a> {
 pub(super) struct Drawn {
     pub(super) text: Vec<u8>,
     pub(super) outcomes: Outcomes,
-    pub(super) reaches: Reaches,
+    pub(super) extents: Extents,
 }
 
 /// All that must be put back to draw a case again.
@@ -105,14 +105,14 @@ pub(super) fn draw_file(rules: &Rules, rng: &mut Rng, spec: FileSpec) -> Result<
         }
         let more_cases = spec.scale.of(Site::Terminator).min(MOST_ROUNDS - 1);
         if drawing.outcomes.total() == more_cases + 1 && drawing.try_to_end(&state) {
-            let reach = Reach { size: more_cases, room: MOST_ROUNDS - 1 };
-            state.history.reaches.insert(Site::Terminator, reach);
+            let extent = Extent { size: more_cases, room: MOST_ROUNDS - 1 };
+            state.history.extents.insert(Site::Terminator, extent);
             break;
         }
     }
     let Drawing { mut transcript, outcomes, .. } = drawing;
     transcript.finish();
-    Ok(Drawn { text: transcript.text, outcomes, reaches: state.history.reaches })
+    Ok(Drawn { text: transcript.text, outcomes, extents: state.history.extents })
 }
 
 fn failure(fault: &Fault, rules: &Rules) -> Failure {

@@ -11,15 +11,20 @@ mod work;
 
 use std::{io, slice};
 
+use perfectplay_problem::text::{printable, quoted};
+use perfectplay_problem::{
+    Bounds, DrawnFile, DrawnSet, Limits, LineBreaks, Refusal, RefusalCode, Rng,
+};
+
 use self::file::FileSpec;
 use self::outcomes::Outcomes;
-use self::scale::{Reaches, Scale, Site};
+use self::scale::{Extents, Scale, Site};
 use self::sizes::{Generator, Proven, TRIAL_STEPS};
 use self::values::Spread;
-use super::{Bounds, Cases, Layout};
-use crate::problem::{DrawnFile, DrawnSet, Rng};
-use crate::text::{printable, quoted};
-use crate::{Limits, Refusal, RefusalCode, Rules};
+use super::cases::Cases;
+use crate::Rules;
+
+pub(super) use self::samples::RulesSamples;
 
 /// A kept file may take more work than a trial, of which half goes on balancing its answers.
 const FILE_STEPS: u64 = 8 * TRIAL_STEPS;
@@ -37,7 +42,7 @@ struct TestSet<'a> {
     warnings: Vec<String>,
     bounds: Bounds,
     /// What the files of the current group have come to.
-    reached: Reaches,
+    reached: Extents,
 }
 
 /// One file to draw.
@@ -50,51 +55,44 @@ struct Plan<'a> {
     at_top: &'a [Site],
 }
 
-impl Rules {
-    pub(crate) fn draw_tests(
-        &self,
-        rng: &mut Rng,
-        may_go_on: &dyn Fn() -> bool,
-    ) -> Result<DrawnSet, Refusal> {
-        let mut generator = Generator { rules: self, rng, may_go_on };
-        let start = generator.first_start()?;
-        let counts = generator.counts_of_cases(&start)?;
-        let (files, outcomes, warnings, bounds, reached) = Default::default();
-        let mut set = TestSet { generator, counts, files, outcomes, warnings, bounds, reached };
+pub(super) fn draw_tests(
+    rules: &Rules,
+    rng: &mut Rng,
+    may_go_on: &dyn Fn() -> bool,
+) -> Result<DrawnSet, Refusal> {
+    let mut generator = Generator { rules, rng, may_go_on };
+    let start = generator.first_start()?;
+    let counts = generator.counts_of_cases(&start)?;
+    let (files, outcomes, warnings, bounds, reached) = Default::default();
+    let mut set = TestSet { generator, counts, files, outcomes, warnings, bounds, reached };
 
-        let sample = Plan {
-            folder: "sample",
-            kind: "sample",
-            subtask: None,
-            spread: Spread::Even,
-            at_top: &[],
-        };
-        set.add(sample, &start.scale.map(|size| size.max(6)).with(&set.counts, 3))?;
-        for (index, subtask) in self.module.subtasks().iter().enumerate() {
-            match set.generator.start(Some(index), &set.counts)? {
-                Ok(start) => set.add_group(&format!("secret/group{}", index + 1), start)?,
-                Err(cause) => set.warnings.push(format!(
-                    "subtask {} ({}) has no test: {cause}",
-                    index + 1,
-                    subtask.name
-                )),
-            }
+    let sample =
+        Plan { folder: "sample", kind: "sample", subtask: None, spread: Spread::Even, at_top: &[] };
+    set.add(sample, &start.scale.map(|size| size.max(6)).with(&set.counts, 3))?;
+    for (index, subtask) in rules.module.subtasks().iter().enumerate() {
+        match set.generator.start(Some(index), &set.counts)? {
+            Ok(start) => set.add_group(&format!("secret/group{}", index + 1), start)?,
+            Err(cause) => set.warnings.push(format!(
+                "subtask {} ({}) has no test: {cause}",
+                index + 1,
+                subtask.name
+            )),
         }
-        if self.module.subtasks().is_empty() {
-            set.add_group("secret", Proven { scale: start.scale.with(&set.counts, 0), ..start })?;
-        }
-
-        let mut warnings = set.warnings;
-        warnings.extend(set.bounds.unreached(self));
-        if let Some((outcome, percent)) = set.outcomes[1].dominant() {
-            warnings.push(format!(
-                "{percent}% of the larger tests' answers end in {}: others are too rare to draw",
-                quoted(outcome)
-            ));
-        }
-        let warnings = warnings.iter().map(|warning| printable(warning).into_owned()).collect();
-        Ok(DrawnSet { files: set.files, warnings })
     }
+    if rules.module.subtasks().is_empty() {
+        set.add_group("secret", Proven { scale: start.scale.with(&set.counts, 0), ..start })?;
+    }
+
+    let mut warnings = set.warnings;
+    warnings.extend(set.bounds.unreached());
+    if let Some((outcome, percent)) = set.outcomes[1].dominant() {
+        warnings.push(format!(
+            "{percent}% of the larger tests' answers end in {}: others are too rare to draw",
+            quoted(outcome)
+        ));
+    }
+    let warnings = warnings.iter().map(|warning| printable(warning).into_owned()).collect();
+    Ok(DrawnSet { files: set.files, warnings })
 }
 
 impl TestSet<'_> {
@@ -119,13 +117,13 @@ impl TestSet<'_> {
         for _ in 0..2 {
             self.add(plan("large", Spread::High, &[]), &large.scale)?;
         }
-        let sites: Vec<Site> = large.reaches.keys().copied().collect();
+        let sites: Vec<Site> = large.extents.keys().copied().collect();
         let sizes: Vec<Site> =
             sites.iter().copied().filter(|site| !counts.contains(site)).collect();
         self.add(plan("largest", Spread::High, &sizes), &large.stretched().with(&counts, 0))?;
 
         let is_short = |site: &Site| {
-            self.reached.get(site).is_none_or(|reach| reach.size < large.reaches[site].room)
+            self.reached.get(site).is_none_or(|extent| extent.size < large.extents[site].room)
         };
         if large.costly.iter().any(is_short) {
             self.warnings.push(format!(
@@ -133,8 +131,8 @@ impl TestSet<'_> {
             ));
         }
         for site in sites.iter().take(MOST_BOUND_FILES) {
-            let reached = self.reached.get(site).map_or(0, |reach| reach.size);
-            if reached >= large.reaches[site].room {
+            let reached = self.reached.get(site).map_or(0, |extent| extent.size);
+            if reached >= large.extents[site].room {
                 continue;
             }
             // With the others small, a site may come much nearer its bound.
@@ -166,10 +164,10 @@ impl TestSet<'_> {
             }
             // The cases come from reading the text, so the answers are surely those of the file.
             let mut positions = Vec::new();
-            let cases =
+            let mut cases =
                 Cases::new(&drawn.text[..], self.generator.rules, Limits::DEFAULT.max_case_time);
-            let read = cases
-                .write_plain(Layout::Exact, &mut io::sink(), |case| positions.push(case.into()));
+            let read =
+                cases.rewrite_with(LineBreaks::Exact, &mut io::sink(), |case| positions.push(case));
             let read = read.map_err(|error| {
                 Refusal::new(
                     RefusalCode::Rules,
@@ -177,9 +175,9 @@ impl TestSet<'_> {
                 )
             })?;
             self.bounds.merge(read.bounds);
-            for (site, reach) in drawn.reaches {
+            for (site, extent) in drawn.extents {
                 let known = self.reached.entry(site).or_default();
-                known.size = known.size.max(reach.size);
+                known.size = known.size.max(extent.size);
             }
             self.outcomes[size_class].merge(&drawn.outcomes);
             self.files.push(DrawnFile {

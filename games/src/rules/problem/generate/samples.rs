@@ -3,6 +3,7 @@
 use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, HashMap};
 
+use perfectplay_problem::{Refusal, RefusalCode, Rng, SMALL_LEVEL, Sample, Samples, size_at};
 use perfectplay_rules::Request;
 
 use super::file::FileSpec;
@@ -10,10 +11,9 @@ use super::outcomes::Outcomes;
 use super::scale::{Scale, Site};
 use super::sizes::{Generator, Proven, TRIAL_STEPS};
 use super::values::Spread;
-use crate::problem::{Rng, SMALL_LEVEL, Sample, Samples, size_at};
+use crate::Rules;
 use crate::rules::problem::shrink::{counting_callers, smaller};
 use crate::rules::problem::tape::Tape;
-use crate::{Refusal, RefusalCode, Rules};
 
 /// One less than the cases of an input. Many cases make the most of each start of the program.
 const MORE_CASES: [u64; 5] = [0, 9, 99, 99, 99];
@@ -30,26 +30,12 @@ pub(crate) struct RulesSamples<'a> {
     outcomes: Outcomes,
 }
 
-impl Rules {
-    pub(crate) fn samples<'a>(
-        &'a self,
-        rng: Rng,
-        may_go_on: &'a dyn Fn() -> bool,
-    ) -> RulesSamples<'a> {
+impl<'a> RulesSamples<'a> {
+    pub(crate) fn new(rules: &'a Rules, rng: Rng, may_go_on: &'a dyn Fn() -> bool) -> Self {
         let outcomes = Outcomes::default();
-        RulesSamples {
-            rules: self,
-            rng,
-            may_go_on,
-            small: None,
-            large: None,
-            alone: BTreeMap::new(),
-            outcomes,
-        }
+        Self { rules, rng, may_go_on, small: None, large: None, alone: BTreeMap::new(), outcomes }
     }
-}
 
-impl RulesSamples<'_> {
     fn draw_text(&mut self, level: u64) -> Result<Option<Vec<u8>>, Refusal> {
         let Self { rules, may_go_on, .. } = *self;
         let mut generator = Generator { rules, rng: &mut self.rng, may_go_on };
@@ -62,13 +48,13 @@ impl RulesSamples<'_> {
             }
         };
         let (mut scale, sites, steps) = if level <= SMALL_LEVEL {
-            (Scale::uniform(level), &start.reaches, TRIAL_STEPS / 10)
+            (Scale::uniform(level), &start.extents, TRIAL_STEPS / 10)
         } else {
             let large = match &self.large {
                 Some(large) => large,
                 None => &*self.large.insert(generator.largest_cases(start, counts)?),
             };
-            (large.scale.map(|most| size_at(level, most)), &large.reaches, 2 * TRIAL_STEPS)
+            (large.scale.map(|most| size_at(level, most)), &large.extents, 2 * TRIAL_STEPS)
         };
         // Some bugs need one large value among small ones, such as a single heap.
         let sizes = Vec::from_iter(sites.keys().copied().filter(|site| !counts.contains(site)));

@@ -51,10 +51,10 @@ impl Scale {
 
 /// What the draws of one file have come to at one site.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Reach {
+pub(super) struct Extent {
     pub(super) size: u64,
     /// The largest size that the rules have allowed.
     pub(super) room: u64,
 }
 
-pub(super) type Reaches = BTreeMap<Site, Reach>;
+pub(super) type Extents = BTreeMap<Site, Extent>;

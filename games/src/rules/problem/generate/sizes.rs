@@ -3,12 +3,13 @@
 use std::collections::BTreeMap;
 use std::mem;
 
+use perfectplay_problem::{Refusal, RefusalCode, Rng};
+
 use super::file::{Drawn, FileSpec, draw_file};
-use super::scale::{Reach, Reaches, Scale, Site};
+use super::scale::{Extent, Extents, Scale, Site};
 use super::values::Spread;
 use super::work::Failure;
-use crate::problem::Rng;
-use crate::{Refusal, RefusalCode, Rules};
+use crate::Rules;
 
 /// The work of one trial file: about a tenth of a second.
 pub(super) const TRIAL_STEPS: u64 = 25_000_000;
@@ -25,7 +26,7 @@ pub(super) struct Generator<'a> {
 #[derive(Clone)]
 pub(super) struct Proven {
     pub(super) scale: Scale,
-    pub(super) reaches: Reaches,
+    pub(super) extents: Extents,
     pub(super) subtask: Option<usize>,
     /// The sites that only the work of a trial has kept from growing further.
     pub(super) costly: Vec<Site>,
@@ -38,7 +39,7 @@ impl Proven {
     /// A scale to try with more work than a trial has.
     pub(super) fn stretched(&self) -> Scale {
         let stretch = |scale: Scale, &site: &Site| {
-            let room = self.reaches.get(&site).map_or(0, |reach| reach.room);
+            let room = self.extents.get(&site).map_or(0, |extent| extent.room);
             scale.with(&[site], (3 * scale.of(site)).min(room))
         };
         self.costly.iter().fold(self.scale.clone(), stretch)
@@ -78,13 +79,13 @@ impl Generator<'_> {
         for size in FIRST_SIZES {
             let scale = Scale::uniform(size).with(fixed, 0);
             match self.try_scale(&scale, &[], subtask)? {
-                Ok(Drawn { reaches, .. }) => {
+                Ok(Drawn { extents, .. }) => {
                     // Each site grows from what it has reached, which may be far below a large scale.
-                    let lower = |scale: Scale, (&site, reach): (&Site, &Reach)| {
-                        scale.with(&[site], reach.size.max(scale.of(site).min(3)))
+                    let lower = |scale: Scale, (&site, extent): (&Site, &Extent)| {
+                        scale.with(&[site], extent.size.max(scale.of(site).min(3)))
                     };
-                    let scale = reaches.iter().fold(scale, lower);
-                    return Ok(Ok(Proven { scale, reaches, subtask, costly: Vec::new() }));
+                    let scale = extents.iter().fold(scale, lower);
+                    return Ok(Ok(Proven { scale, extents, subtask, costly: Vec::new() }));
                 }
                 Err(failure) => first_failure = first_failure.or(Some(failure)),
             }
@@ -124,7 +125,7 @@ impl Generator<'_> {
 
     /// The sites that decide how many cases a file has, and not how large they are.
     pub(super) fn counts_of_cases(&mut self, start: &Proven) -> Result<Vec<Site>, Refusal> {
-        let (sites, mut counts) = (Vec::from_iter(start.reaches.keys().copied()), Vec::new());
+        let (sites, mut counts) = (Vec::from_iter(start.extents.keys().copied()), Vec::new());
         for &site in &sites {
             let mut cases_at = |size: u64| {
                 let drawn = self.try_scale(&start.scale.with(&[site], size), &sites, None)?;
@@ -146,22 +147,22 @@ impl Generator<'_> {
         let (mut growths, mut has_tried) = (BTreeMap::<Site, Growth>::new(), true);
         while mem::take(&mut has_tried) {
             for site in
-                Vec::from_iter(proven.reaches.keys().copied().filter(|&site| may_grow(site)))
+                Vec::from_iter(proven.extents.keys().copied().filter(|&site| may_grow(site)))
             {
                 let (size, growth) = (proven.scale.of(site), growths.entry(site).or_default());
-                let Some(larger) = growth.next(size, proven.reaches[&site].room) else { continue };
+                let Some(larger) = growth.next(size, proven.extents[&site].room) else { continue };
                 has_tried = true;
                 let drawn =
                     self.try_scale(&proven.scale.with(&[site], larger), &[site], proven.subtask)?;
                 growth.is_costly |= matches!(drawn, Err(Failure::TooLarge));
-                let reaches = drawn.map(|drawn| drawn.reaches).unwrap_or_default();
-                let reached = reaches.get(&site).map_or(0, |reach| reach.size);
+                let extents = drawn.map(|drawn| drawn.extents).unwrap_or_default();
+                let reached = extents.get(&site).map_or(0, |extent| extent.size);
                 growth.note(size, larger, reached);
                 if reached > size {
                     proven.scale = proven.scale.with(&[site], reached);
-                    for (site, reach) in reaches {
-                        let known = proven.reaches.entry(site).or_default();
-                        known.room = known.room.max(reach.room);
+                    for (site, extent) in extents {
+                        let known = proven.extents.entry(site).or_default();
+                        known.room = known.room.max(extent.room);
                     }
                 }
             }

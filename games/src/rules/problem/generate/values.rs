@@ -2,10 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use perfectplay_problem::Rng;
 use perfectplay_rules::{Data, Request, Span};
 
-use super::scale::{Reaches, Scale, Site};
-use crate::problem::Rng;
+use super::scale::{Extents, Scale, Site};
 use crate::rules::problem::input::position_of;
 
 /// The bounds where the rules set none.
@@ -27,7 +27,7 @@ pub(super) enum Spread {
 /// What a file's draws so far mean for the later ones. It is copied, to draw a case again.
 #[derive(Clone, Default)]
 pub(super) struct History {
-    pub(super) reaches: Reaches,
+    pub(super) extents: Extents,
     /// For each `at_end`, how many more times it will say no.
     rounds_left: BTreeMap<Site, u64>,
     has_ended: bool,
@@ -138,9 +138,9 @@ impl Draws<'_> {
     }
 
     fn note(&mut self, site: Site, whole: Window, index: u64) {
-        let reach = self.history.reaches.entry(site).or_default();
-        reach.size = reach.size.max(index.abs_diff(whole.centre));
-        reach.room = reach.room.max(whole.size());
+        let extent = self.history.extents.entry(site).or_default();
+        extent.size = extent.size.max(index.abs_diff(whole.centre));
+        extent.room = extent.room.max(whole.size());
     }
 
     fn integer(&mut self, site: Site, whole: Window) -> i64 {

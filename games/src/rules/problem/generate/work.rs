@@ -1,11 +1,12 @@
 //! Runs rules for a bounded number of steps. Steps are counted and not timed, so that a seed gives
 //! the same tests on every machine.
 
+use perfectplay_problem::{Case, Method, Refusal, RefusalCode};
 use perfectplay_rules::STEPS_PER_POLL;
 
+use crate::Rules;
 use crate::rules::local::try_finish;
-use crate::rules::{Case, RulesSolver, Session};
-use crate::{Method, Refusal, RefusalCode, Rules};
+use crate::rules::{RulesSolver, Session};
 
 const TABLE_MEMORY: usize = 128 << 20;
 

@@ -1,7 +1,7 @@
 //! The colours of values, and the legend that explains them.
 
 use maud::{Markup, Render, html};
-use perfectplay_games::value_table::{Summary, ValueKind};
+use perfectplay_problem::value_table::{Summary, ValueKind};
 
 type Rgb = [u8; 3];
 

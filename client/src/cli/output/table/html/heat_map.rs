@@ -1,7 +1,7 @@
 //! Values as a grid of colours: a game of two integers, or one of one wrapped at its period.
 
 use maud::{Markup, html};
-use perfectplay_games::value_table::{FoundPeriod, Summary, ValueKind, ValueTable};
+use perfectplay_problem::value_table::{FoundPeriod, Summary, ValueKind, ValueTable};
 
 use super::axes::{Axis, fitting_labels, frame, round_numbers};
 use super::bitmap::Bitmap;

@@ -8,8 +8,8 @@ mod heat_map;
 mod plot;
 
 use maud::html;
-use perfectplay_games::value_table::ValueTable;
 use perfectplay_judge::web_page;
+use perfectplay_problem::value_table::ValueTable;
 
 use super::facts::{facts, subject};
 use super::text;

@@ -1,7 +1,7 @@
 //! The values of a game of one integer, plotted against that integer.
 
 use maud::{Markup, html};
-use perfectplay_games::value_table::{ValueKind, ValueTable};
+use perfectplay_problem::value_table::{ValueKind, ValueTable};
 
 use super::axes::{Axis, fitting_labels, frame, round_numbers};
 use super::bitmap::Bitmap;

@@ -3,12 +3,11 @@
 use std::cmp::Reverse;
 use std::io::{self, Write};
 
-use super::details::chances;
-use super::history::{History, PastTurn, stones_of};
-use crate::Count;
-use crate::double_move::{Analysis, DoubleMove, Move, MoveKind, Player, proved_best_move};
-use crate::problem::Detail;
-use crate::text::{counted, shorten, write_table};
+use perfectplay_problem::text::{counted, shorten, write_table};
+use perfectplay_problem::{Count, Detail, DoubleMove, MoveKind, Player};
+
+use super::history::{History, ListedMove, PastTurn, chances};
+use crate::double_move::proved_best_move;
 
 fn percent(chance: f64) -> String {
     format!("{:.2}%", 100.0 * chance)
@@ -39,11 +38,12 @@ fn describe(kind: MoveKind, tree_sizes: &[u32]) -> String {
     }
 }
 
-pub(super) fn evidence(analysis: &Analysis) -> String {
-    let [alice, bob] =
-        [&analysis.alice, &analysis.bob].map(|count| shorten(&count.to_string(), ""));
-    match (analysis.to_move, analysis.moves.first()) {
-        (Some(player), Some(Move { stones: [a, b], kind, .. })) if *kind != MoveKind::Idle => {
+pub(super) fn evidence(history: &History) -> String {
+    let [alice, bob] = history.plans.each_ref().map(|count| shorten(&count.to_string(), ""));
+    match (history.to_move, history.moves.first()) {
+        (Some(player), Some(ListedMove { stones: [a, b], group, .. }))
+            if group.kind != MoveKind::Idle =>
+        {
             format!(
                 "a best move for {} is `{a} {b}`: Alice then wins {alice} plans and Bob {bob}",
                 player.name()
@@ -60,51 +60,49 @@ pub(super) fn evidence_by_the_theorem(position: &DoubleMove) -> String {
     }
 }
 
-pub(super) fn write(out: &mut impl Write, analysis: &Analysis, detail: Detail) -> io::Result<()> {
-    let Analysis { to_move, alice, bob, best_line, prefix, .. } = analysis;
+pub(super) fn write(out: &mut dyn Write, history: &History, detail: Detail) -> io::Result<()> {
+    let History { stones, to_move, plans, best_line, turns, .. } = history;
     writeln!(
         out,
         "Double Move, {}, {} made",
-        counted(stones_of(analysis), "stone"),
-        counted(prefix.len(), "announcement")
+        counted(*stones as usize, "stone"),
+        counted(turns.len(), "announcement")
     )?;
     let turn = to_move
         .map_or("The game is over.".to_owned(), |player| format!("{} moves.", player.name()));
-    let [for_alice, for_bob] = chances(alice, bob).map(percent);
-    let [alice, bob] = [alice, bob].map(|count| shown(count, detail));
+    let [for_alice, for_bob] = chances(plans).map(percent);
+    let [alice, bob] = plans.each_ref().map(|count| shown(count, detail));
     writeln!(
         out,
         "{turn} With best play Alice wins {alice} plans ({for_alice}) and Bob {bob} ({for_bob}).\n"
     )?;
-    write_history(out, analysis, detail)?;
+    write_history(out, history, detail)?;
     let Some(player) = *to_move else { return Ok(()) };
 
     writeln!(out)?;
-    write_moves(out, &analysis.moves, player, detail)?;
-    let step = |(turn, &stones): (usize, &[u32; 2])| {
-        format!("{} {}", Player::at_turn(turn).name(), pair(stones))
-    };
-    let steps = (prefix.len()..).zip(best_line).take(detail.most_items()).map(step);
+    write_moves(out, &history.moves, player, detail)?;
+    let step = |&(player, stones): &(Player, _)| format!("{} {}", player.name(), pair(stones));
+    let steps = best_line.iter().take(detail.most_items()).map(step);
     writeln!(out, "\nBest line: {}", Vec::from_iter(steps).join(", "))?;
     detail.write_rest(out, best_line.len())
 }
 
 /// What each announcement did, and what they have left.
 pub(super) fn write_history(
-    out: &mut impl Write,
-    analysis: &Analysis,
+    out: &mut dyn Write,
+    history: &History,
     detail: Detail,
 ) -> io::Result<()> {
-    let History { turns, trees, cycles } = History::of(analysis);
+    let History { turns, trees, cycles, .. } = history;
     if !turns.is_empty() {
-        write_turns(out, turns, detail)?;
+        write_turns(out, turns.clone(), detail)?;
         writeln!(out)?;
     }
-    writeln!(out, "Trees: {}", listed(trees, detail))?;
-    writeln!(out, "With a cycle: {}", listed(cycles, detail))
+    writeln!(out, "Trees: {}", listed(trees.clone(), detail))?;
+    writeln!(out, "With a cycle: {}", listed(cycles.clone(), detail))
 }
 
-fn write_turns(out: &mut impl Write, mut turns: Vec<PastTurn>, detail: Detail) -> io::Result<()> {
+fn write_turns(out: &mut dyn Write, mut turns: Vec<PastTurn>, detail: Detail) -> io::Result<()> {
     let all = turns.len();
     if all > detail.most_items() {
         writeln!(out, "The announcements that threw away most:")?;
@@ -147,8 +145,8 @@ fn listed(mut components: Vec<Vec<u32>>, detail: Detail) -> String {
 }
 
 fn write_moves(
-    out: &mut impl Write,
-    moves: &[Move],
+    out: &mut dyn Write,
+    moves: &[ListedMove],
     player: Player,
     detail: Detail,
 ) -> io::Result<()> {
@@ -159,12 +157,12 @@ fn write_moves(
     for listed in moves.iter().take(detail.most_items()) {
         rows.push(vec![
             pair(listed.stones),
-            if listed.best { "best" } else { "" }.to_owned(),
-            shown(&listed.alice, detail),
-            shown(&listed.bob, detail),
-            percent(chances(&listed.alice, &listed.bob)[player as usize]),
-            listed.announcements.to_string(),
-            describe(listed.kind, &listed.tree_sizes),
+            if listed.is_best { "best" } else { "" }.to_owned(),
+            shown(&listed.plans[0], detail),
+            shown(&listed.plans[1], detail),
+            percent(chances(listed.plans)[player as usize]),
+            listed.group.announcements.to_string(),
+            describe(listed.group.kind, &listed.group.tree_sizes),
         ]);
     }
     write_table(out, &rows, |column| (2..6).contains(&column))?;

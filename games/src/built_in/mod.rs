@@ -1,0 +1,35 @@
+//! What the built-in games share. Their inputs are lines of numbers, and their costs are known.
+
+mod context;
+mod cores;
+mod format;
+mod lines;
+mod quantity;
+mod reader;
+mod samples;
+
+pub(crate) use self::context::Context;
+pub use self::cores::{CoreBudget, CorePermit};
+pub(crate) use self::format::Format;
+pub(crate) use self::lines::Lines;
+pub(crate) use self::quantity::Quantity;
+pub(crate) use self::reader::{BuiltInReader, with_pointer_to_rules};
+pub(crate) use self::samples::{BuiltInSamples, DrawnTest, Sampler, add_distinct, drawn_set};
+
+/// The columns of an analysis in CSV. Each game fills those that apply to it.
+pub(crate) const COLUMNS: &[&str] = &[
+    "to_move",
+    "stones",
+    "kind",
+    "tree_sizes",
+    "announcements",
+    "alice",
+    "bob",
+    "best",
+    "first_player_wins",
+    "xor",
+    "pair",
+    "pile",
+    "take",
+    "leaves",
+];
