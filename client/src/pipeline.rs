@@ -9,12 +9,14 @@ use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
 use perfectplay_games::Size;
-use perfectplay_problem::{Answer, Method, Position, Refusal};
+use perfectplay_problem::{Method, Position, Refusal};
 use perfectplay_proto::wire::{self, Attachments, Outcome};
 use tokio::sync::{mpsc, oneshot, watch};
 use tokio_util::task::AbortOnDropHandle;
 
-use crate::dispatch::{self, Batch, COSTLY_WORK, Cost, Outcomes, SolveLinks, unanswered};
+use crate::dispatch::{
+    self, Batch, COSTLY_WORK, Cost, Outcomes, SolveLinks, WaitingAnswer, unanswered,
+};
 use crate::net::{Capacity, Cluster};
 
 /// How far the sender may run ahead of the oldest unanswered position.
@@ -33,6 +35,9 @@ const BATCH_TEXT_BYTES: usize = 1 << 20;
 /// Their answers are expected to be this long until some have come. So the first batches are small,
 /// which also spreads a few slow cases over the replicas.
 const FIRST_TEXT_BYTES: usize = 256 << 10;
+/// A large value that cases share is sent with each of their batches. So a batch goes on past those
+/// limits until it has a case for every so many bytes of that value, beyond the first 64 KiB.
+const SHARED_BYTES_PER_CASE: usize = 32;
 /// The method field, which follows the positions.
 const METHOD_BYTES: usize = 2;
 
@@ -51,12 +56,12 @@ enum Origin {
 /// A batch as the receiver sees it.
 struct Pending<T> {
     entries: Vec<(T, Origin)>,
-    outcomes: Option<oneshot::Receiver<Outcomes<Answer>>>,
+    outcomes: Option<oneshot::Receiver<Outcomes<WaitingAnswer>>>,
     window_bytes: usize,
 }
 
 pub(crate) fn open<T>(cluster: &Cluster) -> (Sender<T>, Receiver<T>) {
-    let (to_dispatcher, dispatcher) = dispatch::start(SolveLinks, cluster);
+    let (to_dispatcher, dispatcher) = dispatch::start(SolveLinks::default(), cluster);
     let (to_receiver, pending) = mpsc::unbounded_channel();
     let (released, released_bytes) = watch::channel(0);
     let text_bytes = Arc::new(AtomicUsize::new(FIRST_TEXT_BYTES));
@@ -81,6 +86,8 @@ struct OpenBatch<T> {
     attachments: Attachments,
     /// Those of the first position, which later ones most likely share.
     first_attachments_len: usize,
+    /// How many bytes of the attachments the last position shares with earlier ones.
+    shared_bytes: usize,
     positions: usize,
     text_bytes: usize,
     nanos: u64,
@@ -95,6 +102,7 @@ impl<T> Default for OpenBatch<T> {
             encoded,
             attachments,
             first_attachments_len: 0,
+            shared_bytes: 0,
             positions: 0,
             text_bytes: 0,
             nanos: 0,
@@ -121,7 +129,7 @@ pub(crate) struct Sender<T> {
     sent_bytes: usize,
     is_room_known: bool,
     released_bytes: watch::Receiver<usize>,
-    to_dispatcher: mpsc::UnboundedSender<Batch<Answer>>,
+    to_dispatcher: mpsc::UnboundedSender<Batch<WaitingAnswer>>,
     to_receiver: mpsc::UnboundedSender<Pending<T>>,
 }
 
@@ -155,8 +163,10 @@ impl<T> Sender<T> {
         if open.positions == 0 {
             open.first_attachments_len = open.attachments.encoded.len();
         }
-        if size.is_none() {
+        if let Position::Rules(case) = position {
             open.text_bytes += self.text_bytes.load(Relaxed);
+            let added = open.attachments.encoded.len() - attachments_start;
+            open.shared_bytes = case.data().size().saturating_sub(added).min(attachments_start);
         }
         self.next_id += 1;
         self.open.positions += 1;
@@ -176,12 +186,14 @@ impl<T> Sender<T> {
     fn add(&mut self, tag: T, origin: Origin) {
         let open = &mut self.open;
         open.entries.push((tag, origin));
-        if open.encoded.len() >= BATCH_BYTES
-            || open.attachments.encoded.len() - open.first_attachments_len >= BATCH_ATTACHMENT_BYTES
+        let is_long = open.encoded.len() >= BATCH_BYTES
             || open.text_bytes >= BATCH_TEXT_BYTES
             || open.entries.len() >= BATCH_ENTRIES
+            || open.nanos >= BATCH_NANOS;
+        if is_long
+            && open.shared_bytes <= BATCH_BYTES / 2 + open.entries.len() * SHARED_BYTES_PER_CASE
+            || open.attachments.encoded.len() - open.first_attachments_len >= BATCH_ATTACHMENT_BYTES
             || open.positions >= self.capacity.batch_len
-            || open.nanos >= BATCH_NANOS
         {
             self.flush();
         }
@@ -195,7 +207,7 @@ impl<T> Sender<T> {
         let open = mem::take(&mut self.open);
         let window_bytes = open.bytes()
             + open.answer_bytes
-            + open.text_bytes
+            + open.text_bytes.min(WINDOW_BYTES / 8)
             + (open.entries.len() + 1) * ENTRY_BYTES;
         let cost = if open.nanos >= BATCH_NANOS {
             Cost::Costly
@@ -249,12 +261,10 @@ pub(crate) struct Receiver<T> {
 
 impl<T> Receiver<T> {
     /// The expected length rises at once, and falls by half with each batch.
-    fn learn_text_length(&self, outcomes: &Outcomes<Answer>) {
+    fn learn_text_length(&self, outcomes: &Outcomes<WaitingAnswer>) {
         let (mut bytes, mut texts) = (0, 0);
-        for outcome in outcomes {
-            if let Some(Ok(Answer::Rules { text })) = outcome {
-                (bytes, texts) = (bytes + text.len(), texts + 1);
-            }
+        for len in outcomes.iter().flatten().flatten().filter_map(WaitingAnswer::text_len) {
+            (bytes, texts) = (bytes + len, texts + 1);
         }
         let mean = bytes.checked_div(texts).unwrap_or(0);
         self.text_bytes.store(mean.max(self.text_bytes.load(Relaxed) / 2), Relaxed);
@@ -277,10 +287,21 @@ impl<T> Receiver<T> {
         self.released.send_modify(|released| *released = released.wrapping_add(window_bytes));
 
         let mut outcomes = outcomes.into_iter();
-        Some(entries.into_iter().map(move |(tag, origin)| match origin {
-            Origin::Nowhere => (tag, None),
-            Origin::Batch => (tag, Some(outcomes.next().flatten().unwrap_or_else(unanswered))),
-            Origin::Refused(refusal) => (tag, Some(Err(*refusal))),
+        Some(entries.into_iter().map(move |(tag, origin)| {
+            match origin {
+                Origin::Nowhere => (tag, None),
+                Origin::Batch => (
+                    tag,
+                    Some(
+                        outcomes
+                            .next()
+                            .flatten()
+                            .unwrap_or_else(unanswered)
+                            .and_then(WaitingAnswer::take),
+                    ),
+                ),
+                Origin::Refused(refusal) => (tag, Some(Err(*refusal))),
+            }
         }))
     }
 }
@@ -295,7 +316,7 @@ mod tests {
     #[tokio::test]
     async fn the_large_values_of_cases_are_sent_once_in_a_batch() {
         let (mut sender, _receiver) = open::<()>(&Client::embedded().await.unwrap().cluster);
-        sender.text_bytes.store(1, Relaxed);
+
         let rules = Rules::new("g.py", "def moves(state): return []").unwrap();
         let arrays = [Data::tuple(0..50_000), Data::tuple(1..50_000)];
         for index in 0..1_000 {

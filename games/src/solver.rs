@@ -1,21 +1,24 @@
 //! Applies the limits to a position, and hands it to the solver of its game.
 
+use std::sync::Arc;
+
 use perfectplay_problem::{Analysis, Answer, Limits, Method, Position, SolveError};
-use perfectplay_search::{Cancel, TableStats};
+use perfectplay_search::{Allowance, Budget, Cancel, Pace, TableStats};
 
 use crate::built_in::Context;
 use crate::double_move::DoubleMoveSolver;
 use crate::pile_pairs::PilePairsSolver;
-use crate::rules::RulesSolver;
+use crate::rules::{CaseWorker, Store};
 use crate::{CoreBudget, Size};
 
 /// Solves positions of every game. All threads that share one share its tables.
 pub struct Solver {
     limits: Limits,
+    budget: Arc<Budget>,
     cores: CoreBudget,
     double_move: DoubleMoveSolver,
     pile_pairs: PilePairsSolver,
-    rules: RulesSolver,
+    rules: Arc<Store>,
 }
 
 /// What a solver's tables hold.
@@ -47,13 +50,14 @@ impl Solver {
 
     /// A solver with empty tables, which keeps at most `cores` cores busy with one position.
     pub fn new(limits: Limits, table_memory: usize, cores: usize) -> Self {
-        let limits = limits.at_most_highest();
+        let (limits, budget) = (limits.at_most_highest(), Budget::new(table_memory));
         Self {
             limits,
             cores: CoreBudget::new(cores),
-            double_move: DoubleMoveSolver::new(table_memory),
+            double_move: DoubleMoveSolver::new(&budget),
             pile_pairs: PilePairsSolver::new(limits.max_pile),
-            rules: RulesSolver::new(&limits, table_memory),
+            rules: Store::new(&budget),
+            budget,
         }
     }
 
@@ -67,9 +71,14 @@ impl Solver {
         &self.cores
     }
 
-    /// The solver of rules files, for callers that share a worker among cases.
-    pub fn rules(&self) -> &RulesSolver {
-        &self.rules
+    /// The memory of its tables, and of all work on rules files.
+    pub fn budget(&self) -> &Arc<Budget> {
+        &self.budget
+    }
+
+    /// For callers who work on many cases of rules files, at a `pace` of their own.
+    pub fn case_worker(&self, pace: Arc<dyn Pace>) -> CaseWorker {
+        CaseWorker::new(&self.rules, Allowance::new(&self.budget, self.limits.max_case_time, pace))
     }
 
     /// The exact value of `position`.
@@ -91,7 +100,9 @@ impl Solver {
             Position::PilePairs(game) => {
                 Answer::PilePairs { first_player_wins: self.pile_pairs.solve(game, context)? }
             }
-            Position::Rules(case) => Answer::Rules { text: self.rules.solve(case, context)? },
+            Position::Rules(case) => Answer::Rules {
+                text: self.case_worker(Arc::new(cancel.clone())).answer(&case, method)?,
+            },
             _ => unreachable!("every game is listed"),
         })
     }
@@ -109,7 +120,9 @@ impl Solver {
         Ok(match position {
             Position::DoubleMove(position) => self.double_move.analyze(position, context)?,
             Position::PilePairs(game) => self.pile_pairs.analyze(game, context)?,
-            Position::Rules(case) => self.rules.analyze(case, context)?,
+            Position::Rules(case) => {
+                self.case_worker(Arc::new(cancel.clone())).analyze(case, method)?
+            }
             _ => unreachable!("every game is listed"),
         })
     }
@@ -131,7 +144,9 @@ impl Solver {
         let mut usage = TableUsage::default();
         self.double_move.add_usage(&mut usage);
         self.pile_pairs.add_usage(&mut usage);
-        self.rules.add_usage(&mut usage);
+        usage.direct += self.rules.traffic.stats(0);
+        usage.direct.bytes = self.budget.used() as u64;
+        (usage.rules_files, usage.rules_games) = self.rules.counts();
         usage
     }
 }

@@ -1,6 +1,6 @@
 //! The error of a position that gets no answer.
 
-use perfectplay_search::Cancelled;
+use perfectplay_search::{Cancelled, Stop};
 
 /// Why one position has no answer. Its neighbours are not affected.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -69,7 +69,33 @@ pub enum SolveError {
     /// The position is past a limit, or its rules have a mistake.
     #[error(transparent)]
     Refused(#[from] Refusal),
-    /// The caller gave up.
+    /// The work was stopped for a reason that says nothing of the position.
     #[error(transparent)]
-    Cancelled(#[from] Cancelled),
+    Interrupted(Stop),
+}
+
+impl From<Stop> for SolveError {
+    fn from(stop: Stop) -> Self {
+        if stop.is_interruption() {
+            Self::Interrupted(stop)
+        } else {
+            Refusal::new(RefusalCode::OverLimit, stop.to_string()).into()
+        }
+    }
+}
+
+impl From<Cancelled> for SolveError {
+    fn from(_: Cancelled) -> Self {
+        Self::Interrupted(Stop::Cancelled)
+    }
+}
+
+/// For those who will not try again.
+impl From<SolveError> for Refusal {
+    fn from(error: SolveError) -> Self {
+        match error {
+            SolveError::Refused(refusal) => refusal,
+            SolveError::Interrupted(stop) => Self::new(RefusalCode::OverLimit, stop.to_string()),
+        }
+    }
 }

@@ -1,6 +1,7 @@
 //! Why rules cannot be loaded, or stop while they run.
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use perfectplay_search::Stop;
 
 use crate::{Source, Span};
 
@@ -27,10 +28,27 @@ pub enum FaultKind {
     Mistake,
     /// An `assert` of the rules failed.
     Assertion,
-    /// A limit on time or size was passed.
+    /// A fixed limit of the language was passed.
     Limit,
-    /// More memory was refused.
-    Memory,
+    /// The allowance or the search has stopped the work.
+    Stopped(Stop),
+}
+
+impl FaultKind {
+    /// Whether the rules may be sound, and only too demanding.
+    pub fn is_limit(self) -> bool {
+        !matches!(
+            self,
+            Self::Mistake | Self::Assertion | Self::Stopped(Stop::Repeat | Stop::Overflow)
+        )
+    }
+}
+
+impl From<Stop> for Fault {
+    #[cold]
+    fn from(stop: Stop) -> Self {
+        Self::of_kind(FaultKind::Stopped(stop), stop.to_string())
+    }
 }
 
 impl Fault {
@@ -46,7 +64,7 @@ impl Fault {
         Self::of_kind(FaultKind::Mistake, message)
     }
 
-    /// A limit on time or size.
+    /// A fixed limit on size.
     pub fn limit(message: impl Into<String>) -> Self {
         Self::of_kind(FaultKind::Limit, message)
     }

@@ -3,53 +3,24 @@
 //! - Keys are stored and compared whole, so a hit is always the value of that very key.
 //! - Only finished values go in. Racing workers can store a key twice, with equal values.
 //! - Each entry is charged its worst-case share of the map's capacity, and room is made before it
-//!   goes in, so the table stays within its budget.
+//!   goes in, so the cache stays within its share of the budget.
 //! - No shard lock is held while a value is computed.
 
 use std::hash::Hash;
-use std::ops::AddAssign;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize};
+use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::sync::{Arc, OnceLock};
-use std::time::Duration;
 
 use dashmap::DashMap;
 use foldhash::fast::RandomState;
 use parking_lot::{Condvar, Mutex};
 
-use super::{Cancel, Cancelled};
-
-/// How often a thread that waits for another's work looks at its own cancel flag.
-pub const CANCEL_POLL: Duration = Duration::from_millis(20);
+use crate::limits::Evict;
+use crate::{Budget, CANCEL_POLL, Cancel, Cancelled, Reservation, TableStats, Traffic};
 
 /// DashMap's default of four shards a core makes two workers collide often.
 pub(super) fn new_map<K: Hash + Eq, V>() -> DashMap<K, V, RandomState> {
     DashMap::with_hasher_and_shard_amount(RandomState::default(), 128)
-}
-
-/// The size and traffic of a table.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct TableStats {
-    /// Entries held now.
-    pub entries: u64,
-    /// Memory charged to them.
-    pub bytes: u64,
-    /// Look-ups that found a value.
-    pub hits: u64,
-    /// Look-ups that led to computing one.
-    pub misses: u64,
-    /// Entries dropped to make room.
-    pub evictions: u64,
-}
-
-impl AddAssign for TableStats {
-    fn add_assign(&mut self, other: Self) {
-        self.entries += other.entries;
-        self.bytes += other.bytes;
-        self.hits += other.hits;
-        self.misses += other.misses;
-        self.evictions += other.evictions;
-    }
 }
 
 struct Stored<V> {
@@ -58,15 +29,14 @@ struct Stored<V> {
     used: AtomicBool,
 }
 
-/// Values by key, within a budget. Workers share it.
+/// Values by key, within a share of a budget. Workers share it.
 pub struct Cache<K, V> {
     map: DashMap<K, Stored<V>, RandomState>,
-    budget: usize,
-    bytes: AtomicUsize,
-    entries: AtomicU64,
-    hits: AtomicU64,
-    misses: AtomicU64,
-    evictions: AtomicU64,
+    budget: Arc<Budget>,
+    share: usize,
+    memory: Reservation,
+    last_used: AtomicU64,
+    traffic: Traffic,
     sweeping: Mutex<()>,
     claimed: Mutex<Vec<(K, Handover<V>)>>,
     released: Condvar,
@@ -75,24 +45,27 @@ pub struct Cache<K, V> {
 /// Carries a value to the threads that wait for it, since the table may have no room for it.
 type Handover<V> = Arc<OnceLock<V>>;
 
-impl<K: Hash + Eq + Clone, V: Clone> Cache<K, V> {
+impl<K: Hash + Eq + Clone + Send + Sync + 'static, V: Clone + Send + Sync + 'static> Cache<K, V> {
     /// A slot and its control byte, in a map that has just doubled and is 7/16 full.
     const SLOT_BYTES: usize = ((size_of::<(K, Stored<V>)>() + 1) * 16).div_ceil(7);
 
-    /// An empty one.
-    pub fn new(budget: usize) -> Self {
-        Self {
-            map: new_map(),
-            budget,
-            bytes: AtomicUsize::new(0),
-            entries: AtomicU64::new(0),
-            hits: AtomicU64::new(0),
-            misses: AtomicU64::new(0),
-            evictions: AtomicU64::new(0),
-            sweeping: Mutex::new(()),
-            claimed: Mutex::new(Vec::new()),
-            released: Condvar::new(),
-        }
+    /// An empty one, which takes at most `share` bytes of `budget`.
+    pub fn new(budget: &Arc<Budget>, share: usize) -> Arc<Self> {
+        let (last_used, traffic, sweeping, claimed, released) = Default::default();
+        let (map, memory) = (new_map(), budget.reservation(0));
+        let cache = Arc::new(Self {
+            map,
+            budget: Arc::clone(budget),
+            share,
+            memory,
+            last_used,
+            traffic,
+            sweeping,
+            claimed,
+            released,
+        });
+        budget.add_holder(Arc::<Self>::downgrade(&cache));
+        cache
     }
 
     /// The value of `key`, for values so cheap that a race may as well compute them twice.
@@ -122,7 +95,7 @@ impl<K: Hash + Eq + Clone, V: Clone> Cache<K, V> {
             cancel.check()?;
             self.released.wait_for(&mut claimed, CANCEL_POLL);
             if let Some(value) = handover.get() {
-                self.hits.fetch_add(1, Relaxed);
+                self.traffic.hits.fetch_add(1, Relaxed);
                 return Ok(value.clone());
             }
         }
@@ -141,7 +114,7 @@ impl<K: Hash + Eq + Clone, V: Clone> Cache<K, V> {
 
     #[inline]
     fn get(&self, key: &K) -> Option<V> {
-        if self.budget == 0 {
+        if self.share == 0 {
             return None;
         }
         let entry = self.map.get(key)?;
@@ -149,64 +122,79 @@ impl<K: Hash + Eq + Clone, V: Clone> Cache<K, V> {
         if !entry.used.load(Relaxed) {
             entry.used.store(true, Relaxed);
         }
-        self.hits.fetch_add(1, Relaxed);
+        self.traffic.hits.fetch_add(1, Relaxed);
         Some(entry.value.clone())
     }
 
     fn insert(&self, key: K, value: V, heap_bytes: usize) {
-        self.misses.fetch_add(1, Relaxed);
+        self.traffic.misses.fetch_add(1, Relaxed);
         let bytes = Self::SLOT_BYTES + heap_bytes;
         let Ok(charge) = u32::try_from(bytes) else { return };
-        if bytes > self.budget / 2 || !(self.reserve(bytes) || self.sweep() && self.reserve(bytes))
-        {
+        if bytes > self.share / 2 || !self.reserve(bytes) {
             return;
         }
-        self.entries.fetch_add(1, Relaxed);
+        self.traffic.stored.fetch_add(1, Relaxed);
         let entry = Stored { value, charge, used: AtomicBool::new(false) };
         if let Some(twin) = self.map.insert(key, entry) {
             self.refund(&twin);
+            self.traffic.stored.fetch_sub(1, Relaxed);
         }
     }
 
     fn reserve(&self, bytes: usize) -> bool {
-        let add = |held: usize| Some(held + bytes).filter(|&total| total <= self.budget);
-        self.bytes.try_update(Relaxed, Relaxed, add).is_ok()
+        let add = |held: usize| Some(held + bytes).filter(|&total| total <= self.share);
+        if add(self.memory.bytes()).is_none() {
+            // Half goes, so that the cost of a sweep is spread over many inserts.
+            self.sweep(self.share / 2);
+        }
+        // For the same reason, small entries seldom make others give up their memory.
+        let may_evict = || bytes > 4_096 || self.traffic.misses.load(Relaxed).is_multiple_of(1_024);
+        if !(self.budget.take(bytes, usize::MAX)
+            || may_evict() && self.budget.make_room(bytes, usize::MAX))
+        {
+            return false;
+        }
+        self.budget.stamp(&self.last_used);
+        let added = self.memory.bytes.try_update(Relaxed, Relaxed, add);
+        added.inspect_err(|_| self.budget.give_back(bytes)).is_ok()
     }
 
     fn refund(&self, entry: &Stored<V>) {
-        self.bytes.fetch_sub(entry.charge as usize, Relaxed);
-        self.entries.fetch_sub(1, Relaxed);
+        self.memory.bytes.fetch_sub(entry.charge as usize, Relaxed);
+        self.budget.give_back(entry.charge as usize);
     }
 
-    /// Evicts down to half the budget, so that the cost of a sweep is spread over many inserts.
-    /// Returns false if another thread is already at it: skipping one insert beats waiting.
-    fn sweep(&self) -> bool {
-        let Some(_sweeping) = self.sweeping.try_lock() else { return false };
-        let too_full = || self.bytes.load(Relaxed) > self.budget / 2;
+    /// Evicts down to `target`, unless another thread is at it: skipping one insert beats waiting.
+    fn sweep(&self, target: usize) {
+        let Some(_sweeping) = self.sweeping.try_lock() else { return };
+        let too_full = || self.memory.bytes() > target;
         // The first pass spares entries that were read since the last sweep, and clears their mark.
         for _pass in 0..2 {
             self.map.retain(|_, entry| {
                 let keep = std::mem::take(entry.used.get_mut()) || !too_full();
                 if !keep {
                     self.refund(entry);
-                    self.evictions.fetch_add(1, Relaxed);
+                    self.traffic.evicted.fetch_add(1, Relaxed);
                 }
                 keep
             });
         }
         // `retain` alone frees no capacity.
         self.map.shrink_to_fit();
-        true
     }
 
     /// Its size and traffic.
     pub fn stats(&self) -> TableStats {
-        TableStats {
-            entries: self.entries.load(Relaxed),
-            bytes: self.bytes.load(Relaxed) as u64,
-            hits: self.hits.load(Relaxed),
-            misses: self.misses.load(Relaxed),
-            evictions: self.evictions.load(Relaxed),
+        self.traffic.stats(self.memory.bytes())
+    }
+}
+
+impl<K: Hash + Eq + Clone + Send + Sync + 'static, V: Clone + Send + Sync + 'static> Evict
+    for Cache<K, V>
+{
+    fn evict(&self, time: u64) {
+        if self.memory.bytes() > 0 && self.last_used.load(Relaxed) <= time {
+            self.sweep(0);
         }
     }
 }
@@ -228,12 +216,18 @@ impl<K: Eq, V> Drop for Claim<'_, K, V> {
 mod tests {
     use std::{panic, thread};
 
+    use std::time::Duration;
+
     use super::*;
+
+    fn cache(share: usize) -> Arc<Cache<u64, u64>> {
+        Cache::new(&Budget::new(2 * share), share)
+    }
 
     #[test]
     fn capacity_stays_within_the_budget() {
         let budget = 1 << 20;
-        let table = Cache::<u64, u64>::new(budget);
+        let table = cache(budget);
         for key in 0..200_000 {
             assert_eq!(table.get_or(key, || key * 3), key * 3);
             if key % 500 == 0 {
@@ -249,7 +243,7 @@ mod tests {
 
     #[test]
     fn an_entry_in_use_outlives_sweeps() {
-        let table = Cache::<u64, u64>::new(10_000);
+        let table = cache(10_000);
         table.get_or(0, || 7);
         for key in 1..5_000 {
             table.get_or(key, || key);
@@ -263,12 +257,12 @@ mod tests {
         fn triangle(table: &Cache<u64, u64>, n: u64) -> u64 {
             table.get_or(n, || if n == 0 { 0 } else { n + triangle(table, n - 1) })
         }
-        assert_eq!(triangle(&Cache::new(1 << 20), 500), 125_250);
+        assert_eq!(triangle(&cache(1 << 20), 500), 125_250);
     }
 
     #[test]
     fn threads_that_ask_together_compute_once() {
-        let table = Cache::<u64, u64>::new(1 << 20);
+        let table = cache(1 << 20);
         let compute = || {
             thread::sleep(Duration::from_millis(50));
             Ok((7, 0))
@@ -285,7 +279,7 @@ mod tests {
 
     #[test]
     fn a_value_too_large_to_store_still_reaches_those_who_wait_for_it() {
-        let (table, cancel) = (Cache::<u64, u64>::new(1 << 10), Cancel::default());
+        let (table, cancel) = (cache(1 << 10), Cancel::default());
         thread::scope(|scope| {
             let compute = || {
                 for _ in 0..4 {
@@ -307,7 +301,7 @@ mod tests {
 
     #[test]
     fn failed_work_stores_nothing_and_blocks_nobody() {
-        let (table, cancel) = (Cache::<u64, u64>::new(1 << 20), Cancel::default());
+        let (table, cancel) = (cache(1 << 20), Cancel::default());
         assert_eq!(table.get_or_once(&1, &cancel, || Err(Cancelled)), Err(Cancelled));
         let panicking =
             panic::AssertUnwindSafe(|| table.get_or_once(&1, &cancel, || panic!("bug")));

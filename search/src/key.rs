@@ -1,39 +1,43 @@
 //! States as short strings of bytes, which are the keys of tables.
 //!
 //! Every value starts with a number in base 128. An even one is twice an integer. An odd one has a
-//! [`Tag`] and a length, and that many characters or values follow. So equal bytes mean equal
+//! tag and a length, and that many characters or values follow. So equal bytes mean equal
 //! states, and no key is the start of another.
 
-use crate::{Data, Point, Text};
+/// A state of two integers. One of a single integer, a heap, is `[0, heap]`.
+pub type Point = [i64; 2];
 
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Tag {
-    Tuple,
-    Text,
-    Sum,
-    /// Its length is one of the constants below.
-    Other,
-}
+// The tags.
+const TUPLE: u64 = 0;
+const TEXT: u64 = 1;
+const SUM: u64 = 2;
+/// Its length is one of the constants below.
+const OTHER: u64 = 3;
 
-pub(crate) const NONE: usize = 0;
-pub(crate) const FALSE: usize = 1;
-pub(crate) const TRUE: usize = 2;
+const NONE: usize = 0;
+const FALSE: usize = 1;
+const TRUE: usize = 2;
 /// The complement of a negative integer follows.
 const NEGATIVE: usize = 3;
+const ELSEWHERE: usize = 4;
 
 /// The start of a value.
-#[derive(Clone, Copy)]
-pub(crate) enum Head {
+#[derive(Clone, Copy, PartialEq, Eq)]
+#[expect(missing_docs, reason = "each holds its value, or its length")]
+pub enum Head {
     None,
     Bool(bool),
     Int(i64),
     Text(usize),
     Tuple(usize),
     Sum(usize),
+    /// Stands for a large value that is kept apart. No key of a table has it.
+    Elsewhere,
 }
 
+/// Appends a number in base 128, such as a character of a text.
 #[inline(always)]
-pub(crate) fn write_number(out: &mut Vec<u8>, mut number: u64) {
+pub fn write_number(out: &mut Vec<u8>, mut number: u64) {
     while number >= 0x80 {
         out.push(number as u8 | 0x80);
         number >>= 7;
@@ -42,17 +46,28 @@ pub(crate) fn write_number(out: &mut Vec<u8>, mut number: u64) {
 }
 
 #[inline]
-fn head_number(tag: Tag, len: usize) -> u64 {
-    (len as u64) << 3 | (tag as u64) << 1 | 1
+fn head_number(tag: u64, len: usize) -> u64 {
+    (len as u64) << 3 | tag << 1 | 1
 }
 
-#[inline]
-pub(crate) fn write_head(out: &mut Vec<u8>, tag: Tag, len: usize) {
+/// Appends the start of a value.
+#[inline(always)]
+pub fn write_head(out: &mut Vec<u8>, head: Head) {
+    let (tag, len) = match head {
+        Head::Int(integer) => return write_integer(out, integer),
+        Head::Tuple(len) => (TUPLE, len),
+        Head::Text(len) => (TEXT, len),
+        Head::Sum(len) => (SUM, len),
+        Head::None => (OTHER, NONE),
+        Head::Bool(flag) => (OTHER, if flag { TRUE } else { FALSE }),
+        Head::Elsewhere => (OTHER, ELSEWHERE),
+    };
     write_number(out, head_number(tag, len));
 }
 
+/// Appends an integer.
 #[inline(always)]
-pub(crate) fn write_integer(out: &mut Vec<u8>, integer: i64) {
+pub fn write_integer(out: &mut Vec<u8>, integer: i64) {
     if integer < 0 {
         write_negative(out, integer)
     } else {
@@ -61,18 +76,19 @@ pub(crate) fn write_integer(out: &mut Vec<u8>, integer: i64) {
 }
 
 fn write_negative(out: &mut Vec<u8>, integer: i64) {
-    write_head(out, Tag::Other, NEGATIVE);
+    write_number(out, head_number(OTHER, NEGATIVE));
     write_number(out, !integer as u64);
 }
 
 /// The one byte of an integer from 0 to 63.
 #[inline]
-pub(crate) fn byte_of_small(integer: i64) -> Option<u8> {
+pub fn byte_of_small(integer: i64) -> Option<u8> {
     if (0..64).contains(&integer) { Some((integer as u8) << 1) } else { None }
 }
 
 /// The unread bytes of a key.
-pub(crate) struct KeyReader<'a>(pub(crate) &'a [u8]);
+#[derive(Clone)]
+pub struct KeyReader<'a>(pub &'a [u8]);
 
 impl KeyReader<'_> {
     #[inline]
@@ -87,69 +103,36 @@ impl KeyReader<'_> {
         number
     }
 
-    pub(crate) fn character(&mut self) -> char {
+    /// Reads one character of a text.
+    pub fn character(&mut self) -> char {
         char::from_u32(self.number() as u32).expect("a character was packed")
     }
 
+    /// Reads the start of a value.
     #[inline]
-    pub(crate) fn head(&mut self) -> Head {
+    pub fn head(&mut self) -> Head {
         let number = self.number();
         if number & 1 == 0 {
             return Head::Int((number >> 1) as i64);
         }
-        let tag = [Tag::Tuple, Tag::Text, Tag::Sum, Tag::Other][(number >> 1 & 3) as usize];
-        match (tag, (number >> 3) as usize) {
-            (Tag::Tuple, len) => Head::Tuple(len),
-            (Tag::Text, len) => Head::Text(len),
-            (Tag::Sum, len) => Head::Sum(len),
-            (Tag::Other, NONE) => Head::None,
-            (Tag::Other, NEGATIVE) => Head::Int(!(self.number() as i64)),
-            (Tag::Other, flag) => Head::Bool(flag == TRUE),
-        }
-    }
-
-    /// Reads the start of a state that `moves` takes as several arguments.
-    #[inline]
-    pub(crate) fn tuple_len(&mut self) -> usize {
-        match self.head() {
-            Head::Tuple(len) => len,
-            _ => unreachable!("a state is checked when it is packed"),
+        match (number >> 1 & 3, (number >> 3) as usize) {
+            (TUPLE, len) => Head::Tuple(len),
+            (TEXT, len) => Head::Text(len),
+            (SUM, len) => Head::Sum(len),
+            (_, NONE) => Head::None,
+            (_, NEGATIVE) => Head::Int(!(self.number() as i64)),
+            (_, ELSEWHERE) => Head::Elsewhere,
+            (_, flag) => Head::Bool(flag == TRUE),
         }
     }
 
     fn skip(&mut self) {
         match self.head() {
-            Head::None | Head::Bool(_) | Head::Int(_) => {}
+            Head::None | Head::Bool(_) | Head::Int(_) | Head::Elsewhere => {}
             Head::Text(len) => (0..len).for_each(|_| _ = self.number()),
             Head::Tuple(len) | Head::Sum(len) => (0..len).for_each(|_| self.skip()),
         }
     }
-
-    /// Stops after `room` characters and values.
-    fn data(&mut self, room: &mut usize) -> Data {
-        *room = room.saturating_sub(1);
-        let head = self.head();
-        let mut items = |len: usize| {
-            (0..len).map_while(|_| if *room > 0 { Some(self.data(room)) } else { None }).collect()
-        };
-        match head {
-            Head::None => Data::None,
-            Head::Bool(flag) => Data::Bool(flag),
-            Head::Int(integer) => Data::Int(integer),
-            Head::Tuple(len) => Data::Tuple(items(len)),
-            Head::Sum(len) => Data::Sum(items(len)),
-            Head::Text(len) => {
-                let text: String = (0..len.min(*room)).map(|_| self.character()).collect();
-                *room = room.saturating_sub(len);
-                Data::Text(Text::new(&text))
-            }
-        }
-    }
-}
-
-/// The state that `key` stands for, to be shown: only its first thousand values are kept.
-pub fn unpack(key: &[u8]) -> Data {
-    KeyReader(key).data(&mut 1000)
 }
 
 /// A state of one or two integers, neither of which is negative.
@@ -170,7 +153,7 @@ impl IntegerState {
         if first & 1 == 0 {
             return Some(Self { is_pair: false, point: [0, (first >> 1) as i64] });
         }
-        if first != head_number(Tag::Tuple, 2) {
+        if first != head_number(TUPLE, 2) {
             return None;
         }
         let mut integer = || Some(reader.number()).filter(|number| number & 1 == 0);
@@ -182,8 +165,8 @@ impl IntegerState {
 /// A position, as the keys of the states that are played side by side.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Parts {
-    pub(crate) bytes: Vec<u8>,
-    pub(crate) ends: Vec<u32>,
+    bytes: Vec<u8>,
+    ends: Vec<u32>,
 }
 
 impl Parts {
@@ -228,7 +211,7 @@ impl Parts {
     /// Adds a state of integers: a single one as it is, and several as a tuple.
     pub fn push_integers(&mut self, integers: &[i64]) {
         if integers.len() != 1 {
-            write_head(&mut self.bytes, Tag::Tuple, integers.len());
+            write_head(&mut self.bytes, Head::Tuple(integers.len()));
         }
         for &integer in integers {
             write_integer(&mut self.bytes, integer);
@@ -243,15 +226,24 @@ impl Parts {
         self.bytes.truncate(self.ends.last().map_or(0, |&end| end as usize));
     }
 
+    /// Adds the state that `write` appends.
     #[inline]
-    pub(crate) fn end_part(&mut self) {
+    pub fn push_with<E>(
+        &mut self,
+        write: impl FnOnce(&mut Vec<u8>) -> Result<(), E>,
+    ) -> Result<(), E> {
+        write(&mut self.bytes).map(|()| self.end_part())
+    }
+
+    #[inline]
+    fn end_part(&mut self) {
         self.ends.push(self.bytes.len() as u32);
     }
 
     /// Adds one key for the sum of `states`. That of a single state is its own.
     pub fn push_joined(&mut self, states: &[&[u8]]) {
         if states.len() != 1 {
-            write_head(&mut self.bytes, Tag::Sum, states.len());
+            write_head(&mut self.bytes, Head::Sum(states.len()));
         }
         for state in states {
             self.bytes.extend_from_slice(state);

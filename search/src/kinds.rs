@@ -1,173 +1,183 @@
-//! One position on the search's stack, and how the values of its moves add up to its own.
+//! The kinds of value: how the values after each move of a state make its own.
 
-use perfectplay_rules::{Fallible, Fault, Move};
+use crate::{Ask, Fuel, Move, Stop};
 
-/// What is wanted of a position.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Goal {
-    /// 1 if the mover wins in normal play, otherwise 0. The first winning move decides it.
-    Wins,
-    /// The same in misère play, where the position may be a sum.
-    MisereWins,
-    Grundy,
-    Score,
-}
+/// A value is one number, in the form in which a table stores it. Of two that are true of one
+/// state, the greater says more.
+pub trait Kind: Default {
+    /// How much is to be found out about a state.
+    type Want: Copy;
+    /// What the moves of one state have come to so far.
+    type Tally;
 
-/// In normal play a table holds Grundy values, and these where only the outcome is known. A loss is
-/// not stored as the value 0: a later `grundy` would then skip moves in which a cold search finds a
-/// fault.
-const STORED_LOSS: i64 = -2;
-const STORED_WIN: i64 = -1;
-
-impl Goal {
-    /// The least stored value that answers it.
-    #[inline]
-    pub(super) fn least_stored(self) -> i64 {
-        if self == Self::Grundy { 0 } else { i64::MIN }
+    /// The least stored value that tells as much as is wanted.
+    fn least(_: Self::Want) -> i64 {
+        i64::MIN
     }
 
-    #[inline]
-    pub(super) fn to_stored(self, value: i64) -> i64 {
-        match (self, value) {
-            (Self::Wins, 0) => STORED_LOSS,
-            (Self::Wins, _) => STORED_WIN,
-            _ => value,
-        }
-    }
+    /// Starts on a state. The last to begin is the first to end.
+    fn begin_state(&mut self, want: Self::Want) -> Self::Tally;
 
-    #[inline]
-    pub(super) fn value_of_swept(self, swept: u32) -> i64 {
-        if self == Self::Wins { i64::from(swept != 0) } else { swept.into() }
-    }
+    /// Starts on a move, and says what is wanted of the states that it leaves.
+    fn begin_move(tally: &mut Self::Tally, found: &Move) -> Self::Want;
 
-    #[inline]
-    pub(super) fn value_of_stored(self, stored: i64) -> i64 {
-        if self == Self::Wins { i64::from(stored != 0 && stored != STORED_LOSS) } else { stored }
+    /// Takes the value of one of those states.
+    fn add_part(tally: &mut Self::Tally, value: i64) -> Result<(), Stop>;
+
+    /// Returns whether no further move can change the state's value.
+    fn end_move(&mut self, tally: &mut Self::Tally) -> bool;
+
+    /// The state's value.
+    fn end_state(&mut self, tally: Self::Tally, fuel: &Fuel) -> i64;
+
+    /// The memory that it holds beside the tallies.
+    fn bytes(&self) -> usize {
+        0
     }
 }
 
-pub(super) struct Level {
-    pub(super) goal: Goal,
-    /// What is wanted of the parts of the current move.
-    pub(super) goal_of_parts: Goal,
-    /// How many of them have no value yet.
-    pub(super) unknown_parts: u32,
-    /// In misère play, the part whose moves are being tried.
-    pub(super) part: u32,
-    has_moved: bool,
-    /// How many moves of that part, or else of the position, have been tried.
-    tried: u64,
-    /// How many moves the current call of `moves` has yielded.
-    yielded: u64,
-    /// The current move's points, or the xor of its parts so far.
-    current: i64,
-    /// The best result so far. For a Grundy value: where its bits start in `seen`.
-    best: i64,
+/// Normal play. A value is a Grundy value, or only says who wins: the first winning move shows that.
+#[derive(Default)]
+pub(crate) struct Normal {
+    /// For each state whose Grundy value is wanted, a bit for each value that a move leads to.
+    seen: Vec<u64>,
 }
 
-impl Level {
-    #[inline]
-    pub(super) fn new(goal: Goal, seen_len: usize) -> Self {
-        Self {
-            goal,
-            goal_of_parts: goal,
-            unknown_parts: 0,
-            part: 0,
-            has_moved: false,
-            tried: 0,
-            yielded: 0,
-            current: 0,
-            best: if goal == Goal::Grundy { seen_len as i64 } else { 0 },
-        }
-    }
+pub(crate) struct NormalTally {
+    ask: Ask,
+    is_won: bool,
+    /// Where its bits start in `seen`.
+    first_word: u32,
+    xor: i64,
+}
 
-    /// Drops its bits from `seen`, and returns how many words they took.
-    #[inline]
-    pub(super) fn release(&self, seen: &mut Vec<u64>) -> usize {
-        if self.goal == Goal::Grundy { seen.drain(self.best as usize..).len() } else { 0 }
-    }
+impl Normal {
+    /// A loss is not stored as the Grundy value 0. A later search for Grundy values would then skip
+    /// moves in which a cold search finds a fault.
+    pub(crate) const LOSS: i64 = -2;
+    const WIN: i64 = -1;
+}
+
+impl Kind for Normal {
+    type Want = Ask;
+    type Tally = NormalTally;
 
     #[inline]
-    pub(super) fn is_won(&self) -> bool {
-        matches!(self.goal, Goal::Wins | Goal::MisereWins) && self.best == 1
-    }
-
-    pub(super) fn start_again(&mut self) {
-        self.yielded = 0;
-    }
-
-    pub(super) fn go_to_part(&mut self, part: usize) {
-        (self.part, self.tried, self.yielded) = (part as u32, 0, 0);
-    }
-
-    /// Counts a move that was yielded, and says whether an earlier call has yielded it too.
-    #[inline]
-    pub(super) fn skips_move(&mut self) -> bool {
-        self.yielded += 1;
-        self.yielded <= self.tried
-    }
-
-    /// Starts on a move whose value is that of so many `parts`.
-    #[inline]
-    pub(super) fn begin_move(&mut self, found: &Move, parts: usize, seen: &mut Vec<u64>) {
-        self.tried += 1;
-        self.unknown_parts = parts as u32;
-        self.current = if self.goal == Goal::Score { found.points } else { 0 };
-        self.goal_of_parts =
-            if self.goal == Goal::Wins && parts > 1 { Goal::Grundy } else { self.goal };
-        if parts == 0 {
-            self.end_move(seen);
-        }
+    fn least(ask: Ask) -> i64 {
+        if ask == Ask::Grundy { 0 } else { i64::MIN }
     }
 
     #[inline]
-    pub(super) fn add_part(&mut self, value: i64, seen: &mut Vec<u64>) -> Fallible<()> {
-        self.current = match self.goal {
-            Goal::Score => less_reply(self.current, value)?,
-            _ => self.current ^ value,
-        };
-        self.unknown_parts -= 1;
-        if self.unknown_parts == 0 {
-            self.end_move(seen);
-        }
+    fn begin_state(&mut self, ask: Ask) -> NormalTally {
+        let first_word = self.seen.len().try_into().expect("that would take 32 GiB");
+        NormalTally { ask, is_won: false, first_word, xor: 0 }
+    }
+
+    #[inline]
+    fn begin_move(tally: &mut NormalTally, found: &Move) -> Ask {
+        tally.xor = 0;
+        if found.parts.len() > 1 { Ask::Grundy } else { tally.ask }
+    }
+
+    #[inline]
+    fn add_part(tally: &mut NormalTally, value: i64) -> Result<(), Stop> {
+        tally.xor ^= if value == Self::LOSS { 0 } else { value };
         Ok(())
     }
 
     #[inline]
-    fn end_move(&mut self, seen: &mut Vec<u64>) {
-        match self.goal {
-            Goal::Wins | Goal::MisereWins => self.best = i64::from(self.current == 0),
-            Goal::Score if self.has_moved => self.best = self.best.max(self.current),
-            Goal::Score => self.best = self.current,
-            Goal::Grundy => {
-                // A Grundy value is at most a count of moves that were tried, so this stays small.
-                let word = (self.best + self.current / 64) as usize;
-                if word >= seen.len() {
-                    seen.resize(word + 1, 0);
-                }
-                seen[word] |= 1 << (self.current % 64);
+    fn end_move(&mut self, tally: &mut NormalTally) -> bool {
+        if tally.ask == Ask::Grundy {
+            // A Grundy value is at most a count of moves that were tried, so this stays small.
+            let word = tally.first_word as usize + tally.xor as usize / 64;
+            if word >= self.seen.len() {
+                self.seen.resize(word + 1, 0);
             }
+            self.seen[word] |= 1 << (tally.xor % 64);
+        } else {
+            tally.is_won = tally.xor == 0;
         }
-        self.has_moved = true;
+        tally.is_won
     }
 
-    /// Its value, once every move has been tried.
     #[inline]
-    pub(super) fn value(&self, seen: &[u64]) -> i64 {
-        match self.goal {
-            Goal::MisereWins if !self.has_moved => 1,
-            Goal::Wins | Goal::MisereWins | Goal::Score => self.best,
-            Goal::Grundy => {
-                let words = &seen[self.best as usize..];
-                let full = words.iter().take_while(|&&word| word == u64::MAX).count();
-                64 * full as i64 + words.get(full).map_or(0, |word| word.trailing_ones().into())
-            }
+    fn end_state(&mut self, tally: NormalTally, fuel: &Fuel) -> i64 {
+        if tally.ask != Ask::Grundy {
+            return if tally.is_won { Self::WIN } else { Self::LOSS };
         }
+        let words = self.seen.drain(tally.first_word as usize..);
+        let words = words.as_slice();
+        fuel.count(words.len());
+        let full = words.iter().take_while(|&&word| word == u64::MAX).count();
+        64 * full as i64 + words.get(full).map_or(0, |word| word.trailing_ones().into())
+    }
+
+    #[inline]
+    fn bytes(&self) -> usize {
+        self.seen.capacity() * size_of::<u64>()
     }
 }
 
-/// What a move is worth: its `points`, less the score of the other player's `reply`.
-#[inline]
-pub(crate) fn less_reply(points: i64, reply: i64) -> Fallible<i64> {
-    points.checked_sub(reply).ok_or_else(|| Fault::new("the score does not fit in 64 bits"))
+/// Misère play, in a game whose moves leave at most one state. A value is 1 for a win, or 0.
+#[derive(Default)]
+pub(crate) struct Misere;
+
+impl Kind for Misere {
+    type Want = ();
+    /// Whether the last move has won. With no move, the player has.
+    type Tally = bool;
+
+    fn begin_state(&mut self, (): ()) -> bool {
+        true
+    }
+
+    /// After a move that leaves no state, the other player cannot move, and so wins.
+    fn begin_move(is_won: &mut bool, _: &Move) {
+        *is_won = false;
+    }
+
+    fn add_part(is_won: &mut bool, value: i64) -> Result<(), Stop> {
+        *is_won = value == 0;
+        Ok(())
+    }
+
+    fn end_move(&mut self, is_won: &mut bool) -> bool {
+        *is_won
+    }
+
+    fn end_state(&mut self, is_won: bool, _: &Fuel) -> i64 {
+        is_won.into()
+    }
+}
+
+/// Scoring play. A value is the mover's points less the other's.
+#[derive(Default)]
+pub(crate) struct Scoring;
+
+impl Kind for Scoring {
+    type Want = ();
+    /// What the best move so far is worth, and what the current one is.
+    type Tally = (Option<i64>, i64);
+
+    fn begin_state(&mut self, (): ()) -> Self::Tally {
+        (None, 0)
+    }
+
+    fn begin_move((_, current): &mut Self::Tally, found: &Move) {
+        *current = found.points;
+    }
+
+    fn add_part((_, current): &mut Self::Tally, reply: i64) -> Result<(), Stop> {
+        *current = current.checked_sub(reply).ok_or(Stop::Overflow)?;
+        Ok(())
+    }
+
+    fn end_move(&mut self, (best, current): &mut Self::Tally) -> bool {
+        *best = Some(*current).max(*best);
+        false
+    }
+
+    fn end_state(&mut self, (best, _): Self::Tally, _: &Fuel) -> i64 {
+        best.unwrap_or(0)
+    }
 }

@@ -1,12 +1,43 @@
 //! Exact searches of two-player games, and the tables that workers share.
+//!
+//! A search knows a [`Game`], which gives the moves of a state, and a [`Kind`] of value, which says
+//! how their values combine. It is a plain function that runs until it has its value, or until its
+//! [`Allowance`] stops it.
+//!
+//! This crate is internal and may change in any release.
 
 mod cache;
-#[path = "limits/cancel.rs"]
-mod cancel;
+mod depth_first;
+mod game;
+mod key;
+mod kinds;
+mod limits;
 mod memo;
 mod repeats;
+mod search;
+mod shape;
+mod shortcut;
+mod sweep;
+mod table;
+mod values;
+mod whole_sums;
 
-pub use cache::{CANCEL_POLL, Cache, TableStats};
-pub use cancel::{Cancel, Cancelled};
+pub use cache::Cache;
+pub use game::{Ask, Game, Move, NextMove, Play};
+pub use key::{
+    Head, IntegerState, KeyReader, Parts, Point, byte_of_small, write_head, write_integer,
+    write_number,
+};
+pub use kinds::Kind;
+pub use limits::{
+    Allowance, Budget, CANCEL_POLL, Cancel, Cancelled, Fuel, Lease, Pace, Reservation,
+    SHELF_ENTRY_BYTES, STEPS_PER_PAUSE, Shelf, Shelved, Stop,
+};
 pub use memo::{Memo, MemoState};
 pub use repeats::for_each_repeating_end;
+pub use search::Search;
+pub use shape::{LARGEST_HEAP, MOST_PARTS, MoveRun, NoShape, Reach, Shape, Slide, Take};
+pub use shortcut::Shortcut;
+pub use sweep::Period;
+pub use table::Table;
+pub use values::{TableStats, Traffic};

@@ -10,7 +10,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use dashmap::DashMap;
 use foldhash::fast::RandomState;
 
-use super::{Cancel, Cancelled, TableStats};
+use crate::{Cancel, Cancelled, TableStats};
 
 /// A state of a finite game whose value follows from the values of the states one move on.
 pub trait MemoState: Copy + Hash + Eq {

@@ -54,7 +54,7 @@ impl Server {
     /// A means to read the sum of all the memory that rules files have taken so far.
     pub fn rules_memory_counter(&self) -> impl Fn() -> u64 + use<> {
         let workers = Arc::clone(&self.state.workers);
-        move || workers.solver.rules().bytes_ever_granted()
+        move || workers.solver.budget().ever_granted()
     }
 
     /// Serves `listener` until `stop` resolves, and then drains.

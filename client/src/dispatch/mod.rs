@@ -14,8 +14,10 @@ mod link;
 mod solve_link;
 #[cfg(test)]
 mod tests;
+mod waiting;
 
 pub(crate) use self::analysis_link::AnalysisLinks;
 pub(crate) use self::dispatcher::start;
 pub(crate) use self::in_flight::{Batch, COSTLY_WORK, Cost, Outcomes, unanswered};
 pub(crate) use self::solve_link::SolveLinks;
+pub(crate) use self::waiting::WaitingAnswer;

@@ -5,29 +5,29 @@ use std::time::Duration;
 
 use bytes::Bytes;
 use futures_util::stream::BoxStream;
-use perfectplay_problem::Answer;
 use perfectplay_proto::{Encoded, REPLICA_HEADER, WORKERS_HEADER, wire};
 use tokio::time::timeout;
 use tonic::Status;
 use tonic::metadata::MetadataMap;
 
 use super::link::{Event, LinkKind, Loss, Replica, Reporter};
+use super::waiting::{WaitingAnswer, WaitingRoom};
 use crate::net::{REACH_TIME, Route};
 
-#[derive(Clone)]
-pub(crate) struct SolveLinks;
+#[derive(Clone, Default)]
+pub(crate) struct SolveLinks(WaitingRoom);
 
 impl LinkKind for SolveLinks {
-    type Answer = Answer;
+    type Answer = WaitingAnswer;
     const USES_EVERY_REPLICA: bool = true;
     /// Twice the longest gap between a working replica's heartbeats.
     const LONGEST_SILENCE: Option<Duration> = Some(Duration::from_secs(10));
 
     async fn run(
-        self,
+        mut self,
         route: Arc<Route>,
         requests: BoxStream<'static, Bytes>,
-        reporter: Reporter<Answer>,
+        reporter: Reporter<WaitingAnswer>,
     ) -> Loss {
         let alive = reporter.clone();
         let on_bytes = move || alive.report(Event::Replied(Vec::new()));
@@ -52,7 +52,9 @@ impl LinkKind for SolveLinks {
                 Err(status) => return Loss::of(&route, &status),
             };
             let mut results = Vec::new();
-            let read = wire::read_results(&reply, |id, outcome| results.push((id, outcome)));
+            let read = wire::read_results(&reply, |id, outcome| {
+                results.push((id, outcome.and_then(|answer| self.0.keep(answer))))
+            });
             reporter.report(Event::Replied(results));
             if let Err(malformed) = read {
                 return Loss::of(&route, &malformed.into());

@@ -50,7 +50,7 @@ fn opening_in(opens_in: u64) -> Script {
 
 #[tokio::test(start_paused = true)]
 async fn a_few_costly_positions_wait_to_reach_every_replica() {
-    let replicas = FakeReplicas::new(SolveLinks, [0, 100, 290].map(opening_in));
+    let replicas = FakeReplicas::new(SolveLinks::default(), [0, 100, 290].map(opening_in));
     let mut answerers: Vec<usize> =
         solve(&replicas, 3, Costly).await.into_iter().flatten().collect();
     answerers.sort();
@@ -60,7 +60,7 @@ async fn a_few_costly_positions_wait_to_reach_every_replica() {
 #[tokio::test(start_paused = true)]
 async fn a_replica_that_never_opens_delays_costly_work_briefly_and_cheap_work_not_at_all() {
     for (cost, sent_at) in [(Costly, 300), (Cheap, 0)] {
-        let replicas = FakeReplicas::new(SolveLinks, [0, NEVER].map(opening_in));
+        let replicas = FakeReplicas::new(SolveLinks::default(), [0, NEVER].map(opening_in));
         assert_eq!(solve(&replicas, 1, cost).await, [Ok(0)]);
         assert_eq!(replicas.receipts(), [(sent_at, 0, vec![0])]);
     }
@@ -70,7 +70,7 @@ async fn a_replica_that_never_opens_delays_costly_work_briefly_and_cheap_work_no
 async fn one_break_of_every_link_is_one_failed_attempt() {
     // The first replica to open gets the work, and the breaks are noticed one after another.
     let breaking = |index| Script { breaks_at: Some(1_000 + 10 * index), ..opening_in(index) };
-    let replicas = FakeReplicas::new(SolveLinks, [0, 1, 2, 3, 4, 5, 6, 7].map(breaking));
+    let replicas = FakeReplicas::new(SolveLinks::default(), [0, 1, 2, 3, 4, 5, 6, 7].map(breaking));
     assert!(solve(&replicas, 1, Unknown).await[0].is_ok());
     let times: Vec<u64> = replicas.receipts().iter().map(|receipt| receipt.0).collect();
     assert!(matches!(times[..], [0, 1_100..1_300]), "{times:?}");
@@ -79,7 +79,7 @@ async fn one_break_of_every_link_is_one_failed_attempt() {
 #[tokio::test(start_paused = true)]
 async fn a_silent_replica_loses_its_work_after_ten_seconds() {
     let frozen = Script { works_for: NEVER, sends_no_heartbeat: true, ..Script::default() };
-    let replicas = FakeReplicas::new(SolveLinks, [frozen, opening_in(1)]);
+    let replicas = FakeReplicas::new(SolveLinks::default(), [frozen, opening_in(1)]);
     assert_eq!(solve(&replicas, 1, Unknown).await, [Ok(1)]);
     assert_eq!(replicas.receipts(), [(0, 0, vec![0]), (10_150, 1, vec![0])]);
 }
@@ -87,7 +87,7 @@ async fn a_silent_replica_loses_its_work_after_ten_seconds() {
 #[tokio::test(start_paused = true)]
 async fn a_slow_replica_that_sends_heartbeats_keeps_its_work() {
     let slow = Script { works_for: 600_000, ..Script::default() };
-    let replicas = FakeReplicas::new(SolveLinks, [slow, opening_in(1)]);
+    let replicas = FakeReplicas::new(SolveLinks::default(), [slow, opening_in(1)]);
     assert_eq!(solve(&replicas, 1, Unknown).await, [Ok(0)]);
     assert_eq!(replicas.receipts().len(), 1);
 }
@@ -95,14 +95,14 @@ async fn a_slow_replica_that_sends_heartbeats_keeps_its_work() {
 #[tokio::test(start_paused = true)]
 async fn a_client_that_was_stopped_blames_no_replica_for_the_silence() {
     let quiet = Script { works_for: 8_000, sends_no_heartbeat: true, ..Script::default() };
-    let replicas = FakeReplicas::new(SolveLinks, [quiet]);
+    let replicas = FakeReplicas::new(SolveLinks::default(), [quiet]);
     let (outcomes, ()) = tokio::join!(solve(&replicas, 1, Unknown), stop_for_a_minute());
     assert_eq!((outcomes, replicas.receipts().len()), (vec![Ok(0)], 1));
 }
 
 #[tokio::test(start_paused = true)]
 async fn a_replica_that_comes_late_takes_work_that_waits() {
-    let replicas = FakeReplicas::new(SolveLinks, [0, 2_500].map(opening_in));
+    let replicas = FakeReplicas::new(SolveLinks::default(), [0, 2_500].map(opening_in));
     assert_eq!(solve(&replicas, 4, Unknown).await, [Ok(0), Ok(0), Ok(1), Ok(1)]);
 }
 
@@ -114,7 +114,7 @@ async fn unreachable_replicas_are_tried_for_the_time_given_and_refused_credentia
         (Status::unauthenticated("no"), "the credentials were refused", 0, 1..2),
     ] {
         let replicas = FakeReplicas::new(
-            SolveLinks,
+            SolveLinks::default(),
             [Script { fails_until: Some((NEVER, status)), ..Script::default() }],
         );
         let refusal = solve(&replicas, 1, Unknown).await.remove(0).unwrap_err();
@@ -126,7 +126,7 @@ async fn unreachable_replicas_are_tried_for_the_time_given_and_refused_credentia
 
 #[tokio::test(start_paused = true)]
 async fn a_link_lasts_from_one_job_to_the_next() {
-    let replicas = FakeReplicas::new(SolveLinks, [Script::default()]);
+    let replicas = FakeReplicas::new(SolveLinks::default(), [Script::default()]);
     let (sender, _dispatcher) = start(replicas.clone(), &replicas.cluster(RETRY_FOR));
     for id in 0..3 {
         let (batch, outcomes) = batch(id..id + 1, Unknown);
@@ -148,7 +148,7 @@ async fn work_that_needs_one_replica_keeps_a_link_to_only_the_first() {
 async fn a_distant_replica_gets_twice_as_much_in_each_round_trip() {
     let distant = Script { opens_in: 50, round_trip: 50, ..Script::default() };
     for (cost, expected) in [(Unknown, &[2, 4, 8, 16, 32, 64][..]), (Cheap, &[14, 28, 56])] {
-        let replicas = FakeReplicas::new(SolveLinks, [distant.clone()]);
+        let replicas = FakeReplicas::new(SolveLinks::default(), [distant.clone()]);
         solve(&replicas, expected.iter().sum::<usize>() as u64, cost).await;
         let receipts = replicas.receipts();
         let rounds = receipts.chunk_by(|a, b| a.0 == b.0).map(<[_]>::len);
@@ -160,7 +160,7 @@ async fn a_distant_replica_gets_twice_as_much_in_each_round_trip() {
 async fn distance_does_not_let_a_slow_replica_hoard_the_queue() {
     let distant =
         |works_for| Script { opens_in: 50, round_trip: 50, works_for, ..Script::default() };
-    let replicas = FakeReplicas::new(SolveLinks, [distant(1_000), distant(10)]);
+    let replicas = FakeReplicas::new(SolveLinks::default(), [distant(1_000), distant(10)]);
     let answerers = solve(&replicas, 500, Unknown).await;
     assert!(answerers.iter().filter(|&answerer| *answerer == Ok(0)).count() <= 7);
 }
@@ -168,7 +168,7 @@ async fn distance_does_not_let_a_slow_replica_hoard_the_queue() {
 #[tokio::test(start_paused = true)]
 async fn a_link_that_was_slow_to_open_is_not_taken_for_a_distant_one() {
     let near = Script { opens_in: 900, works_for: 10, ..Script::default() };
-    let replicas = FakeReplicas::new(SolveLinks, [near, down_until(1_000)]);
+    let replicas = FakeReplicas::new(SolveLinks::default(), [near, down_until(1_000)]);
     let answerers = solve(&replicas, 1_000, Unknown).await;
     assert!(answerers.contains(&Ok(1)), "the first replica took the whole queue");
 }
@@ -176,7 +176,7 @@ async fn a_link_that_was_slow_to_open_is_not_taken_for_a_distant_one() {
 #[tokio::test(start_paused = true)]
 async fn a_late_replica_is_found_although_a_distant_one_has_room_for_everything() {
     let distant = Script { opens_in: 200, round_trip: 200, ..Script::default() };
-    let replicas = FakeReplicas::new(SolveLinks, [distant, down_until(1_000)]);
+    let replicas = FakeReplicas::new(SolveLinks::default(), [distant, down_until(1_000)]);
     let (sender, _dispatcher) = start(replicas.clone(), &replicas.cluster(RETRY_FOR));
     for id in 0..500 {
         sender.send(batch(id..id + 1, Cheap).0).unwrap();
@@ -191,14 +191,14 @@ fn down_until(time: u64) -> Script {
 
 #[tokio::test(start_paused = true)]
 async fn the_time_that_a_client_was_stopped_is_no_time_of_retrying() {
-    let replicas = FakeReplicas::new(SolveLinks, [down_until(70_000)]);
+    let replicas = FakeReplicas::new(SolveLinks::default(), [down_until(70_000)]);
     let (outcomes, ()) = tokio::join!(solve(&replicas, 1, Unknown), stop_for_a_minute());
     assert_eq!(outcomes, [Ok(0)]);
 }
 
 #[tokio::test(start_paused = true)]
 async fn with_no_time_to_retry_every_server_still_gets_one_try() {
-    let replicas = FakeReplicas::new(SolveLinks, [down_until(NEVER), opening_in(500)]);
+    let replicas = FakeReplicas::new(SolveLinks::default(), [down_until(NEVER), opening_in(500)]);
     assert_eq!(solve_retrying_for(Duration::ZERO, &replicas, 1, Unknown).await, [Ok(1)]);
 }
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use dashu_int::UBig;
 use perfectplay_problem::{Analysis, Ceiling, Count, DoubleMove, Limits, Method, Refusal};
-use perfectplay_search::{Cache, Cancelled, Memo};
+use perfectplay_search::{Budget, Cache, Cancelled, Memo};
 
 use super::direct::word::WORD_STONES;
 use super::direct::{big, word};
@@ -37,11 +37,11 @@ pub(super) fn most_stones(limits: &Limits, method: Method) -> Ceiling {
 /// Double Move's part of the transposition table.
 pub(crate) struct DoubleMoveSolver {
     /// The mover's winning plans by multiset of tree sizes, for counts that fit a word.
-    word_wins: Cache<u64, u64>,
+    word_wins: Arc<Cache<u64, u64>>,
     /// The same for larger positions.
-    big_wins: Cache<Trees, Arc<UBig>>,
+    big_wins: Arc<Cache<Trees, Arc<UBig>>>,
     /// Whole answers to larger positions, where printing in decimal is most of the work.
-    answers: Cache<Arc<DoubleMove>, [Count; 2]>,
+    answers: Arc<Cache<Arc<DoubleMove>, [Count; 2]>>,
     search: Memo<Partition>,
 }
 
@@ -80,11 +80,11 @@ impl PrefixSize {
 }
 
 impl DoubleMoveSolver {
-    pub(crate) fn new(table_memory: usize) -> Self {
+    pub(crate) fn new(budget: &Arc<Budget>) -> Self {
         Self {
-            word_wins: Cache::new(table_memory / 4),
-            big_wins: Cache::new(table_memory / 4),
-            answers: Cache::new(table_memory / 2),
+            word_wins: Cache::new(budget, budget.ceiling() / 4),
+            big_wins: Cache::new(budget, budget.ceiling() / 4),
+            answers: Cache::new(budget, budget.ceiling() / 2),
             search: Memo::default(),
         }
     }

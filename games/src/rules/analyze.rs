@@ -2,74 +2,53 @@
 
 use std::cmp::Reverse;
 use std::collections::HashSet;
-use std::future::poll_fn;
 use std::hash::BuildHasher;
 use std::ops::ControlFlow;
-use std::pin::pin;
-use std::task::Poll;
+use std::sync::Arc;
 
 use foldhash::quality::RandomState;
-use perfectplay_problem::text::cut_to_bytes;
-use perfectplay_problem::{Action, Analysis, Case, PositionValue, ValuedMove};
-use perfectplay_rules::{
-    Answering, Ask, Fallible, FaultKind, IntegerState, Machine, Move, NextMove, Parts, Play,
-};
-
-use super::answer::answer;
-use super::search::{Search, in_the_moves_of, less_reply, shown};
-use super::session::Workspace;
+use perfectplay_problem::{Action, Analysis, PositionValue, ValuedMove};
+use perfectplay_rules::{Fallible, FaultKind, Machine, shown_state};
+use perfectplay_search::Game;
+use perfectplay_search::{Ask, IntegerState, Move, NextMove, Parts, Play, Search, Stop};
 
 /// These keep an analysis below 1 MB.
 const MOST_MOVES: usize = 1_000;
 const LONGEST_LINE: usize = 100;
 const STATE_BYTES: usize = 300;
-const POSITION_BYTES: usize = 2_000;
+pub(super) const POSITION_BYTES: usize = 2_000;
 /// The answer may have needed only a few of the moves. The others get about a second.
-const SPARE_POLLS: usize = 2_000;
+const SPARE_STEPS: u64 = 100_000_000;
 const HUGE_HEAP: i64 = 1_000_000;
 
-pub(super) async fn analyze(workspace: &mut Workspace, whole: &Case) -> Fallible<Analysis> {
-    let case = whole.data();
-    let text = cut_to_bytes(&answer(workspace, case).await?, POSITION_BYTES);
-    let mut analysis = Analysis::of(whole.clone(), None);
-    analysis.case.answer = text;
-    let Answering::Asks(question) = workspace.machine.answer(case, &mut workspace.asked).await?
-    else {
-        return Ok(analysis);
-    };
-    analysis.case.parameters = parameters_of(&workspace.machine);
-    let (search, position) = workspace.search()?;
+/// Adds to `analysis` all that it says of `position`, about which the machine has asked.
+pub(super) fn value_moves(
+    machine: &mut Machine,
+    search: &mut Search,
+    ask: Ask,
+    position: &Parts,
+    mut analysis: Analysis,
+) -> Fallible<Analysis> {
+    analysis.case.parameters = parameters_of(machine);
     analysis.case.position = shown_sum(position, POSITION_BYTES);
-    let is_sum = search.machine.module().play() == Play::Normal && position.len() != 1;
-    let mut valuer = MoveValuer { search, ask: if is_sum { Ask::Grundy } else { question.ask } };
-    analysis.value = Some(valuer.value(position).await?);
-
-    let best = valuer.best_move(position).await?.map(|(valued, _)| valued);
-    let line = valuer.follow_best_line(position, &mut analysis.best_line);
-    analysis.has_whole_line = with_spare_work(line).await?;
-    valuer.search.machine.stop_all_calls();
-    analysis.has_all_moves =
-        with_spare_work(valuer.list_moves(position, &mut analysis.moves)).await?;
-    if let Some(best) = best.filter(|best| best.is_best)
-        && !analysis.moves.iter().any(|listed| listed.is_best)
-    {
-        analysis.moves.push(best);
+    let is_sum = machine.play() == Play::Normal && position.len() != 1;
+    let mut valuer = MoveValuer { machine, search, ask: if is_sum { Ask::Grundy } else { ask } };
+    let value = analysis.value.insert(valuer.value(position)?);
+    // A best move is worth more work than the others, but a lost position has none.
+    let best = if value.wins() == Some(false) {
+        None
+    } else {
+        valuer.try_within(u64::MAX, |valuer| valuer.best_move(position))?
+    };
+    let Analysis { moves, has_all_moves, best_line, has_whole_line, .. } = &mut analysis;
+    *has_whole_line =
+        valuer.try_within(SPARE_STEPS, |valuer| valuer.follow_best_line(position, best_line))?;
+    *has_all_moves = valuer.try_within(SPARE_STEPS, |valuer| valuer.list_moves(position, moves))?;
+    if !moves.iter().any(|listed| listed.is_best) {
+        moves.extend(best.map(|(valued, _)| valued));
     }
-    analysis.moves.sort_by_key(|listed| Reverse((listed.is_best, listed.score())));
+    moves.sort_by_key(|listed| Reverse((listed.is_best, listed.score())));
     Ok(analysis)
-}
-
-/// Runs `work` until it ends, meets a limit or has used [`SPARE_POLLS`]. Only the first can give true.
-async fn with_spare_work(work: impl Future<Output = Fallible<bool>>) -> Fallible<bool> {
-    let (mut work, mut polls) = (pin!(work), 0..SPARE_POLLS);
-    let bounded = poll_fn(|context| match polls.next() {
-        Some(_) => work.as_mut().poll(context),
-        None => Poll::Ready(Ok(false)),
-    });
-    match bounded.await {
-        Err(fault) if matches!(fault.kind(), FaultKind::Limit | FaultKind::Memory) => Ok(false),
-        result => result,
-    }
 }
 
 fn parameters_of(machine: &Machine) -> String {
@@ -86,11 +65,17 @@ fn parameters_of(machine: &Machine) -> String {
 
 fn shown_sum(position: &Parts, most_bytes: usize) -> String {
     if position.len() == 1 {
-        return shown(position.get(0), most_bytes);
+        return shown_state(position.get(0), most_bytes);
     }
     let mut joined = Parts::default();
     joined.push_joined(&position.iter().take(most_bytes).collect::<Vec<_>>());
-    shown(joined.get(0), most_bytes)
+    shown_state(joined.get(0), most_bytes)
+}
+
+fn alone(state: &[u8]) -> Parts {
+    let mut alone = Parts::default();
+    alone.push(state);
+    alone
 }
 
 fn with_part_replaced(position: &Parts, part: usize, replacement: &Parts) -> Parts {
@@ -103,17 +88,38 @@ fn with_part_replaced(position: &Parts, part: usize, replacement: &Parts) -> Par
     after
 }
 
-struct MoveValuer<'a> {
-    search: Search<'a>,
+struct MoveValuer<'a, 'b> {
+    machine: &'a mut Machine,
+    search: &'a mut Search<'b>,
     ask: Ask,
 }
 
-impl MoveValuer<'_> {
-    async fn value(&mut self, position: &Parts) -> Fallible<PositionValue> {
+impl MoveValuer<'_, '_> {
+    /// What `work` finds within `steps` and the limits of the case. An analysis goes on without it.
+    fn try_within<T: Default>(
+        &mut self,
+        steps: u64,
+        work: impl FnOnce(&mut Self) -> Fallible<T>,
+    ) -> Fallible<T> {
+        let allowance = Arc::clone(self.machine.fuel().allowance());
+        let kept = allowance.fuel().saturating_sub(steps);
+        allowance.set_fuel(allowance.fuel() - kept);
+        let found = work(self);
+        allowance.set_fuel(allowance.fuel() + kept);
+        self.machine.stop_calls(0..self.machine.call_count());
+        found.or_else(|fault| match fault.kind() {
+            FaultKind::Stopped(Stop::OutOfFuel) if kept > 0 => Ok(T::default()),
+            FaultKind::Stopped(stop) if stop.is_interruption() => Err(fault),
+            kind if kind.is_limit() => Ok(T::default()),
+            _ => Err(fault),
+        })
+    }
+
+    fn value(&mut self, position: &Parts) -> Fallible<PositionValue> {
         // A sum that comes up in the line has its Grundy values in the table.
-        let is_sum = self.search.machine.module().play() == Play::Normal && position.len() > 1;
+        let is_sum = self.machine.play() == Play::Normal && position.len() > 1;
         let ask = if is_sum { Ask::Grundy } else { self.ask };
-        let value = self.search.value(ask, position).await?;
+        let value = self.search.value(self.machine, ask, position)?;
         Ok(match ask {
             Ask::Wins => PositionValue::Wins(value != 0),
             Ask::Grundy => PositionValue::Grundy(value as u64),
@@ -122,13 +128,13 @@ impl MoveValuer<'_> {
     }
 
     /// A move that keeps the value, or in a lost position the first move.
-    async fn best_move(&mut self, position: &Parts) -> Fallible<Option<(ValuedMove, Move)>> {
-        let (value, mut best) = (self.value(position).await?, None);
+    fn best_move(&mut self, position: &Parts) -> Fallible<Option<(ValuedMove, Move)>> {
+        let (value, mut best) = (self.value(position)?, None);
         for part in 0..position.len() {
             // Only a part whose value can fall to that of all the others has a sure winning move.
             let mut wanted = 0;
             if let PositionValue::Grundy(total @ 1..) = value {
-                let own = self.grundy_of(position.get(part)).await?;
+                let own = self.grundy_of(position.get(part))?;
                 wanted = own ^ total;
                 if wanted > own {
                     continue;
@@ -136,7 +142,7 @@ impl MoveValuer<'_> {
             }
             if value.wins() == Some(true)
                 && let Some(found) =
-                    self.winning_move_of_huge_heap(position, value.clone(), part, wanted).await?
+                    self.winning_move_of_huge_heap(position, &value, part, wanted)?
             {
                 return Ok(Some(found));
             }
@@ -147,7 +153,7 @@ impl MoveValuer<'_> {
                 best = Some((valued, found.clone()));
                 ControlFlow::Break(())
             };
-            if self.for_each_move(position, value.clone(), part, &mut keep).await?.is_break() {
+            if self.for_each_move(position, &value, part, &mut keep)?.is_break() {
                 break;
             }
         }
@@ -155,22 +161,27 @@ impl MoveValuer<'_> {
     }
 
     /// A move of a heap to the `wanted` value, if it has too many moves to try each in turn.
-    async fn winning_move_of_huge_heap(
+    fn winning_move_of_huge_heap(
         &mut self,
         position: &Parts,
-        value: PositionValue,
+        value: &PositionValue,
         part: usize,
         wanted: u64,
     ) -> Fallible<Option<(ValuedMove, Move)>> {
         let state = position.get(part);
-        if IntegerState::of(state).is_none_or(|state| state.point[1] < HUGE_HEAP) {
+        let heap = IntegerState::of(state).filter(|state| state.point[1] >= HUGE_HEAP);
+        let (Some(heap), Ok(wanted), Some(shortcut)) =
+            (heap, wanted.try_into(), self.search.shortcut())
+        else {
             return Ok(None);
-        }
-        let Some(parts) = self.search.move_by_period(state, wanted).await? else { return Ok(None) };
+        };
+        let Some(parts) = shortcut.move_by_period(self.machine.fuel(), heap, wanted)? else {
+            return Ok(None);
+        };
         let valued = ValuedMove {
             action: Action::Replace {
                 part,
-                from: shown(state, STATE_BYTES),
+                from: shown_state(state, STATE_BYTES),
                 to: shown_sum(&parts, STATE_BYTES),
                 points: 0,
             },
@@ -185,13 +196,9 @@ impl MoveValuer<'_> {
     }
 
     /// Returns whether the line reaches the end of the game.
-    async fn follow_best_line(
-        &mut self,
-        start: &Parts,
-        line: &mut Vec<ValuedMove>,
-    ) -> Fallible<bool> {
+    fn follow_best_line(&mut self, start: &Parts, line: &mut Vec<ValuedMove>) -> Fallible<bool> {
         let mut position = start.clone();
-        while let Some((valued, found)) = self.best_move(&position).await? {
+        while let Some((valued, found)) = self.best_move(&position)? {
             if line.len() == LONGEST_LINE {
                 return Ok(false);
             }
@@ -203,12 +210,8 @@ impl MoveValuer<'_> {
     }
 
     /// Returns whether `moves` has them all. Equal parts have the same moves, so one stands for all.
-    async fn list_moves(
-        &mut self,
-        position: &Parts,
-        moves: &mut Vec<ValuedMove>,
-    ) -> Fallible<bool> {
-        let value = self.value(position).await?;
+    fn list_moves(&mut self, position: &Parts, moves: &mut Vec<ValuedMove>) -> Fallible<bool> {
+        let value = self.value(position)?;
         // Moves may be megabytes long, so only two hashes of each are kept.
         let (hashers, mut listed) = (<[RandomState; 2]>::default(), HashSet::new());
         let mut parts_done = HashSet::new();
@@ -222,58 +225,57 @@ impl MoveValuer<'_> {
                 }
                 ControlFlow::Continue(())
             };
-            if self.for_each_move(position, value.clone(), part, &mut list).await?.is_break() {
+            if self.for_each_move(position, &value, part, &mut list)?.is_break() {
                 return Ok(false);
             }
         }
         Ok(true)
     }
 
-    async fn grundy_of(&mut self, state: &[u8]) -> Fallible<u64> {
-        let mut alone = Parts::default();
-        alone.push(state);
-        Ok(self.search.value(Ask::Grundy, &alone).await? as u64)
+    fn grundy_of(&mut self, state: &[u8]) -> Fallible<u64> {
+        Ok(self.search.value(self.machine, Ask::Grundy, &alone(state))? as u64)
     }
 
     /// Visits the moves in one part of a position, which has `value`.
-    async fn for_each_move(
+    fn for_each_move(
         &mut self,
         position: &Parts,
-        value: PositionValue,
+        value: &PositionValue,
         part: usize,
-        visit: &mut (impl FnMut(ValuedMove, &Move) -> ControlFlow<()> + Send),
+        visit: &mut impl FnMut(ValuedMove, &Move) -> ControlFlow<()>,
     ) -> Fallible<ControlFlow<()>> {
         let (state, mut found) = (position.get(part), Move::default());
-        let of_others = match value {
-            PositionValue::Grundy(total) => Some(total ^ self.grundy_of(state).await?),
+        let of_others = match *value {
+            PositionValue::Grundy(total) => Some(total ^ self.grundy_of(state)?),
             _ => None,
         };
-        let from = shown(state, STATE_BYTES);
-        self.search.machine.count_steps(100 + state.len());
-        self.search.machine.start_moves(state)?;
+        let from = shown_state(state, STATE_BYTES);
+        self.machine.fuel().count(100 + state.len());
+        self.machine.start_moves(state)?;
         loop {
-            let machine = &mut *self.search.machine;
-            match machine.next_move(&mut found).map_err(|fault| in_the_moves_of(fault, state))? {
-                NextMove::Found => machine.count_steps(200 + found.parts.key_bytes()),
+            let machine = &mut *self.machine;
+            match machine
+                .next_move(&mut found)
+                .map_err(|fault| machine.explain(fault, &alone(state), None))?
+            {
+                NextMove::Found => machine.fuel().count(200 + found.parts.key_bytes()),
                 NextMove::NoMore => return Ok(ControlFlow::Continue(())),
                 NextMove::Paused => {
-                    machine.pause().await?;
+                    machine.fuel().pause()?;
                     continue;
                 }
             }
             let value_after = match of_others {
                 Some(others) => PositionValue::Grundy(
-                    others ^ self.search.value(Ask::Grundy, &found.parts).await? as u64,
+                    others ^ self.search.value(self.machine, Ask::Grundy, &found.parts)? as u64,
                 ),
                 None => {
-                    self.search.machine.count_steps(4 * position.key_bytes());
-                    self.value(&with_part_replaced(position, part, &found.parts)).await?
+                    self.machine.fuel().count(4 * position.key_bytes());
+                    self.value(&with_part_replaced(position, part, &found.parts))?
                 }
             };
             let is_best = match value_after {
-                PositionValue::Score(reply) => {
-                    PositionValue::Score(less_reply(found.points, reply)?) == value
-                }
+                PositionValue::Score(reply) => found.points.checked_sub(reply) == value.score(),
                 _ => value_after.wins() == Some(false),
             };
             let has_ended = self.ask == Ask::Score && found.parts.is_empty();
@@ -284,7 +286,8 @@ impl MoveValuer<'_> {
                 is_best,
             };
             if visit(valued, &found).is_break() {
-                self.search.machine.stop_moves();
+                let calls = self.machine.call_count();
+                self.machine.stop_calls(calls - 1..calls);
                 return Ok(ControlFlow::Break(()));
             }
         }

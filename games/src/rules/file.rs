@@ -8,7 +8,7 @@ use perfectplay_problem::text::printable;
 use perfectplay_problem::{Case, Limits};
 use perfectplay_rules::{Data, Fault, Module, Source};
 
-use super::local::{LocalAllowance, finish};
+use super::local::local_allowance;
 
 /// A game, described in the subset of Python that docs/rules.md defines. Clones are cheap.
 #[derive(Clone)]
@@ -50,7 +50,7 @@ impl Rules {
     pub fn within(name: &str, text: &str, longest_time: Duration) -> Result<Self, RulesError> {
         let source = Source::new(name, text)
             .map_err(|fault| RulesError(format!("{}: {}", printable(name), fault.message())))?;
-        match finish(Module::load(&source, LocalAllowance::new(longest_time))) {
+        match Module::load(&source, &local_allowance(longest_time)) {
             Ok(module) => Ok(Self { source, module: Arc::new(module) }),
             Err(fault) => Err(RulesError::drawn(&fault, &source)),
         }

@@ -1,26 +1,29 @@
 //! Values the small states of a rules file in ascending order, on this thread.
 
-use std::time::Instant;
+use std::cell::{RefCell, RefMut};
+use std::sync::Arc;
 
 use perfectplay_problem::text::quoted;
 use perfectplay_problem::value_table::{
     FoundPeriod, State, TableRequest, Tabulator, ValueKind, ValueTable, Watch,
 };
-use perfectplay_problem::{Limits, Refusal, RefusalCode, SolveError};
-use perfectplay_rules::{Ask, Data, Fallible, Fault, FaultKind, Parts, Play, Source, evaluate};
+use perfectplay_problem::{Method, Refusal, RefusalCode, SolveError};
+use perfectplay_rules::{Data, Fault, Machine, Source, evaluate};
+use perfectplay_search::Game;
+use perfectplay_search::{
+    Allowance, Ask, Budget, Cancel, Parts, Period, Play, STEPS_PER_PAUSE, Search, Stop, Table,
+};
 
-use super::local::{LocalAllowance, finish, try_finish};
+use super::Rules;
+use super::local::local_allowance;
 use super::refusal::refusal;
-use super::search::Search;
-use super::store::CaseBudget;
-use super::{Period, Rules, RulesSolver};
 
 /// How far a table goes before the first attempt at a proof.
 const FIRST_ATTEMPT: usize = 100;
 const LONGEST: usize = TableRequest::LONGEST as usize;
 /// No table remembers a fault, so each state that leads to one is searched all the way down to it.
 /// That takes quadratic time, of which this allows a few seconds.
-const MOST_POLLS_FOR_FAULTS: usize = 20_000;
+const MOST_STEPS_FOR_FAULTS: u64 = 1_000_000_000;
 
 pub(super) fn tabulate(
     rules: &Rules,
@@ -29,15 +32,20 @@ pub(super) fn tabulate(
 ) -> Result<ValueTable, Refusal> {
     let (names, parameters) = (integer_names(rules)?, parameters(rules, request)?);
     let refuse = |fault: Fault| refusal(&fault, &rules.source);
-    let limits = Limits { max_case_time: request.max_case_time, ..Limits::DEFAULT };
-    let solver = RulesSolver::new(&limits, request.table_memory);
-    let mut session = solver.session(rules.case(Data::None), request.method);
-    let budget = session.budget.clone();
-    let workspace = finish(session.workspace_for(&rules.source)).map_err(refuse)?;
-    workspace.machine.use_parameters(parameters).map_err(refuse)?;
-    let (mut search, _) = workspace.search().map_err(refuse)?;
+    let budget = Budget::new(request.table_memory);
+    let allowance = Allowance::new(&budget, request.max_case_time, Arc::new(Cancel::default()));
+    let mut machine = Machine::alone(Arc::clone(&rules.module), &allowance).map_err(refuse)?;
+    machine.use_parameters(parameters).map_err(refuse)?;
+    let values = Table::new(&Arc::default(), 0, &allowance).map_err(SolveError::from)?;
+    let shortcuts = request.method == Method::Direct;
+    let mut search = Search::new(&machine, &values, shortcuts).map_err(SolveError::from)?;
 
-    let is_provable = names.len() == 1 && can_prove_in_a_table(&mut search).map_err(refuse)?;
+    // Subtracting factorials has a proof too, but only from more heaps than its largest take.
+    let least_heaps = match search.shortcut().filter(|_| names.len() == 1) {
+        Some(shortcut) => shortcut.least_heaps_for_proof(&mut machine).map_err(SolveError::from)?,
+        None => None,
+    };
+    let is_provable = least_heaps.is_some_and(|heaps| heaps <= LONGEST as u64);
     let is_open_ended = is_provable && request.to.is_none();
     let to = if is_open_ended { FIRST_ATTEMPT } else { request.admit(names.len())? };
     let (kind, ask) = match rules.module.play() {
@@ -47,16 +55,28 @@ pub(super) fn tabulate(
     };
     let mut table = ValueTable::new(kind, names, to);
     table.is_provable = is_provable;
-    let mut work = Work {
-        tabulator: Tabulator::new(table, request, watch),
-        search,
-        ask,
-        source: &rules.source,
-        budget: &budget,
-        polls_for_faults: 0,
+    let (tabulator, ending) =
+        (RefCell::new(Tabulator::new(table, request, watch)), RefCell::new(None));
+    let check = || {
+        tabulator.borrow_mut().check().map_err(|error| {
+            ending.replace(Some(error));
+            Stop::Cancelled
+        })
     };
-    let outcome = if is_open_ended { work.fill_until_proof() } else { work.fill() };
-    Ok(work.tabulator.finish(outcome))
+    let outcome = {
+        let mut search = search;
+        search.watch(&check);
+        let mut filling = Filling {
+            tabulator: &tabulator,
+            machine,
+            search,
+            ask,
+            source: &rules.source,
+            steps_for_faults: 0,
+        };
+        if is_open_ended { filling.fill_until_proof() } else { filling.fill() }
+    };
+    Ok(tabulator.into_inner().finish(ending.into_inner().map_or(outcome, Err)))
 }
 
 fn integer_names(rules: &Rules) -> Result<Vec<String>, Refusal> {
@@ -84,7 +104,7 @@ fn parameters(rules: &Rules, request: &TableRequest) -> Result<Vec<Option<Data>>
         if given[place].is_some() {
             return Err(wrong("it is given twice"));
         }
-        let value = finish(evaluate(expression, LocalAllowance::new(request.max_case_time)));
+        let value = evaluate(expression, &local_allowance(request.max_case_time));
         given[place] = Some(value.map_err(|fault| {
             wrong(&format!(
                 "{}; write integers, strings, lists or tuples, as in Python",
@@ -102,41 +122,48 @@ fn parameters(rules: &Rules, request: &TableRequest) -> Result<Vec<Option<Data>>
     Ok(given)
 }
 
-struct Work<'a, 'w> {
-    tabulator: Tabulator<'w>,
+struct Filling<'a, 'w> {
+    /// The search shows it to its watcher too.
+    tabulator: &'a RefCell<Tabulator<'w>>,
+    machine: Machine,
     search: Search<'a>,
     ask: Ask,
     source: &'a Source,
-    budget: &'a CaseBudget,
-    polls_for_faults: usize,
+    steps_for_faults: u64,
 }
 
-impl Work<'_, '_> {
+impl Filling<'_, '_> {
+    fn table(&self) -> RefMut<'_, ValueTable> {
+        RefMut::map(self.tabulator.borrow_mut(), |tabulator| &mut tabulator.table)
+    }
+
     fn fill(&mut self) -> Result<(), SolveError> {
-        let (len, mut attempt) = (self.tabulator.table.whole_len(), FIRST_ATTEMPT);
+        let (len, mut attempt) = (self.table().whole_len(), FIRST_ATTEMPT);
         // An early proof makes all later values instant.
-        while self.tabulator.table.is_provable && self.tabulator.table.len() < len {
-            self.add_values(len.min(attempt + 1))?;
+        while self.table().is_provable && attempt < len {
+            self.add_values(attempt + 1)?;
             if self.prove()?.is_some() {
-                break;
+                return self.add_values(len);
             }
             attempt = next_attempt(attempt);
         }
-        self.add_values(len)
+        self.add_values(len)?;
+        if self.table().is_provable { self.prove().map(drop) } else { Ok(()) }
     }
 
     fn fill_until_proof(&mut self) -> Result<(), SolveError> {
         loop {
-            let to = self.tabulator.table.to;
+            let to = self.table().to;
             self.add_values(to + 1)?;
             if let Some(Period { preperiod, period }) = self.prove()? {
                 // A proof may need less than the two periods that show the repeat.
-                self.tabulator.table.to = (preperiod + 2 * period).clamp(to, LONGEST);
-                return self.add_values(self.tabulator.table.whole_len());
+                let to = (preperiod + 2 * period).clamp(to, LONGEST);
+                self.table().to = to;
+                return self.add_values(to + 1);
             }
-            if !self.tabulator.table.is_provable {
+            if !self.table().is_provable {
                 // The faults say why no proof can come.
-                if !self.tabulator.table.faults.is_empty() {
+                if !self.table().faults.is_empty() {
                     return Ok(());
                 }
                 let message = "no period can be proved for these moves: add --to, as in --to 100";
@@ -146,72 +173,60 @@ impl Work<'_, '_> {
                 let message = "no period is proved yet, and no table can be longer";
                 return Err(Refusal::new(RefusalCode::OverLimit, message).into());
             }
-            self.tabulator.table.to = next_attempt(to).min(LONGEST);
+            self.table().to = next_attempt(to).min(LONGEST);
         }
     }
 
     /// Looks for a proof in the values so far.
     fn prove(&mut self) -> Result<Option<Period>, SolveError> {
-        let heaps = self.tabulator.table.len();
-        let proof = try_finish(self.search.period_within(heaps), || self.tabulator.check())?;
-        let proof = proof.map_err(|fault| refusal(&fault, self.source))?;
-        if let Some(Period { preperiod, period }) = proof {
-            let proved = FoundPeriod { preperiod, period, rise: 0, is_proved: true };
-            self.tabulator.table.period = Some(proved);
-        } else {
-            let can_prove = finish(self.search.can_prove_period());
-            self.tabulator.table.is_provable =
-                can_prove.map_err(|fault| refusal(&fault, self.source))?;
-        }
+        let (heaps, fuel) = (self.table().len(), self.machine.fuel());
+        let shortcut = self.search.shortcut().expect("it has made the table provable");
+        fuel.allowance().restart_clock();
+        let proof = shortcut.period_within(fuel, heaps)?;
+        let is_provable = proof.is_some() || shortcut.can_prove_period(fuel)?;
+        let mut table = self.table();
+        table.is_provable = is_provable;
+        table.period = proof.map(|Period { preperiod, period }| FoundPeriod {
+            preperiod,
+            period,
+            rise: 0,
+            is_proved: true,
+        });
         Ok(proof)
     }
 
     /// Goes on until the table has `len` states.
     fn add_values(&mut self, len: usize) -> Result<(), SolveError> {
-        let mut position = Parts::default();
-        for index in self.tabulator.table.len()..len {
+        let (mut position, first) = (Parts::default(), self.table().len());
+        for index in first..len {
             position.clear();
-            match self.tabulator.table.state(index) {
+            match self.table().state(index) {
                 State::One(n) => position.push_integers(&[n as i64]),
                 State::Two(a, b) => position.push_integers(&[a as i64, b as i64]),
             }
-            let (mut polls, mut first_pause) = (0, None);
-            let value = try_finish(self.search.value(self.ask, &position), || {
-                polls += 1;
-                if first_pause.get_or_insert_with(Instant::now).elapsed()
-                    > self.budget.max_case_time
-                {
-                    self.budget.note_out_of_time();
-                }
-                self.tabulator.check()
-            })?;
-            match value {
-                Ok(value) => self.tabulator.push(value)?,
-                Err(fault) => self.add_fault(&fault, polls)?,
+            let steps_before = self.machine.fuel().used();
+            self.machine.fuel().allowance().restart_clock();
+            match self.search.value(&mut self.machine, self.ask, &position) {
+                Ok(value) => self.tabulator.borrow_mut().push(value)?,
+                Err(fault) => self.add_fault(&fault, self.machine.fuel().used() - steps_before)?,
             }
         }
         Ok(())
     }
 
     /// A mistake costs its state. A limit ends the table, since larger states would meet it too.
-    fn add_fault(&mut self, fault: &Fault, polls: usize) -> Result<(), SolveError> {
-        if matches!(fault.kind(), FaultKind::Limit | FaultKind::Memory) {
+    fn add_fault(&mut self, fault: &Fault, steps: u64) -> Result<(), SolveError> {
+        if fault.kind().is_limit() {
             return Err(refusal(fault, self.source).into());
         }
-        self.search.machine.stop_all_calls();
-        self.tabulator.push_fault(|| refusal(fault, self.source))?;
-        self.polls_for_faults += polls;
-        if self.polls_for_faults > MOST_POLLS_FOR_FAULTS {
+        self.tabulator.borrow_mut().push_fault(|| refusal(fault, self.source))?;
+        self.steps_for_faults += steps.saturating_sub(STEPS_PER_PAUSE as u64);
+        if self.steps_for_faults > MOST_STEPS_FOR_FAULTS {
             let message = "too many states lead to a fault in the rules";
             return Err(Refusal::new(RefusalCode::Rules, message).into());
         }
         Ok(())
     }
-}
-
-/// Subtracting factorials has a proof too, but only from more heaps than its largest take.
-fn can_prove_in_a_table(search: &mut Search) -> Fallible<bool> {
-    Ok(finish(search.least_heaps_for_proof())?.is_some_and(|heaps| heaps <= LONGEST as u64))
 }
 
 /// About an eighth further, so that all attempts together take linear time, and a round number.

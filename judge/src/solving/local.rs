@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use perfectplay_games::Solver;
-use perfectplay_problem::{Answer, Limits, Method, Position, Refusal, SolveError};
+use perfectplay_problem::{Answer, Limits, Method, Position, Refusal};
 use perfectplay_search::Cancel;
 
 use crate::{JudgeError, Oracle, PendingAnalysis, Producer, Queue, StreamItem, Tag};
@@ -15,13 +15,6 @@ pub struct LocalOracle {
     never: Cancel,
 }
 
-fn refusal(error: SolveError) -> Refusal {
-    match error {
-        SolveError::Refused(refusal) => refusal,
-        SolveError::Cancelled(_) => unreachable!("nothing cancels this work"),
-    }
-}
-
 impl LocalOracle {
     /// An oracle with empty tables.
     pub fn new(limits: Limits, table_memory: usize, method: Method) -> Self {
@@ -29,7 +22,7 @@ impl LocalOracle {
     }
 
     fn answer(&self, position: Position) -> Result<Answer, Refusal> {
-        self.solver.solve(position, self.method, &self.never).map_err(refusal)
+        self.solver.solve(position, self.method, &self.never).map_err(Refusal::from)
     }
 }
 
@@ -48,7 +41,8 @@ impl Oracle for LocalOracle {
     }
 
     fn start_analysis(&self, position: &Position) -> PendingAnalysis<'_> {
-        let outcome = self.solver.analyze(position, self.method, &self.never).map_err(refusal);
+        let outcome =
+            self.solver.analyze(position, self.method, &self.never).map_err(Refusal::from);
         Box::new(move || outcome)
     }
 

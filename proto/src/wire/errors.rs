@@ -1,6 +1,6 @@
 //! Malformed messages, and refusals as the wire carries them.
 
-use perfectplay_problem::{Refusal, RefusalCode};
+use perfectplay_problem::{Refusal, RefusalCode, SolveError};
 
 use crate::v1;
 
@@ -29,6 +29,12 @@ pub(crate) fn invalid(message: impl Into<String>) -> Refusal {
 impl From<Malformed> for Refusal {
     fn from(error: Malformed) -> Self {
         invalid(error.to_string())
+    }
+}
+
+impl From<Malformed> for SolveError {
+    fn from(error: Malformed) -> Self {
+        Self::Refused(error.into())
     }
 }
 

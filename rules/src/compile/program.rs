@@ -341,7 +341,11 @@ impl Program {
         };
         self.functions.iter().map(of_code).sum::<usize>()
             + self.shapes.iter().map(|shape| NAME_BYTES + names(&shape.keywords)).sum::<usize>()
-            + self.constants.iter().map(|constant| NAME_BYTES + constant.bytes()).sum::<usize>()
+            + self
+                .constants
+                .iter()
+                .map(|constant| NAME_BYTES + constant.small_bytes())
+                .sum::<usize>()
             + self.globals.len() * NAME_BYTES
     }
 }

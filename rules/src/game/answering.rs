@@ -1,28 +1,15 @@
 //! Runs `answer`, which stops whenever it needs the value of a position.
 
-use std::sync::Arc;
+use perfectplay_search::{Ask, Parts, Play};
 
+use super::definitions::PLAYS;
 use super::machine::not_allowed;
-use super::{Machine, Play};
+use super::{Machine, Parameters};
 use crate::compile::Register;
 use crate::heap::Value;
 use crate::library::{Native, wrong_count};
 use crate::run::{Event, OwnersCall, unknown_keyword};
-use crate::{Data, Fallible, Fault, Parts};
-
-/// A value for each keyword-only parameter of `moves`, or nothing where its default applies.
-pub type Parameters = Arc<[Option<Data>]>;
-
-/// What `answer` wants to know of a position.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Ask {
-    /// Whether the player to move wins. Any reply but 0 means yes.
-    Wins,
-    /// Its Grundy value.
-    Grundy,
-    /// The mover's points less the other's.
-    Score,
-}
+use crate::{Data, Fallible, Fault};
 
 /// A call of `wins`, `grundy` or `score` that waits for its result.
 #[derive(Debug)]
@@ -44,21 +31,22 @@ pub enum Answering {
 
 impl Machine {
     /// Starts on `case`. The position that a question is about is written to `position`.
-    pub async fn answer(&mut self, case: &Data, position: &mut Parts) -> Fallible<Answering> {
-        self.stop_all_calls();
+    pub fn answer(&mut self, case: &Data, position: &mut Parts) -> Fallible<Answering> {
+        let case =
+            self.begin_case(case).map_err(|fault| fault.at(self.module.definitions.answer_span))?;
         let Some(answer) = self.module.definitions.answer else {
             let ask = if self.module.play() == Play::Scoring { Ask::Score } else { Ask::Wins };
-            let case = self.interpreter.heap.import(case)?;
+
             self.pack_question(ask, case, position)?;
             return Ok(Answering::Asks(Question { ask, to: None }));
         };
         self.start_on_case(answer, case)
             .map_err(|fault| fault.at(self.module.definitions.answer_span))?;
-        self.go_on_answering(position).await
+        self.go_on_answering(position)
     }
 
     /// Goes on with the `value` that `question` has asked for.
-    pub async fn reply(
+    pub fn reply(
         &mut self,
         question: Question,
         value: i64,
@@ -75,7 +63,7 @@ impl Machine {
         let result =
             if question.ask == Ask::Wins { Value::from(value != 0) } else { Value::Int(value) };
         self.interpreter.set_result(to, result);
-        self.go_on_answering(position).await
+        self.go_on_answering(position)
     }
 
     /// The parameters of the last question. They are the same object until they change.
@@ -83,8 +71,8 @@ impl Machine {
         &self.parameters
     }
 
-    async fn go_on_answering(&mut self, position: &mut Parts) -> Fallible<Answering> {
-        let output = match self.run().await? {
+    fn go_on_answering(&mut self, position: &mut Parts) -> Fallible<Answering> {
+        let output = match self.run()? {
             Event::Called(call) => {
                 return self
                     .question(call, position)
@@ -128,7 +116,7 @@ impl Machine {
         if let Some(remedy) = remedy {
             return Err(Fault::new(format!(
                 "`{name}` has no meaning in {} play",
-                <&str>::from(play)
+                PLAYS[play as usize].0
             ))
             .help(remedy));
         }
@@ -176,23 +164,6 @@ impl Machine {
                     .help(format!("add `{name}=...`")));
             }
         }
-        // Large data that is equal but not the same would be compared again at every question.
-        let is_same = |(new, old): (&Option<Data>, &Option<Data>)| match (new, old) {
-            (Some(new), Some(old)) if new.is_large() => new.address() == old.address(),
-            _ => new == old,
-        };
-        if given.iter().zip(&*self.parameters).all(is_same) {
-            return Ok(());
-        }
-        let values = given.iter().flatten().map(|data| interpreter.heap.import(data));
-        interpreter.kept = values.collect::<Fallible<_>>()?;
-        self.parameter_names = names
-            .iter()
-            .zip(&given)
-            .filter(|pair| pair.1.is_some())
-            .map(|pair| pair.0.clone())
-            .collect();
-        self.parameters = given.into();
-        Ok(())
+        self.use_parameters(given)
     }
 }

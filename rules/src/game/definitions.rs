@@ -2,6 +2,8 @@
 
 use std::collections::HashMap;
 
+use perfectplay_search::Play;
+
 use crate::compile::{Op, Program, Signature};
 use crate::fault::counted;
 use crate::heap::{Heap, Value};
@@ -10,17 +12,9 @@ use crate::{Fallible, Fault, Span};
 
 const MOST_SUBTASKS: usize = 32;
 
-/// How a game is won.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::EnumString, strum::IntoStaticStr)]
-#[strum(serialize_all = "snake_case")]
-pub enum Play {
-    /// Who cannot move loses.
-    Normal,
-    /// Who cannot move wins.
-    Misere,
-    /// Each player wants the most points, less the other's.
-    Scoring,
-}
+/// The values of `PLAY`.
+pub(super) const PLAYS: [(&str, Play); 3] =
+    [("normal", Play::Normal), ("misere", Play::Misere), ("scoring", Play::Scoring)];
 
 /// An entry of `SUBTASKS`.
 #[derive(Debug)]
@@ -196,7 +190,8 @@ impl Definitions {
 }
 
 pub(super) fn play_of(heap: &Heap, value: Value) -> Option<Play> {
-    heap.as_text(value)?.iter().take(10).collect::<String>().parse().ok()
+    let text = heap.as_text(value)?;
+    PLAYS.iter().find(|(name, _)| name.chars().eq(text.iter().copied())).map(|&(_, play)| play)
 }
 
 pub(super) fn subtasks_of(

@@ -2,20 +2,31 @@
 
 use std::sync::Arc;
 
-use super::{Module, Parameters};
+use perfectplay_search::Allowance;
+
+use super::Module;
 use crate::compile::{Register, Signature};
 use crate::fault::counted;
 use crate::heap::{Heap, Value};
 use crate::run::{Event, Interpreter, OwnersCall};
-use crate::{Allowance, Data, Fallible, Fault, Span};
+use crate::{Data, Fallible, Fault, SharedValues, Span};
 
-/// Runs `cases`, `answer` and `moves`. It can be used again after a fault, and it remembers the
-/// large values that it has converted. A clone goes on from the same point.
+/// A machine that holds more than this frees it before the next case, which it might hinder.
+const KEPT_BYTES: usize = 512 << 10;
+
+/// A value for each keyword-only parameter of `moves`, or nothing where its default applies.
+pub type Parameters = Arc<[Option<Data>]>;
+
+/// Runs `cases`, `answer` and `moves`. It can be used again after a fault. A clone goes on from the
+/// same point.
 #[derive(Clone)]
 pub struct Machine {
     pub(super) module: Arc<Module>,
     /// Its kept values are the parameters that were given, for `moves`.
     pub(super) interpreter: Interpreter,
+    shared: Arc<SharedValues>,
+    /// How many of the attached regions are the case's. The others are the parameters'.
+    case_regions: usize,
     pub(super) parameters: Parameters,
     pub(super) parameter_names: Vec<Box<str>>,
     /// Where `cases` waits for what it reads.
@@ -23,13 +34,30 @@ pub struct Machine {
 }
 
 impl Machine {
-    /// A machine that takes its memory and time from `allowance`.
-    pub fn new(module: Arc<Module>, allowance: Arc<dyn Allowance>) -> Fallible<Self> {
-        let mut heap = Heap::new(Arc::clone(&module.frozen), allowance);
+    /// A machine that takes its memory and time from `allowance`, and large values from `shared`.
+    pub fn new(
+        module: Arc<Module>,
+        allowance: &Arc<Allowance>,
+        shared: Arc<SharedValues>,
+    ) -> Fallible<Self> {
+        let mut heap = Heap::new(Some(Arc::clone(&module.frozen)), allowance);
         heap.meter.pay(size_of_val(&module.globals[..]))?;
         let interpreter = Interpreter::new(heap, module.globals.clone());
         let parameters = vec![None; module.parameter_names().len()].into();
-        Ok(Self { module, interpreter, parameters, parameter_names: Vec::new(), reads_into: 0 })
+        Ok(Self {
+            module,
+            interpreter,
+            shared,
+            case_regions: 0,
+            parameters,
+            parameter_names: Vec::new(),
+            reads_into: 0,
+        })
+    }
+
+    /// A machine that shares its large values with no other.
+    pub fn alone(module: Arc<Module>, allowance: &Arc<Allowance>) -> Fallible<Self> {
+        Self::new(module, allowance, SharedValues::new(allowance.budget()))
     }
 
     /// The rules that it runs.
@@ -42,59 +70,61 @@ impl Machine {
         self.interpreter.span(&self.module.program)
     }
 
-    /// Counts work that is done on the rules' behalf.
-    #[inline]
-    pub fn count_steps(&self, steps: usize) {
-        self.interpreter.heap.meter.count(steps);
-    }
-
-    /// Whether enough steps have been taken for [`Machine::pause`] to be due.
-    #[inline]
-    pub fn should_pause(&self) -> bool {
-        self.interpreter.heap.meter.should_pause()
-    }
-
-    /// The work that no pause has stood for yet. A new call starts again from 0.
-    pub fn steps_since_pause(&self) -> u64 {
-        self.interpreter.heap.meter.steps_since_pause()
-    }
-
     /// Frees what is no longer used, and returns the memory that a clone would take.
     pub fn compact(&mut self) -> usize {
         self.interpreter.collect();
         self.interpreter.heap.meter.bytes()
     }
 
-    /// Takes the pauses that are due.
-    pub async fn pause(&mut self) -> Fallible<()> {
-        self.interpreter.pause(&self.module.program).await
+    /// Drops whatever was under way, and all that it held.
+    pub fn end_case(&mut self) {
+        let interpreter = &mut self.interpreter;
+        interpreter.abandon(0..interpreter.depth());
+        interpreter.kept.clear();
+        interpreter.heap.detach_after(0);
+        self.case_regions = 0;
+        if interpreter.heap.meter.bytes() > KEPT_BYTES {
+            interpreter.collect();
+        }
     }
 
-    /// How many calls are under way.
-    pub fn call_count(&self) -> usize {
-        self.interpreter.depth()
+    pub(super) fn begin_case(&mut self, case: &Data) -> Fallible<Value> {
+        self.end_case();
+        let case = self.interpreter.heap.import_shared(case, &self.shared)?;
+        self.case_regions = self.interpreter.heap.attached_count();
+        Ok(case)
     }
 
-    /// Drops all but the oldest `count` of them.
-    pub fn stop_calls_after(&mut self, count: usize) {
-        self.interpreter.abandon(count..self.interpreter.depth());
+    /// Gives `moves` these parameters, in the order of [`Module::parameter_names`]. No call of it may
+    /// be under way.
+    pub fn use_parameters(&mut self, given: Vec<Option<Data>>) -> Fallible<()> {
+        let Interpreter { heap, kept, .. } = &mut self.interpreter;
+        if given[..] != *self.parameters {
+            let named = self.module.parameter_names().iter().zip(&given);
+            self.parameter_names =
+                named.filter(|(_, value)| value.is_some()).map(|(name, _)| name.clone()).collect();
+            self.parameters = given.into();
+            kept.clear();
+        }
+        if kept.is_empty() {
+            // Nothing that `moves` has seen can get to `answer`, so the old parameters' values are all dead.
+            heap.detach_after(self.case_regions);
+            let values =
+                self.parameters.iter().flatten().map(|data| heap.import_shared(data, &self.shared));
+            *kept = values.collect::<Fallible<_>>()?;
+        }
+        Ok(())
     }
 
-    /// Drops whatever was under way.
-    pub fn stop_all_calls(&mut self) {
-        self.stop_calls_after(0);
-        self.interpreter.heap.meter.restart();
-    }
-
-    pub(super) async fn run(&mut self) -> Fallible<Event> {
-        self.interpreter.run_through(&self.module.program).await
+    pub(super) fn run(&mut self) -> Fallible<Event> {
+        self.interpreter.run_through(&self.module.program)
     }
 
     /// Starts `function` on a case.
-    pub(super) fn start_on_case(&mut self, function: Value, case: &Data) -> Fallible<()> {
+    pub(super) fn start_on_case(&mut self, function: Value, case: Value) -> Fallible<()> {
         let Self { module, interpreter, .. } = self;
         let signature = module.program.signature(function).expect("loading checks the functions");
-        let case = interpreter.heap.import(case)?;
+
         check_arguments(&interpreter.heap, signature, case, "case")?;
         interpreter.arguments =
             if signature.takes_one() { vec![case] } else { interpreter.heap.items(case)? };
@@ -119,11 +149,11 @@ impl Machine {
     }
 
     /// Whether `case` belongs to the subtask with this index.
-    pub async fn fits(&mut self, subtask: usize, case: &Data) -> Fallible<bool> {
+    pub fn fits(&mut self, subtask: usize, case: &Data) -> Fallible<bool> {
         let Some(fits) = self.module.subtasks()[subtask].fits else { return Ok(true) };
-        self.stop_all_calls();
+        let case = self.begin_case(case)?;
         self.start_on_case(fits, case)?;
-        match self.run().await? {
+        match self.run()? {
             Event::Returned(fits, span) if fits.is_generator() => {
                 Err(Fault::new("`fits` returns a generator")
                     .at(span)

@@ -7,12 +7,13 @@ mod machine;
 mod misspelt;
 mod module;
 mod moves;
+mod path;
 mod reading;
 
-pub use self::answering::{Answering, Ask, Parameters, Question};
+pub use self::answering::{Answering, Question};
 pub use self::arguments::evaluate;
-pub use self::definitions::{Play, SubtaskRule};
-pub use self::machine::Machine;
+pub use self::definitions::SubtaskRule;
+pub use self::machine::{Machine, Parameters};
 pub use self::module::Module;
-pub use self::moves::{Move, NextMove};
+pub use self::path::shown_state;
 pub use self::reading::{Reading, Request};

@@ -2,16 +2,18 @@
 
 use std::sync::Arc;
 
-use super::definitions::{Definitions, Places, Play, SubtaskRule};
+use perfectplay_search::{Allowance, Lease, Play};
+
+use super::definitions::{Definitions, Places, SubtaskRule};
 use super::machine::not_allowed;
 use super::misspelt::refuse_misspelt;
 use crate::compile::{Program, Signature, compile};
-use crate::heap::{Callable, Heap, Region, Value};
+use crate::heap::{Callable, Frozen, Heap, Value};
 use crate::resolve::resolve;
 use crate::run::{Event, Interpreter};
 use crate::shape::TopLevelFunctions;
 use crate::syntax::parse;
-use crate::{Allowance, Fallible, Lease, Source, Text};
+use crate::{Fallible, Source, Text};
 
 /// What compiling holds for a moment, for each byte of the densest text.
 const COMPILER_BYTES: usize = 200;
@@ -25,17 +27,17 @@ pub struct Module {
     bytes: usize,
     pub(crate) program: Program,
     pub(crate) functions: TopLevelFunctions,
-    pub(super) frozen: Arc<Region>,
+    pub(super) frozen: Arc<Frozen>,
     pub(crate) globals: Vec<Value>,
     pub(super) definitions: Definitions,
 }
 
 impl Module {
     /// Loads `source`. The memory of the result is no longer counted against `allowance`.
-    pub async fn load(source: &Source, allowance: Arc<dyn Allowance>) -> Fallible<Self> {
+    pub fn load(source: &Source, allowance: &Arc<Allowance>) -> Fallible<Self> {
         let text = source.text().clone();
-        let mut heap = Heap::new(Arc::default(), Arc::clone(&allowance));
-        let mut program_memory = Lease::new(Arc::clone(&allowance));
+        let mut heap = Heap::new(None, allowance);
+        let mut program_memory = Lease::new(allowance);
         program_memory.cover(text.as_str().len() * COMPILER_BYTES)?;
         heap.meter.spend(text.as_str().len() * COMPILER_STEPS)?;
         let statements = parse(text.as_str())?;
@@ -45,7 +47,6 @@ impl Module {
         let functions = TopLevelFunctions::of(statements, text.as_str().len());
         let program_bytes = program.bytes() + functions.bytes();
         program_memory.shrink_to(program_bytes);
-        heap.meter.pause().await?;
 
         let mut globals = heap.buffer(program.globals.len() + program.constants.len())?;
         globals.resize(program.globals.len(), Value::Unset);
@@ -56,13 +57,13 @@ impl Module {
             Value::Function(Callable::new(program.functions.len() - 1, heap.new_run(&[])?));
         let mut interpreter = Interpreter::new(heap, globals);
         interpreter.start(&program, top_level, &[])?;
-        if let Event::Called(call) = interpreter.run_through(&program).await? {
+        if let Event::Called(call) = interpreter.run_through(&program)? {
             return Err(not_allowed(call).at(interpreter.span(&program)));
         }
 
         let Interpreter { heap, mut globals, .. } = interpreter;
-        let (frozen, frozen_bytes) = heap.freeze(&mut globals);
-        let heap = Heap::new(Arc::clone(&frozen), allowance);
+        let (frozen, frozen_bytes) = heap.freeze(&mut globals)?;
+        let heap = Heap::new(Some(Arc::clone(&frozen)), allowance);
         refuse_misspelt(&program, &globals, &heap, &places, &uses)?;
         let definitions = Definitions::find(&program, &globals, &heap, &places)?;
         let bytes = size_of::<Self>() + text.as_str().len() + program_bytes + frozen_bytes;

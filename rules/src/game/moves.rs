@@ -1,41 +1,44 @@
 //! Runs `moves` for a search. The calls that are under way form a stack, like the search's own.
 
+use std::ops::Range;
+
+use perfectplay_search::{
+    Fuel, Game, Head, KeyReader, Move, NextMove, NoShape, Parts, Play, Point, Shape, Stop,
+};
+
 use super::machine::{check_arguments, no_result, not_allowed};
-use super::{Machine, Play};
+use super::{Machine, path};
 use crate::heap::Value;
-use crate::packed::KeyReader;
 use crate::run::Event;
 use crate::shape::trace;
-use crate::{Fallible, Fault, NoShape, Parts, Point, Shape};
+use crate::{Fallible, Fault};
 
-/// What `moves` has yielded.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Move {
-    /// What the mover gains in scoring play.
-    pub points: i64,
-    /// The position that it leads to. In scoring play that is one state, or none if the game ends.
-    pub parts: Parts,
-}
+impl Game for Machine {
+    type Error = Fault;
 
-/// The result of [`Machine::next_move`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum NextMove {
-    /// There is another move.
-    Found,
-    /// The call has ended, and is off the stack.
-    NoMore,
-    /// [`Machine::pause`] is due. Ask again after it.
-    Paused,
-}
+    fn play(&self) -> Play {
+        self.module.play()
+    }
 
-impl Machine {
-    /// Starts `moves` on the state with this key, with the parameters of the last question.
     #[inline]
-    pub fn start_moves(&mut self, state: &[u8]) -> Fallible<()> {
+    fn fuel(&self) -> &Fuel {
+        &self.interpreter.heap.meter.fuel
+    }
+
+    /// `moves` gets the parameters of the last question.
+    #[inline]
+    fn start_moves(&mut self, state: &[u8]) -> Fallible<()> {
         let Self { module, interpreter, parameter_names, .. } = self;
         let (mut key, arguments) = (KeyReader(state), &mut interpreter.arguments);
         let signature = module.moves_signature();
-        let count = if signature.takes_one() { 1 } else { key.tuple_len() };
+        let count = if signature.takes_one() {
+            1
+        } else {
+            let Head::Tuple(len) = key.head() else {
+                unreachable!("a state is checked when it is packed")
+            };
+            len
+        };
         arguments.clear();
         interpreter.heap.unpack_all(count, &mut key, arguments)?;
         for &parameter in &interpreter.kept {
@@ -47,9 +50,8 @@ impl Machine {
         interpreter.start(&module.program, module.definitions.moves, parameter_names)
     }
 
-    /// Goes on with the newest call of `moves`, and writes what it yields to `found`.
     #[inline]
-    pub fn next_move(&mut self, found: &mut Move) -> Fallible<NextMove> {
+    fn next_move(&mut self, found: &mut Move) -> Fallible<NextMove> {
         loop {
             match self.interpreter.run(&self.module.program)? {
                 Event::Yielded(value) => {
@@ -65,27 +67,36 @@ impl Machine {
         }
     }
 
-    /// The shape of `moves` for the states up to `largest`, with the parameters of the last
-    /// question. If the first integer is 0, the states are heaps. It takes about `most_steps` at most.
-    pub fn shape(&mut self, largest: Point, most_steps: usize) -> Result<Shape, NoShape> {
+    #[inline]
+    fn call_count(&self) -> usize {
+        self.interpreter.depth()
+    }
+
+    #[inline]
+    fn stop_calls(&mut self, calls: Range<usize>) {
+        self.interpreter.abandon(calls);
+    }
+
+    fn shape(&mut self, largest: Point, steps: usize) -> Result<Result<Shape, NoShape>, Stop> {
         let Self { module, interpreter, parameter_names, .. } = self;
         let names = parameter_names.iter().map(|name| &**name);
         let parameters: Vec<_> = names.zip(interpreter.kept.iter().copied()).collect();
-        trace(module, &mut interpreter.heap, &parameters, largest, most_steps)
+        interpreter.heap.meter.last_stop.set(None);
+        let shape = trace(module, &mut interpreter.heap, &parameters, largest, steps);
+        // The tracer takes any fault for a sign that there is no shape.
+        interpreter.heap.meter.last_stop.take().map_or(Ok(shape), Err)
     }
 
-    /// Drops the newest call of `moves`, which has just yielded.
-    #[inline]
-    pub fn stop_moves(&mut self) {
-        self.interpreter.abandon_top();
+    fn explain(&self, fault: Fault, path: &Parts, hint: Option<String>) -> Fault {
+        let fault = path::explain(fault, path).at(self.span());
+        match hint {
+            Some(hint) if fault.kind().is_limit() => fault.help(hint),
+            _ => fault,
+        }
     }
+}
 
-    /// Drops the oldest `count` of the newest `among` calls, which have all just yielded.
-    pub fn stop_older_moves(&mut self, count: usize, among: usize) {
-        let oldest = self.interpreter.depth() - among;
-        self.interpreter.abandon(oldest..oldest + count);
-    }
-
+impl Machine {
     #[inline]
     fn pack_move(&self, value: Value, found: &mut Move) -> Fallible<()> {
         let heap = &self.interpreter.heap;

@@ -1,11 +1,13 @@
 //! Runs `cases`, which stops whenever it reads. Its owner may take the input from a file, or draw it.
 
+use perfectplay_search::Play;
+
 use super::Machine;
 use super::machine::{check_arguments, no_result, not_allowed};
 use crate::heap::Value;
 use crate::library::{Helper, Native, wrong_count};
 use crate::run::{Event, OwnersCall};
-use crate::{Data, Fallible, Fault, Play};
+use crate::{Data, Fallible, Fault};
 
 /// What `cases` wants of the input. Both ends of each range are allowed.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -38,7 +40,7 @@ pub enum Reading {
 impl Machine {
     /// Starts `cases`, or what stands for it.
     pub fn start_cases(&mut self) -> Fallible<()> {
-        self.stop_all_calls();
+        self.end_case();
         let cases =
             self.module.definitions.cases.unwrap_or(self.module.globals[Helper::Lines as usize]);
         self.interpreter.arguments.clear();
@@ -46,9 +48,9 @@ impl Machine {
     }
 
     /// Goes on with `cases`. It must not have ended or failed.
-    pub async fn read_on(&mut self) -> Fallible<Reading> {
+    pub fn read_on(&mut self) -> Fallible<Reading> {
         loop {
-            let reading = match self.run().await? {
+            let reading = match self.run()? {
                 Event::Called(call) => self.request(call).map(Reading::Wants),
                 Event::Yielded(case) => self.case(case).map(Reading::Case),
                 Event::Returned(items, place) => {

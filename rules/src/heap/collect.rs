@@ -5,8 +5,10 @@ use std::sync::Arc;
 
 use super::meter::{LEAST_GARBAGE_BYTES, growth};
 use super::{
-    CELL_BYTES, Callable, FROZEN, Generator, Handle, Heap, OBJECT_BYTES, Object, Region, Run, Value,
+    CELL_BYTES, Callable, FROZEN, Frozen, Generator, Handle, Heap, OBJECT_BYTES, Object,
+    PLACE_BITS, Region, Run, Value,
 };
+use crate::{Fallible, Fault};
 
 pub(crate) struct Collector {
     old: Region,
@@ -70,7 +72,7 @@ impl Collector {
     }
 
     /// What `value` has become, if something else has kept it alive.
-    pub(super) fn survivor(&mut self, value: Value) -> Option<Value> {
+    fn survivor(&mut self, value: Value) -> Option<Value> {
         relocated(self, value, |this, run| this.new_run(run), |this, old| this.new_handle(old))
     }
 
@@ -155,11 +157,14 @@ impl Heap {
     }
 
     /// Ends the top level: `roots` then point into the region that is returned, with its size.
-    pub(crate) fn freeze(mut self, roots: &mut Vec<Value>) -> (Arc<Region>, usize) {
+    pub(crate) fn freeze(mut self, roots: &mut Vec<Value>) -> Fallible<(Arc<Frozen>, usize)> {
         let mut region = self.copy_alive(FROZEN, 0, |collector| collector.keep_all(roots));
+        if region.cells.len().max(region.objects.len()) >> PLACE_BITS > 0 {
+            return Err(Fault::limit("the top level may keep at most 33 million values"));
+        }
         region.cells.shrink_to_fit();
         region.objects.shrink_to_fit();
-        (Arc::new(region), self.meter.bytes())
+        Ok((Frozen::new(region), self.meter.bytes()))
     }
 
     fn copy_alive(
@@ -176,7 +181,7 @@ impl Heap {
         let mut collector = Collector { old, new, mark, bytes };
         keep_roots(&mut collector);
         collector.follow();
-        let exported_bytes = self.conversions.keep_survivors(&mut collector);
+        let exported_bytes = self.remembered.keep_survivors(|value| collector.survivor(value));
         let Collector { new, bytes, .. } = collector;
         let own_bytes = new.cells.len() * CELL_BYTES + new.objects.len() * OBJECT_BYTES;
         self.meter.note_collected(own_bytes + bytes + exported_bytes);

@@ -3,13 +3,17 @@
 use std::cell::Cell;
 use std::sync::Arc;
 
-use crate::{Allowance, Fallible, Fault, Lease, STEPS_PER_POLL, pause};
+use perfectplay_search::{Allowance, Fuel, Lease, Stop};
+
+use crate::{Fallible, Fault};
 
 /// The least garbage that is worth a collection. It fits a core's cache.
 pub(super) const LEAST_GARBAGE_BYTES: usize = 128 << 10;
 /// Up to this, garbage may be four times what is alive, so that little time goes into copying.
 const AMPLE_GARBAGE_BYTES: usize = 2 << 20;
 const FREE_SCRATCH_BYTES: usize = 16 << 10;
+/// Work that is counted at once cannot pause, and so must end within about a second.
+pub(crate) const MOST_STEPS_AT_ONCE: usize = 500_000_000;
 /// Indices have 31 bits.
 const MOST_BYTES: usize = 16 << 30;
 
@@ -21,9 +25,9 @@ pub(super) fn growth(len: usize, more: usize) -> usize {
 
 #[derive(Clone)]
 pub(crate) struct Meter {
-    /// The steps left until the next pause. An operation that is under way takes it below zero.
-    steps_left: Cell<i64>,
-    longest_operation: i64,
+    pub(crate) fuel: Fuel,
+    /// Why the allowance has last refused something, for callers that do not pass faults on.
+    pub(crate) last_stop: Cell<Option<Stop>>,
     /// What was alive at the last collection, and all that has been allocated since.
     bytes: usize,
     collect_at: usize,
@@ -31,54 +35,42 @@ pub(crate) struct Meter {
 }
 
 impl Meter {
-    pub(super) fn new(allowance: Arc<dyn Allowance>) -> Self {
-        Self {
-            steps_left: Cell::new(STEPS_PER_POLL),
-            longest_operation: allowance.longest_operation(),
-            bytes: 0,
-            collect_at: LEAST_GARBAGE_BYTES,
-            lease: Lease::new(allowance),
-        }
+    pub(super) fn new(allowance: &Arc<Allowance>) -> Self {
+        let (fuel, lease) = (Fuel::new(allowance), Lease::new(allowance));
+        Self { fuel, last_stop: Cell::new(None), bytes: 0, collect_at: LEAST_GARBAGE_BYTES, lease }
     }
 
-    /// Starts a new piece of work, for which the allowance may have other terms.
-    pub(crate) fn restart(&mut self) {
-        self.steps_left.set(STEPS_PER_POLL);
-        self.longest_operation = self.lease.allowance().longest_operation();
+    #[cold]
+    fn stopped(&self, stop: Stop) -> Fault {
+        self.last_stop.set(Some(stop));
+        stop.into()
     }
 
     /// Counts work that has a small bound.
     #[inline]
     pub(crate) fn count(&self, steps: usize) {
-        self.steps_left.set(self.steps_left.get() - steps as i64);
+        self.fuel.count(steps);
     }
 
     /// Counts work whose amount the rules choose, before it is done.
     #[inline]
     pub(crate) fn spend(&self, steps: usize) -> Fallible<()> {
-        let left = self.steps_left.get().saturating_sub_unsigned(steps as u64);
-        if left < -self.longest_operation {
+        if steps > MOST_STEPS_AT_ONCE {
             return Err(Fault::limit("this one operation is too large"));
         }
-        self.steps_left.set(left);
-        Ok(())
-    }
-
-    /// The most steps that the current operation may still take.
-    pub(crate) fn steps_in_reach(&self) -> usize {
-        self.steps_left.get().saturating_add(self.longest_operation).max(0) as usize
+        self.fuel.spend(steps).map_err(|stop| self.stopped(stop))
     }
 
     /// Counts memory, before it is allocated.
     #[inline]
     pub(crate) fn pay(&mut self, bytes: usize) -> Fallible<()> {
         let total = self.bytes.saturating_add(bytes);
-        self.lease.cover(total)?;
+        self.lease.cover(total).map_err(|stop| self.stopped(stop))?;
         if total > MOST_BYTES {
             return Err(Fault::limit("the values of one case may take at most 16 GiB"));
         }
         self.bytes = total;
-        self.spend(bytes / 16)
+        self.fuel.spend(bytes / 16).map_err(|stop| self.stopped(stop))
     }
 
     /// Makes room for `more` items, and pays for it.
@@ -108,32 +100,18 @@ impl Meter {
             return Ok(None);
         }
         let mut lease = self.lease.clone();
-        lease.cover(bytes)?;
+        lease.cover(bytes).map_err(|stop| self.stopped(stop))?;
         Ok(Some(lease))
     }
 
     #[inline]
     pub(crate) fn should_pause(&self) -> bool {
-        self.steps_left.get() <= 0
-    }
-
-    pub(crate) fn steps_since_pause(&self) -> u64 {
-        (STEPS_PER_POLL - self.steps_left.get()) as u64
+        self.fuel.is_pause_due()
     }
 
     #[inline]
     pub(crate) fn should_collect(&self) -> bool {
         self.bytes > self.collect_at
-    }
-
-    /// Pauses once for each [`STEPS_PER_POLL`] that were taken, so polls measure work.
-    pub(crate) async fn pause(&mut self) -> Fallible<()> {
-        while self.should_pause() {
-            pause().await;
-            self.lease.allowance().may_continue()?;
-            *self.steps_left.get_mut() += STEPS_PER_POLL;
-        }
-        Ok(())
     }
 
     pub(super) fn note_collected(&mut self, live_bytes: usize) {

@@ -6,26 +6,34 @@
 
 mod collect;
 mod compare;
-mod convert;
+mod export;
+mod frozen;
+mod import;
 mod iterate;
 mod meter;
 mod pack;
 mod print;
+mod remembered;
 mod table;
 mod value;
 
 use std::mem;
 use std::sync::Arc;
 
-use self::convert::Conversions;
-pub(crate) use self::iterate::next_in_range;
-pub(crate) use self::meter::Meter;
+use perfectplay_search::Allowance;
+
+use self::frozen::Attached;
 use self::meter::growth;
+use self::remembered::Remembered;
+use self::value::{FROZEN, PLACE_BITS, SLOTS};
+use crate::{Fallible, Fault};
+
+pub(crate) use self::frozen::Frozen;
+pub use self::frozen::SharedValues;
+pub(crate) use self::iterate::next_in_range;
+pub(crate) use self::meter::{MOST_STEPS_AT_ONCE, Meter};
 pub(crate) use self::table::Table;
-use self::value::FROZEN;
 pub(crate) use self::value::{Callable, Characters, Handle, Run, Steps, Value};
-use crate::run::Frame;
-use crate::{Allowance, Fallible, Fault};
 
 /// While an array grows or is collected it has a copy, and one of the two has room for half as much
 /// again.
@@ -36,15 +44,24 @@ const MOST_SPARE_ITEMS: usize = 64;
 #[derive(Clone, Debug)]
 pub(crate) enum Object {
     Text(Box<[char]>),
-    /// `is_exported` says that some remembered export holds its items.
+    /// `export` is the number of a remembered export that holds its items, or 0.
     List {
         items: Vec<Value>,
-        is_exported: bool,
+        export: u64,
     },
     Table(Box<Table>),
     Generator(Generator),
     /// The collector leaves this, with the object's new index.
     Moved(u32),
+}
+
+/// A function that is under way.
+#[derive(Clone, Debug)]
+pub(crate) struct Frame {
+    pub(crate) code: u32,
+    /// The index of its next instruction.
+    pub(crate) next: u32,
+    pub(crate) registers: Vec<Value>,
 }
 
 #[derive(Clone, Debug)]
@@ -63,23 +80,30 @@ pub(crate) struct Region {
 #[derive(Clone)]
 pub(crate) struct Heap {
     own: Region,
-    /// What the file's top level has made. All who run the file share it.
-    frozen: Arc<Region>,
-    conversions: Conversions,
+    /// What workers share. Slot 0 has what the file's top level has made, and the others large values.
+    slots: [Option<Arc<Frozen>>; SLOTS],
+    attached: Vec<Attached>,
+    remembered: Remembered,
     /// An empty vector, to save the allocations of a tuple that is built item by item.
     spare_items: Vec<Value>,
     pub(crate) meter: Meter,
 }
 
 impl Heap {
-    pub(crate) fn new(frozen: Arc<Region>, allowance: Arc<dyn Allowance>) -> Self {
-        let (own, conversions) = (Region::default(), Conversions::default());
-        Self { own, frozen, conversions, spare_items: Vec::new(), meter: Meter::new(allowance) }
+    pub(crate) fn new(top_level: Option<Arc<Frozen>>, allowance: &Arc<Allowance>) -> Self {
+        let (own, attached, remembered, spare_items) = Default::default();
+        let mut slots = [const { None }; SLOTS];
+        slots[0] = top_level;
+        Self { own, slots, attached, remembered, spare_items, meter: Meter::new(allowance) }
     }
 
     #[inline]
     fn region(&self, index: u32) -> (&Region, usize) {
-        (if index & FROZEN == 0 { &self.own } else { &self.frozen }, (index & !FROZEN) as usize)
+        if index & FROZEN == 0 {
+            (&self.own, index as usize)
+        } else {
+            frozen_region(&self.slots, index)
+        }
     }
 
     #[inline]
@@ -115,12 +139,13 @@ impl Heap {
         let joined = Run::new(if len == 0 { 0 } else { cells.len() as u32 }, len);
         make_room(cells, len);
         for piece in pieces.into_iter().filter(|piece| piece.len() > 0) {
-            let start = (piece.start() & !FROZEN) as usize;
-            let places = start..start + piece.len();
             if piece.start() & FROZEN == 0 {
-                cells.extend_from_within(places);
+                cells.extend_from_within(
+                    piece.start() as usize..piece.start() as usize + piece.len(),
+                );
             } else {
-                cells.extend_from_slice(&self.frozen.cells[places]);
+                let (region, start) = frozen_region(&self.slots, piece.start());
+                cells.extend_from_slice(&region.cells[start..start + piece.len()]);
             }
         }
         Ok(Value::Tuple(joined))
@@ -227,7 +252,7 @@ impl Heap {
 
     /// `items` must be paid for.
     pub(crate) fn new_list(&mut self, items: Vec<Value>) -> Fallible<Value> {
-        self.new_object(Object::List { items, is_exported: false }).map(Value::List)
+        self.new_object(Object::List { items, export: 0 }).map(Value::List)
     }
 
     #[inline]
@@ -241,12 +266,11 @@ impl Heap {
     /// The items of a list that is about to change, with room for `more`.
     #[inline]
     pub(crate) fn list_mut(&mut self, handle: Handle, more: usize) -> Fallible<&mut Vec<Value>> {
-        let Object::List { items, is_exported } = own_object(&mut self.own, handle)? else {
+        let Object::List { items, export } = own_object(&mut self.own, handle)? else {
             unreachable!("the handle is a list's")
         };
-        if *is_exported {
-            *is_exported = false;
-            self.conversions.forget_exports();
+        if *export != 0 {
+            self.remembered.forget(mem::take(export));
         }
         self.meter.reserve(items, more)?;
         Ok(items)
@@ -283,6 +307,15 @@ impl Heap {
             _ => self.len(value) != Some(0),
         }
     }
+}
+
+#[inline]
+fn frozen_region(slots: &[Option<Arc<Frozen>>; SLOTS], index: u32) -> (&Region, usize) {
+    let frozen = slots[(index >> PLACE_BITS) as usize % SLOTS].as_ref();
+    (
+        &frozen.expect("a region stays while its values are in use").region,
+        index as usize % (1 << PLACE_BITS),
+    )
 }
 
 /// Grows an array of a region. Its items have paid for that.

@@ -1,12 +1,13 @@
 //! Between values and the keys of tables.
 
-use super::compare::Depth;
-use super::convert::{DATA_DEPTH, not_data};
-use super::{Heap, Value};
-use crate::packed::{
-    self, Head, KeyReader, Tag, byte_of_small, write_head, write_integer, write_number,
+use perfectplay_search::{
+    Head, KeyReader, Parts, byte_of_small, write_head, write_integer, write_number,
 };
-use crate::{Fallible, Fault, Parts};
+
+use super::compare::Depth;
+use super::export::{DATA_DEPTH, not_data};
+use super::{Heap, Value};
+use crate::{Fallible, Fault};
 
 /// The most for all the states of one position.
 const MOST_KEY_BYTES: usize = 8 << 20;
@@ -14,10 +15,10 @@ const MOST_KEY_BYTES: usize = 8 << 20;
 impl Heap {
     #[inline]
     pub(crate) fn pack(&self, state: Value, parts: &mut Parts) -> Fallible<()> {
-        self.pack_within(state, &mut parts.bytes, DATA_DEPTH)?;
-        self.make_room(&mut parts.bytes, 0)?;
-        parts.end_part();
-        Ok(())
+        parts.push_with(|out| {
+            self.pack_within(state, out, DATA_DEPTH)?;
+            self.make_room(out, 0)
+        })
     }
 
     #[inline(always)]
@@ -49,18 +50,16 @@ impl Heap {
     }
 
     fn pack_other(&self, value: Value, out: &mut Vec<u8>, depth: Depth) -> Fallible<()> {
-        let (tag, len, items) = match value {
-            Value::Tuple(run) => (Tag::Tuple, run.len(), self.cells(run)),
-            Value::Sum(run) => (Tag::Sum, run.len(), self.cells(run)),
-            Value::List(list) => (Tag::Tuple, self.list(list).len(), self.list(list)),
-            Value::None => (Tag::Other, packed::NONE, &[][..]),
-            Value::Bool(flag) => {
-                (Tag::Other, if flag != 0 { packed::TRUE } else { packed::FALSE }, &[][..])
-            }
+        let (head, items) = match value {
+            Value::Tuple(run) => (Head::Tuple(run.len()), self.cells(run)),
+            Value::Sum(run) => (Head::Sum(run.len()), self.cells(run)),
+            Value::List(list) => (Head::Tuple(self.list(list).len()), self.list(list)),
+            Value::None => (Head::None, &[][..]),
+            Value::Bool(flag) => (Head::Bool(flag != 0), &[][..]),
             _ => {
                 let characters = self.as_text(value).ok_or_else(|| not_data(value))?;
                 self.make_room(out, characters.len())?;
-                write_head(out, Tag::Text, characters.len());
+                write_head(out, Head::Text(characters.len()));
                 for &character in &*characters {
                     write_number(out, character.into());
                 }
@@ -68,7 +67,7 @@ impl Heap {
             }
         };
         self.make_room(out, items.len())?;
-        write_head(out, tag, len);
+        write_head(out, head);
         if items.is_empty() {
             return Ok(());
         }
@@ -104,7 +103,7 @@ impl Heap {
         values: &mut Vec<Value>,
     ) -> Fallible<Value> {
         Ok(match head {
-            Head::None => Value::None,
+            Head::None | Head::Elsewhere => Value::None,
             Head::Bool(flag) => flag.into(),
             Head::Int(integer) => Value::Int(integer),
             Head::Text(1) => key.character().into(),

@@ -2,10 +2,12 @@
 
 use std::fmt::{self, Write};
 
+use perfectplay_search::Lease;
+
 use super::compare::Depth;
 use super::{Heap, Steps, Value};
 use crate::data::write_quoted;
-use crate::{Fallible, Fault, Lease};
+use crate::{Fallible, Fault};
 
 /// The longest text that is made of values. An answer of this size still fits one reply.
 const MOST_BYTES: usize = 4_000_000;

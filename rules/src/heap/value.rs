@@ -6,8 +6,11 @@ use crate::Fault;
 use crate::fault::Fallible;
 use crate::library::{Member, Native};
 
-/// Set in the index of whatever the file's top level has made.
+/// Set in the index of whatever lies in a frozen region. The next bits give the region's slot.
 pub(super) const FROZEN: u32 = 1 << 31;
+/// The bits below those give the place in the region.
+pub(super) const PLACE_BITS: u32 = 25;
+pub(super) const SLOTS: usize = 1 << (31 - PLACE_BITS);
 
 /// The index of an object.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -206,6 +209,17 @@ impl Value {
     #[cold]
     pub(crate) fn is_not(self, expected: &str) -> Fault {
         Fault::new(format!("expected {expected}, found {}", self.kind()))
+    }
+
+    /// The slot of the frozen region that it lies in, if it could be exported.
+    #[inline]
+    pub(super) fn slot(self) -> Option<usize> {
+        let index = match self {
+            Self::Text(handle) | Self::List(handle) => handle.index(),
+            Self::Tuple(run) | Self::Sum(run) => run.start(),
+            _ => 0,
+        };
+        (index & FROZEN != 0).then_some((index >> PLACE_BITS) as usize % SLOTS)
     }
 
     /// The dict, if this is a view of one.

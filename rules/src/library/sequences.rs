@@ -78,7 +78,7 @@ fn indices(len: usize, start: Value, stop: Value, step: Value) -> Fallible<Steps
     let (low, high) = if step < 0 { (-1, len - 1) } else { (0, len) };
     let clamped = |bound: Value, default: i64| {
         let within = |index: i64| (if index < 0 { index + len } else { index }).clamp(low, high);
-        Ok(Value::Int(bound.optional_integer()?.map_or(default, within)))
+        Fallible::Ok(Value::Int(bound.optional_integer()?.map_or(default, within)))
     };
     let (first, last) = if step < 0 { (high, low) } else { (low, high) };
     Steps::new(clamped(start, first)?, clamped(stop, last)?, Value::Int(step))

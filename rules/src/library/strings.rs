@@ -195,9 +195,16 @@ fn split(heap: &mut Heap, receiver: Value, separator: Value, most: usize) -> Fal
 fn strip(heap: &mut Heap, receiver: Value, unwanted: Value) -> Fallible<Value> {
     let text = heap.text(receiver)?;
     let listed = if unwanted == Value::None { None } else { Some(heap.text(unwanted)?) };
-    heap.meter.spend(text.len().saturating_mul(1 + listed.map_or(0, |listed| listed.len()) / 8))?;
-    let stays = |c: &char| !listed.map_or(is_space(*c), |listed| listed.contains(c));
-    let start = text.iter().position(stays).unwrap_or(0);
-    let end = text.iter().rposition(stays).map_or(0, |last| last + 1);
+    let goes = |c: char| {
+        heap.meter.spend(1 + listed.map_or(0, |listed| listed.len()) / 8)?;
+        Fallible::Ok(listed.map_or(is_space(c), |listed| listed.contains(&c)))
+    };
+    let (mut start, mut end) = (0, text.len());
+    while start < end && goes(text[start])? {
+        start += 1;
+    }
+    while start < end && goes(text[end - 1])? {
+        end -= 1;
+    }
     substring(heap, receiver, start..end)
 }

@@ -1,9 +1,9 @@
 //! Calls: gathers the arguments, and matches them with the parameters.
 
-use super::{Caller, Frame, Interpreter, OwnersCall};
+use super::{Caller, Interpreter, OwnersCall};
 use crate::compile::{Code, Program, Register, Signature};
 use crate::fault::{counted, nearest};
-use crate::heap::{Callable, Value};
+use crate::heap::{Callable, Frame, Value};
 use crate::library::{self, Helper, Member, Native};
 use crate::{Fallible, Fault, Span};
 

@@ -1,9 +1,8 @@
 //! Runs the instructions of one frame, until one of them needs another frame.
 
-use super::Frame;
 use super::calls::Call;
 use crate::compile::{Code, NO_REGISTER, Op, Register};
-use crate::heap::{Callable, Handle, Heap, Steps, Value, next_in_range};
+use crate::heap::{Callable, Frame, Handle, Heap, Steps, Value, next_in_range};
 use crate::library::{self, Helper, Member, holds, on_integers};
 use crate::syntax::BinaryOp;
 use crate::{Fallible, Fault, FaultKind};

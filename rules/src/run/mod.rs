@@ -10,20 +10,11 @@ use std::ops::Range;
 pub(crate) use self::calls::unknown_keyword;
 use self::execute::{Exit, execute};
 use crate::compile::{Code, Program, Register};
-use crate::heap::{Generator, Handle, Heap, Value};
+use crate::heap::{Frame, Generator, Handle, Heap, Value};
 use crate::library::Native;
 use crate::{Fallible, Fault, Span};
 
 const MOST_SPARE_FRAMES: usize = 1024;
-
-/// A function that is under way.
-#[derive(Clone, Debug)]
-pub(crate) struct Frame {
-    code: u32,
-    /// The index of its next instruction.
-    next: u32,
-    pub(crate) registers: Vec<Value>,
-}
 
 /// Who takes what a function returns or yields.
 #[derive(Clone, Copy, Debug)]
@@ -87,17 +78,18 @@ impl Interpreter {
     }
 
     /// The same, with the pauses taken.
-    pub(crate) async fn run_through(&mut self, program: &Program) -> Fallible<Event> {
+    pub(crate) fn run_through(&mut self, program: &Program) -> Fallible<Event> {
         loop {
             match self.run(program)? {
-                Event::Paused => self.pause(program).await?,
+                Event::Paused => self
+                    .heap
+                    .meter
+                    .fuel
+                    .pause()
+                    .map_err(|stop| Fault::from(stop).at(self.span(program)))?,
                 event => return Ok(event),
             }
         }
-    }
-
-    pub(crate) async fn pause(&mut self, program: &Program) -> Fallible<()> {
-        self.heap.meter.pause().await.map_err(|fault| fault.at(self.span(program)))
     }
 
     #[inline]
@@ -213,14 +205,16 @@ impl Interpreter {
         self.frames.len()
     }
 
-    /// Drops the top frame.
-    #[inline]
-    pub(crate) fn abandon_top(&mut self) {
-        self.pop();
-    }
-
     /// Drops the frames at these depths. Each must be one that the owner has started.
+    #[inline]
     pub(crate) fn abandon(&mut self, depths: Range<usize>) {
+        if depths.is_empty() {
+            return;
+        }
+        if depths.start + 1 == self.frames.len() {
+            self.pop();
+            return;
+        }
         let room = MOST_SPARE_FRAMES - self.spare_registers.len();
         let frames = self.frames.drain(depths).take(room);
         self.spare_registers.extend(frames.map(|(frame, _)| frame.registers));

@@ -8,7 +8,7 @@ use std::rc::Rc;
 use super::formulas::Derived;
 use super::guard::Guard;
 use super::linear::{Linear, ROUND};
-use super::tracer::{Stop, Symbol, Traced, Tracer, UNSUPPORTED};
+use super::tracer::{Setback, Symbol, Traced, Tracer, UNSUPPORTED};
 use crate::Data;
 use crate::heap::Value;
 use crate::library::{self, gcd, on_integers};
@@ -310,7 +310,7 @@ impl<'a> Tracer<'a> {
     fn division(&mut self, op: BinaryOp, a: Linear, divisor: i64) -> Traced<Linear> {
         if a.per_round() % divisor != 0 {
             let common = gcd(a.per_round().unsigned_abs(), divisor as u64);
-            return Err(Stop::NeedsStride(divisor / common as i64));
+            return Err(Setback::NeedsStride(divisor / common as i64));
         }
         let (fixed, is_even) = (a.without(ROUND), a.common_factor() % divisor == 0);
         match op {
@@ -334,7 +334,7 @@ impl<'a> Tracer<'a> {
         if a.per_round() == 0 && b.per_round() == 0 {
             return self.derive(Derived::Min(a, b));
         }
-        Err(Stop::NeedsSign(Box::new(self.fitting(a.plus_times(-1, &b))?)))
+        Err(Setback::NeedsSign(Box::new(self.fitting(a.plus_times(-1, &b))?)))
     }
 }
 

@@ -3,7 +3,8 @@
 //! Every slot has a range. A result is refused unless its range fits 64 bits, so no overflow in the
 //! rules can hide behind a formula.
 
-use super::Point;
+use perfectplay_search::Point;
+
 use super::guard::Guard;
 use super::linear::{Linear, ROUND, SLOTS};
 

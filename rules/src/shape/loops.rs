@@ -2,9 +2,11 @@
 
 use std::rc::Rc;
 
+use perfectplay_search::NoShape;
+
 use super::guard::Guard;
 use super::linear::Linear;
-use super::tracer::{Flow, Jumps, NoShape, Outcome, Stop, Symbol, Traced, Tracer, UNSUPPORTED};
+use super::tracer::{Flow, Jumps, Outcome, Setback, Symbol, Traced, Tracer, UNSUPPORTED};
 use crate::heap::Value;
 use crate::syntax::{
     Binding, CompareOp, Expr, ExprKind, For, Name, Relation, Stmt, StmtKind, for_each_statement,
@@ -156,7 +158,7 @@ impl<'a> Tracer<'a> {
         second: impl FnOnce(&mut Self) -> Traced<()>,
     ) -> Traced<()> {
         match self.attempt(first) {
-            Err(Stop::NoShape(NoShape::Unsupported)) => second(self),
+            Err(Setback::NoShape(NoShape::Unsupported)) => second(self),
             result => result,
         }
     }
@@ -169,7 +171,7 @@ impl<'a> Tracer<'a> {
         run(self).inspect_err(|stop| {
             (self.flow, self.jumps) = (flow, jumps);
             // The formula whose sign is needed may use the new slots.
-            if !matches!(stop, Stop::NeedsSign(_)) {
+            if !matches!(stop, Setback::NeedsSign(_)) {
                 self.formulas.keep_slots(slots);
             }
             self.families.truncate(families);

@@ -1,12 +1,10 @@
-//! The shape of the moves: formulas that give every move of a state of one or two integers.
+//! Finds the [`Shape`] of `moves`.
 //!
-//! They are found by running `moves` once on symbols in place of the state. A loop whose moves are
+//! Its formulas come from running `moves` once on symbols in place of the state. A loop whose moves are
 //! linear in its variable becomes one family of moves, and any other loop is unrolled. So the names,
 //! the helper functions and the direction of the loops make no difference.
 //!
-//! A shape is exact for every state from its `origin` to its `largest`: it gives the same set of moves as
-//! the interpreter, and it reports every state in which the interpreter might meet a fault. Rules
-//! for which that cannot be shown have no shape.
+//! Rules for which the formulas cannot be shown to be exact have no shape.
 
 mod calls;
 mod definitions;
@@ -21,41 +19,19 @@ mod statements;
 mod tracer;
 
 pub(crate) use self::definitions::TopLevelFunctions;
+use perfectplay_search::{LARGEST_HEAP, MOST_PARTS, MoveRun, Point, Shape, Slide, Take};
+
 use self::formulas::Formulas;
 use self::linear::{Linear, SLOTS};
-pub use self::reach::Reach;
-pub use self::tracer::NoShape;
+
 pub(crate) use self::tracer::trace;
 
-/// A state of two integers. One of a single integer, a heap, is `[0, heap]`.
-pub type Point = [i64; 2];
-
-/// A heap game whose shape holds up to this can have its period proved. It is above 10^18.
-pub const LARGEST_HEAP: i64 = 1 << 60;
-
-const MOST_PARTS: usize = 3;
 const FEW_SLOTS: usize = 4;
 
-/// The moves of all states up to a size.
-#[derive(Debug)]
-pub struct Shape {
-    /// The first state. All others here count from it. It is zero unless the rules fail below it.
-    pub origin: Point,
-    /// The largest state that it describes.
-    pub largest: Point,
-    /// The moves of a heap game that take a fixed amount, in the order of their `least_heap`.
-    pub takes: Vec<Take>,
+/// The moves that are no takes.
+struct Families {
     formulas: Formulas,
     families: Vec<Family>,
-}
-
-/// A move that every heap from some size on has.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Take {
-    /// That size. It is at least `amount`.
-    pub least_heap: usize,
-    /// What it takes, which is positive.
-    pub amount: usize,
 }
 
 /// The moves of one `yield`: one for each round of its loop in which all conditions hold.
@@ -68,51 +44,24 @@ struct Family {
     parts: Option<Vec<[Linear; 2]>>,
 }
 
-/// The moves of one family in one state.
-#[derive(Clone, Copy, Debug)]
-pub struct MoveRun {
-    /// The index of the family. All its runs have the same steps.
-    pub family: usize,
-    /// How many moves there are: at least one.
-    pub len: i64,
-    parts: [Slide; MOST_PARTS],
-    part_count: usize,
-}
-
-/// One part of the moves of a run.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Slide {
-    /// Its state after the first move.
-    pub start: Point,
-    /// What each further move adds to that.
-    pub step: Point,
-}
-
-impl Slide {
-    /// Its state after the move with this index.
-    #[inline]
-    pub fn at(&self, index: i64) -> Point {
-        [0, 1].map(|axis| self.start[axis].wrapping_add(self.step[axis].wrapping_mul(index)))
-    }
-}
-
-impl MoveRun {
-    /// The states that each move leaves side by side.
-    #[inline]
-    pub fn parts(&self) -> &[Slide] {
-        &self.parts[..self.part_count]
-    }
-}
-
-impl Shape {
-    /// How many families there are.
-    pub fn family_count(&self) -> usize {
-        self.families.len()
-    }
-
-    /// Whether some move leaves more than one state.
-    pub fn has_sums(&self) -> bool {
-        self.families.iter().flat_map(|family| &family.parts).any(|parts| parts.len() > 1)
+impl Families {
+    fn into_shape(self, origin: Point, largest: Point, takes: Vec<Take>) -> Shape {
+        let formulas = |family: &Family| family.conditions.len() + 2 * MOST_PARTS + 1;
+        let count = self.families.iter().map(formulas).sum::<usize>() + self.formulas.size();
+        Shape {
+            origin,
+            largest,
+            family_count: self.families.len(),
+            has_sums: self
+                .families
+                .iter()
+                .flat_map(|family| &family.parts)
+                .any(|parts| parts.len() > 1),
+            reach: reach::of(&takes, &self.families).filter(|_| largest == [0, LARGEST_HEAP]),
+            bytes: count * size_of::<Linear>() + takes.capacity() * size_of::<Take>(),
+            takes,
+            find_runs: Box::new(move |state, runs| self.find_runs(state, runs)),
+        }
     }
 
     /// The least value of each integer, if the rules start with a check such as `assert n >= 1`.
@@ -127,16 +76,8 @@ impl Shape {
         })
     }
 
-    /// The memory that it holds.
-    pub fn bytes(&self) -> usize {
-        let formulas = |family: &Family| family.conditions.len() + 2 * MOST_PARTS + 1;
-        let count = self.families.iter().map(formulas).sum::<usize>() + self.formulas.size();
-        count * size_of::<Linear>() + self.takes.capacity() * size_of::<Take>()
-    }
-
-    /// Lists the moves of `state`, apart from the takes. Returns false if the rules may fail there.
     #[inline]
-    pub fn find_runs(&self, state: Point, runs: &mut Vec<MoveRun>) -> bool {
+    fn find_runs(&self, state: Point, runs: &mut Vec<MoveRun>) -> bool {
         // Most shapes have few slots, and loops of a fixed length are unrolled.
         if self.formulas.slot_count() <= FEW_SLOTS {
             self.find_runs_in(&self.formulas.evaluate::<FEW_SLOTS>(state), runs)

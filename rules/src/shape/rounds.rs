@@ -3,7 +3,7 @@
 use super::guard::Guard;
 use super::linear::{HEAP, Linear, ROUND};
 use super::loops::{Body, Loop, Progression};
-use super::tracer::{Rounds, Stop, Symbol, Traced, Tracer, UNSUPPORTED};
+use super::tracer::{Rounds, Setback, Symbol, Traced, Tracer, UNSUPPORTED};
 use crate::syntax::{BinaryOp, Expr, ExprKind, Name, Stmt, StmtKind, for_each_statement};
 
 const LONGEST_STRIDE: i64 = 12;
@@ -63,8 +63,8 @@ impl<'a> Tracer<'a> {
             }
             // A condition that fails in one piece of the rounds would have to end the others too.
             let goes_on = this.truth(condition).map_err(|stop| match stop {
-                Stop::NeedsStride(_) | Stop::NeedsSign(_) => UNSUPPORTED,
-                Stop::NoShape(_) => stop,
+                Setback::NeedsStride(_) | Setback::NeedsSign(_) => UNSUPPORTED,
+                Setback::NoShape(_) => stop,
             })?;
             let most = this.rounds.as_ref().expect("its rounds are being run").most;
             let ends_in_time = |formula: &Linear| {
@@ -137,7 +137,7 @@ impl<'a> Tracer<'a> {
         }
         let pieces: Vec<Selection> =
             match self.attempt(|this| this.run_rounds(selection, start, body)) {
-                Err(Stop::NeedsStride(times))
+                Err(Setback::NeedsStride(times))
                     if signs.is_always() && times <= LONGEST_STRIDE / stride =>
                 {
                     let piece = |offset: i64| Selection {
@@ -147,13 +147,13 @@ impl<'a> Tracer<'a> {
                     };
                     (0..times).map(piece).collect()
                 }
-                Err(Stop::NeedsSign(formula)) => {
+                Err(Setback::NeedsSign(formula)) => {
                     let holds = self.at_most(&Linear::default(), &formula)?;
                     let fails = self.opposite(&holds)?;
                     let halves = [self.both(signs, &holds)?, self.both(signs, &fails)?];
                     halves.map(|signs| Selection { first, stride, most, signs }).into()
                 }
-                Err(Stop::NeedsStride(_)) => return Err(UNSUPPORTED),
+                Err(Setback::NeedsStride(_)) => return Err(UNSUPPORTED),
                 result => return result,
             };
         pieces

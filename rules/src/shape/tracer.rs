@@ -3,13 +3,15 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
+use perfectplay_search::{LARGEST_HEAP, MOST_PARTS, NoShape, Point, Shape, Take};
+
 use super::formulas::Formulas;
 use super::guard::Guard;
 use super::linear::{HEAP, Linear, ROUND};
 use super::loops::{LONGEST_FIXED_LOOP, Loop, Progression};
-use super::{Family, LARGEST_HEAP, MOST_PARTS, Point, Shape, Take};
+use super::{Families, Family};
 use crate::Module;
-use crate::heap::{Heap, Steps, Value};
+use crate::heap::{Heap, MOST_STEPS_AT_ONCE, Steps, Value};
 use crate::syntax::{Function, Variable};
 
 const MOST_FAMILIES: usize = 256;
@@ -17,17 +19,8 @@ const MOST_DEPTH: usize = 48;
 /// What one node of the tree, or one formula that is copied, costs in steps of the interpreter.
 const NODE_STEPS: usize = 10;
 
-/// Why there is no shape.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum NoShape {
-    /// The rules do something that formulas cannot describe.
-    Unsupported,
-    /// More steps might find one.
-    OutOfSteps,
-}
-
 /// Why a run has stopped. A loop can mend the last two, by running its body again.
-pub(super) enum Stop {
+pub(super) enum Setback {
     NoShape(NoShape),
     /// A division would be linear if the loop took only every so many rounds.
     NeedsStride(i64),
@@ -35,9 +28,9 @@ pub(super) enum Stop {
     NeedsSign(Box<Linear>),
 }
 
-pub(super) const UNSUPPORTED: Stop = Stop::NoShape(NoShape::Unsupported);
+pub(super) const UNSUPPORTED: Setback = Setback::NoShape(NoShape::Unsupported);
 
-pub(super) type Traced<T> = Result<T, Stop>;
+pub(super) type Traced<T> = Result<T, Setback>;
 
 /// A value that may depend on the state.
 #[derive(Clone)]
@@ -175,11 +168,12 @@ pub(crate) fn trace<'a>(
     largest: Point,
     most_steps: usize,
 ) -> Result<Shape, NoShape> {
-    let shape = trace_from([0, 0], module, heap, parameters, largest, most_steps)?;
-    match shape.least_allowed() {
-        [0, 0] => Ok(shape),
-        origin => trace_from(origin, module, heap, parameters, largest, most_steps),
+    let mut found = trace_from([0, 0], module, heap, parameters, largest, most_steps)?;
+    let origin = found.0.least_allowed();
+    if origin != [0, 0] {
+        found = trace_from(origin, module, heap, parameters, largest, most_steps)?;
     }
+    Ok(found.0.into_shape(origin, largest, found.1))
 }
 
 fn trace_from<'a>(
@@ -189,11 +183,11 @@ fn trace_from<'a>(
     parameters: &[(&str, Value)],
     largest: Point,
     most_steps: usize,
-) -> Result<Shape, NoShape> {
+) -> Result<(Families, Vec<Take>), NoShape> {
     let is_heap_game = largest[0] == 0;
     let mut tracer = Tracer {
         module,
-        steps_left: most_steps.min(heap.meter.steps_in_reach()),
+        steps_left: most_steps.min(MOST_STEPS_AT_ONCE),
         heap,
         is_heap_game,
         origin,
@@ -221,9 +215,9 @@ fn trace_from<'a>(
             formulas.keep_slots(1 + terms.fold(ROUND, |last, (slot, _)| last.max(slot)));
             takes.sort_unstable();
             takes.dedup();
-            Ok(Shape { origin, largest, takes, formulas, families })
+            Ok((Families { formulas, families }, takes))
         }
-        Err(Stop::NoShape(why)) => Err(why),
+        Err(Setback::NoShape(why)) => Err(why),
         Err(_) => Err(NoShape::Unsupported),
     }
 }
@@ -232,9 +226,8 @@ impl<'a> Tracer<'a> {
     pub(super) fn spend(&mut self, nodes: usize) -> Traced<()> {
         let steps = nodes.saturating_mul(NODE_STEPS);
         self.steps_left =
-            self.steps_left.checked_sub(steps).ok_or(Stop::NoShape(NoShape::OutOfSteps))?;
-        self.heap.meter.count(steps);
-        Ok(())
+            self.steps_left.checked_sub(steps).ok_or(Setback::NoShape(NoShape::OutOfSteps))?;
+        self.heap.meter.spend(steps).map_err(|_| Setback::NoShape(NoShape::OutOfSteps))
     }
 
     /// As [`Symbol::of`], and a `range` gets its ends.

@@ -8,7 +8,7 @@ use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
 
-use crate::budget::Budget;
+use crate::budget::Limited;
 use crate::{examples, files, solve, source};
 
 /// Pieces of Python, with a space between them.
@@ -49,7 +49,7 @@ fn words_of(mut text: &str) -> Vec<&str> {
 }
 
 fn check(text: &str) -> Result<(), TestCaseError> {
-    let (source, budget) = (source(text), Budget::new(2 << 20, 2));
+    let (source, budget) = (source(text), Limited::new(2 << 20, 2));
     if let Err(fault) = solve(&source, "1\n2 2\n1 2\n2 1\n", &budget) {
         let line = fault.on_one_line(&source);
         prop_assert!(line.starts_with("rules.py") && !line.contains(char::is_control), "{line:?}");

@@ -1,64 +1,41 @@
-//! An allowance that keeps count, and a way to run futures to their end.
+//! An allowance whose use a test can read.
 
-use std::pin::pin;
 use std::sync::Arc;
-use std::sync::atomic::AtomicUsize;
-use std::sync::atomic::Ordering::Relaxed;
-use std::task::{Context, Poll, Waker};
+use std::time::Duration;
 
-use perfectplay_rules::{Allowance, Fallible, Fault, FaultKind, STEPS_PER_POLL};
+use perfectplay_rules::{Fault, FaultKind};
+use perfectplay_search::{Allowance, Budget, Cancel, STEPS_PER_PAUSE, Stop};
 
-pub(crate) struct Budget {
-    most_bytes: usize,
-    most_pauses: usize,
-    held: AtomicUsize,
-    pauses: AtomicUsize,
+pub(crate) struct Limited {
+    pub(crate) allowance: Arc<Allowance>,
+    steps: u64,
 }
 
-impl Budget {
+impl Limited {
     pub(crate) fn new(most_bytes: usize, most_pauses: usize) -> Arc<Self> {
-        Arc::new(Self { most_bytes, most_pauses, held: 0.into(), pauses: 0.into() })
+        let allowance = Allowance::new(
+            &Budget::for_one(most_bytes),
+            Duration::MAX,
+            Arc::new(Cancel::default()),
+        );
+        allowance.set_fuel((most_pauses * STEPS_PER_PAUSE) as u64);
+        Arc::new(Self { steps: allowance.fuel(), allowance })
     }
 
     pub(crate) fn held(&self) -> usize {
-        self.held.load(Relaxed)
+        self.allowance.budget().used()
     }
 
     pub(crate) fn pauses(&self) -> usize {
-        self.pauses.load(Relaxed)
+        (self.steps - self.allowance.fuel()) as usize / STEPS_PER_PAUSE
     }
 }
 
-impl Allowance for Budget {
-    fn take(&self, bytes: usize) -> Fallible<()> {
-        if bytes > self.most_bytes - self.held() {
-            return Err(Fault::of_kind(FaultKind::Memory, "out of memory"));
-        }
-        self.held.fetch_add(bytes, Relaxed);
-        Ok(())
-    }
-
-    fn give_back(&self, bytes: usize) {
-        assert!(self.held.fetch_sub(bytes, Relaxed) >= bytes, "more is returned than was taken");
-    }
-
-    fn may_continue(&self) -> Fallible<()> {
-        if self.pauses.fetch_add(1, Relaxed) >= self.most_pauses {
-            return Err(Fault::limit("out of time"));
-        }
-        Ok(())
-    }
-
-    fn longest_operation(&self) -> i64 {
-        self.most_pauses as i64 * STEPS_PER_POLL
-    }
-}
-
-pub(crate) fn finish<T>(future: impl Future<Output = T>) -> T {
-    let mut future = pin!(future);
-    loop {
-        if let Poll::Ready(result) = future.as_mut().poll(&mut Context::from_waker(Waker::noop())) {
-            return result;
-        }
+/// The message of a fault, in which the allowance's own are short.
+pub(crate) fn cause(fault: &Fault) -> &str {
+    match fault.kind() {
+        FaultKind::Stopped(Stop::PastOwnBudget(_)) => "out of memory",
+        FaultKind::Stopped(Stop::OutOfFuel) => "out of time",
+        _ => fault.message(),
     }
 }

@@ -4,7 +4,7 @@ use std::thread;
 
 use perfectplay_rules::{Fallible, FaultKind, Source};
 
-use crate::budget::Budget;
+use crate::budget::{Limited, cause};
 use crate::{ample, entries, solve, source};
 
 /// What no allowance is asked for: the prelude, the test's own search and small buffers.
@@ -15,7 +15,7 @@ const MOVES: &str = "\ndef moves(heap):\n    return []\n";
 /// Runs `text` on a thread with the usual 2 MiB of stack, and checks its use of memory.
 fn run(text: &str, most_bytes: usize) -> Fallible<Vec<String>> {
     // Compiling counts as work, so a long file gets more time.
-    let (source, budget) = (source(text), Budget::new(most_bytes, MOST_PAUSES + text.len() / 100));
+    let (source, budget) = (source(text), Limited::new(most_bytes, MOST_PAUSES + text.len() / 100));
     let start = &text[..text.floor_char_boundary(200)];
     let measured = || {
         let mut result = Ok(Vec::new());
@@ -35,7 +35,7 @@ fn run(text: &str, most_bytes: usize) -> Fallible<Vec<String>> {
 fn each_ends_in_a_fault_within_its_allowance() {
     for (text, expected) in entries(include_str!("../hostile.txt")) {
         let fault = run(text, 4 << 20).expect_err(text);
-        assert_eq!(fault.message(), expected, "{text}");
+        assert_eq!(cause(&fault), expected, "{text}");
         assert!(fault.span().is_some(), "{text}");
     }
 }

@@ -2,24 +2,22 @@
 
 use std::sync::Arc;
 
-use perfectplay_rules::{
-    Answering, Ask, Data, Machine, Move, NextMove, Parts, Reading, Request, unpack,
-};
+use perfectplay_rules::{Answering, Data, Machine, Reading, Request, unpack};
+use perfectplay_search::{Ask, Game, Move, NextMove, Parts};
 
-use crate::budget::finish;
 use crate::load;
 
 const NIM: &str = "from perfectplay import *\ndef moves(heap):\n    yield from range(heap)\n";
 
 fn wanted(machine: &mut Machine) -> Request {
-    match finish(machine.read_on()).unwrap() {
+    match machine.read_on().unwrap() {
         Reading::Wants(request) => request,
         other => panic!("expected a request, found {other:?}"),
     }
 }
 
 fn case(machine: &mut Machine) -> String {
-    match finish(machine.read_on()).unwrap() {
+    match machine.read_on().unwrap() {
         Reading::Case(case) => case.to_string(),
         other => panic!("expected a case, found {other:?}"),
     }
@@ -28,7 +26,7 @@ fn case(machine: &mut Machine) -> String {
 /// The position that the first question of this case is about.
 fn asked(machine: &mut Machine, case: &Data) -> (Ask, Parts) {
     let mut position = Parts::default();
-    match finish(machine.answer(case, &mut position)).unwrap() {
+    match machine.answer(case, &mut position).unwrap() {
         Answering::Asks(question) => (question.ask, position),
         Answering::Done(output) => panic!("expected a question, found {output}"),
     }
@@ -65,7 +63,7 @@ def answer(*case):
         machine.supply(&request, &data).unwrap();
     }
     assert_eq!(case(machine), "(False, 7, 2, (1, 3, 0), 'a#')");
-    assert!(matches!(finish(machine.read_on()), Ok(Reading::Done)));
+    assert!(matches!(machine.read_on(), Ok(Reading::Done)));
 }
 
 #[test]
@@ -91,9 +89,9 @@ fn calls_of_moves_form_a_stack() {
         assert_eq!(next_state(machine), Some(0.into()));
     }
     assert_eq!(next_state(machine), None);
-    machine.stop_older_moves(1, 2);
+    machine.stop_calls(1..2);
     assert_eq!(next_state(machine), Some(1.into()));
-    machine.stop_moves();
+    machine.stop_calls(1..2);
     for heap in 1..100 {
         assert_eq!(next_state(machine), Some(heap.into()));
     }
@@ -143,7 +141,7 @@ fn subtasks_say_which_cases_fit() {
     let listed = machine.module().subtasks().iter().map(|one| (one.name.as_str(), one.points));
     assert_eq!(Vec::from_iter(listed), [("small", 30), ("all", 70)]);
     for (subtask, heap, fits) in [(0, 4, true), (0, 5, false), (1, 5, true)] {
-        assert_eq!(finish(machine.fits(subtask, &heap.into())), Ok(fits));
+        assert_eq!(machine.fits(subtask, &heap.into()), Ok(fits));
     }
 }
 

@@ -17,15 +17,15 @@ use std::sync::Arc;
 
 use perfectplay_rules::{Fallible, Source};
 
-use crate::budget::Budget;
+use crate::budget::Limited;
 use crate::player::Player;
 
 fn source(text: &str) -> Source {
     Source::new("rules.py", text).unwrap()
 }
 
-fn ample() -> Arc<Budget> {
-    Budget::new(256 << 20, 20_000)
+fn ample() -> Arc<Limited> {
+    Limited::new(256 << 20, 20_000)
 }
 
 fn load(text: &str) -> Player {
@@ -34,7 +34,7 @@ fn load(text: &str) -> Player {
 }
 
 /// The answer to each case of `input`.
-fn solve(source: &Source, input: &str, budget: &Arc<Budget>) -> Fallible<Vec<String>> {
+fn solve(source: &Source, input: &str, budget: &Arc<Limited>) -> Fallible<Vec<String>> {
     let mut player = Player::load(source, budget)?;
     player.cases(input)?.iter().map(|case| player.answer(case)).collect()
 }

@@ -4,25 +4,25 @@ use std::collections::{HashMap, HashSet, VecDeque};
 use std::sync::Arc;
 
 use perfectplay_rules::{
-    Answering, Ask, Data, Fallible, Fault, Machine, Module, Move, NextMove, Parameters, Parts,
-    Play, Reading, Request, Source,
+    Answering, Data, Fallible, Fault, Machine, Module, Parameters, Reading, Request, Source,
 };
+use perfectplay_search::{Ask, Game, Move, NextMove, Parts, Play};
 
-use crate::budget::{Budget, finish};
+use crate::budget::Limited;
 
 /// A loaded file, and the values that have been found under it.
 pub(crate) struct Player {
     pub(crate) machine: Machine,
-    pub(crate) budget: Arc<Budget>,
+    pub(crate) budget: Arc<Limited>,
     /// How many moves in a row the search follows. It recurses.
     pub(crate) most_depth: usize,
     values: HashMap<Parameters, HashMap<Vec<u8>, i64>>,
 }
 
 impl Player {
-    pub(crate) fn load(source: &Source, budget: &Arc<Budget>) -> Fallible<Self> {
-        let module = finish(Module::load(source, budget.clone()))?;
-        let machine = Machine::new(Arc::new(module), budget.clone())?;
+    pub(crate) fn load(source: &Source, budget: &Arc<Limited>) -> Fallible<Self> {
+        let module = Module::load(source, &budget.allowance)?;
+        let machine = Machine::alone(Arc::new(module), &budget.allowance)?;
         Ok(Self { machine, budget: budget.clone(), most_depth: 200, values: HashMap::new() })
     }
 
@@ -33,7 +33,7 @@ impl Player {
         let mut cases = Vec::new();
         self.machine.start_cases()?;
         loop {
-            match finish(self.machine.read_on())? {
+            match self.machine.read_on()? {
                 Reading::Wants(request) => self.machine.supply(&request, &input.read(&request)?)?,
                 Reading::Case(_) if cases.len() == 200_000 => {
                     return Err(Fault::limit("too many cases"));
@@ -46,7 +46,7 @@ impl Player {
 
     pub(crate) fn answer(&mut self, case: &Data) -> Fallible<String> {
         let mut position = Parts::default();
-        let mut progress = finish(self.machine.answer(case, &mut position))?;
+        let mut progress = self.machine.answer(case, &mut position)?;
         loop {
             let question = match progress {
                 Answering::Asks(question) => question,
@@ -57,7 +57,7 @@ impl Player {
             let value = self.position_value(&position, &mut known, self.most_depth)?;
             self.values.insert(parameters, known);
             let value = if question.ask == Ask::Wins { i64::from(value != 0) } else { value };
-            progress = finish(self.machine.reply(question, value, &mut position))?;
+            progress = self.machine.reply(question, value, &mut position)?;
         }
     }
 
@@ -68,10 +68,10 @@ impl Player {
         loop {
             match self.machine.next_move(&mut found)? {
                 NextMove::Found => {
-                    self.machine.count_steps(20 + found.parts.key_bytes());
+                    self.machine.fuel().count(20 + found.parts.key_bytes());
                     moves.push(found.clone());
                 }
-                NextMove::Paused => finish(self.machine.pause())?,
+                NextMove::Paused => self.machine.fuel().pause()?,
                 NextMove::NoMore => return Ok(moves),
             }
         }
@@ -120,8 +120,8 @@ impl Player {
         states.push_split(key);
         for (moved, state) in states.iter().enumerate() {
             for mut found in self.moves(state)? {
-                self.machine.count_steps(20 * key.len());
-                finish(self.machine.pause())?;
+                self.machine.fuel().count(20 * key.len());
+                self.machine.fuel().pause()?;
                 for (_, other) in states.iter().enumerate().filter(|&(place, _)| place != moved) {
                     found.parts.push(other);
                 }

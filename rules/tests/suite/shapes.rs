@@ -2,9 +2,9 @@
 
 use std::collections::HashSet;
 
-use perfectplay_rules::{Fallible, LARGEST_HEAP, Machine, Move, NextMove, Parts, Point, Shape};
+use perfectplay_rules::{Fallible, Machine};
+use perfectplay_search::{Game, LARGEST_HEAP, Move, NextMove, Parts, Point, Shape};
 
-use crate::budget::finish;
 use crate::load;
 use crate::random_moves::RandomMoves;
 
@@ -23,12 +23,12 @@ fn position(states: impl Iterator<Item = Point>, shape: &Shape) -> Parts {
 
 fn moves_by_interpreter(machine: &mut Machine, state: &Parts) -> Fallible<HashSet<Parts>> {
     let (mut moves, mut found) = (HashSet::new(), Move::default());
-    machine.stop_all_calls();
+    machine.end_case();
     machine.start_moves(state.get(0))?;
     loop {
         match machine.next_move(&mut found)? {
             NextMove::Found => _ = moves.insert(found.parts.clone()),
-            NextMove::Paused => finish(machine.pause())?,
+            NextMove::Paused => machine.fuel().pause()?,
             NextMove::NoMore => return Ok(moves),
         }
     }
@@ -37,7 +37,7 @@ fn moves_by_interpreter(machine: &mut Machine, state: &Parts) -> Fallible<HashSe
 /// Nothing if the shape says that the rules may fail.
 fn moves_by_shape(shape: &Shape, state: Point) -> Option<HashSet<Parts>> {
     let mut runs = Vec::new();
-    if !shape.find_runs(state, &mut runs) {
+    if !(shape.find_runs)(state, &mut runs) {
         return None;
     }
     let takes = shape.takes.iter().filter(|take| take.least_heap as i64 <= state[1]);
@@ -54,7 +54,7 @@ fn moves_by_shape(shape: &Shape, state: Point) -> Option<HashSet<Parts>> {
 /// Returns how many states the shape has given the moves of.
 fn check(text: &str, largest: Point) -> usize {
     let (mut machine, is_pair) = (load(text).machine, largest[0] > 0);
-    let Ok(shape) = machine.shape(largest, STEPS) else { return 0 };
+    let Ok(shape) = machine.shape(largest, STEPS).unwrap() else { return 0 };
     let states: Vec<Point> = match is_pair {
         true => {
             (0..100).map(|index| [index / 10, index % 10]).chain([[17, 30], [31, 12]]).collect()
@@ -87,7 +87,7 @@ fn shape_of(body: &str, largest: Point) -> Shape {
     let text =
         format!("from math import isqrt\nfrom perfectplay import Sum, octal, subtract\n{body}\n");
     assert!(check(&text, largest) > 40, "{body}");
-    load(&text).machine.shape(largest, STEPS).unwrap()
+    load(&text).machine.shape(largest, STEPS).unwrap().unwrap()
 }
 
 #[test]
@@ -115,7 +115,7 @@ fn slides_are_found_however_they_are_written() {
          def moves(a, b): yield from slide(a, b, 2, 1)",
     ] {
         let (shape, mut runs) = (shape_of(body, PAIRS), Vec::new());
-        assert!(shape.find_runs([600, 900], &mut runs));
+        assert!((shape.find_runs)([600, 900], &mut runs));
         assert!(runs.len() == 1 && runs[0].len >= 300, "{body}\n{runs:?}");
     }
 }
@@ -152,11 +152,11 @@ fn only_games_of_fixed_takes_and_free_splits_can_have_a_proof() {
         ("if n % 3: yield n - 1", false),
     ] {
         let shape = shape_of(&format!("def moves(n):\n {body}"), HEAPS);
-        assert_eq!(shape.reach().is_some(), is_provable, "{body}");
+        assert_eq!(shape.reach.is_some(), is_provable, "{body}");
     }
     let squares = "def moves(n):\n for k in range(1, isqrt(n) + 1): yield n - k * k";
     let shape = shape_of(squares, [0, 10_000]);
-    assert_eq!((shape.takes.len(), shape.reach().is_some()), (100, false));
+    assert_eq!((shape.takes.len(), shape.reach.is_some()), (100, false));
 }
 
 #[test]
@@ -169,7 +169,7 @@ fn a_change_of_the_moves_far_out_puts_off_the_proof() {
         "for k in range(1, min(n, 10**9) + 1): yield n - k",
         "for k in range(1, 2001):\n  if k * 10**6 <= n: yield n - k",
     ] {
-        let reach = shape_of(&format!("def moves(n):\n {body}"), HEAPS).reach();
+        let reach = shape_of(&format!("def moves(n):\n {body}"), HEAPS).reach;
         assert!(reach.is_none_or(|reach| reach.repeats_needed(0, 2) >= 1_000_000_000), "{body}");
     }
 }

@@ -2,6 +2,10 @@
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+/// How often a thread that waits for another's work looks at its own cancel flag.
+pub const CANCEL_POLL: Duration = Duration::from_millis(20);
 
 /// A flag that long computations poll. Clones share it.
 #[derive(Clone, Debug, Default)]

@@ -1,8 +1,7 @@
 //! The values that a sweep has found.
 
-use perfectplay_rules::{Fallible, Point};
-
-use crate::rules::store::Table;
+use crate::values::TableView;
+use crate::{Point, Stop};
 
 /// A row for each first integer. No row is longer than the one before it. Heaps are in row 0.
 #[derive(Default)]
@@ -44,7 +43,12 @@ impl Grid {
 
     /// Adds the next value of a row, which may be the next row.
     #[inline]
-    pub(super) fn push(&mut self, row: usize, value: u32, table: &mut Table) -> Fallible<()> {
+    pub(super) fn push(
+        &mut self,
+        row: usize,
+        value: u32,
+        table: &mut TableView,
+    ) -> Result<(), Stop> {
         if row == self.rows.len() {
             table.lengthen(&mut self.rows, row + 1, Vec::new())?;
         }

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::Stop;
-use crate::rules::store::Table;
+use super::no_value::NoValue;
+use crate::values::TableView;
 
 pub(super) const BLOCK_WORDS: usize = 8;
 pub(super) const BLOCK_BITS: u32 = 64 * BLOCK_WORDS as u32;
@@ -49,9 +49,9 @@ impl Line {
     pub(super) fn cover(
         &mut self,
         wanted: Range<i64>,
-        value_at: impl Fn(i64) -> Result<u32, Stop>,
-        table: &mut Table,
-    ) -> Result<usize, Stop> {
+        value_at: impl Fn(i64) -> Result<u32, NoValue>,
+        table: &mut TableView,
+    ) -> Result<usize, NoValue> {
         let has_others = self.covered.start < wanted.start || self.covered.end > wanted.end;
         let dropped = if has_others || self.covered.is_empty() {
             self.narrow(&wanted, &value_at)?
@@ -74,8 +74,8 @@ impl Line {
     fn narrow(
         &mut self,
         wanted: &Range<i64>,
-        value_at: &impl Fn(i64) -> Result<u32, Stop>,
-    ) -> Result<i64, Stop> {
+        value_at: &impl Fn(i64) -> Result<u32, NoValue>,
+    ) -> Result<i64, NoValue> {
         let kept = self.covered.start.max(wanted.start)..self.covered.end.min(wanted.end);
         let (kept_len, len) = (kept.end - kept.start, self.covered.end - self.covered.start);
         let is_mostly_kept = kept_len > len / 2;
@@ -100,7 +100,7 @@ impl Line {
     }
 
     #[inline(always)]
-    fn insert(&mut self, value: u32, table: &mut Table) -> Result<(), Stop> {
+    fn insert(&mut self, value: u32, table: &mut TableView) -> Result<(), NoValue> {
         table.lengthen(&mut self.blocks, (value / BLOCK_BITS) as usize + 1, Block::default())?;
         if self.is_counted {
             table.lengthen(&mut self.counts, value as usize + 1, 0)?;

@@ -3,13 +3,13 @@
 
 use std::array;
 
+use crate::{Point, Slide};
 use multiversion::multiversion;
-use perfectplay_rules::{Point, Slide};
 
-use super::Stop;
 use super::grid::Grid;
 use super::line::{BLOCK_BITS, Block, Line};
-use crate::rules::store::Table;
+use super::no_value::NoValue;
+use crate::values::TableView;
 
 const SHORTEST_RUN: i64 = 8;
 const LONGEST_STEP: u64 = 64;
@@ -61,11 +61,11 @@ impl Lines {
         &mut self,
         (family, slide, len): (usize, &Slide, i64),
         grid: &Grid,
-        table: &mut Table,
-    ) -> Result<usize, Stop> {
+        table: &mut TableView,
+    ) -> Result<usize, NoValue> {
         // Such a state has no value, and arithmetic on it could overflow.
         if (slide.start[0] | slide.start[1]) >> 32 != 0 {
-            return Err(Stop::Unknown(slide.start));
+            return Err(NoValue::Unknown(slide.start));
         }
         let (index, first) = locate(slide);
         if self.of_family.get(family).is_none_or(|lines| index >= lines.len()) {
@@ -109,6 +109,6 @@ fn first_missing(lines: &Lines, least: u32) -> u32 {
 }
 
 #[inline]
-fn value_at(grid: &Grid, point: Point) -> Result<u32, Stop> {
-    grid.get(point).ok_or(Stop::Unknown(point))
+fn value_at(grid: &Grid, point: Point) -> Result<u32, NoValue> {
+    grid.get(point).ok_or(NoValue::Unknown(point))
 }

@@ -1,8 +1,7 @@
 //! A set of values that can be emptied at once.
 
-use perfectplay_rules::Fallible;
-
-use crate::rules::store::Table;
+use crate::Stop;
+use crate::values::TableView;
 
 /// A value is in the set if its place holds the current stamp.
 #[derive(Default)]
@@ -14,7 +13,7 @@ pub(super) struct Marks {
 impl Marks {
     /// Empties it, and makes room for any xor of values up to `largest`.
     #[inline]
-    pub(super) fn clear(&mut self, largest: u32, table: &mut Table) -> Fallible<()> {
+    pub(super) fn clear(&mut self, largest: u32, table: &mut TableView) -> Result<(), Stop> {
         if self.stamps.len() <= largest as usize + 1 {
             table.lengthen(&mut self.stamps, (largest as usize + 2).next_power_of_two(), 0)?;
         }

@@ -1,13 +1,13 @@
 //! The value of one state: the least that none of its moves leads to.
 
-use perfectplay_rules::{MoveRun, Point, Shape};
+use crate::{MoveRun, Point, Shape};
 
-use super::Stop;
 use super::grid::Grid;
 use super::lines::{self, Lines};
 use super::marks::Marks;
+use super::no_value::NoValue;
 use super::splits::{self, Splits};
-use crate::rules::store::Table;
+use crate::values::TableView;
 
 /// The work of any state, and of each family of moves, in steps of the interpreter.
 const STATE_STEPS: usize = 4;
@@ -28,7 +28,7 @@ pub(super) struct Mex {
 /// What a state takes if all shortcuts work well.
 pub(super) fn least_steps(shape: &Shape, state: Point) -> u64 {
     let mut runs = Vec::new();
-    shape.find_runs(state, &mut runs);
+    (shape.find_runs)(state, &mut runs);
     let of_run = |run: &MoveRun| match run.parts() {
         [slide] if lines::suit(slide, run.len, 0) => 0,
         [first, second] if splits::suit([first, second], run.len, 0) => {
@@ -36,7 +36,7 @@ pub(super) fn least_steps(shape: &Shape, state: Point) -> u64 {
         }
         _ => run.len as u64 / 2,
     };
-    let fixed = STATE_STEPS + FAMILY_STEPS * shape.family_count() + shape.takes.len() / 8;
+    let fixed = STATE_STEPS + FAMILY_STEPS * shape.family_count + shape.takes.len() / 8;
     runs.iter().map(of_run).fold(fixed as u64, u64::saturating_add)
 }
 
@@ -63,24 +63,24 @@ impl Mex {
         state: Point,
         shape: &Shape,
         grid: &Grid,
-        table: &mut Table,
-    ) -> Result<u32, Stop> {
-        if !shape.find_runs(state, &mut self.runs) {
-            return Err(Stop::Unsuitable);
+        table: &mut TableView,
+    ) -> Result<u32, NoValue> {
+        if !(shape.find_runs)(state, &mut self.runs) {
+            return Err(NoValue::Unsuitable);
         }
         self.marks.clear(grid.largest_value(), table)?;
         self.lines.begin_state();
         self.splits.begin_state();
         let take_count = self.mark_takes(shape, grid.heaps());
         if take_count == 0 && self.runs.is_empty() {
-            self.steps += STATE_STEPS + FAMILY_STEPS * shape.family_count();
+            self.steps += STATE_STEPS + FAMILY_STEPS * shape.family_count;
             return Ok(self.value_of_nothing());
         }
-        let mut steps = STATE_STEPS + FAMILY_STEPS * shape.family_count() + take_count / 4;
+        let mut steps = STATE_STEPS + FAMILY_STEPS * shape.family_count + take_count / 4;
         for index in 0..self.runs.len() {
             steps += self.add_run(index, grid, table)?;
             if steps > MOST_STEPS_PER_STATE {
-                return Err(Stop::Unsuitable);
+                return Err(NoValue::Unsuitable);
             }
         }
         self.steps += steps;
@@ -98,7 +98,12 @@ impl Mex {
 
     /// Returns the steps.
     #[inline]
-    fn add_run(&mut self, index: usize, grid: &Grid, table: &mut Table) -> Result<usize, Stop> {
+    fn add_run(
+        &mut self,
+        index: usize,
+        grid: &Grid,
+        table: &mut TableView,
+    ) -> Result<usize, NoValue> {
         let (run, largest) = (&self.runs[index], grid.largest_value());
         match run.parts() {
             [] => {
@@ -115,7 +120,7 @@ impl Mex {
                 for index in 0..run.len {
                     let mut total = 0;
                     for point in parts.iter().map(|part| part.at(index)) {
-                        total ^= grid.get(point).ok_or(Stop::Unknown(point))?;
+                        total ^= grid.get(point).ok_or(NoValue::Unknown(point))?;
                     }
                     self.marks.insert(total);
                 }

@@ -1,7 +1,7 @@
 //! A sweep values every state of a game of one or two integers, from the smallest up, by the
-//! [`Shape`] of its moves and without the interpreter.
+//! [`Shape`] of its moves , and without calling the game.
 //!
-//! A state gets a value only if all its moves lead to states that have one, and the rules cannot
+//! A state gets a value only if all its moves lead to states that have one, and the game cannot
 //! fail in it. So a search from that state would find the same value. docs/algorithms.md explains
 //! each shortcut.
 //!
@@ -12,19 +12,23 @@ mod line;
 mod lines;
 mod marks;
 mod mex;
+mod no_value;
 mod order;
 mod period;
 mod rare;
+mod shared;
 mod splits;
 mod xors;
 
-use perfectplay_rules::{Fallible, Fault, IntegerState, Parts, Point, Reach, Shape};
-
 use self::grid::Grid;
 use self::mex::Mex;
+use self::no_value::NoValue;
 use self::order::Order;
-pub(crate) use self::period::Period;
-use super::store::Table;
+use crate::values::TableView;
+use crate::{IntegerState, Parts, Point, Shape, Stop};
+
+pub use self::period::Period;
+pub(crate) use self::shared::SharedSweep;
 
 /// A value, with its copy for splits and its share of a proof.
 pub(super) const BYTES_PER_STATE: u64 = 12;
@@ -32,21 +36,6 @@ pub(super) const BYTES_PER_STATE: u64 = 12;
 const SPARE_HEAPS: i64 = 64;
 const FIRST_PROOF_HEAPS: usize = 64;
 const PROOF_STEPS_PER_HEAP: usize = 2;
-
-/// Why a state gets no value.
-enum Stop {
-    /// The rules may fail in it, or it has too many moves.
-    Unsuitable,
-    /// A move leads here, and this has no value.
-    Unknown(Point),
-    NoMemory(Fault),
-}
-
-impl From<Fault> for Stop {
-    fn from(fault: Fault) -> Self {
-        Self::NoMemory(fault)
-    }
-}
 
 /// What the next stretch of a sweep would take.
 pub(super) struct Plan {
@@ -60,7 +49,7 @@ pub(super) struct Plan {
 pub(crate) struct Sweep {
     is_pair: bool,
     shape: Shape,
-    reach: Option<Reach>,
+
     grid: Grid,
     mex: Mex,
     /// Nothing once a state has been met that can get no value.
@@ -76,7 +65,7 @@ impl Sweep {
     pub(super) fn new(shape: Shape, is_misere: bool) -> Self {
         Self {
             is_pair: shape.largest[0] > 0,
-            reach: shape.reach(),
+
             mex: Mex::new(is_misere),
             shape,
             grid: Grid::default(),
@@ -108,11 +97,11 @@ impl Sweep {
     }
 
     pub(super) fn can_prove_period(&self) -> bool {
-        self.reach.is_some() && self.order.is_some()
+        self.shape.reach.is_some() && self.order.is_some()
     }
 
     pub(super) fn least_heaps_for_proof(&self) -> Option<u64> {
-        Some(self.reach?.repeats_needed(0, 1))
+        Some(self.shape.reach?.repeats_needed(0, 1))
     }
 
     pub(super) fn period(&self) -> Option<Period> {
@@ -165,8 +154,8 @@ impl Sweep {
         &mut self,
         target: Point,
         steps: usize,
-        table: &mut Table,
-    ) -> Fallible<(usize, bool)> {
+        table: &mut TableView,
+    ) -> Result<(usize, bool), Stop> {
         let Some(order) = &mut self.order else { return Ok((0, true)) };
         if self.period.is_some()
             || order.missing_states(&self.grid, target, self.shape.largest).is_none()
@@ -180,9 +169,9 @@ impl Sweep {
                 Ok(value) => self.grid.push(state[0] as usize, value, table)?,
                 Err(stop) => {
                     self.order = match stop {
-                        Stop::NoMemory(fault) => return Err(fault),
-                        Stop::Unknown(after) if self.is_pair => order.next_with(after, state),
-                        Stop::Unknown(_) | Stop::Unsuitable => None,
+                        NoValue::NoMemory(fault) => return Err(fault),
+                        NoValue::Unknown(after) if self.is_pair => order.next_with(after, state),
+                        NoValue::Unknown(_) | NoValue::Unsuitable => None,
                     };
                     return Ok((self.mex.steps, true));
                 }
@@ -196,11 +185,12 @@ impl Sweep {
     }
 
     /// Looks for a period that the values so far prove, and returns how many steps that took.
-    pub(super) fn try_to_prove(&mut self, table: &mut Table) -> Fallible<usize> {
+    pub(super) fn try_to_prove(&mut self, table: &mut TableView) -> Result<usize, Stop> {
         let heaps = self.grid.heaps();
         let steps = heaps.len() * PROOF_STEPS_PER_HEAP;
         let is_new = self.period.is_none() && heaps.len() > self.heaps_tried;
-        let Some(reach) = self.reach.filter(|_| is_new && table.allows_operation(steps)) else {
+        let Some(reach) = self.shape.reach.filter(|_| is_new && table.allows_operation(steps))
+        else {
             return Ok(0);
         };
         let _scratch = table.lend(size_of_val(heaps))?;
@@ -215,7 +205,7 @@ impl Sweep {
         let takes = self.shape.takes.iter().filter(|take| take.least_heap as i64 <= heap);
         let after_takes = takes.map(|take| vec![heap - take.amount as i64]);
         let mut runs = Vec::new();
-        self.shape.find_runs([0, heap], &mut runs);
+        (self.shape.find_runs)([0, heap], &mut runs);
         // In the middle of a run both parts are past the preperiod, so its values repeat there.
         let end = (preperiod + period) as i64;
         let after_runs = runs.iter().flat_map(|run| {

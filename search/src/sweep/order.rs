@@ -1,6 +1,6 @@
 //! The order in which a sweep takes the states. Every move must lead to an earlier one.
 
-use perfectplay_rules::Point;
+use crate::Point;
 
 use super::grid::Grid;
 

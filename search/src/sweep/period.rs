@@ -1,14 +1,16 @@
 //! Periods that are proved. One that is only observed never gets here.
 
-use perfectplay_rules::Reach;
+use crate::Reach;
 
-use perfectplay_search::for_each_repeating_end;
+use crate::for_each_repeating_end;
 
 /// From `preperiod` on, every heap has the value of the heap that is `period` larger.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Period {
-    pub(crate) preperiod: usize,
-    pub(crate) period: usize,
+pub struct Period {
+    /// The first heap that repeats.
+    pub preperiod: usize,
+    /// The length.
+    pub period: usize,
 }
 
 impl Period {

@@ -4,9 +4,8 @@
 //!
 //! Any mask gives exact results. A poor one only leaves many heaps rare.
 
-use perfectplay_rules::Fallible;
-
-use crate::rules::store::Table;
+use crate::Stop;
+use crate::values::TableView;
 
 /// A mask is used if at most one heap in this many is rare under it.
 const LEAST_RARITY: i64 = 4;
@@ -51,7 +50,12 @@ impl RareHeaps {
 
     /// Notes the next heap.
     #[inline]
-    pub(super) fn add(&mut self, heap: usize, value: u16, table: &mut Table) -> Fallible<()> {
+    pub(super) fn add(
+        &mut self,
+        heap: usize,
+        value: u16,
+        table: &mut TableView,
+    ) -> Result<(), Stop> {
         if self.parity(heap, value.into()) != self.common_parity {
             table.reserve(&mut self.heaps, 1)?;
             self.heaps.push((heap as u32, value));

@@ -6,13 +6,12 @@
 use std::mem;
 use std::ops::Range;
 
-use perfectplay_rules::{Fallible, Slide};
-
-use super::Stop;
 use super::marks::Marks;
+use super::no_value::NoValue;
 use super::rare::RareHeaps;
 use super::xors::{Group, find_xor};
-use crate::rules::store::Table;
+use crate::values::TableView;
+use crate::{Slide, Stop};
 
 const SHORTEST_RUN: i64 = 32;
 /// A value that the first so many splits do not make is searched for alone, which is faster.
@@ -69,12 +68,12 @@ impl Splits {
         (parts, len): ([&Slide; 2], i64),
         heaps: &[u32],
         marks: &mut Marks,
-        table: &mut Table,
-    ) -> Result<usize, Stop> {
+        table: &mut TableView,
+    ) -> Result<usize, NoValue> {
         let ends = parts.map(|part| [part.start, part.at(len - 1)]);
         let is_unknown = |end: &&[i64; 2]| end[1] as usize >= heaps.len();
         if let Some(&unknown) = ends.as_flattened().iter().find(is_unknown) {
-            return Err(Stop::Unknown(unknown));
+            return Err(NoValue::Unknown(unknown));
         }
         let [first, second] = ends.map(|ends| ends.map(|end| end[1] as usize));
         let total = first[0] + second[0];
@@ -117,7 +116,7 @@ impl Splits {
 
     /// Takes in the heaps that have got a value since the last call, and returns the steps.
     #[inline]
-    fn catch_up(&mut self, heaps: &[u32], table: &mut Table) -> Fallible<usize> {
+    fn catch_up(&mut self, heaps: &[u32], table: &mut TableView) -> Result<usize, Stop> {
         let new = &heaps[self.values.len()..];
         table.reserve(&mut self.values, new.len())?;
         self.values.extend(new.iter().map(|&value| value as u16));

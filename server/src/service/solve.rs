@@ -1,48 +1,69 @@
 //! `Solve`: one batch, and one reply with its results in order.
 
-use std::iter;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
+use std::time::Duration;
 
-use futures_util::{FutureExt, StreamExt, future, stream};
-use parking_lot::Mutex;
-use perfectplay_games::rules::Lease;
+use futures_util::stream;
 use perfectplay_proto::{MAX_REPLY_BYTES, Reason, wire};
+use perfectplay_search::{Allowance, Cancel, Lease, Stop};
 use tonic::Status;
 
 use crate::call::Call;
-use crate::memory::{Message, Reply, SMALL_REPLY_BYTES};
-use crate::state::State;
-use crate::work::{Answers, Cursor, JOB_REPLY_BYTES, Lane, PlannedBatch, answer_cases, run_jobs};
+use crate::memory::{Message, REPLY_OVERHEAD, Reply, SMALL_REPLY_BYTES};
+use crate::work::{Answers, Demand, Lane, PlannedBatch, answer_all};
 
 pub(super) async fn solve(call: &Call, request: Message) -> Result<Reply, Status> {
     let workers = &call.state.workers;
     let batch = PlannedBatch::plan(workers, request).await?;
-    let cases = solve_cases(&call.state, &batch).await?;
-    let answer_bytes = batch.reply_bytes() + cases.bytes;
-    let error_room = room_after(answer_bytes)?;
-    let positions = batch.len(Lane::Quick) + batch.len(Lane::Slow);
-    let worst_bytes = answer_bytes + error_room.min(positions * wire::error_len_bound(true));
-    let lane = if batch.len(Lane::Slow) == 0 && cases.bytes <= SMALL_REPLY_BYTES {
-        Lane::Quick
-    } else {
-        Lane::Slow
-    };
-    // The results are held twice while they are put in order.
-    let room = call.reply_memory[lane].reserve(2 * worst_bytes).await;
-    drop(cases.memory);
+    let solve_all =
+        async |demand: Demand,
+               check: &mut (dyn FnMut(usize, usize) -> Result<(), Status> + Send)| {
+            let (batches, mut solved) = (stream::iter([Arc::clone(&batch)]), Vec::new());
+            let keep = |Answers { reply, ranks, .. }, _| {
+                check(reply.len(), reply.capacity())?;
+                solved.push((ranks, reply));
+                Ok(())
+            };
+            answer_all(workers, &call.cancel, (demand, batches), None, keep).await.map(|()| solved)
+        };
 
-    batch.error_room.store(error_room, Relaxed);
-    let solve_lane = async |lane: Lane| {
-        let (mut cursor, mut solved) = (Cursor::over(lane, Arc::clone(&batch)), Vec::new());
-        let jobs = stream::iter(iter::from_fn(|| Some((cursor.cut(JOB_REPLY_BYTES)?, ()))));
-        run_jobs(workers, &call.cancel, jobs.boxed(), |answers, ()| solved.push(answers)).await?;
-        Ok::<_, Status>(solved)
+    // Only solving the cases of rules files tells their size. Until there is room for the reply, the
+    // solver's budget pays for them. A small reply is free, and so never depends on other callers.
+    let mut answer_bytes = batch.reply_bytes();
+    batch.error_room.store(room_after(answer_bytes)? / 4, Relaxed);
+    let allowance =
+        Allowance::new(workers.solver.budget(), Duration::MAX, Arc::new(Cancel::default()));
+    let (mut lease, mut held) = (Lease::new(&allowance), 0);
+    let mut pay = |len: usize, capacity: usize| {
+        answer_bytes += len;
+        room_after(answer_bytes)?;
+        held += capacity + REPLY_OVERHEAD;
+        lease.cover(held.saturating_sub(SMALL_REPLY_BYTES)).map_err(|stop| match stop {
+            Stop::Crowded => Reason::Busy.status(stop.to_string()),
+            _ => Reason::TooLarge.status(
+                "the reply does not fit the memory for rules (--table-memory); use SolveStream",
+            ),
+        })
     };
-    let (quick, slow) = tokio::try_join!(solve_lane(Lane::Quick), solve_lane(Lane::Slow))?;
+    let cases = solve_all(Demand::Unknown, &mut pay).await?;
+
+    let error_room = room_after(answer_bytes)?;
+    let [quick, slow] = [Lane::Quick, Lane::Slow].map(Demand::Known);
+    let errors = (batch.len(quick) + batch.len(slow)) * wire::error_len_bound(true);
+    let lane =
+        if batch.len(slow) == 0 && held <= SMALL_REPLY_BYTES { Lane::Quick } else { Lane::Slow };
+    // The results are held twice while they are put in order.
+    let room = call.reply_memory[lane].reserve(2 * (answer_bytes + error_room.min(errors))).await;
+    drop(lease);
+    batch.error_room.store(error_room, Relaxed);
+    let (mut first, mut second) = (|_, _| Ok(()), |_, _| Ok(()));
+    let (quick, slow) =
+        tokio::try_join!(solve_all(quick, &mut first), solve_all(slow, &mut second))?;
+
     let mut ranked = Vec::new();
-    for answers in [&cases.results, &quick, &slow].into_iter().flatten() {
-        ranked.extend(answers.ranks.iter().zip(wire::split_items(&answers.reply)));
+    for (ranks, reply) in [&cases, &quick, &slow].into_iter().flatten() {
+        ranked.extend(ranks.iter().zip(wire::split_items(reply)));
     }
     ranked.sort_by_key(|&(&rank, _)| rank);
     Ok(room.fill(Vec::from_iter(ranked.into_iter().map(|(_, result)| result)).concat()))
@@ -54,38 +75,4 @@ fn room_after(bytes: usize) -> Result<usize, Status> {
             "the reply could take {bytes} bytes, above the limit of 4 MiB for Solve; use SolveStream"
         ))
     })
-}
-
-/// The results of rules files. They count as the rules' memory until there is room for the reply.
-struct SolvedCases {
-    results: Vec<Answers>,
-    bytes: usize,
-    memory: Lease,
-}
-
-async fn solve_cases(state: &State, batch: &Arc<PlannedBatch>) -> Result<SolvedCases, Status> {
-    let workers = &state.workers;
-    let built_in_bytes = batch.reply_bytes();
-    batch.error_room.store(room_after(built_in_bytes)? / 4, Relaxed);
-    let memory = workers.solver.rules().lease();
-    let solved = Mutex::new(SolvedCases { results: Vec::new(), bytes: 0, memory });
-    let keep = |results: Answers| {
-        let SolvedCases { results: kept, bytes, memory } = &mut *solved.lock();
-        *bytes += results.reply.len();
-        kept.push(results);
-        room_after(built_in_bytes + *bytes)?;
-        // A small reply must not depend on what others' cases hold.
-        let held =
-            (*bytes + kept.len() * 2 * size_of::<Answers>()).saturating_sub(SMALL_REPLY_BYTES);
-        match memory.cover(held) {
-            Ok(()) => Ok(()),
-            Err(_) if held > state.config.table_memory / 2 => Err(Reason::TooLarge.status(
-                "the reply does not fit the memory for rules (--table-memory); use SolveStream",
-            )),
-            Err(fault) => Err(Reason::Busy.status(fault.message())),
-        }
-    };
-    let batches = stream::iter([Arc::clone(batch)]).boxed();
-    answer_cases(workers, batches, &|results, _| future::ready(keep(results)).boxed()).await?;
-    Ok(solved.into_inner())
 }

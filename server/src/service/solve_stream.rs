@@ -13,10 +13,8 @@ use tonic::{Status, Streaming};
 use tracing::Instrument;
 
 use crate::call::{Call, SMALL_MESSAGE_BYTES, server_bug};
-use crate::memory::{Reply, ReplyMemory, ReplyRoom, SMALL_REPLY_BYTES};
-use crate::work::{
-    Answers, Cursor, JOB_REPLY_BYTES, Job, Lane, PlannedBatch, answer_cases, run_jobs,
-};
+use crate::memory::{Reply, ReplyRoom};
+use crate::work::{Answers, Demand, Lane, PlannedBatch, answer_all};
 
 /// Comfortably within the five seconds that the schema promises.
 const HEARTBEAT: Duration = Duration::from_secs(2);
@@ -60,9 +58,9 @@ async fn answer(
     replies: UnboundedSender<Reply>,
 ) -> Result<(), Status> {
     // These need no bound of their own: a call holds only as many messages as it has memory for.
-    let (to_quick, quick) = mpsc::unbounded_channel();
-    let (to_slow, slow) = mpsc::unbounded_channel();
-    let (to_rules, rules) = mpsc::unbounded_channel();
+    let demands = [Demand::Known(Lane::Quick), Demand::Known(Lane::Slow), Demand::Unknown];
+    let (senders, receivers): (Vec<_>, Vec<_>) =
+        demands.map(|_| mpsc::unbounded_channel()).into_iter().unzip();
     let call = &*call;
     let read = async move {
         // While the last message is held, tonic cannot use its buffer again, or double it.
@@ -71,79 +69,30 @@ async fn answer(
             _last = request.clone();
             let Some(message) = call.claim(request) else { continue };
             let batch = PlannedBatch::plan(&call.state.workers, message).await?;
-            for (lane, to_lane) in [(Lane::Quick, &to_quick), (Lane::Slow, &to_slow)] {
-                if batch.len(lane) > 0 {
-                    let _ = to_lane.send(Arc::clone(&batch));
-                }
-            }
-            if batch.case_count() > 0 {
-                let _ = to_rules.send(batch);
+            for (_, sender) in
+                demands.into_iter().zip(&senders).filter(|&(demand, _)| batch.len(demand) > 0)
+            {
+                let _ = sender.send(Arc::clone(&batch));
             }
             // Messages that are already here would otherwise be read without a pause.
             tokio::task::coop::consume_budget().await;
         }
         Ok(())
     };
-    // A bad message ends the reading, but what came before it is still answered.
-    tokio::try_join!(
-        read.map(Ok),
-        solve_lane(call, Lane::Quick, quick, &replies),
-        solve_lane(call, Lane::Slow, slow, &replies),
-        solve_cases(call, rules, &replies),
-    )?
-    .0
-}
-
-async fn solve_lane(
-    call: &Call,
-    lane: Lane,
-    batches: UnboundedReceiver<Arc<PlannedBatch>>,
-    replies: &UnboundedSender<Reply>,
-) -> Result<(), Status> {
-    let jobs =
-        stream::unfold((Cursor::new(lane), batches), move |(mut cursor, mut batches)| async move {
-            if cursor.is_empty() {
-                cursor.push(batches.recv().await?);
-            }
-            call.reply_memory[lane].is_caught_up().await;
-            while let Ok(batch) = batches.try_recv() {
-                cursor.push(batch);
-            }
-            let job = next_job(&mut cursor, &call.reply_memory[lane]).await?;
-            Some((job, (cursor, batches)))
-        });
-    let send = |answers: Answers, room: ReplyRoom| _ = replies.send(room.fill(answers.reply));
-    run_jobs(&call.state.workers, &call.cancel, jobs.boxed(), send).await
-}
-
-async fn solve_cases(
-    call: &Call,
-    mut batches: UnboundedReceiver<Arc<PlannedBatch>>,
-    replies: &UnboundedSender<Reply>,
-) -> Result<(), Status> {
-    let send = |results: Answers, lane: Lane| {
-        let sent = async move {
-            call.reply_memory[lane].is_caught_up().await;
-            let room = call.reply_memory[lane].reserve(results.reply.len()).await;
-            let _ = replies.send(room.fill(results.reply));
-            Ok(())
-        };
-        sent.boxed()
+    let send = |answers: Answers, room: Option<ReplyRoom>| {
+        let _ = replies.send(room.ok_or_else(server_bug)?.fill(answers.reply));
+        Ok(())
     };
-    let batches = stream::poll_fn(move |context| batches.poll_recv(context));
-    answer_cases(&call.state.workers, batches.boxed(), &send).await
-}
-
-async fn next_job(cursor: &mut Cursor, memory: &ReplyMemory) -> Option<(Job, ReplyRoom)> {
-    let job = cursor.peek(JOB_REPLY_BYTES)?;
-    if let Some(room) = memory.try_reserve(job.worst_reply_bytes()) {
-        cursor.advance(&job);
-        return Some((job, room));
-    }
-    // It would keep later batches in memory during the wait.
-    drop(job);
-    // Others hold the shared memory, so go on in steps that fit this call's own.
-    let job = cursor.cut(SMALL_REPLY_BYTES)?;
-    let room = memory.reserve(job.worst_reply_bytes()).await;
-    Some((job, room))
+    let answer = demands.into_iter().zip(receivers).map(|(demand, mut batches)| {
+        let batches = stream::poll_fn(move |context| batches.poll_recv(context));
+        answer_all(
+            &call.state.workers,
+            &call.cancel,
+            (demand, batches),
+            Some(&call.reply_memory),
+            send,
+        )
+    });
+    // A bad message ends the reading, but what came before it is still answered.
+    tokio::try_join!(read.map(Ok), future::try_join_all(answer))?.0
 }

@@ -3,14 +3,17 @@
 use std::sync::Arc;
 use std::time::Instant;
 
+use perfectplay_games::rules::CaseWorker;
 use perfectplay_problem::GameId;
 use perfectplay_proto::wire::{self, RawPosition, Request};
 use perfectplay_search::Cancel;
+use tokio::sync::Semaphore;
 use tonic::Status;
 
+use super::attempts::{Trials, in_turns};
+use super::batch::admit;
 use super::panics::catching_panics;
-use super::rules::analyze_case;
-use super::{ByLane, Lane, PlannedBatch, Workers};
+use super::{ByLane, Demand, Lane, PlannedBatch, Workers};
 use crate::memory::{Message, Reply, ReplyMemory, SMALL_REPLY_BYTES};
 
 /// No longer message holds a position within the reach of an analysis, even unpacked.
@@ -46,15 +49,37 @@ pub(crate) async fn analyze(
         let (raw, solver) = (RawPosition::new(&request.bytes[span])?, &shared.solver);
         let _permit = solver.cores().acquire();
         let outcome = catching_panics(|| {
-            let Some(shape) = raw.size()? else {
-                return Err(solver.limits().admit_rules().unwrap_err().into());
-            };
-            shape.admit_analysis(solver.limits(), method)?;
-            solver.analyze(&raw.decode(shape)?, method, &cancel)
+            let size = admit(&raw, solver.limits(), method)?.expect("a case has gone its own way");
+            size.admit_analysis(solver.limits(), method)?;
+            solver.analyze(&raw.decode(size)?, method, &cancel)
         });
         // Naming all of it moves its reserved memory here too, and not only its bytes.
         drop(request);
         outcome.map(wire::write_analysis).map_err(|error| Status::cancelled(error.to_string()))
     };
     Ok(room.fill(workers.pool.run(lane, Instant::now(), work).await??))
+}
+
+/// Room for the reply is taken once its size is known. Until then the solver's budget pays for it.
+async fn analyze_case(
+    workers: &Arc<Workers>,
+    batch: Arc<PlannedBatch>,
+    memory: &ByLane<ReplyMemory>,
+) -> Result<Reply, Status> {
+    batch.mark_started(1);
+    let work = move |worker: &mut CaseWorker| {
+        let case = batch.case(&batch.entries[Demand::Unknown][0], &mut None, worker.allowance())?;
+        let reply = wire::write_analysis(Ok(worker.analyze(&case, batch.method)?));
+        Ok((Some(worker.allowance().reserve(reply.len())?), reply))
+    };
+    let (shared, trial) = (Arc::clone(workers), work.clone());
+    let tried =
+        workers.pool.run(Lane::Quick, Instant::now(), move || Trials::new(&shared).run(trial));
+    let (lane, outcome) = match tried.await? {
+        Some(outcome) => (Lane::Quick, outcome),
+        None => (Lane::Slow, in_turns(workers, &Semaphore::new(1), work).await.0),
+    };
+    let (_memory, reply) =
+        outcome.unwrap_or_else(|refusal| (None, wire::write_analysis(Err(refusal))));
+    Ok(memory[lane].reserve(reply.len()).await.fill(reply))
 }

@@ -1,9 +1,10 @@
-//! The results that a worker gathers in one job or one turn.
+//! The results that a worker gathers in one job.
 
 use std::sync::atomic::Ordering::Relaxed;
 
-use perfectplay_problem::Refusal;
+use perfectplay_problem::{Answer, Refusal};
 use perfectplay_proto::wire::{self, Outcome, RawPosition};
+use perfectplay_search::Reservation;
 
 use super::batch::{PlannedBatch, PlannedPosition};
 use crate::metrics::OutcomeCounts;
@@ -15,9 +16,25 @@ pub(crate) struct Answers {
     /// The rank of each in its request.
     pub(crate) ranks: Vec<u32>,
     pub(super) counts: OutcomeCounts,
+    /// It covers long answers of rules files, until there is room for them among the replies.
+    pub(super) memory: Vec<Reservation>,
 }
 
 impl Answers {
+    #[inline]
+    pub(super) fn push_case(
+        &mut self,
+        batch: &PlannedBatch,
+        entry: &PlannedPosition,
+        outcome: Result<(String, Option<Reservation>), Refusal>,
+    ) {
+        let outcome = outcome.map(|(text, memory)| {
+            self.memory.extend(memory);
+            Answer::Rules { text }
+        });
+        self.push(batch, (entry, &batch.position(entry)), outcome);
+    }
+
     /// An error loses its message once its batch has no room left for those.
     #[inline]
     pub(super) fn push(

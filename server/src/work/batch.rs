@@ -1,17 +1,19 @@
-//! A request message with its positions sorted into lanes, still undecoded.
+//! A request message with its positions sorted by their demand, still undecoded.
 
 use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Instant;
 
+use enum_map::EnumMap;
 use perfectplay_games::Size;
-use perfectplay_problem::{Limits, Method, Refusal};
+use perfectplay_problem::{Case, Limits, Method, Refusal, SolveError};
 use perfectplay_proto::Reason;
-use perfectplay_proto::wire::{self, RawPosition, Request};
+use perfectplay_proto::wire::{self, CaseDecoder, RawPosition, Request};
+use perfectplay_search::{Allowance, Fuel, Shelved};
 use tonic::Status;
 
-use super::{ByLane, Lane, Workers};
+use super::{Demand, Lane, Workers};
 use crate::memory::Message;
 
 /// One position of a batch.
@@ -29,10 +31,8 @@ pub(crate) struct PlannedBatch {
     workers: Arc<Workers>,
     message: Message,
     pub(super) method: Method,
-    pub(super) entries: ByLane<Vec<PlannedPosition>>,
-    /// The cases of rules files, whose lane shows only once they are tried.
-    cases: Vec<PlannedPosition>,
-    cases_taken: AtomicUsize,
+    pub(super) entries: EnumMap<Demand, Vec<PlannedPosition>>,
+    number: u64,
     /// The bytes that are left for the messages of errors.
     pub(crate) error_room: AtomicUsize,
     pub(super) accepted: Instant,
@@ -81,23 +81,27 @@ impl PlannedBatch {
             );
             return Err(Reason::TooLarge.status(cause));
         }
-        let mut entries = ByLane::<Vec<PlannedPosition>>::default();
-        let mut cases = Vec::new();
+        let mut entries = EnumMap::<Demand, Vec<PlannedPosition>>::default();
         for span in request.spans() {
             let (start, len) = (span.start as u32, span.len() as u32);
             let raw = RawPosition::new(&message.bytes[span])?;
             let (lane, effort, reply_bytes) = match admit(&raw, workers.solver.limits(), method) {
                 Ok(None) => {
-                    cases.push(PlannedPosition { start, len, effort: 0, reply_bytes: 0 });
+                    entries[Demand::Unknown].push(PlannedPosition {
+                        start,
+                        len,
+                        effort: 0,
+                        reply_bytes: 0,
+                    });
                     continue;
                 }
-                Ok(Some(shape)) => {
-                    let lane = if workers.solver.is_quick(shape, method) {
+                Ok(Some(size)) => {
+                    let lane = if workers.solver.is_quick(size, method) {
                         Lane::Quick
                     } else {
                         Lane::Slow
                     };
-                    (lane, shape.effort(method), wire::result_len_bound(shape))
+                    (lane, size.effort(method), wire::result_len_bound(size))
                 }
                 // A worker measures it again to word the refusal.
                 Err(_) if len as usize > Self::INLINE_BYTES => {
@@ -106,46 +110,50 @@ impl PlannedBatch {
                 Err(_) => (Lane::Quick, 500 + u64::from(len), wire::error_len_bound(false)),
             };
             let effort = effort.try_into().unwrap_or(u32::MAX);
-            entries[lane].push(PlannedPosition {
+            entries[Demand::Known(lane)].push(PlannedPosition {
                 start,
                 len,
                 effort,
                 reply_bytes: reply_bytes as u32,
             });
         }
-        let capacity: usize = entries.values().chain([&cases]).map(Vec::capacity).sum();
+        let capacity: usize = entries.values().map(Vec::capacity).sum();
         message.shrink_plan_to(capacity * size_of::<PlannedPosition>());
         workers.pool.backlog.fetch_add(positions, Relaxed);
         Ok(Arc::new(Self {
+            number: workers.batches_planned.fetch_add(1, Relaxed),
             workers,
             message,
             method,
             entries,
-            cases,
-            cases_taken: AtomicUsize::new(0),
+
             error_room: AtomicUsize::new(usize::MAX),
             accepted: Instant::now(),
             unstarted: positions.into(),
         }))
     }
 
-    pub(crate) fn len(&self, lane: Lane) -> usize {
-        self.entries[lane].len()
+    pub(crate) fn len(&self, demand: Demand) -> usize {
+        self.entries[demand].len()
     }
 
-    pub(crate) fn case_count(&self) -> usize {
-        self.cases.len()
-    }
-
-    /// A case that no runner has taken yet.
-    pub(super) fn take_case(&self) -> Option<PlannedPosition> {
-        let case = *self.cases.get(self.cases_taken.fetch_add(1, Relaxed))?;
-        self.mark_started(1);
-        Some(case)
-    }
-
-    pub(super) fn request(&self) -> &[u8] {
-        &self.message.bytes
+    /// Decodes a case. `decoder` saves a look-up for the next case, but is not evicted while it is held.
+    pub(super) fn case(
+        &self,
+        entry: &PlannedPosition,
+        decoder: &mut Option<Arc<Shelved<CaseDecoder>>>,
+        allowance: &Arc<Allowance>,
+    ) -> Result<Case, SolveError> {
+        let request = &self.message.bytes;
+        let decoder = match decoder {
+            Some(decoder) => decoder,
+            None => decoder.insert(
+                self.workers
+                    .decoders
+                    .get_or(self.number, || CaseDecoder::new(request, allowance))?,
+            ),
+        };
+        decoder.case(request, self.position(entry), &Fuel::new(allowance))
     }
 
     /// The most bytes in the results of the built-in games, if errors go without their messages.
@@ -168,5 +176,6 @@ impl PlannedBatch {
 impl Drop for PlannedBatch {
     fn drop(&mut self) {
         self.workers.pool.backlog.fetch_sub(*self.unstarted.get_mut(), Relaxed);
+        self.workers.decoders.remove(&self.number);
     }
 }

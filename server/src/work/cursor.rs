@@ -2,86 +2,80 @@
 
 use std::collections::VecDeque;
 use std::sync::Arc;
+use std::time::Duration;
 
 use perfectplay_proto::wire;
 
-use super::{Job, Lane, PlannedBatch};
+use super::job::{JOB_TIME, Job, Part, Rest};
+use super::{Demand, Lane, PlannedBatch};
 
-/// The worst reply of a job, while memory is plentiful.
-pub(crate) const JOB_REPLY_BYTES: usize = 1 << 20;
-/// A job ends after this much estimated work, so that callers take short turns.
-const JOB_NANOS: u64 = 2_000_000;
-
-/// The positions of one lane that are not yet in a job.
-pub(crate) struct Cursor {
-    lane: Lane,
-    batches: VecDeque<Arc<PlannedBatch>>,
-    /// The next entry of the first batch.
-    next: usize,
+/// The positions of one demand that are in no job.
+pub(super) struct Cursor {
+    demand: Demand,
+    parts: VecDeque<Part>,
+    /// What the latest cases have taken each. One that is a job by itself gets no trial.
+    case_time: Duration,
 }
 
 impl Cursor {
-    pub(crate) fn new(lane: Lane) -> Self {
-        Self { lane, batches: VecDeque::new(), next: 0 }
+    pub(super) fn new(demand: Demand) -> Self {
+        Self { demand, parts: VecDeque::new(), case_time: JOB_TIME / 4 }
     }
 
-    pub(crate) fn over(lane: Lane, batch: Arc<PlannedBatch>) -> Self {
-        let mut cursor = Self::new(lane);
-        cursor.push(batch);
-        cursor
+    pub(super) fn push(&mut self, batch: Arc<PlannedBatch>) {
+        let all = 0..batch.len(self.demand);
+        self.parts.extend((!all.is_empty()).then_some((batch, all)));
     }
 
-    pub(crate) fn push(&mut self, batch: Arc<PlannedBatch>) {
-        if batch.len(self.lane) > 0 {
-            self.batches.push_back(batch);
-        }
+    pub(super) fn is_empty(&self) -> bool {
+        self.parts.is_empty()
     }
 
-    pub(crate) fn is_empty(&self) -> bool {
-        self.batches.is_empty()
+    /// Takes back what a job has left undone.
+    pub(super) fn give_back(&mut self, rest: Rest) {
+        self.case_time = rest.case_time.unwrap_or(self.case_time);
+        rest.parts.into_iter().rev().for_each(|part| self.parts.push_front(part));
     }
 
-    /// The next job, without moving on. It has at least one position, and beyond that its worst
-    /// reply fits `most_bytes`. It may span batches, since some clients send one position in each.
-    pub(crate) fn peek(&self, most_bytes: usize) -> Option<Job> {
-        let mut job = Job { lane: self.lane, parts: Vec::new(), reply_bytes: 0 };
-        let (mut start, mut nanos, mut worst_bytes) = (self.next, 0, 0);
-        for batch in &self.batches {
-            let mut end = start;
-            for entry in &batch.entries[self.lane][start..] {
-                nanos += u64::from(entry.effort);
-                worst_bytes += entry.reply_bytes as usize + wire::error_len_bound(true);
-                if job.reply_bytes > 0 && (nanos > JOB_NANOS || worst_bytes > most_bytes) {
+    /// The next job. It has at least one position, and beyond that its worst reply fits `most_bytes`.
+    /// It may span batches, since some clients send one position in each.
+    pub(super) fn cut(&mut self, most_bytes: usize) -> Job {
+        let (lane, case_time) = match self.demand {
+            Demand::Known(lane) => (lane, Duration::ZERO),
+            Demand::Unknown if self.case_time < JOB_TIME => (Lane::Quick, self.case_time),
+            Demand::Unknown => (Lane::Slow, JOB_TIME),
+        };
+        let mut job = Job {
+            demand: self.demand,
+            lane,
+            parts: VecDeque::new(),
+            reply_bytes: 0,
+            worst_reply_bytes: 0,
+        };
+        let (case_nanos, mut nanos) = (case_time.as_nanos() as u64, 0);
+        while let Some((batch, range)) = self.parts.front_mut() {
+            let start = range.start;
+            for entry in &batch.entries[self.demand][range.clone()] {
+                nanos += u64::from(entry.effort) + case_nanos;
+                let worst = job.worst_reply_bytes
+                    + entry.reply_bytes as usize
+                    + wire::error_len_bound(true);
+                if job.worst_reply_bytes > 0
+                    && (nanos > JOB_TIME.as_nanos() as u64 || worst > most_bytes)
+                {
                     break;
                 }
-                job.reply_bytes += entry.reply_bytes as usize;
-                end += 1;
+                (job.reply_bytes, job.worst_reply_bytes) =
+                    (job.reply_bytes + entry.reply_bytes as usize, worst);
+                range.start += 1;
             }
-            if end > start {
-                job.parts.push((Arc::clone(batch), start..end));
-            }
-            if end < batch.len(self.lane) {
+            job.parts
+                .extend((range.start > start).then(|| (Arc::clone(batch), start..range.start)));
+            if range.start < range.end {
                 break;
             }
-            start = 0;
+            self.parts.pop_front();
         }
-        if job.parts.is_empty() { None } else { Some(job) }
-    }
-
-    /// Moves past a job that [`Cursor::peek`] gave.
-    pub(crate) fn advance(&mut self, job: &Job) {
-        for (batch, range) in &job.parts {
-            self.next = range.end;
-            if range.end == batch.len(self.lane) {
-                self.batches.pop_front();
-                self.next = 0;
-            }
-        }
-    }
-
-    pub(crate) fn cut(&mut self, most_bytes: usize) -> Option<Job> {
-        let job = self.peek(most_bytes)?;
-        self.advance(&job);
-        Some(job)
+        job
     }
 }

@@ -1,91 +1,164 @@
 //! What a worker does with a few positions: decode, solve, encode.
 
+use std::collections::VecDeque;
 use std::ops::Range;
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
-use futures_util::stream::BoxStream;
-use futures_util::{StreamExt, TryStreamExt};
-use perfectplay_problem::{Answer, Method, Position, SolveError};
+use perfectplay_games::rules::CaseWorker;
+use perfectplay_problem::{Answer, Case, Method, Position, SolveError};
 use perfectplay_proto::wire;
-use perfectplay_search::{Cancel, Cancelled};
+use perfectplay_search::{Cancel, Reservation, Stop};
+use tokio::sync::Semaphore;
 use tonic::Status;
 
+use super::attempts::{Trials, in_turns};
 use super::batch::admit;
 use super::panics::catching_panics;
-use super::{Answers, Lane, PlannedBatch, Workers};
+use super::{Answers, Demand, Lane, PlannedBatch, Workers};
+use crate::memory::SMALL_REPLY_BYTES;
 
-/// Positions of one lane of one call: a couple of milliseconds of work, or one long solve.
-pub(crate) struct Job {
+/// A job is about this much work, so that callers take short turns; or one long position.
+pub(super) const JOB_TIME: Duration = Duration::from_millis(2);
+/// The memory of a shorter answer of a rules file is not counted until it is sent.
+const LONG_ANSWER_BYTES: usize = 4 << 10;
+
+/// Some entries of one batch.
+pub(super) type Part = (Arc<PlannedBatch>, Range<usize>);
+
+/// Positions of one call, which all have the same demand.
+pub(super) struct Job {
+    pub(super) demand: Demand,
     pub(super) lane: Lane,
-    pub(super) parts: Vec<(Arc<PlannedBatch>, Range<usize>)>,
-    /// The most bytes in the answers, errors aside.
+    pub(super) parts: VecDeque<Part>,
+    /// The most bytes in the answers of built-in games.
     pub(super) reply_bytes: usize,
+    /// The same, if every position were refused at length.
+    pub(super) worst_reply_bytes: usize,
 }
 
-/// Runs `jobs` on the pool and hands each to `deliver` as it finishes. Whatever comes with a job,
-/// such as the room for its reply, stays with it until its worker is done.
-pub(crate) async fn run_jobs<T: Send + 'static>(
-    workers: &Arc<Workers>,
-    cancel: &Cancel,
-    jobs: BoxStream<'_, (Job, T)>,
-    mut deliver: impl FnMut(Answers, T),
-) -> Result<(), Status> {
-    let run = |(job, held): (Job, T)| async move {
-        let (lane, accepted) = (job.lane, job.accepted());
-        let (shared, cancel) = (Arc::clone(workers), cancel.clone());
-        match workers.pool.run(lane, accepted, move || (job.run(&shared, &cancel), held)).await? {
-            (Ok(answers), held) => Ok((answers, held)),
-            (Err(cancelled), _) => Err(Status::cancelled(cancelled.to_string())),
-        }
-    };
-    // One more than the workers, so that a worker who finishes finds its next job waiting.
-    let mut finished = jobs.map(run).buffer_unordered(workers.in_each_lane + 1).boxed();
-    while let Some((answers, held)) = finished.try_next().await? {
-        deliver(answers, held);
-    }
-    Ok(())
+/// The positions that a job has not got to, and what it has learnt of the time that a case takes.
+#[derive(Default)]
+pub(super) struct Rest {
+    pub(super) parts: VecDeque<Part>,
+    pub(super) case_time: Option<Duration>,
 }
 
 impl Job {
-    /// The most bytes in the reply, if every position were refused at length.
-    pub(crate) fn worst_reply_bytes(&self) -> usize {
-        let positions: usize = self.parts.iter().map(|(_, range)| range.len()).sum();
-        self.reply_bytes + positions * wire::error_len_bound(true)
+    /// `held` stays with the job until its worker is done, also if the caller leaves.
+    pub(super) async fn run<T: Send + 'static>(
+        self,
+        workers: &Arc<Workers>,
+        (cancel, own_thread): (&Cancel, &Semaphore),
+        held: T,
+    ) -> Result<(Answers, Rest, T), Status> {
+        let (lane, accepted) = (self.lane, self.parts[0].0.accepted);
+        let (answers, rest, held) = if (self.demand, lane) == (Demand::Unknown, Lane::Slow) {
+            let (answers, rest) = self.finish_case(workers, own_thread).await;
+            (answers, rest, held)
+        } else {
+            let (shared, cancel) = (Arc::clone(workers), cancel.clone());
+            let work = move || {
+                let _core = shared.solver.cores().acquire();
+                let solve = |position, method| shared.solver.solve(position, method, &cancel);
+                let (answers, rest) = match self.demand {
+                    Demand::Known(_) => (self.solve(&shared, solve)?, Rest::default()),
+                    Demand::Unknown => self.try_cases(&shared),
+                };
+                Ok::<_, Stop>((answers, rest, held))
+            };
+            workers
+                .pool
+                .run(lane, accepted, work)
+                .await?
+                .map_err(|stop| Status::cancelled(stop.to_string()))?
+        };
+        if !answers.ranks.is_empty() {
+            workers.metrics.record_job(lane.into(), &answers.counts, accepted.elapsed());
+        }
+        Ok((answers, rest, held))
     }
 
-    /// When the job's oldest position arrived.
-    fn accepted(&self) -> Instant {
-        self.parts.first().map_or_else(Instant::now, |(batch, _)| batch.accepted)
-    }
-
-    fn run(self, workers: &Workers, cancel: &Cancel) -> Result<Answers, Cancelled> {
-        let _permit = workers.solver.cores().acquire();
-        self.run_with(workers, |position, method| workers.solver.solve(position, method, cancel))
-    }
-
-    fn run_with(
+    fn solve(
         self,
         workers: &Workers,
         solve: impl Fn(Position, Method) -> Result<Answer, SolveError>,
-    ) -> Result<Answers, Cancelled> {
+    ) -> Result<Answers, Stop> {
         let mut answers = Answers::default();
         answers.reply.reserve_exact(self.reply_bytes);
         for (batch, range) in &self.parts {
             batch.mark_started(range.len());
-            for entry in &batch.entries[self.lane][range.clone()] {
+            for entry in &batch.entries[self.demand][range.clone()] {
                 let raw = batch.position(entry);
                 let outcome = catching_panics(|| {
-                    let shape = admit(&raw, workers.solver.limits(), batch.method)?
-                        .expect("cases have jobs of their own");
-                    solve(raw.decode(shape)?, batch.method)
+                    let size = admit(&raw, workers.solver.limits(), batch.method)?;
+                    solve(raw.decode(size.expect("its demand is known"))?, batch.method)
                 })?;
                 answers.push(batch, (entry, &raw), outcome.map_err(wire::within_error_bound));
             }
         }
-        workers.metrics.record_job(self.lane.into(), &answers.counts, self.accepted().elapsed());
         Ok(answers)
     }
+
+    /// Gives each case its trial, until one needs more or the job's time is up.
+    fn try_cases(mut self, workers: &Arc<Workers>) -> (Answers, Rest) {
+        let (started, mut trials, mut answers) =
+            (Instant::now(), Trials::new(workers), Answers::default());
+        let (mut decoder, mut case_time) = (None, None);
+        // Even with the longest answer after them, the results so far fit one reply.
+        while let Some((batch, range)) = self.parts.front_mut()
+            && answers.reply.len() < SMALL_REPLY_BYTES / 2
+        {
+            let entry = &batch.entries[Demand::Unknown][range.start];
+            let outcome = trials.run(|worker| {
+                let case = batch.case(entry, &mut decoder, worker.allowance())?;
+                answer(worker, &case, batch.method)
+            });
+            let Some(outcome) = outcome else {
+                return (answers, Rest { parts: self.parts, case_time: Some(JOB_TIME) });
+            };
+            answers.push_case(batch, entry, outcome);
+            range.start += 1;
+            batch.mark_started(1);
+            if range.start == range.end {
+                (_, decoder) = (self.parts.pop_front(), None);
+            }
+            let took = started.elapsed();
+            case_time = Some(took.min(JOB_TIME * 3 / 4) / answers.ranks.len() as u32);
+            if took > JOB_TIME {
+                break;
+            }
+        }
+        (answers, Rest { parts: self.parts, case_time })
+    }
+
+    /// Works on its one case in turns.
+    async fn finish_case(self, workers: &Arc<Workers>, own_thread: &Semaphore) -> (Answers, Rest) {
+        let (batch, range) = &self.parts[0];
+        let (entry, shared) = (batch.entries[Demand::Unknown][range.start], Arc::clone(batch));
+        batch.mark_started(1);
+        let (outcome, took) = in_turns(workers, own_thread, move |worker| {
+            let case = shared.case(&entry, &mut None, worker.allowance())?;
+            answer(worker, &case, shared.method)
+        })
+        .await;
+        let mut answers = Answers::default();
+        answers.push_case(batch, &entry, outcome);
+        (answers, Rest { parts: VecDeque::new(), case_time: Some(took) })
+    }
+}
+
+/// The answer, with memory for it and its encoded copy if it is long.
+#[inline]
+fn answer(
+    worker: &mut CaseWorker,
+    case: &Case,
+    method: Method,
+) -> Result<(String, Option<Reservation>), SolveError> {
+    let text = worker.answer(case, method)?;
+    let memory =
+        (text.len() > LONG_ANSWER_BYTES).then(|| worker.allowance().reserve(2 * text.len()));
+    Ok((text, memory.transpose()?))
 }
 
 #[cfg(test)]
@@ -95,7 +168,7 @@ mod tests {
     use super::*;
     use crate::Config;
     use crate::memory::{Budget, Caller, Owner, RequestMemory};
-    use crate::work::Cursor;
+    use crate::work::cursor::Cursor;
 
     #[tokio::test]
     async fn a_panic_fails_only_its_own_position() {
@@ -115,13 +188,15 @@ mod tests {
         let mut message = memory.reserve(request.len()).await;
         message.bytes = request.into();
         let batch = PlannedBatch::plan(&workers, message).await.unwrap();
-        let job = Cursor::over(Lane::Quick, batch).cut(usize::MAX).unwrap();
+        let mut cursor = Cursor::new(Demand::Known(Lane::Quick));
+        cursor.push(batch);
+        let job = cursor.cut(usize::MAX);
         let faulty = |position: Position, method| {
             assert_ne!(position, positions[1], "a planted bug");
             workers.solver.solve(position, method, &Cancel::default())
         };
         let mut results = Vec::new();
-        let reply = job.run_with(&workers, faulty).unwrap().reply;
+        let reply = job.solve(&workers, faulty).unwrap().reply;
         wire::read_results(&reply, |id, outcome| {
             results.push((id, outcome.map(|a| a.to_string()).map_err(|r| r.code())))
         })

@@ -11,3 +11,11 @@ pub(crate) enum Lane {
 
 /// One `T` for each lane.
 pub(crate) type ByLane<T> = enum_map::EnumMap<Lane, T>;
+
+/// What is known of a position's cost before it is solved.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, enum_map::Enum)]
+pub(crate) enum Demand {
+    Known(Lane),
+    /// Only running a case of a rules file shows its lane, and the size of its answer.
+    Unknown,
+}

@@ -1,7 +1,7 @@
 //! The workers: two lanes, each a queue with a fixed number of tasks that pull from it.
 //!
 //! A call keeps at most `workers + 1` jobs in a lane, which bounds the queue and makes callers take
-//! turns. The arithmetic runs on the runtime's blocking threads, never on those that do I/O.
+//! turns. The arithmetic runs on other threads than those that do I/O.
 
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -9,6 +9,8 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU64, AtomicUsize};
 use std::time::{Duration, Instant};
 
+use futures_util::FutureExt;
+use futures_util::future::BoxFuture;
 use parking_lot::Mutex;
 use tokio::sync::{Notify, oneshot};
 use tokio::task::{self, JoinSet};
@@ -19,7 +21,8 @@ use super::{ByLane, Lane};
 struct Ticket {
     number: u64,
     accepted: Instant,
-    work: Box<dyn FnOnce() + Send>,
+    /// The worker is busy until this ends.
+    work: BoxFuture<'static, ()>,
 }
 
 #[derive(Default)]
@@ -38,10 +41,18 @@ impl LaneQueue {
                 continue;
             };
             self.busy.fetch_add(1, Relaxed);
-            // A panic drops the job's reply channel, which tells its caller.
-            let _ = task::spawn_blocking(ticket.work).await;
+            ticket.work.await;
             self.busy.fetch_sub(1, Relaxed);
         }
+    }
+}
+
+/// Takes a ticket out of its queue on drop, if it is still there.
+pub(super) struct Withdraw<'a>(&'a LaneQueue, u64);
+
+impl Drop for Withdraw<'_> {
+    fn drop(&mut self) {
+        self.0.tickets.lock().retain(|ticket| ticket.number != self.1);
     }
 }
 
@@ -67,20 +78,25 @@ impl Pool {
         accepted: Instant,
         work: impl FnOnce() -> T + Send + 'static,
     ) -> Result<T, Status> {
-        struct Withdraw<'a>(&'a LaneQueue, u64);
-        impl Drop for Withdraw<'_> {
-            fn drop(&mut self) {
-                self.0.tickets.lock().retain(|ticket| ticket.number != self.1);
-            }
-        }
-        let (queue, number) = (&self.queues[lane], self.tickets_issued.fetch_add(1, Relaxed));
-        let (done, result) = oneshot::channel();
-        let span = tracing::Span::current();
-        let work = Box::new(move || drop(done.send(span.in_scope(work))));
-        queue.tickets.lock().push_back(Ticket { number, accepted, work });
-        queue.arrived.notify_one();
-        let _withdraw = Withdraw(queue, number);
+        let ((done, result), span) = (oneshot::channel(), tracing::Span::current());
+        let work = move || drop(done.send(span.in_scope(work)));
+        // A panic drops the job's reply channel, which tells its caller.
+        let _withdraw =
+            self.enqueue(lane, accepted, async { drop(task::spawn_blocking(work).await) });
         result.await.map_err(|_| Status::internal("a job failed; this is a bug in the server"))
+    }
+
+    /// Has a worker await `work`, after those tickets that came earlier.
+    pub(super) fn enqueue(
+        &self,
+        lane: Lane,
+        accepted: Instant,
+        work: impl Future<Output = ()> + Send + 'static,
+    ) -> Withdraw<'_> {
+        let (queue, number) = (&self.queues[lane], self.tickets_issued.fetch_add(1, Relaxed));
+        queue.tickets.lock().push_back(Ticket { number, accepted, work: work.boxed() });
+        queue.arrived.notify_one();
+        Withdraw(queue, number)
     }
 
     /// Whether a job waits for a worker of this lane.
@@ -109,7 +125,7 @@ impl Pool {
 mod tests {
     use std::sync::mpsc;
 
-    use futures_util::{FutureExt, poll};
+    use futures_util::poll;
 
     use super::*;
 

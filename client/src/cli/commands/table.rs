@@ -94,7 +94,7 @@ pub(super) fn table(args: TableArgs) -> Result<Exit, CommandError> {
     let table =
         table.map_err(|refusal| CommandError::Usage(printable(refusal.message()).into_owned()))?;
 
-    let was_interrupted = written.is_ok() && matches!(table.stop, Some(SolveError::Cancelled(_)));
+    let was_interrupted = written.is_ok() && matches!(table.stop, Some(SolveError::Interrupted(_)));
     let written = written.and_then(|()| writer.finish(&table));
     let exit = report_trouble(&table);
     allow_closed_pipe(written)?;

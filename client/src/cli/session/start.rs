@@ -56,8 +56,8 @@ impl Session {
     /// Tokio panics or hangs if it cannot start a thread, so this first makes sure of those that a
     /// job needs. That adds a tenth to the time of a small `solve`, which therefore goes without.
     pub(crate) fn start_carefully(solving: &Solving) -> Result<Self, CommandError> {
-        // One for I/O, one to read the inputs and one worker.
-        check_threads(3).map_err(JudgeError::NoThreads)?;
+        // One for I/O, one to read the inputs, one worker, and one for a long case.
+        check_threads(4).map_err(JudgeError::NoThreads)?;
         Self::start(solving)
     }
 

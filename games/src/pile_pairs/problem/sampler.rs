@@ -5,7 +5,8 @@ use perfectplay_problem::{LEVELS, PilePairs, Position, Rng, size_at};
 
 use super::catalogue::{Catalogue, Pair, game};
 use super::contest::{LARGEST_PILE, MOST_GAMES, MOST_PAIRS};
-use crate::built_in::{Format, Sampler};
+use crate::built_in::Format;
+use crate::built_in::Sampler;
 use crate::pile_pairs::nimber::Nimber;
 
 /// Most inputs stay below this, so that many can be tried.

@@ -4,19 +4,21 @@ use std::io::{Read, Write};
 use std::sync::Arc;
 use std::time::Duration;
 
+use perfectplay_problem::text::InputErrorCode::{Count, Syntax};
 use perfectplay_problem::text::{InputError, Location, printable};
 use perfectplay_problem::{GameId, LineBreaks, Position, Reader, Refusal, Rewritten, Subtasks};
 use perfectplay_rules::{Data, Fallible, Fault, FaultKind, Machine, Reading, Request};
+use perfectplay_search::Allowance;
 
 use super::bounds::SeenValues;
 use super::input::Input;
+use super::scout::Scout;
 use super::subtasks::SubtaskFinder;
 use super::tape::Tape;
 use super::transcript::Transcript;
 use crate::Rules;
-use crate::rules::local::{LocalAllowance, finish};
+use crate::rules::local::local_allowance;
 use crate::rules::refusal::refusal;
-use perfectplay_problem::text::InputErrorCode::{Count, Syntax};
 
 /// A `cases` that yields for ever would otherwise fill the disk with answers.
 const MOST_CASES_WITHOUT_READING: u64 = 10_000_000;
@@ -27,8 +29,9 @@ const PUNCTUATION: [char; 3] = ['#', ',', ';'];
 pub(crate) struct Cases<R> {
     rules: Rules,
     input: Input<R>,
-    allowance: Arc<LocalAllowance>,
+    allowance: Arc<Allowance>,
     machine: Option<Machine>,
+    scout: Scout,
     subtasks: SubtaskFinder,
     seen: Option<SeenValues>,
     tape: Option<Tape>,
@@ -36,18 +39,18 @@ pub(crate) struct Cases<R> {
     /// Where the last case has started.
     last_start: Option<Location>,
     cases_without_reading: u64,
-    /// If not, a `#` always starts a comment, and the machine need not be copied to find out.
+    /// If not, a `#` always starts a comment, and no scout is needed.
     may_read_words: bool,
     has_ended: bool,
 }
 
 /// Why `cases` cannot go on.
-enum Stop {
+enum Obstacle {
     Input(InputError),
     Rules(Fault),
 }
 
-impl From<Fault> for Stop {
+impl From<Fault> for Obstacle {
     fn from(fault: Fault) -> Self {
         Self::Rules(fault)
     }
@@ -59,8 +62,9 @@ impl<R: Read> Cases<R> {
         Self {
             rules: rules.clone(),
             input: Input::new(source),
-            allowance: LocalAllowance::new(longest_time),
+            allowance: local_allowance(longest_time),
             machine: None,
+            scout: Scout::default(),
             subtasks: SubtaskFinder::new(rules, longest_time),
             seen: None,
             last_case: Data::None,
@@ -107,22 +111,24 @@ impl<R: Read> Cases<R> {
     }
 
     fn start_machine(&self) -> Fallible<Machine> {
-        let mut machine = Machine::new(Arc::clone(&self.rules.module), self.allowance.clone())?;
+        let mut machine = Machine::alone(Arc::clone(&self.rules.module), &self.allowance)?;
         machine.start_cases()?;
         Ok(machine)
     }
 
-    fn read_case(&mut self) -> Result<Option<Data>, Stop> {
+    fn read_case(&mut self) -> Result<Option<Data>, Obstacle> {
         let machine = match self.machine {
             Some(ref mut machine) => machine,
             None => self.machine.insert(self.start_machine()?),
         };
-        self.allowance.note_progress();
+        self.allowance.restart_clock();
         loop {
-            let request = match finish(machine.read_on())? {
+            let reading = machine.read_on()?;
+            self.scout.read_on();
+            let request = match reading {
                 Reading::Wants(request) => request,
                 Reading::Case(case) => {
-                    self.input.refuse_split_number().map_err(Stop::Input)?;
+                    self.input.refuse_split_number().map_err(Obstacle::Input)?;
                     return Ok(Some(case));
                 }
                 Reading::Done => return Ok(None),
@@ -130,14 +136,14 @@ impl<R: Read> Cases<R> {
             let before = self.input.tokens.location();
             let data = if request == Request::AtEnd
                 && self.may_read_words
-                && reads_punctuation(machine, &mut self.input)?
+                && punctuation(&mut self.input)?.is_some_and(|next| self.scout.reads(machine, next))
             {
                 Data::Bool(false)
             } else {
-                self.input.take(&request).map_err(Stop::Input)?
+                self.input.take(&request).map_err(Obstacle::Input)?
             };
             if self.input.tokens.location() != before {
-                self.allowance.note_progress();
+                self.allowance.restart_clock();
             }
             if let Some(seen) = &mut self.seen
                 && let Some(span) = machine.span()
@@ -147,6 +153,7 @@ impl<R: Read> Cases<R> {
             if let Some(tape) = &mut self.tape {
                 tape.push(machine.span(), &request, &data);
             }
+            self.scout.supply(&request, &data);
             machine.supply(&request, &data)?;
         }
     }
@@ -163,10 +170,10 @@ impl<R: Read> Cases<R> {
         }
     }
 
-    fn explain(&self, stop: Stop, start: Location) -> InputError {
+    fn explain(&self, stop: Obstacle, start: Location) -> InputError {
         let source = &self.rules.source;
         match stop {
-            Stop::Input(mut error) => {
+            Obstacle::Input(mut error) => {
                 let span = self.machine.as_ref().and_then(Machine::span);
                 if let (Syntax | Count, Some(span)) = (error.code, span) {
                     let (name, (line, _)) = (printable(source.name()), source.place(span));
@@ -174,28 +181,23 @@ impl<R: Read> Cases<R> {
                 }
                 error
             }
-            Stop::Rules(fault) if fault.kind() == FaultKind::Assertion => {
+            Obstacle::Rules(fault) if fault.kind() == FaultKind::Assertion => {
                 let message =
                     format!("the input breaks a constraint: {}", fault.on_one_line(source));
                 InputError::invalid(start, printable(&message))
             }
-            Stop::Rules(fault) => InputError::refused(start, &refusal(&fault, source)),
+            Obstacle::Rules(fault) => InputError::refused(start, &refusal(&fault, source)),
         }
     }
 }
 
-/// Whether the input goes on with a `#` or the like, which `cases` is about to read as data. That
-/// is found by trying it on a copy of the machine.
-fn reads_punctuation(machine: &Machine, input: &mut Input<impl Read>) -> Result<bool, Stop> {
-    let next =
-        input.tokens.seek_token(&PUNCTUATION, true).map_err(|error| Stop::Input(error.into()))?;
-    let Some(next) = next.filter(|next| PUNCTUATION.contains(next)) else { return Ok(false) };
-    let mut copy = machine.clone();
-    copy.supply(&Request::AtEnd, &Data::Bool(false))?;
-    let reading = finish(copy.read_on());
-    Ok(
-        matches!(reading, Ok(Reading::Wants(Request::Word { alphabet, .. })) if alphabet.contains(&next)),
-    )
+/// The `#` or the like with which the input goes on, if it does.
+fn punctuation(input: &mut Input<impl Read>) -> Result<Option<char>, Obstacle> {
+    let next = input
+        .tokens
+        .seek_token(&PUNCTUATION, true)
+        .map_err(|error| Obstacle::Input(error.into()))?;
+    Ok(next.filter(|next| PUNCTUATION.contains(next)))
 }
 
 impl<R: Read> Reader for Cases<R> {

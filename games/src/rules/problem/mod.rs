@@ -4,6 +4,7 @@ mod bounds;
 mod cases;
 mod generate;
 mod input;
+mod scout;
 mod shrink;
 mod subtasks;
 mod tape;

@@ -5,21 +5,22 @@ use std::time::Duration;
 
 use perfectplay_problem::{Refusal, Subtasks};
 use perfectplay_rules::{Data, Fallible, Machine};
+use perfectplay_search::Allowance;
 
 use crate::Rules;
-use crate::rules::local::{LocalAllowance, finish};
+use crate::rules::local::local_allowance;
 use crate::rules::refusal::refusal;
 
 /// Runs the `fits` of `SUBTASKS`, on a machine of its own so that `cases` can go on.
 pub(super) struct SubtaskFinder {
     rules: Rules,
-    allowance: Arc<LocalAllowance>,
+    allowance: Arc<Allowance>,
     machine: Option<Machine>,
 }
 
 impl SubtaskFinder {
     pub(super) fn new(rules: &Rules, longest_time: Duration) -> Self {
-        Self { rules: rules.clone(), allowance: LocalAllowance::new(longest_time), machine: None }
+        Self { rules: rules.clone(), allowance: local_allowance(longest_time), machine: None }
     }
 
     pub(super) fn subtasks_of(&mut self, case: &Data) -> Result<Subtasks, Refusal> {
@@ -43,10 +44,10 @@ impl SubtaskFinder {
             Some(ref mut machine) => machine,
             None => {
                 let module = Arc::clone(&self.rules.module);
-                self.machine.insert(Machine::new(module, self.allowance.clone())?)
+                self.machine.insert(Machine::alone(module, &self.allowance)?)
             }
         };
-        self.allowance.note_progress();
-        finish(machine.fits(index, case))
+        self.allowance.restart_clock();
+        machine.fits(index, case)
     }
 }

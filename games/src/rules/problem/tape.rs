@@ -14,7 +14,7 @@ use super::cases::Cases;
 use super::input::position_of;
 use super::transcript::Transcript;
 use crate::Rules;
-use crate::rules::local::{LocalAllowance, finish};
+use crate::rules::local::local_allowance;
 
 /// How long `cases` may run between two reads, on values that its author may not have foreseen.
 const LONGEST_TIME: Duration = Duration::from_secs(5);
@@ -81,18 +81,18 @@ impl Tape {
     /// Answers each call with the next read that the same call made, fitted to what it now allows.
     /// So a lower count drops the last of the things that it counts, and the rest stay in place.
     pub(super) fn play(&self, rules: &Rules) -> Option<Played> {
-        let allowance = LocalAllowance::new(LONGEST_TIME);
-        let mut machine = Machine::new(Arc::clone(&rules.module), allowance.clone()).ok()?;
+        let allowance = local_allowance(LONGEST_TIME);
+        let mut machine = Machine::alone(Arc::clone(&rules.module), &allowance).ok()?;
         machine.start_cases().ok()?;
         let (mut transcript, mut taken, mut next) =
             (Transcript::default(), vec![None; self.0.len()], 0);
         loop {
-            let request = match finish(machine.read_on()).ok()? {
+            let request = match machine.read_on().ok()? {
                 Reading::Wants(request) => request,
                 Reading::Case(_) => continue,
                 Reading::Done => break,
             };
-            allowance.note_progress();
+            allowance.restart_clock();
             let caller = (machine.span(), discriminant(&request));
             next += self.0[next..].iter().position(|read| read.caller == caller)?;
             let (data, len) = fitted(&self.0[next].values, &request)?;

@@ -37,7 +37,7 @@ fn try_answer(solver: &Solver, rules: &Rules, case: impl Into<Data>) -> Result<S
     match solver.solve(rules.case(case).into(), Method::Direct, &Cancel::default()) {
         Ok(answer) => Ok(answer.to_string()),
         Err(SolveError::Refused(refusal)) => Err(refusal),
-        Err(SolveError::Cancelled(_)) => unreachable!(),
+        Err(SolveError::Interrupted(_)) => unreachable!(),
     }
 }
 

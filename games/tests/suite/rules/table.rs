@@ -255,5 +255,5 @@ fn a_limit_or_the_watcher_ends_a_table_and_its_values_are_kept() {
     let mut watch = |table: &ValueTable| if table.len() < 3 { Ok(()) } else { Err(Cancelled) };
     let table = endless.tabulate(&request(Some(9)), &mut watch).unwrap();
     assert_eq!(values(&table), [0, 1, 2]);
-    assert!(matches!(table.stop, Some(SolveError::Cancelled(_))));
+    assert!(matches!(table.stop, Some(SolveError::Interrupted(_))));
 }

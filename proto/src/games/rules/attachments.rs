@@ -2,7 +2,8 @@
 
 use std::collections::HashMap;
 
-use perfectplay_rules::{Data, Source};
+use perfectplay_rules::{Data, Source, Unpacker};
+use perfectplay_search::Head;
 use prost::Message;
 
 use super::{BOOLEAN, INTEGER, INTEGERS, ITEMS, RULES, SHARED, SHARED_INDEX, SUM, TEXT, TUPLE};
@@ -35,36 +36,57 @@ impl Attachments {
         index
     }
 
-    /// Appends the content of a `Value`.
+    /// Appends the content of a `Value`. A large one is attached, and referred to.
     pub(super) fn write_value(&mut self, out: &mut Vec<u8>, data: &Data) {
+        if data.is_large() {
+            put_number(out, SHARED_INDEX, self.shared_index(data))
+        } else {
+            self.write_whole(out, data)
+        }
+    }
+
+    fn write_whole(&mut self, out: &mut Vec<u8>, data: &Data) {
         match data {
             Data::Bool(flag) => put_number(out, BOOLEAN, (*flag).into()),
             Data::Int(integer) => put_number(out, INTEGER, zigzag(*integer)),
             Data::Text(text) => put_nested(out, TEXT, |out| out.extend(text.as_str().as_bytes())),
-            Data::Tuple(items) => put_nested(out, TUPLE, |out| self.write_items(out, items)),
-            Data::Sum(items) => put_nested(out, SUM, |out| self.write_items(out, items)),
+            Data::Tuple(items) => self.write_items(out, TUPLE, &mut items.unpacker(), items.len()),
+            Data::Sum(items) => self.write_items(out, SUM, &mut items.unpacker(), items.len()),
             _ => {}
         }
     }
 
-    fn write_items(&mut self, out: &mut Vec<u8>, items: &[Data]) {
-        let integer =
-            |item: &Data| if let Data::Int(integer) = *item { Some(integer) } else { None };
-        if items.iter().all(|item| integer(item).is_some()) {
-            return put_nested(out, INTEGERS, |out| {
-                for integer in items.iter().filter_map(integer) {
-                    put_varint(out, zigzag(integer));
+    fn write_items(&mut self, out: &mut Vec<u8>, field: u8, unread: &mut Unpacker, len: usize) {
+        let mut ahead = unread.key.clone();
+        let are_integers = (0..len).all(|_| matches!(ahead.head(), Head::Int(_)));
+        put_nested(out, field, |out| {
+            if !are_integers {
+                return (0..len)
+                    .for_each(|_| put_nested(out, ITEMS, |out| self.write_item(out, unread)));
+            }
+            put_nested(out, INTEGERS, |out| {
+                for _ in 0..len {
+                    if let Head::Int(integer) = unread.key.head() {
+                        put_varint(out, zigzag(integer));
+                    }
                 }
             });
-        }
-        for item in items {
-            put_nested(out, ITEMS, |out| {
-                if item.is_large() {
-                    put_number(out, SHARED_INDEX, self.shared_index(item));
-                } else {
-                    self.write_value(out, item);
-                }
-            });
+        });
+    }
+
+    fn write_item(&mut self, out: &mut Vec<u8>, unread: &mut Unpacker) {
+        match unread.key.head() {
+            Head::None => {}
+            Head::Bool(flag) => put_number(out, BOOLEAN, flag.into()),
+            Head::Int(integer) => put_number(out, INTEGER, zigzag(integer)),
+            Head::Text(len) => put_nested(out, TEXT, |out| {
+                (0..len).for_each(|_| {
+                    out.extend(unread.key.character().encode_utf8(&mut [0; 4]).bytes())
+                });
+            }),
+            Head::Tuple(len) => self.write_items(out, TUPLE, unread, len),
+            Head::Sum(len) => self.write_items(out, SUM, unread, len),
+            Head::Elsewhere => self.write_value(out, unread.large()),
         }
     }
 
@@ -74,7 +96,7 @@ impl Attachments {
         }
         // Its own large items are attached first.
         let mut value = Vec::new();
-        self.write_value(&mut value, data);
+        self.write_whole(&mut value, data);
         put_nested(&mut self.encoded, SHARED, |out| out.extend(value));
         let index = self.shared.len() as u64;
         self.shared.insert(data.clone(), index);

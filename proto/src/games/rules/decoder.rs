@@ -1,100 +1,99 @@
 //! Decodes the cases of one request, with the rules and the shared values that they refer to.
 
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
-use perfectplay_problem::{Case, Refusal, RefusalCode};
-use perfectplay_rules::{Allowance, Lease, Source};
+use parking_lot::Mutex;
+use perfectplay_problem::{Case, Refusal, RefusalCode, SolveError};
+use perfectplay_rules::Source;
+use perfectplay_search::{Allowance, Fuel, Lease, Reservation};
 
-use super::value::{DecodedMemory, GIVEN_TWICE, Shared, ValueDecoder, spend, text_of};
+use super::value::{GIVEN_TWICE, SharedValue, ValueDecoder, text_of};
 use super::{RULES, RULES_INDEX, SHARED, VALUE};
 use crate::wire::errors::invalid;
 use crate::wire::fields::{FieldValue, WRONG_TYPE, take_field};
 use crate::wire::{Malformed, RawGame, RawPosition};
 
-/// A slot in a list that has just doubled.
-const ATTACHMENT_BYTES: usize = 3 * size_of::<Shared>();
 const LONGEST_NAME: usize = 4_096;
+/// A slot in a list that has just doubled.
+const ATTACHMENT_BYTES: usize = 3 * size_of::<SharedValue>();
+/// The work of passing over one field of the request.
+const FIELD_STEPS: usize = 4;
 
-/// It keeps what several cases need, so use one for each request.
+/// One for each request, which all its workers share. It decodes each attachment at its first use.
 pub struct CaseDecoder {
     /// Where each `RulesFile` lies in the request.
-    files: Vec<Range<usize>>,
-    shared: Vec<Shared>,
-    shared_memory: DecodedMemory,
-    last_rules: Option<(u64, Source)>,
-    rules_memory: DecodedMemory,
-    case_memory: DecodedMemory,
+    files: Vec<(Range<usize>, OnceLock<Source>)>,
+    shared: Vec<SharedValue>,
+    /// Held by whoever decodes a shared value.
+    decoding: Mutex<()>,
+    memory: Reservation,
 }
 
 impl CaseDecoder {
     /// Finds the rules and the shared values of `request`.
-    pub fn new(request: &[u8], allowance: &Arc<dyn Allowance>) -> Result<Self, Refusal> {
-        spend(&mut allowance.longest_operation(), request.len())?;
-        let [mut shared_memory, rules_memory, case_memory] =
-            [(); 3].map(|()| DecodedMemory::new(Lease::new(Arc::clone(allowance))));
+    pub fn new(request: &[u8], allowance: &Arc<Allowance>) -> Result<Self, SolveError> {
         let (mut files, mut shared, mut unread) = (Vec::new(), Vec::new(), request);
+        let (fuel, mut lease) = (Fuel::new(allowance), Lease::new(allowance));
         while let Some((field, value)) = take_field(&mut unread)? {
+            fuel.spend(FIELD_STEPS)?;
             let (Ok(field @ (RULES | SHARED)), FieldValue::Bytes(body)) =
                 (u8::try_from(field), value)
             else {
                 continue;
             };
-            shared_memory.add(ATTACHMENT_BYTES)?;
+            lease.cover((1 + files.len() + shared.len()) * ATTACHMENT_BYTES)?;
             let end = request.len() - unread.len();
             let span = end - body.len()..end;
             if field == RULES {
-                files.push(span);
+                files.push((span, OnceLock::new()))
             } else {
-                shared.push(Shared { span, decoded: None });
+                shared.push((span, OnceLock::new()))
             }
         }
-        Ok(Self { files, shared, shared_memory, last_rules: None, rules_memory, case_memory })
+        drop(lease);
+        let memory = allowance.reserve((files.len() + shared.len()) * ATTACHMENT_BYTES)?;
+        Ok(Self { files, shared, decoding: Mutex::new(()), memory })
     }
 
-    /// The case in `position`, which is part of `request`. The previous case must have been dropped.
+    /// The case in `position`, which is part of `request`.
     pub fn case(
-        &mut self,
+        &self,
         request: &[u8],
         position: RawPosition,
-        allowance: &dyn Allowance,
-    ) -> Result<Case, Refusal> {
-        let (_, raw) = position.known_game()?;
-        let (index, value) = fields_of_case(raw)?;
-        let source = self.source(request, index)?;
-        self.case_memory.start_again();
-        let mut decoder = ValueDecoder {
-            request,
-            shared: &mut self.shared,
-            shared_memory: &mut self.shared_memory,
-            case_memory: Some(&mut self.case_memory),
-            bytes_left: &mut allowance.longest_operation(),
-        };
+        fuel: &Fuel,
+    ) -> Result<Case, SolveError> {
+        let (index, value) = fields_of_case(position.known_game()?.1)?;
+        let source = self.source(request, index, fuel)?;
+        let Self { shared, decoding, memory, .. } = self;
+        let decoder = ValueDecoder { request, shared, decoding: Some(decoding), memory, fuel };
         Ok(Case::new(source, decoder.decode(value)?))
     }
 
-    fn source(&mut self, request: &[u8], index: u64) -> Result<Source, Refusal> {
-        if let Some((_, source)) = self.last_rules.as_ref().filter(|(last, _)| *last == index) {
-            return Ok(source.clone());
-        }
-        let Some(span) = usize::try_from(index).ok().and_then(|index| self.files.get(index)) else {
+    fn source(&self, request: &[u8], index: u64, fuel: &Fuel) -> Result<Source, SolveError> {
+        let Some((span, decoded)) =
+            usize::try_from(index).ok().and_then(|index| self.files.get(index))
+        else {
             let count = self.files.len();
             return Err(invalid(format!(
                 "`rules_index` is {index}, but the request has {count} `rules`"
-            )));
+            ))
+            .into());
         };
+        if let Some(source) = decoded.get() {
+            return Ok(source.clone());
+        }
+        fuel.spend(span.len())?;
         let (name, text) = fields_of_file(&request[span.clone()])?;
         let name = if name.is_empty() {
             "rules.py"
         } else {
             &name[..name.floor_char_boundary(LONGEST_NAME)]
         };
-        self.last_rules = None;
-        self.rules_memory.start_again();
-        self.rules_memory.add(name.len() + 2 * text.len().min(Source::MOST_BYTES))?;
         let source = Source::new(name, text)
             .map_err(|fault| Refusal::new(RefusalCode::OverLimit, fault.message()))?;
-        Ok(self.last_rules.insert((index, source)).1.clone())
+        self.memory.absorb(fuel.allowance().reserve(name.len() + text.len() + 256)?);
+        Ok(decoded.get_or_init(|| source).clone())
     }
 }
 

@@ -12,7 +12,7 @@ use super::scale::{Extent, Extents, Scale, Site};
 use super::values::{Draws, History, MOST_ROUNDS, Spread};
 use super::work::{Failure, Work};
 use crate::Rules;
-use crate::rules::local::LocalAllowance;
+use crate::rules::local::local_allowance;
 use crate::rules::problem::subtasks::SubtaskFinder;
 use crate::rules::problem::transcript::{Place, Transcript, ends_line};
 use crate::rules::refusal::refusal;
@@ -81,8 +81,8 @@ struct Drawing<'a> {
 
 pub(super) fn draw_file(rules: &Rules, rng: &mut Rng, spec: FileSpec) -> Result<Drawn, Failure> {
     let failed = |fault: Fault| failure(&fault, rules);
-    let allowance = LocalAllowance::new(Duration::MAX);
-    let mut machine = Machine::new(Arc::clone(&rules.module), allowance).map_err(failed)?;
+    let allowance = local_allowance(Duration::MAX);
+    let mut machine = Machine::alone(Arc::clone(&rules.module), &allowance).map_err(failed)?;
     machine.start_cases().map_err(failed)?;
     let mut state =
         State { machine, history: History::default(), text_len: 0, place: Place::default() };
@@ -90,7 +90,7 @@ pub(super) fn draw_file(rules: &Rules, rng: &mut Rng, spec: FileSpec) -> Result<
         rules,
         rng,
         spec,
-        work: Work::new(rules, spec.steps),
+        work: Work::new(rules, spec.steps)?,
         subtasks: SubtaskFinder::new(rules, Limits::DEFAULT.max_case_time),
         transcript: Transcript::default(),
         outcomes: Outcomes::default(),
@@ -253,7 +253,7 @@ impl Drawing<'_> {
         let mut draws = Draws { rng: self.rng, history, scale, spread_of };
         let (mut given, mut line, mut has_line_ended) = (0, Vec::new(), false);
         loop {
-            let request = match self.work.run(machine.read_on())?.map_err(failed)? {
+            let request = match self.work.read_on(machine).map_err(failed)? {
                 Reading::Wants(request) => request,
                 Reading::Case(case) => return Ok(Some(case)),
                 Reading::Done => return Ok(None),

@@ -1,12 +1,17 @@
 //! Runs rules for a bounded number of steps. Steps are counted and not timed, so that a seed gives
 //! the same tests on every machine.
 
+use std::sync::Arc;
+use std::time::Duration;
+
 use perfectplay_problem::{Case, Method, Refusal, RefusalCode};
-use perfectplay_rules::STEPS_PER_POLL;
+use perfectplay_rules::{Fallible, Machine, Reading};
+use perfectplay_search::Game;
+use perfectplay_search::{Allowance, Budget, Cancel};
 
 use crate::Rules;
-use crate::rules::local::try_finish;
-use crate::rules::{RulesSolver, Session};
+use crate::rules::CaseWorker;
+use crate::rules::refusal::refusal;
 
 const TABLE_MEMORY: usize = 128 << 20;
 
@@ -32,13 +37,16 @@ impl From<Refusal> for Failure {
 /// The steps that one file may still take, and a solver whose tables start empty.
 pub(super) struct Work {
     pub(super) steps_left: u64,
-    solver: RulesSolver,
-    session: Option<Session<Case>>,
+    worker: CaseWorker,
 }
 
 impl Work {
-    pub(super) fn new(rules: &Rules, steps: u64) -> Self {
-        Self { steps_left: steps, solver: RulesSolver::of(rules, TABLE_MEMORY), session: None }
+    pub(super) fn new(rules: &Rules, steps: u64) -> Result<Self, Refusal> {
+        let allowance =
+            Allowance::new(&Budget::new(TABLE_MEMORY), Duration::MAX, Arc::new(Cancel::default()));
+        let worker = CaseWorker::of(&rules.module, allowance)
+            .map_err(|fault| refusal(&fault, &rules.source))?;
+        Ok(Self { steps_left: steps, worker })
     }
 
     pub(super) fn spend(&mut self, steps: u64) -> Result<(), Failure> {
@@ -46,21 +54,20 @@ impl Work {
         Ok(())
     }
 
-    pub(super) fn run<T>(&mut self, work: impl Future<Output = T>) -> Result<T, Failure> {
-        try_finish(work, || self.spend(STEPS_PER_POLL as u64))
+    pub(super) fn read_on(&mut self, machine: &mut Machine) -> Fallible<Reading> {
+        machine.fuel().allowance().set_fuel(self.steps_left);
+        let reading = machine.read_on();
+        self.steps_left = machine.fuel().allowance().fuel();
+        reading
     }
 
     pub(super) fn answer(&mut self, case: &Case) -> Result<String, Failure> {
-        let mut session = self
-            .session
-            .take()
-            .unwrap_or_else(|| self.solver.session(case.clone(), Method::Direct));
-        session.cases = case.clone();
-        let mut task = session.answer();
-        let (session, outcome) = self.run(std::future::poll_fn(|_| task.poll()))?;
-        self.spend(session.workspace.as_ref().map_or(0, |used| used.machine.steps_since_pause()))?;
-        self.session = Some(session);
-        outcome.map_err(|refusal| {
+        self.worker.allowance().set_fuel(self.steps_left);
+        let answer = self.worker.answer(case, Method::Direct);
+        let settled = self.worker.settle();
+        self.steps_left = self.worker.allowance().fuel();
+        answer.and_then(|answer| Ok(settled.map(|()| answer)?)).map_err(|error| {
+            let refusal = Refusal::from(error);
             let message = format!("{refusal}; the drawn case is {}", case.data().shortened(200));
             Refusal::new(refusal.code(), message).into()
         })

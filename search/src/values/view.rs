@@ -5,29 +5,27 @@ use std::mem;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
-use perfectplay_rules::{Allowance, Fallible, IntegerState, Lease};
-
+use super::keys::short_key;
 use super::overlap::Overlap;
 use super::recent_keys::RecentKeys;
+use super::shared::Values;
 use super::tiles::{RecentTiles, TILE_BYTES, TilePlace};
-use super::values::short_key;
-use super::{CaseBudget, Values};
-use crate::rules::search::SharedSweep;
+use crate::{Allowance, IntegerState, Lease, Stop};
 
-/// A search takes memory for its entries in steps of this.
-const STEP_BYTES: usize = 4 << 10;
+/// So much memory is not worth the touch of a shared counter.
+const SMALL_BYTES: usize = 4 << 10;
 /// From so many values on, a search is worth caches of its own.
 const LONG_SEARCH: u64 = 10_000;
 
-pub(crate) struct Table<'a> {
+pub(crate) struct TableView<'a> {
     values: &'a Values,
-    budget: &'a Arc<CaseBudget>,
+    /// It pins the table, and covers what this search has `spent` on it since its counts were published.
+    lease: Lease,
     recent_tiles: RecentTiles,
     recent_keys: Option<(RecentKeys, Lease)>,
     inserted: u64,
     overlap: Overlap,
-    /// Memory that is granted, and holds no entry yet.
-    spare: usize,
+
     spent: usize,
     stored: u64,
     stored_in_tiles: u64,
@@ -35,23 +33,25 @@ pub(crate) struct Table<'a> {
     misses: u64,
 }
 
-impl<'a> Table<'a> {
-    pub(crate) fn new(values: &'a Values, budget: &'a Arc<CaseBudget>) -> Self {
+impl<'a> TableView<'a> {
+    pub(crate) fn new(values: &'a Values, allowance: &Arc<Allowance>) -> Result<Self, Stop> {
+        let mut lease = Lease::new(allowance);
+        lease.pin(values.reservation.bytes())?;
         let (recent_tiles, overlap) = Default::default();
-        Self {
+        Ok(Self {
             values,
-            budget,
+            lease,
             recent_tiles,
             recent_keys: None,
             inserted: 0,
             overlap,
-            spare: 0,
+
             spent: 0,
             stored: 0,
             stored_in_tiles: 0,
             hits: 0,
             misses: 0,
-        }
+        })
     }
 
     /// The stored value, unless it is below `least`.
@@ -85,7 +85,7 @@ impl<'a> Table<'a> {
     }
 
     #[inline]
-    pub(crate) fn insert(&mut self, key: &[u8], value: i64) -> Fallible<()> {
+    pub(crate) fn insert(&mut self, key: &[u8], value: i64) -> Result<(), Stop> {
         let is_new = match self.insert_in_tile(key, value)? {
             Some(is_new) => {
                 self.stored_in_tiles += u64::from(is_new);
@@ -112,7 +112,7 @@ impl<'a> Table<'a> {
     }
 
     /// Gives a search that has turned out long its copies of recent entries.
-    fn add_caches(&mut self) -> Fallible<()> {
+    fn add_caches(&mut self) -> Result<(), Stop> {
         let bytes = RecentKeys::BYTES + RecentTiles::MANY_BYTES;
         if self.room() >= 16 * bytes {
             self.recent_keys = Some((RecentKeys::new(), self.lend(bytes)?));
@@ -121,28 +121,25 @@ impl<'a> Table<'a> {
         Ok(())
     }
 
-    /// Has the case wait a while, if another search is finding the same values a moment earlier.
-    pub(crate) fn wait_if_overtaken(&mut self) {
+    /// Waits a while, if another search is finding the same values a moment earlier.
+    pub(crate) fn wait_if_overtaken(&mut self) -> Result<(), Stop> {
         self.publish_counts();
         if self.overlap.should_wait(&self.values.counts) {
-            self.ask_to_wait();
+            self.lease.allowance().wait()
+        } else {
+            Ok(())
         }
-    }
-
-    /// Has the case wait a while at its next pause.
-    pub(crate) fn ask_to_wait(&self) {
-        self.budget.ask_to_wait();
     }
 
     /// Returns whether the state is new, if a tile has taken it.
     #[inline]
-    fn insert_in_tile(&mut self, key: &[u8], value: i64) -> Fallible<Option<bool>> {
+    fn insert_in_tile(&mut self, key: &[u8], value: i64) -> Result<Option<bool>, Stop> {
         let tiles = &self.values.tiles;
         let Some(place) = IntegerState::of(key).and_then(TilePlace::of) else { return Ok(None) };
         if let Some(is_new) = self.recent_tiles.insert(tiles, place, value) {
             return Ok(Some(is_new));
         }
-        if !tiles.are_worth_more(self.stored_in_tiles, self.budget.store.ceiling) {
+        if !tiles.are_worth_more(self.stored_in_tiles, self.lease.allowance().budget().ceiling()) {
             return Ok(None);
         }
         self.have_spare(TILE_BYTES)?;
@@ -150,10 +147,6 @@ impl<'a> Table<'a> {
             self.pay(TILE_BYTES)?;
         }
         Ok(self.recent_tiles.insert(tiles, place, value))
-    }
-
-    pub(crate) fn sweep(&self) -> &'a SharedSweep {
-        &self.values.sweep
     }
 
     /// Counts values that were found in the sweep.
@@ -170,43 +163,43 @@ impl<'a> Table<'a> {
 
     /// How much more a sweep may plan to hold. The rest is left to the search.
     pub(crate) fn room(&self) -> usize {
-        (self.budget.store.largest_case_bytes() / 4 * 3)
-            .saturating_sub(self.values.bytes() + self.spent)
+        (self.lease.allowance().budget().ceiling() / 32 * 21)
+            .saturating_sub(self.values.reservation.bytes() + self.spent)
     }
 
-    /// Whether the case may take so many steps without a pause.
+    /// Whether the work has fuel for so many steps, which cannot pause.
     pub(crate) fn allows_operation(&self, steps: usize) -> bool {
-        steps as u64 <= self.budget.longest_operation() as u64
+        steps as u64 <= self.lease.allowance().fuel()
     }
 
     /// Covers memory that one operation holds and then frees.
-    pub(crate) fn lend(&self, bytes: usize) -> Fallible<Lease> {
-        let mut lease = Lease::new(self.budget.clone());
+    pub(crate) fn lend(&self, bytes: usize) -> Result<Lease, Stop> {
+        let mut lease = self.lease.clone();
         lease.cover(bytes)?;
         Ok(lease)
     }
 
     /// Counts memory that the table is about to hold.
-    pub(crate) fn pay(&mut self, bytes: usize) -> Fallible<()> {
+    pub(crate) fn pay(&mut self, bytes: usize) -> Result<(), Stop> {
         self.have_spare(bytes)?;
-        self.spare -= bytes;
+
         self.spent += bytes;
         Ok(())
     }
 
     /// Makes room for `more` items in an array that the table holds.
     #[inline]
-    pub(crate) fn reserve<T>(&mut self, items: &mut Vec<T>, more: usize) -> Fallible<()> {
+    pub(crate) fn reserve<T>(&mut self, items: &mut Vec<T>, more: usize) -> Result<(), Stop> {
         if more > items.capacity() - items.len() { self.grow(items, more) } else { Ok(()) }
     }
 
     #[cold]
-    fn grow<T>(&mut self, items: &mut Vec<T>, more: usize) -> Fallible<()> {
+    fn grow<T>(&mut self, items: &mut Vec<T>, more: usize) -> Result<(), Stop> {
         let more = more.max(items.len() / 2).max(2);
         self.pay((items.len() + more - items.capacity()).saturating_mul(size_of::<T>()))?;
         // The items may be copied to a new place.
         let old_bytes = items.capacity() * size_of::<T>();
-        let _old = if old_bytes > STEP_BYTES { Some(self.lend(old_bytes)?) } else { None };
+        let _old = if old_bytes > SMALL_BYTES { Some(self.lend(old_bytes)?) } else { None };
         items.reserve_exact(more);
         Ok(())
     }
@@ -218,7 +211,7 @@ impl<'a> Table<'a> {
         items: &mut Vec<T>,
         len: usize,
         filler: T,
-    ) -> Fallible<()> {
+    ) -> Result<(), Stop> {
         if len > items.len() {
             self.reserve(items, len - items.len())?;
             items.resize(len, filler);
@@ -227,34 +220,28 @@ impl<'a> Table<'a> {
     }
 
     #[inline]
-    fn have_spare(&mut self, bytes: usize) -> Fallible<()> {
-        if self.spare < bytes {
+    fn have_spare(&mut self, bytes: usize) -> Result<(), Stop> {
+        if self.spent > SMALL_BYTES {
             self.publish_counts();
-            let more = bytes.max(STEP_BYTES);
-            self.budget.take_to_store(more)?;
-            self.spare += more;
         }
-        Ok(())
+        self.lease.cover(self.spent.saturating_add(bytes))
     }
 
     fn publish_counts(&mut self) {
-        let Values { reservation, counts, tiles, .. } = self.values;
+        let Values { reservation, traffic, counts, tiles, .. } = self.values;
         if self.misses > 0 || self.spent > 0 {
-            reservation.bytes.fetch_add(mem::take(&mut self.spent), Relaxed);
+            self.lease.hand_over(mem::take(&mut self.spent), reservation);
             counts.entries.fetch_add(self.stored, Relaxed);
             tiles.states.fetch_add(mem::take(&mut self.stored_in_tiles), Relaxed);
-            reservation.counters.stored.fetch_add(mem::take(&mut self.stored), Relaxed);
-            reservation.counters.misses.fetch_add(mem::take(&mut self.misses), Relaxed);
+            traffic.stored.fetch_add(mem::take(&mut self.stored), Relaxed);
+            traffic.misses.fetch_add(mem::take(&mut self.misses), Relaxed);
         }
-        reservation.counters.hits.fetch_add(mem::take(&mut self.hits), Relaxed);
+        traffic.hits.fetch_add(mem::take(&mut self.hits), Relaxed);
     }
 }
 
-impl Drop for Table<'_> {
+impl Drop for TableView<'_> {
     fn drop(&mut self) {
         self.publish_counts();
-        if self.spare > 0 {
-            self.budget.give_back_unstored(self.spare);
-        }
     }
 }

@@ -7,9 +7,10 @@ use std::sync::atomic::{AtomicI64, AtomicU64};
 
 use dashmap::{DashMap, Entry};
 use foldhash::fast::RandomState;
-use perfectplay_rules::IntegerState;
 
-use super::values::SHARDS;
+use crate::IntegerState;
+
+pub(super) const SHARDS: usize = 8;
 
 /// A tile has 64 heaps, or 8 by 8 pairs.
 const CELLS: usize = 64;

@@ -1,7 +1,7 @@
 //! One search's copy of the entries that it has used last. It fits a core's cache, which a large
 //! table does not, and it takes no lock.
 
-use super::values::ShortKey;
+use super::keys::ShortKey;
 
 const INDEX_BITS: u32 = 13;
 /// An entry with this value is empty.

@@ -2,48 +2,41 @@
 
 use std::ops::Range;
 
-use perfectplay_rules::{Data, Fallible, Fault, FaultKind, Parts, unpack};
+use perfectplay_search::{Parts, Stop};
+
+use crate::{Data, Fault, FaultKind, unpack};
 
 const SHOWN_BYTES: usize = 60;
 /// A search that is this deep when it reaches a limit may be of a game that never ends.
 const SUSPECT_DEPTH: usize = 10_000;
 
 /// A state as Python would write it, cut short after about `most_bytes`.
-pub(crate) fn shown(key: &[u8], most_bytes: usize) -> String {
+pub fn shown_state(key: &[u8], most_bytes: usize) -> String {
     unpack(key).shortened(most_bytes)
 }
 
-pub(crate) fn in_the_moves_of(fault: Fault, state: &[u8]) -> Fault {
-    fault.during(format!("in the moves of {}", shown(state, 200)))
+fn in_the_moves_of(fault: Fault, state: &[u8]) -> Fault {
+    fault.during(format!("in the moves of {}", shown_state(state, 200)))
 }
 
-/// Fails if the newest position has been on the path before.
-///
-/// A search that enters a cycle goes round it for ever, so it is enough to compare each position
-/// with the one at the last power of two (Brent's method). That needs no set of the path's keys.
-#[inline]
-pub(super) fn refuse_cycle(path: &Parts) -> Fallible<()> {
-    let last = path.len() - 1;
-    let Some(power) = last.checked_ilog2() else { return Ok(()) };
-    let mut first = (1 << power) - 1;
-    if path.get(first) != path.get(last) {
-        return Ok(());
-    }
-    let period =
-        (1..).find(|&step| path.get(first + step) == path.get(first)).unwrap_or(last - first);
+/// The fault of a path whose `last` state was on it before.
+fn cycle(path: &Parts, last: usize) -> Fault {
+    let period = (1..=last).find(|&step| path.get(last - step) == path.get(last)).unwrap_or(last);
+    let mut first = last - period;
     while first > 0 && path.get(first - 1) == path.get(first - 1 + period) {
         first -= 1;
     }
-    let cycle = steps(path, first..first + period + 1);
-    let fault = Fault::new(format!("the game can repeat a position: {cycle}"));
-    Err(in_the_moves_of(fault, path.get(last - 1)).help("every move must bring the end nearer"))
+    let fault = Fault::new(format!("{}: {}", Stop::Repeat, steps(path, first..first + period + 1)));
+    in_the_moves_of(fault, path.get(last - 1)).help("every move must bring the end nearer")
 }
 
 /// Adds the state that led to `fault`.
 pub(super) fn explain(fault: Fault, path: &Parts) -> Fault {
     let Some(last) = path.len().checked_sub(1) else { return fault };
-    let is_limit = matches!(fault.kind(), FaultKind::Limit | FaultKind::Memory);
-    if !is_limit || last < SUSPECT_DEPTH {
+    if fault.kind() == FaultKind::Stopped(Stop::Repeat) {
+        return cycle(path, last);
+    }
+    if !fault.kind().is_limit() || last < SUSPECT_DEPTH {
         return in_the_moves_of(fault, path.get(last));
     }
     let has_run_away =
@@ -66,7 +59,7 @@ fn least_number(data: &Data) -> i64 {
 
 /// As in `5 -> 4 -> 3 -> ... -> 0`.
 fn steps(path: &Parts, levels: Range<usize>) -> String {
-    let show = |level: usize| shown(path.get(level), SHOWN_BYTES);
+    let show = |level: usize| shown_state(path.get(level), SHOWN_BYTES);
     if levels.len() <= 8 {
         return levels.map(show).collect::<Vec<_>>().join(" -> ");
     }

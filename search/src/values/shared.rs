@@ -1,4 +1,4 @@
-//! The transposition table of one game.
+//! The values that all searches of one game share.
 //!
 //! - Keys are stored and compared whole, so a hit is always the value of that very state.
 //! - Only finished values go in, and none leaves while a search holds the table.
@@ -7,28 +7,19 @@
 
 use std::hash::Hash;
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicBool, AtomicU64};
 
 use dashmap::{DashMap, Entry};
 use foldhash::fast::RandomState;
-use perfectplay_rules::Module;
 
-use super::counters::Reservation;
+use super::keys::{ShortKey, short_key};
 use super::overlap::SharedCounts;
-use super::tiles::Tiles;
-use crate::rules::search::SharedSweep;
-
-pub(super) const SHARDS: usize = 8;
-
-/// A key of up to 16 bytes.
-pub(super) type ShortKey = (u64, u64);
+use super::tiles::{SHARDS, Tiles};
+use crate::{Reservation, Traffic};
 
 pub(crate) struct Values {
-    /// A table keeps its module loaded.
-    pub(super) module: Arc<Module>,
-    pub(super) last_used: AtomicU64,
-    pub(crate) is_discarded: AtomicBool,
+    pub(super) traffic: Arc<Traffic>,
     pub(super) tiles: Tiles,
     /// Until this is set, a state that is in no tile needs no look-up in the maps.
     pub(super) has_keys: AtomicBool,
@@ -36,26 +27,14 @@ pub(crate) struct Values {
     tiny: DashMap<u64, i64, RandomState>,
     short: DashMap<ShortKey, i64, RandomState>,
     long: DashMap<Box<[u8]>, i64, RandomState>,
-    pub(super) sweep: SharedSweep,
-    pub(super) counts: SharedCounts,
+
+    pub(crate) counts: SharedCounts,
     pub(super) reservation: Reservation,
 }
 
 /// A slot and its control byte, in a map that has just doubled and is 7/16 full.
 const fn slot_bytes<K>() -> usize {
     ((size_of::<(K, i64)>() + 1) * 16).div_ceil(7)
-}
-
-/// No key is the start of another, so zeros can pad it.
-#[inline]
-pub(super) fn short_key(key: &[u8]) -> Option<ShortKey> {
-    match (key.len(), key.first_chunk(), key.last_chunk()) {
-        (17.., ..) => None,
-        (len @ 9.., Some(&first), Some(&last)) => {
-            Some((u64::from_le_bytes(first), u64::from_le_bytes(last) >> (8 * (16 - len))))
-        }
-        _ => Some((key.iter().rev().fold(0, |packed, &byte| packed << 8 | u64::from(byte)), 0)),
-    }
 }
 
 /// Returns whether the key is new. Of two values that agree, the greater says more.
@@ -75,19 +54,17 @@ fn store<K: Hash + Eq>(map: &DashMap<K, i64, RandomState>, key: K, value: i64) -
 
 impl Values {
     /// Each shard fills two cache lines, and its smallest map about as much again.
-    pub(super) const EMPTY_BYTES: usize = 4 * SHARDS * 256;
+    pub(crate) const EMPTY_BYTES: usize = 4 * SHARDS * 256;
 
-    pub(super) fn new(module: Arc<Module>, reservation: Reservation) -> Self {
+    pub(crate) fn new(traffic: Arc<Traffic>, reservation: Reservation) -> Self {
         Self {
-            module,
-            last_used: AtomicU64::new(0),
-            is_discarded: AtomicBool::new(false),
+            traffic,
             tiles: Tiles::new(),
             has_keys: AtomicBool::new(false),
             tiny: DashMap::with_hasher_and_shard_amount(RandomState::default(), SHARDS),
             short: DashMap::with_hasher_and_shard_amount(RandomState::default(), SHARDS),
             long: DashMap::with_hasher_and_shard_amount(RandomState::default(), SHARDS),
-            sweep: SharedSweep::default(),
+
             counts: SharedCounts::default(),
             reservation,
         }
@@ -125,14 +102,10 @@ impl Values {
             None => slot_bytes::<Box<[u8]>>() + key.len().next_multiple_of(16) + key.len() / 8,
         }
     }
-
-    pub(crate) fn bytes(&self) -> usize {
-        self.reservation.bytes()
-    }
 }
 
 impl Drop for Values {
     fn drop(&mut self) {
-        self.reservation.counters.evicted.fetch_add(*self.counts.entries.get_mut(), Relaxed);
+        self.traffic.evicted.fetch_add(*self.counts.entries.get_mut(), Relaxed);
     }
 }

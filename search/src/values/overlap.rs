@@ -10,8 +10,8 @@ use std::sync::atomic::Ordering::Relaxed;
 
 /// What all searches of one game have done.
 #[derive(Default)]
-pub(super) struct SharedCounts {
-    pub(super) entries: AtomicU64,
+pub(crate) struct SharedCounts {
+    pub(crate) entries: AtomicU64,
     /// How often one of them has waited for another.
     waits: AtomicU64,
 }

@@ -1,0 +1,75 @@
+//! What all workers share of rules files: the loaded files, their tables and their large values.
+
+use std::sync::Arc;
+
+use perfectplay_rules::{Data, Fallible, Machine, Module, Parameters, SharedValues, Source, Text};
+use perfectplay_search::Game;
+use perfectplay_search::{
+    Allowance, Budget, Reservation, SHELF_ENTRY_BYTES, Shelf, Shelved, Stop, Table, Traffic,
+};
+
+/// A loaded file, with its memory.
+pub(super) type StoredModule = Arc<Shelved<(Arc<Module>, Reservation)>>;
+/// The table of one game: a file with one choice of parameters. It keeps the file loaded.
+pub(super) type StoredTable = Shelved<(Table, Option<StoredModule>)>;
+
+pub(crate) struct Store {
+    pub(super) tables: Arc<Shelf<(Text, Parameters), (Table, Option<StoredModule>)>>,
+    modules: Arc<Shelf<Text, (Arc<Module>, Reservation)>>,
+    pub(super) values: Arc<SharedValues>,
+    pub(crate) traffic: Arc<Traffic>,
+}
+
+impl Store {
+    pub(crate) fn new(budget: &Arc<Budget>) -> Arc<Self> {
+        // Shelves evict in this order, and a file is idle only once its tables have gone.
+        let (tables, modules) = (Shelf::new(budget), Shelf::new(budget));
+        Arc::new(Self {
+            tables,
+            modules,
+            values: SharedValues::new(budget),
+            traffic: Arc::default(),
+        })
+    }
+
+    /// How many files are loaded, and how many games have a table.
+    pub(crate) fn counts(&self) -> (u64, u64) {
+        (self.modules.count() as u64, self.tables.count() as u64)
+    }
+
+    pub(super) fn module(
+        &self,
+        source: &Source,
+        allowance: &Arc<Allowance>,
+    ) -> Fallible<StoredModule> {
+        self.modules.get_or(source.text().clone(), || {
+            let module = Module::load(source, allowance)?;
+            let memory = allowance.reserve(module.bytes() + SHELF_ENTRY_BYTES)?;
+            Ok((Arc::new(module), memory))
+        })
+    }
+
+    /// The table for the machine's last question.
+    pub(super) fn table(
+        &self,
+        machine: &Machine,
+        module: Option<&StoredModule>,
+    ) -> Result<Arc<StoredTable>, Stop> {
+        self.tables.get_or(key_of(machine), || {
+            // Large values have paid for themselves.
+            let small = machine.parameters().iter().flatten().filter(|data| !data.is_large());
+            let key_bytes = small.map(Data::small_bytes).sum::<usize>()
+                + size_of_val(&machine.parameters()[..]);
+            let table = Table::new(
+                &self.traffic,
+                SHELF_ENTRY_BYTES + key_bytes,
+                machine.fuel().allowance(),
+            )?;
+            Ok((table, module.cloned()))
+        })
+    }
+}
+
+pub(super) fn key_of(machine: &Machine) -> (Text, Parameters) {
+    (machine.module().text().clone(), Arc::clone(machine.parameters()))
+}

@@ -1,0 +1,172 @@
+//! Answers cases one after another: runs `answer`, and searches each position that it asks about.
+
+use std::sync::{Arc, Weak};
+
+use perfectplay_problem::{Analysis, Case, Method, SolveError};
+use perfectplay_rules::{
+    Answering, Data, Fallible, Fault, FaultKind, Machine, Module, Parameters, cut,
+};
+use perfectplay_search::Game;
+use perfectplay_search::{Allowance, Lease, Parts, Search, Stop};
+
+use super::analyze::{POSITION_BYTES, value_moves};
+use super::refusal::solve_error;
+use super::store::{Store, StoredModule, StoredTable, key_of};
+
+/// One thread's means to work on cases. Those of the same rules reuse its machine.
+pub struct CaseWorker {
+    store: Arc<Store>,
+    allowance: Arc<Allowance>,
+    loaded: Option<Loaded>,
+}
+
+struct Loaded {
+    machine: Machine,
+    /// Unless the owner has brought the file along.
+    module: Option<StoredModule>,
+    /// The position of the last question.
+    asked: Parts,
+    /// It pins the file, and covers `asked`.
+    lease: Lease,
+    /// Weak, so that it may be evicted between two questions.
+    last_table: Option<(Parameters, Weak<StoredTable>)>,
+}
+
+impl CaseWorker {
+    pub(crate) fn new(store: &Arc<Store>, allowance: Arc<Allowance>) -> Self {
+        Self { store: Arc::clone(store), allowance, loaded: None }
+    }
+
+    /// A worker with tables of its own, for a file that is loaded already.
+    pub(super) fn of(module: &Arc<Module>, allowance: Arc<Allowance>) -> Fallible<Self> {
+        let mut worker = Self::new(&Store::new(allowance.budget()), allowance);
+        worker.loaded = Some(worker.load(module, None)?);
+        Ok(worker)
+    }
+
+    /// What limits its work. Each case gets the whole time again.
+    pub fn allowance(&self) -> &Arc<Allowance> {
+        &self.allowance
+    }
+
+    /// Reports the steps that its allowance has not heard of yet.
+    pub(super) fn settle(&self) -> Result<(), Stop> {
+        self.loaded.as_ref().map_or(Ok(()), |loaded| loaded.machine.fuel().pause())
+    }
+
+    /// The output for `case`.
+    pub fn answer(&mut self, case: &Case, method: Method) -> Result<String, SolveError> {
+        self.work_on(case, |loaded, store| loaded.answer(store, case.data(), method))
+    }
+
+    /// Values the moves of the first position that `case` asks about.
+    pub fn analyze(&mut self, case: &Case, method: Method) -> Result<Analysis, SolveError> {
+        self.work_on(case, |loaded, store| {
+            let mut analysis = Analysis::of(case.clone(), None);
+            analysis.case.answer = cut(&loaded.answer(store, case.data(), method)?, POSITION_BYTES);
+            let Answering::Asks(question) =
+                loaded.machine.answer(case.data(), &mut loaded.asked)?
+            else {
+                return Ok(analysis);
+            };
+            loaded.search(store, method, |machine, search, position| {
+                value_moves(machine, search, question.ask, position, analysis.clone())
+            })
+        })
+    }
+
+    fn work_on<T>(
+        &mut self,
+        case: &Case,
+        work: impl FnOnce(&mut Loaded, &Store) -> Fallible<T>,
+    ) -> Result<T, SolveError> {
+        let source = case.source();
+        self.allowance.restart_clock();
+        self.loaded.take_if(|loaded| loaded.machine.module().text() != source.text());
+        let run = || {
+            if self.loaded.is_none() {
+                let stored = self.store.module(source, &self.allowance)?;
+                self.loaded = Some(self.load(&Arc::clone(&stored.0), Some(stored))?);
+            }
+            let loaded = self.loaded.as_mut().expect("it has just been loaded");
+            let found = work(loaded, &self.store);
+            loaded.end_case();
+            found
+        };
+        run().map_err(|fault| solve_error(&fault, source))
+    }
+
+    fn load(&self, module: &Arc<Module>, stored: Option<StoredModule>) -> Fallible<Loaded> {
+        let mut lease = Lease::new(&self.allowance);
+        lease.pin(stored.as_ref().map_or(0, |stored| stored.1.bytes()))?;
+        let machine =
+            Machine::new(Arc::clone(module), &self.allowance, Arc::clone(&self.store.values))?;
+        Ok(Loaded { machine, module: stored, asked: Parts::default(), lease, last_table: None })
+    }
+}
+
+impl Loaded {
+    fn answer(&mut self, store: &Store, case: &Data, method: Method) -> Fallible<String> {
+        let mut answering = self.machine.answer(case, &mut self.asked)?;
+        loop {
+            let question = match answering {
+                Answering::Asks(question) => question,
+                Answering::Done(text) => return Ok(text),
+            };
+            let value = self.search(store, method, |machine, search, position| {
+                search.value(machine, question.ask, position)
+            })?;
+            answering = self.machine.reply(question, value, &mut self.asked)?;
+        }
+    }
+
+    /// Runs `work` on the table of the last question. If what earlier questions have left there
+    /// makes it too large, the table is emptied, so that their order decides no refusal.
+    fn search<T>(
+        &mut self,
+        store: &Store,
+        method: Method,
+        work: impl Fn(&mut Machine, &mut Search, &Parts) -> Fallible<T>,
+    ) -> Fallible<T> {
+        self.lease.cover(self.asked.capacity_bytes())?;
+        let attempt = |this: &mut Self| {
+            let table = this.table(store)?;
+            let was_empty = table.0.is_empty();
+            let found =
+                Search::new(&this.machine, &table.0, method == Method::Direct).map_err(Fault::from);
+            Ok::<_, Stop>((
+                found.and_then(|mut search| work(&mut this.machine, &mut search, &this.asked)),
+                was_empty,
+            ))
+        };
+        match attempt(self)? {
+            (Err(fault), false)
+                if matches!(fault.kind(), FaultKind::Stopped(Stop::TooLarge(_))) =>
+            {
+                store.tables.remove(&key_of(&self.machine));
+                self.last_table = None;
+                attempt(self)?.0
+            }
+            (found, _) => found,
+        }
+    }
+
+    fn table(&mut self, store: &Store) -> Result<Arc<StoredTable>, Stop> {
+        let parameters = self.machine.parameters();
+        let last = self.last_table.as_ref().filter(|(last, _)| Arc::ptr_eq(last, parameters));
+        if let Some(table) = last.and_then(|(_, table)| store.tables.get_again(table)) {
+            return Ok(table);
+        }
+        let table = store.table(&self.machine, self.module.as_ref())?;
+        self.last_table = Some((Arc::clone(parameters), Arc::downgrade(&table)));
+        Ok(table)
+    }
+
+    fn end_case(&mut self) {
+        self.machine.end_case();
+        if self.asked.capacity_bytes() > 64 << 10 {
+            self.asked = Parts::default();
+            self.lease.shrink_to(0);
+        }
+    }
+}

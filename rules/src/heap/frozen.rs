@@ -1,0 +1,170 @@
+//! Regions that never change, so that all workers can read one copy.
+//!
+//! The large values of a case, and its large parameters, each become such a region, and every heap
+//! that needs one puts it in a slot. A region's indices name its slot, so it fits no other.
+
+use std::collections::HashMap;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, OnceLock};
+
+use foldhash::fast::RandomState;
+use parking_lot::Mutex;
+use perfectplay_search::{
+    Budget, Fuel, Lease, Reservation, SHELF_ENTRY_BYTES, Shelf, Shelved, Stop,
+};
+
+use super::import::{Import, refuse_deep};
+use super::{FROZEN, Heap, Object, PLACE_BITS, Region, SLOTS, Value};
+use crate::{Data, Fallible};
+
+/// A large value is shared in parts if it has at most so many, and at most so many bytes beside them.
+/// It is then likely to be new in each case, around parts that are not.
+const FEW_PARTS: usize = 8;
+const FEW_BYTES: usize = 4 << 10;
+/// Each time so much has been frozen, the regions whose data nobody has any more are dropped.
+const BYTES_BETWEEN_CLEARINGS: usize = 1 << 20;
+
+#[derive(Debug)]
+pub(crate) struct Frozen {
+    pub(super) region: Region,
+    /// What its large values have been exported as.
+    exports: Mutex<HashMap<Value, Data, RandomState>>,
+}
+
+impl Frozen {
+    pub(super) fn new(region: Region) -> Arc<Self> {
+        Arc::new(Self { region, exports: Mutex::default() })
+    }
+}
+
+/// The regions of large values, by their content and their slot.
+pub struct SharedValues {
+    shelf: Arc<Shelf<(Data, usize), LazyRegion>>,
+    bytes_since_clearing: AtomicUsize,
+}
+
+#[derive(Default)]
+struct LazyRegion {
+    made: OnceLock<MadeRegion>,
+    making: Mutex<()>,
+}
+
+struct MadeRegion {
+    frozen: Arc<Frozen>,
+    root: Value,
+    memory: Reservation,
+    packed_bytes: usize,
+}
+
+/// A region in a slot of one heap.
+#[derive(Clone)]
+pub(super) struct Attached {
+    slot: usize,
+    data: Data,
+    root: Value,
+    _in_use: (Arc<Shelved<LazyRegion>>, Lease),
+}
+
+impl SharedValues {
+    /// None yet.
+    pub fn new(budget: &Arc<Budget>) -> Arc<Self> {
+        Arc::new(Self { shelf: Shelf::new(budget), bytes_since_clearing: 0.into() })
+    }
+
+    /// Makes the region, unless another worker does.
+    fn make<'r>(
+        &self,
+        lazy: &'r LazyRegion,
+        data: &Data,
+        slot: usize,
+        fuel: &Fuel,
+    ) -> Result<&'r MadeRegion, Stop> {
+        let _making = fuel.allowance().lock(&lazy.making)?;
+        if let Some(made) = lazy.made.get() {
+            return Ok(made);
+        }
+        let mut import = Import::default();
+        import.count(data, fuel)?;
+        let Import { cells, texts, characters, packed_bytes, .. } = import;
+        // Each string has an allocation, and so has the region's entry on the shelf.
+        let bytes = cells * size_of::<Value>()
+            + texts * (size_of::<Object>() + 16)
+            + characters * size_of::<char>()
+            + SHELF_ENTRY_BYTES;
+        if self.bytes_since_clearing.fetch_add(bytes, Relaxed) + bytes > BYTES_BETWEEN_CLEARINGS {
+            self.bytes_since_clearing.store(0, Relaxed);
+            self.shelf.drop_idle(|(data, _), _| data.is_alone());
+        }
+        let memory = fuel.allowance().reserve(bytes)?;
+        let mut region =
+            Region { cells: Vec::with_capacity(cells), objects: Vec::with_capacity(texts) };
+        let root = import.make(data, &mut region, FROZEN | (slot as u32) << PLACE_BITS);
+        Ok(lazy.made.get_or_init(|| MadeRegion {
+            frozen: Frozen::new(region),
+            root,
+            memory,
+            packed_bytes,
+        }))
+    }
+}
+
+impl Heap {
+    /// As [`Heap::import`], but large parts are shared. They stay valid until they are detached.
+    #[inline]
+    pub(crate) fn import_shared(&mut self, data: &Data, shared: &SharedValues) -> Fallible<Value> {
+        let parts = data.large_items();
+        if !data.is_large() && parts.is_empty() {
+            return self.import(data);
+        }
+        refuse_deep(data)?;
+        let is_thin = (1..=FEW_PARTS).contains(&parts.len()) && data.own_bytes() <= FEW_BYTES;
+        let mut import = Import::default();
+        for part in if data.is_large() && !is_thin { std::slice::from_ref(data) } else { parts } {
+            import.large.extend(self.attach(part, shared)?.map(|root| (part, Some(root))));
+        }
+        self.finish_import(import, data)
+    }
+
+    /// The value of `data` in its region, unless no slot is free or large enough.
+    fn attach(&mut self, data: &Data, shared: &SharedValues) -> Result<Option<Value>, Stop> {
+        if let Some(known) = self.attached.iter().find(|known| known.data == *data) {
+            return Ok(Some(known.root));
+        }
+        // The first choice goes by size, so that a small value seldom takes the slot of a huge one.
+        let mut slots = (0..SLOTS).map(|step| (2 * data.size().ilog2() as usize + step) % SLOTS);
+        let free = slots.find(|&slot| self.slots[slot].is_none());
+        let Some(slot) = free.filter(|_| data.size() >> PLACE_BITS == 0) else { return Ok(None) };
+        let fuel = &self.meter.fuel;
+        let lazy = shared.shelf.get_or((data.clone(), slot), || Ok(LazyRegion::default()))?;
+        let made = lazy.made.get().map_or_else(|| shared.make(&lazy, data, slot, fuel), Ok)?;
+        let (root, mut pin) = (made.root, Lease::new(fuel.allowance()));
+        pin.pin(made.memory.bytes() + made.packed_bytes)?;
+        self.slots[slot] = Some(Arc::clone(&made.frozen));
+        self.attached.push(Attached { slot, data: data.clone(), root, _in_use: (lazy, pin) });
+        Ok(Some(root))
+    }
+
+    /// How many regions are attached.
+    pub(crate) fn attached_count(&self) -> usize {
+        self.attached.len()
+    }
+
+    /// Frees the slots of all regions but the first `kept`. No live value may lie in them.
+    pub(crate) fn detach_after(&mut self, kept: usize) {
+        for attached in self.attached.drain(kept..) {
+            self.slots[attached.slot] = None;
+        }
+    }
+
+    pub(super) fn frozen_export(&self, slot: usize, value: Value) -> Option<Data> {
+        match self.attached.iter().find(|attached| attached.root == value) {
+            Some(attached) => Some(attached.data.clone()),
+            None => self.slots[slot].as_ref()?.exports.lock().get(&value).cloned(),
+        }
+    }
+
+    pub(super) fn remember_frozen(&self, slot: usize, value: Value, data: Data) {
+        self.slots[slot].as_ref().expect("the value lies there").exports.lock().insert(value, data);
+    }
+}

@@ -1,0 +1,5 @@
+//! The searches, on small games that are written in Rust.
+
+mod limits;
+mod listed;
+mod values;
