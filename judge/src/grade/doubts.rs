@@ -3,10 +3,9 @@
 use perfectplay_problem::Subtasks;
 use perfectplay_problem::text::printable;
 
-use super::Submission;
 use super::prepare::Prepared;
 use crate::run::Runner;
-use crate::{Finding, Test, Verdict};
+use crate::{Finding, Submission, Test, Verdict};
 
 /// A command that never gets as far as an answer may lack a file.
 pub(crate) fn doubt_about_command(

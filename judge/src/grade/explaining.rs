@@ -6,12 +6,11 @@ use std::sync::Arc;
 use perfectplay_problem::Problem;
 use perfectplay_problem::text::printable;
 
-use super::Submission;
 use super::prepare::Prepared;
 use crate::report::Report;
 use crate::run::Runner;
 use crate::stress::{FailedTest, Stop, smallest_failure};
-use crate::{FileSolver, JudgeError, Verdict};
+use crate::{FileSolver, JudgeError, Submission, Verdict};
 
 /// The scores are final by now, so an interruption costs only the explanations that are left.
 pub(super) fn explain_all(

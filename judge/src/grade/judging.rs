@@ -4,16 +4,15 @@ use std::collections::HashMap;
 use std::fs;
 use std::io::{self, Seek};
 
-use super::Submission;
 use super::fail_fast::LostGroups;
 use super::prepare::Prepared;
-use super::submission::Work;
 use super::validator::BuiltValidator;
 use crate::compare::{compare, compare_file};
 use crate::package::Checking;
 use crate::parallel::spread;
 use crate::run::{Limits, Program, Runner, file_with};
 use crate::solving::Truth;
+use crate::submission::{Submission, Work};
 use crate::{File, FileSolver, Finding, JudgeError, Test, Verdict};
 
 pub(super) struct Judging<'a> {

@@ -1,6 +1,5 @@
 //! Judges submissions against the solver's answers, or against the answer files.
 
-mod compiling;
 mod doubts;
 mod explaining;
 mod fail_fast;
@@ -8,7 +7,6 @@ mod game;
 mod judging;
 mod prepare;
 mod results;
-mod submission;
 mod test_set;
 mod timing;
 mod trusting;
@@ -16,19 +14,17 @@ mod validator;
 
 use std::mem;
 
-pub(crate) use self::compiling::compile_all;
 pub(crate) use self::doubts::doubt_about_command;
 use self::explaining::explain_all;
 use self::judging::Judging;
 pub(crate) use self::prepare::Outline;
 use self::results::Scorer;
-pub(crate) use self::submission::Work;
-pub use self::submission::{Entries, Submission};
 use self::test_set::ReadySet;
 use self::timing::set_time_limit;
 use self::validator::BuiltValidator;
 use crate::report::{AuthorResults, Preview, Report, Setup};
 use crate::run::Runner;
+use crate::submission::{Submission, compile_all};
 use crate::{Compiler, FileSolver, JudgeError, Languages, Package, TestSet};
 
 /// How submissions are graded.

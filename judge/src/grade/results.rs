@@ -2,11 +2,11 @@
 
 use perfectplay_problem::text::printable;
 
-use super::{Submission, Work};
 use crate::package::Declared;
 use crate::report::{AuthorResults, Declaration, Graded};
 use crate::run::Runner;
 use crate::score::{Score, Scoring};
+use crate::submission::{Submission, Work};
 use crate::{Compiler, Finding};
 
 pub(super) struct Scorer<'a> {

@@ -4,11 +4,12 @@ use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
+use super::Grading;
 use super::judging::Judging;
-use super::{Grading, Submission, compile_all};
 use crate::package::TimeRule;
 use crate::parallel::spread;
 use crate::run::{Limits, Runner, WantedSettings};
+use crate::submission::{Submission, compile_all};
 use crate::{FileSolver, JudgeError, Package, Verdict};
 
 /// A program that takes longer on some test has no say in the limit.

@@ -1,7 +1,6 @@
 //! Makes each source and command ready, before any run.
 
-use super::Submission;
-use super::submission::Work;
+use super::{Submission, Work};
 use crate::parallel::spread;
 use crate::run::Runner;
 use crate::{Compiler, FileSolver, Finding, JudgeError, Verdict};

@@ -1,5 +1,7 @@
 //! One contestant's work: outputs, a command or a source.
 
+mod compiling;
+
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -7,6 +9,7 @@ use std::time::Duration;
 use parking_lot::Mutex;
 use perfectplay_problem::text::printable;
 
+pub(crate) use self::compiling::compile_all;
 use crate::files::{self, text_of};
 use crate::package::{Declared, JuryProgram};
 use crate::run::{Program, TypedCommand};
@@ -25,9 +28,9 @@ pub struct Submission {
     pub(crate) work: Work,
     files: Vec<File>,
     /// What the package says that it will get, if it is one of the jury's programs.
-    pub(super) declared: Option<Declared>,
+    pub(crate) declared: Option<Declared>,
     /// Findings that may spare a run: by test, each with the time limit that it was found under.
-    pub(super) known: Mutex<HashMap<usize, (Duration, Finding)>>,
+    pub(crate) known: Mutex<HashMap<usize, (Duration, Finding)>>,
 }
 
 pub(crate) enum Work {
@@ -166,17 +169,17 @@ impl Submission {
         Self { language, ..Self::new(name, origin, work, files) }
     }
 
-    pub(super) fn of_jury(program: &JuryProgram, languages: &Languages) -> Self {
+    pub(crate) fn of_jury(program: &JuryProgram, languages: &Languages) -> Self {
         let handed_in = HandedIn::of_files(program.name(), program.files.clone(), languages);
         Self { declared: program.declared.clone(), ..Self::of_source(handed_in) }
     }
 
-    pub(super) fn is_program(&self) -> bool {
+    pub(crate) fn is_program(&self) -> bool {
         matches!(self.work, Work::Command(_) | Work::Source(_))
     }
 
     /// Fails a source that is larger than a package allows.
-    pub(super) fn limit_code_to(&mut self, most_bytes: u64) {
+    pub(crate) fn limit_code_to(&mut self, most_bytes: u64) {
         if let Work::Source(source) = &self.work
             && source
                 .files
