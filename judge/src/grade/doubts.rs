@@ -1,29 +1,10 @@
-//! Warns where a rules file, its tests or a command may not mean what their author thinks.
+//! Warns where a rules file or its tests may not mean what their author thinks.
 
 use perfectplay_problem::Subtasks;
 use perfectplay_problem::text::printable;
 
 use super::prepare::Prepared;
-use crate::run::Runner;
-use crate::{Finding, Submission, Test, Verdict};
-
-/// A command that never gets as far as an answer may lack a file.
-pub(crate) fn doubt_about_command(
-    submission: &Submission,
-    findings: &[Finding],
-    runner: &Runner,
-) -> Option<String> {
-    let mut runs = findings.iter().filter(|finding| finding.usage.is_some()).peekable();
-    let always_crashes =
-        runs.peek().is_some() && runs.all(|run| run.verdict == Verdict::RuntimeError);
-    (always_crashes && submission.language.is_none() && runner.has_sandbox()).then(|| {
-        format!(
-            "{} crashes on every input. A command may read only the files that its words name; \
-             --allow-read PATH adds more",
-            printable(&submission.name)
-        )
-    })
-}
+use crate::Test;
 
 pub(super) fn doubts_about_rules(
     tests: &[Test],

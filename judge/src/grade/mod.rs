@@ -14,17 +14,15 @@ mod validator;
 
 use std::mem;
 
-pub(crate) use self::doubts::doubt_about_command;
 use self::explaining::explain_all;
 use self::judging::Judging;
-pub(crate) use self::prepare::Outline;
 use self::results::Scorer;
 use self::test_set::ReadySet;
 use self::timing::set_time_limit;
 use self::validator::BuiltValidator;
 use crate::report::{AuthorResults, Preview, Report, Setup};
 use crate::run::Runner;
-use crate::submission::{Submission, compile_all};
+use crate::submission::{Submission, compile_all, doubt_about_command};
 use crate::{Compiler, FileSolver, JudgeError, Languages, Package, TestSet};
 
 /// How submissions are graded.

@@ -8,7 +8,7 @@ use perfectplay_problem::{GameId, Limits, LineBreaks, Method, Reader, Rewritten,
 use crate::compare::{JuryFindings, compare_file};
 use crate::files::{Kept, Spool};
 use crate::report::EXCERPT_BYTES;
-use crate::solving::{Truth, for_each_solved_test};
+use crate::solving::{Outline, Truth, for_each_solved_test};
 use crate::{File, FileSolver, Finding, JudgeError, Test, Verdict};
 
 /// A test once the solver has seen it.
@@ -36,25 +36,6 @@ pub(super) struct Keeping {
     pub(super) inputs: bool,
     /// As a package has them, since it may mind their spacing and letter case.
     pub(super) answers: bool,
-}
-
-/// What reading a valid input shows.
-pub(crate) struct Outline {
-    game: GameId,
-
-    pub(crate) subtasks: Subtasks,
-}
-
-impl Outline {
-    pub(crate) fn of(mut reader: Box<dyn Reader + '_>) -> Result<Self, InputError> {
-        let mut subtasks = Subtasks::ALL;
-        while let Some(item) = reader.next() {
-            let (location, _) = item?;
-            subtasks = subtasks
-                .and(reader.subtasks().map_err(|refusal| InputError::refused(location, &refusal))?);
-        }
-        Ok(Self { game: reader.game().expect("a file with no position has an error"), subtasks })
-    }
 }
 
 /// Solves the tests, and adds what is wrong with them to `faults`.

@@ -8,9 +8,9 @@ use perfectplay_problem::text::{InputError, decoded};
 use perfectplay_problem::{Problem, Subtasks};
 
 use super::game::{DEFAULT_GAME, likely_game};
-use super::prepare::{Keeping, Outline, Prepared, keep_text, reader_without_limits, start_of};
+use super::prepare::{Keeping, Prepared, keep_text, reader_without_limits, start_of};
 use crate::files::{Recorder, Spool};
-use crate::solving::Truth;
+use crate::solving::{Outline, Truth};
 use crate::{File, FileSolver, Finding, JudgeError, Test, Verdict};
 
 /// An input that can be read again, and what its answer file says.

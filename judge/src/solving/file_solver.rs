@@ -127,3 +127,21 @@ fn step_of(item: StreamItem) -> Step {
         StreamItem::Pause => Step::Pause,
     }
 }
+
+/// What reading a valid input shows.
+pub(crate) struct Outline {
+    pub(crate) game: GameId,
+    pub(crate) subtasks: Subtasks,
+}
+
+impl Outline {
+    pub(crate) fn of(mut reader: Box<dyn Reader + '_>) -> Result<Self, InputError> {
+        let mut subtasks = Subtasks::ALL;
+        while let Some(item) = reader.next() {
+            let (location, _) = item?;
+            subtasks = subtasks
+                .and(reader.subtasks().map_err(|refusal| InputError::refused(location, &refusal))?);
+        }
+        Ok(Self { game: reader.game().expect("a file with no position has an error"), subtasks })
+    }
+}

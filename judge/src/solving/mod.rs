@@ -5,6 +5,7 @@ mod file_solver;
 mod local;
 mod truth;
 
+pub(crate) use self::file_solver::Outline;
 pub use self::file_solver::{FileSolver, Row, Step};
 pub use self::local::LocalOracle;
 pub(crate) use self::truth::{Truth, for_each_solved_test, for_each_truth};

@@ -18,10 +18,9 @@ use self::deadline::Deadline;
 use self::search::search;
 use self::shrink::{describe, shrink};
 use self::trials::Trials;
-use crate::grade::doubt_about_command;
 use crate::report::StressReport;
 use crate::run::Runner;
-use crate::submission::{Work, compile_all};
+use crate::submission::{Work, compile_all, doubt_about_command};
 use crate::{Compiler, FileSolver, Finding, JudgeError, Submission, Verdict};
 
 pub(crate) use self::explain::{FailedTest, smallest_failure};

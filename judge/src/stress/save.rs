@@ -9,8 +9,8 @@ use sha2::{Digest, Sha256};
 use crate::JudgeError;
 use crate::files::text_of;
 use crate::generate::save::save as save_tests;
-use crate::grade::Outline;
 use crate::report::StressReport;
+use crate::solving::Outline;
 
 /// Saves the report's failing input under `folder`, if it has one. The name comes from the content,
 /// so no other test is replaced and none is added twice.

@@ -12,7 +12,7 @@ use perfectplay_problem::text::printable;
 pub(crate) use self::compiling::compile_all;
 use crate::files::{self, text_of};
 use crate::package::{Declared, JuryProgram};
-use crate::run::{Program, TypedCommand};
+use crate::run::{Program, Runner, TypedCommand};
 use crate::sources::{Build, HandedIn, Source, students};
 use crate::testset::{self, TestIndex};
 use crate::{
@@ -231,4 +231,22 @@ fn rename_apart(submissions: &mut [Submission]) {
             *name = format!("{name} ({count})");
         }
     }
+}
+
+/// A command that never gets as far as an answer may lack a file.
+pub(crate) fn doubt_about_command(
+    submission: &Submission,
+    findings: &[Finding],
+    runner: &Runner,
+) -> Option<String> {
+    let mut runs = findings.iter().filter(|finding| finding.usage.is_some()).peekable();
+    let always_crashes =
+        runs.peek().is_some() && runs.all(|run| run.verdict == Verdict::RuntimeError);
+    (always_crashes && submission.language.is_none() && runner.has_sandbox()).then(|| {
+        format!(
+            "{} crashes on every input. A command may read only the files that its words name; \
+             --allow-read PATH adds more",
+            printable(&submission.name)
+        )
+    })
 }
