@@ -3,9 +3,8 @@
 use maud::{Markup, PreEscaped, html};
 use perfectplay_problem::text::printable;
 
-use super::Report;
+use super::{Failure, Report};
 use crate::score::Points;
-use crate::stress::Failure;
 use crate::{Finding, Verdict};
 
 /// A suite for each author. A fault is a failure; what kept a test from being judged is an error.

@@ -4,9 +4,8 @@ use std::borrow::Cow;
 
 use serde::Serialize;
 
-use super::{AuthorResults, Report};
+use super::{AuthorResults, Failure, Report};
 use crate::score::Points;
-use crate::stress::Failure;
 use crate::verdict::Usage;
 use crate::{Finding, Verdict};
 

@@ -5,9 +5,8 @@ use std::time::Duration;
 
 use perfectplay_problem::text::{counted, printable};
 
-use super::Setup;
+use super::{Failure, Setup};
 use crate::score::{Column, Points, Score, Standing};
-use crate::stress::Failure;
 use crate::verdict::Usage;
 use crate::{Finding, Verdict};
 

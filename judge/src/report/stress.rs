@@ -5,15 +5,14 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use bytesize::ByteSize;
-use perfectplay_problem::Problem;
 use perfectplay_problem::text::{counted, printable};
+use perfectplay_problem::{Problem, Sample};
 use serde::Serialize;
 use serde_json::{Map, Value};
 
-use super::ReportRecord;
 use super::text::write_finding;
+use super::{Failure, ReportRecord};
 use crate::Finding;
-use crate::stress::{Coverage, Failure};
 
 /// What a stress test has found.
 #[derive(Default)]
@@ -133,5 +132,31 @@ impl StressReport {
             ByteSize(most_bytes as u64),
             sizes.join(", ")
         )
+    }
+}
+
+/// The inputs that a program has passed.
+#[derive(Default)]
+pub(crate) struct Coverage {
+    pub(crate) inputs: usize,
+    pub(crate) cases: usize,
+    pub(crate) most_bytes: usize,
+    /// The greatest size of each thing that the problem bounds.
+    pub(crate) sizes: Vec<(String, u64)>,
+    /// Whether the draws had stopped giving new inputs.
+    pub(crate) is_exhausted: bool,
+}
+
+impl Coverage {
+    pub(crate) fn add(&mut self, sample: &Sample) {
+        self.inputs += 1;
+        self.cases += sample.positions.len();
+        self.most_bytes = self.most_bytes.max(sample.text.len());
+        for (name, size) in &sample.sizes {
+            match self.sizes.iter_mut().find(|known| known.0 == *name) {
+                Some(known) => known.1 = known.1.max(*size),
+                None => self.sizes.push((name.clone(), *size)),
+            }
+        }
     }
 }

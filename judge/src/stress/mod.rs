@@ -2,7 +2,6 @@
 
 mod deadline;
 mod explain;
-mod failure;
 mod save;
 mod search;
 mod shrink;
@@ -24,9 +23,7 @@ use crate::submission::{Work, compile_all, doubt_about_command};
 use crate::{Compiler, FileSolver, Finding, JudgeError, Submission, Verdict};
 
 pub(crate) use self::explain::{FailedTest, smallest_failure};
-pub(crate) use self::failure::Failure;
 pub use self::save::save;
-pub(crate) use self::search::Coverage;
 pub(crate) use self::trials::Stop;
 
 /// Shrinking gets as long as the search, and at least this.

@@ -1,39 +1,13 @@
 //! Tries inputs from small to large until one fails.
 
-use perfectplay_problem::{LEVELS, Sample, Samples};
+use perfectplay_problem::{LEVELS, Samples};
 
-use super::Failure;
 use super::trials::{Stop, Trials};
+use crate::report::{Coverage, Failure};
 
 /// How many inputs each pass over the levels draws at one level. The last number then repeats. The
 /// first pass is quick, so that even a slow program meets the largest inputs.
 const DRAWS: [usize; 3] = [4, 8, 32];
-
-/// The inputs that a program has passed.
-#[derive(Default)]
-pub(crate) struct Coverage {
-    pub(crate) inputs: usize,
-    pub(crate) cases: usize,
-    pub(crate) most_bytes: usize,
-    /// The greatest size of each thing that the problem bounds.
-    pub(crate) sizes: Vec<(String, u64)>,
-    /// Whether the draws had stopped giving new inputs.
-    pub(crate) is_exhausted: bool,
-}
-
-impl Coverage {
-    fn add(&mut self, sample: &Sample) {
-        self.inputs += 1;
-        self.cases += sample.positions.len();
-        self.most_bytes = self.most_bytes.max(sample.text.len());
-        for (name, size) in &sample.sizes {
-            match self.sizes.iter_mut().find(|known| known.0 == *name) {
-                Some(known) => known.1 = known.1.max(*size),
-                None => self.sizes.push((name.clone(), *size)),
-            }
-        }
-    }
-}
 
 /// Goes on for so many `passes`, or until the deadline.
 pub(super) fn search(

@@ -5,9 +5,9 @@ use std::time::{Duration, Instant};
 use perfectplay_games::commentary;
 use perfectplay_problem::Samples;
 
-use super::Failure;
 use super::trials::{Stop, Trials};
 use crate::Verdict;
+use crate::report::Failure;
 
 /// The last input is run again, to see whether the program always fails on it.
 const MOST_RUNS: u32 = 30;

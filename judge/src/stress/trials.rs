@@ -11,12 +11,12 @@ use std::time::{Duration, Instant};
 use perfectplay_problem::text::quoted;
 use perfectplay_problem::{Position, Problem, Refusal, RefusalCode, Rng, Sample, Samples};
 
-use super::Failure;
 use super::deadline::Deadline;
 use crate::compare::compare;
 use crate::files::{Kept, Spool};
 use crate::parallel::in_parallel;
 use crate::progress::Stage;
+use crate::report::Failure;
 use crate::run::{Limits, Program, Runner};
 use crate::solving::Truth;
 use crate::{FileSolver, Finding, JudgeError, Verdict};

@@ -6,8 +6,7 @@ use maud::{Markup, html};
 use perfectplay_problem::text::{counted, printable};
 
 use super::{Page, anchor, name_of};
-use crate::report::{AuthorResults, excerpt};
-use crate::stress::Failure;
+use crate::report::{AuthorResults, Failure, excerpt};
 use crate::verdict::Usage;
 use crate::{Finding, Verdict};
 
