@@ -7,6 +7,7 @@ mod game;
 mod judging;
 mod prepare;
 mod results;
+mod settings;
 mod test_set;
 mod timing;
 mod trusting;
@@ -17,31 +18,13 @@ use std::mem;
 use self::explaining::explain_all;
 use self::judging::Judging;
 use self::results::Scorer;
+pub use self::settings::Grading;
 use self::test_set::ReadySet;
 use self::timing::set_time_limit;
 use self::validator::BuiltValidator;
 use crate::report::{AuthorResults, Preview, Report, Setup};
-use crate::run::Runner;
 use crate::submission::{Submission, compile_all, doubt_about_command};
-use crate::{Compiler, FileSolver, JudgeError, Languages, Package, TestSet};
-
-/// How submissions are graded.
-pub struct Grading<'a> {
-    /// What runs their programs.
-    pub runner: Runner,
-    /// What compiles their sources.
-    pub compiler: Compiler,
-    /// The languages of the package's own programs.
-    pub languages: &'a Languages,
-    /// The package that the tests are in. Its settings fill the gaps in those of `runner` and `compiler`.
-    pub package: Option<&'a Package>,
-    /// Whether a test is skipped once all its subtasks have failed.
-    pub fails_fast: bool,
-    /// Whether the answer files are the truth, so that nothing is solved.
-    pub trusts_answers: bool,
-    /// Whether each program's first failure is shrunk.
-    pub explains: bool,
-}
+use crate::{FileSolver, JudgeError, Package, TestSet};
 
 /// Judges every submission on every test.
 pub fn grade(

@@ -3,7 +3,6 @@
 use super::lexer::tokens_of_field;
 use super::literals::too_large;
 use super::parser::Parser;
-use super::statements::check_target;
 use super::token::{Piece, TokenKind};
 use super::{Call, Collection, Expr, ExprKind, Fold, For, Stmt, StmtKind};
 use crate::fault::Fallible;
@@ -226,4 +225,20 @@ impl Parser<'_> {
 
 pub(super) fn no_double_star() -> Fault {
     Fault::new("rules cannot pack or unpack with `**`").help("name each keyword")
+}
+
+pub(super) fn check_target(target: &Expr) -> Fallible<()> {
+    match &target.kind {
+        ExprKind::Name(_) | ExprKind::Index(_) | ExprKind::Slice(_) => Ok(()),
+        ExprKind::Display(Collection::Tuple | Collection::List, items) => {
+            if let Some(second) = items.iter().filter(|item| item.is_starred()).nth(1) {
+                return Err(Fault::new("only one target may have a star").at(second.span));
+            }
+            items.iter().try_for_each(|item| match &item.kind {
+                ExprKind::Starred(inner) => check_target(inner),
+                _ => check_target(item),
+            })
+        }
+        _ => Err(Fault::new("this cannot be assigned to").at(target.span)),
+    }
 }

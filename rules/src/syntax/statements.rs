@@ -1,10 +1,10 @@
 //! Parses statements and the heads of functions.
 
-use super::atoms::{MOST_NAMED, no_double_star};
+use super::atoms::{MOST_NAMED, check_target, no_double_star};
 use super::expressions::binary_operator;
 use super::parser::Parser;
 use super::token::TokenKind;
-use super::{Collection, Expr, ExprKind, For, Function, Import, Name, Parameter};
+use super::{Expr, ExprKind, For, Function, Import, Name, Parameter};
 use super::{Stmt, StmtKind, for_each_statement};
 use crate::Fault;
 use crate::fault::{Fallible, cut};
@@ -273,21 +273,5 @@ impl Parser<'_> {
             self.expect(")")?;
         }
         Ok(StmtKind::Import(imports))
-    }
-}
-
-pub(super) fn check_target(target: &Expr) -> Fallible<()> {
-    match &target.kind {
-        ExprKind::Name(_) | ExprKind::Index(_) | ExprKind::Slice(_) => Ok(()),
-        ExprKind::Display(Collection::Tuple | Collection::List, items) => {
-            if let Some(second) = items.iter().filter(|item| item.is_starred()).nth(1) {
-                return Err(Fault::new("only one target may have a star").at(second.span));
-            }
-            items.iter().try_for_each(|item| match &item.kind {
-                ExprKind::Starred(inner) => check_target(inner),
-                _ => check_target(item),
-            })
-        }
-        _ => Err(Fault::new("this cannot be assigned to").at(target.span)),
     }
 }

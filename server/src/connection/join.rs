@@ -17,8 +17,8 @@ use tokio::sync::Notify;
 use tokio_util::codec::{FramedRead, LengthDelimitedCodec};
 use tokio_util::io::StreamReader;
 
-use super::MOST_CALLS;
-
+/// Further calls on one connection wait in the client.
+pub(crate) const MOST_CALLS: u32 = 64;
 /// tonic does not tell a call the number of its stream, so this header is added to each request.
 pub(crate) const STREAM_HEADER: &str = "perfectplay-stream";
 /// A frame starts with its length in three bytes, its type, its flags and its stream.

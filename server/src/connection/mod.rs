@@ -13,13 +13,11 @@ use tokio::time::sleep;
 use tokio_util::sync::CancellationToken;
 
 pub(crate) use self::io::{ConnectionIo, Io};
-pub(crate) use self::join::{STREAM_HEADER, Waiting};
+pub(crate) use self::join::{MOST_CALLS, STREAM_HEADER, Waiting};
 pub(crate) use self::meter::Meter;
 use crate::memory::{Budget, Caller};
 use crate::state::State;
 
-/// Further calls on one connection wait in the client.
-pub(crate) const MOST_CALLS: u32 = 64;
 /// How long calls may still arrive after their caller has been told to go elsewhere.
 const LATE_CALL_WAIT: Duration = Duration::from_secs(1);
 /// How long the last frames get to reach the peer, beyond the time that a slow link needs.

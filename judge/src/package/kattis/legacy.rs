@@ -1,7 +1,7 @@
 //! Points in the legacy format, as its default grader gives them: every folder is a group.
 
-use super::Problem;
 use super::data::{Entry, Folder, Keys};
+use super::metadata::Problem;
 use crate::package::CreditUse;
 use crate::package::contents::unsupported;
 use crate::score::{Acceptance, Group, Member, Rule, Scoring};

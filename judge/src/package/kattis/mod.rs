@@ -3,14 +3,13 @@
 mod data;
 mod groups;
 mod legacy;
+mod metadata;
 mod submissions;
 
 use std::collections::BTreeMap;
 
-use serde::Deserialize;
-use yaml_serde::Value;
-
-use self::data::{Folder, Words};
+use self::data::Folder;
+use self::metadata::Problem;
 use super::contents::{Contents, mebibytes, seconds, unsupported};
 use super::{Checking, CreditUse, Package, PackageTest, TimeRule, Validator, ValidatorCode};
 use crate::checker::Protocol;
@@ -23,52 +22,6 @@ const USUAL_MEMORY_MIB: f64 = 2_048.0;
 /// Keys of the problem, of its limits and of its scoring that change no score here.
 const OTHER_KEYS: &str = "name uuid version author credits source source_url license rights_owner \
     embargo_until keywords libraries allow_file_writing show_test_data_groups time_safety_margin validation_output validation_passes";
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Problem {
-    problem_format_version: Option<String>,
-    #[serde(rename = "type")]
-    kind: Words,
-    validation: Words,
-    validator_flags: Words,
-    languages: Words,
-    #[serde(alias = "grading")]
-    scoring: Option<Objective>,
-    limits: Option<Limits>,
-    constants: Option<BTreeMap<String, Value>>,
-    #[serde(flatten)]
-    others: BTreeMap<String, Value>,
-}
-
-#[derive(Deserialize)]
-struct Objective {
-    objective: Option<String>,
-    #[serde(flatten)]
-    others: BTreeMap<String, Value>,
-}
-
-#[derive(Default, Deserialize)]
-struct Limits {
-    time_limit: Option<f64>,
-    time_multiplier: Option<f64>,
-    time_multipliers: Option<Multipliers>,
-    time_resolution: Option<f64>,
-    memory: Option<f64>,
-    output: Option<f64>,
-    code: Option<u64>,
-    compilation_time: Option<f64>,
-    compilation_memory: Option<f64>,
-    validation_time: Option<f64>,
-    validation_memory: Option<f64>,
-    #[serde(flatten)]
-    others: BTreeMap<String, Value>,
-}
-
-#[derive(Deserialize)]
-struct Multipliers {
-    ac_to_time_limit: Option<f64>,
-}
 
 pub(super) fn read(contents: &Contents) -> Result<Package, String> {
     let mut problem: Problem = contents.yaml(PROBLEM)?;

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use maud::{Markup, html};
 use perfectplay_problem::text::{counted, printable};
 
-use super::{Page, anchor, name_of};
+use super::page::{Page, anchor, name_of};
 use crate::report::{AuthorResults, Failure, excerpt};
 use crate::verdict::Usage;
 use crate::{Finding, Verdict};

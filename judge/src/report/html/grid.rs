@@ -3,7 +3,7 @@
 use maud::{Markup, html};
 use perfectplay_problem::text::printable;
 
-use super::{Page, anchor, name_of};
+use super::page::{Page, anchor, name_of};
 use crate::report::AuthorResults;
 use crate::{Finding, Verdict};
 

@@ -2,6 +2,7 @@
 
 mod failures;
 mod grid;
+mod page;
 mod scores;
 
 use std::time::Duration;
@@ -11,21 +12,15 @@ use perfectplay_problem::text::printable;
 
 use self::failures::{detail, failures};
 use self::grid::{grid, own_grid};
+use self::page::{Page, name_of};
 use self::scores::{own_scores, scores};
-use super::{AuthorResults, Report};
-use crate::{Finding, Verdict, web_page};
+use super::Report;
+use crate::{Finding, web_page};
 
 const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'";
 const STYLE: &str = include_str!("page.css");
 const FAULT_HEADINGS: [(&str, &str); 2] =
     [("jury", "Faults of the test set"), ("grader", "Tests that could not be judged")];
-
-/// The part of a report that one page shows.
-struct Page<'a> {
-    report: &'a Report,
-    /// In the order of the page, each with its rank if that is shown.
-    rows: Vec<(Option<usize>, &'a AuthorResults)>,
-}
 
 pub(super) fn render(report: &Report) -> String {
     let mut rows = Vec::from_iter(report.ranks().into_iter().zip(&report.authors));
@@ -79,20 +74,4 @@ fn setup(report: &Report, own_time_limit: Option<Duration>) -> Markup {
         dl.setup { @for (term, value) in report.setup.facts(own_time_limit) { dt { (term) } dd { (value) } } }
         @if let Some(caveat) = report.setup.caveat() { p.notice { (caveat) } }
     }
-}
-
-impl Page<'_> {
-    /// In grades, the faults of the test set are listed once, not under every submission.
-    fn is_listed(&self, verdict: Verdict) -> bool {
-        verdict.is_fault() || (verdict != Verdict::Ok && !self.report.is_graded())
-    }
-}
-
-/// The id of what is shown of a failure. A compile error is shown once for all tests.
-fn anchor(row: usize, test: usize, verdict: Verdict) -> String {
-    if verdict == Verdict::CompileError { format!("s{row}") } else { format!("s{row}t{test}") }
-}
-
-fn name_of(author: &AuthorResults) -> String {
-    printable(author.name().unwrap_or("answers")).into_owned()
 }

@@ -2,7 +2,7 @@
 
 use maud::{Markup, html};
 
-use super::{Page, anchor, name_of};
+use super::page::{Page, anchor, name_of};
 use crate::report::{AuthorResults, Graded, Report};
 use crate::verdict::Usage;
 

@@ -2,6 +2,7 @@
 
 #[cfg(target_os = "linux")]
 mod linux;
+mod member;
 mod portable;
 
 use std::time::{Duration, Instant};
@@ -10,27 +11,11 @@ use std::{io, thread};
 use nix::sys::signal::{Signal, kill, killpg};
 use nix::unistd::Pid;
 
+pub(super) use self::member::{MOST_PROCESSES, MOST_THREADS, Member};
 use super::protocol::Ending;
 
-/// A list of a run's processes may stop just past this many, so that a flood of them ends quickly.
-pub(super) const MOST_PROCESSES: usize = 128;
-pub(super) const MOST_THREADS: usize = 1_024;
 /// A process that has changed its user cannot be killed, and must not hold the grader for ever.
 const KILL_WAIT: Duration = Duration::from_secs(5);
-
-/// One process at one moment. What a system does not tell errs in the program's favour.
-pub(super) struct Member {
-    pub(super) pid: Pid,
-    pub(super) threads: usize,
-    pub(super) resident_bytes: u64,
-    pub(super) cpu: Duration,
-    /// That of the children which it has waited for.
-    pub(super) children_cpu: Duration,
-    /// Whether a thread is on a core, or in the queue for one.
-    pub(super) wants_core: bool,
-    /// The size of its open files that have no name, beside the standard streams.
-    pub(super) unnamed_bytes: u64,
-}
 
 impl Member {
     /// Its resident bytes, with each shared page divided among those who share it.

@@ -1,0 +1,54 @@
+//! The keys of `problem.yaml`.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+use yaml_serde::Value;
+
+use super::data::Words;
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct Problem {
+    pub(super) problem_format_version: Option<String>,
+    #[serde(rename = "type")]
+    pub(super) kind: Words,
+    pub(super) validation: Words,
+    pub(super) validator_flags: Words,
+    pub(super) languages: Words,
+    #[serde(alias = "grading")]
+    pub(super) scoring: Option<Objective>,
+    pub(super) limits: Option<Limits>,
+    pub(super) constants: Option<BTreeMap<String, Value>>,
+    #[serde(flatten)]
+    pub(super) others: BTreeMap<String, Value>,
+}
+
+#[derive(Deserialize)]
+pub(super) struct Objective {
+    pub(super) objective: Option<String>,
+    #[serde(flatten)]
+    pub(super) others: BTreeMap<String, Value>,
+}
+
+#[derive(Default, Deserialize)]
+pub(super) struct Limits {
+    pub(super) time_limit: Option<f64>,
+    pub(super) time_multiplier: Option<f64>,
+    pub(super) time_multipliers: Option<Multipliers>,
+    pub(super) time_resolution: Option<f64>,
+    pub(super) memory: Option<f64>,
+    pub(super) output: Option<f64>,
+    pub(super) code: Option<u64>,
+    pub(super) compilation_time: Option<f64>,
+    pub(super) compilation_memory: Option<f64>,
+    pub(super) validation_time: Option<f64>,
+    pub(super) validation_memory: Option<f64>,
+    #[serde(flatten)]
+    pub(super) others: BTreeMap<String, Value>,
+}
+
+#[derive(Deserialize)]
+pub(super) struct Multipliers {
+    pub(super) ac_to_time_limit: Option<f64>,
+}
