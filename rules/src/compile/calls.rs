@@ -3,8 +3,7 @@
 use super::builder::Builder;
 use super::{CallShape, Op, Register};
 use crate::fault::Fallible;
-use crate::library::{Member, Native};
-use crate::syntax::{Binding, Call, Expr, ExprKind, Function, Name};
+use crate::syntax::{Binding, Call, Expr, ExprKind, Function, Member, Name, Native};
 use crate::{Fault, Span};
 
 fn member_named(name: &Name) -> Member {

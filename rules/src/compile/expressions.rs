@@ -4,8 +4,7 @@
 use super::builder::Builder;
 use super::{NO_REGISTER, Op, Register};
 use crate::fault::Fallible;
-use crate::library::Native;
-use crate::syntax::{BinaryOp, Binding, Collection, Expr, ExprKind, Name};
+use crate::syntax::{BinaryOp, Binding, Collection, Expr, ExprKind, Name, Native};
 use crate::{Data, Fault, Span};
 
 impl Builder<'_> {

@@ -5,9 +5,8 @@ use super::builder::{Builder, Folding, LoopLabels};
 use super::{NO_REGISTER, Op, Register};
 use crate::Span;
 use crate::fault::Fallible;
-use crate::library::Native;
 use crate::syntax::{
-    BinaryOp, Binding, Collection, Expr, ExprKind, Fold, For, Name, Stmt, StmtKind,
+    BinaryOp, Binding, Collection, Expr, ExprKind, Fold, For, Name, Native, Stmt, StmtKind,
 };
 
 impl Builder<'_> {

@@ -1,7 +1,6 @@
 //! Compiled rules.
 
-use crate::library::{Member, Native};
-use crate::syntax::{BinaryOp, Collection, Relation, UnaryOp};
+use crate::syntax::{BinaryOp, Collection, Member, Native, Relation, UnaryOp};
 use crate::{Data, Span};
 
 /// A slot of a running function. Its parameters come first, then the variables that it reads of

@@ -6,7 +6,6 @@
 mod arithmetic;
 mod collections;
 mod functions;
-mod names;
 mod operators;
 mod sequences;
 mod sort;
@@ -15,9 +14,9 @@ mod strings;
 pub(crate) use self::arithmetic::{gcd, on_integers, unary};
 pub(crate) use self::collections::{add, build};
 pub(crate) use self::functions::{attribute, call_method, call_native, wrong_count};
-pub(crate) use self::names::*;
 pub(crate) use self::operators::{binary, contains, holds, update};
 pub(crate) use self::sequences::{
     index, map_integers, set_index, set_slice, slice, unpack, unstepped_slice,
 };
 pub(crate) use self::sort::sort_by;
+pub(crate) use crate::syntax::{Helper, Member, Native};

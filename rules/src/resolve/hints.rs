@@ -4,8 +4,7 @@ use strum::VariantNames;
 
 use crate::Fault;
 use crate::fault::nearest;
-use crate::library::{BUILTINS, MODULES, Member, Package};
-use crate::syntax::Name;
+use crate::syntax::{BUILTINS, MODULES, Member, Name, Package};
 
 /// What to write in place of a function or a method of Python that the language lacks.
 fn replacement(name: &str) -> Option<&'static str> {

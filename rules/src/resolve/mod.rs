@@ -10,8 +10,7 @@ use strum::VariantNames;
 use self::scopes::Scopes;
 pub(crate) use self::uses::{Use, Uses};
 use crate::fault::Fallible;
-use crate::library::{Helper, prelude_definition};
-use crate::syntax::{Stmt, parse};
+use crate::syntax::{Helper, Stmt, parse, prelude_definition};
 
 /// A file whose names are all bound.
 pub(crate) struct Resolved {

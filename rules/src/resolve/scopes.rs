@@ -5,9 +5,9 @@ use std::collections::{BTreeSet, HashMap};
 
 use super::{Use, Uses, hints};
 use crate::fault::Fallible;
-use crate::library::{BUILTINS, MODULES, Package, prelude_definition};
 use crate::syntax::{
-    Binding, Expr, ExprKind, Import, Name, Stmt, StmtKind, Variable, for_each_statement,
+    BUILTINS, Binding, Expr, ExprKind, Import, MODULES, Name, Package, Stmt, StmtKind, Variable,
+    for_each_statement, prelude_definition,
 };
 use crate::{Fault, Span};
 

@@ -5,8 +5,9 @@ use std::mem;
 use super::hints;
 use super::scopes::Scopes;
 use crate::fault::Fallible;
-use crate::library::{Member, Native};
-use crate::syntax::{BinaryOp, Binding, Call, Collection, Expr, ExprKind, Fold, For, Function};
+use crate::syntax::{
+    BinaryOp, Binding, Call, Collection, Expr, ExprKind, Fold, For, Function, Member, Native,
+};
 use crate::syntax::{Name, Parameter, Stmt, StmtKind};
 use crate::{Data, Fault, Span};
 

@@ -2,6 +2,7 @@
 //! the syntax shows it.
 
 mod atoms;
+mod builtins;
 mod expressions;
 mod lexer;
 mod literals;
@@ -10,5 +11,6 @@ mod statements;
 mod token;
 mod tree;
 
+pub(crate) use self::builtins::*;
 pub(crate) use self::parser::parse;
 pub(crate) use self::tree::*;

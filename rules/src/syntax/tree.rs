@@ -1,6 +1,6 @@
 //! The tree of a rules file. The parser builds it, and the resolver fills in its bindings.
 
-use crate::library::Native;
+use super::Native;
 use crate::{Data, Span};
 
 #[derive(Debug)]

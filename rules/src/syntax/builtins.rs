@@ -2,7 +2,7 @@
 
 use strum::{EnumString, FromRepr, IntoStaticStr, VariantNames};
 
-const PRELUDE: &str = include_str!("prelude.py");
+const PRELUDE: &str = include_str!("../library/prelude.py");
 
 /// The functions that need no import.
 pub(crate) const BUILTINS: [&str; 26] = [
