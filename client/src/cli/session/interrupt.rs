@@ -49,13 +49,11 @@ async fn next(signals: &mut [Signal]) -> usize {
 
 /// Under `nohup` it is, and a handler would undo that.
 fn is_hangup_ignored() -> bool {
-    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
-    match status.lines().find_map(|line| line.strip_prefix("SigIgn:")) {
-        Some(mask) => u128::from_str_radix(mask.trim(), 16).is_ok_and(|mask| mask & 1 == 1),
-        // Elsewhere only unsafe code can ask, but a child inherits the setting.
-        None => {
-            let survived = process::Command::new("/bin/sh").args(["-c", "kill -HUP $$"]).status();
-            survived.is_ok_and(|status| status.success())
-        }
+    #[cfg(target_os = "linux")]
+    if let Ok(status) = procfs::process::Process::myself().and_then(|process| process.status()) {
+        return status.sigign & 1 == 1;
     }
+    // Elsewhere only unsafe code can ask, but a child inherits the setting.
+    let survived = process::Command::new("/bin/sh").args(["-c", "kill -HUP $$"]).status();
+    survived.is_ok_and(|status| status.success())
 }
