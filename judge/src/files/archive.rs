@@ -66,7 +66,8 @@ fn members(path: &Path, max_size: u64, folders: &mut Vec<Vec<String>>) -> io::Re
         // PowerShell separates names with backslashes, and macOS writes UTF-8 without saying so.
         let name = match str::from_utf8(entry.name_raw()) {
             Ok(name) => name.replace('\\', "/"),
-            Err(_) => with_slashes(&entry.name()?),
+            // In other encodings, the byte of a backslash may be a part of a character.
+            Err(_) => entry.name()?.into_owned(),
         };
         let (names, _) = resolve(&[], &name);
         if name.ends_with('/') {
@@ -77,17 +78,6 @@ fn members(path: &Path, max_size: u64, folders: &mut Vec<Vec<String>>) -> io::Re
         }
     }
     Ok(members)
-}
-
-/// Turns backslashes into slashes in a name of an unknown encoding. In Big5, GBK and Shift JIS, the
-/// byte of a backslash also ends some characters of two bytes.
-fn with_slashes(name: &str) -> String {
-    let (mut converted, mut is_second_byte) = (String::new(), false);
-    for c in name.chars() {
-        converted.push(if c == '\\' && !is_second_byte { '/' } else { c });
-        is_second_byte = !is_second_byte && !c.is_ascii();
-    }
-    converted
 }
 
 /// The names in `path` as seen from `folder`, and whether the path stays in the zip.
