@@ -3,6 +3,19 @@ use perfectplay_testkit::inputs::{answers_to, openings, small_prefixes, text_of}
 
 use crate::workdir::{Ran, Workdir};
 
+/// A case is a heap. Its answer is a line for each smaller heap, and a large heap takes too long.
+const HEAPS: &str = "from perfectplay import at_end, read
+def moves(heap):
+    return range(heap)
+def cases():
+    while not at_end():
+        yield read(0, 10**15)
+def answer(heap):
+    while heap > 9:
+        heap -= 1
+    return '\\n'.join([str(left) for left in moves(heap)])
+";
+
 fn check(input: &str, answer: impl AsRef<[u8]>, flags: &str) -> Ran {
     let workdir = Workdir::with(&[("1.in", input)]);
     workdir.write("1.ans", answer);
@@ -16,6 +29,20 @@ fn answers_are_compared_token_by_token() {
         check("2 0\n", answer, "").is(0, "1 test: 1 ok\n");
     }
     check("2\n1\n2 0\n1\n1 1\n", "yes\nNo\n", "").exits(0);
+}
+
+#[test]
+fn an_input_in_another_encoding_or_with_a_stray_mark_is_told_so() {
+    let workdir = Workdir::with(&[("1.ans", "")]);
+    workdir.write("nim.py", HEAPS);
+    for (input, cause) in [
+        (&b"2\xa00\n"[..], "which is not text (UTF-8"),
+        (b"2 0\n\xef\xbb\xbf2 0\n", "a byte-order mark may only start a file"),
+    ] {
+        workdir.write("1.in", input);
+        workdir.run("check 1.in").exits(2).says(cause);
+        workdir.run("check 1.in --game nim.py").exits(2).says(cause);
+    }
 }
 
 #[test]

@@ -18,6 +18,5 @@ pub use self::columns::write_table;
 pub use self::display::{counted, cut_short, printable, quoted, shorten};
 pub use self::error::{InputError, InputErrorCode, Location};
 pub use self::number::Allowed;
-pub use self::record::NOT_TEXT;
 pub use self::records::{List, Records};
-pub use self::tokens::{Dialect, Token, Tokens, decoded};
+pub use self::tokens::{Dialect, NOT_TEXT, Token, Tokens, decoded};

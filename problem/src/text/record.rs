@@ -3,10 +3,7 @@
 use super::InputErrorCode::Syntax;
 use super::number::Number;
 use super::spreadsheet::DoubtfulNumber;
-use super::{InputError, Location};
-
-/// How an error ends if the input looks binary.
-pub const NOT_TEXT: &str = ", which is not text (UTF-8, or UTF-16 with a byte-order mark)";
+use super::{InputError, Location, NOT_TEXT};
 
 /// A line that holds data. Reading stops at a third value, since no line may have one.
 #[derive(Clone, Debug)]
@@ -66,7 +63,8 @@ pub(super) fn first_word<'a>(
     let word = values.find(|value| value.is_word())?;
     let shown = word.shown();
     let is_binary = ["\\0", "\\u{", "\u{fffd}"].iter().any(|sign| shown.contains(sign));
-    let remark = if is_binary { NOT_TEXT } else { "" };
+    let has_remark = !shown.ends_with('`');
+    let remark = if is_binary && !has_remark { NOT_TEXT } else { "" };
     Some(InputError::at(
         word.location,
         Syntax,

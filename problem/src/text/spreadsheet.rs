@@ -7,15 +7,14 @@ use super::{InputError, Location, quoted};
 /// No grouped number of 64 bits and no error value has more bytes than this.
 pub(super) const LONGEST_CELL: usize = 64;
 
-/// The thousands separators that also part numbers. The last is the no-break space of Latin-1.
-const BETWEEN_NUMBERS: [&[u8]; 7] = [
+/// The thousands separators that also part numbers.
+const BETWEEN_NUMBERS: [&[u8]; 6] = [
     b",",
     b" ",
     "\u{a0}".as_bytes(),
     "\u{2007}".as_bytes(),
     "\u{2009}".as_bytes(),
     "\u{202f}".as_bytes(),
-    b"\xa0",
 ];
 /// The other thousands separators.
 const NOT_BETWEEN_NUMBERS: [&[u8]; 4] = [b".", b"'", "’".as_bytes(), b"_"];
@@ -69,8 +68,7 @@ impl Groups {
             return (after_first[1] == b'0').then_some(Self { len, is_one_number: false });
         }
         // `5,1,200` and `1,200,5` are lists, and so is a row too long to be one number.
-        let follows_item = before.encode_utf8(&mut [0; 4]).as_bytes() == separator
-            || (before == '\u{a0}' && separator == b"\xa0");
+        let follows_item = before.encode_utf8(&mut [0; 4]).as_bytes() == separator;
         let precedes_item = rest
             .strip_prefix(separator)
             .and_then(<[u8]>::first)

@@ -9,6 +9,8 @@ use super::{Location, plain, quoted};
 
 const BUFFER_BYTES: usize = 64 << 10;
 const CTRL_Z: char = '\u{1a}';
+/// How an error ends if the input looks binary.
+pub const NOT_TEXT: &str = ", which is not text (UTF-8, or UTF-16 with a byte-order mark)";
 
 /// Drops a byte-order mark, and turns the UTF-16 that one announces into UTF-8.
 pub fn decoded<R: Read>(source: R) -> DecodeReaderBytes<R, Vec<u8>> {
@@ -27,7 +29,7 @@ pub enum Dialect {
 impl Dialect {
     fn is_separator(self, c: char) -> bool {
         match self {
-            Self::Input => c.is_whitespace() || matches!(c, ',' | ';' | '\u{feff}'),
+            Self::Input => c.is_whitespace() || matches!(c, ',' | ';'),
             Self::Output => c.is_ascii() && c.is_whitespace(),
         }
     }
@@ -55,7 +57,12 @@ impl<'a> Token<'a> {
 
     /// The token in a message that says it is no number, with the cause if that is known.
     pub fn shown(self) -> String {
-        quoted(self.text) + spreadsheet::remark(self.text)
+        let remark = match spreadsheet::remark(self.text) {
+            "" if self.text.contains('\u{feff}') => " (a byte-order mark may only start a file)",
+            "" if self.text.contains(char::REPLACEMENT_CHARACTER) => NOT_TEXT,
+            remark => remark,
+        };
+        quoted(self.text) + remark
     }
 }
 
@@ -334,12 +341,7 @@ impl<R: Read> Tokens<R> {
         let len = (first.leading_ones() as usize).clamp(1, 4);
         let decoded =
             self.fill(len)?.get(..len).and_then(|bytes| str::from_utf8(bytes).ok()?.chars().next());
-        Ok(Some(match decoded {
-            Some(c) => (c, len),
-            // The no-break space of Latin-1 and the Windows code pages.
-            None if first == 0xa0 => ('\u{a0}', 1),
-            None => (char::REPLACEMENT_CHARACTER, 1),
-        }))
+        Ok(Some(decoded.map_or((char::REPLACEMENT_CHARACTER, 1), |c| (c, len))))
     }
 
     /// The unread bytes: at least `wanted` of them, unless the text ends first.
