@@ -42,7 +42,7 @@ pub fn write_answers(
     }
     let all_inputs = tests.iter().filter_map(|test| test.input.identity()).collect();
     let mut writer = Writer { force, inputs: all_inputs, written: HashMap::new() };
-    for_each_truth(solver, &inputs, |index, truth| {
+    for_each_truth(solver, &inputs, |index, truth, _| {
         match truth.map(|truth| writer.write(paths[index], &truth)) {
             Ok(Ok(true)) => count.written += 1,
             Ok(Ok(false)) => count.kept += 1,

@@ -78,6 +78,41 @@ fn a_wrong_answer_says_what_is_wrong_in_one_short_line() {
 }
 
 #[test]
+fn a_case_over_a_limit_does_not_hide_the_others() {
+    let stones = "2 0\n20 0\n1 0\n30 0\n2 0\n";
+    for (answer, status, said) in [
+        (
+            "4 4\n? ?\n4 0\n? ?\n4 4",
+            2,
+            "case 2 is over a limit; other cases: 3 right, 0 wrong, 1 not compared",
+        ),
+        ("4 4 ? ? 0 4 ? ? 4 4", 1, "case 3: expected `4 0`, found `0 4`"),
+        ("4 4 ? ? 0 4 ? ? 4 4", 1, "a best move for Alice"),
+        ("4 4 ? ? 4 0 ? ? 4 4 4", 1, "extra output after the last answer"),
+    ] {
+        check(stones, answer, "--max-stones 9").exits(status).says(said);
+    }
+    check("2 0\n20 0\n1 1\n2 2\n", "4 4", "--max-stones 9").exits(2).says("1 invalid");
+
+    let workdir = Workdir::with(&[("nim.py", HEAPS)]);
+    let flags = "--game nim.py --max-case-time 300ms";
+    for (input, answer, status, said) in [
+        ("2 L 0 1 3", "0 1 0 0 1 2", 2, "4 right, 0 wrong, 0 not compared"),
+        ("2 L 0 1 3", "0\n1\n?\n? ?\n\n0\n0\n1\n2\n", 2, "4 right, 0 wrong, 0 not compared"),
+        ("2 L 3 L 1", "0 1 ? 0 1 2 ? ? 0", 2, "2 right, 0 wrong, 2 not compared"),
+        ("2 L 3", "0 7 ? 0 1 2", 1, "case 1: expected `0 1`, found `0 7`"),
+        ("2 L 2 3", "0 1 ? ? 0 1 0 1", 1, "case 4: expected `0 1 2`"),
+        ("2 L 2 3", "0 1 0 1 2", 1, "too short for the solved cases"),
+    ] {
+        workdir.write("t/1.in", input.replace('L', "999999999999999"));
+        workdir.write("t/1.ans", answer);
+        workdir.run(&format!("check t {flags}")).exits(status).says(said);
+    }
+    let graded = workdir.run(&format!("grade t --outputs t {flags} --format jsonl"));
+    assert_eq!(graded.exits(2).fields("summary", &["score"]), ["null"]);
+}
+
+#[test]
 fn only_white_space_separates_tokens_in_every_command() {
     for (output, shown) in [
         ("4,4", "found `4,4`; only white space"),

@@ -5,7 +5,7 @@ mod exact_format;
 mod strict;
 
 use self::strict::Strict;
-use crate::compare::{JuryFindings, compare_file};
+use crate::compare::{JuryFindings, compare_file, compare_solved};
 use crate::files::Recorder;
 use crate::report::{AuthorResults, Report};
 use crate::solving::{Truth, for_each_solved_test};
@@ -15,9 +15,14 @@ use crate::{FileSolver, Finding, JudgeError, Test, TestSet, Verdict};
 pub fn check(solver: &FileSolver, set: TestSet, is_strict: bool) -> Result<Report, JudgeError> {
     let solver = &FileSolver { finds_subtasks: is_strict, ..*solver };
     let (mut jury, mut strict) = (JuryFindings::new(solver), is_strict.then(Strict::default));
-    let solved = for_each_solved_test(solver, &set.tests, |test, truth| match truth {
+    let solved = for_each_solved_test(solver, &set.tests, |test, truth, partial| match truth {
         Ok(truth) => check_test(solver, test, &truth, strict.as_mut(), &mut jury),
-        Err(fault) => jury.add(fault),
+        Err(fault) => match partial.zip(test.answer.as_ref()) {
+            Some((partial, answer)) => {
+                jury.add_comparison(&test.input, compare_solved(&partial, answer, fault));
+            }
+            None => jury.add(fault),
+        },
     });
     let names = set.tests.iter().map(|test| test.input.name().to_owned());
     let mut findings: Vec<_> = names.zip(jury.finish()).collect();

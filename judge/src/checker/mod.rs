@@ -16,7 +16,7 @@ pub use self::reply::{CheckerReply, FAILURE, Ruling};
 /// Judges one output against the truth. A jury's answer that is wrong is a failure.
 pub fn rule(solver: &FileSolver, call: &CheckerCall) -> Result<Ruling, JudgeError> {
     let mut ruling = None;
-    for_each_solved_test(solver, &[Test::alone(File::at(&call.input), None)], |test, truth| {
+    for_each_solved_test(solver, &[Test::alone(File::at(&call.input), None)], |test, truth, _| {
         ruling = Some(match truth.and_then(|truth| judge(solver, call, &test.input, &truth)) {
             Ok(ruling) => ruling,
             Err(fault) if fault.verdict.is_the_jurys() => {

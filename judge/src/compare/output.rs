@@ -66,7 +66,7 @@ pub(crate) fn compare(truth: &Truth, output: impl Read) -> io::Result<Finding> {
     })
 }
 
-fn is_same_in_any_case(expected: &str, found: &str) -> bool {
+pub(super) fn is_same_in_any_case(expected: &str, found: &str) -> bool {
     expected.eq_ignore_ascii_case(found)
         || (!expected.is_ascii() && expected.to_lowercase() == found.to_lowercase())
 }
@@ -118,7 +118,13 @@ fn around_difference(expected: &str, found: &str) -> (String, String) {
     (cut(expected), cut(found))
 }
 
-fn mismatch(truth: &Truth, case: u64, location: Location, expected: &str, found: &str) -> Finding {
+pub(super) fn mismatch(
+    truth: &Truth,
+    case: u64,
+    location: Location,
+    expected: &str,
+    found: &str,
+) -> Finding {
     let (near_expected, near_found) = around_difference(expected, found);
     let shown_expected = shorten(&near_expected, &near_found);
     let shown_found = shorten(&near_found, &near_expected);

@@ -47,7 +47,7 @@ pub(super) fn prepare(
 ) -> Result<Vec<Prepared>, JudgeError> {
     let (mut prepared, mut spool) = (Vec::new(), Spool::default());
     let mut jury = JuryFindings::new(solver);
-    let solved = for_each_solved_test(solver, tests, |test, truth| match truth {
+    let solved = for_each_solved_test(solver, tests, |test, truth, _| match truth {
         Ok(truth) => {
             let compared = test.answer.as_ref().map(|answer| compare_file(&truth, answer));
             let confirms_game = compared.as_ref().map(|finding| finding.verdict == Verdict::Ok);

@@ -21,6 +21,14 @@ pub(crate) struct Truth {
     extra_lines: ExtraLines,
 }
 
+/// What is known of the right output for a test in which some cases are over a limit.
+pub(crate) struct PartialTruth {
+    /// Each unsolved case has an empty answer here.
+    pub(crate) truth: Truth,
+    /// The numbers of those cases, in order.
+    pub(crate) unsolved: Vec<u64>,
+}
+
 /// For each case whose answer has several lines, how many more than one.
 type ExtraLines = HashMap<u64, usize>;
 
@@ -120,10 +128,11 @@ impl Truth {
 }
 
 /// Solves `inputs`, and gives `accept` the index of each in order, with its truth or first error.
+/// A limit is that error only if there is no other, and then comes with the cases that were solved.
 pub(crate) fn for_each_truth(
     solver: &FileSolver,
     inputs: &[File],
-    mut accept: impl FnMut(usize, Result<Truth, Finding>),
+    mut accept: impl FnMut(usize, Result<Truth, Finding>, Option<PartialTruth>),
 ) -> Result<(), JudgeError> {
     let (mut index, mut spool, mut summary) = (0, Spool::default(), RowSummary::default());
     solver.solve(inputs.to_vec(), |step| {
@@ -132,11 +141,11 @@ pub(crate) fn for_each_truth(
                 (summary.game, summary.subtasks) = (game, summary.subtasks.and(subtasks));
                 summary.add_answer(&answer, &mut spool);
             }
-            Step::Row(Row { outcome: Err(error), .. }) => {
-                summary.first_error.get_or_insert(error);
-            }
+            Step::Row(Row { outcome: Err(error), .. }) => summary.add_error(error, &mut spool),
             Step::EndOfFile => {
-                accept(index, mem::take(&mut summary).into_truth(spool.finish(), &inputs[index]));
+                let (truth, partial) =
+                    mem::take(&mut summary).into_truth(spool.finish(), &inputs[index]);
+                accept(index, truth, partial);
                 index += 1;
             }
             Step::Pause => {}
@@ -152,6 +161,7 @@ struct RowSummary {
     subtasks: Subtasks,
     extra_lines: ExtraLines,
     first_error: Option<InputError>,
+    unsolved: Vec<u64>,
 }
 
 impl Default for RowSummary {
@@ -162,6 +172,7 @@ impl Default for RowSummary {
             subtasks: Subtasks::ALL,
             extra_lines: ExtraLines::new(),
             first_error: None,
+            unsolved: Vec::new(),
         }
     }
 }
@@ -178,19 +189,38 @@ impl RowSummary {
         spool.append(|text| append_answer(text, answer));
     }
 
-    fn into_truth(self, text: io::Result<Kept>, input: &File) -> Result<Truth, Finding> {
-        let Self { game, cases, subtasks, extra_lines, first_error } = self;
-        if let Some(error) = first_error {
-            return Err(Finding::of_input(error, input.name()));
+    fn add_error(&mut self, error: InputError, spool: &mut Spool) {
+        self.cases += 1;
+        if is_over_limit(&error) {
+            self.unsolved.push(self.cases);
+            spool.append(|text| text.push(b'\n'));
+        } else {
+            self.first_error.take_if(|first| is_over_limit(first));
         }
-        let game = game.expect("a file with no position has an error");
-        match text {
-            Ok(text) => Ok(Truth { game, cases, subtasks, text, extra_lines }),
-            Err(error) => {
-                Err(Finding::new(Verdict::GraderError, error.to_string()).in_file(input.name()))
-            }
-        }
+        self.first_error.get_or_insert(error);
     }
+
+    fn into_truth(
+        self,
+        text: io::Result<Kept>,
+        input: &File,
+    ) -> (Result<Truth, Finding>, Option<PartialTruth>) {
+        let Self { game, cases, subtasks, extra_lines, first_error, unsolved } = self;
+        let truth =
+            text.map(|text| game.map(|game| Truth { game, cases, subtasks, text, extra_lines }));
+        if let Some(error) = first_error {
+            let truth = truth.ok().flatten().filter(|_| is_over_limit(&error));
+            let partial = truth.map(|truth| PartialTruth { truth, unsolved });
+            return (Err(Finding::of_input(error, input.name())), partial);
+        }
+        let truth = truth.map(|truth| truth.expect("a file with no position has an error"));
+        let fault = |error: io::Error| Finding::new(Verdict::GraderError, error.to_string());
+        (truth.map_err(|error| fault(error).in_file(input.name())), None)
+    }
+}
+
+fn is_over_limit(error: &InputError) -> bool {
+    Verdict::of_error(error.code) == Verdict::OverLimit
 }
 
 /// Like [`for_each_truth`], but `accept` may read the test's input again, and sees the very bytes
@@ -198,12 +228,12 @@ impl RowSummary {
 pub(crate) fn for_each_solved_test(
     solver: &FileSolver,
     tests: &[Test],
-    mut accept: impl FnMut(&Test, Result<Truth, Finding>),
+    mut accept: impl FnMut(&Test, Result<Truth, Finding>, Option<PartialTruth>),
 ) -> Result<(), JudgeError> {
     let recorder = Recorder::default();
     let inputs: Vec<File> = tests.iter().map(|test| test.input.recorded_by(&recorder)).collect();
-    for_each_truth(solver, &inputs, |index, truth| {
-        accept(&Test { input: inputs[index].clone(), ..tests[index].clone() }, truth);
+    for_each_truth(solver, &inputs, |index, truth, partial| {
+        accept(&Test { input: inputs[index].clone(), ..tests[index].clone() }, truth, partial);
         inputs[index].discard_copy();
     })
 }
