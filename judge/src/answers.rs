@@ -6,7 +6,7 @@ use std::path::Path;
 
 use sha2::{Digest, Sha256};
 
-use crate::files::{Draft, Identity, text_of};
+use crate::files::{Draft, FileId, text_of};
 use crate::solving::{Truth, for_each_truth};
 use crate::{File, FileSolver, Finding, JudgeError, Test, Verdict};
 
@@ -41,7 +41,7 @@ pub fn write_answers(
         }
     }
     let all_inputs = tests.iter().filter_map(|test| test.input.identity()).collect();
-    let mut writer = Writer { force, inputs: all_inputs, written: HashMap::new() };
+    let mut writer = AnswerWriter { force, inputs: all_inputs, written: HashMap::new() };
     for_each_truth(solver, &inputs, |index, truth, _| {
         match truth.map(|truth| writer.write(paths[index], &truth)) {
             Ok(Ok(true)) => count.written += 1,
@@ -55,14 +55,14 @@ pub fn write_answers(
     })
 }
 
-struct Writer {
+struct AnswerWriter {
     force: bool,
-    inputs: HashSet<Identity>,
+    inputs: HashSet<FileId>,
     /// The digest of each file written so far: tests may share one, by a link or a like name.
-    written: HashMap<Identity, [u8; 32]>,
+    written: HashMap<FileId, [u8; 32]>,
 }
 
-impl Writer {
+impl AnswerWriter {
     /// Returns whether the file was written.
     fn write(&mut self, path: &Path, truth: &Truth) -> io::Result<bool> {
         let mut digest = Sha256::new();

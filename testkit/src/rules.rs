@@ -4,7 +4,7 @@ use perfectplay_proto::v1;
 use perfectplay_proto::v1::position::Game;
 use perfectplay_proto::v1::value::Kind;
 
-use crate::stock::{Stock, shown};
+use crate::stock::{StockClient, shown};
 
 pub const NIM: &str = "def moves(heap):\n    yield from range(heap)\n";
 pub const ENDLESS: &str = "def moves(heap):\n    while True: pass\n    yield 0\n";
@@ -66,12 +66,12 @@ pub fn as_unary(batch: v1::SolveStreamRequest) -> v1::SolveRequest {
 }
 
 /// The outcome of each position, by `Solve`.
-pub async fn solved(client: &mut Stock, batch: v1::SolveStreamRequest) -> Vec<String> {
+pub async fn solved(client: &mut StockClient, batch: v1::SolveStreamRequest) -> Vec<String> {
     client.solve(as_unary(batch)).await.unwrap().into_inner().results.iter().map(shown).collect()
 }
 
 /// A small case of rules that the server has not seen, if `newcomer` is new.
-pub async fn assert_answers_rules(client: &mut Stock, newcomer: usize) {
+pub async fn assert_answers_rules(client: &mut StockClient, newcomer: usize) {
     let source = format!("# {newcomer}\n{NIM}");
     assert_eq!(solved(client, batch_of([(source, 20)])).await, ["First"]);
 }

@@ -12,7 +12,7 @@ use tonic::transport::{Channel, Endpoint};
 
 use crate::server::ServerProcess;
 
-pub type Stock = SolverServiceClient<Channel>;
+pub type StockClient = SolverServiceClient<Channel>;
 
 pub async fn channel(server: &ServerProcess) -> Channel {
     channel_to(server.url()).await
@@ -22,8 +22,8 @@ pub async fn channel_to(url: String) -> Channel {
     Endpoint::from_shared(url).unwrap().connect().await.unwrap()
 }
 
-pub async fn connect(server: &ServerProcess) -> Stock {
-    Stock::new(channel(server).await)
+pub async fn connect(server: &ServerProcess) -> StockClient {
+    StockClient::new(channel(server).await)
 }
 
 pub fn double_move(id: u64, stones: u32, announcements: &[u32]) -> v1::Position {
@@ -60,7 +60,7 @@ pub fn left_open<T: Send>(messages: Vec<T>) -> impl Stream<Item = T> + Send {
 }
 
 pub async fn open(
-    client: &mut Stock,
+    client: &mut StockClient,
     messages: impl Stream<Item = v1::SolveStreamRequest> + Send + 'static,
 ) -> Streaming<v1::SolveStreamResponse> {
     client.solve_stream(messages).await.unwrap().into_inner()
@@ -79,7 +79,7 @@ pub fn shown(result: &v1::PositionResult) -> String {
     }
 }
 
-pub async fn assert_answers(client: &mut Stock) {
+pub async fn assert_answers(client: &mut StockClient) {
     let reply = client.solve(unary([double_move(7, 2, &[])])).await.unwrap().into_inner();
     assert_eq!(reply.results.iter().map(shown).collect::<Vec<_>>(), ["4 4"]);
 }
@@ -122,7 +122,7 @@ impl StalledCallers {
         let call = async |messages| {
             let endpoint = endpoint.clone().initial_stream_window_size(65_535);
             let channel = runtime.spawn(async move { endpoint.connect().await }).await.unwrap();
-            let unread = open(&mut Stock::new(channel.unwrap()), messages).await;
+            let unread = open(&mut StockClient::new(channel.unwrap()), messages).await;
             runtime.spawn(async move { (unread, std::future::pending::<()>().await) });
         };
         join_all(messages.map(call)).await;

@@ -6,17 +6,17 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use tonic::metadata::AsciiMetadataValue;
 
-use super::{Secret, Source};
+use super::{Secret, SecretSource};
 use crate::Error;
 
 #[derive(Clone, Default)]
 pub(crate) struct Credentials {
-    pub(crate) token: Option<Source<String>>,
+    pub(crate) token: Option<SecretSource<String>>,
     /// Whether the token comes from a file, where it may be replaced.
     pub(crate) token_may_change: bool,
-    pub(crate) authority: Option<Source<Vec<u8>>>,
+    pub(crate) authority: Option<SecretSource<Vec<u8>>>,
     /// A certificate and its key.
-    pub(crate) identity: Option<[Source<Vec<u8>>; 2]>,
+    pub(crate) identity: Option<[SecretSource<Vec<u8>>; 2]>,
 }
 
 /// The token for one server.

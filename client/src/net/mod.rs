@@ -19,5 +19,5 @@ pub(crate) use self::cluster::Cluster;
 pub(crate) use self::credentials::Credentials;
 pub(crate) use self::reach::reach;
 pub(crate) use self::route::{REACH_TIME, Route};
-pub(crate) use self::secret::{Secret, Source, fixed};
+pub(crate) use self::secret::{Secret, SecretSource, fixed};
 pub(crate) use self::target::Target;

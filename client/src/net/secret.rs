@@ -9,21 +9,21 @@ use parking_lot::Mutex;
 const FRESH_FOR: Duration = Duration::from_secs(1);
 
 /// Reads a secret as it is now, or says why it cannot.
-pub(crate) type Source<T> = Arc<dyn Fn() -> Result<T, String> + Send + Sync>;
+pub(crate) type SecretSource<T> = Arc<dyn Fn() -> Result<T, String> + Send + Sync>;
 
 /// A source that always gives `value`.
-pub(crate) fn fixed<T: Clone + Send + Sync + 'static>(value: T) -> Source<T> {
+pub(crate) fn fixed<T: Clone + Send + Sync + 'static>(value: T) -> SecretSource<T> {
     Arc::new(move || Ok(value.clone()))
 }
 
-/// Follows a [`Source`]. It has no `Debug`, so that it cannot reach a log.
+/// Follows a [`SecretSource`]. It has no `Debug`, so that it cannot reach a log.
 pub(crate) struct Secret<T> {
-    source: Source<T>,
+    source: SecretSource<T>,
     nobody: Option<T>,
-    last: Mutex<Reading<T>>,
+    last: Mutex<LastSecret<T>>,
 }
 
-struct Reading<T> {
+struct LastSecret<T> {
     value: T,
     at: Instant,
     failure: Option<String>,
@@ -36,7 +36,7 @@ impl<T: Clone> Secret<T> {
         nobody: Option<T>,
         read: impl Fn() -> Result<T, String> + Send + Sync + 'static,
     ) -> Result<Self, String> {
-        let last = Mutex::new(Reading { value: read()?, at: Instant::now(), failure: None });
+        let last = Mutex::new(LastSecret { value: read()?, at: Instant::now(), failure: None });
         Ok(Self { source: Arc::new(read), nobody, last })
     }
 

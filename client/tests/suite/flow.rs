@@ -10,7 +10,8 @@ use futures_util::{StreamExt, stream};
 use perfectplay_testkit::process::eventually;
 use perfectplay_testkit::server::ServerProcess;
 use perfectplay_testkit::stock::{
-    self, Stock, assert_answers, batch, bulky_position, connect, double_move, open, shown, unary,
+    self, StockClient, assert_answers, batch, bulky_position, connect, double_move, open, shown,
+    unary,
 };
 use prost::Message;
 use tonic::Code;
@@ -118,7 +119,7 @@ async fn stalled_streams_do_not_block_their_connection() {
         let server = ServerProcess::start(&[]);
         let endpoint = Endpoint::from_shared(server.url()).unwrap();
         let channel = endpoint.initial_stream_window_size(65_535).connect().await.unwrap();
-        let (mut client, mut stalled) = (Stock::new(channel), Vec::new());
+        let (mut client, mut stalled) = (StockClient::new(channel), Vec::new());
         let requests = stream::repeat(batch(vec![double_move(0, 62, &[]); 10_000]));
         for _ in 0..count {
             stalled.push(open(&mut client, requests.clone()).await);

@@ -12,7 +12,7 @@ use perfectplay_testkit::process::eventually;
 use perfectplay_testkit::relay::{Network, Relay};
 use perfectplay_testkit::server::ServerProcess;
 use perfectplay_testkit::stock::{
-    Stock, batch, bulky_position, channel_to, connect, double_move, shown, unary,
+    StockClient, batch, bulky_position, channel_to, connect, double_move, shown, unary,
 };
 use prost::Message;
 use tokio::time::{sleep, timeout};
@@ -49,7 +49,7 @@ async fn uploads_that_outlast_the_stall_timeout_finish_while_others_wait_for_the
     // Each takes over three seconds, and only three fit the memory at once.
     let upload = async |_| {
         let request = unary(vec![bulky_position(); 6]);
-        Stock::new(channel_to(relay.url()).await).solve(request).await.unwrap().into_inner()
+        StockClient::new(channel_to(relay.url()).await).solve(request).await.unwrap().into_inner()
     };
     for reply in join_all((0..4).map(upload)).await {
         assert_eq!(Vec::from_iter(reply.results.iter().map(shown)), ["NO"; 6]);
@@ -61,7 +61,7 @@ async fn uploads_that_outlast_the_stall_timeout_finish_while_others_wait_for_the
 async fn large_calls_that_share_a_wide_window_wait_for_memory_and_none_is_refused() {
     let server = ServerProcess::start(&["--workers", "1"]);
     let relay = Relay::start(&server.address, Network::distant(50));
-    let client = Stock::new(channel_to(relay.url()).await);
+    let client = StockClient::new(channel_to(relay.url()).await);
     let solve = async |_| client.clone().solve(unary([bulky_position()])).await.unwrap();
     solve(0).await;
     assert!(relay.take_most_on_the_way() > 256 << 10, "the window is not wide");
@@ -111,7 +111,7 @@ async fn a_slow_reader_keeps_its_slot_while_others_wait() {
     let server = ServerProcess::start(&["--max-streams", "1", "--stall-timeout", "2s"]);
     let relay = Relay::start(&server.address, Network::distant(20).limited_to(300_000));
     let endpoint = Endpoint::from_shared(relay.url()).unwrap().initial_stream_window_size(65_535);
-    let mut reader = Stock::new(endpoint.connect().await.unwrap());
+    let mut reader = StockClient::new(endpoint.connect().await.unwrap());
     let request = unary(vec![double_move(0, 1_000_000, &[]); 2]);
     let reading = tokio::spawn(async move { reader.solve(request).await });
     eventually("the call is open", || server.metric("open_calls") == 1.0);
@@ -129,7 +129,7 @@ async fn a_drain_waits_for_a_reply_that_is_still_on_its_way() {
     let relay = Relay::start(&server.address, Network::distant(20).limited_to(30_000));
     let endpoint = Endpoint::from_shared(relay.url()).unwrap();
     let channel = endpoint.initial_stream_window_size(1 << 20).connect().await.unwrap();
-    let (mut reader, mut talker) = (Stock::new(channel.clone()), Stock::new(channel));
+    let (mut reader, mut talker) = (StockClient::new(channel.clone()), StockClient::new(channel));
     let reading =
         tokio::spawn(async move { reader.solve(unary([double_move(0, 200_000, &[])])).await });
     eventually("the reply is made", || server.metric("positions_total") == 1.0);

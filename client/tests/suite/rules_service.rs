@@ -13,13 +13,13 @@ use perfectplay_testkit::rules::{
 };
 use perfectplay_testkit::server::ServerProcess;
 use perfectplay_testkit::stock::{
-    StalledCallers, Stock, assert_answers, connect, double_move, left_open, open,
+    StalledCallers, StockClient, assert_answers, connect, double_move, left_open, open,
 };
 use tonic::{Code, Request};
 
 use crate::workdir::{Workdir, finish};
 
-async fn status(client: &mut Stock) -> v1::GetStatusResponse {
+async fn status(client: &mut StockClient) -> v1::GetStatusResponse {
     client.get_status(v1::GetStatusRequest {}).await.unwrap().into_inner()
 }
 

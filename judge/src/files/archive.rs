@@ -7,9 +7,9 @@ use std::sync::Arc;
 
 use zip::ZipArchive;
 
-use super::file::Source;
+use super::file::FileOrigin;
 use super::limited::past_the_flag;
-use super::member::Member;
+use super::member::ZipMember;
 use super::names::is_clutter;
 use super::reopened::Reopened;
 use super::{File, Listed, Listing, text_of};
@@ -24,18 +24,21 @@ pub(super) fn list(path: &Path, max_size: u64) -> Listing {
         Ok(members) => members,
         Err(error) => return Listing { errors: vec![(zip_name, error)], ..listing },
     };
-    let by_name: HashMap<&[String], &Member> =
+    let by_name: HashMap<&[String], &ZipMember> =
         members.iter().map(|member| (&member.names[..], member)).collect();
-    for member @ Member { names, .. } in &members {
+    for member @ ZipMember { names, .. } in &members {
         let Some((name, folders)) = names.split_last() else { continue };
         if names.iter().any(|name| is_clutter(name)) {
             continue;
         }
-        let entry = |member: &Member| Listed {
+        let entry = |member: &ZipMember| Listed {
             folders: folders.to_vec(),
             root_depth: 0,
             name: name.clone(),
-            file: File::new(format!("{zip_name}/{}", names.join("/")), Source::Zip(member.clone())),
+            file: File::new(
+                format!("{zip_name}/{}", names.join("/")),
+                FileOrigin::Zip(member.clone()),
+            ),
         };
         if by_name[&names[..]].index != member.index {
             listing.passed_over.push((entry(member), "a later file of the zip has the same name"));
@@ -51,7 +54,11 @@ pub(super) fn list(path: &Path, max_size: u64) -> Listing {
 }
 
 /// Every file. The names in the path of each folder go to `folders`.
-fn members(path: &Path, max_size: u64, folders: &mut Vec<Vec<String>>) -> io::Result<Vec<Member>> {
+fn members(
+    path: &Path,
+    max_size: u64,
+    folders: &mut Vec<Vec<String>>,
+) -> io::Result<Vec<ZipMember>> {
     let file = Reopened::new(path)?;
     let zip = file.identity();
     // The clone is closed, and the original closes here.
@@ -74,7 +81,14 @@ fn members(path: &Path, max_size: u64, folders: &mut Vec<Vec<String>>) -> io::Re
             folders.push(names);
         } else {
             let (names, size, mode) = (names.into(), entry.size(), entry.unix_mode());
-            members.push(Member { archive: Arc::clone(&archive), zip, index, names, size, mode });
+            members.push(ZipMember {
+                archive: Arc::clone(&archive),
+                zip,
+                index,
+                names,
+                size,
+                mode,
+            });
         }
     }
     Ok(members)
@@ -95,9 +109,9 @@ fn resolve(folder: &[String], path: &str) -> (Vec<String>, bool) {
 
 /// The file that `names` leads to. Links lead only to files of the same zip.
 fn follow<'a>(
-    by_name: &HashMap<&[String], &'a Member>,
+    by_name: &HashMap<&[String], &'a ZipMember>,
     names: &[String],
-) -> io::Result<Option<&'a Member>> {
+) -> io::Result<Option<&'a ZipMember>> {
     let mut names = names.to_vec();
     for _ in 0..LINK_HOPS {
         let Some(&member) = by_name.get(&names[..]) else { break };

@@ -8,56 +8,56 @@ use std::sync::Arc;
 use flate2::read::MultiGzDecoder;
 
 use super::limited::{self, Limited};
-use super::member::Member;
+use super::member::ZipMember;
 use super::recording::{Original, Recorder, Recording};
-use super::{Identity, is_gzip, text_of};
+use super::{FileId, is_gzip, text_of};
 
 /// Something to read. It holds no descriptor until it is read. A name that ends in `.gz` is read
 /// through gzip.
 #[derive(Clone, Debug)]
 pub struct File {
     pub(super) name: String,
-    source: Source,
+    source: FileOrigin,
     /// The most that gzip may expand it to.
     pub(super) max_size: u64,
     recording: Option<Arc<Recording>>,
 }
 
 #[derive(Clone, Debug)]
-pub(super) enum Source {
+pub(super) enum FileOrigin {
     Disk(PathBuf),
-    Zip(Member),
+    Zip(ZipMember),
     Stdin,
     /// A link that must not be followed. Nothing is known of its target.
     Refused,
 }
 
 impl File {
-    pub(super) fn new(name: String, source: Source) -> Self {
+    pub(super) fn new(name: String, source: FileOrigin) -> Self {
         Self { name, source, max_size: u64::MAX, recording: None }
     }
 
     /// The file at `path`, or standard input for `-`.
     pub fn at(path: &Path) -> Self {
         if path == Path::new("-") {
-            return Self::new("<stdin>".to_owned(), Source::Stdin);
+            return Self::new("<stdin>".to_owned(), FileOrigin::Stdin);
         }
-        Self::new(text_of(path), Source::Disk(path.to_owned()))
+        Self::new(text_of(path), FileOrigin::Disk(path.to_owned()))
     }
 
     /// Stands in for a link that leaves a submission. Reading it fails.
     pub(crate) fn refused_link(name: String) -> Self {
-        Self::new(name, Source::Refused)
+        Self::new(name, FileOrigin::Refused)
     }
 
     pub(crate) fn is_refused_link(&self) -> bool {
-        matches!(self.source, Source::Refused)
+        matches!(self.source, FileOrigin::Refused)
     }
 
     /// For a file of a zip, the names in its path. For a link there, those of its target.
     pub(super) fn names_in_zip(&self) -> Option<&[String]> {
         match &self.source {
-            Source::Zip(member) => Some(&member.names),
+            FileOrigin::Zip(member) => Some(&member.names),
             _ => None,
         }
     }
@@ -75,7 +75,7 @@ impl File {
     /// Where it is on disk, unless it is in a zip or is standard input.
     pub fn path(&self) -> Option<&Path> {
         match &self.source {
-            Source::Disk(path) => Some(path),
+            FileOrigin::Disk(path) => Some(path),
             _ => None,
         }
     }
@@ -83,7 +83,7 @@ impl File {
     /// Its stored size; unknown for pipes and terminals, where reading may wait on a person.
     pub fn size(&self) -> Option<u64> {
         match &self.source {
-            Source::Zip(member) => Some(member.size()),
+            FileOrigin::Zip(member) => Some(member.size()),
             _ => self.metadata().filter(fs::Metadata::is_file).map(|metadata| metadata.len()),
         }
     }
@@ -99,10 +99,10 @@ impl File {
     /// Opens the file for `read` as it is stored, even if it is gzipped.
     pub(crate) fn read_raw<T>(&self, read: impl FnOnce(&mut dyn Read) -> T) -> io::Result<T> {
         match &self.source {
-            Source::Disk(path) => Ok(read(&mut fs::File::open(path)?)),
-            Source::Zip(member) => member.read(read),
-            Source::Stdin => Ok(read(&mut io::stdin().lock())),
-            Source::Refused => Err(refusal()),
+            FileOrigin::Disk(path) => Ok(read(&mut fs::File::open(path)?)),
+            FileOrigin::Zip(member) => member.read(read),
+            FileOrigin::Stdin => Ok(read(&mut io::stdin().lock())),
+            FileOrigin::Refused => Err(refusal()),
         }
     }
 
@@ -120,17 +120,17 @@ impl File {
 
     fn metadata(&self) -> Option<fs::Metadata> {
         match &self.source {
-            Source::Disk(path) => fs::metadata(path).ok(),
-            Source::Zip(_) | Source::Refused => None,
-            Source::Stdin => fs::metadata("/dev/stdin").ok(),
+            FileOrigin::Disk(path) => fs::metadata(path).ok(),
+            FileOrigin::Zip(_) | FileOrigin::Refused => None,
+            FileOrigin::Stdin => fs::metadata("/dev/stdin").ok(),
         }
     }
 
     /// Nothing for a file that does not exist.
-    pub(crate) fn identity(&self) -> Option<Identity> {
+    pub(crate) fn identity(&self) -> Option<FileId> {
         match &self.source {
-            Source::Zip(member) => Some(member.identity()),
-            _ => self.metadata().as_ref().map(Identity::of),
+            FileOrigin::Zip(member) => Some(member.identity()),
+            _ => self.metadata().as_ref().map(FileId::of),
         }
     }
 
@@ -142,7 +142,7 @@ impl File {
     /// Whether writing over `other` would destroy this file.
     pub fn is_stored_in(&self, other: &Self) -> bool {
         self.identity()
-            .is_some_and(|ours| Some(Identity { member: None, ..ours }) == other.identity())
+            .is_some_and(|ours| Some(FileId { member: None, ..ours }) == other.identity())
     }
 
     /// False for a link that leads nowhere.

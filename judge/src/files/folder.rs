@@ -6,7 +6,7 @@ use std::path::{self, Component, Path, PathBuf};
 use std::{fs, io};
 
 use super::names::is_clutter;
-use super::{File, Identity, Listed, Listing, text_of};
+use super::{File, FileId, Listed, Listing, text_of};
 
 /// The names in a folder's full path: given `.` or `group1`, a layout depends on what is above.
 pub(crate) fn context_of(folder: &Path) -> Vec<String> {
@@ -22,7 +22,7 @@ pub(crate) fn or_current(folder: &Path) -> &Path {
     if folder.as_os_str().is_empty() { Path::new(".") } else { folder }
 }
 
-struct Folder {
+struct WalkedFolder {
     path: PathBuf,
     names: Vec<String>,
     is_link: bool,
@@ -30,7 +30,7 @@ struct Folder {
 
 pub(super) fn list_shallow(path: &Path, names: Vec<String>) -> Listing {
     let (mut listing, root_depth) = (Listing::default(), names.len());
-    let folder = Folder { path: path.to_owned(), names, is_link: false };
+    let folder = WalkedFolder { path: path.to_owned(), names, is_link: false };
     add_files(&folder, root_depth, None, &mut listing);
     listing
 }
@@ -43,10 +43,11 @@ pub(super) fn list_deep<M: Hash + Eq>(
 ) -> Listing {
     let (mut listing, mut seen, names) = (Listing::default(), HashSet::new(), context_of(root));
     let root_depth = names.len();
-    let mut waiting = VecDeque::from([Folder { path: root.to_owned(), names, is_link: false }]);
+    let mut waiting =
+        VecDeque::from([WalkedFolder { path: root.to_owned(), names, is_link: false }]);
     while let Some(folder) = waiting.pop_front() {
         if let Ok(metadata) = fs::metadata(&folder.path)
-            && !seen.insert((Identity::of(&metadata), meaning(&folder.names, root_depth)))
+            && !seen.insert((FileId::of(&metadata), meaning(&folder.names, root_depth)))
         {
             continue;
         }
@@ -72,11 +73,11 @@ fn is_loop(link: &Path) -> bool {
 
 /// Adds the files of `folder` to `listing`, and returns the folders in it.
 fn add_files(
-    folder: &Folder,
+    folder: &WalkedFolder,
     root_depth: usize,
     fence: Option<&Path>,
     listing: &mut Listing,
-) -> Vec<Folder> {
+) -> Vec<WalkedFolder> {
     let mut inner = Vec::new();
     let mut add_all = || {
         for found in fs::read_dir(or_current(&folder.path))? {
@@ -100,7 +101,7 @@ fn add_files(
             };
             if kind.as_ref().is_ok_and(fs::FileType::is_dir) {
                 names.push(name);
-                inner.push(Folder { path, names, is_link });
+                inner.push(WalkedFolder { path, names, is_link });
                 continue;
             }
             let entry = Listed { folders: names, root_depth, name, file: File::at(&path) };

@@ -5,15 +5,15 @@ use std::sync::Arc;
 
 use zip::ZipArchive;
 
-use super::Identity;
+use super::FileId;
 use super::limited::Limited;
 use super::reopened::Reopened;
 
 /// One file of a zip.
 #[derive(Clone, Debug)]
-pub(super) struct Member {
+pub(super) struct ZipMember {
     pub(super) archive: Arc<ZipArchive<Reopened>>,
-    pub(super) zip: Identity,
+    pub(super) zip: FileId,
     pub(super) index: usize,
     /// The names in its path.
     pub(super) names: Arc<[String]>,
@@ -21,13 +21,13 @@ pub(super) struct Member {
     pub(super) mode: Option<u32>,
 }
 
-impl Member {
+impl ZipMember {
     pub(super) fn size(&self) -> u64 {
         self.size
     }
 
-    pub(super) fn identity(&self) -> Identity {
-        Identity { member: Some(self.index), ..self.zip }
+    pub(super) fn identity(&self) -> FileId {
+        FileId { member: Some(self.index), ..self.zip }
     }
 
     /// Holds the content to the size that the zip claims, since the limit was applied to that.

@@ -18,7 +18,7 @@ mod spool;
 pub use self::file::File;
 pub(crate) use self::file::refusal;
 pub(crate) use self::folder::{context_of, or_current};
-pub(crate) use self::identity::Identity;
+pub(crate) use self::identity::FileId;
 pub(crate) use self::list::{is_container, list, list_beside, list_shallow, list_submission};
 pub(crate) use self::listing::{Listed, Listing};
 pub(crate) use self::names::{is_clutter, is_gzip, listed, text_of};

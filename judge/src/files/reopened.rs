@@ -7,12 +7,12 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::SystemTime;
 
-use super::Identity;
+use super::FileId;
 
 /// What shows that a file is still the one that was listed.
 #[derive(Clone, Copy, Debug, PartialEq)]
 struct Version {
-    identity: Identity,
+    identity: FileId,
     len: u64,
     modified: Option<SystemTime>,
 }
@@ -20,7 +20,7 @@ struct Version {
 impl Version {
     fn of(metadata: &fs::Metadata) -> Self {
         let modified = metadata.modified().ok();
-        Self { identity: Identity::of(metadata), len: metadata.len(), modified }
+        Self { identity: FileId::of(metadata), len: metadata.len(), modified }
     }
 }
 
@@ -39,7 +39,7 @@ impl Reopened {
         Ok(Self { path: path.into(), version, file: None, offset: 0 })
     }
 
-    pub(super) fn identity(&self) -> Identity {
+    pub(super) fn identity(&self) -> FileId {
         self.version.identity
     }
 

@@ -9,10 +9,10 @@ use crate::JudgeError;
 use crate::files::{Draft, text_of};
 
 /// The path of a file, and what it is to hold.
-pub(crate) type Content = (PathBuf, Vec<u8>);
+pub(crate) type NewFile = (PathBuf, Vec<u8>);
 
 /// Each test is its input and its answer. Nothing changes unless all can be written.
-pub(crate) fn save(tests: &[[Content; 2]], force: bool) -> Result<(), JudgeError> {
+pub(crate) fn save(tests: &[[NewFile; 2]], force: bool) -> Result<(), JudgeError> {
     let mut changes = Vec::new();
     for [input, answer] in tests {
         let differences = [differs(input)?, differs(answer)?];
@@ -26,7 +26,7 @@ pub(crate) fn save(tests: &[[Content; 2]], force: bool) -> Result<(), JudgeError
         changes.push(differences[1]);
     }
     let draft =
-        |(path, text): &Content| Draft::of_test_file(path, &text[..]).map_err(failed_at(path));
+        |(path, text): &NewFile| Draft::of_test_file(path, &text[..]).map_err(failed_at(path));
     let mut drafts = Vec::new();
     for [input, answer] in tests {
         drafts.push([draft(input)?, draft(answer)?]);
@@ -43,7 +43,7 @@ pub(crate) fn save(tests: &[[Content; 2]], force: bool) -> Result<(), JudgeError
 }
 
 /// Whether the file exists and holds something else.
-fn differs((path, text): &Content) -> Result<bool, JudgeError> {
+fn differs((path, text): &NewFile) -> Result<bool, JudgeError> {
     match fs::read(path) {
         Ok(old) => Ok(old != *text),
         Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(false),

@@ -9,7 +9,7 @@ use perfectplay_problem::text::printable;
 use super::prepare::Prepared;
 use crate::report::Report;
 use crate::run::Runner;
-use crate::stress::{FailedTest, Stop, smallest_failure};
+use crate::stress::{EarlyEnd, FailedTest, smallest_failure};
 use crate::{FileSolver, JudgeError, Submission, Verdict};
 
 /// The scores are final by now, so an interruption costs only the explanations that are left.
@@ -50,12 +50,12 @@ pub(super) fn explain_all(
                 author.graded.as_mut().expect("it is a submission").smallest_failure =
                     Some(failure);
             }
-            Err(Stop::Fault(fault)) => report.warnings.push(unexplained(&fault)),
-            Err(Stop::Judge(JudgeError::Interrupted)) => {
+            Err(EarlyEnd::Fault(fault)) => report.warnings.push(unexplained(&fault)),
+            Err(EarlyEnd::Judge(JudgeError::Interrupted)) => {
                 report.warnings.push("interrupted: some failures are not explained".to_owned());
                 break;
             }
-            Err(Stop::Judge(error)) => return Err(error),
+            Err(EarlyEnd::Judge(error)) => return Err(error),
         }
     }
     Ok(())

@@ -10,9 +10,9 @@ use super::validator::BuiltValidator;
 use crate::compare::{compare, compare_file};
 use crate::package::Checking;
 use crate::parallel::spread;
-use crate::run::{Limits, Program, Runner, file_with};
+use crate::run::{Executable, RunLimits, Runner, file_with};
 use crate::solving::Truth;
-use crate::submission::{Submission, Work};
+use crate::submission::{Submission, SubmittedWork};
 use crate::{File, FileSolver, Finding, JudgeError, Test, Verdict};
 
 pub(super) struct Judging<'a> {
@@ -86,7 +86,7 @@ impl<'a> Judging<'a> {
             Err(fault) => return Some(fault.clone()),
         };
         match &submission.work {
-            Work::Outputs(outputs) => match &outputs[index] {
+            SubmittedWork::Outputs(outputs) => match &outputs[index] {
                 Ok(output) if self.checkings.is_empty() => Some(compare_file(truth, output)),
                 Ok(output) => match output.read(|content| file_with(content)).flatten() {
                     Ok(copy) => {
@@ -98,7 +98,7 @@ impl<'a> Judging<'a> {
                 },
                 Err(fault) => Some(fault.clone()),
             },
-            Work::Ready(build) => {
+            SubmittedWork::Ready(build) => {
                 let limits = runner.limits_of(&build.program);
                 self.run(
                     runner,
@@ -108,8 +108,10 @@ impl<'a> Judging<'a> {
                     self.originals.contains_key(&index),
                 )
             }
-            Work::Source(_) | Work::Command(_) => unreachable!("they are made ready first"),
-            Work::Unstartable(fault) => Some(fault.clone()),
+            SubmittedWork::Source(_) | SubmittedWork::Command(_) => {
+                unreachable!("they are made ready first")
+            }
+            SubmittedWork::Unstartable(fault) => Some(fault.clone()),
         }
     }
 
@@ -119,8 +121,8 @@ impl<'a> Judging<'a> {
         &self,
         runner: &Runner,
         index: usize,
-        (submission, program): (&Submission, &Program),
-        limits: Limits,
+        (submission, program): (&Submission, &Executable),
+        limits: RunLimits,
         may_be_needed_again: bool,
     ) -> Option<Finding> {
         let original = self.originals.get(&index).copied().unwrap_or(index);

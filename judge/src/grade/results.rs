@@ -6,7 +6,7 @@ use crate::package::Declared;
 use crate::report::{AuthorResults, Declaration, Graded};
 use crate::run::Runner;
 use crate::score::{Score, Scoring};
-use crate::submission::{Submission, Work};
+use crate::submission::{Submission, SubmittedWork};
 use crate::{Compiler, Finding};
 
 pub(super) struct Scorer<'a> {
@@ -27,7 +27,7 @@ impl Scorer<'_> {
         submission: &Submission,
         mut findings: Vec<Finding>,
     ) -> AuthorResults {
-        if let Work::Ready(build) = &submission.work
+        if let SubmittedWork::Ready(build) = &submission.work
             && let Some(excuse) = self.compiler.excuse(build, &findings, self.runner)
         {
             findings
@@ -47,7 +47,7 @@ impl Scorer<'_> {
             name: submission.name.clone(),
             language: submission.language.clone(),
             own_time_limit: time_limit.filter(|&limit| limit != self.runner.settings().limits.time),
-            is_unstartable: matches!(submission.work, Work::Unstartable(_)),
+            is_unstartable: matches!(submission.work, SubmittedWork::Unstartable(_)),
             declaration,
             score,
             smallest_failure: None,

@@ -8,7 +8,7 @@ use super::Grading;
 use super::judging::Judging;
 use crate::package::TimeRule;
 use crate::parallel::spread;
-use crate::run::{Limits, Runner, WantedSettings};
+use crate::run::{RunLimits, Runner, WantedSettings};
 use crate::submission::{Submission, compile_all};
 use crate::{FileSolver, JudgeError, Package, Verdict};
 
@@ -79,7 +79,7 @@ fn derived_time_limit(
     );
     let is_out = Vec::from_iter(jury.iter().map(|_| AtomicBool::new(false)));
     let tests = judging.tests.len();
-    let limits = Limits { time: LONGEST_RUN, ..runner.settings().limits };
+    let limits = RunLimits { time: LONGEST_RUN, ..runner.settings().limits };
     let times = spread(solver, runner, "runs for the time limit", tests * jury.len(), |task| {
         let (test, author) = (task / jury.len(), task % jury.len());
         if is_out[author].load(Relaxed) {

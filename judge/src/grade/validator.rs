@@ -8,9 +8,9 @@ use perfectplay_problem::text::{cut_short, printable};
 use crate::checker::Protocol;
 use crate::files::Kept;
 use crate::package::{CreditUse, Validator, ValidatorCode};
-use crate::run::{Ending, Folder, Limits, Run, Runner, file_with};
+use crate::run::{Ending, FinishedRun, RunLimits, Runner, ScratchFolder, file_with};
 use crate::sources::{Build, HandedIn};
-use crate::verdict::Credit;
+use crate::verdict::Award;
 use crate::{Compiler, Finding, JudgeError, Languages, Verdict};
 
 const MESSAGE_CHARS: usize = 300;
@@ -20,14 +20,14 @@ const ROUNDING: f64 = 1e-6;
 pub(super) struct BuiltValidator {
     name: String,
     protocol: Protocol,
-    limits: Limits,
+    limits: RunLimits,
     build: Build,
 }
 
 /// What a validator has said of an output.
-struct Ruling {
+struct ValidatorRuling {
     verdict: Verdict,
-    credit: Option<Credit>,
+    credit: Option<Award>,
     message: String,
 }
 
@@ -93,7 +93,7 @@ impl BuiltValidator {
             Protocol::Testlib => ruling_for_testlib(&run, credit_use),
             Protocol::Cms => ruling_for_cms(&run),
         };
-        let Ruling { verdict, credit, message } = ruling
+        let ValidatorRuling { verdict, credit, message } = ruling
             .and_then(|ruling| ruling.within(credit_use))
             .map_err(|cause| io::Error::other(format!("the package's validator {name} {cause}")))?;
         let message = match message.trim() {
@@ -104,20 +104,20 @@ impl BuiltValidator {
     }
 }
 
-impl Ruling {
+impl ValidatorRuling {
     fn within(self, credit_use: CreditUse) -> Result<Self, String> {
         match (self.credit, credit_use) {
             (None, CreditUse::Required) if self.verdict == Verdict::Ok => {
                 Err("has given no score".to_owned())
             }
-            (None, _) | (Some(Credit::Points(_)), CreditUse::Required) => Ok(self),
-            (Some(Credit::Share(0.0..=1.0)), CreditUse::UpTo(_)) => Ok(self),
-            (Some(Credit::Points(points)), CreditUse::UpTo(most))
+            (None, _) | (Some(Award::Points(_)), CreditUse::Required) => Ok(self),
+            (Some(Award::Share(0.0..=1.0)), CreditUse::UpTo(_)) => Ok(self),
+            (Some(Award::Points(points)), CreditUse::UpTo(most))
                 if (0.0..=most + ROUNDING).contains(&points) =>
             {
                 Ok(self)
             }
-            (Some(Credit::Share(number) | Credit::Points(number)), _) => Err(format!(
+            (Some(Award::Share(number) | Award::Points(number)), _) => Err(format!(
                 "has given the score {number}, which the package does not allow on this test"
             )),
         }
@@ -138,28 +138,28 @@ fn first_number(text: &str) -> Result<f64, String> {
 }
 
 /// Why a run gives no ruling. Status 126 and 127 are a shell's, for what it could not start.
-fn failure(run: &Run) -> String {
+fn failure(run: &FinishedRun) -> String {
     let is_unreachable = matches!(run.ending, Ending::Exited(126 | 127));
     run.describe() + if is_unreachable { "; --allow-read PATH lets it read more" } else { "" }
 }
 
-fn ruling_for_kattis(run: &Run, folder: &Folder) -> Result<Ruling, String> {
+fn ruling_for_kattis(run: &FinishedRun, folder: &ScratchFolder) -> Result<ValidatorRuling, String> {
     let read = |name: &str| folder.open(&format!(".feedback/{name}.txt")).map(first_words);
     let number = |name: &str| read(name).map(|text| first_number(&text)).transpose();
     let message = read("judgemessage").unwrap_or_default();
     let (verdict, credit) = match run.ending {
         Ending::Exited(42) => (
             Verdict::Ok,
-            number("score")?.map(Credit::Points).or(number("score_multiplier")?.map(Credit::Share)),
+            number("score")?.map(Award::Points).or(number("score_multiplier")?.map(Award::Share)),
         ),
         Ending::Exited(43) => (Verdict::Wrong, None),
         _ if message.is_empty() => return Err(failure(run)),
         _ => return Err(format!("{}: {message}", failure(run))),
     };
-    Ok(Ruling { verdict, credit, message })
+    Ok(ValidatorRuling { verdict, credit, message })
 }
 
-fn ruling_for_testlib(run: &Run, credit_use: CreditUse) -> Result<Ruling, String> {
+fn ruling_for_testlib(run: &FinishedRun, credit_use: CreditUse) -> Result<ValidatorRuling, String> {
     let message = run.stderr_tail().join(" ");
     let (verdict, credit) = match run.ending {
         // Its exit status is then its share, which judges scale differently.
@@ -172,22 +172,26 @@ fn ruling_for_testlib(run: &Run, credit_use: CreditUse) -> Result<Ruling, String
         Ending::Exited(7) => {
             let points = first_number(message.trim_start_matches("points "))?;
             let is_short = matches!(credit_use, CreditUse::UpTo(most) if points < most - ROUNDING);
-            (if is_short { Verdict::Partial } else { Verdict::Ok }, Some(Credit::Points(points)))
+            (if is_short { Verdict::Partial } else { Verdict::Ok }, Some(Award::Points(points)))
         }
         _ => return Err(failure(run)),
     };
-    Ok(Ruling { verdict, credit, message })
+    Ok(ValidatorRuling { verdict, credit, message })
 }
 
-fn ruling_for_cms(run: &Run) -> Result<Ruling, String> {
+fn ruling_for_cms(run: &FinishedRun) -> Result<ValidatorRuling, String> {
     if run.ending != Ending::Exited(0) {
         return Err(failure(run));
     }
     let (verdict, credit) = match first_number(&first_words(&run.stdout))? {
         1.0 => (Verdict::Ok, None),
         0.0 => (Verdict::Wrong, None),
-        share => (Verdict::Partial, Some(Credit::Share(share))),
+        share => (Verdict::Partial, Some(Award::Share(share))),
     };
     let message = run.stderr_tail().join(" ");
-    Ok(Ruling { verdict, credit, message: message.trim_start_matches("translate:").to_owned() })
+    Ok(ValidatorRuling {
+        verdict,
+        credit,
+        message: message.trim_start_matches("translate:").to_owned(),
+    })
 }

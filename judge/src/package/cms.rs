@@ -9,14 +9,14 @@ use super::{Checking, CreditUse, Package, PackageTest, Validator, ValidatorCode}
 use crate::checker::Protocol;
 use crate::compare::{Comparison, Spacing};
 use crate::run::{NamedFiles, WantedSettings};
-use crate::score::{Group, Points, Rule, Scoring};
+use crate::score::{Points, Rule, ScoreGroup, Scoring};
 
 const TASK: &str = "task.yaml";
 const MOST_TESTS: usize = 1 << 20;
 
 #[derive(Deserialize)]
 #[serde(default)]
-struct Task {
+struct CmsTask {
     #[serde(alias = "timeout")]
     time_limit: Option<f64>,
     #[serde(alias = "memlimit")]
@@ -31,7 +31,7 @@ struct Task {
     output_only_testcases: Option<Value>,
 }
 
-impl Default for Task {
+impl Default for CmsTask {
     fn default() -> Self {
         Self {
             time_limit: None,
@@ -50,7 +50,7 @@ impl Default for Task {
 
 #[derive(Deserialize)]
 #[serde(untagged)]
-enum Subtask {
+enum CmsSubtask {
     Pair(f64, Members),
     Keys { max_score: f64, testcases: Members },
 }
@@ -65,7 +65,7 @@ enum Members {
 }
 
 pub(super) fn read(contents: &Contents) -> Result<Package, String> {
-    let task: Task = contents.yaml(TASK)?;
+    let task: CmsTask = contents.yaml(TASK)?;
     if task.output_only_testcases.as_ref().is_some_and(|tests| tests != "") {
         return unsupported(TASK, "`output_only_testcases`");
     }
@@ -124,12 +124,15 @@ pub(super) fn checker(contents: &Contents, path: &'static str) -> Option<Validat
 }
 
 /// The number of tests, and their points.
-fn scoring_of(contents: &Contents, task: &Task) -> Result<(usize, Scoring), String> {
+fn scoring_of(contents: &Contents, task: &CmsTask) -> Result<(usize, Scoring), String> {
     if task.n_input > Some(MOST_TESTS) {
         return Err(format!("{TASK}: a task may have {MOST_TESTS} tests"));
     }
     let each_test = |count: usize, each: f64| {
-        (count, Scoring::new(Group::subtask("all", Rule::Sum, &Vec::from_iter(0..count), each)))
+        (
+            count,
+            Scoring::new(ScoreGroup::subtask("all", Rule::Sum, &Vec::from_iter(0..count), each)),
+        )
     };
     let bad_parameters = |error| format!("{TASK}: score_type_parameters: {error}");
     match (task.score_type.as_deref(), task.score_type_parameters.clone(), task.n_input) {
@@ -162,7 +165,7 @@ fn scoring_of(contents: &Contents, task: &Task) -> Result<(usize, Scoring), Stri
 }
 
 /// The number of tests, and the subtasks.
-fn read_gen(text: &str) -> Result<(usize, Vec<Subtask>), String> {
+fn read_gen(text: &str) -> Result<(usize, Vec<CmsSubtask>), String> {
     let (mut count, mut subtasks) = (0, Vec::new());
     for (number, line) in (1..).zip(text.lines()) {
         let (test, comment) = line.split_once('#').unwrap_or((line, ""));
@@ -177,19 +180,23 @@ fn read_gen(text: &str) -> Result<(usize, Vec<Subtask>), String> {
         }
     }
     let subtasks =
-        subtasks.into_iter().map(|(points, tests)| Subtask::Pair(points, Members::Next(tests)));
+        subtasks.into_iter().map(|(points, tests)| CmsSubtask::Pair(points, Members::Next(tests)));
     Ok((count, subtasks.collect()))
 }
 
-fn of_subtasks(subtasks: Vec<Subtask>, count: usize, multiplies: bool) -> Result<Scoring, String> {
+fn of_subtasks(
+    subtasks: Vec<CmsSubtask>,
+    count: usize,
+    multiplies: bool,
+) -> Result<Scoring, String> {
     let mut rest = 0..count;
     let named = |is_member: &dyn Fn(&str) -> bool| {
         Vec::from_iter((0..count).filter(|test| is_member(&format!("{test:03}"))))
     };
     let mut groups = Vec::new();
     for (number, subtask) in (1..).zip(subtasks) {
-        let (Subtask::Pair(points, members)
-        | Subtask::Keys { max_score: points, testcases: members }) = subtask;
+        let (CmsSubtask::Pair(points, members)
+        | CmsSubtask::Keys { max_score: points, testcases: members }) = subtask;
         let tests = match members {
             Members::Next(wanted) if wanted > rest.len() => {
                 return Err(format!("its subtasks have more than its {count} tests"));
@@ -204,7 +211,7 @@ fn of_subtasks(subtasks: Vec<Subtask>, count: usize, multiplies: bool) -> Result
         };
         let (rule, each) =
             if multiplies { (Rule::Product(points), 1.0) } else { (Rule::Min, points) };
-        groups.push(Group::subtask(&number.to_string(), rule, &tests, each));
+        groups.push(ScoreGroup::subtask(&number.to_string(), rule, &tests, each));
     }
     Ok(Scoring::sum_of(groups))
 }

@@ -7,7 +7,7 @@ use crate::{Finding, Verdict};
 
 /// The verdicts on a test, as coarse as packages declare them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
-pub(super) enum Outcome {
+pub(super) enum DeclaredVerdict {
     #[serde(rename = "AC")]
     Accepted,
     #[serde(rename = "WA")]
@@ -20,13 +20,13 @@ pub(super) enum Outcome {
 
 /// One thing that must hold of a program's results.
 #[derive(Clone, Default)]
-pub(super) struct Claim {
+pub(super) struct Expectation {
     /// The tests that it is about, if not all.
     pub(super) tests: Option<Vec<usize>>,
     /// Every test has one of these.
-    pub(super) permitted: Option<Vec<Outcome>>,
+    pub(super) permitted: Option<Vec<DeclaredVerdict>>,
     /// Some test has one of these.
-    pub(super) required: Option<Vec<Outcome>>,
+    pub(super) required: Option<Vec<DeclaredVerdict>>,
     /// The least and the most, in the subtask of this name or else in all.
     pub(super) score: Option<(Option<String>, [f64; 2])>,
     /// It has some of the points, and not all.
@@ -37,10 +37,10 @@ pub(super) struct Claim {
 pub(crate) struct Declared {
     /// As the package spells it.
     pub(crate) name: String,
-    pub(super) claims: Vec<Claim>,
+    pub(super) claims: Vec<Expectation>,
 }
 
-impl Outcome {
+impl DeclaredVerdict {
     pub(super) const FAILURES: [Self; 3] = [Self::Wrong, Self::Slow, Self::Crashed];
 
     fn of(verdict: Verdict) -> Self {
@@ -62,12 +62,12 @@ impl Outcome {
     }
 }
 
-impl Claim {
-    pub(super) fn only(permitted: &[Outcome]) -> Self {
+impl Expectation {
+    pub(super) fn only(permitted: &[DeclaredVerdict]) -> Self {
         Self { permitted: Some(permitted.to_vec()), ..Self::default() }
     }
 
-    pub(super) fn some(required: &[Outcome]) -> Self {
+    pub(super) fn some(required: &[DeclaredVerdict]) -> Self {
         Self { required: Some(required.to_vec()), ..Self::default() }
     }
 
@@ -77,7 +77,7 @@ impl Claim {
 }
 
 impl Declared {
-    pub(super) fn new(name: &str, claim: Claim) -> Self {
+    pub(super) fn new(name: &str, claim: Expectation) -> Self {
         Self { name: name.to_owned(), claims: vec![claim] }
     }
 
@@ -92,7 +92,7 @@ impl Declared {
         if findings.iter().any(|finding| finding.verdict == Verdict::CompileError) {
             return Some("it does not compile".to_owned());
         }
-        let outcome = |test: usize| Outcome::of(findings[test].verdict);
+        let outcome = |test: usize| DeclaredVerdict::of(findings[test].verdict);
         self.claims.iter().find_map(|claim| {
             let own = claim.tests.clone().unwrap_or_else(|| (0..findings.len()).collect());
             if let Some(permitted) = &claim.permitted

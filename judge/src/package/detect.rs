@@ -10,7 +10,7 @@ use super::{Package, cms, kattis, polygon, tps};
 use crate::files::{self, or_current, text_of};
 use crate::{File, JudgeError, Test, TestSet};
 
-struct Format {
+struct PackageFormat {
     /// A package has one of these at its top.
     marks: &'static [&'static str],
     /// The folders of its tests. The first has the inputs.
@@ -18,15 +18,15 @@ struct Format {
     read: fn(&Contents) -> Result<Package, String>,
 }
 
-const FORMATS: [Format; 4] = [
-    Format {
+const FORMATS: [PackageFormat; 4] = [
+    PackageFormat {
         marks: &["problem.yaml", "domjudge-problem.ini", "submissions/accepted"],
         folders: &["data"],
         read: kattis::read,
     },
-    Format { marks: &["task.yaml"], folders: &["input", "output"], read: cms::read },
-    Format { marks: &["problem.xml"], folders: &["tests"], read: polygon::read },
-    Format { marks: &["problem.json"], folders: &["tests"], read: tps::read },
+    PackageFormat { marks: &["task.yaml"], folders: &["input", "output"], read: cms::read },
+    PackageFormat { marks: &["problem.xml"], folders: &["tests"], read: polygon::read },
+    PackageFormat { marks: &["problem.json"], folders: &["tests"], read: tps::read },
 ];
 
 /// How the paths of a package's other settings end.
@@ -42,7 +42,7 @@ const SCORING_KEYS: &str = "accept_score max_score grader_flags output_validator
 struct Found {
     /// Its folder, which may be above the path that the user has named, or in a zip.
     root: PathBuf,
-    format: &'static Format,
+    format: &'static PackageFormat,
     /// The path that the user has named, as seen from there. It is empty unless that is in the package.
     part: String,
 }

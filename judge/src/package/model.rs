@@ -8,7 +8,7 @@ use crate::File;
 use crate::checker::Protocol;
 use crate::compare::Comparison;
 use crate::files::context_of;
-use crate::run::{Limits, WantedSettings};
+use crate::run::{RunLimits, WantedSettings};
 use crate::score::Scoring;
 
 /// A program's files, each with its path below the program's folder.
@@ -71,7 +71,7 @@ pub(crate) struct Validator {
     pub(crate) protocol: Protocol,
     /// The forms that the package has it in. The first that can be built is used.
     pub(crate) forms: Vec<ValidatorCode>,
-    pub(crate) limits: Limits,
+    pub(crate) limits: RunLimits,
 }
 
 pub(crate) enum ValidatorCode {
@@ -97,7 +97,7 @@ pub(crate) struct JuryProgram {
 
 impl Validator {
     pub(super) fn new(name: &str, protocol: Protocol, forms: Vec<ValidatorCode>) -> Self {
-        let limits = Limits { time: Duration::from_secs(60), memory: 4 << 30, output: 64 << 20 };
+        let limits = RunLimits { time: Duration::from_secs(60), memory: 4 << 30, output: 64 << 20 };
         Self { name: name.to_owned(), protocol, forms, limits }
     }
 }

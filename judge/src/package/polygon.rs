@@ -5,20 +5,20 @@ use std::str::FromStr;
 use roxmltree::{Document, Node};
 
 use super::contents::{Contents, seconds, unsupported};
-use super::declared::{Claim, Outcome};
+use super::declared::{DeclaredVerdict, Expectation};
 use super::{
     Checking, CreditUse, Declared, JuryProgram, Package, PackageTest, Validator, ValidatorCode,
 };
 use crate::checker::Protocol;
 use crate::compare::{Comparison, Spacing};
 use crate::run::{NamedFiles, WantedSettings};
-use crate::score::{Group, Member, Rule, Scoring};
+use crate::score::{GroupMember, Rule, ScoreGroup, Scoring};
 
 const PROBLEM: &str = "problem.xml";
 const MOST_TESTS: usize = 1 << 20;
 
 /// A test's element, as far as it concerns points.
-struct Listed<'a> {
+struct PolygonTest<'a> {
     group: &'a str,
     points: f64,
 }
@@ -64,7 +64,7 @@ pub(super) fn read(contents: &Contents) -> Result<Package, String> {
             || groups.iter().any(|&node| is_whole(node) && node.attribute("name") == Some(group));
         let is_scored = points > 0.0 || (has_points && !is_in_whole());
         let credit = if is_scored { CreditUse::UpTo(points) } else { CreditUse::Forbidden };
-        listed.push(Listed { group, points });
+        listed.push(PolygonTest { group, points });
         tests.push(PackageTest {
             input: path_of(testset, "input-path-pattern", "tests/%02d", index + 1),
             answer: path_of(testset, "answer-path-pattern", "tests/%02d.a", index + 1),
@@ -143,20 +143,22 @@ fn is_whole(group: Node) -> bool {
     group.attribute("points-policy") == Some("complete-group")
 }
 
-fn scoring_of<'a>(testset: Node<'a, 'a>, tests: &[Listed]) -> Result<Option<Scoring>, String> {
+fn scoring_of<'a>(testset: Node<'a, 'a>, tests: &[PolygonTest]) -> Result<Option<Scoring>, String> {
     let elements = all(testset, "groups/group");
     let element =
         |name: &str| elements.iter().copied().find(|group| group.attribute("name") == Some(name));
     let tests_of =
         |name: &str| Vec::from_iter((0..tests.len()).filter(|&test| tests[test].group == name));
-    let (mut groups, mut total) = (Vec::<Group>::new(), 0.0);
-    for &Listed { group: name, .. } in tests {
+    let (mut groups, mut total) = (Vec::<ScoreGroup>::new(), 0.0);
+    for &PolygonTest { group: name, .. } in tests {
         if groups.iter().any(|group| group.name.as_deref() == Some(name)) {
             continue;
         }
         let own = tests_of(name);
-        let mut group =
-            Group::of(Rule::Sum, own.iter().map(|&test| Member::test(test, tests[test].points)));
+        let mut group = ScoreGroup::of(
+            Rule::Sum,
+            own.iter().map(|&test| GroupMember::test(test, tests[test].points)),
+        );
         let mut points = own.iter().map(|&test| tests[test].points).sum();
         if let Some(whole) = element(name).filter(|&group| is_whole(group)) {
             points = whole.attribute("points").map_or(Ok(points), parsed)?;
@@ -178,7 +180,7 @@ fn scoring_of<'a>(testset: Node<'a, 'a>, tests: &[Listed]) -> Result<Option<Scor
             ));
         }
         let required_tests = needed[1..].iter().flat_map(|name| tests_of(name)).collect();
-        groups.push(Group { name: Some(name.to_owned()), required_tests, ..group });
+        groups.push(ScoreGroup { name: Some(name.to_owned()), required_tests, ..group });
         total += points;
     }
     Ok((total > 0.0).then(|| Scoring::sum_of(groups)))
@@ -188,15 +190,17 @@ fn jury_program<'a>(contents: &Contents, solution: Node<'a, 'a>) -> Option<JuryP
     let (tag, path) = (solution.attribute("tag")?, first(solution, "source")?.attribute("path")?);
     let claim = match tag {
         "do-not-run" => return None,
-        "main" | "accepted" => Claim::only(&[Outcome::Accepted]),
-        "time-limit-exceeded-or-accepted" => Claim::only(&[Outcome::Accepted, Outcome::Slow]),
-        "wrong-answer" | "presentation-error" => Claim::some(&[Outcome::Wrong]),
-        "time-limit-exceeded" => Claim::some(&[Outcome::Slow]),
-        "memory-limit-exceeded" => Claim::some(&[Outcome::Crashed]),
-        "time-limit-exceeded-or-memory-limit-exceeded" => {
-            Claim::some(&[Outcome::Slow, Outcome::Crashed])
+        "main" | "accepted" => Expectation::only(&[DeclaredVerdict::Accepted]),
+        "time-limit-exceeded-or-accepted" => {
+            Expectation::only(&[DeclaredVerdict::Accepted, DeclaredVerdict::Slow])
         }
-        _ => Claim::some(&Outcome::FAILURES),
+        "wrong-answer" | "presentation-error" => Expectation::some(&[DeclaredVerdict::Wrong]),
+        "time-limit-exceeded" => Expectation::some(&[DeclaredVerdict::Slow]),
+        "memory-limit-exceeded" => Expectation::some(&[DeclaredVerdict::Crashed]),
+        "time-limit-exceeded-or-memory-limit-exceeded" => {
+            Expectation::some(&[DeclaredVerdict::Slow, DeclaredVerdict::Crashed])
+        }
+        _ => Expectation::some(&DeclaredVerdict::FAILURES),
     };
     let (files, declared) = (contents.program(path), Some(Declared::new(tag, claim)));
     Some(JuryProgram { path: path.to_owned(), files, declared, sets_time_limit: false })

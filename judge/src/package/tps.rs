@@ -5,15 +5,15 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 
 use super::contents::{Contents, mebibytes, seconds, unsupported};
-use super::declared::{Claim, Outcome};
+use super::declared::{DeclaredVerdict, Expectation};
 use super::{Declared, JuryProgram, Package, PackageTest, cms};
 use crate::run::WantedSettings;
-use crate::score::{Group, Rule, Scoring};
+use crate::score::{Rule, ScoreGroup, Scoring};
 
 const PROBLEM: &str = "problem.json";
 
 #[derive(Default, Deserialize)]
-struct Problem {
+struct TpsProblem {
     #[serde(rename = "type")]
     kind: Option<String>,
     time_limit: Option<f64>,
@@ -23,12 +23,12 @@ struct Problem {
 }
 
 #[derive(Default, Deserialize)]
-struct Subtasks {
-    subtasks: BTreeMap<String, Subtask>,
+struct TpsSubtasks {
+    subtasks: BTreeMap<String, TpsSubtask>,
 }
 
 #[derive(Deserialize)]
-struct Subtask {
+struct TpsSubtask {
     index: i64,
     score: f64,
 }
@@ -39,7 +39,7 @@ struct Solution {
 }
 
 pub(super) fn read(contents: &Contents) -> Result<Package, String> {
-    let problem: Problem = contents.json(PROBLEM)?;
+    let problem: TpsProblem = contents.json(PROBLEM)?;
     if let Some(kind) = problem.kind.filter(|kind| kind != "Batch" && kind != "OutputOnly") {
         return unsupported(PROBLEM, &format!("the type {kind}"));
     }
@@ -61,12 +61,12 @@ pub(super) fn read(contents: &Contents) -> Result<Package, String> {
         is_sample: mapping.contains(&("samples", name)),
         checking: cms::checking(validator.is_some()),
     };
-    let mut subtasks = Vec::from_iter(contents.json::<Subtasks>("subtasks.json")?.subtasks);
+    let mut subtasks = Vec::from_iter(contents.json::<TpsSubtasks>("subtasks.json")?.subtasks);
     subtasks.sort_by_key(|(_, subtask)| subtask.index);
-    let group = |(name, subtask): &(String, Subtask)| {
+    let group = |(name, subtask): &(String, TpsSubtask)| {
         let own = mapping.iter().filter(|(subtask, _)| subtask == name);
         let tests = Vec::from_iter(own.filter_map(|(_, test)| names.binary_search(test).ok()));
-        Group::subtask(name, Rule::Min, &tests, subtask.score)
+        ScoreGroup::subtask(name, Rule::Min, &tests, subtask.score)
     };
 
     let program = |(name, solution): (String, Solution)| {
@@ -90,14 +90,16 @@ pub(super) fn read(contents: &Contents) -> Result<Package, String> {
     })
 }
 
-fn claim_of(verdict: &str) -> Option<Claim> {
+fn claim_of(verdict: &str) -> Option<Expectation> {
     Some(match verdict {
-        "model_solution" | "correct" => Claim::only(&[Outcome::Accepted]),
-        "incorrect" => Claim::some(&[Outcome::Wrong]),
-        "time_limit" => Claim::some(&[Outcome::Slow]),
-        "memory_limit" | "runtime_error" => Claim::some(&[Outcome::Crashed]),
-        "time_limit_and_runtime_error" => Claim::some(&[Outcome::Slow, Outcome::Crashed]),
-        "failed" | "partially_correct" => Claim::some(&Outcome::FAILURES),
+        "model_solution" | "correct" => Expectation::only(&[DeclaredVerdict::Accepted]),
+        "incorrect" => Expectation::some(&[DeclaredVerdict::Wrong]),
+        "time_limit" => Expectation::some(&[DeclaredVerdict::Slow]),
+        "memory_limit" | "runtime_error" => Expectation::some(&[DeclaredVerdict::Crashed]),
+        "time_limit_and_runtime_error" => {
+            Expectation::some(&[DeclaredVerdict::Slow, DeclaredVerdict::Crashed])
+        }
+        "failed" | "partially_correct" => Expectation::some(&DeclaredVerdict::FAILURES),
         _ => return None,
     })
 }

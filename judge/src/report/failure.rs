@@ -9,7 +9,7 @@ use crate::Finding;
 use crate::solving::Truth;
 
 #[derive(Clone)]
-pub(crate) struct Failure {
+pub(crate) struct FailingInput {
     pub(crate) sample: Sample,
     /// The whole right output.
     pub(crate) expected: String,
@@ -23,7 +23,7 @@ pub(crate) struct Failure {
     pub(crate) failures: u32,
 }
 
-impl Failure {
+impl FailingInput {
     pub(crate) fn new(sample: Sample, truth: &Truth, finding: Finding) -> io::Result<Self> {
         let expected = io::read_to_string(truth.text())?;
         Ok(Self {

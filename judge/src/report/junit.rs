@@ -3,7 +3,7 @@
 use maud::{Markup, PreEscaped, html};
 use perfectplay_problem::text::printable;
 
-use super::{Failure, Report};
+use super::{FailingInput, Report};
 use crate::score::Points;
 use crate::{Finding, Verdict};
 
@@ -41,7 +41,7 @@ fn suite(
     name: &str,
     cases: &[(&str, &Finding)],
     score: Option<(Points, &str)>,
-    smallest: Option<&Failure>,
+    smallest: Option<&FailingInput>,
 ) -> Markup {
     // XML has no way to write most control characters.
     let name = printable(name);

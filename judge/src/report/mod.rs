@@ -15,12 +15,12 @@ mod text;
 use std::io::{self, Write};
 
 pub(crate) use self::excerpt::{EXCERPT_BYTES, excerpt};
-pub(crate) use self::failure::Failure;
+pub(crate) use self::failure::FailingInput;
 pub use self::records::ReportRecord;
 pub use self::results::Report;
 pub(crate) use self::results::{AuthorResults, Declaration, Graded, Preview};
 pub(crate) use self::setup::Setup;
-pub(crate) use self::stress::Coverage;
+pub(crate) use self::stress::PassedInputs;
 pub use self::stress::StressReport;
 
 impl Report {

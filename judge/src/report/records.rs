@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use serde::Serialize;
 
-use super::{AuthorResults, Failure, Report};
+use super::{AuthorResults, FailingInput, Report};
 use crate::score::Points;
 use crate::verdict::Usage;
 use crate::{Finding, Verdict};
@@ -84,7 +84,7 @@ impl<'a> ReportRecord<'a> {
     }
 
     /// Unlike in other records, `expected` and `found` are whole outputs.
-    pub(super) fn of_failure(submission: &'a str, failure: &'a Failure) -> Self {
+    pub(super) fn of_failure(submission: &'a str, failure: &'a FailingInput) -> Self {
         Self {
             input: Some(String::from_utf8_lossy(&failure.sample.text)),
             expected: Some(failure.expected.trim_end()),

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use perfectplay_problem::text::{counted, printable};
 
-use super::{Failure, Setup};
+use super::{FailingInput, Setup};
 use crate::score::{Column, Points, Score, Standing};
 use crate::verdict::Usage;
 use crate::{Finding, Verdict};
@@ -55,7 +55,7 @@ pub(crate) struct Graded {
     /// If it is one of the jury's programs.
     pub(crate) declaration: Option<Declaration>,
     /// What its first failure shrinks to.
-    pub(crate) smallest_failure: Option<Failure>,
+    pub(crate) smallest_failure: Option<FailingInput>,
 }
 
 /// The verdict that a package declares for a program.

@@ -5,7 +5,7 @@ use std::time::Duration;
 use bytesize::ByteSize;
 use perfectplay_problem::text::printable;
 
-use crate::run::{Limits, RunSettings};
+use crate::run::{RunLimits, RunSettings};
 
 #[derive(Clone, Default)]
 pub(crate) struct Setup {
@@ -25,7 +25,9 @@ impl Setup {
     pub(super) fn facts(&self, own_time: Option<Duration>) -> Vec<(&'static str, String)> {
         let mut facts = Vec::from_iter(self.problem.iter().map(|name| ("Problem", name.clone())));
         facts.extend(self.tests.clone().map(|path| ("Tests", path)));
-        if let Some(RunSettings { limits: Limits { time, memory, output }, files }) = &self.limits {
+        if let Some(RunSettings { limits: RunLimits { time, memory, output }, files }) =
+            &self.limits
+        {
             let time = own_time.unwrap_or(*time);
             let (memory, output) = (ByteSize(*memory), ByteSize(*output));
             facts.push((

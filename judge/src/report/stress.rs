@@ -11,7 +11,7 @@ use serde::Serialize;
 use serde_json::{Map, Value};
 
 use super::text::write_finding;
-use super::{Failure, ReportRecord};
+use super::{FailingInput, ReportRecord};
 use crate::Finding;
 
 /// What a stress test has found.
@@ -21,10 +21,10 @@ pub struct StressReport {
     pub(crate) problem: Option<Arc<dyn Problem>>,
     pub(crate) seed: u64,
     /// What passed before the first failure.
-    pub(crate) coverage: Coverage,
+    pub(crate) coverage: PassedInputs,
     pub(crate) search_time: Duration,
     pub(crate) compile_error: Option<Finding>,
-    pub(crate) failure: Option<Failure>,
+    pub(crate) failure: Option<FailingInput>,
     /// Where the failing input was saved.
     pub(crate) saved: Option<String>,
     /// What has ended it early, and is not the program's fault.
@@ -37,7 +37,7 @@ pub struct StressReport {
 
 /// The names are released, and docs/stress.md describes them.
 #[derive(Serialize)]
-struct Summary<'a> {
+struct StressSummary<'a> {
     #[serde(rename = "type")]
     kind: &'static str,
     submission: &'a str,
@@ -91,8 +91,8 @@ impl StressReport {
 
     /// The record that ends the output.
     pub fn summary_record(&self) -> impl Serialize {
-        let Coverage { inputs, cases, most_bytes, ref sizes, .. } = self.coverage;
-        Summary {
+        let PassedInputs { inputs, cases, most_bytes, ref sizes, .. } = self.coverage;
+        StressSummary {
             kind: "summary",
             submission: &self.submission,
             game: self.problem.as_ref().map(|problem| problem.name()),
@@ -109,7 +109,7 @@ impl StressReport {
     }
 
     fn summary(&self) -> String {
-        let Coverage { inputs, cases, most_bytes, ref sizes, is_exhausted } = self.coverage;
+        let PassedInputs { inputs, cases, most_bytes, ref sizes, is_exhausted } = self.coverage;
         let game = printable(self.problem.as_ref().map_or("", |problem| problem.name()));
         let source = format!("{game} (--seed {})", self.seed);
         let passed = format!("{} of {source}", counted(inputs, "input"));
@@ -137,7 +137,7 @@ impl StressReport {
 
 /// The inputs that a program has passed.
 #[derive(Default)]
-pub(crate) struct Coverage {
+pub(crate) struct PassedInputs {
     pub(crate) inputs: usize,
     pub(crate) cases: usize,
     pub(crate) most_bytes: usize,
@@ -147,7 +147,7 @@ pub(crate) struct Coverage {
     pub(crate) is_exhausted: bool,
 }
 
-impl Coverage {
+impl PassedInputs {
     pub(crate) fn add(&mut self, sample: &Sample) {
         self.inputs += 1;
         self.cases += sample.positions.len();

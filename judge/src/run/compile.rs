@@ -6,7 +6,7 @@ use perfectplay_problem::text::printable;
 
 use super::launch::Launch;
 use super::stderr::cut;
-use super::{Ending, Folder, Limits, Program, Runner, file_with};
+use super::{Ending, Executable, RunLimits, Runner, ScratchFolder, file_with};
 use crate::{Finding, Verdict};
 
 /// A compiler's first words matter most, and the rest often follow from them.
@@ -17,9 +17,9 @@ impl Runner {
     /// Runs `compiler` in the `folder` of its source. Returns the compile error, if there is one.
     pub(crate) fn compile(
         &self,
-        compiler: &Program,
-        folder: &Folder,
-        limits: Limits,
+        compiler: &Executable,
+        folder: &ScratchFolder,
+        limits: RunLimits,
     ) -> io::Result<Option<Finding>> {
         let launch = Launch { merges_outputs: true, ..Launch::new(compiler, limits, folder) };
         let (run, ()) =

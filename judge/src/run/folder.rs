@@ -15,9 +15,9 @@ const COPIED_BYTES: u64 = 1 << 20;
 const ENTRY_BYTES: u64 = 4 << 10;
 
 /// A new folder, which is removed on drop. Only its owner can enter it.
-pub(crate) struct Folder(PathBuf);
+pub(crate) struct ScratchFolder(PathBuf);
 
-impl Folder {
+impl ScratchFolder {
     pub(super) fn new_in(parent: &Path) -> io::Result<Self> {
         let mut builder = tempfile::Builder::new();
         builder.prefix("perfectplay-").permissions(fs::Permissions::from_mode(0o700));
@@ -49,7 +49,7 @@ impl Folder {
     }
 }
 
-impl Drop for Folder {
+impl Drop for ScratchFolder {
     fn drop(&mut self) {
         remove(&self.0);
     }

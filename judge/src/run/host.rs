@@ -7,7 +7,7 @@ use std::{env, fs, io};
 use super::program::names_in;
 use super::sandbox::Sandbox;
 use super::tools::{Tools, python_packages_of_user, search_path, toolchain_of};
-use super::{Folder, Program, TypedCommand};
+use super::{Executable, ScratchFolder, TypedCommand};
 use crate::files::{scratch_error, text_of};
 
 /// What programs are kept from.
@@ -28,7 +28,7 @@ pub enum Confinement {
 
 pub(crate) struct Host {
     /// It holds the folder of every build and run.
-    pub(super) scratch: Folder,
+    pub(super) scratch: ScratchFolder,
     sandbox: Option<Sandbox>,
     /// What every run finds in its folder.
     given: Vec<(PathBuf, PathBuf)>,
@@ -37,7 +37,8 @@ pub(crate) struct Host {
 
 impl Host {
     pub(super) fn new(confinement: &Confinement) -> io::Result<Self> {
-        let scratch = Folder::new_in(&env::temp_dir().canonicalize().map_err(scratch_error)?)?;
+        let scratch =
+            ScratchFolder::new_in(&env::temp_dir().canonicalize().map_err(scratch_error)?)?;
         let (mut sandbox, mut given) = (None, Vec::new());
         if let Confinement::Sandbox { allowed, private } = confinement {
             let private = [&private[..], &[scratch.path().to_owned()]].concat();
@@ -47,15 +48,15 @@ impl Host {
         Ok(Self { scratch, sandbox, given, tools: Tools::default() })
     }
 
-    pub(crate) fn new_folder(&self) -> io::Result<Folder> {
-        Folder::new_in(self.scratch.path())
+    pub(crate) fn new_folder(&self) -> io::Result<ScratchFolder> {
+        ScratchFolder::new_in(self.scratch.path())
     }
 
     /// A command of the user's. It may read what its words name, and finds that under the same names.
     pub(crate) fn typed_program(
         &self,
         TypedCommand(words): &TypedCommand,
-    ) -> Result<Program, String> {
+    ) -> Result<Executable, String> {
         let named = names_in(&words[1..]).map(PathBuf::from).filter(|path| path.exists());
         let named = Vec::from_iter(named);
         // What lies above the current folder can have no place in the run's.
@@ -77,8 +78,8 @@ impl Host {
         &self,
         words: &[String],
         commands: &[String],
-        folder: &Folder,
-    ) -> Result<Program, String> {
+        folder: &ScratchFolder,
+    ) -> Result<Executable, String> {
         let names =
             || names_in(commands).filter(|name| name.starts_with('/') || !name.contains('/'));
         let paths = names().map(PathBuf::from).filter(|path| path.is_absolute());
@@ -88,7 +89,7 @@ impl Host {
             .program(&words[0], names(), &readable)
             .map_err(|cause| cause.replace(&format!("{build_folder}/"), ""))?;
         program.words.extend(words[1..].iter().map(OsString::from));
-        Ok(Program { build_folder: Some(build_folder), ..program })
+        Ok(Executable { build_folder: Some(build_folder), ..program })
     }
 
     /// The program that `first` starts. It may use each of `names` that is a program too.
@@ -97,7 +98,7 @@ impl Host {
         first: &str,
         names: impl Iterator<Item = &'a str>,
         readable: &[PathBuf],
-    ) -> Result<Program, String> {
+    ) -> Result<Executable, String> {
         let found =
             self.tools.find(first).map_err(|cause| format!("cannot start {first}: {cause}"))?;
         let confine = |sandbox: &Sandbox| {
@@ -122,7 +123,7 @@ impl Host {
             environment.extend(user_packages.map(|(base, _)| ("PYTHONUSERBASE", base.into())));
             (reach, environment)
         };
-        Ok(Program {
+        Ok(Executable {
             words: vec![found[0].clone().into()],
             sandbox: self.sandbox.as_ref().map(confine),
             given: self.given.clone(),

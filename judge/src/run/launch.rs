@@ -20,7 +20,7 @@ use perfectplay_problem::text::printable;
 use super::processes::{MOST_PROCESSES, MOST_THREADS};
 use super::protocol::{Ending, Notice, RunRequest, RunResult, SUPERVISE, send};
 use super::stderr::Stderr;
-use super::{Folder, Limits, Program};
+use super::{Executable, RunLimits, ScratchFolder};
 use crate::files::scratch_file;
 use crate::verdict::Usage;
 
@@ -28,15 +28,15 @@ const STOP_POLL: Duration = Duration::from_millis(50);
 const LOCALE: &str = if cfg!(target_os = "macos") { "en_US.UTF-8" } else { "C.UTF-8" };
 
 /// A run that has ended, and what it has left.
-pub(crate) struct Run {
+pub(crate) struct FinishedRun {
     pub(crate) ending: Ending,
     pub(crate) usage: Usage,
     pub(crate) stdout: fs::File,
     stderr: Stderr,
-    limits: Limits,
+    limits: RunLimits,
 }
 
-impl Run {
+impl FinishedRun {
     /// How it ended, as in `exited with status 1: IndexError`.
     pub(crate) fn describe(&self) -> String {
         let cause =
@@ -69,12 +69,12 @@ impl Run {
 
 /// One try at running a program.
 pub(super) struct Launch<'a> {
-    pub(super) program: &'a Program,
+    pub(super) program: &'a Executable,
     /// They follow the program's own.
     pub(super) arguments: &'a [String],
-    pub(super) limits: Limits,
+    pub(super) limits: RunLimits,
     /// Without one, it runs in the current folder.
-    pub(super) folder: Option<&'a Folder>,
+    pub(super) folder: Option<&'a ScratchFolder>,
     /// A name in the folder that must stay free for the program's output.
     pub(super) output_name: Option<&'a str>,
     pub(super) merges_outputs: bool,
@@ -82,7 +82,11 @@ pub(super) struct Launch<'a> {
 
 impl<'a> Launch<'a> {
     /// With no further arguments, and with its own standard streams.
-    pub(super) fn new(program: &'a Program, limits: Limits, folder: &'a Folder) -> Self {
+    pub(super) fn new(
+        program: &'a Executable,
+        limits: RunLimits,
+        folder: &'a ScratchFolder,
+    ) -> Self {
         Self {
             program,
             arguments: &[],
@@ -97,9 +101,9 @@ impl<'a> Launch<'a> {
     pub(super) fn run(
         &self,
         stdin: fs::File,
-        scratch: &Folder,
+        scratch: &ScratchFolder,
         is_stopped: &AtomicBool,
-    ) -> io::Result<Run> {
+    ) -> io::Result<FinishedRun> {
         let mut stdout = scratch_file()?;
         let (socket, theirs) = UnixStream::pair()?;
         socket.set_read_timeout(Some(STOP_POLL))?;
@@ -122,7 +126,7 @@ impl<'a> Launch<'a> {
             match serde_json::from_str(line) {
                 Ok(Notice::Started(id)) => group = Some(Pid::from_raw(id)),
                 Ok(Notice::Ended(RunResult { ending, usage, stderr })) => {
-                    return Ok(Run { ending, usage, stdout, stderr, limits: self.limits });
+                    return Ok(FinishedRun { ending, usage, stdout, stderr, limits: self.limits });
                 }
                 Ok(Notice::Unfair(cause)) => {
                     return Err(io::Error::other(self.program.without_its_folder(&cause)));
@@ -156,7 +160,7 @@ impl<'a> Launch<'a> {
         Ok(command)
     }
 
-    fn request(&self, scratch: &Folder) -> RunRequest {
+    fn request(&self, scratch: &ScratchFolder) -> RunRequest {
         let Self { program, arguments, limits, folder, output_name, merges_outputs } = *self;
         let given = program
             .given

@@ -10,7 +10,7 @@ use nix::sys::signal::Signal;
 use parking_lot::RwLock;
 use sysinfo::{MemoryRefreshKind, System};
 
-use super::Limits;
+use super::RunLimits;
 use super::protocol::{Ending, RunResult};
 use super::watch::kernel_usage;
 use crate::files::{scratch_error, scratch_file};
@@ -23,14 +23,14 @@ const USUAL_STACK: u64 = 8 << 20;
 const FAIR_STACK: u64 = 65_520 << 10;
 
 /// The machine as one run found it.
-pub(super) struct Machine {
-    limits: Limits,
+pub(super) struct MachineState {
+    limits: RunLimits,
     memory_kills: Option<i64>,
 }
 
-impl Machine {
+impl MachineState {
     /// Lifts the limits that the program would inherit from the grader's shell, as far as is allowed.
-    pub(super) fn prepare(limits: Limits) -> io::Result<Self> {
+    pub(super) fn prepare(limits: RunLimits) -> io::Result<Self> {
         use Resource::{RLIMIT_AS, RLIMIT_CPU, RLIMIT_DATA, RLIMIT_FSIZE};
         lift(Resource::RLIMIT_NOFILE, 1_024);
         for resource in [RLIMIT_AS, RLIMIT_DATA, RLIMIT_FSIZE, RLIMIT_CPU] {

@@ -23,13 +23,13 @@ mod verdict;
 mod watch;
 
 pub(crate) use self::command::TypedCommand;
-pub(crate) use self::folder::{Folder, file_with};
+pub(crate) use self::folder::{ScratchFolder, file_with};
 pub use self::host::Confinement;
-pub(crate) use self::launch::Run;
+pub(crate) use self::launch::FinishedRun;
 pub use self::machine::check_threads;
-pub(crate) use self::program::Program;
+pub(crate) use self::program::Executable;
 pub(crate) use self::protocol::Ending;
 pub use self::runner::Runner;
-pub(crate) use self::settings::{Limits, RunSettings};
 pub use self::settings::{NamedFiles, WantedSettings};
+pub(crate) use self::settings::{RunLimits, RunSettings};
 pub use self::supervisor::run_as_helper;

@@ -6,7 +6,7 @@ use std::sync::atomic::AtomicBool;
 
 use super::sandbox::Reach;
 
-pub(crate) struct Program {
+pub(crate) struct Executable {
     /// The full path of the program, and its arguments.
     pub(super) words: Vec<OsString>,
     /// What it may read, and its variables, if it runs in a sandbox.
@@ -21,7 +21,7 @@ pub(crate) struct Program {
     pub(super) is_slow: AtomicBool,
 }
 
-impl Program {
+impl Executable {
     /// Names the files in a message as their author knows them.
     pub(crate) fn without_its_folder(&self, message: &str) -> String {
         self.hidden_prefix()

@@ -10,7 +10,7 @@ use std::os::unix::net::UnixStream;
 
 use serde::{Deserialize, Serialize};
 
-use super::Limits;
+use super::RunLimits;
 use super::sandbox::Reach;
 use super::stderr::Stderr;
 use crate::verdict::Usage;
@@ -30,7 +30,7 @@ pub(super) struct RunRequest {
     pub(super) scratch: OsString,
     /// Files and folders that it finds there: where each is, and its path in `folder`.
     pub(super) given: Vec<(OsString, OsString)>,
-    pub(super) limits: Limits,
+    pub(super) limits: RunLimits,
     /// What it may read, if it is in a sandbox.
     pub(super) reach: Option<Reach>,
     /// Whether standard error goes to standard output.

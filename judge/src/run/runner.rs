@@ -12,8 +12,8 @@ use super::launch::Launch;
 use super::protocol::EXPECT_DENIAL;
 use super::verdict::verdict;
 use super::{
-    Confinement, Ending, Folder, Limits, NamedFiles, Program, Run, RunSettings, WantedSettings,
-    file_with,
+    Confinement, Ending, Executable, FinishedRun, NamedFiles, RunLimits, RunSettings,
+    ScratchFolder, WantedSettings, file_with,
 };
 use crate::files::{Kept, text_of};
 use crate::{Finding, JudgeError, Oracle, Verdict};
@@ -57,9 +57,9 @@ impl Runner {
         self.wanted.or_defaults()
     }
 
-    pub(crate) fn limits_of(&self, program: &Program) -> Limits {
+    pub(crate) fn limits_of(&self, program: &Executable) -> RunLimits {
         let limits = self.settings().limits;
-        Limits { time: limits.time.mul_f64(program.time_factor), ..limits }
+        RunLimits { time: limits.time.mul_f64(program.time_factor), ..limits }
     }
 
     /// What makes programs ready. The first call proves that the sandbox works.
@@ -88,7 +88,7 @@ impl Runner {
         let limits = WantedSettings::default().or_defaults().limits;
         let launch = Launch { arguments, ..Launch::new(&program, limits, &folder) };
         match launch.run(file_with(io::empty())?, &host.scratch, &self.is_stopped)? {
-            Run { ending: Ending::Exited(0), .. } => Ok(()),
+            FinishedRun { ending: Ending::Exited(0), .. } => Ok(()),
             run => {
                 Err(io::Error::other(format!("the test that it denies a read {}", run.describe())))
             }
@@ -116,8 +116,8 @@ impl Runner {
     /// output has about `right_bytes`. Nothing if it was stopped.
     pub(crate) fn run(
         &self,
-        program: &Program,
-        limits: Limits,
+        program: &Executable,
+        limits: RunLimits,
         (input, right_bytes): (&Kept, u64),
         judge: impl FnOnce(&fs::File) -> io::Result<Finding>,
     ) -> Option<Finding> {
@@ -153,11 +153,11 @@ impl Runner {
     /// program's standard input.
     pub(crate) fn run_tool(
         &self,
-        program: &Program,
+        program: &Executable,
         arguments: &[String],
-        limits: Limits,
-        prepare: impl Fn(&Folder) -> io::Result<fs::File>,
-    ) -> io::Result<(Run, Folder)> {
+        limits: RunLimits,
+        prepare: impl Fn(&ScratchFolder) -> io::Result<fs::File>,
+    ) -> io::Result<(FinishedRun, ScratchFolder)> {
         self.with_retry(program, || {
             let folder = self.host().map_err(io::Error::other)?.new_folder()?;
             let launch = Launch { arguments, ..Launch::new(program, limits, &folder) };
@@ -166,13 +166,13 @@ impl Runner {
     }
 
     /// Whether its runs start in the current folder, and so must go one at a time.
-    fn shares_folder(&self, program: &Program) -> bool {
+    fn shares_folder(&self, program: &Executable) -> bool {
         matches!(self.confinement, Confinement::None { has_fresh_folders: false })
             && program.build_folder.is_none()
             && self.settings().files == NamedFiles::default()
     }
 
-    pub(super) fn launch(&self, launch: &Launch, stdin: fs::File) -> io::Result<Run> {
+    pub(super) fn launch(&self, launch: &Launch, stdin: fs::File) -> io::Result<FinishedRun> {
         let run = if self.is_stopped.load(Relaxed) {
             None
         } else {
@@ -190,15 +190,15 @@ impl Runner {
     /// to be slow.
     pub(super) fn with_retry<T>(
         &self,
-        program: &Program,
-        attempt: impl Fn() -> io::Result<(Run, T)>,
-    ) -> io::Result<(Run, T)> {
-        let is_timeout = |tried: &io::Result<(Run, T)>| {
+        program: &Executable,
+        attempt: impl Fn() -> io::Result<(FinishedRun, T)>,
+    ) -> io::Result<(FinishedRun, T)> {
+        let is_timeout = |tried: &io::Result<(FinishedRun, T)>| {
             tried.as_ref().is_ok_and(|(run, _)| {
                 matches!(run.ending, Ending::TimeLimit | Ending::WallTimeLimit)
             })
         };
-        let may_go_better = |tried: &io::Result<(Run, T)>| {
+        let may_go_better = |tried: &io::Result<(FinishedRun, T)>| {
             tried.is_err() || (is_timeout(tried) && self.jobs > 1 && !program.is_slow.load(Relaxed))
         };
         let first = (!self.shares_folder(program)).then(|| (self.machine.read(), attempt()).1);

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 /// What one run may take, with all its processes.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub(crate) struct Limits {
+pub(crate) struct RunLimits {
     /// Processor time.
     pub(crate) time: Duration,
     /// Resident bytes.
@@ -16,7 +16,7 @@ pub(crate) struct Limits {
     pub(crate) output: u64,
 }
 
-impl Limits {
+impl RunLimits {
     /// A program that sleeps uses no processor time, and must end all the same.
     pub(super) fn wall_time(&self) -> Duration {
         self.time * 2 + Duration::from_secs(1)
@@ -25,7 +25,7 @@ impl Limits {
 
 #[derive(Clone, Debug)]
 pub(crate) struct RunSettings {
-    pub(crate) limits: Limits,
+    pub(crate) limits: RunLimits,
     pub(crate) files: NamedFiles,
 }
 
@@ -54,7 +54,7 @@ impl WantedSettings {
     }
 
     pub(super) fn or_defaults(&self) -> RunSettings {
-        let limits = Limits {
+        let limits = RunLimits {
             time: self.time.unwrap_or(Duration::from_secs(5)),
             memory: self.memory.unwrap_or(512 << 20),
             output: self.output.unwrap_or(64 << 20),

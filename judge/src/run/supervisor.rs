@@ -7,11 +7,11 @@ use std::os::fd::AsFd;
 use std::os::unix::net::UnixStream;
 use std::path::Path;
 
-use super::machine::Machine;
+use super::machine::MachineState;
 use super::protocol::{EXPECT_DENIAL, Notice, RunRequest, RunResult, SUPERVISE, send};
 use super::start::start;
 use super::stderr::Stderr;
-use super::watch::Watch;
+use super::watch::RunWatch;
 use super::{folder, processes};
 use crate::files::{scratch_error, scratch_file};
 
@@ -41,7 +41,7 @@ fn supervise() -> io::Result<()> {
 }
 
 fn run(request: &RunRequest, grader: &UnixStream) -> io::Result<RunResult> {
-    let machine = Machine::prepare(request.limits)?;
+    let machine = MachineState::prepare(request.limits)?;
     let stdout = fs::File::from(io::stdout().as_fd().try_clone_to_owned()?);
     let stderr = if request.merges_outputs { None } else { Some(scratch_file()?) };
     let folder = request.folder.as_deref().map(Path::new);
@@ -52,7 +52,7 @@ fn run(request: &RunRequest, grader: &UnixStream) -> io::Result<RunResult> {
                 .map_err(scratch_error)?;
         }
     }
-    let mut watch = Watch::new(request.limits, grader, [Some(&stdout), stderr.as_ref()], folder);
+    let mut watch = RunWatch::new(request.limits, grader, [Some(&stdout), stderr.as_ref()], folder);
     processes::adopt_orphans()?;
     let (tree, starting_memory) = start(request, stderr.as_ref().unwrap_or(&stdout))?;
     send(grader, &Notice::Started(tree.leader().as_raw()))?;

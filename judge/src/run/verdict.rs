@@ -3,13 +3,13 @@
 use std::os::unix::fs::FileExt;
 use std::{fs, io};
 
-use super::{Ending, Folder, NamedFiles, Run};
+use super::{Ending, FinishedRun, NamedFiles, ScratchFolder};
 use crate::{Finding, Verdict};
 
 /// `judge` looks at the output of a run that has ended well.
 pub(super) fn verdict(
-    run: &Run,
-    folder: &Folder,
+    run: &FinishedRun,
+    folder: &ScratchFolder,
     files: &NamedFiles,
     judge: impl FnOnce(&fs::File) -> io::Result<Finding>,
 ) -> io::Result<Finding> {

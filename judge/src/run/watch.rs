@@ -11,9 +11,9 @@ use nix::sys::resource::{UsageWho, getrusage};
 use nix::sys::time::TimeValLike;
 use nix::unistd::Pid;
 
-use super::processes::{MOST_PROCESSES, MOST_THREADS, Member, ProcessTree};
+use super::processes::{MOST_PROCESSES, MOST_THREADS, ProcessSnapshot, ProcessTree};
 use super::protocol::Ending;
-use super::{Limits, folder};
+use super::{RunLimits, folder};
 use crate::verdict::Usage;
 
 const SAMPLE_INTERVAL: Duration = Duration::from_millis(10);
@@ -24,8 +24,8 @@ const MOST_SLOWDOWN: u32 = 10;
 /// Measuring shared pages is slow, so it may take only about one part in this many of the time.
 const MEASURING_SHARE: u32 = 20;
 
-pub(super) struct Watch<'a> {
-    limits: Limits,
+pub(super) struct RunWatch<'a> {
+    limits: RunLimits,
     grader: &'a UnixStream,
     streams: [Option<&'a fs::File>; 2],
     /// The run's own folder, and its size at the start.
@@ -40,10 +40,10 @@ pub(super) struct Watch<'a> {
     started: Instant,
 }
 
-impl<'a> Watch<'a> {
+impl<'a> RunWatch<'a> {
     /// The clock starts now.
     pub(super) fn new(
-        limits: Limits,
+        limits: RunLimits,
         grader: &'a UnixStream,
         streams: [Option<&'a fs::File>; 2],
         folder: Option<&'a Path>,
@@ -111,7 +111,11 @@ impl<'a> Watch<'a> {
         })
     }
 
-    fn sample(&mut self, members: &[Member], time: Duration) -> io::Result<Option<Ending>> {
+    fn sample(
+        &mut self,
+        members: &[ProcessSnapshot],
+        time: Duration,
+    ) -> io::Result<Option<Ending>> {
         let heard = self.grader.read(&mut [0]);
         if !heard.is_err_and(|error| error.kind() == io::ErrorKind::WouldBlock) {
             return Ok(Some(Ending::Stopped));
@@ -142,7 +146,7 @@ impl<'a> Watch<'a> {
     }
 
     /// Either sum can miss a process, and neither counts one twice.
-    fn count_cpu(&mut self, members: &[Member]) -> io::Result<()> {
+    fn count_cpu(&mut self, members: &[ProcessSnapshot]) -> io::Result<()> {
         self.cpu_by_process.extend(members.iter().map(|member| (member.pid, member.cpu)));
         let living: Duration = members.iter().map(|member| member.cpu + member.children_cpu).sum();
         let sums = [
@@ -153,14 +157,15 @@ impl<'a> Watch<'a> {
         Ok(())
     }
 
-    fn count_memory(&mut self, members: &[Member]) {
+    fn count_memory(&mut self, members: &[ProcessSnapshot]) {
         let (sizes, peak) =
             (members.iter().map(|member| member.resident_bytes), &mut self.usage.memory);
         *peak = sizes.clone().fold(*peak, u64::max);
         let started = Instant::now();
         if sizes.sum::<u64>() > *peak && started >= self.next_shared_count {
             // Shares shift when a process forks or ends in mid-count, so it takes two counts to agree.
-            let count = || members.iter().filter_map(Member::proportional_bytes).sum::<u64>();
+            let count =
+                || members.iter().filter_map(ProcessSnapshot::proportional_bytes).sum::<u64>();
             *peak = count().min(count()).max(*peak);
             self.next_shared_count = started + started.elapsed() * MEASURING_SHARE;
         }

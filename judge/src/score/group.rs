@@ -24,21 +24,21 @@ pub(crate) enum Acceptance {
 }
 
 #[derive(Clone, Debug)]
-pub(crate) enum Member {
+pub(crate) enum GroupMember {
     /// The test with this index, and its points if it is passed and if it is not.
     Test {
         index: usize,
         passed: f64,
         failed: f64,
     },
-    Group(Group),
+    Group(ScoreGroup),
 }
 
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Group {
+pub(crate) struct ScoreGroup {
     /// Its heading, if reports show it as a subtask.
     pub(crate) name: Option<String>,
-    pub(crate) members: Vec<Member>,
+    pub(crate) members: Vec<GroupMember>,
     pub(crate) rule: Rule,
     pub(crate) acceptance: Acceptance,
     /// Whether the members after the first that is not accepted are left out.
@@ -51,28 +51,28 @@ pub(crate) struct Group {
     pub(crate) most: Option<f64>,
 }
 
-impl Member {
+impl GroupMember {
     pub(crate) fn test(index: usize, points: f64) -> Self {
         Self::Test { index, passed: points, failed: 0.0 }
     }
 }
 
-impl Group {
-    pub(crate) fn of(rule: Rule, members: impl IntoIterator<Item = Member>) -> Self {
+impl ScoreGroup {
+    pub(crate) fn of(rule: Rule, members: impl IntoIterator<Item = GroupMember>) -> Self {
         Self { rule, members: members.into_iter().collect(), ..Self::default() }
     }
 
     /// A subtask in which each of `tests` is worth `each`.
     pub(crate) fn subtask(name: &str, rule: Rule, tests: &[usize], each: f64) -> Self {
-        let members = tests.iter().map(|&index| Member::test(index, each));
+        let members = tests.iter().map(|&index| GroupMember::test(index, each));
         Self { name: Some(name.to_owned()), ..Self::of(rule, members) }
     }
 
     /// The tests in it and in its groups.
     pub(crate) fn tests(&self) -> Vec<usize> {
-        let of_member = |member: &Member| match member {
-            Member::Test { index, .. } => vec![*index],
-            Member::Group(group) => group.tests(),
+        let of_member = |member: &GroupMember| match member {
+            GroupMember::Test { index, .. } => vec![*index],
+            GroupMember::Group(group) => group.tests(),
         };
         self.members.iter().flat_map(of_member).collect()
     }
@@ -88,16 +88,17 @@ impl Group {
     /// It and every group below it, each before its members.
     pub(super) fn with_inner_groups(&self) -> Vec<&Self> {
         let inner = self.members.iter().flat_map(|member| match member {
-            Member::Test { .. } => Vec::new(),
-            Member::Group(group) => group.with_inner_groups(),
+            GroupMember::Test { .. } => Vec::new(),
+            GroupMember::Group(group) => group.with_inner_groups(),
         });
         [self].into_iter().chain(inner).collect()
     }
 
     /// Whether one failed test of its own leaves it with no points, whatever the others get.
     pub(super) fn is_lost_by_one_failure(&self) -> bool {
-        let is_plain =
-            |member: &Member| matches!(member, Member::Test { failed: 0.0, passed: 0.0.., .. });
+        let is_plain = |member: &GroupMember| {
+            matches!(member, GroupMember::Test { failed: 0.0, passed: 0.0.., .. })
+        };
         self.acceptance == Acceptance::All
             && !self.counts_only_last
             && matches!(self.rule, Rule::Min | Rule::AllOrNothing(_) | Rule::Product(_))

@@ -4,6 +4,6 @@ mod group;
 mod points;
 mod scoring;
 
-pub(crate) use self::group::{Acceptance, Group, Member, Rule};
+pub(crate) use self::group::{Acceptance, GroupMember, Rule, ScoreGroup};
 pub(crate) use self::points::Points;
 pub(crate) use self::scoring::{Column, Score, Scoring, Standing, most_of};

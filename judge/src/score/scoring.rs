@@ -2,14 +2,14 @@
 
 use perfectplay_problem::{Subtask, Subtasks};
 
-use super::{Acceptance, Group, Member, Points, Rule};
-use crate::verdict::Credit;
+use super::{Acceptance, GroupMember, Points, Rule, ScoreGroup};
+use crate::verdict::Award;
 use crate::{Finding, Verdict};
 
 /// How a problem is scored.
 #[derive(Clone, Debug)]
 pub(crate) struct Scoring {
-    root: Group,
+    root: ScoreGroup,
     /// What the total is rounded to.
     pub(crate) decimals: i32,
 }
@@ -68,24 +68,24 @@ impl Standing {
 }
 
 impl Scoring {
-    pub(crate) fn new(root: Group) -> Self {
+    pub(crate) fn new(root: ScoreGroup) -> Self {
         Self { root, decimals: Points::DECIMALS }
     }
 
-    pub(crate) fn sum_of(groups: impl IntoIterator<Item = Group>) -> Self {
-        Self::new(Group::of(Rule::Sum, groups.into_iter().map(Member::Group)))
+    pub(crate) fn sum_of(groups: impl IntoIterator<Item = ScoreGroup>) -> Self {
+        Self::new(ScoreGroup::of(Rule::Sum, groups.into_iter().map(GroupMember::Group)))
     }
 
     /// That of a game. `tests` has the subtasks that each test may belong to.
     pub(crate) fn of_subtasks(subtasks: &[Subtask], tests: &[Subtasks]) -> Self {
         Self::sum_of(subtasks.iter().enumerate().map(|(number, subtask)| {
             let own = Vec::from_iter((0..tests.len()).filter(|&test| tests[test].contains(number)));
-            Group::subtask(&subtask.name, Rule::AllOrNothing(subtask.points.into()), &own, 1.0)
+            ScoreGroup::subtask(&subtask.name, Rule::AllOrNothing(subtask.points.into()), &own, 1.0)
         }))
     }
 
     pub(crate) fn columns(&self) -> Vec<Column> {
-        let column = |group: &Group| {
+        let column = |group: &ScoreGroup| {
             let has_tests = !group.tests().is_empty();
             Some(Column { name: group.name.clone()?, most: most_of(group), has_tests })
         };
@@ -104,7 +104,7 @@ impl Scoring {
         for (number, group) in self.root.with_inner_groups().into_iter().enumerate() {
             let is_deciding = group.is_lost_by_one_failure();
             for member in &group.members {
-                if let &Member::Test { index, .. } = member {
+                if let &GroupMember::Test { index, .. } = member {
                     groups[index] = groups[index].take().filter(|_| is_deciding);
                     groups[index].iter_mut().for_each(|numbers| numbers.push(number));
                 }
@@ -123,7 +123,7 @@ impl Scoring {
         };
         let mut subtasks = Vec::new();
         let total = earned(&self.root, &|test| findings.get(test), true, &mut subtasks).points;
-        let standing = |(group, points): (&Group, f64)| {
+        let standing = |(group, points): (&ScoreGroup, f64)| {
             let (tests, points) = (group.tests(), Points::new(points));
             if !is_whole
                 || tests.is_empty()
@@ -152,7 +152,7 @@ impl Scoring {
 }
 
 /// Nothing if there is no bound.
-pub(crate) fn most_of(group: &Group) -> Option<Points> {
+pub(crate) fn most_of(group: &ScoreGroup) -> Option<Points> {
     let passed = Finding::default();
     let most = group
         .most
@@ -162,10 +162,10 @@ pub(crate) fn most_of(group: &Group) -> Option<Points> {
 
 /// What `group` earns if it `is_reached`. The points of each subtask go to `subtasks`.
 fn earned<'g, 'f>(
-    group: &'g Group,
+    group: &'g ScoreGroup,
     finding_of: &dyn Fn(usize) -> Option<&'f Finding>,
     is_reached: bool,
-    subtasks: &mut Vec<(&'g Group, f64)>,
+    subtasks: &mut Vec<(&'g ScoreGroup, f64)>,
 ) -> Earned {
     let is_passed =
         |test: usize| finding_of(test).is_some_and(|finding| finding.verdict == Verdict::Ok);
@@ -174,11 +174,11 @@ fn earned<'g, 'f>(
     let (mut members, mut goes_on) = (Vec::new(), is_reached);
     for member in &group.members {
         let result = match *member {
-            Member::Group(ref inner) => earned(inner, finding_of, goes_on, subtasks),
-            Member::Test { index, passed, failed } => {
+            GroupMember::Group(ref inner) => earned(inner, finding_of, goes_on, subtasks),
+            GroupMember::Test { index, passed, failed } => {
                 let points = match finding_of(index).and_then(|finding| finding.credit) {
-                    Some(Credit::Share(share)) => share * passed,
-                    Some(Credit::Points(points)) => points,
+                    Some(Award::Share(share)) => share * passed,
+                    Some(Award::Points(points)) => points,
                     None if is_passed(index) => passed,
                     None => failed,
                 };
@@ -198,7 +198,7 @@ fn earned<'g, 'f>(
     result
 }
 
-fn combined(group: &Group, members: &[Earned]) -> Earned {
+fn combined(group: &ScoreGroup, members: &[Earned]) -> Earned {
     let is_accepted = match group.acceptance {
         Acceptance::All => members.iter().all(|member| member.is_accepted),
         Acceptance::Any => members.iter().any(|member| member.is_accepted),
@@ -273,7 +273,7 @@ mod tests {
 
     #[test]
     fn skipping_needless_tests_changes_no_score() {
-        let group = |rule: Rule, tests: &[usize]| Group::subtask("", rule, tests, 3.0);
+        let group = |rule: Rule, tests: &[usize]| ScoreGroup::subtask("", rule, tests, 3.0);
         let mut groups = [
             group(Rule::Min, &[0, 1, 2]),
             group(Rule::Product(2.0), &[1, 3]),

@@ -12,14 +12,14 @@ use crate::progress::RowCounts;
 use crate::{File, Queue, Tag};
 
 /// How files are read.
-pub(super) struct Reading {
+pub(super) struct ReadSettings {
     pub(super) problem: Option<Arc<dyn Problem>>,
     pub(super) finds_subtasks: bool,
     pub(super) limits: Limits,
     pub(super) method: Method,
 }
 
-impl Reading {
+impl ReadSettings {
     pub(super) fn reader<'a>(&self, source: impl Read + 'a) -> Box<dyn Reader + 'a> {
         perfectplay_games::reader(source, self.problem.as_deref(), self.limits, self.method)
     }
@@ -28,7 +28,7 @@ impl Reading {
 pub(super) struct Feed<'a> {
     /// The source of the current file needs it too, to flush before it waits.
     pub(super) queue: RefCell<&'a mut dyn Queue>,
-    pub(super) reading: Reading,
+    pub(super) reading: ReadSettings,
     pub(super) counts: &'a RowCounts,
 }
 

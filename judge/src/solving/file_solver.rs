@@ -9,7 +9,7 @@ use perfectplay_games::built_in_problem;
 use perfectplay_problem::text::InputError;
 use perfectplay_problem::{Answer, GameId, Problem, Reader, Subtasks};
 
-use super::feed::{Feed, Reading};
+use super::feed::{Feed, ReadSettings};
 use crate::progress::{RowCounts, Stage};
 use crate::{File, JudgeError, Oracle, Progress, Queue, StreamItem, Tag};
 
@@ -50,8 +50,8 @@ pub struct Row {
 }
 
 impl FileSolver<'_> {
-    fn reading(&self) -> Reading {
-        Reading {
+    fn reading(&self) -> ReadSettings {
+        ReadSettings {
             problem: self.problem.cloned(),
             finds_subtasks: self.finds_subtasks,
             limits: self.oracle.limits(),

@@ -10,9 +10,9 @@ use parking_lot::Mutex;
 use super::build_folder::write_out;
 use super::languages::{Language, extension_of};
 use super::source::SourceFile;
-use super::{Source, java};
+use super::{SourceCode, java};
 use crate::files::text_of;
-use crate::run::{Ending, Folder, Limits, Program, Runner, WantedSettings, file_with};
+use crate::run::{Ending, Executable, RunLimits, Runner, ScratchFolder, WantedSettings, file_with};
 use crate::{File, Finding, Verdict};
 
 /// Go's compiler, for one, fills a cache in its folder.
@@ -29,10 +29,10 @@ pub struct Compiler {
 
 /// A program with its files, which are removed on drop.
 pub(crate) struct Build {
-    pub(crate) program: Program,
+    pub(crate) program: Executable,
     /// Its language, and the extension of its main file.
     language: Option<(Arc<Language>, String)>,
-    _folder: Option<Folder>,
+    _folder: Option<ScratchFolder>,
 }
 
 /// What has become of a language's known-good program.
@@ -43,8 +43,8 @@ enum Probed {
     DoesNotRun(Finding),
 }
 
-impl From<Program> for Build {
-    fn from(program: Program) -> Self {
+impl From<Executable> for Build {
+    fn from(program: Executable) -> Self {
         Self { program, language: None, _folder: None }
     }
 }
@@ -63,16 +63,16 @@ impl Compiler {
         self.wanted = self.wanted.clone().or(settings);
     }
 
-    fn limits(&self) -> Limits {
+    fn limits(&self) -> RunLimits {
         let time = self.wanted.time.unwrap_or(Duration::from_secs(30));
-        Limits { time, memory: self.wanted.memory.unwrap_or(2 << 30), output: MOST_OUTPUT }
+        RunLimits { time, memory: self.wanted.memory.unwrap_or(2 << 30), output: MOST_OUTPUT }
     }
 
     /// The program, for runs with so much `memory`, or else the verdict that it gets on every test.
     /// Nothing if the runner was stopped.
     pub(crate) fn build(
         &self,
-        source: &Source,
+        source: &SourceCode,
         runner: &Runner,
         memory: u64,
     ) -> Option<Result<Build, Finding>> {
@@ -161,13 +161,13 @@ impl Compiler {
         };
         let files =
             vec![SourceFile { path: format!("Main.{extension}"), text: text.clone().into() }];
-        let source = Source {
+        let source = SourceCode {
             language: Arc::clone(language),
             files,
             tries: vec![1],
             companions: Vec::new(),
         };
-        let limits = Limits { time: self.limits().time, ..runner.settings().limits };
+        let limits = RunLimits { time: self.limits().time, ..runner.settings().limits };
         let result = match runner
             .unless_stopped(self.try_build(&source, 1, runner, limits.memory))?
             .flatten()
@@ -193,7 +193,7 @@ impl Compiler {
     /// The outer error is the grader's, and the inner one the author's.
     fn try_build(
         &self,
-        source: &Source,
+        source: &SourceCode,
         count: usize,
         runner: &Runner,
         memory: u64,

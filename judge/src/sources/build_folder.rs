@@ -5,9 +5,9 @@ use std::path::Path;
 
 use super::languages::extension_of;
 use super::source::{SourceFile, stem_of};
-use super::{Source, java};
+use super::{SourceCode, java};
 use crate::files::text_of;
-use crate::run::Folder;
+use crate::run::ScratchFolder;
 
 /// What a runtime needs beside its heap. It may fill all of the heap before it collects garbage.
 const RUNTIME_MIB: u64 = 64;
@@ -25,8 +25,8 @@ pub(super) struct Placeholders {
 
 /// Of the source's files, the first `count` are to be compiled.
 pub(super) fn write_out(
-    source: &Source,
-    folder: &Folder,
+    source: &SourceCode,
+    folder: &ScratchFolder,
     count: usize,
     memory_limit: u64,
 ) -> io::Result<Placeholders> {
@@ -61,7 +61,7 @@ pub(super) fn write_out(
     Ok(Placeholders { folder: text_of(folder.path()), sources, class, heap_mib })
 }
 
-fn is_included(name: &str, source: &Source) -> bool {
+fn is_included(name: &str, source: &SourceCode) -> bool {
     let includes = |line: &str| line.trim_start().starts_with('#') && line.contains(name);
     let has_line = |file: &SourceFile| String::from_utf8_lossy(&file.text).lines().any(includes);
     source.files.iter().chain(&source.companions).any(has_line)

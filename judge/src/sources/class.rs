@@ -7,12 +7,12 @@ use std::{fs, io};
 use perfectplay_problem::text::printable;
 
 use super::exports::{exported, restore_names};
-use super::handed_in::{ENVIRONMENT_FILE, HandedIn, Reader, is_tool_folder};
+use super::handed_in::{ENVIRONMENT_FILE, HandedIn, SubmissionReader, is_tool_folder};
 use super::languages::{Languages, extension_of};
 use super::main_file::{imported_names, is_helper, is_main_name, may_run_alone};
-use super::place::Place;
+use super::place::SourcePlace;
 use super::source::stem_of;
-use crate::files::{Identity, text_of};
+use crate::files::{FileId, text_of};
 use crate::{File, JudgeError, Test};
 
 /// Files that Windows and Gradescope add to a folder, in lower case.
@@ -43,8 +43,8 @@ pub struct OtherPaths<'a> {
     pub written: &'a [PathBuf],
 }
 
-struct Search<'a> {
-    reader: Reader<'a>,
+struct ClassSearch<'a> {
+    reader: SubmissionReader<'a>,
     grouping: Grouping,
     written: Vec<PathBuf>,
 }
@@ -58,12 +58,12 @@ pub(crate) fn students(
     tests: &[Test],
     max_zip_size: u64,
 ) -> Result<Vec<HandedIn>, JudgeError> {
-    let mut reader = Reader::new(languages, max_zip_size);
+    let mut reader = SubmissionReader::new(languages, max_zip_size);
     let read = others.read.iter().chain(tests.iter().flat_map(Test::files)).filter_map(File::path);
     let metadata = read.flat_map(|path| [fs::metadata(path), fs::symlink_metadata(path)]).flatten();
-    reader.jury_files.extend(metadata.map(|metadata| Identity::of(&metadata)));
+    reader.jury_files.extend(metadata.map(|metadata| FileId::of(&metadata)));
     let written = others.written.iter().flat_map(fs::canonicalize).collect();
-    let (search, mut students) = (Search { reader, grouping, written }, Vec::new());
+    let (search, mut students) = (ClassSearch { reader, grouping, written }, Vec::new());
     for path in paths {
         students.extend(search.students_at(path, paths.len() == 1).map_err(|error| {
             JudgeError::Usage(printable(&format!("{}: {error}", text_of(path))).into())
@@ -72,10 +72,10 @@ pub(crate) fn students(
     Ok(students)
 }
 
-impl Search<'_> {
+impl ClassSearch<'_> {
     fn students_at(&self, path: &Path, is_alone: bool) -> io::Result<Vec<HandedIn>> {
         fs::metadata(path)?;
-        let place = Place::at(path);
+        let place = SourcePlace::at(path);
         let may_be_class = match self.grouping {
             Grouping::ByConvention => is_alone,
             grouping => grouping == Grouping::Class,
@@ -93,7 +93,7 @@ impl Search<'_> {
     /// `typed` is the nearest path to `container` that the user can type.
     fn students_in(
         &self,
-        container: &Place,
+        container: &SourcePlace,
         typed: &str,
         depth: usize,
     ) -> io::Result<Vec<HandedIn>> {
@@ -122,11 +122,11 @@ impl Search<'_> {
         )))
     }
 
-    fn entries_of(&self, container: &Place) -> io::Result<Vec<Place>> {
+    fn entries_of(&self, container: &SourcePlace) -> io::Result<Vec<SourcePlace>> {
         let mut entries = container.members(&self.reader.lister, |path| self.is_ours(path))?;
         let sources = entries.iter().filter(|entry| self.reader.is_source(&entry.name));
         let stems = HashSet::<String>::from_iter(sources.map(|entry| stem_of(&entry.name)));
-        let is_compiled = |entry: &Place| {
+        let is_compiled = |entry: &SourcePlace| {
             let is_binary = COMPILED.contains(&extension_of(&entry.name).as_str());
             is_binary && !entry.is_folder() && stems.contains(&stem_of(&entry.name))
         };
@@ -135,7 +135,7 @@ impl Search<'_> {
     }
 
     /// Whether the only entry of a container holds more than one student's single file.
-    fn is_wrapper(&self, only: &Place) -> bool {
+    fn is_wrapper(&self, only: &SourcePlace) -> bool {
         // Zipping a class adds a folder, but on disk the user could have named the inner one.
         let is_student = self.grouping == Grouping::Class && only.path().is_some();
         if !only.is_container()
@@ -146,18 +146,18 @@ impl Search<'_> {
             return false;
         }
         let entries = self.entries_of(only).unwrap_or_default();
-        entries.len() > 1 || entries.iter().any(Place::is_container)
+        entries.len() > 1 || entries.iter().any(SourcePlace::is_container)
     }
 
     /// A submission for each entry, except that an export has one for each student.
-    fn one_for_each(&self, class: &Place, entries: &[Place]) -> Vec<HandedIn> {
+    fn one_for_each(&self, class: &SourcePlace, entries: &[SourcePlace]) -> Vec<HandedIn> {
         let mut exports = HashMap::<&str, Vec<_>>::new();
         for (entry, name) in
             entries.iter().filter_map(|entry| Some((entry, exported(&entry.name)?)))
         {
             exports.entry(name.student).or_default().push((entry, name));
         }
-        let read = |entry: &Place| {
+        let read = |entry: &SourcePlace| {
             let Some(name) = exported(&entry.name) else { return Some(self.reader.read(entry)) };
             let parts = exports.remove(name.student)?;
             let gather = || {
@@ -190,7 +190,11 @@ impl Search<'_> {
     }
 
     /// Why `entries`, each of which was read as one of `students`, may be parts of one program.
-    fn sign_of_one_program(&self, entries: &[Place], students: &[HandedIn]) -> Option<String> {
+    fn sign_of_one_program(
+        &self,
+        entries: &[SourcePlace],
+        students: &[HandedIn],
+    ) -> Option<String> {
         entries.iter().zip(students).find_map(|(entry, student)| {
             let name = &entry.name;
             let is_source = !entry.is_container() && self.reader.is_source(name);
@@ -203,17 +207,18 @@ impl Search<'_> {
             let is_program = |other: &HandedIn| {
                 other.source.as_ref().is_ok_and(|source| may_run_alone(&source.files[0]))
             };
-            let is_used =
-                |(other, read): &(&Place, &HandedIn)| match self.reader.is_source(&other.name)
-                    || other.is_container()
-                {
-                    true => {
-                        imported.contains(&stem_of(&other.name))
-                            && stem_of(&other.name) != stem_of(name)
-                            && !is_program(read)
-                    }
-                    false => other.name.contains('.') && quoted.contains(&other.name),
-                };
+            let is_used = |(other, read): &(&SourcePlace, &HandedIn)| match self
+                .reader
+                .is_source(&other.name)
+                || other.is_container()
+            {
+                true => {
+                    imported.contains(&stem_of(&other.name))
+                        && stem_of(&other.name) != stem_of(name)
+                        && !is_program(read)
+                }
+                false => other.name.contains('.') && quoted.contains(&other.name),
+            };
             Some(format!("{name} uses {}", entries.iter().zip(students).find(is_used)?.0.name))
         })
     }
@@ -223,15 +228,15 @@ impl Search<'_> {
         let Ok(metadata) = fs::symlink_metadata(path) else { return false };
         let is_written = |real: PathBuf| self.written.iter().any(|out| out.starts_with(&real));
         let has_source = || {
-            let files = Place::at(path).files(&self.reader.lister).unwrap_or_default();
+            let files = SourcePlace::at(path).files(&self.reader.lister).unwrap_or_default();
             files.iter().any(|(path, _)| self.reader.is_source(path) || extension_of(path) == "zip")
         };
-        self.reader.jury_files.contains(&Identity::of(&metadata))
+        self.reader.jury_files.contains(&FileId::of(&metadata))
             || !metadata.is_symlink() && path.canonicalize().is_ok_and(is_written) && !has_source()
     }
 
     /// Whether an entry is known to be nobody's work. Polygon describes solutions in `.desc` files.
-    fn is_junk(&self, entry: &Place) -> bool {
+    fn is_junk(&self, entry: &SourcePlace) -> bool {
         let name = entry.name.to_lowercase();
         if entry.is_folder() {
             // A student may have made a virtual environment right in the project's folder.

@@ -7,10 +7,10 @@ use std::path::Path;
 use bytesize::ByteSize;
 
 use super::languages::{Languages, extension_of};
-use super::main_file::{Choice, choose};
-use super::place::{Lister, Place};
-use super::source::{MOST_CODE_BYTES, Source, SourceFile, stem_of};
-use crate::files::{Identity, listed, refusal};
+use super::main_file::{MainFiles, choose};
+use super::place::{Lister, SourcePlace};
+use super::source::{MOST_CODE_BYTES, SourceCode, SourceFile, stem_of};
+use crate::files::{FileId, listed, refusal};
 use crate::{File, Finding, Verdict};
 
 /// How many zips may lie inside each other.
@@ -34,7 +34,7 @@ pub(crate) struct HandedIn {
     pub(crate) name: String,
     /// Its path, for when names collide.
     pub(crate) origin: String,
-    pub(crate) source: Result<Source, Finding>,
+    pub(crate) source: Result<SourceCode, Finding>,
     /// All that was looked at.
     pub(crate) files: Vec<File>,
     /// Whether it is a program that imports every other source in it.
@@ -42,33 +42,33 @@ pub(crate) struct HandedIn {
 }
 
 /// Reads submissions.
-pub(super) struct Reader<'a> {
+pub(super) struct SubmissionReader<'a> {
     languages: &'a Languages,
     pub(super) lister: Lister,
     /// The tests and the rules, which are no part of a submission even if they lie in its folder.
-    pub(super) jury_files: HashSet<Identity>,
+    pub(super) jury_files: HashSet<FileId>,
 }
 
 impl HandedIn {
     /// The one program at `path`.
     pub(crate) fn at(path: &Path, languages: &Languages, max_zip_size: u64) -> Self {
-        Reader::new(languages, max_zip_size).read(&Place::at(path))
+        SubmissionReader::new(languages, max_zip_size).read(&SourcePlace::at(path))
     }
 
     /// The one program in `files`, each of which has its path below the program's folder.
     pub(crate) fn of_files(name: &str, files: Vec<(String, File)>, languages: &Languages) -> Self {
-        let reader = Reader::new(languages, MOST_CODE_BYTES + MOST_DATA_BYTES);
+        let reader = SubmissionReader::new(languages, MOST_CODE_BYTES + MOST_DATA_BYTES);
         reader.read_files(name.to_owned(), name.to_owned(), Ok(files))
     }
 }
 
-impl<'a> Reader<'a> {
+impl<'a> SubmissionReader<'a> {
     pub(super) fn new(languages: &'a Languages, max_zip_size: u64) -> Self {
         Self { languages, lister: Lister::new(max_zip_size), jury_files: HashSet::new() }
     }
 
     /// Takes all of `place` for one submission.
-    pub(super) fn read(&self, place: &Place) -> HandedIn {
+    pub(super) fn read(&self, place: &SourcePlace) -> HandedIn {
         let mut files = place.files(&self.lister);
         if let (Ok(files), true) = (&mut files, place.is_folder()) {
             files.retain(|(_, file)| {
@@ -132,7 +132,7 @@ impl<'a> Reader<'a> {
     }
 
     /// The program, and whether it imports every other source.
-    fn program_in(&self, mut files: Vec<(String, File)>) -> Result<(Source, bool), String> {
+    fn program_in(&self, mut files: Vec<(String, File)>) -> Result<(SourceCode, bool), String> {
         let mut room = MOST_CODE_BYTES;
         let sources = take_code(&mut files, |path| self.is_source(path), &mut room)?;
         if sources.is_empty() {
@@ -148,7 +148,7 @@ impl<'a> Reader<'a> {
              grade it by its path",
             listed(sources.iter().map(|file| file.path.as_str()))
         );
-        let Choice { used, linked, helpers } = choose(&sources, &companions).ok_or(&unclear)?;
+        let MainFiles { used, linked, helpers } = choose(&sources, &companions).ok_or(&unclear)?;
         let main = &sources[used[0]].path;
         let language = self.languages.of(main).ok_or_else(|| no_language(main))?.clone();
         let is_of_language = |index: &usize| {
@@ -171,7 +171,10 @@ impl<'a> Reader<'a> {
         let named = program.iter().chain(&companions).flat_map(SourceFile::quoted_names).collect();
         companions.extend(sources.into_iter().flatten());
         companions.extend(read_data(files, &named)?);
-        Ok((unwrapped(Source { language, files: program, tries, companions }, &named), uses_all))
+        Ok((
+            unwrapped(SourceCode { language, files: program, tries, companions }, &named),
+            uses_all,
+        ))
     }
 }
 
@@ -226,7 +229,7 @@ fn is_named(path: &str, named: &HashSet<String>) -> bool {
 }
 
 /// Makes the program's folder the innermost that holds its sources and the files that they name.
-fn unwrapped(mut source: Source, named: &HashSet<String>) -> Source {
+fn unwrapped(mut source: SourceCode, named: &HashSet<String>) -> SourceCode {
     let main = source.files[0].path.clone();
     let needed = source.companions.iter().filter(|file| is_named(&file.path, named));
     let needed = Vec::from_iter(source.files.iter().chain(needed));
@@ -266,7 +269,7 @@ mod tests {
         };
         let files = [("validate.cc", &b"int main() {}"[..]), ("data/table", b"\xff\xfe")].map(file);
         let handed_in = HandedIn::of_files("v", files.into(), &Languages::load(None).unwrap());
-        let Source { language, files, companions, .. } = handed_in.source.unwrap();
+        let SourceCode { language, files, companions, .. } = handed_in.source.unwrap();
         assert_eq!((&language.name[..], &files[0].path[..]), ("cpp", "validate.cc"));
         assert_eq!(companions[0].path, "data/table");
         assert_eq!(companions[0].text, b"\xff\xfe");

@@ -2,7 +2,7 @@
 
 /// What the top level of a source declares.
 #[derive(Debug, Default, PartialEq, Eq)]
-pub(super) struct Declared {
+pub(super) struct JavaDeclarations {
     pub(super) classes: Vec<String>,
     /// The file must have this name.
     pub(super) file_stem: Option<String>,
@@ -10,8 +10,8 @@ pub(super) struct Declared {
     pub(super) main_class: Option<String>,
 }
 
-pub(super) fn declared_in(source: &str) -> Declared {
-    let (mut declared, mut package) = (Declared::default(), String::new());
+pub(super) fn declared_in(source: &str) -> JavaDeclarations {
+    let (mut declared, mut package) = (JavaDeclarations::default(), String::new());
     // The name of the class that each open brace belongs to, or nothing for any other block.
     let (mut blocks, mut next_class) = (Vec::<Option<&str>>::new(), None);
     let (tokens, mut is_public) = (tokens_of(source), false);
@@ -136,7 +136,7 @@ mod tests {
             ("public record P(int x) {} void main() {}", Some("Main"), Some("Main")),
             ("public class A { \"", Some("A"), None),
         ] {
-            let Declared { file_stem, main_class, .. } = declared_in(source);
+            let JavaDeclarations { file_stem, main_class, .. } = declared_in(source);
             assert_eq!((file_stem.as_deref(), main_class.as_deref()), (public, main), "{source}");
         }
     }

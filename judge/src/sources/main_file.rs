@@ -19,7 +19,7 @@ const HELPER_NAMES: [&str; 9] =
 const IMPORTS: [&str; 6] = ["#include \"", "#include\"", "from ", "import ", "mod ", "pub mod "];
 
 /// A program among a submission's files, as indices into its sources.
-pub(super) struct Choice {
+pub(super) struct MainFiles {
     /// The main file, then all that it imports, directly or not.
     pub(super) used: Vec<usize>,
     /// The files that nothing imports, but that a linker may need.
@@ -29,7 +29,7 @@ pub(super) struct Choice {
 }
 
 /// Nothing if the convention does not decide. There is at least one source.
-pub(super) fn choose(sources: &[SourceFile], headers: &[SourceFile]) -> Option<Choice> {
+pub(super) fn choose(sources: &[SourceFile], headers: &[SourceFile]) -> Option<MainFiles> {
     let files = Vec::from_iter(sources.iter().chain(headers));
     let exports = Vec::from_iter(files.iter().map(|file| exported_names(file)));
     let imports = Vec::from_iter(files.iter().map(|file| imported_names(file)));
@@ -81,7 +81,7 @@ pub(super) fn choose(sources: &[SourceFile], headers: &[SourceFile]) -> Option<C
     let may_be_a_stub = starts.len() > 1
         && !parts.chain(headers).any(reads_input)
         && sources.iter().any(reads_input);
-    (is_distinct && !may_be_a_test && !may_be_a_stub).then_some(Choice { used, linked, helpers })
+    (is_distinct && !may_be_a_test && !may_be_a_stub).then_some(MainFiles { used, linked, helpers })
 }
 
 /// The file called `main` or `solution`, unless it lies deeper than another of `starts`, as

@@ -17,4 +17,4 @@ pub(crate) use self::class::students;
 pub use self::class::{Grouping, OtherPaths};
 pub(crate) use self::handed_in::HandedIn;
 pub use self::languages::Languages;
-pub(crate) use self::source::Source;
+pub(crate) use self::source::SourceCode;

@@ -11,15 +11,15 @@ use super::languages::extension_of;
 use crate::File;
 use crate::files::{self, Listed, Listing, is_clutter, scratch_error, text_of};
 
-pub(super) struct Place {
+pub(super) struct SourcePlace {
     /// Its last name.
     pub(super) name: String,
     /// Its path, as the user would write it.
     pub(super) origin: String,
-    content: Content,
+    content: PlaceContent,
 }
 
-enum Content {
+enum PlaceContent {
     File(File),
     Folder(PathBuf),
     /// The files under it, and the paths of the folders, some of which may be empty.
@@ -66,12 +66,12 @@ fn with_paths(entries: &[Listed]) -> Vec<(String, File)> {
     entries.iter().map(with_path).collect()
 }
 
-impl Place {
+impl SourcePlace {
     /// A path that the user gave, which may be a link.
     pub(super) fn at(path: &Path) -> Self {
         let content = match path.is_dir() {
-            true => Content::Folder(path.to_owned()),
-            false => Content::File(File::at(path)),
+            true => PlaceContent::Folder(path.to_owned()),
+            false => PlaceContent::File(File::at(path)),
         };
         let name = files::context_of(path).pop().unwrap_or_default();
         Self { name, origin: text_of(path), content }
@@ -80,19 +80,21 @@ impl Place {
     /// Where it is on disk, unless it is in a zip.
     pub(super) fn path(&self) -> Option<&Path> {
         match &self.content {
-            Content::File(file) => file.path(),
-            Content::Folder(path) => Some(path),
-            Content::ZippedFolder(..) => None,
+            PlaceContent::File(file) => file.path(),
+            PlaceContent::Folder(path) => Some(path),
+            PlaceContent::ZippedFolder(..) => None,
         }
     }
 
     pub(super) fn is_folder(&self) -> bool {
-        !matches!(self.content, Content::File(_))
+        !matches!(self.content, PlaceContent::File(_))
     }
 
     pub(super) fn is_container(&self) -> bool {
         match &self.content {
-            Content::File(file) => extension_of(&self.name) == "zip" && !file.is_refused_link(),
+            PlaceContent::File(file) => {
+                extension_of(&self.name) == "zip" && !file.is_refused_link()
+            }
             _ => true,
         }
     }
@@ -100,9 +102,9 @@ impl Place {
     /// Whether it is a folder with this file at its top.
     pub(super) fn has_file(&self, name: &str) -> bool {
         match &self.content {
-            Content::File(_) => false,
-            Content::Folder(path) => path.join(name).symlink_metadata().is_ok(),
-            Content::ZippedFolder(entries, _) => {
+            PlaceContent::File(_) => false,
+            PlaceContent::Folder(path) => path.join(name).symlink_metadata().is_ok(),
+            PlaceContent::ZippedFolder(entries, _) => {
                 entries.iter().any(|entry| entry.names().eq([name]))
             }
         }
@@ -114,9 +116,9 @@ impl Place {
             fs::metadata(path)?;
         }
         Ok(match &self.content {
-            Content::File(file) => vec![(self.name.clone(), file.clone())],
-            Content::Folder(path) => with_paths(&lister.list(path)?.entries),
-            Content::ZippedFolder(entries, _) => with_paths(entries),
+            PlaceContent::File(file) => vec![(self.name.clone(), file.clone())],
+            PlaceContent::Folder(path) => with_paths(&lister.list(path)?.entries),
+            PlaceContent::ZippedFolder(entries, _) => with_paths(entries),
         })
     }
 
@@ -129,17 +131,19 @@ impl Place {
     ) -> io::Result<Vec<Self>> {
         let mut members = Vec::new();
         match &self.content {
-            Content::File(zip) => {
+            PlaceContent::File(zip) => {
                 let Listing { entries, zipped_folders, .. } = lister.list_zip(zip)?;
                 members = self.zipped_members(&entries, &zipped_folders);
             }
-            Content::ZippedFolder(files, folders) => members = self.zipped_members(files, folders),
-            Content::Folder(folder) => {
+            PlaceContent::ZippedFolder(files, folders) => {
+                members = self.zipped_members(files, folders)
+            }
+            PlaceContent::Folder(folder) => {
                 for entry in fs::read_dir(folder)? {
                     let path = entry?.path();
                     let mut member = Self::at(&path);
                     if path.is_symlink() {
-                        member.content = Content::File(File::refused_link(text_of(&path)));
+                        member.content = PlaceContent::File(File::refused_link(text_of(&path)));
                     }
                     members.extend((!is_skipped(&path)).then_some(member));
                 }
@@ -156,14 +160,14 @@ impl Place {
             let descended = entry.clone().descended();
             match entry.folders.get(entry.root_depth) {
                 Some(folder) => inner.entry(folder).or_default().0.push(descended),
-                None => contents.push((&entry.name[..], Content::File(descended.file))),
+                None => contents.push((&entry.name[..], PlaceContent::File(descended.file))),
             }
         }
         for (folder, rest) in folders.iter().filter_map(|names| names.split_first()) {
             inner.entry(folder).or_default().1.push(rest.to_vec());
         }
         for (name, (entries, folders)) in inner {
-            contents.push((name, Content::ZippedFolder(entries, folders)));
+            contents.push((name, PlaceContent::ZippedFolder(entries, folders)));
         }
         let member = |(name, content): (&str, _)| Self {
             name: name.to_owned(),

@@ -14,7 +14,7 @@ use crate::files::text_of;
 pub(super) const MOST_CODE_BYTES: u64 = 8 << 20;
 
 /// A program's files.
-pub(crate) struct Source {
+pub(crate) struct SourceCode {
     pub(crate) language: Arc<Language>,
     /// The sources to compile, as UTF-8 with no byte-order mark. The main one is first.
     pub(crate) files: Vec<SourceFile>,

@@ -5,12 +5,12 @@ use std::time::{Duration, Instant};
 
 use crate::Oracle;
 
-pub(super) struct Deadline<'a> {
+pub(super) struct StageTimer<'a> {
     oracle: &'a dyn Oracle,
     end: Cell<Option<Instant>>,
 }
 
-impl<'a> Deadline<'a> {
+impl<'a> StageTimer<'a> {
     /// At first only the user's interruption ends it.
     pub(super) fn new(oracle: &'a dyn Oracle) -> Self {
         Self { oracle, end: Cell::new(None) }

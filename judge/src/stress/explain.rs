@@ -6,13 +6,13 @@ use std::time::Duration;
 
 use perfectplay_problem::{Problem, Sample};
 
-use super::deadline::Deadline;
+use super::deadline::StageTimer;
 use super::search::search;
 use super::shrink::{describe, shrink};
-use super::trials::{Stop, Trials};
+use super::trials::{EarlyEnd, Trials};
 use crate::files::Kept;
-use crate::report::{Coverage, Failure};
-use crate::run::{Program, Runner};
+use crate::report::{FailingInput, PassedInputs};
+use crate::run::{Executable, Runner};
 use crate::solving::Truth;
 use crate::{FileSolver, Finding};
 
@@ -33,10 +33,10 @@ pub(crate) fn smallest_failure(
     solver: &FileSolver,
     problem: &Arc<dyn Problem>,
     runner: &Runner,
-    program: &Program,
+    program: &Executable,
     test: FailedTest,
-) -> Result<Failure, Stop> {
-    let deadline = Deadline::new(solver.oracle);
+) -> Result<FailingInput, EarlyEnd> {
+    let deadline = StageTimer::new(solver.oracle);
     let trials = &mut Trials::new(solver, runner, program, &deadline);
     let mut text = Vec::new();
     test.input.reader().read_to_end(&mut text)?;
@@ -45,7 +45,7 @@ pub(crate) fn smallest_failure(
         .collect::<Result<_, _>>()
         .map_err(|error| Finding::of_input(error, "the test"))?;
     let sample = Sample { text, positions, sizes: Vec::new() };
-    let mut failure = Failure::new(sample, test.truth, test.finding.clone())?;
+    let mut failure = FailingInput::new(sample, test.truth, test.finding.clone())?;
 
     let may_go_on = || deadline.has_time();
     let mut samples = trials.samples_of(problem, 1, &may_go_on)?;
@@ -54,9 +54,9 @@ pub(crate) fn smallest_failure(
     // A large test may fail by a coincidence that no step keeps, where a small one fails plainly.
     if failure.sample.text.len() > SMALL_BYTES {
         deadline.allow(STAGE_TIME);
-        let other = match search(trials, &mut *samples, 1, &mut Coverage::default()) {
+        let other = match search(trials, &mut *samples, 1, &mut PassedInputs::default()) {
             // Rules whose inputs cannot be drawn still have the shrunk test.
-            Err(Stop::Fault(_)) => None,
+            Err(EarlyEnd::Fault(_)) => None,
             found => found?,
         };
         if let Some(mut other) = other {

@@ -13,18 +13,18 @@ use std::time::{Duration, Instant};
 
 use perfectplay_problem::Problem;
 
-use self::deadline::Deadline;
+use self::deadline::StageTimer;
 use self::search::search;
 use self::shrink::{describe, shrink};
 use self::trials::Trials;
 use crate::report::StressReport;
 use crate::run::Runner;
-use crate::submission::{Work, compile_all, doubt_about_command};
+use crate::submission::{SubmittedWork, compile_all, doubt_about_command};
 use crate::{Compiler, FileSolver, Finding, JudgeError, Submission, Verdict};
 
 pub(crate) use self::explain::{FailedTest, smallest_failure};
 pub use self::save::save;
-pub(crate) use self::trials::Stop;
+pub(crate) use self::trials::EarlyEnd;
 
 /// Shrinking gets as long as the search, and at least this.
 const SHRINKING_TIME: Duration = Duration::from_secs(60);
@@ -57,20 +57,20 @@ pub fn stress(
         seed,
         ..StressReport::default()
     };
-    if let Work::Unstartable(fault) = &submission.work {
+    if let SubmittedWork::Unstartable(fault) = &submission.work {
         match fault.verdict {
             Verdict::CompileError => report.compile_error = Some(fault.clone()),
             _ => report.fault = Some(fault.clone()),
         }
     }
-    let Work::Ready(build) = &submission.work else { return Ok(report) };
-    let deadline = Deadline::new(solver.oracle);
+    let SubmittedWork::Ready(build) = &submission.work else { return Ok(report) };
+    let deadline = StageTimer::new(solver.oracle);
     let mut trials = Trials::new(solver, runner, &build.program, &deadline);
     match find_and_shrink(&mut trials, problem, stressing, &mut report) {
         Ok(()) => {}
-        Err(Stop::Fault(fault)) => report.fault = Some(*fault),
-        Err(Stop::Judge(JudgeError::Interrupted)) => report.is_interrupted = true,
-        Err(Stop::Judge(error)) => return Err(error),
+        Err(EarlyEnd::Fault(fault)) => report.fault = Some(*fault),
+        Err(EarlyEnd::Judge(JudgeError::Interrupted)) => report.is_interrupted = true,
+        Err(EarlyEnd::Judge(error)) => return Err(error),
     }
     report.warnings.extend(trials.warnings());
     if let (Some(failure), 0) = (&report.failure, report.coverage.inputs) {
@@ -89,7 +89,7 @@ fn find_and_shrink(
     problem: &Arc<dyn Problem>,
     &Stressing { seed, time, .. }: &Stressing,
     report: &mut StressReport,
-) -> Result<(), Stop> {
+) -> Result<(), EarlyEnd> {
     let deadline = trials.deadline;
     let may_go_on = || deadline.has_time();
     let mut samples = trials.samples_of(problem, seed, &may_go_on)?;

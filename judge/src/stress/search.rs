@@ -2,8 +2,8 @@
 
 use perfectplay_problem::{LEVELS, Samples};
 
-use super::trials::{Stop, Trials};
-use crate::report::{Coverage, Failure};
+use super::trials::{EarlyEnd, Trials};
+use crate::report::{FailingInput, PassedInputs};
 
 /// How many inputs each pass over the levels draws at one level. The last number then repeats. The
 /// first pass is quick, so that even a slow program meets the largest inputs.
@@ -14,8 +14,8 @@ pub(super) fn search(
     trials: &mut Trials,
     samples: &mut dyn Samples,
     passes: usize,
-    coverage: &mut Coverage,
-) -> Result<Option<Failure>, Stop> {
+    coverage: &mut PassedInputs,
+) -> Result<Option<FailingInput>, EarlyEnd> {
     for pass in 0..passes {
         let (draws, inputs_before) = (DRAWS[pass.min(DRAWS.len() - 1)], coverage.inputs);
         for level in 0..LEVELS {

@@ -5,9 +5,9 @@ use std::time::{Duration, Instant};
 use perfectplay_games::commentary;
 use perfectplay_problem::Samples;
 
-use super::trials::{Stop, Trials};
+use super::trials::{EarlyEnd, Trials};
 use crate::Verdict;
-use crate::report::Failure;
+use crate::report::FailingInput;
 
 /// The last input is run again, to see whether the program always fails on it.
 const MOST_RUNS: u32 = 30;
@@ -20,8 +20,8 @@ const SHORT_LIMIT: Duration = Duration::from_millis(400);
 pub(super) fn shrink(
     trials: &mut Trials,
     samples: &dyn Samples,
-    failure: &mut Failure,
-) -> Result<(), Stop> {
+    failure: &mut FailingInput,
+) -> Result<(), EarlyEnd> {
     // Each step would take the whole limit. A program that hangs also fails a shorter one, so that is
     // tried first, and its steps are kept as far as they hold under the real limit.
     if failure.finding.verdict == Verdict::TimeLimit && trials.limits.time > 2 * SHORT_LIMIT {
@@ -41,16 +41,16 @@ pub(super) fn shrink(
 /// Bisects `steps`, which get quicker one by one, and returns how many of them fail.
 fn take_last_that_fails(
     trials: &mut Trials,
-    steps: &[Failure],
-    failure: &mut Failure,
-) -> Result<usize, Stop> {
+    steps: &[FailingInput],
+    failure: &mut FailingInput,
+) -> Result<usize, EarlyEnd> {
     // The last one is tried first, since a program that hangs fails them all.
     let (mut failing, mut at_most, mut count) = (0, steps.len(), steps.len());
     while failing < at_most {
         let step = &steps[count - 1];
         match trials.run_alone(&step.sample)? {
             Some(finding) if finding.verdict.is_fault() => {
-                (failing, *failure) = (count, Failure { finding, ..step.clone() });
+                (failing, *failure) = (count, FailingInput { finding, ..step.clone() });
             }
             _ => at_most = count - 1,
         }
@@ -62,9 +62,9 @@ fn take_last_that_fails(
 fn shrink_in_steps(
     trials: &mut Trials,
     samples: &dyn Samples,
-    failure: &mut Failure,
-    mut on_step: impl FnMut(&Failure),
-) -> Result<(), Stop> {
+    failure: &mut FailingInput,
+    mut on_step: impl FnMut(&FailingInput),
+) -> Result<(), EarlyEnd> {
     // The kinds of change that have just passed will mostly pass again, so they wait for a new round.
     let mut start = 0;
     loop {
@@ -83,7 +83,7 @@ fn shrink_in_steps(
 }
 
 /// Adds the reason for the right answer, and how reliably the program fails.
-pub(super) fn describe(trials: &mut Trials, failure: &mut Failure) -> Result<(), Stop> {
+pub(super) fn describe(trials: &mut Trials, failure: &mut FailingInput) -> Result<(), EarlyEnd> {
     let positions = &failure.sample.positions;
     let wrong = match failure.finding.case {
         Some(case) => positions.get(case as usize - 1),

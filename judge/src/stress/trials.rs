@@ -11,13 +11,13 @@ use std::time::{Duration, Instant};
 use perfectplay_problem::text::quoted;
 use perfectplay_problem::{Position, Problem, Refusal, RefusalCode, Rng, Sample, Samples};
 
-use super::deadline::Deadline;
+use super::deadline::StageTimer;
 use crate::compare::compare;
 use crate::files::{Kept, Spool};
 use crate::parallel::in_parallel;
 use crate::progress::Stage;
-use crate::report::Failure;
-use crate::run::{Limits, Program, Runner};
+use crate::report::FailingInput;
+use crate::run::{Executable, RunLimits, Runner};
 use crate::solving::Truth;
 use crate::{FileSolver, Finding, JudgeError, Verdict};
 
@@ -28,25 +28,25 @@ const BATCH_BYTES: usize = 4 << 20;
 const FILLING_TIME: Duration = Duration::from_millis(50);
 
 /// Why a stress test ends early.
-pub(crate) enum Stop {
+pub(crate) enum EarlyEnd {
     Judge(JudgeError),
     /// Something other than the program has failed.
     Fault(Box<Finding>),
 }
 
-impl From<JudgeError> for Stop {
+impl From<JudgeError> for EarlyEnd {
     fn from(error: JudgeError) -> Self {
         Self::Judge(error)
     }
 }
 
-impl From<Finding> for Stop {
+impl From<Finding> for EarlyEnd {
     fn from(fault: Finding) -> Self {
         Self::Fault(Box::new(fault))
     }
 }
 
-impl From<io::Error> for Stop {
+impl From<io::Error> for EarlyEnd {
     fn from(error: io::Error) -> Self {
         Finding::new(Verdict::GraderError, error.to_string()).into()
     }
@@ -54,10 +54,10 @@ impl From<io::Error> for Stop {
 
 pub(super) struct Trials<'a> {
     pub(super) solver: &'a FileSolver<'a>,
-    pub(super) deadline: &'a Deadline<'a>,
+    pub(super) deadline: &'a StageTimer<'a>,
     runner: &'a Runner,
-    program: &'a Program,
-    pub(super) limits: Limits,
+    program: &'a Executable,
+    pub(super) limits: RunLimits,
     /// The hashes of the inputs that need no further run.
     settled: HashSet<u64>,
     hasher: RandomState,
@@ -79,8 +79,8 @@ impl<'a> Trials<'a> {
     pub(super) fn new(
         solver: &'a FileSolver<'a>,
         runner: &'a Runner,
-        program: &'a Program,
-        deadline: &'a Deadline<'a>,
+        program: &'a Executable,
+        deadline: &'a StageTimer<'a>,
     ) -> Self {
         let (limits, (settled, hasher, refused)) = (runner.limits_of(program), Default::default());
         Self { solver, deadline, runner, program, limits, settled, hasher, runs: 0, refused }
@@ -91,14 +91,14 @@ impl<'a> Trials<'a> {
         problem: &'s Arc<dyn Problem>,
         seed: u64,
         may_go_on: &'s dyn Fn() -> bool,
-    ) -> Result<Box<dyn Samples + 's>, Stop> {
+    ) -> Result<Box<dyn Samples + 's>, EarlyEnd> {
         let analyze = |position: Position| self.solver.oracle.analyze(&position);
         problem
             .samples(Rng::new(seed), &analyze, may_go_on)
             .map_err(|refusal| self.stop_for(&refusal))
     }
 
-    pub(super) fn stop_for(&self, refusal: &Refusal) -> Stop {
+    pub(super) fn stop_for(&self, refusal: &Refusal) -> EarlyEnd {
         if self.solver.oracle.is_interrupted() {
             JudgeError::Interrupted.into()
         } else {
@@ -112,7 +112,7 @@ impl<'a> Trials<'a> {
         &mut self,
         samples: impl Iterator<Item = Sample>,
         mut passed: impl FnMut(&Sample),
-    ) -> Result<Option<(usize, Failure)>, Stop> {
+    ) -> Result<Option<(usize, FailingInput)>, EarlyEnd> {
         let mut samples = samples.enumerate().fuse();
         loop {
             let batch = self.next_batch(&mut samples)?;
@@ -127,7 +127,7 @@ impl<'a> Trials<'a> {
                         passed(&sample);
                     }
                     verdict if verdict.is_fault() => {
-                        return Ok(Some((index, Failure::new(sample, &truth, finding)?)));
+                        return Ok(Some((index, FailingInput::new(sample, &truth, finding)?)));
                     }
                     _ => return Err(finding.into()),
                 }
@@ -136,7 +136,7 @@ impl<'a> Trials<'a> {
     }
 
     /// One run with no other beside it, unless `sample` is past the solver's limits.
-    pub(super) fn run_alone(&mut self, sample: &Sample) -> Result<Option<Finding>, Stop> {
+    pub(super) fn run_alone(&mut self, sample: &Sample) -> Result<Option<Finding>, EarlyEnd> {
         let Some(trial) = self.solved(0, sample.clone())? else { return Ok(None) };
         match self.run(&[trial], None)?.pop() {
             Some(fault) if fault.verdict == Verdict::GraderError => Err(fault.into()),
@@ -155,7 +155,7 @@ impl<'a> Trials<'a> {
     fn next_batch(
         &mut self,
         samples: &mut impl Iterator<Item = (usize, Sample)>,
-    ) -> Result<Vec<Trial>, Stop> {
+    ) -> Result<Vec<Trial>, EarlyEnd> {
         let (mut batch, mut bytes) = (Vec::<Trial>::new(), 0);
         let started = Instant::now();
         while batch.len() < RUNS_PER_JOB * self.runner.jobs()
@@ -180,7 +180,7 @@ impl<'a> Trials<'a> {
     }
 
     /// Nothing if it is past the solver's limits.
-    fn solved(&mut self, index: usize, sample: Sample) -> Result<Option<Trial>, Stop> {
+    fn solved(&mut self, index: usize, sample: Sample) -> Result<Option<Trial>, EarlyEnd> {
         let answers = self.solver.oracle.solve(&sample.positions)?.into_iter().collect();
         let truth = match answers {
             Ok::<Vec<_>, Refusal>(answers) => Truth::of_answers(&answers)?,
@@ -201,7 +201,7 @@ impl<'a> Trials<'a> {
     }
 
     /// The findings in order, at least up to the first failure. No run starts after `end`.
-    fn run(&mut self, batch: &[Trial], end: Option<Instant>) -> Result<Vec<Finding>, Stop> {
+    fn run(&mut self, batch: &[Trial], end: Option<Instant>) -> Result<Vec<Finding>, EarlyEnd> {
         let (Self { solver, runner, program, limits, .. }, first_failure) =
             (&*self, AtomicUsize::new(usize::MAX));
         let run = |task: usize| {

@@ -1,6 +1,6 @@
 //! Makes each source and command ready, before any run.
 
-use super::{Submission, Work};
+use super::{Submission, SubmittedWork};
 use crate::parallel::spread;
 use crate::run::Runner;
 use crate::{Compiler, FileSolver, Finding, JudgeError, Verdict};
@@ -13,15 +13,15 @@ pub(crate) fn compile_all(
 ) -> Result<(), JudgeError> {
     let (mut indices, mut sources) = (Vec::new(), Vec::new());
     for Submission { work, .. } in &mut *submissions {
-        if let Work::Command(command) = work {
+        if let SubmittedWork::Command(command) = work {
             *work = match runner.host()?.typed_program(command) {
-                Ok(program) => Work::Ready(program.into()),
-                Err(cause) => Work::Unstartable(Finding::new(Verdict::GraderError, cause)),
+                Ok(program) => SubmittedWork::Ready(program.into()),
+                Err(cause) => SubmittedWork::Unstartable(Finding::new(Verdict::GraderError, cause)),
             };
         }
     }
     for (index, submission) in submissions.iter().enumerate() {
-        if let Work::Source(source) = &submission.work {
+        if let SubmittedWork::Source(source) = &submission.work {
             runner.host()?;
             indices.push(index);
             sources.push(source);
@@ -34,7 +34,8 @@ pub(crate) fn compile_all(
         return Err(JudgeError::Interrupted);
     }
     for (index, build) in indices.into_iter().zip(builds) {
-        submissions[index].work = build.map_or_else(Work::Unstartable, Work::Ready);
+        submissions[index].work =
+            build.map_or_else(SubmittedWork::Unstartable, SubmittedWork::Ready);
     }
     Ok(())
 }

@@ -12,8 +12,8 @@ use perfectplay_problem::text::printable;
 pub(crate) use self::compiling::compile_all;
 use crate::files::{self, text_of};
 use crate::package::{Declared, JuryProgram};
-use crate::run::{Program, Runner, TypedCommand};
-use crate::sources::{Build, HandedIn, Source, students};
+use crate::run::{Executable, Runner, TypedCommand};
+use crate::sources::{Build, HandedIn, SourceCode, students};
 use crate::testset::{self, TestIndex};
 use crate::{
     File, Finding, Grouping, JudgeError, Languages, OtherPaths, Package, TestSet, Verdict,
@@ -25,7 +25,7 @@ pub struct Submission {
     /// The path or the command, for when names collide.
     origin: String,
     pub(crate) language: Option<String>,
-    pub(crate) work: Work,
+    pub(crate) work: SubmittedWork,
     files: Vec<File>,
     /// What the package says that it will get, if it is one of the jury's programs.
     pub(crate) declared: Option<Declared>,
@@ -33,11 +33,11 @@ pub struct Submission {
     pub(crate) known: Mutex<HashMap<usize, (Duration, Finding)>>,
 }
 
-pub(crate) enum Work {
+pub(crate) enum SubmittedWork {
     /// For each test, in order.
     Outputs(Vec<Result<File, Finding>>),
     Command(TypedCommand),
-    Source(Source),
+    Source(SourceCode),
     /// What a command or a source becomes.
     Ready(Build),
     /// It cannot be run, and gets this finding on every test.
@@ -62,8 +62,8 @@ pub struct Entries<'a> {
     pub max_zip_size: u64,
 }
 
-impl Work {
-    pub(crate) fn program(&self) -> Option<&Program> {
+impl SubmittedWork {
+    pub(crate) fn program(&self) -> Option<&Executable> {
         match self {
             Self::Ready(build) => Some(&build.program),
             _ => None,
@@ -72,7 +72,7 @@ impl Work {
 }
 
 impl Submission {
-    fn new(name: String, origin: String, work: Work, files: Vec<File>) -> Self {
+    fn new(name: String, origin: String, work: SubmittedWork, files: Vec<File>) -> Self {
         Self { name, origin, language: None, work, files, declared: None, known: Mutex::default() }
     }
 
@@ -117,7 +117,7 @@ impl Submission {
             [] => {
                 Err(JudgeError::Usage("name what to grade: sources, --outputs or --run".to_owned()))
             }
-            [Self { work: Work::Unstartable(fault), .. }] => {
+            [Self { work: SubmittedWork::Unstartable(fault), .. }] => {
                 Err(JudgeError::Usage(fault.to_string()))
             }
             _ => Ok(all),
@@ -160,12 +160,12 @@ impl Submission {
             path.file_stem().map(text_of)
         };
         let name = name.unwrap_or_else(|| origin.clone());
-        Ok(Self::new(name, origin, Work::Outputs(outputs), files))
+        Ok(Self::new(name, origin, SubmittedWork::Outputs(outputs), files))
     }
 
     fn of_source(HandedIn { name, origin, source, files, .. }: HandedIn) -> Self {
         let language = source.as_ref().ok().map(|source| source.language.name.clone());
-        let work = source.map_or_else(Work::Unstartable, Work::Source);
+        let work = source.map_or_else(SubmittedWork::Unstartable, SubmittedWork::Source);
         Self { language, ..Self::new(name, origin, work, files) }
     }
 
@@ -175,12 +175,12 @@ impl Submission {
     }
 
     pub(crate) fn is_program(&self) -> bool {
-        matches!(self.work, Work::Command(_) | Work::Source(_))
+        matches!(self.work, SubmittedWork::Command(_) | SubmittedWork::Source(_))
     }
 
     /// Fails a source that is larger than a package allows.
     pub(crate) fn limit_code_to(&mut self, most_bytes: u64) {
-        if let Work::Source(source) = &self.work
+        if let SubmittedWork::Source(source) = &self.work
             && source
                 .files
                 .iter()
@@ -190,7 +190,7 @@ impl Submission {
                 > most_bytes
         {
             let cause = format!("the package allows {} of code", bytesize::ByteSize(most_bytes));
-            self.work = Work::Unstartable(Finding::new(Verdict::CompileError, cause));
+            self.work = SubmittedWork::Unstartable(Finding::new(Verdict::CompileError, cause));
         }
     }
 
@@ -199,7 +199,7 @@ impl Submission {
         let (name, typed) = TypedCommand::parse(command).map_err(JudgeError::Usage)?;
         let files = typed.paths().iter().map(|path| File::at(path)).collect();
         let work = match typed.check_startable() {
-            Ok(()) => Work::Command(typed),
+            Ok(()) => SubmittedWork::Command(typed),
             Err(cause) => {
                 let is_variable = name != command.trim()
                     && name.chars().all(|c| c.is_ascii_uppercase() || c == '_');
@@ -208,7 +208,7 @@ impl Submission {
                 } else {
                     String::new()
                 };
-                Work::Unstartable(Finding::new(Verdict::GraderError, cause + &advice))
+                SubmittedWork::Unstartable(Finding::new(Verdict::GraderError, cause + &advice))
             }
         };
         Ok(Self::new(name, command.to_owned(), work, files))

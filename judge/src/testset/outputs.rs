@@ -6,20 +6,20 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use super::layout::{BareName, Likelihood, input_folder, likelihood_of_output};
-use super::pairing::Meaning;
-use crate::files::{self, Identity, Listed, Listing};
+use super::pairing::PathMeaning;
+use crate::files::{self, FileId, Listed, Listing};
 use crate::{File, Finding, Test, Verdict};
 
 /// Lists a folder or zip of outputs. A link that leaves it is a part that cannot be listed.
 pub(crate) fn list_outputs(path: &Path, max_zip_size: u64) -> Listing {
-    let mut listing = files::list_submission(path, max_zip_size, Meaning::of);
+    let mut listing = files::list_submission(path, max_zip_size, PathMeaning::of);
     let links = listing.entries.extract_if(.., |entry| entry.file.is_refused_link());
     listing.errors.extend(links.map(|link| (link.file.name().to_owned(), files::refusal())));
     listing
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Name<'a> {
+enum OutputName<'a> {
     Exact(&'a BareName),
     Loose(&'a str),
 }
@@ -39,11 +39,11 @@ struct Node {
 pub(crate) struct TestIndex<'a> {
     tests: &'a [Test],
     nodes: Vec<Node>,
-    roots: HashMap<Name<'a>, usize>,
+    roots: HashMap<OutputName<'a>, usize>,
     branches: HashMap<(usize, &'a str), usize>,
     /// The nodes that hold each test.
     paths: Vec<Vec<usize>>,
-    identities: Vec<Option<Identity>>,
+    identities: Vec<Option<FileId>>,
 }
 
 /// A file that may be a test's output.
@@ -73,15 +73,15 @@ impl<'a> TestIndex<'a> {
             identities: tests.iter().map(|test| test.input.identity()).collect(),
         };
         for (number, test) in tests.iter().enumerate() {
-            index.insert(number, Name::Exact(&test.bare_name));
+            index.insert(number, OutputName::Exact(&test.bare_name));
             if let Some(name) = test.bare_name.loosely() {
-                index.insert(number, Name::Loose(name));
+                index.insert(number, OutputName::Loose(name));
             }
         }
         index
     }
 
-    fn insert(&mut self, test: usize, name: Name<'a>) {
+    fn insert(&mut self, test: usize, name: OutputName<'a>) {
         let mut folders = self.tests[test].folders.iter().rev();
         let mut node = *self.roots.entry(name).or_insert(self.nodes.len());
         for closeness in 0.. {
@@ -90,7 +90,7 @@ impl<'a> TestIndex<'a> {
                 known.is_contested |=
                     identity.is_none() || identity != self.identities[known.first_test];
             } else {
-                let is_exact = matches!(name, Name::Exact(_));
+                let is_exact = matches!(name, OutputName::Exact(_));
                 self.nodes.push(Node {
                     closeness,
                     is_exact,
@@ -106,9 +106,11 @@ impl<'a> TestIndex<'a> {
 
     fn node_of(&self, output: &Listed) -> Option<usize> {
         let name = BareName::of(&output.name);
-        let mut node = match self.roots.get(&Name::Exact(&name)) {
+        let mut node = match self.roots.get(&OutputName::Exact(&name)) {
             Some(&root) => root,
-            None if name.is_called_output() => *self.roots.get(&Name::Loose(name.loosely()?))?,
+            None if name.is_called_output() => {
+                *self.roots.get(&OutputName::Loose(name.loosely()?))?
+            }
             None => return None,
         };
         let is_part_of_layout = |folder: &&String| input_folder(folder).is_some();

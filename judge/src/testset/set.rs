@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use super::layout::{BareName, answer_folder, other_folder};
-use super::pairing::{Meaning, Pairing, kattis_package, pair_up};
+use super::pairing::{Pairing, PathMeaning, kattis_package, pair_up};
 use crate::files::{self, Listing, text_of};
 use crate::{File, Finding, Test, Verdict};
 
@@ -207,7 +207,7 @@ fn may_be_results(file: &File) -> bool {
 
 /// Lists a folder or zip of tests or of outputs.
 pub(crate) fn list(path: &Path, max_zip_size: u64) -> Listing {
-    files::list(path, max_zip_size, Meaning::of)
+    files::list(path, max_zip_size, PathMeaning::of)
 }
 
 /// The test that each file around `folder` belongs to, or `None` for an answer with no input.

@@ -19,7 +19,7 @@ pub(crate) struct Usage {
 
 /// What a package's validator has awarded for one test.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Credit {
+pub(crate) enum Award {
     /// Of the test's points, from 0 to 1.
     Share(f64),
     Points(f64),
@@ -37,7 +37,7 @@ pub struct Finding {
     pub(crate) message: String,
     /// A best move, which shows the true answer to be right.
     pub(crate) evidence: Option<Box<str>>,
-    pub(crate) credit: Option<Credit>,
+    pub(crate) credit: Option<Award>,
     pub(crate) usage: Option<Usage>,
     /// The last lines that a failed run wrote to standard error, or a compiler's first ones.
     pub(crate) stderr_tail: Vec<String>,

@@ -4,5 +4,5 @@ mod finding;
 mod kinds;
 
 pub use self::finding::Finding;
-pub(crate) use self::finding::{Credit, Usage};
+pub(crate) use self::finding::{Award, Usage};
 pub use self::kinds::{Blame, Verdict};

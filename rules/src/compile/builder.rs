@@ -2,13 +2,13 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::{Code, Op, Program, Register, Signature, Target};
+use super::{Code, JumpTarget, Op, Program, Register, Signature};
 use crate::fault::Fallible;
 use crate::syntax::{Binding, Fold, Function, Name, Variable};
 use crate::{Data, Span};
 
 /// What all functions of a file add to.
-pub(super) struct Shared {
+pub(super) struct FileOutput {
     pub(super) program: Program,
     pub(super) is_captured: Vec<bool>,
     pub(super) is_in_prelude: bool,
@@ -17,8 +17,8 @@ pub(super) struct Shared {
 /// Where `continue` and `break` go.
 #[derive(Clone, Copy)]
 pub(super) struct LoopLabels {
-    pub(super) next: Target,
-    pub(super) end: Target,
+    pub(super) next: JumpTarget,
+    pub(super) end: JumpTarget,
 }
 
 /// The comprehension that takes what is yielded.
@@ -26,11 +26,11 @@ pub(super) struct LoopLabels {
 pub(super) struct Folding {
     pub(super) fold: Fold,
     pub(super) result: Register,
-    pub(super) end: Target,
+    pub(super) end: JumpTarget,
 }
 
-pub(super) struct Builder<'a> {
-    pub(super) shared: &'a mut Shared,
+pub(super) struct CodeBuilder<'a> {
+    pub(super) shared: &'a mut FileOutput,
     /// Nothing at the top level.
     pub(super) function: Option<&'a Function>,
     pub(super) innermost_loop: Option<LoopLabels>,
@@ -38,7 +38,7 @@ pub(super) struct Builder<'a> {
     ops: Vec<Op>,
     spans: Vec<Span>,
     /// Jumps hold an index into this until the function is finished.
-    labels: Vec<Target>,
+    labels: Vec<JumpTarget>,
     registers: HashMap<Variable, Register>,
     next_register: Register,
     most_registers: Register,
@@ -47,8 +47,8 @@ pub(super) struct Builder<'a> {
     assignments: Vec<Variable>,
 }
 
-impl<'a> Builder<'a> {
-    pub(super) fn new(shared: &'a mut Shared, function: Option<&'a Function>) -> Self {
+impl<'a> CodeBuilder<'a> {
+    pub(super) fn new(shared: &'a mut FileOutput, function: Option<&'a Function>) -> Self {
         Self {
             shared,
             function,
@@ -67,7 +67,7 @@ impl<'a> Builder<'a> {
 
     /// Compiles the function, and returns its index in the program.
     pub(super) fn compile_function(
-        shared: &'a mut Shared,
+        shared: &'a mut FileOutput,
         function: &'a Function,
     ) -> Fallible<u32> {
         let mut builder = Self::new(shared, Some(function));
@@ -106,14 +106,14 @@ impl<'a> Builder<'a> {
         self.spans.push(if self.shared.is_in_prelude { Span::default() } else { span });
     }
 
-    pub(super) fn new_label(&mut self) -> Target {
+    pub(super) fn new_label(&mut self) -> JumpTarget {
         self.labels.push(0);
-        self.labels.len() as Target - 1
+        self.labels.len() as JumpTarget - 1
     }
 
     /// Makes `label` lead to the next instruction.
-    pub(super) fn place(&mut self, label: Target) {
-        self.labels[label as usize] = self.ops.len() as Target;
+    pub(super) fn place(&mut self, label: JumpTarget) {
+        self.labels[label as usize] = self.ops.len() as JumpTarget;
     }
 
     /// The first of `count` free registers.

@@ -1,6 +1,6 @@
 //! Compiles calls, attributes and the making of functions.
 
-use super::builder::Builder;
+use super::builder::CodeBuilder;
 use super::{CallShape, Op, Register};
 use crate::fault::Fallible;
 use crate::syntax::{Binding, Call, Expr, ExprKind, Function, Member, Name, Native};
@@ -22,7 +22,7 @@ fn only_argument(call: &Call, function: Native) -> Option<&Expr> {
     }
 }
 
-impl Builder<'_> {
+impl CodeBuilder<'_> {
     pub(super) fn call(&mut self, call: &Call, to: Register) -> Fallible<Op> {
         let (Call { callee, positional, keywords }, count) = (call, call.positional.len() as u32);
         if let Some(ExprKind::Call(inner)) = only_argument(call, Native::Len).map(|only| &only.kind)
@@ -82,7 +82,7 @@ impl Builder<'_> {
             let to = self.reserve(1);
             self.emit(Op::Move { to, from: self.register_of(variable) }, span);
         }
-        let code = Builder::compile_function(self.shared, function)?;
+        let code = CodeBuilder::compile_function(self.shared, function)?;
         Ok(Op::Function { to, code, first, count: self.reserve(0) - first })
     }
 }

@@ -1,14 +1,19 @@
 //! Compiles conditions into jumps, so that a test makes no boolean.
 
-use super::builder::Builder;
-use super::{Op, Register, Target};
+use super::builder::CodeBuilder;
+use super::{JumpTarget, Op, Register};
 use crate::Span;
 use crate::fault::Fallible;
 use crate::syntax::{CompareOp, Expr, ExprKind};
 
-impl Builder<'_> {
+impl CodeBuilder<'_> {
     /// Jumps to `target` if the truth of `condition` is `when`.
-    pub(super) fn jump_if(&mut self, when: bool, condition: &Expr, target: Target) -> Fallible<()> {
+    pub(super) fn jump_if(
+        &mut self,
+        when: bool,
+        condition: &Expr,
+        target: JumpTarget,
+    ) -> Fallible<()> {
         self.with_temporaries(|this| match &condition.kind {
             ExprKind::Not(inner) => this.jump_if(!when, inner, target),
             ExprKind::And(operands) => this.short_circuit(false, operands, when, target),
@@ -28,7 +33,7 @@ impl Builder<'_> {
         decisive: bool,
         operands: &[Expr],
         when: bool,
-        target: Target,
+        target: JumpTarget,
     ) -> Fallible<()> {
         let (end, last) = (self.new_label(), operands.len() - 1);
         for operand in &operands[..last] {
@@ -44,7 +49,7 @@ impl Builder<'_> {
         first: &Expr,
         links: &[(CompareOp, Expr)],
         when: bool,
-        target: Target,
+        target: JumpTarget,
     ) -> Fallible<()> {
         let (end, mut left) = (self.new_label(), self.operand(first)?);
         for (index, (op, right)) in links.iter().enumerate() {
@@ -70,7 +75,7 @@ impl Builder<'_> {
         op: CompareOp,
         [left, right]: [Register; 2],
         when: bool,
-        target: Target,
+        target: JumpTarget,
         span: Span,
     ) {
         if let CompareOp::Relation(relation) = op {

@@ -1,13 +1,13 @@
 //! Compiles expressions. Each writes its result last, so the result may go to a variable that the
 //! expression reads.
 
-use super::builder::Builder;
+use super::builder::CodeBuilder;
 use super::{NO_REGISTER, Op, Register};
 use crate::fault::Fallible;
 use crate::syntax::{BinaryOp, Binding, Collection, Expr, ExprKind, Name, Native};
 use crate::{Data, Fault, Span};
 
-impl Builder<'_> {
+impl CodeBuilder<'_> {
     /// A register that holds the value of `expr`. It may be a variable's own.
     pub(super) fn operand(&mut self, expr: &Expr) -> Fallible<Register> {
         let Some(variable) = self.plain_variable(expr) else { return self.in_a_row([expr]) };

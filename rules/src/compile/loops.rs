@@ -1,7 +1,7 @@
 //! Compiles loops, comprehensions and `yield`. A loop has its test at the bottom, so that a round
 //! takes one jump.
 
-use super::builder::{Builder, Folding, LoopLabels};
+use super::builder::{CodeBuilder, Folding, LoopLabels};
 use super::{NO_REGISTER, Op, Register};
 use crate::Span;
 use crate::fault::Fallible;
@@ -9,7 +9,7 @@ use crate::syntax::{
     BinaryOp, Binding, Collection, Expr, ExprKind, Fold, For, Name, Native, Stmt, StmtKind,
 };
 
-impl Builder<'_> {
+impl CodeBuilder<'_> {
     pub(super) fn while_loop(
         &mut self,
         condition: &Expr,

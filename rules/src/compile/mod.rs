@@ -8,7 +8,7 @@ mod loops;
 mod program;
 mod statements;
 
-use self::builder::{Builder, Shared};
+use self::builder::{CodeBuilder, FileOutput};
 pub(crate) use self::program::*;
 use crate::fault::Fallible;
 use crate::resolve::Resolved;
@@ -18,8 +18,8 @@ use crate::syntax::Stmt;
 pub(crate) fn compile(resolved: Resolved) -> Fallible<(Program, Vec<Stmt>)> {
     let Resolved { prelude, statements, globals, is_captured } = resolved;
     let program = Program { globals, ..Program::default() };
-    let mut shared = Shared { program, is_captured, is_in_prelude: true };
-    let mut top_level = Builder::new(&mut shared, None);
+    let mut shared = FileOutput { program, is_captured, is_in_prelude: true };
+    let mut top_level = CodeBuilder::new(&mut shared, None);
     top_level.block(&prelude)?;
     top_level.shared.is_in_prelude = false;
     top_level.block(&statements)?;

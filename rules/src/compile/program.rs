@@ -8,7 +8,7 @@ use crate::{Data, Span};
 pub(crate) type Register = u32;
 pub(crate) const NO_REGISTER: Register = Register::MAX;
 /// The index of an instruction.
-pub(crate) type Target = u32;
+pub(crate) type JumpTarget = u32;
 
 #[derive(Debug, Default)]
 pub(crate) struct Program {
@@ -31,7 +31,7 @@ pub(crate) struct Code {
 
 impl Code {
     /// The place of the instruction before `next`. Those that start a function have none.
-    pub(crate) fn span_before(&self, next: Target) -> Option<Span> {
+    pub(crate) fn span_before(&self, next: JumpTarget) -> Option<Span> {
         let span = self.spans.as_ref()?[next.saturating_sub(1) as usize];
         Some(span).filter(|&span| span != Span::default())
     }
@@ -155,26 +155,26 @@ pub(crate) enum Op {
     },
 
     Jump {
-        target: Target,
+        target: JumpTarget,
     },
     JumpIf {
         when: bool,
         test: Register,
-        target: Target,
+        target: JumpTarget,
     },
     Branch {
         when: bool,
         relation: Relation,
         left: Register,
         right: Register,
-        target: Target,
+        target: JumpTarget,
     },
     BranchInt {
         when: bool,
         relation: Relation,
         left: Register,
         right: i32,
-        target: Target,
+        target: JumpTarget,
     },
     /// A loop has three registers. The first holds its iterable when it starts.
     StartLoop {
@@ -188,7 +188,7 @@ pub(crate) enum Op {
     Next {
         first: Register,
         to: Register,
-        target: Target,
+        target: JumpTarget,
     },
 
     Build {
@@ -211,7 +211,7 @@ pub(crate) enum Op {
         items: Register,
         start: Register,
         other: Register,
-        target: Target,
+        target: JumpTarget,
     },
     /// Makes the list that a comprehension collects the items of a tuple in.
     StartTuple {
@@ -308,7 +308,7 @@ pub(crate) enum Op {
 }
 
 impl Op {
-    pub(super) fn target_mut(&mut self) -> Option<&mut Target> {
+    pub(super) fn target_mut(&mut self) -> Option<&mut JumpTarget> {
         match self {
             Self::Jump { target }
             | Self::JumpIf { target, .. }

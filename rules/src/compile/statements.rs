@@ -1,6 +1,6 @@
 //! Compiles statements and the targets of assignments.
 
-use super::builder::Builder;
+use super::builder::CodeBuilder;
 use super::{Op, Register};
 use crate::fault::Fallible;
 use crate::syntax::{
@@ -8,7 +8,7 @@ use crate::syntax::{
 };
 use crate::{Fault, Span};
 
-impl Builder<'_> {
+impl CodeBuilder<'_> {
     pub(super) fn block(&mut self, block: &[Stmt]) -> Fallible<()> {
         block.iter().try_for_each(|next| self.with_temporaries(|this| this.statement(next)))
     }

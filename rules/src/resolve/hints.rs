@@ -4,7 +4,7 @@ use strum::VariantNames;
 
 use crate::Fault;
 use crate::fault::nearest;
-use crate::syntax::{BUILTINS, MODULES, Member, Name, Package};
+use crate::syntax::{BUILTINS, BuiltInModule, MODULES, Member, Name};
 
 /// What to write in place of a function or a method of Python that the language lacks.
 fn replacement(name: &str) -> Option<&'static str> {
@@ -89,7 +89,7 @@ pub(super) fn unknown_module(name: &Name) -> Fault {
     not_one_of(format!("rules cannot import `{}`", name.text), name, &known)
 }
 
-pub(super) fn unknown_import(module: &Package, name: &Name) -> Fault {
+pub(super) fn unknown_import(module: &BuiltInModule, name: &Name) -> Fault {
     not_one_of(
         format!("`{}` offers no `{}` to rules", module.name, name.text),
         name,

@@ -29,7 +29,7 @@ pub(crate) fn resolve(mut statements: Vec<Stmt>) -> Fallible<(Resolved, Uses)> {
         scopes.library_binding(helper);
     }
     scopes.enter_file(&statements)?;
-    walk::Walk::new(&mut scopes).block(&mut statements)?;
+    walk::Resolver::new(&mut scopes).block(&mut statements)?;
     let uses = std::mem::take(&mut scopes.uses);
 
     scopes.enter_prelude();
@@ -37,7 +37,7 @@ pub(crate) fn resolve(mut statements: Vec<Stmt>) -> Fallible<(Resolved, Uses)> {
     while let Some(name) = scopes.next_undefined() {
         let mut definition =
             parse(prelude_definition(&name).expect("a unit test checks the names"))?;
-        walk::Walk::new(&mut scopes).block(&mut definition)?;
+        walk::Resolver::new(&mut scopes).block(&mut definition)?;
         definitions.push((name, definition));
     }
     // A default may name a private function, so those come first.

@@ -6,8 +6,8 @@ use std::collections::{BTreeSet, HashMap};
 use super::{Use, Uses, hints};
 use crate::fault::Fallible;
 use crate::syntax::{
-    BUILTINS, Binding, Expr, ExprKind, Import, MODULES, Name, Package, Stmt, StmtKind, Variable,
-    for_each_statement, prelude_definition,
+    BUILTINS, Binding, BuiltInModule, Expr, ExprKind, Import, MODULES, Name, Stmt, StmtKind,
+    Variable, for_each_statement, prelude_definition,
 };
 use crate::{Fault, Span};
 
@@ -15,7 +15,7 @@ use crate::{Fault, Span};
 const MOST_CAPTURES: usize = 20_000;
 
 #[derive(Clone, Copy)]
-enum Meaning {
+enum NameMeaning {
     Bound(Binding),
     /// With the place of its first import.
     Imported(Imported, Span),
@@ -24,13 +24,13 @@ enum Meaning {
 #[derive(Clone, Copy, PartialEq)]
 enum Imported {
     Member(&'static str),
-    Module(&'static Package),
+    Module(&'static BuiltInModule),
 }
 
 #[derive(Default)]
 pub(super) struct Scopes {
     /// The file's scope, and then those of functions and comprehensions.
-    open: Vec<HashMap<Box<str>, Meaning>>,
+    open: Vec<HashMap<Box<str>, NameMeaning>>,
     /// What each open function reads of those around it.
     captures: Vec<BTreeSet<Variable>>,
     capture_count: usize,
@@ -89,7 +89,9 @@ impl Scopes {
         let scope = self.open.last_mut().expect("a scope is open");
         let slot = match scope.entry(name.text.clone()) {
             Entry::Vacant(slot) => slot,
-            Entry::Occupied(known) if matches!(known.get(), Meaning::Bound(_)) => return Ok(None),
+            Entry::Occupied(known) if matches!(known.get(), NameMeaning::Bound(_)) => {
+                return Ok(None);
+            }
             Entry::Occupied(_) => return Err(two_meanings(name)),
         };
         let binding = if is_global {
@@ -100,7 +102,7 @@ impl Scopes {
             self.is_captured.push(false);
             Binding::Local(Variable(self.levels.len() as u32 - 1))
         };
-        slot.insert(Meaning::Bound(binding));
+        slot.insert(NameMeaning::Bound(binding));
         Ok(Some(binding))
     }
 
@@ -147,16 +149,17 @@ impl Scopes {
 
     fn add_import(&mut self, name: &Name, imported: Imported) -> Fallible<()> {
         let scope = self.open.last_mut().expect("a scope is open");
-        match *scope.entry(name.text.clone()).or_insert(Meaning::Imported(imported, name.span)) {
-            Meaning::Imported(first, _) if first == imported => Ok(()),
+        match *scope.entry(name.text.clone()).or_insert(NameMeaning::Imported(imported, name.span))
+        {
+            NameMeaning::Imported(first, _) if first == imported => Ok(()),
             _ => Err(two_meanings(name)),
         }
     }
 
-    fn find(&self, name: &Name) -> Fallible<Option<Meaning>> {
+    fn find(&self, name: &Name) -> Fallible<Option<NameMeaning>> {
         match self.open.iter().rev().find_map(|scope| scope.get(&name.text)).copied() {
             // Imports take no instruction, so only the order of the text can show this.
-            Some(Meaning::Imported(_, place)) if name.span < place => {
+            Some(NameMeaning::Imported(_, place)) if name.span < place => {
                 let fault = Fault::new(format!("`{}` is used above its import", name.text));
                 Err(fault.at(name.span).help("move the import to the top"))
             }
@@ -170,7 +173,7 @@ impl Scopes {
         module: &Name,
         member: &Name,
     ) -> Fallible<Option<Name>> {
-        let Some(Meaning::Imported(Imported::Module(package), _)) = self.find(module)? else {
+        let Some(NameMeaning::Imported(Imported::Module(package), _)) = self.find(module)? else {
             return Ok(None);
         };
         let name = member_of(package, member)?;
@@ -181,12 +184,12 @@ impl Scopes {
     /// Binds `name`. If it is of the library, its text becomes the library's name for it.
     pub(super) fn bind(&mut self, name: &mut Name) -> Fallible<()> {
         name.binding = match self.find(name)? {
-            Some(Meaning::Bound(binding)) => binding,
-            Some(Meaning::Imported(Imported::Member(member), _)) => {
+            Some(NameMeaning::Bound(binding)) => binding,
+            Some(NameMeaning::Imported(Imported::Member(member), _)) => {
                 name.text = member.into();
                 self.imported_binding(member)
             }
-            Some(Meaning::Imported(Imported::Module(package), _)) => {
+            Some(NameMeaning::Imported(Imported::Module(package), _)) => {
                 let help = format!("name a member, as in `{}.{}`", name.text, package.members[0]);
                 return Err(Fault::new("a module is not a value").at(name.span).help(help));
             }
@@ -214,7 +217,7 @@ impl Scopes {
         let (ExprKind::Name(name), [file]) = (&mut target.kind, &self.open[..]) else {
             return None;
         };
-        let &Meaning::Bound(Binding::Global(slot)) = file.get(&name.text)? else { return None };
+        let &NameMeaning::Bound(Binding::Global(slot)) = file.get(&name.text)? else { return None };
         name.binding = Binding::Global(slot);
         Some(slot)
     }
@@ -250,7 +253,7 @@ impl Scopes {
     }
 }
 
-fn member_of(package: &Package, member: &Name) -> Fallible<&'static str> {
+fn member_of(package: &BuiltInModule, member: &Name) -> Fallible<&'static str> {
     let found = package.members.iter().find(|known| ***known == *member.text);
     found.copied().ok_or_else(|| hints::unknown_import(package, member))
 }

@@ -14,12 +14,12 @@ use crate::{Data, Fault, Span};
 /// Chains of calls and subscripts make a tree deeper than the parser's count of levels.
 const MOST_DEPTH: usize = 200;
 
-pub(super) struct Walk<'a> {
+pub(super) struct Resolver<'a> {
     scopes: &'a mut Scopes,
     depth: usize,
 }
 
-impl<'a> Walk<'a> {
+impl<'a> Resolver<'a> {
     pub(super) fn new(scopes: &'a mut Scopes) -> Self {
         Self { scopes, depth: 0 }
     }

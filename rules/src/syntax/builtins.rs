@@ -35,8 +35,8 @@ pub(crate) const BUILTINS: [&str; 26] = [
 ];
 
 /// What can be imported.
-pub(crate) static MODULES: [Package; 3] = [
-    Package {
+pub(crate) static MODULES: [BuiltInModule; 3] = [
+    BuiltInModule {
         name: "perfectplay",
         members: &[
             "Score",
@@ -53,15 +53,15 @@ pub(crate) static MODULES: [Package; 3] = [
             "wins",
         ],
     },
-    Package { name: "math", members: &["gcd", "isqrt", "lcm", "prod"] },
-    Package {
+    BuiltInModule { name: "math", members: &["gcd", "isqrt", "lcm", "prod"] },
+    BuiltInModule {
         name: "itertools",
         members: &["accumulate", "combinations", "permutations", "product"],
     },
 ];
 
 #[derive(Debug, PartialEq, Eq)]
-pub(crate) struct Package {
+pub(crate) struct BuiltInModule {
     pub(crate) name: &'static str,
     pub(crate) members: &'static [&'static str],
 }

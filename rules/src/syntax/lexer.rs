@@ -1,17 +1,17 @@
 //! Cuts text into tokens, and turns indentation into tokens too.
 
 use super::literals::{number, string, string_prefix};
-use super::token::{KEYWORDS, PUNCTUATION, Token, TokenKind};
+use super::token::{KEYWORDS, Lexeme, PUNCTUATION, TokenKind};
 use crate::fault::Fallible;
 use crate::{Fault, Span};
 
 /// The tokens of a whole file.
-pub(super) fn tokens_of_file(text: &str) -> Fallible<Vec<Token>> {
+pub(super) fn tokens_of_file(text: &str) -> Fallible<Vec<Lexeme>> {
     Lexer::new(text, 0, true).run()
 }
 
 /// The tokens of an expression inside an f-string.
-pub(super) fn tokens_of_field(text: &str, field: Span) -> Fallible<Vec<Token>> {
+pub(super) fn tokens_of_field(text: &str, field: Span) -> Fallible<Vec<Lexeme>> {
     Lexer::new(&text[..field.range().end], field.range().start, false).run()
 }
 
@@ -19,7 +19,7 @@ struct Lexer<'a> {
     text: &'a str,
     at: usize,
     has_lines: bool,
-    tokens: Vec<Token>,
+    tokens: Vec<Lexeme>,
     /// The indentation of each open block. Each starts with the one before it, so the width of a
     /// tab never matters.
     indents: Vec<&'a str>,
@@ -37,11 +37,11 @@ impl<'a> Lexer<'a> {
     }
 
     fn push(&mut self, kind: TokenKind, len: usize) {
-        self.tokens.push(Token { kind, span: Span::new(self.at..self.at + len) });
+        self.tokens.push(Lexeme { kind, span: Span::new(self.at..self.at + len) });
         self.at += len;
     }
 
-    fn run(mut self) -> Fallible<Vec<Token>> {
+    fn run(mut self) -> Fallible<Vec<Lexeme>> {
         if self.has_lines {
             self.start_line()?;
         }

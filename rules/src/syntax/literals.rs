@@ -70,7 +70,7 @@ pub(super) fn string(text: &str, start: usize, prefix: &str) -> Fallible<(Vec<Pi
         return Err(Fault::new("this string is never closed").at(span));
     };
     let chars = text[body_start..body_start + len].char_indices().peekable();
-    let pieces = Body { chars, start: body_start, len }.pieces(prefix)?;
+    let pieces = StringBody { chars, start: body_start, len }.pieces(prefix)?;
     Ok((pieces, body_start + len + quote.len() - start))
 }
 
@@ -87,13 +87,13 @@ fn body_len(rest: &str, quote: &str) -> Option<usize> {
 }
 
 /// What stands between a string's quotes.
-struct Body<'a> {
+struct StringBody<'a> {
     chars: Peekable<CharIndices<'a>>,
     start: usize,
     len: usize,
 }
 
-impl Body<'_> {
+impl StringBody<'_> {
     /// From `from` to the next unread character.
     fn span_since(&mut self, from: usize) -> Span {
         let to = self.chars.peek().map_or(self.len, |&(at, _)| at);

@@ -1,7 +1,7 @@
 //! The parser's place among the tokens, and its bound on nesting.
 
 use super::lexer::tokens_of_file;
-use super::token::{Token, TokenKind, why_missing};
+use super::token::{Lexeme, TokenKind, why_missing};
 use super::{Name, Stmt};
 use crate::fault::{Fallible, cut};
 use crate::{Fault, Span};
@@ -22,25 +22,25 @@ pub(crate) fn parse(text: &str) -> Fallible<Vec<Stmt>> {
 pub(super) struct Parser<'a> {
     pub(super) text: &'a str,
     /// The last is `End`, which is never passed.
-    tokens: Vec<Token>,
+    tokens: Vec<Lexeme>,
     next: usize,
     pub(super) depth: usize,
     pub(super) is_in_annotation: bool,
 }
 
 impl<'a> Parser<'a> {
-    pub(super) fn new(text: &'a str, tokens: Vec<Token>, depth: usize) -> Self {
+    pub(super) fn new(text: &'a str, tokens: Vec<Lexeme>, depth: usize) -> Self {
         Self { text, tokens, next: 0, depth, is_in_annotation: false }
     }
 
-    pub(super) fn peek(&self) -> &Token {
+    pub(super) fn peek(&self) -> &Lexeme {
         &self.tokens[self.next]
     }
 
     /// The symbol `ahead` tokens after the next one, or an empty string.
     pub(super) fn symbol_at(&self, ahead: usize) -> &'static str {
         match self.tokens.get(self.next + ahead) {
-            Some(Token { kind: TokenKind::Symbol(symbol), .. }) => symbol,
+            Some(Lexeme { kind: TokenKind::Symbol(symbol), .. }) => symbol,
             _ => "",
         }
     }
@@ -83,7 +83,7 @@ impl<'a> Parser<'a> {
 
     /// The error for the next token, where `wanted` should stand.
     pub(super) fn unexpected(&self, wanted: &str) -> Fault {
-        let Token { kind, span } = self.peek();
+        let Lexeme { kind, span } = self.peek();
         if let Some((message, help)) = why_missing(self.symbol()) {
             return Fault::new(message).at(*span).help(help);
         }

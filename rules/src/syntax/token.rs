@@ -3,7 +3,7 @@
 use crate::Span;
 
 #[derive(Clone, Debug, PartialEq)]
-pub(super) struct Token {
+pub(super) struct Lexeme {
     pub(super) kind: TokenKind,
     pub(super) span: Span,
 }

@@ -22,7 +22,7 @@ use crate::state::State;
 use crate::work::ByLane;
 
 pub(crate) use self::deadline::Deadline;
-pub(crate) use self::progress::Progress;
+pub(crate) use self::progress::TransferProgress;
 
 /// Messages of up to this size share tonic's buffers. A larger one gets a buffer of its own.
 pub(crate) const SMALL_MESSAGE_BYTES: usize = 8 << 10;
@@ -71,7 +71,7 @@ pub(crate) fn server_bug() -> Status {
 pub(crate) struct Upload {
     pub(crate) has_begun: bool,
     /// It is there while the call waits for bytes that the caller owes it.
-    pub(crate) owed: Option<Progress>,
+    pub(crate) owed: Option<TransferProgress>,
 }
 
 pub(crate) struct Call {

@@ -9,7 +9,7 @@ use parking_lot::Mutex;
 use perfectplay_proto::Encoded;
 use tokio::sync::watch;
 
-use super::Progress;
+use super::TransferProgress;
 use crate::memory::{REPLY_OVERHEAD, Reply, ReplyRoom};
 
 /// A slow reader's progress shows in steps of this size.
@@ -25,7 +25,7 @@ struct Unsent {
     /// What the chunks cost that HTTP/2 has yet to write.
     bytes: usize,
     /// How well the caller has kept up, since there were none.
-    download: Progress,
+    download: TransferProgress,
     last_sent: Instant,
 }
 
@@ -38,7 +38,8 @@ struct Chunk {
 
 impl Default for Outbox {
     fn default() -> Self {
-        let unsent = Unsent { bytes: 0, download: Progress::start(), last_sent: Instant::now() };
+        let unsent =
+            Unsent { bytes: 0, download: TransferProgress::start(), last_sent: Instant::now() };
         Self { rooms: Mutex::default(), unsent: watch::Sender::new(unsent) }
     }
 }
@@ -56,7 +57,7 @@ impl Outbox {
         let track = |part: &[u8]| {
             self.unsent.send_modify(|unsent| {
                 if unsent.bytes == 0 {
-                    unsent.download = Progress::start();
+                    unsent.download = TransferProgress::start();
                 }
                 unsent.bytes += part.len() + REPLY_OVERHEAD;
             });

@@ -9,13 +9,13 @@ const LEAST_BYTES_PER_SECOND: u32 = 1 << 10;
 
 /// The progress of a transfer that the server is waiting for.
 #[derive(Clone, Copy)]
-pub(crate) struct Progress {
+pub(crate) struct TransferProgress {
     /// Until when the bytes so far have kept up with the least rate. It is never in the future, so
     /// a fast start excuses no later stall.
     kept_up_until: Instant,
 }
 
-impl Progress {
+impl TransferProgress {
     pub(crate) fn start() -> Self {
         Self { kept_up_until: Instant::now() }
     }
@@ -36,7 +36,7 @@ mod tests {
 
     /// After how many seconds it is ten behind, if that happens within an hour.
     async fn stalls_after(first_bytes: usize, bytes_per_second: usize) -> Option<u32> {
-        let mut progress = Progress::start();
+        let mut progress = TransferProgress::start();
         progress.record(first_bytes);
         for second in 1..3_600 {
             tokio::time::advance(Duration::from_secs(1)).await;

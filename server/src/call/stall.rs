@@ -6,7 +6,7 @@ use perfectplay_proto::Reason;
 use tonic::Status;
 
 use super::{Call, Upload};
-use crate::connection::Meter;
+use crate::connection::TrafficMeter;
 use crate::memory::Budget;
 
 /// How often a call checks whether it is in others' way.
@@ -48,7 +48,7 @@ impl Call {
             Some(Reason::Busy.status(cause))
         };
 
-        let patience_on = |link: &Meter, turns: u32| {
+        let patience_on = |link: &TrafficMeter, turns: u32| {
             if link.is_busy_within(patience) { patience * turns } else { patience }
         };
         let upload_patience = patience_on(&self.connection.incoming, UPLOAD_TURNS);

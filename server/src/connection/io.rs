@@ -24,13 +24,13 @@ pub(crate) trait Io: AsyncRead + AsyncWrite + Send + Unpin {}
 
 impl<T: AsyncRead + AsyncWrite + Send + Unpin> Io for T {}
 
-type Writer = WriteHalf<Box<dyn Io>>;
+type IoWriter = WriteHalf<Box<dyn Io>>;
 
 /// Meters and paces the traffic. It fails once the connection is closing, which is the only way to
 /// make tonic drop a connection.
 pub(crate) struct ConnectionIo {
     reader: Pin<Box<dyn AsyncRead + Send>>,
-    writer: Writer,
+    writer: IoWriter,
     connection: Arc<Connection>,
     closing: Pin<Box<WaitForCancellationFutureOwned>>,
     read_since_pause: usize,
@@ -57,7 +57,7 @@ impl ConnectionIo {
         }
     }
 
-    fn unless_closing(&mut self, context: &mut Context<'_>) -> io::Result<Pin<&mut Writer>> {
+    fn unless_closing(&mut self, context: &mut Context<'_>) -> io::Result<Pin<&mut IoWriter>> {
         match self.closing.as_mut().poll(context) {
             Poll::Ready(()) => Err(io::ErrorKind::ConnectionAborted.into()),
             Poll::Pending => Ok(Pin::new(&mut self.writer)),

@@ -14,7 +14,7 @@ use tokio_util::sync::CancellationToken;
 
 pub(crate) use self::io::{ConnectionIo, Io};
 pub(crate) use self::join::{MOST_CALLS, STREAM_HEADER, Waiting};
-pub(crate) use self::meter::Meter;
+pub(crate) use self::meter::TrafficMeter;
 use crate::memory::{Budget, Caller};
 use crate::state::State;
 
@@ -36,8 +36,8 @@ pub(crate) struct Connection {
     pub(crate) leaving: CancellationToken,
     /// It ends now, with its calls.
     pub(crate) closing: CancellationToken,
-    pub(crate) incoming: Meter,
-    pub(crate) outgoing: Meter,
+    pub(crate) incoming: TrafficMeter,
+    pub(crate) outgoing: TrafficMeter,
     /// Its open calls, and when the last one ended.
     usage: Mutex<(usize, Instant)>,
 }
@@ -51,8 +51,8 @@ impl Connection {
             health_slots: Budget::new(HEALTH_SLOTS),
             leaving: state.draining.child_token(),
             closing: CancellationToken::new(),
-            incoming: Meter::new(),
-            outgoing: Meter::new(),
+            incoming: TrafficMeter::new(),
+            outgoing: TrafficMeter::new(),
             usage: Mutex::new((0, Instant::now())),
         })
     }

@@ -17,7 +17,7 @@ use tonic::Status;
 
 use super::protocol::ENCODING;
 use crate::call::{
-    Call, Progress, Rpc, SMALL_MESSAGE_BYTES, caller_left, server_bug, shutting_down,
+    Call, Rpc, SMALL_MESSAGE_BYTES, TransferProgress, caller_left, server_bug, shutting_down,
 };
 use crate::work::PlannedBatch;
 
@@ -161,7 +161,7 @@ impl Inbox {
 
 /// Runs a wait for bytes that the caller owes, and meanwhile measures its progress.
 async fn owed<T>(call: &Call, wait: impl Future<Output = T>) -> T {
-    call.upload.lock().owed = Some(Progress::start());
+    call.upload.lock().owed = Some(TransferProgress::start());
     let result = wait.await;
     call.upload.lock().owed = None;
     result

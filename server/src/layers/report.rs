@@ -15,7 +15,7 @@ use crate::connection::Connection;
 use crate::state::State;
 
 /// It is filed when the last layer drops it.
-pub(crate) struct Report {
+pub(crate) struct CallReport {
     pub(super) status: OnceLock<Status>,
     state: Arc<State>,
     method: &'static str,
@@ -31,7 +31,7 @@ pub(crate) async fn report(
     next: Next,
 ) -> Response {
     let (method, peer) = (Rpc::of(&request).into(), connection.peer.map(tracing::field::display));
-    let report = Arc::new(Report {
+    let report = Arc::new(CallReport {
         status: OnceLock::new(),
         state,
         method,
@@ -48,7 +48,7 @@ pub(crate) async fn report(
     response
 }
 
-impl Drop for Report {
+impl Drop for CallReport {
     fn drop(&mut self) {
         let (status, _span) = (self.status.take().unwrap_or_else(caller_left), self.span.enter());
         self.state.workers.metrics.report_call(self.method, &status, self.started.elapsed());

@@ -24,7 +24,7 @@ use tonic::{Code, Status};
 use tracing::Instrument;
 
 use super::protocol::ACCEPTED_ENCODINGS;
-use super::report::Report;
+use super::report::CallReport;
 use crate::call::{Call, Rpc, caller_left, server_bug, shutting_down};
 
 /// The service is asked for its next reply once no more than this is unsent.
@@ -39,7 +39,7 @@ type Frames = UnboundedSender<Frame<Bytes>>;
 /// The headers go out at once. Until then, tonic would report a missed deadline as CANCELLED.
 pub(crate) async fn supervise(
     Extension(call): Extension<Arc<Call>>,
-    Extension(report): Extension<Arc<Report>>,
+    Extension(report): Extension<Arc<CallReport>>,
     request: Request,
     next: Next,
 ) -> Response {

@@ -12,7 +12,7 @@ use perfectplay_problem::text::{InputError, printable};
 
 use crate::cli::flags::{RowOutput, Solving};
 use crate::cli::output::{
-    AnalysisRecord, Errors, Printer, allow_closed_pipe, complain, is_from_an_input,
+    AnalysisRecord, Errors, RecordPrinter, allow_closed_pipe, complain, is_from_an_input,
 };
 use crate::cli::session::Session;
 use crate::cli::{CommandError, Exit, help};
@@ -45,7 +45,7 @@ pub(super) fn analyze(args: AnalyzeArgs) -> Result<Exit, CommandError> {
     session.oracle.exit_on_interrupt();
     let out = args.output.destination(&args.solving.connection, std::iter::once(&file))?;
     let (mut out, mut printer) =
-        (BufWriter::new(out.into_stream()), Printer::new(args.output.format));
+        (BufWriter::new(out.into_stream()), RecordPrinter::new(args.output.format));
     let (mut errors, wanted) = (Errors::default(), args.case.map(u64::from));
     let detail = if args.verbose { Detail::Full } else { Detail::Summary };
     // Whoever writes to a pipe may wait for each analysis before sending the next position.

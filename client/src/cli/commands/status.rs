@@ -4,7 +4,7 @@ use clap::Args;
 
 use crate::Error;
 use crate::cli::flags::{ConnectionFlags, RowOutput};
-use crate::cli::output::{Printer, complain};
+use crate::cli::output::{RecordPrinter, complain};
 use crate::cli::session::start_runtime;
 use crate::cli::{CommandError, Exit, help};
 use crate::net::reach;
@@ -38,7 +38,7 @@ pub(super) fn status(args: StatusArgs) -> Result<Exit, CommandError> {
     });
     let (found, errors) = replies?;
     errors.iter().for_each(complain);
-    let (mut out, mut printer) = (Vec::new(), Printer::new(args.output.format));
+    let (mut out, mut printer) = (Vec::new(), RecordPrinter::new(args.output.format));
     for status in &found {
         printer.print(&mut out, status).map_err(CommandError::Output)?;
     }

@@ -9,7 +9,7 @@ use perfectplay_judge::{File, Submission};
 use perfectplay_problem::text::printable;
 
 use crate::cli::flags::{Running, Solving, Zips, values};
-use crate::cli::output::{Destination, Format, ReportFormat, publish_stress};
+use crate::cli::output::{Destination, OutputFormat, ReportFormat, publish_stress};
 use crate::cli::session::Session;
 use crate::cli::{CommandError, Exit, help};
 
@@ -44,7 +44,7 @@ pub(crate) struct StressArgs {
     save: Option<PathBuf>,
     /// How to write the result
     #[arg(long, default_value = "text", value_parser = values::stress_format())]
-    format: Format,
+    format: OutputFormat,
     /// Write the result here instead of standard output
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,

@@ -7,13 +7,13 @@ use perfectplay_judge::File;
 
 use super::{ConnectionFlags, values};
 use crate::cli::CommandError;
-use crate::cli::output::{Destination, Format, ReportFormat};
+use crate::cli::output::{Destination, OutputFormat, ReportFormat};
 
 #[derive(Args)]
 pub(crate) struct RowOutput {
     /// How to write the results
     #[arg(long, default_value = "text", value_parser = values::row_format())]
-    pub(crate) format: Format,
+    pub(crate) format: OutputFormat,
     /// Write the results here instead of standard output
     #[arg(short, long, value_name = "FILE")]
     pub(crate) output: Option<PathBuf>,

@@ -8,10 +8,10 @@ use std::sync::Arc;
 use perfectplay_problem::text::{decoded, printable};
 
 use crate::cli::CommandError;
-use crate::net::{Source, fixed};
+use crate::net::{SecretSource, fixed};
 
 /// The content of the file that `flag` names, as it is each time that it is asked for.
-pub(crate) fn secret_file(flag: &str, path: &Path) -> Result<Source<Vec<u8>>, CommandError> {
+pub(crate) fn secret_file(flag: &str, path: &Path) -> Result<SecretSource<Vec<u8>>, CommandError> {
     let (place, file) = (place_of(flag, path), path.to_owned());
     let read = move || read_text(&file).map_err(|error| format!("{place}: {error}"));
     let content = read().map_err(CommandError::Usage)?;
@@ -29,7 +29,7 @@ fn place_of(flag: &str, path: &Path) -> String {
 }
 
 /// The tokens of a file: at least one. Errors never show them.
-pub(crate) fn token_file(path: &Path) -> Result<Source<Vec<String>>, CommandError> {
+pub(crate) fn token_file(path: &Path) -> Result<SecretSource<Vec<String>>, CommandError> {
     const FLAG: &str = "--token-file";
     let (file, place) = (secret_file(FLAG, path)?, place_of(FLAG, path));
     Ok(Arc::new(move || tokens_in(&file()?).map_err(|cause| format!("{place}: {cause}"))))

@@ -9,7 +9,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use perfectplay_judge::checker::Protocol;
 use perfectplay_problem::Method;
 
-use crate::cli::output::{Format, ReportFormat, TableFormat};
+use crate::cli::output::{OutputFormat, ReportFormat, TableFormat};
 
 fn one_of<T: Copy + Send + Sync + 'static>(
     choices: Vec<(&'static str, T)>,
@@ -32,15 +32,15 @@ pub(crate) fn protocol() -> impl TypedValueParser<Value = Protocol> {
     ])
 }
 
-const ROW_FORMATS: [(&str, Format); 3] =
-    [("text", Format::Text), ("jsonl", Format::JSONL), ("csv", Format::CSV)];
+const ROW_FORMATS: [(&str, OutputFormat); 3] =
+    [("text", OutputFormat::Text), ("jsonl", OutputFormat::JSONL), ("csv", OutputFormat::CSV)];
 
-pub(crate) fn row_format() -> impl TypedValueParser<Value = Format> {
+pub(crate) fn row_format() -> impl TypedValueParser<Value = OutputFormat> {
     one_of(ROW_FORMATS.into())
 }
 
-pub(crate) fn stress_format() -> impl TypedValueParser<Value = Format> {
-    one_of(vec![("text", Format::Text), ("jsonl", Format::JSONL)])
+pub(crate) fn stress_format() -> impl TypedValueParser<Value = OutputFormat> {
+    one_of(vec![("text", OutputFormat::Text), ("jsonl", OutputFormat::JSONL)])
 }
 
 pub(crate) fn report_format() -> impl TypedValueParser<Value = ReportFormat> {

@@ -7,7 +7,7 @@ use perfectplay_judge::{File, check_writable, replace_file};
 use perfectplay_problem::text::printable;
 
 use super::stream::{Stream, naming, write_to_stdout};
-use super::{Format, ReportFormat, warn};
+use super::{OutputFormat, ReportFormat, warn};
 use crate::cli::CommandError;
 
 /// A command can use such a file without naming it, as `java Main` does. No report is so named.
@@ -96,8 +96,8 @@ fn format_suggested_by(path: &Path) -> Option<(&'static str, ReportFormat)> {
     match path.extension()?.to_str()?.to_ascii_lowercase().as_str() {
         "html" | "htm" => Some(("html", ReportFormat::Html)),
         "xml" => Some(("junit", ReportFormat::Junit)),
-        "csv" => Some(("csv", ReportFormat::Common(Format::CSV))),
-        "json" | "jsonl" => Some(("jsonl", ReportFormat::Common(Format::JSONL))),
+        "csv" => Some(("csv", ReportFormat::Common(OutputFormat::CSV))),
+        "json" | "jsonl" => Some(("jsonl", ReportFormat::Common(OutputFormat::JSONL))),
         _ => None,
     }
 }

@@ -2,7 +2,7 @@
 
 /// How any command's results can be written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Format {
+pub(crate) enum OutputFormat {
     /// For people, and for `solve` the contest's own output.
     Text,
     Records(RecordFormat),
@@ -20,7 +20,7 @@ pub(crate) enum RecordFormat {
 /// How the report of `check` or `grade` can be written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum ReportFormat {
-    Common(Format),
+    Common(OutputFormat),
     /// JUnit XML, for CI systems.
     Junit,
     /// One self-contained page.
@@ -30,7 +30,7 @@ pub(crate) enum ReportFormat {
 /// How the result of `table` can be written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum TableFormat {
-    Common(Format),
+    Common(OutputFormat),
     /// One self-contained page, with pictures.
     Html,
 }
@@ -44,7 +44,7 @@ impl From<TableFormat> for ReportFormat {
     }
 }
 
-impl Format {
+impl OutputFormat {
     pub(crate) const JSONL: Self = Self::Records(RecordFormat::Jsonl);
     pub(crate) const CSV: Self = Self::Records(RecordFormat::Csv);
 }

@@ -9,7 +9,7 @@ use perfectplay_judge::{File, check_writable, is_web_page_of_ours};
 use perfectplay_problem::text::printable;
 
 use super::records::csv_line;
-use super::{Destination, Format, ReportFormat, remark};
+use super::{Destination, OutputFormat, ReportFormat, remark};
 use crate::cli::CommandError;
 
 /// File systems take names of 255 bytes.
@@ -36,7 +36,7 @@ impl Handouts {
                 CommandError::Usage(format!("--pages {}: {error}", printable(&folder)))
             })?;
         }
-        let csv = ReportFormat::Common(Format::CSV);
+        let csv = ReportFormat::Common(OutputFormat::CSV);
         let destination = |path| Destination::of_flag("--gradebook", path, csv, secrets, sources);
         let destination = gradebook.map(destination).transpose()?;
         if let Some(path) = gradebook.filter(|path| holds_something_else(path)) {

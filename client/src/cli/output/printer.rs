@@ -2,22 +2,22 @@
 
 use std::io::{self, Write};
 
-use super::{Format, OutputRecord, RecordWriter};
+use super::{OutputFormat, OutputRecord, RecordWriter};
 
 pub(crate) trait Printable: OutputRecord {
     fn write_text(&self, out: &mut impl Write) -> io::Result<()>;
 }
 
-pub(crate) enum Printer {
+pub(crate) enum RecordPrinter {
     Text { is_first: bool },
     Records(RecordWriter),
 }
 
-impl Printer {
-    pub(crate) fn new(format: Format) -> Self {
+impl RecordPrinter {
+    pub(crate) fn new(format: OutputFormat) -> Self {
         match format {
-            Format::Text => Self::Text { is_first: true },
-            Format::Records(format) => Self::Records(RecordWriter::new(format)),
+            OutputFormat::Text => Self::Text { is_first: true },
+            OutputFormat::Records(format) => Self::Records(RecordWriter::new(format)),
         }
     }
 

@@ -102,13 +102,13 @@ mod tests {
     use super::*;
 
     #[derive(Serialize)]
-    struct Sample {
+    struct Example {
         name: &'static str,
         score: Option<u32>,
         list: Vec<u32>,
     }
 
-    impl OutputRecord for Sample {
+    impl OutputRecord for Example {
         const OMITS_NULLS: bool = true;
 
         fn csv_rows(&self) -> Vec<impl Serialize> {
@@ -118,8 +118,8 @@ mod tests {
 
     fn written(format: RecordFormat) -> String {
         let (mut writer, mut out) = (RecordWriter::new(format), Vec::new());
-        writer.write(&mut out, &Sample { name: "=a,\n", score: None, list: vec![1, 2] }).unwrap();
-        writer.write(&mut out, &Sample { name: "b;+c", score: Some(7), list: vec![] }).unwrap();
+        writer.write(&mut out, &Example { name: "=a,\n", score: None, list: vec![1, 2] }).unwrap();
+        writer.write(&mut out, &Example { name: "b;+c", score: Some(7), list: vec![] }).unwrap();
         String::from_utf8(out).unwrap()
     }
 

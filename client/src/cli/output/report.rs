@@ -7,7 +7,7 @@ use perfectplay_problem::text::printable;
 use serde::Serialize;
 
 use super::{
-    Destination, Format, OutputRecord, RecordWriter, ReportFormat, complain, remark, warn,
+    Destination, OutputFormat, OutputRecord, RecordWriter, ReportFormat, complain, remark, warn,
 };
 use crate::cli::{CommandError, Exit};
 
@@ -32,8 +32,8 @@ pub(crate) fn publish(
 fn render(report: &Report, format: ReportFormat, is_verbose: bool) -> io::Result<Vec<u8>> {
     let mut content = Vec::new();
     match format {
-        ReportFormat::Common(Format::Text) => report.write_text(&mut content, is_verbose)?,
-        ReportFormat::Common(Format::Records(format)) => {
+        ReportFormat::Common(OutputFormat::Text) => report.write_text(&mut content, is_verbose)?,
+        ReportFormat::Common(OutputFormat::Records(format)) => {
             let mut writer = RecordWriter::new(format);
             for record in report.records() {
                 writer.write(&mut content, &record)?;

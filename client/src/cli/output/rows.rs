@@ -8,7 +8,7 @@ use perfectplay_problem::text::printable;
 use perfectplay_problem::{Answer, Field, GameId, append_answer};
 use serde_json::Value;
 
-use super::Format;
+use super::OutputFormat;
 use super::error_fields::{ErrorColumns, ErrorObject};
 use super::records::{csv_cells, csv_line, fields_of};
 
@@ -28,7 +28,7 @@ fn named_fields(answer: &Answer) -> impl Iterator<Item = (&'static str, Field<'_
 /// Writes rows, in large pieces.
 pub(crate) struct Rows<W> {
     out: W,
-    format: Format,
+    format: OutputFormat,
     columns: &'static [&'static str],
     names_files: bool,
     buffer: Vec<u8>,
@@ -40,9 +40,14 @@ impl<W: Write> Rows<W> {
     const BUFFER_BYTES: usize = 64 << 10;
 
     /// With `names_files`, each line of text starts with its file's name.
-    pub(crate) fn new(out: W, format: Format, game: Option<GameId>, names_files: bool) -> Self {
+    pub(crate) fn new(
+        out: W,
+        format: OutputFormat,
+        game: Option<GameId>,
+        names_files: bool,
+    ) -> Self {
         let (columns, mut buffer) = (answer_columns(game), Vec::new());
-        if format == Format::CSV {
+        if format == OutputFormat::CSV {
             let error_columns = fields_of(&ErrorColumns::default());
             let names = ["file", "case", "game"].iter().chain(columns).copied();
             buffer = csv_line(names.chain(error_columns.keys().map(String::as_str)));
@@ -58,10 +63,10 @@ impl<W: Write> Rows<W> {
     /// Sets the file of the rows that follow.
     pub(crate) fn begin_file(&mut self, name: &str) {
         self.prefix = match self.format {
-            Format::Text if self.names_files => format!("{}: ", printable(name)).into(),
-            Format::Text => Vec::new(),
-            Format::JSONL => format!(r#"{{"file":{},"case":"#, Value::from(name)).into(),
-            Format::CSV => csv_line([name, ""]).trim_ascii_end().to_vec(),
+            OutputFormat::Text if self.names_files => format!("{}: ", printable(name)).into(),
+            OutputFormat::Text => Vec::new(),
+            OutputFormat::JSONL => format!(r#"{{"file":{},"case":"#, Value::from(name)).into(),
+            OutputFormat::CSV => csv_line([name, ""]).trim_ascii_end().to_vec(),
         };
     }
 
@@ -70,11 +75,11 @@ impl<W: Write> Rows<W> {
     pub(crate) fn write(&mut self, case: u64, row: &Row) -> io::Result<()> {
         self.buffer.extend_from_slice(&self.prefix);
         match (self.format, &row.outcome) {
-            (Format::Text, Ok((_, Answer::Rules { text }))) => self.append_lines(text),
-            (Format::Text, Ok((_, answer))) => append_answer(&mut self.buffer, answer),
-            (Format::Text, Err(_)) => self.buffer.extend_from_slice(b"error\n"),
-            (Format::JSONL, _) => self.append_json(case, row),
-            (Format::CSV, _) => self.append_csv(case, row),
+            (OutputFormat::Text, Ok((_, Answer::Rules { text }))) => self.append_lines(text),
+            (OutputFormat::Text, Ok((_, answer))) => append_answer(&mut self.buffer, answer),
+            (OutputFormat::Text, Err(_)) => self.buffer.extend_from_slice(b"error\n"),
+            (OutputFormat::JSONL, _) => self.append_json(case, row),
+            (OutputFormat::CSV, _) => self.append_csv(case, row),
         }
         if self.buffer.len() >= Self::BUFFER_BYTES { self.flush() } else { Ok(()) }
     }
@@ -103,9 +108,9 @@ impl<W: Write> Rows<W> {
     }
 
     fn append_value(&mut self, field: Field) {
-        let quote = if self.format == Format::JSONL { "\"" } else { "" };
+        let quote = if self.format == OutputFormat::JSONL { "\"" } else { "" };
         match field {
-            Field::Text(text) if self.format == Format::JSONL => {
+            Field::Text(text) if self.format == OutputFormat::JSONL => {
                 self.append([&Value::from(text).to_string()])
             }
             Field::Text(text) => {

@@ -4,13 +4,13 @@ use std::io::{self, Write};
 
 use perfectplay_judge::report::StressReport;
 
-use super::{Destination, Format, RecordWriter, complain, remark, warn};
+use super::{Destination, OutputFormat, RecordWriter, complain, remark, warn};
 use crate::cli::{CommandError, Exit};
 
 pub(crate) fn publish_stress(
     report: &StressReport,
     out: Destination,
-    format: Format,
+    format: OutputFormat,
 ) -> Result<Exit, CommandError> {
     report.warnings.iter().for_each(warn);
     if report.has_result() {
@@ -27,11 +27,11 @@ pub(crate) fn publish_stress(
     Ok(if report.has_failure() { Exit::Wrong } else { Exit::Ok })
 }
 
-fn render(report: &StressReport, format: Format) -> io::Result<Vec<u8>> {
+fn render(report: &StressReport, format: OutputFormat) -> io::Result<Vec<u8>> {
     let mut content = Vec::new();
     match format {
-        Format::Text => report.write_text(&mut content)?,
-        Format::Records(format) => {
+        OutputFormat::Text => report.write_text(&mut content)?,
+        OutputFormat::Records(format) => {
             if let Some(record) = report.failure_record() {
                 RecordWriter::new(format).write(&mut content, &record)?;
             }

@@ -6,19 +6,19 @@ use serde::{Deserialize, Deserializer};
 use yaml_serde::Value;
 
 use crate::package::contents::{Contents, unsupported};
-use crate::score::{Group, Points, most_of};
+use crate::score::{Points, ScoreGroup, most_of};
 
 /// Words, whether they are written in one string or as a list.
 #[derive(Clone, Default)]
-pub(super) struct Words(pub(super) Vec<String>);
+pub(super) struct WordList(pub(super) Vec<String>);
 
-impl Words {
+impl WordList {
     pub(super) fn has(&self, word: &str) -> bool {
         self.0.iter().any(|own| own == word)
     }
 }
 
-impl<'de> Deserialize<'de> for Words {
+impl<'de> Deserialize<'de> for WordList {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let word = |value: Value| match value {
             Value::String(text) => Ok(text),
@@ -37,20 +37,20 @@ impl<'de> Deserialize<'de> for Words {
 #[derive(Clone, Default, Deserialize)]
 pub(super) struct Keys {
     #[serde(alias = "output_validator_flags")]
-    output_validator_args: Option<Words>,
+    output_validator_args: Option<WordList>,
     full_feedback: Option<bool>,
-    args: Option<Words>,
+    args: Option<WordList>,
     pub(super) on_reject: Option<String>,
     pub(super) grading: Option<String>,
-    pub(super) grader_flags: Option<Words>,
-    pub(super) accept_score: Option<Words>,
-    pub(super) reject_score: Option<Words>,
-    pub(super) range: Option<Words>,
+    pub(super) grader_flags: Option<WordList>,
+    pub(super) accept_score: Option<WordList>,
+    pub(super) reject_score: Option<WordList>,
+    pub(super) range: Option<WordList>,
     #[serde(alias = "score")]
-    pub(super) max_score: Option<Words>,
+    pub(super) max_score: Option<WordList>,
     #[serde(alias = "aggregation")]
     pub(super) score_aggregation: Option<String>,
-    pub(super) require_pass: Option<Words>,
+    pub(super) require_pass: Option<WordList>,
     /// The drafts before 2025-09 have the last three keys in here.
     pub(super) scoring: Option<Box<Keys>>,
     #[serde(flatten)]
@@ -65,19 +65,19 @@ pub(super) struct DataTest {
     pub(super) arguments: Vec<String>,
 }
 
-pub(super) enum Entry {
+pub(super) enum DataEntry {
     Test(usize),
-    Folder(Box<Folder>),
+    Folder(Box<DataFolder>),
 }
 
-pub(super) struct Folder {
+pub(super) struct DataFolder {
     /// As in `data/secret`.
     pub(super) path: String,
     /// The file of its settings, if it has one.
     pub(super) file: Option<String>,
     pub(super) keys: Keys,
     /// In the order in which they are judged.
-    pub(super) entries: Vec<Entry>,
+    pub(super) entries: Vec<DataEntry>,
 }
 
 impl Keys {
@@ -128,7 +128,7 @@ impl Keys {
     }
 }
 
-impl Folder {
+impl DataFolder {
     /// Reads `data`, and lists its tests in `tests`.
     pub(super) fn read_all(contents: &Contents, tests: &mut Vec<DataTest>) -> Result<Self, String> {
         Self::read(contents, "data".to_owned(), &Keys::default(), tests)
@@ -152,7 +152,7 @@ impl Folder {
             let inner = format!("{path}/{name}");
             if let Some(base) = inner.trim_end_matches(".gz").strip_suffix(".in") {
                 let own = Keys::read(contents, &format!("{base}.yaml"))?.inheriting(&keys);
-                entries.push(Entry::Test(tests.len()));
+                entries.push(DataEntry::Test(tests.len()));
                 tests.push(DataTest {
                     name: base["data/".len()..].to_owned(),
                     is_sample: own.full_feedback.unwrap_or(base.starts_with("data/sample/")),
@@ -163,7 +163,7 @@ impl Folder {
             } else if contents.get(&inner).is_none()
                 && (path != "data" || ["sample", "secret"].contains(&name))
             {
-                entries.push(Entry::Folder(Self::read(contents, inner, &keys, tests)?.into()));
+                entries.push(DataEntry::Folder(Self::read(contents, inner, &keys, tests)?.into()));
             }
         }
         Ok(Self { path, file, keys, entries })
@@ -175,16 +175,16 @@ impl Folder {
 
     pub(super) fn folders(&self) -> impl Iterator<Item = &Self> {
         self.entries.iter().filter_map(|entry| match entry {
-            Entry::Folder(folder) => Some(&**folder),
-            Entry::Test(_) => None,
+            DataEntry::Folder(folder) => Some(&**folder),
+            DataEntry::Test(_) => None,
         })
     }
 
     /// The tests in it and below it.
     pub(super) fn tests(&self) -> Vec<usize> {
-        let of_entry = |entry: &Entry| match entry {
-            Entry::Test(index) => vec![*index],
-            Entry::Folder(folder) => folder.tests(),
+        let of_entry = |entry: &DataEntry| match entry {
+            DataEntry::Test(index) => vec![*index],
+            DataEntry::Folder(folder) => folder.tests(),
         };
         self.entries.iter().flat_map(of_entry).collect()
     }
@@ -208,7 +208,7 @@ impl Folder {
     }
 
     /// Fails if its `group` can earn more than the `most` that it declares, which is an error on Kattis.
-    pub(super) fn check_points(&self, group: &Group, most: f64) -> Result<(), String> {
+    pub(super) fn check_points(&self, group: &ScoreGroup, most: f64) -> Result<(), String> {
         match most_of(group).filter(|&points| points > Points::new(most)) {
             Some(points) => Err(format!(
                 "{} allows {most} points, but its tests are worth {points}",
@@ -219,7 +219,7 @@ impl Folder {
     }
 
     /// The number that is the last word of a key. It may be infinite.
-    pub(super) fn number(&self, words: &Option<Words>) -> Result<Option<f64>, String> {
+    pub(super) fn number(&self, words: &Option<WordList>) -> Result<Option<f64>, String> {
         let parse = |word: &String| {
             let number = word
                 .replace("unbounded", "inf")

@@ -2,16 +2,16 @@
 
 use std::collections::HashMap;
 
-use super::data::{Folder, Keys};
+use super::data::{DataFolder, Keys};
 use crate::package::CreditUse;
-use crate::score::{Group, Member, Rule, Scoring};
+use crate::score::{GroupMember, Rule, ScoreGroup, Scoring};
 
 /// For each name that `require_pass` may have, the tests to pass.
 type Earlier = HashMap<String, Vec<usize>>;
 
 /// Notes in `credits` what the validator may say of each test's points.
 pub(super) fn scoring(
-    data: &Folder,
+    data: &DataFolder,
     has_points: bool,
     credits: &mut [CreditUse],
 ) -> Result<Option<Scoring>, String> {
@@ -31,7 +31,7 @@ pub(super) fn scoring(
     let Some(secret) = named("secret").filter(|_| has_points) else { return Ok(None) };
     let mut earlier = Earlier::from([(
         "sample".to_owned(),
-        named("sample").map(Folder::tests).unwrap_or_default(),
+        named("sample").map(DataFolder::tests).unwrap_or_default(),
     )]);
     let folders = Vec::from_iter(secret.folders().filter(|folder| folder.file.is_some()));
     let mut root = group_of(secret, (100.0, "sum"), &earlier, credits)?;
@@ -48,7 +48,7 @@ pub(super) fn scoring(
             return Err(format!("{} needs a `max_score`", folder.place()));
         }
         earlier.insert(format!("secret/{}", folder.name()), group.tests_to_pass());
-        root.members.push(Member::Group(group));
+        root.members.push(GroupMember::Group(group));
     }
     if let Some(most) = root.most.take_if(|most| most.is_finite()) {
         secret.check_points(&root, most)?;
@@ -58,11 +58,11 @@ pub(super) fn scoring(
 
 /// The group of all the tests in `folder`. `usual` has its most points and its rule, unless it sets them.
 fn group_of(
-    folder: &Folder,
+    folder: &DataFolder,
     usual: (f64, &str),
     earlier: &Earlier,
     credits: &mut [CreditUse],
-) -> Result<Group, String> {
+) -> Result<ScoreGroup, String> {
     let (keys, place) = (folder.keys.scoring.as_deref().unwrap_or(&folder.keys), folder.place());
     let (most, tests) = (folder.number(&keys.max_score)?.unwrap_or(usual.0), folder.tests());
     let (rule, each) = match keys.score_aggregation.as_deref().unwrap_or(usual.1) {
@@ -78,7 +78,8 @@ fn group_of(
         _ => CreditUse::UpTo(each),
     };
     tests.iter().for_each(|&test| credits[test] = credit);
-    let mut group = Group { most: Some(most), ..Group::subtask(folder.name(), rule, &tests, each) };
+    let mut group =
+        ScoreGroup { most: Some(most), ..ScoreGroup::subtask(folder.name(), rule, &tests, each) };
     for name in keys.require_pass.iter().flat_map(|names| &names.0) {
         let needed = earlier
             .get(name)

@@ -1,15 +1,15 @@
 //! Points in the legacy format, as its default grader gives them: every folder is a group.
 
-use super::data::{Entry, Folder, Keys};
-use super::metadata::Problem;
+use super::data::{DataEntry, DataFolder, Keys};
+use super::metadata::KattisProblem;
 use crate::package::CreditUse;
 use crate::package::contents::unsupported;
-use crate::score::{Acceptance, Group, Member, Rule, Scoring};
+use crate::score::{Acceptance, GroupMember, Rule, ScoreGroup, Scoring};
 
 /// Notes in `credits` the tests whose points the validator gives.
 pub(super) fn scoring(
-    data: &Folder,
-    problem: &Problem,
+    data: &DataFolder,
+    problem: &KattisProblem,
     credits: &mut [CreditUse],
 ) -> Result<Option<Scoring>, String> {
     if let Some(folder) = data.find(&Keys::is_modern) {
@@ -31,9 +31,9 @@ pub(super) fn scoring(
                 .as_ref()
                 .is_some_and(|own| flags.into_iter().any(|flag| own.has(flag)))
         };
-        let whole = Group {
+        let whole = ScoreGroup {
             name: Some("all".to_owned()),
-            ..Group::of(Rule::AllOrNothing(100.0), [Member::Group(root)])
+            ..ScoreGroup::of(Rule::AllOrNothing(100.0), [GroupMember::Group(root)])
         };
         return Ok(data.find(&is_lenient).map(|_| Scoring::new(whole)));
     }
@@ -41,20 +41,20 @@ pub(super) fn scoring(
     Ok(Some(Scoring::new(root)))
 }
 
-fn ignores_sample(folder: &Folder) -> bool {
+fn ignores_sample(folder: &DataFolder) -> bool {
     folder.path == "data"
         && folder.keys.grader_flags.as_ref().is_some_and(|flags| flags.has("ignore_sample"))
 }
 
 /// Its tests and groups. A folder with neither tests nor settings is no group.
-fn counted(folder: &Folder) -> impl Iterator<Item = &Entry> {
+fn counted(folder: &DataFolder) -> impl Iterator<Item = &DataEntry> {
     folder.entries.iter().filter(|entry| match entry {
-        Entry::Folder(inner) => inner.file.is_some() || !inner.tests().is_empty(),
-        Entry::Test(_) => true,
+        DataEntry::Folder(inner) => inner.file.is_some() || !inner.tests().is_empty(),
+        DataEntry::Test(_) => true,
     })
 }
 
-fn group_of(folder: &Folder, is_scored_by_validator: bool) -> Result<Group, String> {
+fn group_of(folder: &DataFolder, is_scored_by_validator: bool) -> Result<ScoreGroup, String> {
     let keys = &folder.keys;
     if keys.grading.as_deref().is_some_and(|grading| grading != "default") {
         return unsupported(folder.place(), "a grader of the package's own");
@@ -66,8 +66,11 @@ fn group_of(folder: &Folder, is_scored_by_validator: bool) -> Result<Group, Stri
         Some("continue") => false,
         Some(other) => return Err(format!("{}: `on_reject` cannot be `{other}`", folder.place())),
     };
-    let mut group =
-        Group { stops_at_failure, counts_only_last: ignores_sample(folder), ..Group::default() };
+    let mut group = ScoreGroup {
+        stops_at_failure,
+        counts_only_last: ignores_sample(folder),
+        ..ScoreGroup::default()
+    };
     for flag in keys.grader_flags.iter().flat_map(|flags| &flags.0) {
         match flag.as_str() {
             "sum" => group.rule = Rule::Sum,
@@ -94,8 +97,10 @@ fn group_of(folder: &Folder, is_scored_by_validator: bool) -> Result<Group, Stri
     }
     for entry in counted(folder) {
         group.members.push(match entry {
-            &Entry::Test(index) => Member::Test { index, passed, failed },
-            Entry::Folder(inner) => Member::Group(group_of(inner, is_scored_by_validator)?),
+            &DataEntry::Test(index) => GroupMember::Test { index, passed, failed },
+            DataEntry::Folder(inner) => {
+                GroupMember::Group(group_of(inner, is_scored_by_validator)?)
+            }
         });
     }
     let most = folder.number(&keys.range)?.unwrap_or(f64::INFINITY);
@@ -108,9 +113,11 @@ fn group_of(folder: &Folder, is_scored_by_validator: bool) -> Result<Group, Stri
 }
 
 /// The subtasks are the folders in `secret`, or else `secret` itself, and `sample` if it counts.
-fn name_subtasks(group: &mut Group, folder: &Folder) {
+fn name_subtasks(group: &mut ScoreGroup, folder: &DataFolder) {
     for (member, entry) in group.members.iter_mut().zip(counted(folder)) {
-        let (Member::Group(group), Entry::Folder(inner)) = (member, entry) else { continue };
+        let (GroupMember::Group(group), DataEntry::Folder(inner)) = (member, entry) else {
+            continue;
+        };
         if inner.path == "data/secret" && inner.folders().next().is_some() {
             name_subtasks(group, inner);
         } else if inner.path != "data/sample"

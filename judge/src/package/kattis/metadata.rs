@@ -5,20 +5,20 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 use yaml_serde::Value;
 
-use super::data::Words;
+use super::data::WordList;
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-pub(super) struct Problem {
+pub(super) struct KattisProblem {
     pub(super) problem_format_version: Option<String>,
     #[serde(rename = "type")]
-    pub(super) kind: Words,
-    pub(super) validation: Words,
-    pub(super) validator_flags: Words,
-    pub(super) languages: Words,
+    pub(super) kind: WordList,
+    pub(super) validation: WordList,
+    pub(super) validator_flags: WordList,
+    pub(super) languages: WordList,
     #[serde(alias = "grading")]
     pub(super) scoring: Option<Objective>,
-    pub(super) limits: Option<Limits>,
+    pub(super) limits: Option<KattisLimits>,
     pub(super) constants: Option<BTreeMap<String, Value>>,
     #[serde(flatten)]
     pub(super) others: BTreeMap<String, Value>,
@@ -32,7 +32,7 @@ pub(super) struct Objective {
 }
 
 #[derive(Default, Deserialize)]
-pub(super) struct Limits {
+pub(super) struct KattisLimits {
     pub(super) time_limit: Option<f64>,
     pub(super) time_multiplier: Option<f64>,
     pub(super) time_multipliers: Option<Multipliers>,

@@ -8,8 +8,8 @@ mod submissions;
 
 use std::collections::BTreeMap;
 
-use self::data::Folder;
-use self::metadata::Problem;
+use self::data::DataFolder;
+use self::metadata::KattisProblem;
 use super::contents::{Contents, mebibytes, seconds, unsupported};
 use super::{Checking, CreditUse, Package, PackageTest, TimeRule, Validator, ValidatorCode};
 use crate::checker::Protocol;
@@ -24,7 +24,7 @@ const OTHER_KEYS: &str = "name uuid version author credits source source_url lic
     embargo_until keywords libraries allow_file_writing show_test_data_groups time_safety_margin validation_output validation_passes";
 
 pub(super) fn read(contents: &Contents) -> Result<Package, String> {
-    let mut problem: Problem = contents.yaml(PROBLEM)?;
+    let mut problem: KattisProblem = contents.yaml(PROBLEM)?;
     let version = problem.problem_format_version.as_deref().unwrap_or("legacy");
     let is_legacy = match version {
         "legacy" | "legacy-icpc" => true,
@@ -32,7 +32,7 @@ pub(super) fn read(contents: &Contents) -> Result<Package, String> {
         other => return unsupported(PROBLEM, &format!("the format `{other}`")),
     };
     let mut tests = Vec::new();
-    let data = Folder::read_all(contents, &mut tests)?;
+    let data = DataFolder::read_all(contents, &mut tests)?;
     // The drafts before 2025-09 still allowed the old way to give points.
     let has_old_groups = is_legacy || (version != "2025-09" && data.has_legacy_keys());
     refuse_what_is_missing(contents, &problem)?;
@@ -96,7 +96,7 @@ pub(super) fn read(contents: &Contents) -> Result<Package, String> {
     })
 }
 
-fn refuse_what_is_missing(contents: &Contents, problem: &Problem) -> Result<(), String> {
+fn refuse_what_is_missing(contents: &Contents, problem: &KattisProblem) -> Result<(), String> {
     let inner = problem
         .limits
         .iter()
@@ -142,7 +142,7 @@ fn refuse_what_is_missing(contents: &Contents, problem: &Problem) -> Result<(), 
 
 fn validator_of(
     contents: &Contents,
-    problem: &Problem,
+    problem: &KattisProblem,
     is_legacy: bool,
 ) -> Result<Option<Validator>, String> {
     let is_custom = problem.validation.has("custom");

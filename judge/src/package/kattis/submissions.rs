@@ -9,8 +9,8 @@ use yaml_serde::Value;
 
 use super::data::DataTest;
 use crate::package::contents::Contents;
-use crate::package::declared::Outcome::{Accepted, Crashed, Slow, Wrong};
-use crate::package::declared::{Claim, Outcome};
+use crate::package::declared::DeclaredVerdict::{Accepted, Crashed, Slow, Wrong};
+use crate::package::declared::{DeclaredVerdict, Expectation};
 use crate::package::{Declared, JuryProgram};
 
 const RULES: &str = "submissions/submissions.yaml";
@@ -19,9 +19,9 @@ const OTHER_KEYS: [&str; 5] = ["language", "entrypoint", "authors", "model_solut
 /// What is said of the programs, or of the tests, that one pattern matches.
 #[derive(Default, Deserialize)]
 struct Said {
-    permitted: Option<Vec<Outcome>>,
-    required: Option<Vec<Outcome>>,
-    score: Option<Range>,
+    permitted: Option<Vec<DeclaredVerdict>>,
+    required: Option<Vec<DeclaredVerdict>>,
+    score: Option<ScoreRange>,
     use_for_time_limit: Option<Value>,
     /// Patterns of tests, among keys that change no verdict.
     #[serde(flatten)]
@@ -30,7 +30,7 @@ struct Said {
 
 #[derive(Clone, Copy, Deserialize)]
 #[serde(untagged)]
-enum Range {
+enum ScoreRange {
     Exactly(f64),
     Between([f64; 2]),
 }
@@ -65,7 +65,7 @@ pub(super) fn read(
                 claims.extend(said.claims(tests)?);
                 is_opted_out |= said.use_for_time_limit == Some(Value::Bool(false));
             }
-            let is_never_slow = |claim: &Claim| {
+            let is_never_slow = |claim: &Expectation| {
                 claim.tests.is_none()
                     && claim.permitted.as_ref().is_some_and(|outcomes| !outcomes.contains(&Slow))
             };
@@ -85,20 +85,20 @@ pub(super) fn read(
 }
 
 /// The legacy format judges a program only up to a failure, so it says nothing of the later tests.
-fn claim_of(folder: &str, is_legacy: bool) -> Option<Claim> {
-    let required: &[Outcome] = match folder {
-        "accepted" => return Some(Claim::only(&[Accepted])),
-        "partially_accepted" => return Some(Claim::partial()),
+fn claim_of(folder: &str, is_legacy: bool) -> Option<Expectation> {
+    let required: &[DeclaredVerdict] = match folder {
+        "accepted" => return Some(Expectation::only(&[Accepted])),
+        "partially_accepted" => return Some(Expectation::partial()),
         "wrong_answer" => &[Wrong],
         "time_limit_exceeded" => &[Slow],
         "run_time_error" => &[Crashed],
         "brute_force" => &[Slow, Crashed],
-        "rejected" => &Outcome::FAILURES,
+        "rejected" => &DeclaredVerdict::FAILURES,
         _ => return None,
     };
-    Some(Claim {
+    Some(Expectation {
         permitted: (!is_legacy).then(|| [&[Accepted], required].concat()),
-        ..Claim::some(required)
+        ..Expectation::some(required)
     })
 }
 
@@ -112,7 +112,7 @@ fn matcher(pattern: &str) -> Result<impl Fn(&str) -> bool, String> {
 }
 
 impl Said {
-    fn claims(&self, tests: &[DataTest]) -> Result<Vec<Claim>, String> {
+    fn claims(&self, tests: &[DataTest]) -> Result<Vec<Expectation>, String> {
         let mut claims = Vec::from_iter(self.claim(None));
         for (pattern, value) in
             self.others.iter().filter(|(key, _)| !OTHER_KEYS.contains(&key.as_str()))
@@ -123,19 +123,19 @@ impl Said {
             let own = Some((0..tests.len()).filter(|&test| is_match(&tests[test].name)).collect());
             claims.extend(
                 said.claim(pattern.strip_prefix("secret/"))
-                    .map(|claim| Claim { tests: own, ..claim }),
+                    .map(|claim| Expectation { tests: own, ..claim }),
             );
         }
         Ok(claims)
     }
 
-    fn claim(&self, subtask: Option<&str>) -> Option<Claim> {
+    fn claim(&self, subtask: Option<&str>) -> Option<Expectation> {
         let score = self.score.map(|range| match range {
-            Range::Exactly(points) => (subtask.map(str::to_owned), [points; 2]),
-            Range::Between(bounds) => (subtask.map(str::to_owned), bounds),
+            ScoreRange::Exactly(points) => (subtask.map(str::to_owned), [points; 2]),
+            ScoreRange::Between(bounds) => (subtask.map(str::to_owned), bounds),
         });
         let (permitted, required) = (self.permitted.clone(), self.required.clone());
         let is_said = permitted.is_some() || required.is_some() || score.is_some();
-        is_said.then(|| Claim { permitted, required, score, ..Claim::default() })
+        is_said.then(|| Expectation { permitted, required, score, ..Expectation::default() })
     }
 }

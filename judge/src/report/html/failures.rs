@@ -6,7 +6,7 @@ use maud::{Markup, html};
 use perfectplay_problem::text::{counted, printable};
 
 use super::page::{Page, anchor, name_of};
-use crate::report::{AuthorResults, Failure, excerpt};
+use crate::report::{AuthorResults, FailingInput, excerpt};
 use crate::verdict::Usage;
 use crate::{Finding, Verdict};
 
@@ -83,7 +83,7 @@ fn group(page: &Page, row: usize, author: &AuthorResults, tests: &[usize]) -> Ma
     }
 }
 
-fn smallest(failure: &Failure) -> Markup {
+fn smallest(failure: &FailingInput) -> Markup {
     html! {
         b { "The smallest failing input found" } br; (heading(&failure.finding))
         div.parts { @for (label, lines) in failure.parts() { (part(label, &lines)) } }

@@ -9,11 +9,11 @@ use std::time::Duration;
 use nix::unistd::Pid;
 use procfs::process::Process;
 
-use super::{MOST_PROCESSES, MOST_THREADS, Member};
-use crate::files::Identity;
+use super::{MOST_PROCESSES, MOST_THREADS, ProcessSnapshot};
+use crate::files::FileId;
 
 /// This process's descendants, each before its children. Nothing if the kernel does not list children.
-pub(super) fn descendants() -> Option<Vec<Member>> {
+pub(super) fn descendants() -> Option<Vec<ProcessSnapshot>> {
     let mut waiting = Process::myself().ok()?.task_main_thread().ok()?.children().ok()?;
     // The supervisor has the run's standard streams open too, and counts them itself.
     let (streams, mut members) = (unnamed_files("self"), Vec::new());
@@ -24,7 +24,11 @@ pub(super) fn descendants() -> Option<Vec<Member>> {
 }
 
 /// Nothing if it has just ended.
-fn member(pid: i32, streams: &HashMap<Identity, u64>, children: &mut Vec<u32>) -> Option<Member> {
+fn member(
+    pid: i32,
+    streams: &HashMap<FileId, u64>,
+    children: &mut Vec<u32>,
+) -> Option<ProcessSnapshot> {
     let process = Process::new(pid).ok()?;
     let (stat, mut wants_core, mut pages) = (process.stat().ok()?, false, 0);
     for thread in process.tasks().ok()?.flatten().take(MOST_THREADS) {
@@ -38,7 +42,7 @@ fn member(pid: i32, streams: &HashMap<Identity, u64>, children: &mut Vec<u32>) -
     let time = |ticks: u64| Duration::from_millis(ticks * 1_000 / procfs::ticks_per_second());
     let mut unnamed = unnamed_files(pid);
     unnamed.retain(|file, _| !streams.contains_key(file));
-    Some(Member {
+    Some(ProcessSnapshot {
         pid: Pid::from_raw(pid),
         threads: stat.num_threads as usize,
         resident_bytes: pages * procfs::page_size(),
@@ -50,11 +54,11 @@ fn member(pid: i32, streams: &HashMap<Identity, u64>, children: &mut Vec<u32>) -
 }
 
 /// The size of each file that a process has open and that has no name.
-fn unnamed_files(process: impl Display) -> HashMap<Identity, u64> {
+fn unnamed_files(process: impl Display) -> HashMap<FileId, u64> {
     let descriptors = fs::read_dir(format!("/proc/{process}/fd")).into_iter().flatten().flatten();
     let files = descriptors.filter_map(|descriptor| fs::metadata(descriptor.path()).ok());
     let unnamed = files.filter(|file| file.is_file() && file.nlink() == 0);
-    unnamed.map(|file| (Identity::of(&file), file.len())).collect()
+    unnamed.map(|file| (FileId::of(&file), file.len())).collect()
 }
 
 pub(super) fn proportional_bytes(pid: Pid) -> Option<u64> {

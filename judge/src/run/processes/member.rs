@@ -9,7 +9,7 @@ pub(crate) const MOST_PROCESSES: usize = 128;
 pub(crate) const MOST_THREADS: usize = 1_024;
 
 /// One process at one moment. What a system does not tell errs in the program's favour.
-pub(crate) struct Member {
+pub(crate) struct ProcessSnapshot {
     pub(crate) pid: Pid,
     pub(crate) threads: usize,
     pub(crate) resident_bytes: u64,

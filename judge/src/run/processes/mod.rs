@@ -11,13 +11,13 @@ use std::{io, thread};
 use nix::sys::signal::{Signal, kill, killpg};
 use nix::unistd::Pid;
 
-pub(super) use self::member::{MOST_PROCESSES, MOST_THREADS, Member};
+pub(super) use self::member::{MOST_PROCESSES, MOST_THREADS, ProcessSnapshot};
 use super::protocol::Ending;
 
 /// A process that has changed its user cannot be killed, and must not hold the grader for ever.
 const KILL_WAIT: Duration = Duration::from_secs(5);
 
-impl Member {
+impl ProcessSnapshot {
     /// Its resident bytes, with each shared page divided among those who share it.
     pub(super) fn proportional_bytes(&self) -> Option<u64> {
         #[cfg(target_os = "linux")]
@@ -50,7 +50,7 @@ impl ProcessTree {
         self.leader
     }
 
-    pub(super) fn members(&mut self) -> Vec<Member> {
+    pub(super) fn members(&mut self) -> Vec<ProcessSnapshot> {
         #[cfg(target_os = "linux")]
         if let Some(members) = linux::descendants() {
             return members;

@@ -7,7 +7,7 @@ use std::time::Duration;
 use nix::unistd::{Pid, getpgid};
 use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
 
-use super::Member;
+use super::ProcessSnapshot;
 
 #[derive(Default)]
 pub(super) struct Scanner {
@@ -20,7 +20,7 @@ impl Scanner {
         self.known.len() > 1
     }
 
-    pub(super) fn descendants(&mut self, leader: Pid) -> Vec<Member> {
+    pub(super) fn descendants(&mut self, leader: Pid) -> Vec<ProcessSnapshot> {
         self.system = self.system.take().or_else(|| System::new().ok());
         let Some(system) = &mut self.system else { return Vec::new() };
         let what = ProcessRefreshKind::nothing().without_tasks();
@@ -39,7 +39,7 @@ impl Scanner {
         let known = Vec::from_iter(self.known.iter().copied());
         let what = what.with_memory().with_cpu();
         system.refresh_processes_specifics(ProcessesToUpdate::Some(&known), true, what);
-        let member = |process: &sysinfo::Process| Member {
+        let member = |process: &sysinfo::Process| ProcessSnapshot {
             pid: unix(process.pid()),
             threads: 1,
             resident_bytes: process.memory(),

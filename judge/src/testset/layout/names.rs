@@ -1,6 +1,6 @@
 //! What ties a submission's output to a test: the name that is left without the endings.
 
-use super::pattern::{Parts, Pattern, without_gzip};
+use super::pattern::{NameParts, Pattern, without_gzip};
 use super::table::{LAYOUTS, Likelihood, OUTPUTS, answer_folder};
 use crate::files::Listed;
 
@@ -12,12 +12,12 @@ pub(crate) struct BareName {
     number: String,
 }
 
-fn input_parts(name: &[u8]) -> Option<Parts<'_>> {
+fn input_parts(name: &[u8]) -> Option<NameParts<'_>> {
     let patterns = LAYOUTS.iter().flat_map(|layout| layout.inputs).map(|names| names.0);
     patterns.filter(|pattern| pattern.0.starts_with("*.in")).find_map(|pattern| pattern.parts(name))
 }
 
-fn output_parts(name: &[u8]) -> Option<(Parts<'_>, Likelihood)> {
+fn output_parts(name: &[u8]) -> Option<(NameParts<'_>, Likelihood)> {
     OUTPUTS.iter().find_map(|&(patterns, likelihood)| {
         Some((patterns.iter().find_map(|pattern| pattern.parts(name))?, likelihood))
     })
@@ -27,8 +27,8 @@ impl BareName {
     pub(crate) fn of(name: &str) -> Self {
         let name = name.as_bytes();
         let parts = input_parts(name).or_else(|| output_parts(name).map(|found| found.0));
-        let Parts { stem, number } =
-            parts.unwrap_or(Parts { stem: without_gzip(name), number: &[] });
+        let NameParts { stem, number } =
+            parts.unwrap_or(NameParts { stem: without_gzip(name), number: &[] });
         // A shell loop over the inputs writes `7.in.out`.
         let stem = Pattern("*.in").parts(stem).map_or(stem, |parts| parts.stem);
         let [stem, number] = [stem, number].map(|part| String::from_utf8_lossy(part).into_owned());

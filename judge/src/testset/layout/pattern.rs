@@ -9,7 +9,7 @@ pub(crate) struct Pattern(pub(crate) &'static str);
 
 /// What `*` and `#` stand for in a name. These are bytes, since names need not be UTF-8.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Parts<'a> {
+pub(crate) struct NameParts<'a> {
     pub(crate) stem: &'a [u8],
     pub(crate) number: &'a [u8],
 }
@@ -25,7 +25,7 @@ impl Pattern {
         (before.as_bytes(), after.trim_end_matches('#').as_bytes())
     }
 
-    pub(crate) fn parts(self, name: &[u8]) -> Option<Parts<'_>> {
+    pub(crate) fn parts(self, name: &[u8]) -> Option<NameParts<'_>> {
         let (mut name, mut number) = (without_gzip(name), &[][..]);
         if self.0.ends_with('#') {
             let extension = name.iter().rposition(|&byte| byte == b'.').unwrap_or(0);
@@ -36,10 +36,10 @@ impl Pattern {
         let (start, rest) = name.split_at_checked(before.len())?;
         let (stem, end) = rest.split_at(rest.len().checked_sub(after.len())?);
         let fits = start.eq_ignore_ascii_case(before) && end.eq_ignore_ascii_case(after);
-        fits.then_some(Parts { stem, number })
+        fits.then_some(NameParts { stem, number })
     }
 
-    pub(crate) fn name(self, parts: Parts) -> Vec<u8> {
+    pub(crate) fn name(self, parts: NameParts) -> Vec<u8> {
         let (before, after) = self.ends();
         [before, parts.stem, after, parts.number].concat()
     }

@@ -1,11 +1,11 @@
 //! Every layout of a test set that is known. docs/test-sets.md shows the same table.
 
-use self::Kind::{Distinctive, Ordinary, PlainText};
+use self::TestCondition::{Distinctive, Ordinary, PlainText};
 use super::pattern::Pattern as P;
 
 /// One way to name the two files of a test.
 pub(crate) struct Layout {
-    pub(crate) place: Place,
+    pub(crate) place: Placement,
     /// Each name of an input, with the name that a new answer to it gets unless its neighbours
     /// use another.
     pub(crate) inputs: &'static [(P, P)],
@@ -13,12 +13,12 @@ pub(crate) struct Layout {
     pub(crate) answers: &'static [P],
     /// What `*` may stand for.
     pub(crate) stem: fn(&[u8]) -> bool,
-    pub(crate) kind: Kind,
+    pub(crate) kind: TestCondition,
 }
 
 /// The folders that the files are in.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Place {
+pub(crate) enum Placement {
     /// Both are in one folder.
     Together,
     /// Both are in one folder with one of these names.
@@ -30,7 +30,7 @@ pub(crate) enum Place {
 /// When a file with an input's name is a test. In a set that has no test otherwise, it always is.
 /// One stray input would cost every submission its points, so an ordinary name needs an answer.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Kind {
+pub(crate) enum TestCondition {
     /// Always.
     Distinctive,
     /// If its folder has an answer of the layout.
@@ -47,8 +47,8 @@ fn number(stem: &[u8]) -> bool {
     !stem.is_empty() && stem.iter().all(u8::is_ascii_digit)
 }
 
-const fn together(inputs: &'static [(P, P)], answers: &'static [P], kind: Kind) -> Layout {
-    Layout { place: Place::Together, inputs, answers, stem: any, kind }
+const fn together(inputs: &'static [(P, P)], answers: &'static [P], kind: TestCondition) -> Layout {
+    Layout { place: Placement::Together, inputs, answers, stem: any, kind }
 }
 
 /// It is also short for a solution. So such a file is never replaced, and alone it is no fault.
@@ -61,7 +61,7 @@ const POLYGON: Layout =
     Layout { stem: number, ..together(&[(P("*"), P("*.a"))], &[P("*.a")], Ordinary) };
 
 const ATCODER: Layout = Layout {
-    place: Place::Apart { inputs: "in", answers: "out" },
+    place: Placement::Apart { inputs: "in", answers: "out" },
     ..together(
         &[(P("*.in"), P("*.out")), (P("*"), P("*"))],
         &[P("*.ans"), P("*.out"), P("*.in"), P("*")],
@@ -69,7 +69,7 @@ const ATCODER: Layout = Layout {
     )
 };
 
-const INPUT_AND_OUTPUT: Place = Place::Apart { inputs: "input", answers: "output" };
+const INPUT_AND_OUTPUT: Placement = Placement::Apart { inputs: "input", answers: "output" };
 
 const INPUT_TXT: Layout = together(
     &[(P("input*.txt"), P("output*.txt"))],
@@ -92,7 +92,7 @@ pub(crate) const LAYOUTS: &[Layout] = &[
     Layout { place: INPUT_AND_OUTPUT, kind: Ordinary, ..ATCODER },
     // Kattis, Luogu, USACO
     IN,
-    Layout { place: Place::TogetherIn(&["tests", "pretests"]), kind: Distinctive, ..POLYGON },
+    Layout { place: Placement::TogetherIn(&["tests", "pretests"]), kind: Distinctive, ..POLYGON },
     POLYGON,
     // COCI, DMOJ
     together(&[(P("*.in.#"), P("*.out.#"))], &[P("*.ans.#"), P("*.out.#"), P("*.sol.#")], Ordinary),
@@ -133,7 +133,7 @@ pub(crate) const OUTPUTS: &[(&[P], Likelihood)] = &[
 /// The pairs of folders that keep inputs and answers apart.
 fn folder_pairs() -> impl Iterator<Item = (&'static str, &'static str)> {
     LAYOUTS.iter().filter_map(|layout| match layout.place {
-        Place::Apart { inputs, answers } => Some((inputs, answers)),
+        Placement::Apart { inputs, answers } => Some((inputs, answers)),
         _ => None,
     })
 }

@@ -7,7 +7,7 @@ use std::collections::HashSet;
 
 use self::sorter::{Role, Sorter};
 use self::survey::Survey;
-pub(crate) use self::survey::{Meaning, kattis_package};
+pub(crate) use self::survey::{PathMeaning, kattis_package};
 use crate::files::Listing;
 use crate::{File, Test};
 

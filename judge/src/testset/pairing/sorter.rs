@@ -8,8 +8,8 @@ use std::path::{Path, PathBuf};
 use super::survey::{Survey, is_on_the_side, kattis_package};
 use crate::files::{Listed, is_gzip};
 use crate::testset::layout::BareName;
-use crate::testset::layout::pattern::{Parts, Pattern};
-use crate::testset::layout::table::{Kind, LAYOUTS, Layout, Place, SOL};
+use crate::testset::layout::pattern::{NameParts, Pattern};
+use crate::testset::layout::table::{LAYOUTS, Layout, Placement, SOL, TestCondition};
 use crate::{File, Test};
 
 /// What a file is to the test set.
@@ -39,12 +39,12 @@ struct Fit<'a> {
     entry: usize,
     /// Which of the layout's names for inputs, or for answers, it has.
     pattern: usize,
-    parts: Parts<'a>,
+    parts: NameParts<'a>,
 }
 
 /// The files that fit a layout in one folder, or in one pair of folders.
 #[derive(Default)]
-struct Group<'a> {
+struct FitGroup<'a> {
     inputs: Vec<Fit<'a>>,
     answers: Vec<Fit<'a>>,
 }
@@ -90,22 +90,23 @@ impl<'a> Sorter<'a> {
             // A folder with no answers yet follows the others, if they use the first choice.
             let is_first =
                 |entry: &Listed| layout.answers[0].parts(entry.name.as_bytes()).is_some();
-            let uses_first = layout.place == Place::Together && self.entries.iter().any(is_first);
+            let uses_first =
+                layout.place == Placement::Together && self.entries.iter().any(is_first);
             for (folders, mut group) in self.groups(layout) {
-                if layout.kind == Kind::PlainText && !takes_every_input {
+                if layout.kind == TestCondition::PlainText && !takes_every_input {
                     let answered =
-                        HashSet::<Parts>::from_iter(group.answers.iter().map(|fit| fit.parts));
+                        HashSet::<NameParts>::from_iter(group.answers.iter().map(|fit| fit.parts));
                     group.inputs.retain(|input| answered.contains(&input.parts));
                 }
                 let usual = group.answers.iter().map(|answer| answer.pattern).min();
                 let is_taken = match (layout.kind, group.inputs.is_empty()) {
                     // A folder `out` with no `in` beside it may hold anything.
-                    (Kind::Distinctive, true) => !layout.answers.contains(&Pattern("*")),
-                    (Kind::Distinctive, false) => true,
+                    (TestCondition::Distinctive, true) => !layout.answers.contains(&Pattern("*")),
+                    (TestCondition::Distinctive, false) => true,
                     (_, is_empty) => !is_empty && (usual.is_some() || takes_every_input),
                 };
                 let is_kattis =
-                    layout.place == Place::Together && kattis_package(folders).is_some();
+                    layout.place == Placement::Together && kattis_package(folders).is_some();
                 let usual = if is_kattis { Some(0) } else { usual.or(uses_first.then_some(0)) };
                 if is_taken {
                     self.take(layout, folders, group, usual.map(|index| layout.answers[index]));
@@ -114,8 +115,8 @@ impl<'a> Sorter<'a> {
         }
     }
 
-    fn groups(&self, layout: &Layout) -> HashMap<&'a [String], Group<'a>> {
-        let mut groups = HashMap::<_, Group>::new();
+    fn groups(&self, layout: &Layout) -> HashMap<&'a [String], FitGroup<'a>> {
+        let mut groups = HashMap::<_, FitGroup>::new();
         for (index, (entry, role)) in self.entries.iter().zip(&self.roles).enumerate() {
             if !matches!(role, Role::Unknown | Role::Orphan) {
                 continue;
@@ -141,15 +142,15 @@ impl<'a> Sorter<'a> {
     }
 
     /// The folders that both files of the test share, and what this one's folder holds.
-    fn place_of(entry: &'a Listed, place: Place) -> Option<(&'a [String], Holds)> {
+    fn place_of(entry: &'a Listed, place: Placement) -> Option<(&'a [String], Holds)> {
         let is_in =
             |name: &str| entry.folders.last().is_some_and(|last| last.eq_ignore_ascii_case(name));
         match place {
-            Place::Together => Some((&entry.folders, Holds::Both)),
-            Place::TogetherIn(names) if names.iter().copied().any(is_in) => {
+            Placement::Together => Some((&entry.folders, Holds::Both)),
+            Placement::TogetherIn(names) if names.iter().copied().any(is_in) => {
                 Some((&entry.folders, Holds::Both))
             }
-            Place::Apart { inputs, answers } if is_in(inputs) || is_in(answers) => {
+            Placement::Apart { inputs, answers } if is_in(inputs) || is_in(answers) => {
                 let holds = if is_in(inputs) { Holds::Inputs } else { Holds::Answers };
                 Some((entry.folders.split_last()?.1, holds))
             }
@@ -157,10 +158,16 @@ impl<'a> Sorter<'a> {
         }
     }
 
-    fn take(&mut self, layout: &Layout, folders: &[String], group: Group, usual: Option<Pattern>) {
-        let Group { inputs, mut answers } = group;
+    fn take(
+        &mut self,
+        layout: &Layout,
+        folders: &[String],
+        group: FitGroup,
+        usual: Option<Pattern>,
+    ) {
+        let FitGroup { inputs, mut answers } = group;
         answers.sort_by_key(|answer| answer.pattern);
-        let mut by_parts = HashMap::<Parts, Vec<usize>>::new();
+        let mut by_parts = HashMap::<NameParts, Vec<usize>>::new();
         for answer in answers {
             by_parts.entry(answer.parts).or_default().push(answer.entry);
             let is_doubtful = layout.answers[answer.pattern] == SOL
@@ -198,21 +205,21 @@ impl<'a> Sorter<'a> {
                 other_answers: answers.into_iter().skip(1).collect(),
                 folders: folders.to_vec(),
                 bare_name: BareName::of(&entry.name),
-                is_loose: layout.kind == Kind::PlainText,
+                is_loose: layout.kind == TestCondition::PlainText,
             }));
         }
     }
 }
 
 /// Where the answer to `input` belongs, when the two are named by these patterns.
-fn new_answer_path(input: &File, place: Place, from: Pattern, to: Pattern) -> Option<PathBuf> {
+fn new_answer_path(input: &File, place: Placement, from: Pattern, to: Pattern) -> Option<PathBuf> {
     let (input, folder) = (input.path()?, input.path()?.parent()?);
     let name = OsString::from_vec(to.name(from.parts(input.file_name()?.as_bytes())?));
     Some(match place {
-        Place::Apart { answers, .. } if folder.file_name().is_some() => {
+        Placement::Apart { answers, .. } if folder.file_name().is_some() => {
             folder.with_file_name(answers).join(name)
         }
-        Place::Apart { answers, .. } => folder.join("..").join(answers).join(name),
+        Placement::Apart { answers, .. } => folder.join("..").join(answers).join(name),
         _ => folder.join(name),
     })
 }

@@ -88,14 +88,14 @@ pub(super) fn is_on_the_side(entry: &Listed) -> bool {
 
 /// What a folder's path says about its files. Two paths to one folder may differ in that.
 #[derive(PartialEq, Eq, Hash)]
-pub(crate) struct Meaning {
+pub(crate) struct PathMeaning {
     is_kattis_data: bool,
     is_on_the_side: bool,
     /// For a folder such as `out`, the last names of its path, which say whose answers it holds.
     pair: Option<Vec<String>>,
 }
 
-impl Meaning {
+impl PathMeaning {
     pub(crate) fn of(folders: &[String], root_depth: usize) -> Self {
         let is_paired = folders.last().is_some_and(|name| other_folder(name).is_some());
         let below = &folders[root_depth..];

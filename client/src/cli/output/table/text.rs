@@ -41,7 +41,7 @@ fn sequence(table: &ValueTable, summary: &Summary, width: usize) -> String {
     let width_of = |value| shown(table.kind, Some(value)).len();
     let extremes = [summary.smallest, summary.largest].into_iter().flatten();
     let cell_width = extremes.map(|extreme| width_of(extreme.value)).fold(2, usize::max);
-    let layout = Layout { table, label_width, cell_width };
+    let layout = TextLayout { table, label_width, cell_width };
     let fitting = layout.fitting_columns(width);
     let columns = match table.period {
         Some(found) if (2..=fitting).contains(&found.period) => {
@@ -74,7 +74,7 @@ fn square(table: &ValueTable, width: usize) -> String {
     let cells = near.clone().flat_map(|a| indices(a, &near));
     let widths = cells.map(|index| shown(table.kind, table.cell(index).ok()).len());
     let cell_width = widths.fold((near.end - 1).to_string().len(), usize::max);
-    let layout = Layout { table, label_width: display_width(&corner), cell_width };
+    let layout = TextLayout { table, label_width: display_width(&corner), cell_width };
     let fitting = layout.fitting_columns(width);
     let shown_side = if side <= LARGEST_SIDE { side } else { fitting.min(LARGEST_SIDE) };
     let block = |start: usize| {
@@ -92,13 +92,13 @@ fn square(table: &ValueTable, width: usize) -> String {
     format!("{blocks}{note}\n")
 }
 
-struct Layout<'a> {
+struct TextLayout<'a> {
     table: &'a ValueTable,
     label_width: usize,
     cell_width: usize,
 }
 
-impl Layout<'_> {
+impl TextLayout<'_> {
     fn fitting_columns(&self, width: usize) -> usize {
         (width.saturating_sub(self.label_width + " |".len()) / (self.cell_width + 1)).max(1)
     }

@@ -9,7 +9,7 @@ use terminal_size::{Width, terminal_size_of};
 use super::records::RowWriter;
 use super::{html, text};
 use crate::cli::CommandError;
-use crate::cli::output::{Destination, Format, TableFormat};
+use crate::cli::output::{Destination, OutputFormat, TableFormat};
 
 /// A parameter may be a list of thousands.
 const SHOWN_PARAMETER_BYTES: usize = 60;
@@ -21,10 +21,10 @@ pub(crate) struct TableWriter {
     game: String,
     /// The game with its parameters, for people.
     title: String,
-    output: Output,
+    output: TableOutput,
 }
 
-enum Output {
+enum TableOutput {
     Text(Destination),
     Html(Destination),
     Records(RowWriter),
@@ -42,19 +42,19 @@ impl TableWriter {
             title += &format!(", {name}={}", cut_to_bytes(value, SHOWN_PARAMETER_BYTES));
         }
         let output = match format {
-            TableFormat::Common(Format::Text) => Output::Text(out),
-            TableFormat::Common(Format::Records(format)) => {
-                Output::Records(RowWriter::new(out.into_stream(), format))
+            TableFormat::Common(OutputFormat::Text) => TableOutput::Text(out),
+            TableFormat::Common(OutputFormat::Records(format)) => {
+                TableOutput::Records(RowWriter::new(out.into_stream(), format))
             }
-            TableFormat::Html => Output::Html(out),
+            TableFormat::Html => TableOutput::Html(out),
         };
         Self { game: game.to_owned(), title: printable(&title).into_owned(), output }
     }
 
     pub(crate) fn write_new_rows(&mut self, table: &ValueTable) -> Result<(), CommandError> {
         match &mut self.output {
-            Output::Records(rows) => rows.write_new(table).map_err(CommandError::Output),
-            Output::Text(_) | Output::Html(_) => Ok(()),
+            TableOutput::Records(rows) => rows.write_new(table).map_err(CommandError::Output),
+            TableOutput::Text(_) | TableOutput::Html(_) => Ok(()),
         }
     }
 
@@ -64,12 +64,14 @@ impl TableWriter {
             return Ok(());
         }
         match self.output {
-            Output::Text(out) => {
+            TableOutput::Text(out) => {
                 let text = text::render(&self.title, table, width_of(&out));
                 out.write_whole(text.as_bytes())
             }
-            Output::Html(out) => out.write_whole(html::render(&self.title, table).as_bytes()),
-            Output::Records(rows) => rows.finish(&self.game, table).map_err(CommandError::Output),
+            TableOutput::Html(out) => out.write_whole(html::render(&self.title, table).as_bytes()),
+            TableOutput::Records(rows) => {
+                rows.finish(&self.game, table).map_err(CommandError::Output)
+            }
         }
     }
 }

@@ -81,13 +81,13 @@ fn blend(stops: &[Rgb], level: u8) -> Rgb {
 
 /// The range of the values that a picture shows.
 #[derive(Clone, Copy)]
-pub(super) struct Scale {
+pub(super) struct ColourScale {
     pub(super) kind: ValueKind,
     pub(super) smallest: i64,
     pub(super) largest: i64,
 }
 
-impl Scale {
+impl ColourScale {
     pub(super) fn of(kind: ValueKind, summary: &Summary) -> Self {
         let extremes = [summary.smallest, summary.largest].into_iter().flatten();
         Self::covering(kind, extremes.map(|extreme| extreme.value))

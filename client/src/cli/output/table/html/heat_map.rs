@@ -5,7 +5,7 @@ use perfectplay_problem::value_table::{FoundPeriod, Summary, ValueKind, ValueTab
 
 use super::axes::{Axis, fitting_labels, frame, round_numbers};
 use super::bitmap::Bitmap;
-use super::colours::{Colour, Scale};
+use super::colours::{Colour, ColourScale};
 use crate::cli::output::table::facts::{name, shown};
 
 /// The room for a grid, in pixels.
@@ -24,8 +24,8 @@ const MOST_LABELLED_ROWS: usize = HEIGHT / LEAST_LABELLED_CELL;
 const FEW_ROWS: usize = 24;
 
 pub(super) fn of_square(table: &ValueTable, summary: &Summary) -> Markup {
-    let (side, scale) = (table.to + 1, Scale::of(table.kind, summary));
-    let corner = |len: usize| Grid {
+    let (side, scale) = (table.to + 1, ColourScale::of(table.kind, summary));
+    let corner = |len: usize| HeatGrid {
         table,
         stride: side,
         columns: len,
@@ -67,14 +67,14 @@ pub(super) fn wrapped(table: &ValueTable, len: usize, found: FoundPeriod) -> Mar
         ((len.isqrt() * 5 / 4).min(MOST_PIXELS) / period).max(1)
     };
     let columns = periods * period;
-    let grid = Grid {
+    let grid = HeatGrid {
         table,
         stride: columns,
         columns: columns.min(len),
         rows: len.div_ceil(columns),
         row_unit: columns,
         rise: rise.saturating_mul(periods as i64),
-        scale: Scale::covering(table.kind, (0..len).filter_map(|n| table.cell(n).ok())),
+        scale: ColourScale::covering(table.kind, (0..len).filter_map(|n| table.cell(n).ok())),
         names: [format!("{name} mod {columns}"), name.to_owned()],
     };
     let grid = if rise == 0 { grid } else { grid.rescaled() };
@@ -105,7 +105,7 @@ fn step(count: usize) -> usize {
     count.div_ceil(MOST_PIXELS) | 1
 }
 
-struct Grid<'a> {
+struct HeatGrid<'a> {
     table: &'a ValueTable,
     /// How far the index in the table moves from one row to the next.
     stride: usize,
@@ -115,12 +115,12 @@ struct Grid<'a> {
     row_unit: usize,
     /// The same for the values, which are coloured without it.
     rise: i64,
-    scale: Scale,
+    scale: ColourScale,
     /// Across, and down.
     names: [String; 2],
 }
 
-impl Grid<'_> {
+impl HeatGrid<'_> {
     /// The value that gives a state its colour.
     fn value(&self, index: usize) -> Option<i64> {
         let risen = self.rise.saturating_mul((index / self.stride) as i64);
@@ -141,7 +141,7 @@ impl Grid<'_> {
     /// With colours for its own values alone.
     fn rescaled(self) -> Self {
         let values = self.cells().filter_map(|(_, _, index)| self.value(index));
-        Self { scale: Scale::covering(self.table.kind, values), ..self }
+        Self { scale: ColourScale::covering(self.table.kind, values), ..self }
     }
 
     fn colour(&self, index: usize) -> Colour {

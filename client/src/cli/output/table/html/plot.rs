@@ -5,7 +5,7 @@ use perfectplay_problem::value_table::{ValueKind, ValueTable};
 
 use super::axes::{Axis, fitting_labels, frame, round_numbers};
 use super::bitmap::Bitmap;
-use super::colours::{Colour, Scale};
+use super::colours::{Colour, ColourScale};
 use crate::cli::output::table::facts::{name, shown};
 
 const WIDTH: usize = 900;
@@ -21,7 +21,7 @@ const PIXEL: usize = 3;
 struct Plot<'a> {
     table: &'a ValueTable,
     len: usize,
-    scale: Scale,
+    scale: ColourScale,
     height: usize,
 }
 
@@ -32,7 +32,7 @@ pub(super) fn draw(table: &ValueTable, len: usize) -> Markup {
         ValueKind::Wins => (HEIGHT_OF_WINS, "outcome", ["losing", "winning"]),
         ValueKind::Score => (HEIGHT, "score", ["behind", "level or ahead"]),
     };
-    let scale = Scale::covering(table.kind, (0..len).filter_map(|n| table.cell(n).ok()));
+    let scale = ColourScale::covering(table.kind, (0..len).filter_map(|n| table.cell(n).ok()));
     let (plot, last) = (Plot { table, len, scale, height }, len - 1);
     let sizes = round_numbers(0, last as i64, fitting_labels(WIDTH, last).min(12));
     let ticks = sizes.map(|n| (plot.x(n as usize), n.to_string())).collect();
