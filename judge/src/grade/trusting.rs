@@ -15,6 +15,8 @@ use crate::{File, FileSolver, Finding, JudgeError, Test, Verdict};
 
 /// An input that can be read again, and what its answer file says.
 type Answered = (File, Result<Truth, Finding>);
+/// The tests, and their game if they have one.
+type PreparedSet = (Vec<Prepared>, Option<Arc<dyn Problem>>);
 
 /// A test of a game is read as that game's, for its subtasks. Any other counts in all. Also
 /// returns that game.
@@ -22,7 +24,7 @@ pub(super) fn prepare_by_answers(
     solver: &FileSolver,
     tests: &[Test],
     keeping: Keeping,
-) -> Result<(Vec<Prepared>, Option<Arc<dyn Problem>>), JudgeError> {
+) -> Result<PreparedSet, JudgeError> {
     let (recorder, mut spool) = (Recorder::default(), Spool::default());
     let may_go_on =
         || if solver.oracle.is_interrupted() { Err(JudgeError::Interrupted) } else { Ok(()) };
