@@ -5,7 +5,7 @@ use std::sync::Arc;
 use tokio_util::sync::CancellationToken;
 
 use crate::Config;
-use crate::memory::Budget;
+use crate::memory::Quota;
 use crate::work::{ByLane, Workers};
 
 const MIB: usize = 1 << 20;
@@ -18,11 +18,11 @@ pub(crate) struct State {
     pub(crate) config: Config,
     pub(crate) replica: String,
     pub(crate) workers: Arc<Workers>,
-    pub(crate) call_slots: Arc<Budget>,
-    pub(crate) health_slots: Arc<Budget>,
-    pub(crate) request_bytes: Arc<Budget>,
-    pub(crate) reply_bytes: ByLane<Arc<Budget>>,
-    pub(crate) window_bytes: Arc<Budget>,
+    pub(crate) call_slots: Arc<Quota>,
+    pub(crate) health_slots: Arc<Quota>,
+    pub(crate) request_bytes: Arc<Quota>,
+    pub(crate) reply_bytes: ByLane<Arc<Quota>>,
+    pub(crate) window_bytes: Arc<Quota>,
     /// The server takes no new connection, and has told callers to go elsewhere.
     pub(crate) draining: CancellationToken,
     /// Open streams take no more batches.
@@ -36,11 +36,11 @@ impl State {
         Self {
             replica: format!("{:016x}", fastrand::u64(..)),
             workers: Arc::new(Workers::new(&config)),
-            call_slots: Budget::new(config.max_streams),
-            health_slots: Budget::new(HEALTH_SLOTS),
-            request_bytes: Budget::new(config.max_message_size.max(16 * MIB).saturating_mul(3)),
-            reply_bytes: ByLane::from_fn(|_| Budget::new(config.workers.max(16) * MIB)),
-            window_bytes: Budget::new(WAITING_WINDOWS * config.stream_window as usize),
+            call_slots: Quota::new(config.max_streams),
+            health_slots: Quota::new(HEALTH_SLOTS),
+            request_bytes: Quota::new(config.max_message_size.max(16 * MIB).saturating_mul(3)),
+            reply_bytes: ByLane::from_fn(|_| Quota::new(config.workers.max(16) * MIB)),
+            window_bytes: Quota::new(WAITING_WINDOWS * config.stream_window as usize),
             draining: CancellationToken::new(),
             closing_streams: CancellationToken::new(),
             stopping: CancellationToken::new(),

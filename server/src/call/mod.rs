@@ -17,7 +17,7 @@ use tonic::Status;
 
 use self::outbox::Outbox;
 use crate::connection::Connection;
-use crate::memory::{Lease, Message, ReplyMemory, RequestMemory};
+use crate::memory::{Grant, Message, ReplyMemory, RequestMemory};
 use crate::state::State;
 use crate::work::ByLane;
 
@@ -90,7 +90,7 @@ pub(crate) struct Call {
     /// The call has its status. `cancel` tells the solver the same.
     pub(crate) ended: CancellationToken,
     pub(crate) cancel: Cancel,
-    slot: Lease,
+    slot: Grant,
 }
 
 impl Call {
@@ -99,7 +99,7 @@ impl Call {
         connection: Arc<Connection>,
         rpc: Rpc,
         deadline: Deadline,
-        slot: Lease,
+        slot: Grant,
     ) -> Arc<Self> {
         let owner = slot.owner();
         Arc::new(Self {

@@ -7,7 +7,7 @@ use tonic::Status;
 
 use super::{Call, Upload};
 use crate::connection::TrafficMeter;
-use crate::memory::Budget;
+use crate::memory::Quota;
 
 /// How often a call checks whether it is in others' way.
 const WATCH_INTERVAL: Duration = Duration::from_millis(250);
@@ -34,14 +34,14 @@ impl Call {
         let (slots, requests, replies) =
             (self.slot.budget(), &state.request_bytes, &state.reply_bytes);
 
-        let is_wanted = |budget: &Budget| budget.is_wanted_from(self.slot.owner());
+        let is_wanted = |budget: &Quota| budget.is_wanted_from(self.slot.owner());
         let blocks_requests = is_wanted(slots) || is_wanted(requests);
         let blocks_any = blocks_requests || replies.values().any(|replies| is_wanted(replies));
         let stalled = |fault: &str| {
             let cause = format!("the call {fault} for {timeout:?} while others waited");
             Some(Reason::Stalled.status(format!("{cause} (--stall-timeout)")))
         };
-        let is_over_share = |budget: &Budget| budget.is_over_share(self.slot.owner(), patience);
+        let is_over_share = |budget: &Quota| budget.is_over_share(self.slot.owner(), patience);
         let over_share = |what: &str| {
             let cause =
                 format!("this caller held more than its share of the {what} while others waited");

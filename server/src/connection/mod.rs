@@ -15,7 +15,7 @@ use tokio_util::sync::CancellationToken;
 pub(crate) use self::io::{ConnectionIo, Io};
 pub(crate) use self::join::{MOST_CALLS, STREAM_HEADER, Waiting};
 pub(crate) use self::meter::TrafficMeter;
-use crate::memory::{Budget, Caller};
+use crate::memory::{Caller, Quota};
 use crate::state::State;
 
 /// How long calls may still arrive after their caller has been told to go elsewhere.
@@ -31,7 +31,7 @@ pub(crate) struct Connection {
     /// It is past `--max-connections`, and may only ask for the server's health.
     pub(crate) is_surplus: bool,
     pub(crate) waiting: Arc<Waiting>,
-    pub(crate) health_slots: Arc<Budget>,
+    pub(crate) health_slots: Arc<Quota>,
     /// The peer is told to go elsewhere, and its calls may finish.
     pub(crate) leaving: CancellationToken,
     /// It ends now, with its calls.
@@ -48,7 +48,7 @@ impl Connection {
             peer,
             is_surplus,
             waiting: Arc::default(),
-            health_slots: Budget::new(HEALTH_SLOTS),
+            health_slots: Quota::new(HEALTH_SLOTS),
             leaving: state.draining.child_token(),
             closing: CancellationToken::new(),
             incoming: TrafficMeter::new(),

@@ -15,7 +15,7 @@ use tonic::Status;
 
 use crate::call::{Call, Deadline, Rpc};
 use crate::connection::Connection;
-use crate::memory::{Budget, Caller, Lease, Owner};
+use crate::memory::{Caller, Grant, Owner, Quota};
 use crate::state::State;
 
 /// How long a call waits for a slot.
@@ -74,7 +74,7 @@ pub(crate) async fn admit(
     Ok(request)
 }
 
-async fn take(slots: &Arc<Budget>, caller: Caller, what: &str) -> Result<Lease, Status> {
+async fn take(slots: &Arc<Quota>, caller: Caller, what: &str) -> Result<Grant, Status> {
     let owner = Owner::new(caller);
     if let Some(slot) = slots.try_lease(owner, 1) {
         return Ok(slot);

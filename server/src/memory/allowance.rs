@@ -2,26 +2,26 @@
 
 use std::sync::Arc;
 
-use super::{Budget, Lease, Owner};
+use super::{Grant, Owner, Quota};
 
 /// Small requests fit the own part, so they go on even when other callers have drained the shared
 /// one.
-pub(super) struct Allowance {
+pub(super) struct CallQuota {
     owner: Owner,
-    own: Arc<Budget>,
-    shared: Arc<Budget>,
+    own: Arc<Quota>,
+    shared: Arc<Quota>,
 }
 
-impl Allowance {
-    pub(super) fn new(owner: Owner, own: usize, shared: &Arc<Budget>) -> Self {
-        Self { owner, own: Budget::new(own), shared: Arc::clone(shared) }
+impl CallQuota {
+    pub(super) fn new(owner: Owner, own: usize, shared: &Arc<Quota>) -> Self {
+        Self { owner, own: Quota::new(own), shared: Arc::clone(shared) }
     }
 
-    pub(super) fn try_lease(&self, amount: usize) -> Option<Lease> {
+    pub(super) fn try_lease(&self, amount: usize) -> Option<Grant> {
         self.own.try_lease(self.owner, amount).or_else(|| self.shared.try_lease(self.owner, amount))
     }
 
-    pub(super) async fn lease(&self, amount: usize) -> Lease {
+    pub(super) async fn lease(&self, amount: usize) -> Grant {
         match self.try_lease(amount) {
             Some(lease) => lease,
             None if amount <= self.own.size() => self.own.lease(self.owner, amount).await,

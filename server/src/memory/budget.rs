@@ -12,14 +12,14 @@ use super::{Caller, Owner};
 
 /// A fixed stock. It is handed out in the order of asking, except that a caller who already holds
 /// half of it comes last.
-pub(crate) struct Budget {
+pub(crate) struct Quota {
     size: usize,
     stock: Mutex<Stock>,
 }
 
-/// A part of a [`Budget`], given back on drop.
-pub(crate) struct Lease {
-    budget: Arc<Budget>,
+/// A part of a [`Quota`], given back on drop.
+pub(crate) struct Grant {
+    budget: Arc<Quota>,
     owner: Owner,
     amount: usize,
 }
@@ -36,7 +36,7 @@ struct Waiter {
     owner: Owner,
     amount: usize,
     since: Instant,
-    grant: oneshot::Sender<Lease>,
+    grant: oneshot::Sender<Grant>,
 }
 
 impl Stock {
@@ -72,23 +72,23 @@ impl Stock {
     }
 }
 
-impl Budget {
+impl Quota {
     pub(crate) fn new(size: usize) -> Arc<Self> {
         Arc::new(Self { size, stock: Mutex::default() })
     }
 
     /// Takes `amount`, unless that is more than is free or passes those who wait.
-    pub(crate) fn try_lease(self: &Arc<Self>, owner: Owner, amount: usize) -> Option<Lease> {
+    pub(crate) fn try_lease(self: &Arc<Self>, owner: Owner, amount: usize) -> Option<Grant> {
         let mut stock = self.stock.lock();
         (stock.queue.is_empty() && amount <= self.size - stock.used).then(|| {
             stock.take(owner, amount);
-            Lease { budget: Arc::clone(self), owner, amount }
+            Grant { budget: Arc::clone(self), owner, amount }
         })
     }
 
     /// Waits for `amount`, or for the whole stock if that is less.
-    pub(crate) async fn lease(self: &Arc<Self>, owner: Owner, amount: usize) -> Lease {
-        struct Place<'a>(&'a Arc<Budget>, oneshot::Receiver<Lease>);
+    pub(crate) async fn lease(self: &Arc<Self>, owner: Owner, amount: usize) -> Grant {
+        struct Place<'a>(&'a Arc<Quota>, oneshot::Receiver<Grant>);
         impl Drop for Place<'_> {
             fn drop(&mut self) {
                 self.1.close();
@@ -120,7 +120,7 @@ impl Budget {
         // A lease whose waiter has left is dropped here, which takes the lock again.
         drop(stock);
         for Waiter { owner, amount, grant, .. } in served {
-            let _ = grant.send(Lease { budget: Arc::clone(self), owner, amount });
+            let _ = grant.send(Grant { budget: Arc::clone(self), owner, amount });
         }
     }
 
@@ -177,12 +177,12 @@ impl Budget {
     }
 }
 
-impl Lease {
+impl Grant {
     pub(crate) fn amount(&self) -> usize {
         self.amount
     }
 
-    pub(crate) fn budget(&self) -> &Budget {
+    pub(crate) fn budget(&self) -> &Quota {
         &self.budget
     }
 
@@ -200,7 +200,7 @@ impl Lease {
     }
 }
 
-impl Drop for Lease {
+impl Drop for Grant {
     fn drop(&mut self) {
         self.shrink_to(0);
     }
@@ -217,21 +217,21 @@ mod tests {
     const GREEDY: Caller = Caller::Token(1);
     const OTHER: Caller = Caller::Token(2);
 
-    fn take(budget: &Arc<Budget>, caller: Caller, amounts: &[usize]) -> Vec<Lease> {
+    fn take(budget: &Arc<Quota>, caller: Caller, amounts: &[usize]) -> Vec<Grant> {
         amounts
             .iter()
             .map(|&amount| budget.try_lease(Owner::new(caller), amount).unwrap())
             .collect()
     }
 
-    fn over_share(budget: &Budget, leases: &[Lease]) -> Vec<usize> {
+    fn over_share(budget: &Quota, leases: &[Grant]) -> Vec<usize> {
         let is_over = |&index: &usize| budget.is_over_share(leases[index].owner, Duration::ZERO);
         (0..leases.len()).filter(is_over).collect()
     }
 
     #[tokio::test]
     async fn a_large_request_is_not_passed_and_holds_nobody_up_once_it_is_withdrawn() {
-        let budget = Budget::new(10);
+        let budget = Quota::new(10);
         let held = take(&budget, GREEDY, &[7]);
         let mut large = budget.lease(Owner::new(OTHER), 5).boxed();
         let mut small = pin!(budget.lease(Owner::new(OTHER), 1));
@@ -244,7 +244,7 @@ mod tests {
 
     #[tokio::test]
     async fn a_caller_who_holds_half_waits_behind_others() {
-        let budget = Budget::new(4);
+        let budget = Quota::new(4);
         let mut held = take(&budget, GREEDY, &[1; 4]);
         let [mut early, mut late] =
             [GREEDY, OTHER].map(|caller| budget.lease(Owner::new(caller), 1).boxed());
@@ -264,7 +264,7 @@ mod tests {
             (6, &[GREEDY], &[]),
             (1, &[OTHER], &[]),
         ] {
-            let budget = Budget::new(size);
+            let budget = Quota::new(size);
             let held = take(&budget, GREEDY, &vec![1; size]);
             let mut waits = Vec::new();
             for &caller in waiters {
@@ -278,7 +278,7 @@ mod tests {
 
     #[tokio::test]
     async fn two_callers_with_half_each_make_room_for_one_call_of_a_third() {
-        let budget = Budget::new(6);
+        let budget = Quota::new(6);
         let mut held = take(&budget, GREEDY, &[1; 3]);
         held.extend(take(&budget, OTHER, &[1; 3]));
         let [mut first, mut second] =
@@ -291,7 +291,7 @@ mod tests {
 
     #[tokio::test]
     async fn two_callers_do_not_take_an_odd_slot_from_each_other() {
-        let budget = Budget::new(3);
+        let budget = Quota::new(3);
         let (held, _other) = (take(&budget, GREEDY, &[1, 1]), take(&budget, OTHER, &[1]));
         let mut second = pin!(budget.lease(Owner::new(OTHER), 1));
         assert!(poll!(&mut second).is_pending());

@@ -6,7 +6,7 @@ mod owner;
 mod reply;
 mod request;
 
-pub(crate) use self::budget::{Budget, Lease};
+pub(crate) use self::budget::{Grant, Quota};
 pub(crate) use self::owner::{Caller, Owner};
 pub(crate) use self::reply::{REPLY_OVERHEAD, Reply, ReplyMemory, ReplyRoom, SMALL_REPLY_BYTES};
 pub(crate) use self::request::{Message, RequestMemory};

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use tokio::sync::watch;
 
-use super::allowance::Allowance;
-use super::{Budget, Lease, Owner};
+use super::allowance::CallQuota;
+use super::{Grant, Owner, Quota};
 
 /// What a queued reply costs beyond its bytes.
 pub(crate) const REPLY_OVERHEAD: usize = 256;
@@ -19,13 +19,13 @@ const BACKLOG_BYTES: usize = 256 << 10;
 
 /// What one call may use for the replies of one lane.
 pub(crate) struct ReplyMemory {
-    allowance: Allowance,
+    allowance: CallQuota,
     backlog: watch::Sender<usize>,
 }
 
 /// Room for one reply.
 pub(crate) struct ReplyRoom {
-    lease: Lease,
+    lease: Grant,
     /// Its part of the backlog, which is nothing until the reply exists.
     filled: usize,
     backlog: watch::Sender<usize>,
@@ -38,8 +38,8 @@ pub(crate) struct Reply {
 }
 
 impl ReplyMemory {
-    pub(crate) fn new(owner: Owner, shared: &Arc<Budget>) -> Self {
-        Self { allowance: Allowance::new(owner, OWN_BYTES, shared), backlog: watch::Sender::new(0) }
+    pub(crate) fn new(owner: Owner, shared: &Arc<Quota>) -> Self {
+        Self { allowance: CallQuota::new(owner, OWN_BYTES, shared), backlog: watch::Sender::new(0) }
     }
 
     /// Waits until the caller has taken most of the replies so far.
@@ -55,7 +55,7 @@ impl ReplyMemory {
         Some(self.room(self.allowance.try_lease(most_bytes + REPLY_OVERHEAD)?))
     }
 
-    fn room(&self, lease: Lease) -> ReplyRoom {
+    fn room(&self, lease: Grant) -> ReplyRoom {
         ReplyRoom { lease, filled: 0, backlog: self.backlog.clone() }
     }
 }
@@ -82,7 +82,7 @@ mod tests {
 
     #[test]
     fn a_reply_keeps_only_what_it_needs_and_a_small_one_needs_nothing_shared() {
-        let shared = Budget::new(1 << 20);
+        let shared = Quota::new(1 << 20);
         let memory = ReplyMemory::new(Owner::new(Caller::ThisProcess), &shared);
         let room = memory.try_reserve((1 << 20) - REPLY_OVERHEAD).unwrap();
         assert!(memory.try_reserve(SMALL_REPLY_BYTES + 1).is_none());

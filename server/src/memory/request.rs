@@ -6,8 +6,8 @@ use std::time::{Duration, Instant};
 use bytes::Bytes;
 use tokio::sync::watch;
 
-use super::allowance::Allowance;
-use super::{Budget, Lease, Owner};
+use super::allowance::CallQuota;
+use super::{Grant, Owner, Quota};
 
 /// What a message costs beyond its bytes and its plan.
 const MESSAGE_OVERHEAD: usize = 512;
@@ -25,7 +25,7 @@ struct Totals {
 }
 
 pub(crate) struct RequestMemory {
-    allowance: Allowance,
+    allowance: CallQuota,
     totals: watch::Sender<Totals>,
     /// Enough messages to keep every worker busy, even if each holds one position.
     read_ahead: usize,
@@ -35,14 +35,14 @@ pub(crate) struct RequestMemory {
 pub(crate) struct Message {
     /// Empty until the message has arrived whole.
     pub(crate) bytes: Bytes,
-    lease: Lease,
+    lease: Grant,
     totals: watch::Sender<Totals>,
 }
 
 impl RequestMemory {
-    pub(crate) fn new(owner: Owner, shared: &Arc<Budget>, workers: usize) -> Self {
+    pub(crate) fn new(owner: Owner, shared: &Arc<Quota>, workers: usize) -> Self {
         Self {
-            allowance: Allowance::new(owner, OWN_BYTES, shared),
+            allowance: CallQuota::new(owner, OWN_BYTES, shared),
             totals: watch::Sender::new(Totals { messages: 0, bytes: 0, since: Instant::now() }),
             read_ahead: workers + 1,
         }

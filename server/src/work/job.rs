@@ -167,8 +167,8 @@ mod tests {
 
     use super::*;
     use crate::Config;
-    use crate::memory::{Budget, Caller, Owner, RequestMemory};
     use crate::work::cursor::Cursor;
+    use crate::memory::{Caller, Owner, Quota, RequestMemory};
 
     #[tokio::test]
     async fn a_panic_fails_only_its_own_position() {
@@ -184,7 +184,7 @@ mod tests {
         for (id, position) in (1..).zip(&positions) {
             wire::write_position(&mut request, id, position, &mut Default::default());
         }
-        let memory = RequestMemory::new(Owner::new(Caller::ThisProcess), &Budget::new(0), 1);
+        let memory = RequestMemory::new(Owner::new(Caller::ThisProcess), &Quota::new(0), 1);
         let mut message = memory.reserve(request.len()).await;
         message.bytes = request.into();
         let batch = PlannedBatch::plan(&workers, message).await.unwrap();
