@@ -5,6 +5,7 @@ mod engine;
 mod generate;
 mod known;
 mod reading;
+mod sharing;
 mod sweep;
 mod table;
 
