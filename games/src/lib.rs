@@ -12,10 +12,12 @@ pub mod pile_pairs;
 pub mod rules;
 mod size;
 mod solver;
+mod usage;
 
 pub use built_in::{CoreBudget, CorePermit};
 pub use catalogue::{built_in_problem, commentary, empty_row, reader};
 pub use commentary::Commentary;
 pub use rules::Rules;
 pub use size::Size;
-pub use solver::{Solver, TableUsage};
+pub use solver::Solver;
+pub use usage::TableUsage;

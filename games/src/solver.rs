@@ -3,13 +3,13 @@
 use std::sync::Arc;
 
 use perfectplay_problem::{Analysis, Answer, Limits, Method, Position, SolveError};
-use perfectplay_search::{Allowance, Budget, Cancel, Pace, TableStats};
+use perfectplay_search::{Allowance, Budget, Cancel, Pace};
 
 use crate::built_in::Context;
 use crate::double_move::DoubleMoveSolver;
 use crate::pile_pairs::PilePairsSolver;
 use crate::rules::{CaseWorker, Store};
-use crate::{CoreBudget, Size};
+use crate::{CoreBudget, Size, TableUsage};
 
 /// Solves positions of every game. All threads that share one share its tables.
 pub struct Solver {
@@ -19,23 +19,6 @@ pub struct Solver {
     double_move: DoubleMoveSolver,
     pile_pairs: PilePairsSolver,
     rules: Arc<Store>,
-}
-
-/// What a solver's tables hold.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct TableUsage {
-    /// The entries of the direct method, and those of rules files.
-    pub direct: TableStats,
-    /// The entries of the built-in games' search method.
-    pub search: TableStats,
-    /// The Grundy table answers every pair with piles up to this.
-    pub grundy_pile: u32,
-    /// The Grundy table's memory.
-    pub grundy_bytes: u64,
-    /// The rules files that are loaded.
-    pub rules_files: u64,
-    /// The games of those files that have a table: one for each choice of parameters.
-    pub rules_games: u64,
 }
 
 impl Default for Solver {

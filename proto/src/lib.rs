@@ -4,7 +4,7 @@
 //! `proto/perfectplay/v1/solver.proto`.
 
 mod encoded;
-mod games;
+mod protobuf;
 mod reason;
 mod status;
 pub mod wire;

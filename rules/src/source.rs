@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::{Fault, Text};
+use crate::Text;
 
 /// A run of bytes in a [`Source`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -42,10 +42,10 @@ impl Source {
     /// # Errors
     ///
     /// If it is longer than [`Source::MOST_BYTES`].
-    pub fn new(name: &str, text: &str) -> Result<Self, Fault> {
+    pub fn new(name: &str, text: &str) -> Result<Self, &'static str> {
         let text = text.strip_prefix('\u{feff}').unwrap_or(text);
         if text.len() > Self::MOST_BYTES {
-            return Err(Fault::limit("a rules file may have at most 256 KiB"));
+            return Err("a rules file may have at most 256 KiB");
         }
         let text = text.replace("\r\n", "\n").replace('\r', "\n");
         Ok(Self { name: Text::new(name), text: Text::new(&text) })

@@ -1,6 +1,6 @@
 //! Starts the real binary, and waits for what it does.
 
-use std::process::Command;
+use std::process::{Child, Command};
 use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 use std::{env, thread};
@@ -35,4 +35,11 @@ pub fn eventually(what: &str, mut is_so: impl FnMut() -> bool) {
         assert!(started.elapsed() < Duration::from_secs(120), "this never happened: {what}");
         thread::sleep(Duration::from_millis(5));
     }
+}
+
+/// Reads what the system knows of `child`, unless it has gone.
+pub fn inspect<T>(child: &Child, read: impl FnOnce(&sysinfo::Process) -> T) -> Option<T> {
+    let (mut system, pid) = (sysinfo::System::new().unwrap(), sysinfo::Pid::from_u32(child.id()));
+    system.refresh_processes(sysinfo::ProcessesToUpdate::Some(&[pid]), true);
+    system.process(pid).map(read)
 }

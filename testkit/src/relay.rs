@@ -45,6 +45,7 @@ impl Network {
 struct InTransit {
     now: AtomicUsize,
     most: AtomicUsize,
+    total: AtomicUsize,
 }
 
 /// It closes its connections on drop.
@@ -73,6 +74,11 @@ impl Relay {
 
     pub fn url(&self) -> String {
         format!("http://{}", self.address)
+    }
+
+    /// All that has been sent to the server.
+    pub fn bytes_sent(&self) -> usize {
+        self.upload.total.load(Relaxed)
     }
 
     /// The most bytes that were on their way to the server at once, since this was last asked. It
@@ -118,6 +124,7 @@ async fn carry(
         let packet_bytes = network.bytes_per_second.map_or(64 << 10, |rate| rate.div_ceil(50));
         let mut packet = vec![0; packet_bytes as usize];
         while let Ok(len @ 1..) = from.read(&mut packet).await {
+            bytes.total.fetch_add(len, Relaxed);
             bytes.most.fetch_max(bytes.now.fetch_add(len, Relaxed) + len, Relaxed);
             if let Some(rate) = network.bytes_per_second {
                 tokio::time::sleep(Duration::from_secs(len as u64) / rate).await;

@@ -8,7 +8,7 @@ use std::thread;
 
 use serde_json::Value;
 
-use crate::process::{binary, command, eventually};
+use crate::process::{binary, command, eventually, inspect};
 
 /// The real binary, serving on loopback. It is killed on drop.
 pub struct ServerProcess {
@@ -101,10 +101,7 @@ impl ServerProcess {
     }
 
     pub fn inspect<T>(&self, read: impl FnOnce(&sysinfo::Process) -> T) -> T {
-        let (mut system, pid) =
-            (sysinfo::System::new().unwrap(), sysinfo::Pid::from_u32(self.child.id()));
-        system.refresh_processes(sysinfo::ProcessesToUpdate::Some(&[pid]), true);
-        read(system.process(pid).unwrap())
+        inspect(&self.child, read).expect("the server runs")
     }
 
     /// Resident bytes, threads and descriptors.

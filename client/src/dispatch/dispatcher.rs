@@ -10,8 +10,9 @@ use tokio_util::task::AbortOnDropHandle;
 use tonic::Status;
 
 use super::discovery::Discovery;
+use super::in_flight::LinkId;
 use super::in_flight::{Batch, Cost, InFlight};
-use super::link::{Event, Link, LinkId, LinkKind, Loss, Replica, Reporter, Results};
+use super::link::{Event, Link, LinkKind, Loss, Replica, Reporter, Results};
 use crate::Error;
 use crate::net::Cluster;
 

@@ -9,8 +9,6 @@ use perfectplay_problem::{Method, Refusal, RefusalCode};
 use perfectplay_proto::wire;
 use tokio::sync::oneshot;
 
-use super::link::LinkId;
-
 /// Each time a link breaks, the deliveries on it count a failure. From this many a delivery has a
 /// link to itself, so that it cannot make others fail. Later it is split into single positions, and
 /// at last it is given up.
@@ -85,6 +83,9 @@ impl<A> Batch<A> {
         all.filter(|(_, outcome)| outcome.is_none()).map(|(position, _)| position)
     }
 }
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct LinkId(pub(super) u64);
 
 /// What goes into one message: the unanswered positions of a batch, or just one of them. It is
 /// known by its first id.

@@ -14,7 +14,7 @@ use tokio_util::sync::{CancellationToken, DropGuard};
 use tonic::Status;
 
 use super::credit::Credit;
-use super::in_flight::Next;
+use super::in_flight::{LinkId, Next};
 use crate::Error;
 use crate::net::Route;
 
@@ -37,9 +37,6 @@ pub(crate) trait LinkKind: Clone + Send + Sync + 'static {
         reporter: Reporter<Self::Answer>,
     ) -> impl Future<Output = Loss> + Send;
 }
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct LinkId(pub(super) u64);
 
 /// Positions' outcomes with their ids. A sign of life has none.
 pub(super) type Results<A> = Vec<(u64, Result<A, Refusal>)>;

@@ -1,9 +1,11 @@
 //! Inputs of contest size, and values that many cases share.
 
 use std::fmt::Write;
+use std::thread;
+use std::time::Duration;
 
 use nix::sys::signal::Signal;
-use perfectplay_testkit::process::eventually;
+use perfectplay_testkit::process::{eventually, inspect};
 use perfectplay_testkit::relay::{Network, Relay};
 use perfectplay_testkit::rules::answering;
 use perfectplay_testkit::server::ServerProcess;
@@ -51,7 +53,8 @@ def answer(g, v): return grundy(v, g=g)";
 #[test]
 fn a_graph_that_all_cases_share_is_sent_and_held_once_by_any_number_of_workers() {
     let (input, output) = graph(100_000, 200_000, 30_000);
-    let workdir = Workdir::with(&[("g.py", &graph_rules("g[a].append(b)", EACH_QUERY)), ("a.in", &input)]);
+    let workdir =
+        Workdir::with(&[("g.py", &graph_rules("g[a].append(b)", EACH_QUERY)), ("a.in", &input)]);
     // One copy takes 5 MB, and a second copy for each worker would not fit.
     let server = ServerProcess::start(&["--workers", "16", "--table-memory", "32MiB"]);
     let relay = Relay::start(&server.address, Network::distant(0));
@@ -86,7 +89,9 @@ def answer(n, edges, queries):
         (500_000, "edges.append((a, b))", from_pairs),
     ] {
         let (input, output) = graph(vertices, 1_000_000, 1_000);
-        Workdir::with(&[("g.py", &graph_rules(edge, rest))]).pipe(input, "solve --game g.py --workers 16").is(0, &output);
+        Workdir::with(&[("g.py", &graph_rules(edge, rest))])
+            .pipe(input, "solve --game g.py --workers 16")
+            .is(0, &output);
     }
 }
 
@@ -107,22 +112,27 @@ def answer(g): return grundy((0, 0), g=[IN_ANSWER(row) for row in g])";
 
 #[test]
 fn long_answers_after_many_short_ones_wait_outside_the_memory() {
-    let rules = answering("return 'W' * n").replace("yield 0", "yield from [1] * 20_000 + [100_000] * 3_000");
+    let rules = answering("return 'W' * n")
+        .replace("yield 0", "yield from [1] * 20_000 + [100_000] * 3_000");
     let workdir = Workdir::with(&[("g.py", &rules), ("a.in", "")]);
     let (mut client, mut peak) = (workdir.spawn("solve --game g.py a.in -o out --workers 2"), 0);
     eventually("all is answered", || {
-        peak = peak.max(perfectplay_testkit::process::memory_of(&client));
+        peak = peak.max(inspect(&client, sysinfo::Process::memory).unwrap_or(0));
         client.try_wait().unwrap().is_some()
     });
     finish(client).exits(0);
-    assert!(workdir.read("out") == "W\n".repeat(20_000) + &format!("{}\n", "W".repeat(100_000)).repeat(3_000));
+    assert!(
+        workdir.read("out")
+            == "W\n".repeat(20_000) + &format!("{}\n", "W".repeat(100_000)).repeat(3_000)
+    );
     assert!((1..150 << 20).contains(&peak), "{peak}");
 }
 
 #[test]
 fn one_long_operation_ends_at_the_time_limit() {
     let rules = "def moves(n):\n    a = b = ()\n    for _ in range(60): a, b = (a, a), (b, b)\n    yield int(a == b)";
-    let ran = Workdir::with(&[("g.py", rules)]).pipe("1", "solve --game g.py --max-case-time 100ms");
+    let ran =
+        Workdir::with(&[("g.py", rules)]).pipe("1", "solve --game g.py --max-case-time 100ms");
     ran.is(2, "error\n").says("more than 100ms (--max-case-time)");
 }
 
@@ -130,7 +140,10 @@ fn one_long_operation_ends_at_the_time_limit() {
 #[ignore = "stops a server for longer than its time limit"]
 fn a_case_is_not_charged_for_time_in_which_it_does_not_run() {
     let server = ServerProcess::start(&["--max-case-time", "4s"]);
-    let workdir = Workdir::with(&[("g.py", &answering("return sum(1 for _ in range(20_000_000))")), ("a.in", "")]);
+    let workdir = Workdir::with(&[
+        ("g.py", &answering("return sum(1 for _ in range(20_000_000))")),
+        ("a.in", ""),
+    ]);
     let client = workdir.spawn(&format!("solve --game g.py a.in --server {}", server.url()));
     eventually("the case runs", || server.metric("busy_workers") > 0.0);
     thread::sleep(Duration::from_millis(50));

@@ -179,16 +179,26 @@ fn an_analysis_lists_a_move_whose_value_takes_one_long_operation() {
     let rules = "def moves(n):\n    if n == 3: yield from (0, 1, 2)\n    if n == 1: yield sorted(range(20000))[0]";
     let ran = Workdir::with(&[("g.py", rules)]).pipe("3", "analyze --game g.py --format jsonl");
     let analysis = &ran.exits(0).records()[0];
-    let moves = analysis["moves"].as_array().unwrap().iter().map(|listed| format!("{} {}", listed["to"], listed["best"]));
+    let moves = analysis["moves"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|listed| format!("{} {}", listed["to"], listed["best"]));
     assert_eq!(Vec::from_iter(moves), [r#""0" true"#, r#""2" true"#, r#""1" false"#]);
     assert_eq!(analysis["has_all_moves"], true);
 }
 
 #[test]
 fn a_lost_heap_is_analysed_even_if_its_moves_cannot_be_listed() {
-    let rules = "from perfectplay import Sum\ndef moves(n): return [Sum(k, n - k) for k in range(1, n)]";
-    let ran = Workdir::with(&[("g.py", rules)]).pipe("999999999999999999", "analyze --game g.py --table-memory 16MiB");
-    assert!(ran.exits(0).out.contains("the answer is `Second`\nIn 999999999999999999, the player to move loses"));
+    let rules =
+        "from perfectplay import Sum\ndef moves(n): return [Sum(k, n - k) for k in range(1, n)]";
+    let ran = Workdir::with(&[("g.py", rules)])
+        .pipe("999999999999999999", "analyze --game g.py --table-memory 16MiB");
+    assert!(
+        ran.exits(0)
+            .out
+            .contains("the answer is `Second`\nIn 999999999999999999, the player to move loses")
+    );
 }
 
 #[test]
@@ -202,7 +212,8 @@ def moves(n):
 def cases():
     while not at_end(): yield read(0, 10**18)
 def answer(n): return wins(n), grundy(n // 2)";
-    let (workdir, arguments) = (Workdir::with(&[("g.py", rules)]), "solve --game g.py --table-memory 2MiB");
+    let (workdir, arguments) =
+        (Workdir::with(&[("g.py", rules)]), "solve --game g.py --table-memory 2MiB");
     let alone = ["100000", "103462"].map(|heap| workdir.pipe(heap, arguments).exits(0).out.clone());
     for _ in 0..5 {
         workdir.pipe("100000 103462", arguments).is(0, &alone.concat());

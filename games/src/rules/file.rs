@@ -49,7 +49,7 @@ impl Rules {
     #[doc(hidden)]
     pub fn within(name: &str, text: &str, longest_time: Duration) -> Result<Self, RulesError> {
         let source = Source::new(name, text)
-            .map_err(|fault| RulesError(format!("{}: {}", printable(name), fault.message())))?;
+            .map_err(|cause| RulesError(format!("{}: {cause}", printable(name))))?;
         match Module::load(&source, &local_allowance(longest_time)) {
             Ok(module) => Ok(Self { source, module: Arc::new(module) }),
             Err(fault) => Err(RulesError::drawn(&fault, &source)),

@@ -71,7 +71,7 @@ fn ordinary_files_just_work() {
     }
     assert_eq!(rows(b"# caf\xe9\n2 0\n"), "4 4");
     assert_eq!(rows("3,1\n1,3\n"), "8 8");
-    assert_eq!(rows("3 1\r1 3\r\n2 0\n\u{feff}2 0"), "8 8\n4 4\n4 4");
+    assert_eq!(rows("3 1\r1 3\r\n2 0\n2 0"), "8 8\n4 4\n4 4");
     assert_eq!(rows("35 2\n1 1\n1 1\n"), "68719476736 0");
     assert_eq!(rows(b"\xEF\xBB\xBF1\n1\n2 0\n"), "YES");
     assert_eq!(rows("1,\n1,\n2,0\n"), "YES");

@@ -3,9 +3,9 @@
 use perfectplay_problem::{Analysis, Position, Refusal};
 use prost::Message;
 
-use super::Malformed;
-use super::fields::decode;
-use crate::games::{double_move, pile_pairs, rules};
+use super::games::{double_move, pile_pairs, rules};
+use crate::protobuf::Malformed;
+use crate::protobuf::fields::decode;
 use crate::v1;
 use crate::v1::analyze_response::Outcome;
 

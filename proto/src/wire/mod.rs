@@ -6,23 +6,22 @@
 //! messages are converted in `games/`.
 
 mod analysis;
-pub(crate) mod errors;
-pub(crate) mod fields;
-mod numbers;
+mod cases;
+mod games;
 mod position;
-mod raw_game;
+
 mod request;
 mod response;
 
 pub use self::analysis::{read_analysis, write_analysis};
-pub use self::errors::Malformed;
-pub use self::fields::split_items;
-pub(crate) use self::numbers::NumberList;
 pub use self::position::{RawPosition, write_position};
-pub(crate) use self::raw_game::RawGame;
+pub use crate::protobuf::Malformed;
+pub use crate::protobuf::fields::split_items;
+
+pub use self::cases::CaseDecoder;
+pub use self::games::rules::Attachments;
 pub use self::request::{Request, write_method};
 pub use self::response::{
     MESSAGE_FRAMING, Outcome, error_len_bound, read_results, result_len_bound, within_error_bound,
     write_result,
 };
-pub use crate::games::rules::{Attachments, CaseDecoder};

@@ -3,11 +3,12 @@
 use perfectplay_games::Size;
 use perfectplay_problem::{GameId, Position, Refusal};
 
-use super::errors::invalid;
-use super::fields::{FieldValue, WRONG_TYPE, put_nested, put_number, take_field};
-use super::raw_game::fields_of;
-use super::{Attachments, Malformed, RawGame};
-use crate::games::{double_move, pile_pairs, rules};
+use super::Attachments;
+use super::games::{double_move, pile_pairs, rules};
+use crate::protobuf::errors::invalid;
+use crate::protobuf::fields::{FieldValue, WRONG_TYPE, put_nested, put_number, take_field};
+use crate::protobuf::raw_game::fields_of;
+use crate::protobuf::{Malformed, RawGame};
 
 /// Appends one position to a request, which must end with `attachments`.
 #[inline]

@@ -2,8 +2,8 @@
 
 use perfectplay_problem::Method;
 
-use super::Malformed;
-use super::fields::{FieldValue, WRONG_TYPE, put_number, take_field};
+use crate::protobuf::Malformed;
+use crate::protobuf::fields::{FieldValue, WRONG_TYPE, put_number, take_field};
 use crate::v1;
 
 /// Appends the method to a request.

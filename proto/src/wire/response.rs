@@ -5,10 +5,10 @@ use perfectplay_problem::text::cut_to_bytes;
 use perfectplay_problem::{Answer, Field, GameId, Refusal};
 use prost::Message;
 
-use super::Malformed;
-use super::fields::{FieldValue, decode, put_nested, put_number, take_field};
-use super::raw_game::fields_of;
-use crate::games::{double_move, pile_pairs, rules};
+use super::games::{double_move, pile_pairs, rules};
+use crate::protobuf::Malformed;
+use crate::protobuf::fields::{FieldValue, decode, put_nested, put_number, take_field};
+use crate::protobuf::raw_game::fields_of;
 use crate::v1;
 
 /// What becomes of one position.

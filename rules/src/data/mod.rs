@@ -78,16 +78,6 @@ impl Data {
     #[doc(hidden)]
     pub const MOST_DEPTH: usize = 32;
 
-    /// A tuple of `items`.
-    pub fn tuple(items: impl IntoIterator<Item: Into<Self>>) -> Self {
-        Packer::pack_items(false, items)
-    }
-
-    /// The position in which `parts` are played side by side.
-    pub fn sum(parts: impl IntoIterator<Item: Into<Self>>) -> Self {
-        Packer::pack_items(true, parts)
-    }
-
     /// Its packed bytes, counting a shared part each time it occurs.
     #[doc(hidden)]
     pub fn size(&self) -> usize {
@@ -184,12 +174,6 @@ impl Items {
     #[doc(hidden)]
     pub fn unpacker(&self) -> Unpacker<'_> {
         Unpacker::new(&self.0.value.bytes, &self.0.value.large)
-    }
-}
-
-impl FromIterator<Data> for Items {
-    fn from_iter<I: IntoIterator<Item = Data>>(items: I) -> Self {
-        Data::tuple(items).items().expect("it is a tuple").clone()
     }
 }
 

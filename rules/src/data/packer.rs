@@ -167,6 +167,24 @@ impl Packer {
     }
 }
 
+impl Data {
+    /// A tuple of `items`.
+    pub fn tuple(items: impl IntoIterator<Item: Into<Self>>) -> Self {
+        Packer::pack_items(false, items)
+    }
+
+    /// The position in which `parts` are played side by side.
+    pub fn sum(parts: impl IntoIterator<Item: Into<Self>>) -> Self {
+        Packer::pack_items(true, parts)
+    }
+}
+
+impl FromIterator<Data> for Items {
+    fn from_iter<I: IntoIterator<Item = Data>>(items: I) -> Self {
+        Data::tuple(items).items().expect("it is a tuple").clone()
+    }
+}
+
 /// The unread items of a tuple or a sum.
 #[derive(Clone)]
 pub struct Unpacker<'a> {

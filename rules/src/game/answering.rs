@@ -3,7 +3,6 @@
 use perfectplay_search::{Ask, Parts, Play};
 
 use super::definitions::PLAYS;
-use super::machine::not_allowed;
 use super::{Machine, Parameters};
 use crate::compile::Register;
 use crate::heap::Value;
@@ -104,7 +103,7 @@ impl Machine {
             Native::Wins => Ask::Wins,
             Native::Grundy => Ask::Grundy,
             Native::Score => Ask::Score,
-            _ => return Err(not_allowed(call)),
+            _ => return Err(call.not_allowed()),
         };
         let (name, play): (&str, _) = (call.native.into(), self.module.play());
         let remedy = match (ask, play) {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use perfectplay_search::Allowance;
 
 use super::{Machine, Module};
-use crate::{Data, Fallible, Source};
+use crate::{Data, Fallible, Fault, Source};
 
 impl Module {
     /// The names of the values that make up a state, or nothing if `moves` takes `*args`.
@@ -24,7 +24,7 @@ impl Module {
 /// The value of an expression such as `[1, 3, 4]`, as a parameter.
 pub fn evaluate(expression: &str, allowance: &Arc<Allowance>) -> Fallible<Data> {
     let text = format!("def moves(state): yield state\nvalue = {}\n", expression.trim());
-    let module = Module::load(&Source::new("", &text)?, allowance)?;
+    let module = Module::load(&Source::new("", &text).map_err(Fault::limit)?, allowance)?;
     let place = module.program.globals.iter().position(|name| name.as_deref() == Some("value"));
     let value = module.globals[place.expect("the text assigns it")];
     Machine::alone(Arc::new(module), allowance)?.interpreter.heap.export(value)

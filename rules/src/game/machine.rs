@@ -8,7 +8,7 @@ use super::Module;
 use crate::compile::{Register, Signature};
 use crate::fault::counted;
 use crate::heap::{Heap, Value};
-use crate::run::{Event, Interpreter, OwnersCall};
+use crate::run::{Event, Interpreter};
 use crate::{Data, Fallible, Fault, SharedValues, Span};
 
 /// A machine that holds more than this frees it before the next case, which it might hinder.
@@ -160,7 +160,7 @@ impl Machine {
                     .help("put `all(...)` around it"))
             }
             Event::Returned(fits, _) => Ok(self.interpreter.heap.is_true(fits)),
-            Event::Called(call) => Err(not_allowed(call).at(self.span())),
+            Event::Called(call) => Err(call.not_allowed().at(self.span())),
             _ => Err(Fault::new("`fits` has ended without a result").help("add `return`")),
         }
     }
@@ -191,12 +191,4 @@ pub(super) fn check_arguments(
 pub(super) fn no_result(function: &str, place: Option<Span>) -> Fault {
     let fault = Fault::new(format!("`{function}` has ended without a result"));
     fault.at(place).help("for no items, write `return []`")
-}
-
-pub(super) fn not_allowed(call: OwnersCall) -> Fault {
-    if call.native.asks_for_value() {
-        Fault::new("only `answer`, and what it calls, may ask for the value of a position")
-    } else {
-        Fault::new("only `cases`, and what it calls, may read the input")
-    }
 }

@@ -5,13 +5,12 @@ use std::sync::Arc;
 use perfectplay_search::{Allowance, Lease, Play};
 
 use super::definitions::{Definitions, Places, SubtaskRule};
-use super::machine::not_allowed;
 use super::misspelt::refuse_misspelt;
 use crate::compile::{Program, Signature, compile};
 use crate::heap::{Callable, Frozen, Heap, Value};
 use crate::resolve::resolve;
 use crate::run::{Event, Interpreter};
-use crate::shape::TopLevelFunctions;
+use crate::shape::{Loaded, TopLevelFunctions};
 use crate::syntax::parse;
 use crate::{Fallible, Source, Text};
 
@@ -26,7 +25,7 @@ pub struct Module {
     text: Text,
     bytes: usize,
     pub(crate) program: Program,
-    pub(crate) functions: TopLevelFunctions,
+    functions: TopLevelFunctions,
     pub(super) frozen: Arc<Frozen>,
     pub(crate) globals: Vec<Value>,
     pub(super) definitions: Definitions,
@@ -58,7 +57,7 @@ impl Module {
         let mut interpreter = Interpreter::new(heap, globals);
         interpreter.start(&program, top_level, &[])?;
         if let Event::Called(call) = interpreter.run_through(&program)? {
-            return Err(not_allowed(call).at(interpreter.span(&program)));
+            return Err(call.not_allowed().at(interpreter.span(&program)));
         }
 
         let Interpreter { heap, mut globals, .. } = interpreter;
@@ -99,6 +98,11 @@ impl Module {
     pub fn parameter_names(&self) -> &[Box<str>] {
         let signature = self.moves_signature();
         &signature.parameters[signature.positional..]
+    }
+
+    pub(super) fn loaded(&self) -> Loaded<'_> {
+        let Self { program, globals, functions, .. } = self;
+        Loaded { program, globals, functions, moves: self.moves_signature() }
     }
 
     #[inline]

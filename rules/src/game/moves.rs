@@ -6,7 +6,7 @@ use perfectplay_search::{
     Fuel, Game, Head, KeyReader, Move, NextMove, NoShape, Parts, Play, Point, Shape, Stop,
 };
 
-use super::machine::{check_arguments, no_result, not_allowed};
+use super::machine::{check_arguments, no_result};
 use super::{Machine, path};
 use crate::heap::Value;
 use crate::run::Event;
@@ -62,7 +62,7 @@ impl Game for Machine {
                 Event::Ended => return Err(no_result("moves", self.module.definitions.moves_span)),
                 Event::Exhausted => return Ok(NextMove::NoMore),
                 Event::Paused => return Ok(NextMove::Paused),
-                Event::Called(call) => return Err(not_allowed(call).at(self.span())),
+                Event::Called(call) => return Err(call.not_allowed().at(self.span())),
             }
         }
     }
@@ -82,7 +82,7 @@ impl Game for Machine {
         let names = parameter_names.iter().map(|name| &**name);
         let parameters: Vec<_> = names.zip(interpreter.kept.iter().copied()).collect();
         interpreter.heap.meter.last_stop.set(None);
-        let shape = trace(module, &mut interpreter.heap, &parameters, largest, steps);
+        let shape = trace(module.loaded(), &mut interpreter.heap, &parameters, largest, steps);
         // The tracer takes any fault for a sign that there is no shape.
         interpreter.heap.meter.last_stop.take().map_or(Ok(shape), Err)
     }

@@ -3,7 +3,7 @@
 use perfectplay_search::Play;
 
 use super::Machine;
-use super::machine::{check_arguments, no_result, not_allowed};
+use super::machine::{check_arguments, no_result};
 use crate::heap::Value;
 use crate::library::{Helper, Native, wrong_count};
 use crate::run::{Event, OwnersCall};
@@ -127,7 +127,7 @@ impl Machine {
                 let group = if moves.has_rest { None } else { Some(moves.positional) };
                 Request::Line { group, is_single: self.module.play() == Play::Scoring }
             }
-            _ => return Err(not_allowed(call)),
+            _ => return Err(call.not_allowed()),
         })
     }
 }

@@ -14,6 +14,7 @@ mod meter;
 mod pack;
 mod print;
 mod remembered;
+mod sort;
 mod table;
 mod value;
 
@@ -32,6 +33,7 @@ pub(crate) use self::frozen::Frozen;
 pub use self::frozen::SharedValues;
 pub(crate) use self::iterate::next_in_range;
 pub(crate) use self::meter::{MOST_STEPS_AT_ONCE, Meter};
+pub(crate) use self::sort::sort_by;
 pub(crate) use self::table::Table;
 pub(crate) use self::value::{Callable, Characters, Handle, Run, Steps, Value};
 

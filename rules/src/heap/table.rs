@@ -2,9 +2,9 @@
 
 use hashbrown::HashTable;
 
+use super::sort_by;
 use super::{Handle, Heap, Object, Region, Value, own_object};
 use crate::Fallible;
-use crate::library::sort_by;
 
 /// An entry's places in an index that is doubling.
 const INDEX_BYTES: usize = 18;

@@ -4,7 +4,7 @@ use std::ops::{Deref, Range};
 
 use crate::Fault;
 use crate::fault::Fallible;
-use crate::library::{Member, Native};
+use crate::syntax::{Member, Native};
 
 /// Set in the index of whatever lies in a frozen region. The next bits give the region's slot.
 pub(super) const FROZEN: u32 = 1 << 31;

@@ -1,7 +1,8 @@
 //! The making and the methods of lists, tuples, sets and dicts.
 
+use super::Member;
 use super::sequences::{missing_key, part, place, position, unpack};
-use super::{Member, sort_by};
+use crate::heap::sort_by;
 use crate::heap::{Handle, Heap, Value};
 use crate::syntax::{BinaryOp, Collection};
 use crate::{Fallible, Fault};

@@ -8,7 +8,7 @@ mod collections;
 mod functions;
 mod operators;
 mod sequences;
-mod sort;
+
 mod strings;
 
 pub(crate) use self::arithmetic::{gcd, on_integers, unary};
@@ -18,5 +18,5 @@ pub(crate) use self::operators::{binary, contains, holds, update};
 pub(crate) use self::sequences::{
     index, map_integers, set_index, set_slice, slice, unpack, unstepped_slice,
 };
-pub(crate) use self::sort::sort_by;
+
 pub(crate) use crate::syntax::{Helper, Member, Native};

@@ -1,29 +1,12 @@
 //! Calls: gathers the arguments, and matches them with the parameters.
 
+use super::execute::Call;
 use super::{Caller, Interpreter, OwnersCall};
 use crate::compile::{Code, Program, Register, Signature};
 use crate::fault::{counted, nearest};
 use crate::heap::{Callable, Frame, Value};
 use crate::library::{self, Helper, Member, Native};
 use crate::{Fallible, Fault, Span};
-
-/// A call that an instruction asks for.
-pub(super) enum Call {
-    /// One that the rules have written. Its arguments follow the callee's register.
-    Written {
-        to: Register,
-        callee: Register,
-        shape: u32,
-    },
-    Owners {
-        native: Native,
-        to: Register,
-        first: Register,
-        count: u32,
-    },
-    /// With one argument or two.
-    Helper(Helper, Register, [Value; 2]),
-}
 
 impl Interpreter {
     #[inline]

@@ -1,9 +1,8 @@
 //! Runs the instructions of one frame, until one of them needs another frame.
 
-use super::calls::Call;
 use crate::compile::{Code, NO_REGISTER, Op, Register};
 use crate::heap::{Callable, Frame, Handle, Heap, Steps, Value, next_in_range};
-use crate::library::{self, Helper, Member, holds, on_integers};
+use crate::library::{self, Helper, Member, Native, holds, on_integers};
 use crate::syntax::BinaryOp;
 use crate::{Fallible, Fault, FaultKind};
 
@@ -19,6 +18,24 @@ pub(super) enum Exit {
         body: u32,
     },
     Call(Call),
+}
+
+/// A call that an instruction asks for.
+pub(super) enum Call {
+    /// One that the rules have written. Its arguments follow the callee's register.
+    Written {
+        to: Register,
+        callee: Register,
+        shape: u32,
+    },
+    Owners {
+        native: Native,
+        to: Register,
+        first: Register,
+        count: u32,
+    },
+    /// With one argument or two.
+    Helper(Helper, Register, [Value; 2]),
 }
 
 /// The registers of a frame, which instructions name by number.

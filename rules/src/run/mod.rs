@@ -52,6 +52,17 @@ pub(crate) struct OwnersCall {
     pub(crate) shape: Option<u32>,
 }
 
+impl OwnersCall {
+    /// The fault of a call that is made from the wrong function.
+    pub(crate) fn not_allowed(self) -> Fault {
+        if self.native.asks_for_value() {
+            Fault::new("only `answer`, and what it calls, may ask for the value of a position")
+        } else {
+            Fault::new("only `cases`, and what it calls, may read the input")
+        }
+    }
+}
+
 #[derive(Clone)]
 pub(crate) struct Interpreter {
     pub(crate) heap: Heap,

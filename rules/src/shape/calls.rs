@@ -6,7 +6,8 @@ use std::rc::Rc;
 use super::formulas::Derived;
 use super::guard::Guard;
 use super::linear::Linear;
-use super::loops::{Body, Progression};
+use super::loops::Body;
+use super::tracer::Progression;
 use super::tracer::{Outcome, Symbol, Traced, Tracer, UNSUPPORTED};
 use crate::heap::Value;
 use crate::library::Native;
@@ -51,7 +52,7 @@ impl<'a> Tracer<'a> {
         let moves = self.global(slot.ok_or(UNSUPPORTED)? as u32)?;
         let integer = |axis| self.fitting(Linear::of_slot(axis).plus(self.origin[axis]));
         let mut positional = vec![Symbol::Int(integer(0)?), Symbol::Int(integer(1)?)];
-        match (self.is_heap_game, self.module.moves_signature().takes_one()) {
+        match (self.is_heap_game, self.module.moves.takes_one()) {
             (true, _) => _ = positional.remove(0),
             (false, true) => positional = vec![Symbol::Tuple(positional.into())],
             (false, false) => {}

@@ -6,14 +6,15 @@ use perfectplay_search::NoShape;
 
 use super::guard::Guard;
 use super::linear::Linear;
-use super::tracer::{Flow, Jumps, Outcome, Setback, Symbol, Traced, Tracer, UNSUPPORTED};
+use super::tracer::{
+    Jumps, LONGEST_FIXED_LOOP, Loop, Outcome, Progression, Setback, Symbol, Traced, Tracer,
+    UNSUPPORTED,
+};
 use crate::heap::Value;
 use crate::syntax::{
     Binding, CompareOp, Expr, ExprKind, For, Name, Relation, Stmt, StmtKind, for_each_statement,
 };
 
-/// A loop that has not ended by then is taken to grow with the state.
-pub(super) const LONGEST_FIXED_LOOP: i64 = 1_000;
 /// With two integers, each unrolled round adds a family.
 const LONGEST_UNROLLED_FIRST: i64 = 4;
 
@@ -41,14 +42,6 @@ impl Body<'_, '_> {
     }
 }
 
-/// A `range`.
-#[derive(Clone, Copy)]
-pub(super) struct Progression {
-    pub(super) start: Linear,
-    pub(super) stop: Linear,
-    pub(super) step: i64,
-}
-
 enum Items<'a> {
     Symbols(Rc<[Symbol<'a>]>),
     Values(Vec<Value>),
@@ -56,20 +49,6 @@ enum Items<'a> {
     /// The same, for a loop that runs the other way. So no round may depend on an earlier one.
     Reversed(Rc<Progression>),
     While(&'a Expr),
-}
-
-/// The innermost loop of the current function.
-pub(super) enum Loop<'a> {
-    Unrolled {
-        /// The states that have entered it.
-        entering: Guard,
-        /// Those that have met `continue` in this round.
-        continued: Option<Flow<'a>>,
-        /// All that have entered, if they have met one `break` together.
-        broken: Option<Flow<'a>>,
-    },
-    /// All rounds run at once. So many moves were known before it, if it may have a `break`.
-    AtOnce { moves_before: Option<usize> },
 }
 
 impl<'a> Tracer<'a> {

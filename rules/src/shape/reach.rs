@@ -4,7 +4,7 @@
 
 use perfectplay_search::{LARGEST_HEAP, Reach, Take};
 
-use super::Family;
+use super::family::Family;
 use super::linear::Linear;
 
 /// For formulas that hold up to [`LARGEST_HEAP`].

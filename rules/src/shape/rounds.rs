@@ -2,7 +2,8 @@
 
 use super::guard::Guard;
 use super::linear::{HEAP, Linear, ROUND};
-use super::loops::{Body, Loop, Progression};
+use super::loops::Body;
+use super::tracer::{Loop, Progression};
 use super::tracer::{Rounds, Setback, Symbol, Traced, Tracer, UNSUPPORTED};
 use crate::syntax::{BinaryOp, Expr, ExprKind, Name, Stmt, StmtKind, for_each_statement};
 

@@ -5,15 +5,18 @@ use std::rc::Rc;
 
 use perfectplay_search::{LARGEST_HEAP, MOST_PARTS, NoShape, Point, Shape, Take};
 
+use super::definitions::TopLevelFunctions;
+use super::families::Families;
+use super::family::Family;
 use super::formulas::Formulas;
 use super::guard::Guard;
 use super::linear::{HEAP, Linear, ROUND};
-use super::loops::{LONGEST_FIXED_LOOP, Loop, Progression};
-use super::{Families, Family};
-use crate::Module;
+use crate::compile::{Program, Signature};
 use crate::heap::{Heap, MOST_STEPS_AT_ONCE, Steps, Value};
 use crate::syntax::{Function, Variable};
 
+/// A loop that has not ended by then is taken to grow with the state.
+pub(super) const LONGEST_FIXED_LOOP: i64 = 1_000;
 const MOST_FAMILIES: usize = 256;
 const MOST_DEPTH: usize = 48;
 /// What one node of the tree, or one formula that is copied, costs in steps of the interpreter.
@@ -31,6 +34,14 @@ pub(super) enum Setback {
 pub(super) const UNSUPPORTED: Setback = Setback::NoShape(NoShape::Unsupported);
 
 pub(super) type Traced<T> = Result<T, Setback>;
+
+/// A `range`.
+#[derive(Clone, Copy)]
+pub(super) struct Progression {
+    pub(super) start: Linear,
+    pub(super) stop: Linear,
+    pub(super) step: i64,
+}
 
 /// A value that may depend on the state.
 #[derive(Clone)]
@@ -133,6 +144,20 @@ pub(super) struct Jumps {
     pub(super) returns: usize,
 }
 
+/// The innermost loop of the current function.
+pub(super) enum Loop<'a> {
+    Unrolled {
+        /// The states that have entered it.
+        entering: Guard,
+        /// Those that have met `continue` in this round.
+        continued: Option<Flow<'a>>,
+        /// All that have entered, if they have met one `break` together.
+        broken: Option<Flow<'a>>,
+    },
+    /// All rounds run at once. So many moves were known before it, if it may have a `break`.
+    AtOnce { moves_before: Option<usize> },
+}
+
 /// The loop whose rounds are all being run at once.
 pub(super) struct Rounds {
     pub(super) most: i64,
@@ -140,8 +165,17 @@ pub(super) struct Rounds {
     pub(super) bounds: Guard,
 }
 
+/// What the tracer needs of loaded rules.
+#[derive(Clone, Copy)]
+pub(crate) struct Loaded<'a> {
+    pub(crate) program: &'a Program,
+    pub(crate) globals: &'a [Value],
+    pub(crate) functions: &'a TopLevelFunctions,
+    pub(crate) moves: &'a Signature,
+}
+
 pub(super) struct Tracer<'a> {
-    pub(super) module: &'a Module,
+    pub(super) module: Loaded<'a>,
     pub(super) heap: &'a mut Heap,
     pub(super) is_heap_game: bool,
     pub(super) origin: Point,
@@ -162,7 +196,7 @@ pub(super) struct Tracer<'a> {
 
 /// Finds the shape of `moves` with these keyword-only `parameters`, in about `most_steps`.
 pub(crate) fn trace<'a>(
-    module: &'a Module,
+    module: Loaded<'a>,
     heap: &'a mut Heap,
     parameters: &[(&str, Value)],
     largest: Point,
@@ -178,7 +212,7 @@ pub(crate) fn trace<'a>(
 
 fn trace_from<'a>(
     origin: Point,
-    module: &'a Module,
+    module: Loaded<'a>,
     heap: &'a mut Heap,
     parameters: &[(&str, Value)],
     largest: Point,

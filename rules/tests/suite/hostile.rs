@@ -178,6 +178,6 @@ fn the_densest_files_load_within_their_allowance() {
 
 #[test]
 fn a_longer_file_is_refused() {
-    let fault = Source::new("rules.py", &"#".repeat(Source::MOST_BYTES + 1)).unwrap_err();
-    assert_eq!(fault.message(), "a rules file may have at most 256 KiB");
+    let cause = Source::new("rules.py", &"#".repeat(Source::MOST_BYTES + 1)).unwrap_err();
+    assert_eq!(cause, "a rules file may have at most 256 KiB");
 }

@@ -167,8 +167,8 @@ mod tests {
 
     use super::*;
     use crate::Config;
-    use crate::work::cursor::Cursor;
     use crate::memory::{Caller, Owner, Quota, RequestMemory};
+    use crate::work::cursor::Cursor;
 
     #[tokio::test]
     async fn a_panic_fails_only_its_own_position() {

@@ -14,11 +14,12 @@ use super::bounds::SeenValues;
 use super::input::Input;
 use super::scout::Scout;
 use super::subtasks::SubtaskFinder;
-use super::tape::Tape;
+use super::tape::{LONGEST_TIME, Tape};
 use super::transcript::Transcript;
 use crate::Rules;
 use crate::rules::local::local_allowance;
 use crate::rules::refusal::refusal;
+use perfectplay_problem::Sample;
 
 /// A `cases` that yields for ever would otherwise fill the disk with answers.
 const MOST_CASES_WITHOUT_READING: u64 = 10_000_000;
@@ -102,14 +103,6 @@ impl<R: Read> Cases<R> {
         }
     }
 
-    /// Reads the whole file, and returns all that `cases` has read and yielded.
-    pub(super) fn record(mut self) -> Result<(Tape, Vec<Position>), InputError> {
-        self.tape = Some(Tape::default());
-        let positions = self.by_ref().map(|item| Ok(item?.1));
-        let positions = positions.collect::<Result<_, InputError>>()?;
-        Ok((self.tape.unwrap_or_default(), positions))
-    }
-
     fn start_machine(&self) -> Fallible<Machine> {
         let mut machine = Machine::alone(Arc::clone(&self.rules.module), &self.allowance)?;
         machine.start_cases()?;
@@ -189,6 +182,17 @@ impl<R: Read> Cases<R> {
             Obstacle::Rules(fault) => InputError::refused(start, &refusal(&fault, source)),
         }
     }
+}
+
+/// Reads a legal input. The cases come from its text, so the answers are surely those of the text.
+pub(super) fn record(rules: &Rules, text: Vec<u8>) -> Option<(Tape, Sample)> {
+    let mut cases = Cases::new(&text[..], rules, LONGEST_TIME);
+    cases.tape = Some(Tape::default());
+    let positions = cases.by_ref().map(|item| Some(item.ok()?.1)).collect::<Option<_>>()?;
+    let tape = cases.tape.take()?;
+    drop(cases);
+    let sizes = tape.sizes(rules);
+    Some((tape, Sample { text, positions, sizes }))
 }
 
 /// The `#` or the like with which the input goes on, if it does.

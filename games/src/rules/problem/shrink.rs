@@ -14,6 +14,7 @@ use perfectplay_rules::Request;
 
 use super::tape::{Caller, Tape, TapedRead, nearest};
 use crate::Rules;
+use crate::rules::problem::cases::record;
 
 /// Things of one kind, any of which can be dropped: cases, edges, the items of a list.
 #[derive(Default)]
@@ -45,7 +46,7 @@ pub(super) fn smaller<'a>(
     });
     let lower = std::iter::once_with(move || lower_tapes(rules, tape)).flatten();
     shorter.chain(lower).take_while(|_| may_go_on()).filter_map(move |changed| {
-        let (tape, sample) = Tape::record(rules, changed.play(rules)?.text)?;
+        let (tape, sample) = record(rules, changed.play(rules)?.text)?;
         (size_of(&tape) < old_size).then_some(sample)
     })
 }

@@ -6,18 +6,16 @@ use std::mem::{Discriminant, discriminant};
 use std::sync::Arc;
 use std::time::Duration;
 
-use perfectplay_problem::Sample;
 use perfectplay_problem::text::printable;
 use perfectplay_rules::{Data, Machine, Reading, Request, Span};
 
-use super::cases::Cases;
 use super::input::position_of;
 use super::transcript::Transcript;
 use crate::Rules;
 use crate::rules::local::local_allowance;
 
 /// How long `cases` may run between two reads, on values that its author may not have foreseen.
-const LONGEST_TIME: Duration = Duration::from_secs(5);
+pub(super) const LONGEST_TIME: Duration = Duration::from_secs(5);
 
 /// The call in the rules that reads.
 pub(super) type Caller = (Option<Span>, Discriminant<Request>);
@@ -51,14 +49,7 @@ impl Tape {
         });
     }
 
-    /// Reads a legal input. The cases come from its text, so the answers are surely those of the text.
-    pub(super) fn record(rules: &Rules, text: Vec<u8>) -> Option<(Self, Sample)> {
-        let (tape, positions) = Cases::new(&text[..], rules, LONGEST_TIME).record().ok()?;
-        let sizes = tape.sizes(rules);
-        Some((tape, Sample { text, positions, sizes }))
-    }
-
-    fn sizes(&self, rules: &Rules) -> Vec<(String, u64)> {
+    pub(super) fn sizes(&self, rules: &Rules) -> Vec<(String, u64)> {
         let mut sizes: Vec<(&TapedRead, u64)> = Vec::new();
         for read in &self.0 {
             let size = match read.request {

@@ -1,18 +1,18 @@
 //! The search against a plain one, and under every state of its table.
 
 use std::collections::HashMap;
-use std::thread;
 use std::time::Duration;
+use std::{iter, thread};
 
 use perfectplay_games::{Rules, Solver};
-use perfectplay_problem::{Limits, Method, RefusalCode};
+use perfectplay_problem::{Limits, Method, RefusalCode, SolveError};
 use perfectplay_rules::Data;
+use perfectplay_search::{Cancel, Stop};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::{answer, example, rules, try_answer, with_answer};
-
 
 /// For each state, its moves. Each leads to a sum of lower states.
 type Graph = Vec<Vec<Vec<usize>>>;
@@ -102,10 +102,13 @@ fn answers_are_the_same_with_a_cold_warm_or_tiny_table_and_with_racing_threads()
     let (rules, cases) = (example("subtraction"), subtraction_cases());
     let all_by = |solver: &Solver, method| -> Vec<String> {
         // Only a server tries again for a case that others have crowded out.
-let attempt = |case: &Data| solver.solve(rules.case(case.clone()).into(), method, &Cancel::default());
-let is_crowded = |outcome: &_| *outcome == Err(SolveError::Interrupted(Stop::Crowded));
-let outcome = |case| iter::repeat_with(|| attempt(case)).take(10_000).find(|outcome| !is_crowded(outcome));
-cases.iter().map(|case| outcome(case).unwrap().unwrap().to_string()).collect()
+        let attempt =
+            |case: &Data| solver.solve(rules.case(case.clone()).into(), method, &Cancel::default());
+        let is_crowded = |outcome: &_| *outcome == Err(SolveError::Interrupted(Stop::Crowded));
+        let outcome = |case| {
+            iter::repeat_with(|| attempt(case)).take(10_000).find(|outcome| !is_crowded(outcome))
+        };
+        cases.iter().map(|case| outcome(case).unwrap().unwrap().to_string()).collect()
     };
     let all = |solver: &Solver| all_by(solver, Method::Direct);
     let cold: Vec<String> = cases.iter().map(|case| answer(&rules, case.clone())).collect();

@@ -1,5 +1,9 @@
 //! Large values that cases share, and limits that must not depend on the order of the work.
 
+use perfectplay_games::{Rules, Solver};
+use perfectplay_problem::{Limits, Method};
+use perfectplay_rules::Data;
+
 use super::{read, reader, rules, try_answer, with_answer};
 
 /// The bytes that reading `text` allocates.
@@ -10,7 +14,13 @@ fn allocated(rules: &Rules, text: &str) -> u64 {
 
 #[test]
 fn a_list_that_changes_costs_nothing_of_a_large_one_beside_it() {
-    for (len, case) in [(3, "g, tokens"), (3, "tokens, g"), (200, "g, tokens"), (200, "tokens, g"), (200, "tokens + [g]")] {
+    for (len, case) in [
+        (3, "g, tokens"),
+        (3, "tokens, g"),
+        (200, "g, tokens"),
+        (200, "tokens, g"),
+        (200, "tokens + [g]"),
+    ] {
         let [few, many] = [1, 300].map(|count| {
             let cases = format!(
                 "def moves(*n): return []
@@ -61,17 +71,24 @@ def cases():
     while not at_end(): rows.append(read_word('.#', 1, 50))
     yield rows",
     );
-    let [plain, marked] = ["........\n", "#.......\n"].map(|row| allocated(&rules, &row.repeat(3_000)));
+    let [plain, marked] =
+        ["........\n", "#.......\n"].map(|row| allocated(&rules, &row.repeat(3_000)));
     assert!(marked < 4 * plain, "{plain}, {marked}");
 }
 
 #[test]
 fn equal_values_are_equal_data_however_they_were_built() {
     let row = || Data::tuple(0..100);
-    let Data::Tuple(items) = Data::tuple([row(), "é".repeat(99).as_str().into(), Data::sum([row()])]) else { panic!() };
+    let Data::Tuple(items) =
+        Data::tuple([row(), "é".repeat(99).as_str().into(), Data::sum([row()])])
+    else {
+        panic!()
+    };
     assert_eq!((&items[0], &items[2]), (&row(), &Data::sum([row()])));
     assert_eq!(Data::sum([Data::sum(0..100), Data::sum(100..102)]), Data::sum(0..102));
-    let rules = rules("def moves(*n): return []\ndef cases(): yield list(range(100)), 'é' * 99, Sum( tuple(range(100)))");
+    let rules = rules(
+        "def moves(*n): return []\ndef cases(): yield list(range(100)), 'é' * 99, Sum( tuple(range(100)))",
+    );
     assert_eq!(read(&rules, b""), [Ok(rules.case(Data::Tuple(items)).into())]);
 }
 
@@ -87,14 +104,22 @@ fn any_number_of_large_values_may_be_in_one_case_and_in_turn_its_parameters() {
 
 #[test]
 fn the_order_of_two_questions_does_not_decide_whether_they_fit() {
-    let fourth_powers = "def moves(n):\n    k = 1\n    while k**4 <= n:\n        yield n - k**4\n        k += 1";
+    let fourth_powers =
+        "def moves(n):\n    k = 1\n    while k**4 <= n:\n        yield n - k**4\n        k += 1";
     let chains = "def moves(game, n, pad): return [(game, n - 1, pad)] if n else []";
     for (moves, answer, memory) in [
         (fourth_powers, "[wins(1_500_000 + n) for n in case]", 32 << 20),
         (chains, "[wins((n, 20_001, 'x' * 20)) for n in case]", 5 << 20),
     ] {
         let rules = with_answer(moves, answer);
-        let ask = |case: &[i64]| try_answer(&Solver::new(Limits::default(), memory, 1), &rules, Data::tuple(case.to_vec())).unwrap();
+        let ask = |case: &[i64]| {
+            try_answer(
+                &Solver::new(Limits::default(), memory, 1),
+                &rules,
+                Data::tuple(case.to_vec()),
+            )
+            .unwrap()
+        };
         let [first, second] = [0, 1_000].map(|alone| ask(&[alone]));
         assert_eq!(ask(&[0, 1_000]), format!("{first} {second}"));
         assert_eq!(ask(&[1_000, 0]), format!("{second} {first}"));

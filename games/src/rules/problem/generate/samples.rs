@@ -12,6 +12,7 @@ use super::scale::{Scale, Site};
 use super::sizes::{Generator, Proven, TRIAL_STEPS};
 use super::values::Spread;
 use crate::Rules;
+use crate::rules::problem::cases::record;
 use crate::rules::problem::shrink::{counting_callers, smaller};
 use crate::rules::problem::tape::Tape;
 
@@ -122,14 +123,14 @@ impl<'a> RulesSamples<'a> {
                 previous = *value;
             }
         }
-        Some(Tape::record(self.rules, tape.play(self.rules)?.text)?.1)
+        Some(record(self.rules, tape.play(self.rules)?.text)?.1)
     }
 }
 
 impl Samples for RulesSamples<'_> {
     fn draw(&mut self, level: u64) -> Result<Option<Sample>, Refusal> {
         let Some(text) = self.draw_text(level)? else { return Ok(None) };
-        let (tape, sample) = Tape::record(self.rules, text).ok_or_else(|| {
+        let (tape, sample) = record(self.rules, text).ok_or_else(|| {
             Refusal::new(RefusalCode::Rules, "`cases` cannot read what it has drawn")
         })?;
         let structured = if self.rng.draw(0..=3) == 0 { self.with_structure(tape) } else { None };
@@ -137,7 +138,7 @@ impl Samples for RulesSamples<'_> {
     }
 
     fn smaller<'a>(&'a self, sample: &'a Sample) -> Box<dyn Iterator<Item = Sample> + 'a> {
-        let tape = Tape::record(self.rules, sample.text.clone()).map(|(tape, _)| tape);
+        let tape = record(self.rules, sample.text.clone()).map(|(tape, _)| tape);
         Box::new(tape.into_iter().flat_map(|tape| smaller(self.rules, tape, self.may_go_on)))
     }
 }

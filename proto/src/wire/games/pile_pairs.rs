@@ -5,9 +5,9 @@ use perfectplay_problem::{
     Action, Analysis, Answer, PilePairs, PositionValue, Refusal, ValuedMove,
 };
 
+use crate::protobuf::fields::{decode, put_packed, take_packed};
+use crate::protobuf::{Malformed, NumberList, RawGame};
 use crate::v1;
-use crate::wire::fields::{decode, put_packed, take_packed};
-use crate::wire::{Malformed, NumberList, RawGame};
 
 const PILES: u8 = 1;
 

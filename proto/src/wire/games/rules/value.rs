@@ -8,36 +8,36 @@ use perfectplay_problem::{Refusal, RefusalCode, SolveError};
 use perfectplay_rules::{Data, Packer};
 use perfectplay_search::{Fuel, Head, Reservation};
 
-use super::{BOOLEAN, INTEGER, INTEGERS, ITEMS, SHARED_INDEX, SUM, TEXT, TUPLE};
-use crate::wire::Malformed;
-use crate::wire::errors::invalid;
-use crate::wire::fields::{FieldValue, WRONG_TYPE, take_field, take_packed};
+use super::fields::{BOOLEAN, INTEGER, INTEGERS, ITEMS, SHARED_INDEX, SUM, TEXT, TUPLE};
+use crate::protobuf::Malformed;
+use crate::protobuf::errors::invalid;
+use crate::protobuf::fields::{FieldValue, WRONG_TYPE, take_field, take_packed};
 
 /// Sharing lets a small message stand for a value that nothing could walk to its end.
 const MOST_UNSHARED_BYTES: usize = 1 << 30;
 const VALUE_STEPS: usize = 8;
-pub(super) const GIVEN_TWICE: Malformed = Malformed("a field of a case is given twice");
+pub(crate) const GIVEN_TWICE: Malformed = Malformed("a field of a case is given twice");
 
 /// Where an entry of `shared` lies in its request, and what it is once a case has referred to it.
-pub(super) type SharedValue = (Range<usize>, OnceLock<Data>);
+pub(crate) type SharedValue = (Range<usize>, OnceLock<Data>);
 
 #[derive(Clone, Copy)]
-pub(super) struct ValueDecoder<'a> {
-    pub(super) request: &'a [u8],
+pub(crate) struct ValueDecoder<'a> {
+    pub(crate) request: &'a [u8],
     /// Those that the value may refer to.
-    pub(super) shared: &'a [SharedValue],
+    pub(crate) shared: &'a [SharedValue],
     /// The lock for decoding one of those, unless it is held already.
-    pub(super) decoding: Option<&'a Mutex<()>>,
+    pub(crate) decoding: Option<&'a Mutex<()>>,
     /// For those that are too small to pay for themselves.
-    pub(super) memory: &'a Reservation,
-    pub(super) fuel: &'a Fuel,
+    pub(crate) memory: &'a Reservation,
+    pub(crate) fuel: &'a Fuel,
 }
 
 fn unzigzag(number: u64) -> Head {
     Head::Int((number >> 1) as i64 ^ -((number & 1) as i64))
 }
 
-pub(super) fn text_of(bytes: &[u8]) -> Result<&str, Malformed> {
+pub(crate) fn text_of(bytes: &[u8]) -> Result<&str, Malformed> {
     str::from_utf8(bytes).map_err(|_| Malformed("a string is not UTF-8"))
 }
 
@@ -47,7 +47,7 @@ fn too_deep() -> Refusal {
 }
 
 impl<'a> ValueDecoder<'a> {
-    pub(super) fn decode(self, body: &[u8]) -> Result<Data, SolveError> {
+    pub(crate) fn decode(self, body: &[u8]) -> Result<Data, SolveError> {
         let data = self.pack(body, Data::MOST_DEPTH)?;
         if data.size() > MOST_UNSHARED_BYTES {
             return Err(

@@ -8,11 +8,12 @@ use perfectplay_problem::{Case, Refusal, RefusalCode, SolveError};
 use perfectplay_rules::Source;
 use perfectplay_search::{Allowance, Fuel, Lease, Reservation};
 
-use super::value::{GIVEN_TWICE, SharedValue, ValueDecoder, text_of};
-use super::{RULES, RULES_INDEX, SHARED, VALUE};
-use crate::wire::errors::invalid;
-use crate::wire::fields::{FieldValue, WRONG_TYPE, take_field};
-use crate::wire::{Malformed, RawGame, RawPosition};
+use super::RawPosition;
+use super::games::rules::fields::{RULES, RULES_INDEX, SHARED, VALUE};
+use super::games::rules::value::{GIVEN_TWICE, SharedValue, ValueDecoder, text_of};
+use crate::protobuf::errors::invalid;
+use crate::protobuf::fields::{FieldValue, WRONG_TYPE, take_field};
+use crate::protobuf::{Malformed, RawGame};
 
 const LONGEST_NAME: usize = 4_096;
 /// A slot in a list that has just doubled.
@@ -90,8 +91,8 @@ impl CaseDecoder {
         } else {
             &name[..name.floor_char_boundary(LONGEST_NAME)]
         };
-        let source = Source::new(name, text)
-            .map_err(|fault| Refusal::new(RefusalCode::OverLimit, fault.message()))?;
+        let source =
+            Source::new(name, text).map_err(|cause| Refusal::new(RefusalCode::OverLimit, cause))?;
         self.memory.absorb(fuel.allowance().reserve(name.len() + text.len() + 256)?);
         Ok(decoded.get_or_init(|| source).clone())
     }

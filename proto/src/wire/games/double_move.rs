@@ -6,9 +6,9 @@ use perfectplay_problem::{
     Refusal, ValuedMove,
 };
 
+use crate::protobuf::fields::{FieldValue, put_number, put_packed, take_field};
+use crate::protobuf::{Malformed, NumberList, RawGame};
 use crate::v1;
-use crate::wire::fields::{FieldValue, put_number, put_packed, take_field};
-use crate::wire::{Malformed, NumberList, RawGame};
 
 const STONES: u8 = 1;
 const ANNOUNCEMENTS: u8 = 2;

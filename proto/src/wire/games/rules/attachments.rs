@@ -6,9 +6,11 @@ use perfectplay_rules::{Data, Source, Unpacker};
 use perfectplay_search::Head;
 use prost::Message;
 
-use super::{BOOLEAN, INTEGER, INTEGERS, ITEMS, RULES, SHARED, SHARED_INDEX, SUM, TEXT, TUPLE};
+use super::fields::{
+    BOOLEAN, INTEGER, INTEGERS, ITEMS, RULES, SHARED, SHARED_INDEX, SUM, TEXT, TUPLE,
+};
+use crate::protobuf::fields::{put_nested, put_number, put_varint};
 use crate::v1;
-use crate::wire::fields::{put_nested, put_number, put_varint};
 
 /// The rules files and the large values that the positions of one request refer to.
 #[derive(Default)]
