@@ -8,7 +8,7 @@ use perfectplay_problem::{GameId, Limits, Method, Position, Problem, Reader};
 use serde_json::Value;
 
 use crate::built_in::Format as _;
-use crate::built_in::{self, BuiltInReader, Lines, with_pointer_to_rules};
+use crate::built_in::{self, BuiltInInput, BuiltInReader, with_pointer_to_rules};
 use crate::commentary::row;
 use crate::double_move::DoubleMoveProblem;
 use crate::pile_pairs::PilePairsProblem;
@@ -48,14 +48,14 @@ pub fn reader<'a>(
     if let Some(problem) = problem {
         return problem.reader(Box::new(source), limits, method);
     }
-    let mut lines = Lines::new(Box::new(source), limits, method);
+    let mut lines = BuiltInInput::new(Box::new(source), limits, method);
     match guess(&mut lines) {
         Ok(GameId::PilePairs) => Box::new(BuiltInReader::<PilePairsProblem>::guessed(lines, None)),
         guessed => Box::new(BuiltInReader::<DoubleMoveProblem>::guessed(lines, guessed.err())),
     }
 }
 
-fn guess(lines: &mut Lines) -> Result<GameId, InputError> {
+fn guess(lines: &mut BuiltInInput) -> Result<GameId, InputError> {
     let start = lines.first_location()?;
     for (game, opening) in [
         (GameId::DoubleMove, DoubleMoveProblem::OPENING),

@@ -8,7 +8,7 @@ use perfectplay_problem::{
 };
 use perfectplay_proto::v1::position::Game;
 use perfectplay_proto::v1::{self, position_result};
-use perfectplay_proto::wire::{self, RawPosition, Request};
+use perfectplay_proto::wire::{self, RawPosition, RawRequest};
 use perfectplay_search::Cancel;
 use proptest::collection::vec;
 use proptest::prelude::*;
@@ -105,7 +105,7 @@ proptest! {
         prop_assert_eq!(generated.method(), v1::Method::Search);
         let reencoded = generated.encode_to_vec();
         for bytes in [bytes, reencoded] {
-            let request = Request::survey(&bytes).unwrap();
+            let request = RawRequest::survey(&bytes).unwrap();
             prop_assert_eq!((request.method, request.positions), (Method::Search, 1));
             let message = &bytes[request.spans().next().unwrap()];
             prop_assert_eq!(decode(message), Some((id, position.clone())));
@@ -129,7 +129,7 @@ proptest! {
         for (index, byte) in damage {
             *index.get_mut(&mut bytes) = byte;
         }
-        for span in Request::survey(&bytes).into_iter().flat_map(Request::spans) {
+        for span in RawRequest::survey(&bytes).into_iter().flat_map(RawRequest::spans) {
             let message = &bytes[span];
             match try_decode(message) {
                 Ok(ours) => prop_assert_eq!(Some(ours), decode_with_prost(message)),

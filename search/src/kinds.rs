@@ -152,9 +152,9 @@ impl Kind for Misere {
 
 /// Scoring play. A value is the mover's points less the other's.
 #[derive(Default)]
-pub(crate) struct Scoring;
+pub(crate) struct Scores;
 
-impl Kind for Scoring {
+impl Kind for Scores {
     type Want = ();
     /// What the best move so far is worth, and what the current one is.
     type Tally = (Option<i64>, i64);

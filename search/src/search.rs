@@ -1,7 +1,7 @@
 //! Chooses the search and the kind of value for a question.
 
 use crate::depth_first::{DepthFirst, LOOKUP_STEPS};
-use crate::kinds::{Misere, Normal, Scoring};
+use crate::kinds::{Misere, Normal, Scores};
 use crate::shortcut::Shortcut;
 use crate::values::TableView;
 use crate::whole_sums::{WholeSums, join};
@@ -51,7 +51,7 @@ impl<'a> Search<'a> {
                 self.value_of::<_, Misere>(&mut WholeSums::new(game), (), whole.get(0))
             }
             Play::Scoring if position.is_empty() => Ok(0),
-            Play::Scoring => self.value_of::<_, Scoring>(game, (), position.get(0)),
+            Play::Scoring => self.value_of::<_, Scores>(game, (), position.get(0)),
             Play::Normal => {
                 let want = if position.len() == 1 { ask } else { Ask::Grundy };
                 let (mut xor, mut next) = (0, 0);

@@ -9,10 +9,10 @@ use bytes::Bytes;
 use futures_util::StreamExt;
 use futures_util::stream::{BoxStream, FuturesUnordered};
 use perfectplay_proto::Reason;
-use perfectplay_proto::wire::{RawPosition, Request};
+use perfectplay_proto::wire::{RawPosition, RawRequest};
 use tonic::Status;
 
-use super::link::{Event, LinkKind, Loss, Replica, Reporter};
+use super::link::{LinkEvent, LinkKind, Loss, Replica, Reporter};
 use crate::net::Route;
 
 /// No analysis takes this long, even behind a queue of long jobs.
@@ -39,7 +39,7 @@ impl LinkKind for AnalysisLinks {
         reporter: Reporter<Bytes>,
     ) -> Loss {
         match route.status().await {
-            Ok(status) => reporter.report(Event::Opened(Replica::new(status.replica, 1))),
+            Ok(status) => reporter.report(LinkEvent::Opened(Replica::new(status.replica, 1))),
             Err(error) => return Loss { error, is_orderly: true },
         }
         let call = async |request: Bytes| {
@@ -67,7 +67,7 @@ impl LinkKind for AnalysisLinks {
                     most_calls = MOST_CALLS.min(most_calls + 1);
                     let id =
                         id_in(&request).expect("each request holds a position that we encoded");
-                    reporter.report(Event::Replied(vec![(id, Ok(reply))]));
+                    reporter.report(LinkEvent::Replied(vec![(id, Ok(reply))]));
                 }
                 // Our own calls may be what fills the server, and those must be let finish.
                 Err(status) if Reason::of(&status) == Some(Reason::Busy) && !calls.is_empty() => {
@@ -81,6 +81,6 @@ impl LinkKind for AnalysisLinks {
 }
 
 fn id_in(request: &[u8]) -> Option<u64> {
-    let span = Request::survey(request).ok()?.spans().next()?;
+    let span = RawRequest::survey(request).ok()?.spans().next()?;
     Some(RawPosition::new(&request[span]).ok()?.id)
 }

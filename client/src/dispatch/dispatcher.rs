@@ -12,7 +12,7 @@ use tonic::Status;
 use super::discovery::Discovery;
 use super::in_flight::LinkId;
 use super::in_flight::{Batch, Cost, InFlight};
-use super::link::{Event, Link, LinkKind, Loss, Replica, Reporter, Results};
+use super::link::{Link, LinkEvent, LinkKind, Loss, Replica, Reporter, Results};
 use crate::Error;
 use crate::net::Cluster;
 
@@ -59,7 +59,7 @@ struct Dispatcher<K: LinkKind> {
     discovery: Discovery,
     links: BTreeMap<LinkId, Link>,
     links_opened: u64,
-    events: UnboundedSender<(LinkId, Event<K::Answer>)>,
+    events: UnboundedSender<(LinkId, LinkEvent<K::Answer>)>,
     discovery_ends: Option<Instant>,
     /// When a replica last answered, or work came while there was none.
     last_progress: Instant,
@@ -73,7 +73,7 @@ impl<K: LinkKind> Dispatcher<K> {
     async fn run(
         mut self,
         mut batches: UnboundedReceiver<Batch<K::Answer>>,
-        mut events: UnboundedReceiver<(LinkId, Event<K::Answer>)>,
+        mut events: UnboundedReceiver<(LinkId, LinkEvent<K::Answer>)>,
     ) {
         let mut ticks = time::interval(TICK);
         ticks.set_missed_tick_behavior(MissedTickBehavior::Skip);
@@ -81,9 +81,9 @@ impl<K: LinkKind> Dispatcher<K> {
         let refusal = loop {
             tokio::select! {
                 Some((link, event)) = events.recv() => match event {
-                    Event::Opened(replica) => self.add_replica(link, replica),
-                    Event::Replied(results) => self.record(link, results),
-                    Event::Lost(loss) => self.lose(link, loss),
+                    LinkEvent::Opened(replica) => self.add_replica(link, replica),
+                    LinkEvent::Replied(results) => self.record(link, results),
+                    LinkEvent::Lost(loss) => self.lose(link, loss),
                 },
                 Some(lookup) = self.discovery.finish_lookup() => {
                     if let Err(error) = lookup {

@@ -10,13 +10,13 @@ use futures_util::stream::BoxStream;
 use futures_util::{FutureExt, StreamExt};
 use parking_lot::Mutex;
 use perfectplay_problem::{Limits, Method};
-use perfectplay_proto::wire::{self, RawPosition, Request};
+use perfectplay_proto::wire::{self, RawPosition, RawRequest};
 use perfectplay_server::Config;
 use tokio::sync::oneshot;
 use tokio::time::{Instant, sleep, sleep_until};
 use tonic::Status;
 
-use super::link::{Event, LinkKind, Loss, Replica, Reporter};
+use super::link::{LinkEvent, LinkKind, Loss, Replica, Reporter};
 use super::{Batch, Cost, Outcomes};
 use crate::net::{Cluster, Credentials, Route, Target};
 
@@ -59,7 +59,7 @@ pub(super) fn batch<A>(ids: Range<u64>, cost: Cost) -> (Batch<A>, oneshot::Recei
 }
 
 pub(super) fn ids_in(message: &[u8]) -> Vec<u64> {
-    let spans = Request::survey(message).unwrap().spans();
+    let spans = RawRequest::survey(message).unwrap().spans();
     spans.map(|span| RawPosition::new(&message[span]).unwrap().id).collect()
 }
 
@@ -107,11 +107,11 @@ impl<K: LinkKind> FakeReplicas<K> {
             for _ in 0..script.works_for / HEARTBEAT {
                 sleep(Duration::from_millis(HEARTBEAT)).await;
                 if !script.sends_no_heartbeat {
-                    reporter.report(Event::Replied(Vec::new()));
+                    reporter.report(LinkEvent::Replied(Vec::new()));
                 }
             }
             sleep(Duration::from_millis(script.works_for % HEARTBEAT)).await;
-            let results = Event::Replied(ids.into_iter().map(|id| (id, Ok(index))).collect());
+            let results = LinkEvent::Replied(ids.into_iter().map(|id| (id, Ok(index))).collect());
             let (arrival, reporter) =
                 (sleep(Duration::from_millis(script.round_trip)), reporter.clone());
             tokio::spawn(arrival.map(move |()| reporter.report(results)));
@@ -139,7 +139,7 @@ impl<K: LinkKind> LinkKind for FakeReplicas<K> {
             return Loss { error: route.failed(status), is_orderly: true };
         }
         sleep(Duration::from_millis(script.opens_in)).await;
-        reporter.report(Event::Opened(Replica::new(index.to_string(), 1)));
+        reporter.report(LinkEvent::Opened(Replica::new(index.to_string(), 1)));
         let breaking = async {
             match script.breaks_at {
                 Some(time) if opened_at < time => {

@@ -98,7 +98,7 @@ struct Delivery {
 }
 
 /// The oldest delivery that waits for a replica.
-pub(super) struct Next {
+pub(super) struct NextDelivery {
     pub(super) cost: Cost,
     pub(super) must_go_alone: bool,
 }
@@ -131,9 +131,9 @@ impl<A> InFlight<A> {
         self.waiting.insert(id);
     }
 
-    pub(super) fn peek(&self) -> Option<Next> {
+    pub(super) fn peek(&self) -> Option<NextDelivery> {
         let delivery = &self.deliveries[self.waiting.first()?];
-        Some(Next {
+        Some(NextDelivery {
             cost: self.batches[&delivery.batch].cost,
             must_go_alone: delivery.failures >= FAILURES_TO_ISOLATE,
         })

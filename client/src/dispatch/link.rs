@@ -14,7 +14,7 @@ use tokio_util::sync::{CancellationToken, DropGuard};
 use tonic::Status;
 
 use super::credit::Credit;
-use super::in_flight::{LinkId, Next};
+use super::in_flight::{LinkId, NextDelivery};
 use crate::Error;
 use crate::net::Route;
 
@@ -41,7 +41,7 @@ pub(crate) trait LinkKind: Clone + Send + Sync + 'static {
 /// Positions' outcomes with their ids. A sign of life has none.
 pub(super) type Results<A> = Vec<(u64, Result<A, Refusal>)>;
 
-pub(super) enum Event<A> {
+pub(super) enum LinkEvent<A> {
     Opened(Replica),
     Replied(Results<A>),
     Lost(Loss),
@@ -50,7 +50,7 @@ pub(super) enum Event<A> {
 /// Tells the dispatcher what happens on one link.
 pub(crate) struct Reporter<A> {
     pub(super) link: LinkId,
-    pub(super) events: UnboundedSender<(LinkId, Event<A>)>,
+    pub(super) events: UnboundedSender<(LinkId, LinkEvent<A>)>,
 }
 
 impl<A> Clone for Reporter<A> {
@@ -60,7 +60,7 @@ impl<A> Clone for Reporter<A> {
 }
 
 impl<A> Reporter<A> {
-    pub(super) fn report(&self, event: Event<A>) {
+    pub(super) fn report(&self, event: LinkEvent<A>) {
         // The dispatcher may have ended, and then nobody needs to know.
         let _ = self.events.send((self.link, event));
     }
@@ -119,7 +119,7 @@ impl Link {
             .take_until(cancel.clone().cancelled_owned());
         let last_reporter = reporter.clone();
         let link = kind.run(Arc::clone(&route), requests.boxed(), reporter);
-        let report = link.map(move |loss| last_reporter.report(Event::Lost(loss)));
+        let report = link.map(move |loss| last_reporter.report(LinkEvent::Lost(loss)));
         tokio::spawn(cancel.clone().run_until_cancelled_owned(report));
         Self {
             route,
@@ -144,7 +144,7 @@ impl Link {
     }
 
     /// How full it is, if it can take another delivery.
-    pub(super) fn fullness(&self, next: &Next) -> Option<usize> {
+    pub(super) fn fullness(&self, next: &NextDelivery) -> Option<usize> {
         let workers = self.replica.as_ref()?.workers;
         let credit = if next.must_go_alone || self.carries_suspect {
             1

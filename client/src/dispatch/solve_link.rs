@@ -10,7 +10,7 @@ use tokio::time::timeout;
 use tonic::Status;
 use tonic::metadata::MetadataMap;
 
-use super::link::{Event, LinkKind, Loss, Replica, Reporter};
+use super::link::{LinkEvent, LinkKind, Loss, Replica, Reporter};
 use super::waiting::{WaitingAnswer, WaitingRoom};
 use crate::net::{REACH_TIME, Route};
 
@@ -30,7 +30,7 @@ impl LinkKind for SolveLinks {
         reporter: Reporter<WaitingAnswer>,
     ) -> Loss {
         let alive = reporter.clone();
-        let on_bytes = move || alive.report(Event::Replied(Vec::new()));
+        let on_bytes = move || alive.report(LinkEvent::Replied(Vec::new()));
         let (headers, mut replies, _) = match route.open_stream(requests, on_bytes).await {
             Ok(response) => response.into_parts(),
             Err(status) => return Loss { error: route.failed(&status), is_orderly: true },
@@ -43,7 +43,7 @@ impl LinkKind for SolveLinks {
             };
             return Loss::of(&route, &status);
         };
-        reporter.report(Event::Opened(replica));
+        reporter.report(LinkEvent::Opened(replica));
         loop {
             let reply = match replies.message().await {
                 Ok(Some(Encoded(reply))) => reply,
@@ -55,7 +55,7 @@ impl LinkKind for SolveLinks {
             let read = wire::read_results(&reply, |id, outcome| {
                 results.push((id, outcome.and_then(|answer| self.0.keep(answer))))
             });
-            reporter.report(Event::Replied(results));
+            reporter.report(LinkEvent::Replied(results));
             if let Err(malformed) = read {
                 return Loss::of(&route, &malformed.into());
             }

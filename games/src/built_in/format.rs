@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use perfectplay_problem::text::{InputError, Location};
 use perfectplay_problem::{GameId, Position, Subtasks};
 
-use super::{Lines, Quantity};
+use super::{BuiltInInput, Quantity};
 
 /// How a built-in game's positions are read, written and bounded.
 pub(crate) trait Format: 'static {
@@ -19,7 +19,7 @@ pub(crate) trait Format: 'static {
 
     /// The next position, unless the input has ended. One that is refused is still read to its end,
     /// so that the next can be found.
-    fn read(lines: &mut Lines) -> Result<Option<(Location, Self::Position)>, InputError>;
+    fn read(lines: &mut BuiltInInput) -> Result<Option<(Location, Self::Position)>, InputError>;
 
     /// Writes one position in the contest's exact format.
     fn write(out: &mut dyn Write, position: &Self::Position) -> io::Result<()>;

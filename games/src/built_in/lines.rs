@@ -5,7 +5,7 @@ use std::io::Read;
 use perfectplay_problem::text::{CaseCount, InputError, InputErrorCode, Location, Records};
 use perfectplay_problem::{Limits, Method};
 
-pub(crate) struct Lines<'a> {
+pub(crate) struct BuiltInInput<'a> {
     pub(crate) records: Records<Box<dyn Read + 'a>>,
     /// For formats that start with the number of cases.
     pub(crate) count: CaseCount,
@@ -13,7 +13,7 @@ pub(crate) struct Lines<'a> {
     pub(crate) method: Method,
 }
 
-impl<'a> Lines<'a> {
+impl<'a> BuiltInInput<'a> {
     pub(crate) fn new(source: Box<dyn Read + 'a>, limits: Limits, method: Method) -> Self {
         Self { records: Records::new(source), count: CaseCount::default(), limits, method }
     }

@@ -11,7 +11,7 @@ mod samples;
 pub(crate) use self::context::Context;
 pub use self::cores::{CoreBudget, CorePermit};
 pub(crate) use self::format::Format;
-pub(crate) use self::lines::Lines;
+pub(crate) use self::lines::BuiltInInput;
 pub(crate) use self::quantity::Quantity;
 pub(crate) use self::reader::{BuiltInReader, with_pointer_to_rules};
 pub(crate) use self::samples::{BuiltInSamples, DrawnTest, Sampler, add_distinct, drawn_set};

@@ -9,10 +9,10 @@ use perfectplay_problem::{
     Bounds, GameId, LineBreaks, Position, Reader, Refusal, Rewritten, Subtasks,
 };
 
-use super::{Format, Lines, Quantity};
+use super::{BuiltInInput, Format, Quantity};
 
 pub(crate) struct BuiltInReader<'a, F> {
-    lines: Lines<'a>,
+    lines: BuiltInInput<'a>,
     format: PhantomData<F>,
     has_begun: bool,
     is_guessed: bool,
@@ -30,12 +30,12 @@ pub(crate) fn with_pointer_to_rules(mut error: InputError) -> InputError {
 }
 
 impl<'a, F: Format> BuiltInReader<'a, F> {
-    pub(crate) fn new(lines: Lines<'a>) -> Self {
+    pub(crate) fn new(lines: BuiltInInput<'a>) -> Self {
         let (format, subtasks) = (PhantomData, Subtasks::NONE);
         Self { lines, format, has_begun: false, is_guessed: false, no_guess: None, subtasks }
     }
 
-    pub(crate) fn guessed(lines: Lines<'a>, no_guess: Option<InputError>) -> Self {
+    pub(crate) fn guessed(lines: BuiltInInput<'a>, no_guess: Option<InputError>) -> Self {
         Self { is_guessed: true, no_guess, ..Self::new(lines) }
     }
 

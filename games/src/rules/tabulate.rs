@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use perfectplay_problem::text::quoted;
 use perfectplay_problem::value_table::{
-    FoundPeriod, State, TableRequest, Tabulator, ValueKind, ValueTable, Watch,
+    Coordinates, FoundPeriod, TableRequest, Tabulator, ValueKind, ValueTable, Watch,
 };
 use perfectplay_problem::{Method, Refusal, RefusalCode, SolveError};
 use perfectplay_rules::{Data, Fault, Machine, Source, evaluate};
@@ -201,8 +201,8 @@ impl Filling<'_, '_> {
         for index in first..len {
             position.clear();
             match self.table().state(index) {
-                State::One(n) => position.push_integers(&[n as i64]),
-                State::Two(a, b) => position.push_integers(&[a as i64, b as i64]),
+                Coordinates::One(n) => position.push_integers(&[n as i64]),
+                Coordinates::Two(a, b) => position.push_integers(&[a as i64, b as i64]),
             }
             let steps_before = self.machine.fuel().used();
             self.machine.fuel().allowance().restart_clock();

@@ -29,14 +29,14 @@ impl ValueKind {
 
 /// The integers of one state.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum State {
+pub enum Coordinates {
     /// Of a game of one integer.
     One(usize),
     /// Of a game of two.
     Two(usize, usize),
 }
 
-impl fmt::Display for State {
+impl fmt::Display for Coordinates {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::One(n) => write!(f, "{n}"),
@@ -54,7 +54,7 @@ pub struct TableFault {
     /// The fault.
     pub refusal: Refusal,
     /// The first of those states.
-    pub first: State,
+    pub first: Coordinates,
     /// How many there are.
     pub states: usize,
 }
@@ -87,7 +87,7 @@ pub struct Extreme {
     /// The value.
     pub value: i64,
     /// The first state that has it.
-    pub state: State,
+    pub state: Coordinates,
 }
 
 /// Totals over the states of a table.
@@ -136,11 +136,11 @@ impl ValueTable {
 
     /// The state with this index.
     #[inline]
-    pub fn state(&self, index: usize) -> State {
+    pub fn state(&self, index: usize) -> Coordinates {
         if self.is_square() {
-            State::Two(index / (self.to + 1), index % (self.to + 1))
+            Coordinates::Two(index / (self.to + 1), index % (self.to + 1))
         } else {
-            State::One(index)
+            Coordinates::One(index)
         }
     }
 

@@ -20,7 +20,7 @@ pub use crate::protobuf::fields::split_items;
 
 pub use self::cases::CaseDecoder;
 pub use self::games::rules::Attachments;
-pub use self::request::{Request, write_method};
+pub use self::request::{RawRequest, write_method};
 pub use self::response::{
     MESSAGE_FRAMING, Outcome, error_len_bound, read_results, result_len_bound, within_error_bound,
     write_result,

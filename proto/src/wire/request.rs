@@ -15,7 +15,7 @@ pub fn write_method(out: &mut Vec<u8>, method: Method) {
 
 /// An undecoded request whose top level is well formed.
 #[derive(Clone, Copy, Debug)]
-pub struct Request<'a> {
+pub struct RawRequest<'a> {
     bytes: &'a [u8],
     /// The method for its positions.
     pub method: Method,
@@ -23,7 +23,7 @@ pub struct Request<'a> {
     pub positions: usize,
 }
 
-impl<'a> Request<'a> {
+impl<'a> RawRequest<'a> {
     /// Counts the positions and finds the method, without allocating.
     pub fn survey(bytes: &'a [u8]) -> Result<Self, Malformed> {
         let (mut unread, mut method, mut positions) = (bytes, 0, 0);

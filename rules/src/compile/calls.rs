@@ -3,7 +3,7 @@
 use super::builder::CodeBuilder;
 use super::{CallShape, Op, Register};
 use crate::fault::Fallible;
-use crate::syntax::{Binding, Call, Expr, ExprKind, Function, Member, Name, Native};
+use crate::syntax::{Binding, CallExpr, Expr, ExprKind, Function, Member, Name, Native};
 use crate::{Fault, Span};
 
 fn member_named(name: &Name) -> Member {
@@ -11,7 +11,7 @@ fn member_named(name: &Name) -> Member {
 }
 
 /// The argument, if `call` is a plain call of `function` with just one.
-fn only_argument(call: &Call, function: Native) -> Option<&Expr> {
+fn only_argument(call: &CallExpr, function: Native) -> Option<&Expr> {
     match (&call.callee.kind, &call.positional[..]) {
         (&ExprKind::Name(Name { binding: Binding::Native(native), .. }), [only])
             if native == function && call.is_plain() =>
@@ -23,8 +23,9 @@ fn only_argument(call: &Call, function: Native) -> Option<&Expr> {
 }
 
 impl CodeBuilder<'_> {
-    pub(super) fn call(&mut self, call: &Call, to: Register) -> Fallible<Op> {
-        let (Call { callee, positional, keywords }, count) = (call, call.positional.len() as u32);
+    pub(super) fn call(&mut self, call: &CallExpr, to: Register) -> Fallible<Op> {
+        let (CallExpr { callee, positional, keywords }, count) =
+            (call, call.positional.len() as u32);
         if let Some(ExprKind::Call(inner)) = only_argument(call, Native::Len).map(|only| &only.kind)
             && let Some(items) = only_argument(inner, Native::Set)
         {

@@ -23,20 +23,20 @@ pub(super) fn refuse_misspelt(
         defined(program, globals).partition(|global| NAMES.contains(&global.name));
     let is_missing = |name: &&str| known.iter().all(|global| global.name != *name);
     let missing = NAMES.into_iter().filter(is_missing).collect();
-    let file = File { program, heap, places, missing };
+    let file = Spellings { program, heap, places, missing };
     others.iter().try_for_each(|global| file.refuse_alike(global))?;
     let unused: Vec<_> = others.into_iter().filter(|global| !uses.is_used(global.slot)).collect();
     file.refuse_unused(&unused, uses)
 }
 
-struct File<'a> {
+struct Spellings<'a> {
     program: &'a Program,
     heap: &'a Heap,
     places: &'a Places,
     missing: Vec<&'static str>,
 }
 
-impl File<'_> {
+impl Spellings<'_> {
     /// A definition with nearly the right name, and a value to match, is refused even if it is used.
     fn refuse_alike(&self, &Global { name, value, .. }: &Global) -> Fallible<()> {
         let Some(meant) = nearest(name, self.missing.iter().copied()) else { return Ok(()) };

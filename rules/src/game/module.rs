@@ -10,7 +10,7 @@ use crate::compile::{Program, Signature, compile};
 use crate::heap::{Callable, Frozen, Heap, Value};
 use crate::resolve::resolve;
 use crate::run::{Event, Interpreter};
-use crate::shape::{Loaded, TopLevelFunctions};
+use crate::shape::{TopLevelFunctions, TracedRules};
 use crate::syntax::parse;
 use crate::{Fallible, Source, Text};
 
@@ -100,9 +100,9 @@ impl Module {
         &signature.parameters[signature.positional..]
     }
 
-    pub(super) fn loaded(&self) -> Loaded<'_> {
+    pub(super) fn for_tracing(&self) -> TracedRules<'_> {
         let Self { program, globals, functions, .. } = self;
-        Loaded { program, globals, functions, moves: self.moves_signature() }
+        TracedRules { program, globals, functions, moves: self.moves_signature() }
     }
 
     #[inline]

@@ -82,7 +82,7 @@ impl Game for Machine {
         let names = parameter_names.iter().map(|name| &**name);
         let parameters: Vec<_> = names.zip(interpreter.kept.iter().copied()).collect();
         interpreter.heap.meter.last_stop.set(None);
-        let shape = trace(module.loaded(), &mut interpreter.heap, &parameters, largest, steps);
+        let shape = trace(module.for_tracing(), &mut interpreter.heap, &parameters, largest, steps);
         // The tracer takes any fault for a sign that there is no shape.
         interpreter.heap.meter.last_stop.take().map_or(Ok(shape), Err)
     }

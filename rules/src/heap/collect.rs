@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::meter::{LEAST_GARBAGE_BYTES, growth};
 use super::{
-    CELL_BYTES, Callable, FROZEN, Frozen, Generator, Handle, Heap, OBJECT_BYTES, Object,
+    CELL_BYTES, Callable, FROZEN, Frozen, GeneratorState, Handle, Heap, OBJECT_BYTES, Object,
     PLACE_BITS, Region, Run, Value,
 };
 use crate::{Fallible, Fault};
@@ -140,7 +140,9 @@ impl Collector {
                     self.keep(&mut entry.value);
                 }
             }
-            Object::Generator(Generator::Suspended(frame)) => self.keep_all(&mut frame.registers),
+            Object::Generator(GeneratorState::Suspended(frame)) => {
+                self.keep_all(&mut frame.registers)
+            }
             Object::Generator(_) | Object::Moved(_) => {}
         }
     }

@@ -14,7 +14,7 @@ use perfectplay_search::{
     Budget, Fuel, Lease, Reservation, SHELF_ENTRY_BYTES, Shelf, Shelved, Stop,
 };
 
-use super::import::{Import, refuse_deep};
+use super::import::{Importer, refuse_deep};
 use super::{FROZEN, Heap, Object, PLACE_BITS, Region, SLOTS, Value};
 use crate::{Data, Fallible};
 
@@ -84,9 +84,9 @@ impl SharedValues {
         if let Some(made) = lazy.made.get() {
             return Ok(made);
         }
-        let mut import = Import::default();
+        let mut import = Importer::default();
         import.count(data, fuel)?;
-        let Import { cells, texts, characters, packed_bytes, .. } = import;
+        let Importer { cells, texts, characters, packed_bytes, .. } = import;
         // Each string has an allocation, and so has the region's entry on the shelf.
         let bytes = cells * size_of::<Value>()
             + texts * (size_of::<Object>() + 16)
@@ -119,7 +119,7 @@ impl Heap {
         }
         refuse_deep(data)?;
         let is_thin = (1..=FEW_PARTS).contains(&parts.len()) && data.own_bytes() <= FEW_BYTES;
-        let mut import = Import::default();
+        let mut import = Importer::default();
         for part in if data.is_large() && !is_thin { std::slice::from_ref(data) } else { parts } {
             import.large.extend(self.attach(part, shared)?.map(|root| (part, Some(root))));
         }

@@ -12,7 +12,7 @@ use crate::{Data, Fallible, Items, Unpacker};
 
 /// Turns one piece of data into values. A large part that occurs many times becomes one value.
 #[derive(Default)]
-pub(super) struct Import<'d> {
+pub(super) struct Importer<'d> {
     /// The large parts that have been counted, with their values once those are made.
     pub(super) large: HashMap<&'d Data, Option<Value>, RandomState>,
     pub(super) cells: usize,
@@ -22,7 +22,7 @@ pub(super) struct Import<'d> {
     pub(super) packed_bytes: usize,
 }
 
-impl<'d> Import<'d> {
+impl<'d> Importer<'d> {
     pub(super) fn count(&mut self, data: &'d Data, fuel: &Fuel) -> Result<(), Stop> {
         if data.is_large() && self.large.contains_key(data) {
             return Ok(());
@@ -117,19 +117,19 @@ impl Heap {
     pub(crate) fn import(&mut self, data: &Data) -> Fallible<Value> {
         match *data {
             Data::Int(integer) => Ok(Value::Int(integer)),
-            _ => self.finish_import(Import::default(), data),
+            _ => self.finish_import(Importer::default(), data),
         }
     }
 
     /// Copies all of `data` that `import` has no value for yet.
     pub(super) fn finish_import<'d>(
         &mut self,
-        mut import: Import<'d>,
+        mut import: Importer<'d>,
         data: &'d Data,
     ) -> Fallible<Value> {
         refuse_deep(data)?;
         import.count(data, &self.meter.fuel)?;
-        let Import { cells, texts, characters, .. } = import;
+        let Importer { cells, texts, characters, .. } = import;
         self.meter
             .pay(cells * CELL_BYTES + texts * OBJECT_BYTES + characters * size_of::<char>())?;
         make_room(&mut self.own.cells, cells);

@@ -34,7 +34,7 @@ pub use self::frozen::SharedValues;
 pub(crate) use self::iterate::next_in_range;
 pub(crate) use self::meter::{MOST_STEPS_AT_ONCE, Meter};
 pub(crate) use self::sort::sort_by;
-pub(crate) use self::table::Table;
+pub(crate) use self::table::Dictionary;
 pub(crate) use self::value::{Callable, Characters, Handle, Run, Steps, Value};
 
 /// While an array grows or is collected it has a copy, and one of the two has room for half as much
@@ -51,8 +51,8 @@ pub(crate) enum Object {
         items: Vec<Value>,
         export: u64,
     },
-    Table(Box<Table>),
-    Generator(Generator),
+    Table(Box<Dictionary>),
+    Generator(GeneratorState),
     /// The collector leaves this, with the object's new index.
     Moved(u32),
 }
@@ -67,7 +67,7 @@ pub(crate) struct Frame {
 }
 
 #[derive(Clone, Debug)]
-pub(crate) enum Generator {
+pub(crate) enum GeneratorState {
     Suspended(Frame),
     Running,
     Finished,
@@ -290,11 +290,11 @@ impl Heap {
 
     /// The frame's registers must be paid for.
     pub(crate) fn new_generator(&mut self, frame: Frame) -> Fallible<Value> {
-        self.new_object(Object::Generator(Generator::Suspended(frame))).map(Value::Generator)
+        self.new_object(Object::Generator(GeneratorState::Suspended(frame))).map(Value::Generator)
     }
 
     #[inline]
-    pub(crate) fn generator(&mut self, handle: Handle) -> Fallible<&mut Generator> {
+    pub(crate) fn generator(&mut self, handle: Handle) -> Fallible<&mut GeneratorState> {
         match own_object(&mut self.own, handle)? {
             Object::Generator(generator) => Ok(generator),
             _ => unreachable!("the handle is a generator's"),

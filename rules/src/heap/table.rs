@@ -18,7 +18,7 @@ pub(super) struct Entry {
 }
 
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Table {
+pub(crate) struct Dictionary {
     /// In the order of insertion.
     pub(super) entries: Vec<Entry>,
     index: HashTable<u32>,
@@ -26,7 +26,7 @@ pub(crate) struct Table {
     pub(super) changes: i64,
 }
 
-impl Table {
+impl Dictionary {
     pub(crate) fn len(&self) -> usize {
         self.index.len()
     }
@@ -55,7 +55,7 @@ impl Table {
     }
 }
 
-fn own_table(own: &mut Region, handle: Handle) -> Fallible<&mut Table> {
+fn own_table(own: &mut Region, handle: Handle) -> Fallible<&mut Dictionary> {
     match own_object(own, handle)? {
         Object::Table(table) => Ok(table),
         _ => unreachable!("the handle is a table's"),
@@ -64,7 +64,7 @@ fn own_table(own: &mut Region, handle: Handle) -> Fallible<&mut Table> {
 
 impl Heap {
     pub(crate) fn new_table(&mut self) -> Fallible<Handle> {
-        self.meter.pay(size_of::<Table>())?;
+        self.meter.pay(size_of::<Dictionary>())?;
         self.new_object(Object::Table(Box::default()))
     }
 
@@ -73,7 +73,7 @@ impl Heap {
         self.new_object(self.object(handle).clone())
     }
 
-    pub(crate) fn table(&self, handle: Handle) -> &Table {
+    pub(crate) fn table(&self, handle: Handle) -> &Dictionary {
         match self.object(handle) {
             Object::Table(table) => table,
             _ => unreachable!("the handle is a table's"),

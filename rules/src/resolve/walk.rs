@@ -6,7 +6,7 @@ use super::hints;
 use super::scopes::Scopes;
 use crate::fault::Fallible;
 use crate::syntax::{
-    BinaryOp, Binding, Call, Collection, Expr, ExprKind, Fold, For, Function, Member, Native,
+    BinaryOp, Binding, CallExpr, Collection, Expr, ExprKind, Fold, For, Function, Member, Native,
 };
 use crate::syntax::{Name, Parameter, Stmt, StmtKind};
 use crate::{Data, Fault, Span};
@@ -141,7 +141,7 @@ impl<'a> Resolver<'a> {
         Ok(None)
     }
 
-    fn call(&mut self, call: &mut Call) -> Fallible<Option<ExprKind>> {
+    fn call(&mut self, call: &mut CallExpr) -> Fallible<Option<ExprKind>> {
         self.expression(&mut call.callee)?;
         let is_plain = call.is_plain();
         let name = match &call.callee.kind {
@@ -262,12 +262,12 @@ fn inline_fold(function: &str) -> Option<(Fold, bool)> {
 fn checked_iterable(items: Expr) -> Expr {
     let (span, binding) = (items.span, Binding::Native(Native::Iterable));
     let callee = Expr::of_name(Name { binding, ..Name::new("_iterable", span) });
-    let call = Call { callee, positional: vec![items], keywords: Vec::new() };
+    let call = CallExpr { callee, positional: vec![items], keywords: Vec::new() };
     Expr { kind: ExprKind::Call(Box::new(call)), span }
 }
 
 /// A generator expression is a generator function, called with the first iterable.
-fn generator_call(loops: &mut For, span: Span) -> Call {
+fn generator_call(loops: &mut For, span: Span) -> CallExpr {
     let first = take(&mut loops.iterable);
     let parameter = || Name::new("(first iterable)", first.span);
     let each = For {
@@ -284,5 +284,5 @@ fn generator_call(loops: &mut For, span: Span) -> Call {
         ..Function::default()
     };
     let callee = Expr { kind: ExprKind::Lambda(Box::new(function)), span };
-    Call { callee, positional: vec![first], keywords: Vec::new() }
+    CallExpr { callee, positional: vec![first], keywords: Vec::new() }
 }

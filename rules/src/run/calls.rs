@@ -1,7 +1,7 @@
 //! Calls: gathers the arguments, and matches them with the parameters.
 
-use super::execute::Call;
-use super::{Caller, Interpreter, OwnersCall};
+use super::execute::WantedCall;
+use super::{Interpreter, OwnersCall, ReturnTo};
 use crate::compile::{Code, Program, Register, Signature};
 use crate::fault::{counted, nearest};
 use crate::heap::{Callable, Frame, Value};
@@ -13,21 +13,21 @@ impl Interpreter {
     pub(super) fn make_call(
         &mut self,
         program: &Program,
-        call: Call,
+        call: WantedCall,
     ) -> Fallible<Option<OwnersCall>> {
         let registers = &self.frames.last().expect("a function is under way").0.registers;
         self.arguments.clear();
         match call {
-            Call::Owners { native, to, first, count } => {
+            WantedCall::Owners { native, to, first, count } => {
                 self.arguments.extend_from_slice(&registers[first as usize..][..count as usize]);
                 Ok(Some(OwnersCall { native, to, shape: None }))
             }
-            Call::Helper(helper, to, arguments) => {
+            WantedCall::Helper(helper, to, arguments) => {
                 self.arguments
                     .extend(arguments.into_iter().filter(|&argument| argument != Value::Unset));
                 self.call_value(program, self.globals[helper as usize], to, None)
             }
-            Call::Written { to, callee, shape: index } => {
+            WantedCall::Written { to, callee, shape: index } => {
                 let (shape, callee) = (&program.shapes[index as usize], callee as usize);
                 let mut written =
                     &registers[callee + 1..][..shape.positional + shape.keywords.len()];
@@ -60,7 +60,7 @@ impl Interpreter {
             Value::Function(function) => {
                 let frame = self.new_frame(program, function, keywords)?;
                 if !program.functions[function.number()].signature.is_generator {
-                    return self.push(frame, Caller::Call(to)).map(|()| None);
+                    return self.push(frame, ReturnTo::Call(to)).map(|()| None);
                 }
                 self.heap.new_generator(frame)?
             }
@@ -115,7 +115,7 @@ impl Interpreter {
             unreachable!("loading checks the functions")
         };
         let frame = self.new_frame(program, function, keywords)?;
-        self.push(frame, Caller::Owner(None))
+        self.push(frame, ReturnTo::Owner(None))
     }
 
     /// The same, if the arguments are those of all its named parameters in their order.
@@ -127,7 +127,7 @@ impl Interpreter {
         let mut registers = self.empty_registers(&program.functions[callee.number()])?;
         registers.extend(self.arguments.iter().copied());
         let frame = self.finish_frame(program, callee, registers);
-        self.push(frame, Caller::Owner(None))
+        self.push(frame, ReturnTo::Owner(None))
     }
 
     /// Starts a generator of `items` for the owner. It counts as being at `place`.
@@ -140,7 +140,7 @@ impl Interpreter {
         self.arguments.clear();
         self.arguments.push(items);
         self.start(program, self.globals[Helper::Iterate as usize], &[])?;
-        self.frames.last_mut().expect("it has started").1 = Caller::Owner(place);
+        self.frames.last_mut().expect("it has started").1 = ReturnTo::Owner(place);
         Ok(())
     }
 

@@ -6,7 +6,7 @@ use crate::library::{self, Helper, Member, Native, holds, on_integers};
 use crate::syntax::BinaryOp;
 use crate::{Fallible, Fault, FaultKind};
 
-pub(super) enum Exit {
+pub(super) enum FrameExit {
     /// It is time to collect or to pause.
     Metered,
     Yield(Value),
@@ -17,11 +17,11 @@ pub(super) enum Exit {
         to: Register,
         body: u32,
     },
-    Call(Call),
+    Call(WantedCall),
 }
 
 /// A call that an instruction asks for.
-pub(super) enum Call {
+pub(super) enum WantedCall {
     /// One that the rules have written. Its arguments follow the callee's register.
     Written {
         to: Register,
@@ -111,7 +111,7 @@ pub(super) fn execute(
     code: &Code,
     heap: &mut Heap,
     globals: &mut [Value],
-) -> Fallible<Exit> {
+) -> Fallible<FrameExit> {
     let (mut next, mut registers) = (frame.next, Registers(&mut frame.registers));
     let exit = run_common(&mut next, &mut registers, code, heap, globals);
     frame.next = next;
@@ -126,7 +126,7 @@ fn run_common(
     code: &Code,
     heap: &mut Heap,
     globals: &mut [Value],
-) -> Fallible<Exit> {
+) -> Fallible<FrameExit> {
     loop {
         let op = &code.ops[*next as usize];
         *next += 1;
@@ -154,7 +154,7 @@ fn run_common(
                 r[to] =
                     library::unstepped_slice(heap, r[sequence], r.or_none(start), r.or_none(stop))?;
                 if is_metered(heap) {
-                    return Ok(Exit::Metered);
+                    return Ok(FrameExit::Metered);
                 }
             }
             Op::MapIntegers { op, is_item_first, to, items, start, other, target } => {
@@ -188,7 +188,7 @@ fn run_common(
                         heap.cells(*run).get(*index as usize - 1).copied()
                     }
                     &mut [Value::Generator(generator), ..] => {
-                        return Ok(Exit::Resume { generator, first, to, body: target });
+                        return Ok(FrameExit::Resume { generator, first, to, body: target });
                     }
                     state => heap.next_item(state)?,
                 };
@@ -196,15 +196,15 @@ fn run_common(
                     (r[to], jump) = (item, Some(target));
                 }
             }
-            Op::Yield { from } => return Ok(Exit::Yield(r[from])),
-            Op::Return { from } => return Ok(Exit::Return(Some(r[from]))),
-            Op::End => return Ok(Exit::Return(None)),
+            Op::Yield { from } => return Ok(FrameExit::Yield(r[from])),
+            Op::Return { from } => return Ok(FrameExit::Return(Some(r[from]))),
+            Op::End => return Ok(FrameExit::Return(None)),
             Op::Call { to, callee, shape } => {
-                return Ok(Exit::Call(Call::Written { to, callee, shape }));
+                return Ok(FrameExit::Call(WantedCall::Written { to, callee, shape }));
             }
             _ => match run_other(op, next, r, code, heap, globals)? {
-                Some(call) => return Ok(Exit::Call(call)),
-                None if is_metered(heap) => return Ok(Exit::Metered),
+                Some(call) => return Ok(FrameExit::Call(call)),
+                None if is_metered(heap) => return Ok(FrameExit::Metered),
                 None => {}
             },
         }
@@ -213,7 +213,7 @@ fn run_common(
             heap.meter.count(next.saturating_sub(target) as usize);
             *next = target;
             if is_metered(heap) {
-                return Ok(Exit::Metered);
+                return Ok(FrameExit::Metered);
             }
         }
     }
@@ -228,7 +228,7 @@ fn run_other(
     code: &Code,
     heap: &mut Heap,
     globals: &mut [Value],
-) -> Fallible<Option<Call>> {
+) -> Fallible<Option<WantedCall>> {
     let cell_of = |value: Value| match value {
         Value::Cell(cell) => cell,
         _ => unreachable!("the compiler has made a cell"),
@@ -236,7 +236,7 @@ fn run_other(
     // Rust never runs a generator. The prelude makes a list of it, or takes over the operation.
     let mut retry_with_list = |register: Register, generator: Value| {
         *next -= 1;
-        Ok(Some(Call::Helper(Helper::Drained, register, [generator, Value::Unset])))
+        Ok(Some(WantedCall::Helper(Helper::Drained, register, [generator, Value::Unset])))
     };
     match *op {
         Op::Unpack { from, .. } if r[from].is_generator() => return retry_with_list(from, r[from]),
@@ -252,7 +252,7 @@ fn run_other(
         Op::CallMethod { member: Member::Extend, to, first, count: 2 }
             if matches!(r.array(first), [Value::List(_), Value::Generator(_)]) =>
         {
-            return Ok(Some(Call::Helper(Helper::Extend, to, *r.array(first))));
+            return Ok(Some(WantedCall::Helper(Helper::Extend, to, *r.array(first))));
         }
         Op::CallMethod { member, first, count: 2, .. }
             if member.takes_iterable() && r[first + 1].is_generator() =>
@@ -263,13 +263,13 @@ fn run_other(
         | Op::Update { op: BinaryOp::Add, to, left, right }
             if matches!((r[left], r[right]), (Value::List(_), Value::Generator(_))) =>
         {
-            return Ok(Some(Call::Helper(Helper::Extended, to, [r[left], r[right]])));
+            return Ok(Some(WantedCall::Helper(Helper::Extended, to, [r[left], r[right]])));
         }
         Op::Contains { to, item, container } if r[container].is_generator() => {
-            return Ok(Some(Call::Helper(Helper::Contains, to, [r[container], r[item]])));
+            return Ok(Some(WantedCall::Helper(Helper::Contains, to, [r[container], r[item]])));
         }
         Op::CallNative { native, to, first, count } if native.is_owners() => {
-            return Ok(Some(Call::Owners { native, to, first, count }));
+            return Ok(Some(WantedCall::Owners { native, to, first, count }));
         }
 
         Op::Native { to, native } => r[to] = Value::Native(native),

@@ -8,9 +8,9 @@ use std::mem;
 use std::ops::Range;
 
 pub(crate) use self::calls::unknown_keyword;
-use self::execute::{Exit, execute};
+use self::execute::{FrameExit, execute};
 use crate::compile::{Code, Program, Register};
-use crate::heap::{Frame, Generator, Handle, Heap, Value};
+use crate::heap::{Frame, GeneratorState, Handle, Heap, Value};
 use crate::library::Native;
 use crate::{Fallible, Fault, Span};
 
@@ -18,7 +18,7 @@ const MOST_SPARE_FRAMES: usize = 1024;
 
 /// Who takes what a function returns or yields.
 #[derive(Clone, Copy, Debug)]
-enum Caller {
+enum ReturnTo {
     /// The interpreter's owner. The place stands for a function of the prelude, which has none.
     Owner(Option<Span>),
     /// The frame below, in this register.
@@ -71,7 +71,7 @@ pub(crate) struct Interpreter {
     pub(crate) arguments: Vec<Value>,
     /// Values that the owner needs to outlive collections.
     pub(crate) kept: Vec<Value>,
-    frames: Vec<(Frame, Caller)>,
+    frames: Vec<(Frame, ReturnTo)>,
     /// The registers of ended frames, to save an allocation for each call.
     spare_registers: Vec<Vec<Value>>,
 }
@@ -115,16 +115,16 @@ impl Interpreter {
             let (frame, caller) = self.frames.last_mut().expect("the owner has started a call");
             let code = &program.functions[frame.code as usize];
             let event = match execute(frame, code, &mut self.heap, &mut self.globals)? {
-                Exit::Metered => None,
-                Exit::Yield(item) if matches!(caller, Caller::Owner(_)) => {
+                FrameExit::Metered => None,
+                FrameExit::Yield(item) if matches!(caller, ReturnTo::Owner(_)) => {
                     Some(Event::Yielded(item))
                 }
-                Exit::Yield(item) => self.suspend(item).map(|()| None)?,
-                Exit::Return(result) => self.leave(code, result)?,
-                Exit::Resume { generator, first, to, body } => {
-                    self.resume(generator, Caller::Loop { first, to, body }).map(|()| None)?
+                FrameExit::Yield(item) => self.suspend(item).map(|()| None)?,
+                FrameExit::Return(result) => self.leave(code, result)?,
+                FrameExit::Resume { generator, first, to, body } => {
+                    self.resume(generator, ReturnTo::Loop { first, to, body }).map(|()| None)?
                 }
-                Exit::Call(call) => self.make_call(program, call)?.map(Event::Called),
+                FrameExit::Call(call) => self.make_call(program, call)?.map(Event::Called),
             };
             if let Some(event) = event {
                 return Ok(event);
@@ -143,7 +143,7 @@ impl Interpreter {
     }
 
     #[inline]
-    fn push(&mut self, frame: Frame, caller: Caller) -> Fallible<()> {
+    fn push(&mut self, frame: Frame, caller: ReturnTo) -> Fallible<()> {
         const MOST_FRAMES: usize = 250_000;
         if self.frames.len() == MOST_FRAMES {
             let fault = Fault::limit("calls are nested more than 250,000 deep");
@@ -155,19 +155,19 @@ impl Interpreter {
     }
 
     #[inline]
-    fn resume(&mut self, handle: Handle, caller: Caller) -> Fallible<()> {
+    fn resume(&mut self, handle: Handle, caller: ReturnTo) -> Fallible<()> {
         let generator = self.heap.generator(handle)?;
-        match mem::replace(generator, Generator::Running) {
-            Generator::Suspended(frame) => return self.push(frame, caller),
-            Generator::Running => return Err(Fault::new("the generator is already running")),
-            Generator::Finished => *generator = Generator::Finished,
+        match mem::replace(generator, GeneratorState::Running) {
+            GeneratorState::Suspended(frame) => return self.push(frame, caller),
+            GeneratorState::Running => return Err(Fault::new("the generator is already running")),
+            GeneratorState::Finished => *generator = GeneratorState::Finished,
         }
         Ok(())
     }
 
     /// Sets the state of the generator that the top frame's loop has run.
     #[inline]
-    fn set_generator(&mut self, first: Register, state: Generator) -> Fallible<()> {
+    fn set_generator(&mut self, first: Register, state: GeneratorState) -> Fallible<()> {
         let Value::Generator(handle) = self.top().registers[first as usize] else {
             unreachable!("a loop holds its generator")
         };
@@ -177,33 +177,33 @@ impl Interpreter {
 
     #[inline]
     fn suspend(&mut self, item: Value) -> Fallible<()> {
-        let Some((frame, Caller::Loop { first, to, body })) = self.frames.pop() else {
+        let Some((frame, ReturnTo::Loop { first, to, body })) = self.frames.pop() else {
             unreachable!("only loops and the owner run generators")
         };
         let below = self.top();
         let steps = below.next - body;
         (below.registers[to as usize], below.next) = (item, body);
         self.heap.meter.count(4 + steps as usize);
-        self.set_generator(first, Generator::Suspended(frame))
+        self.set_generator(first, GeneratorState::Suspended(frame))
     }
 
     #[inline]
     fn leave(&mut self, code: &Code, result: Option<Value>) -> Fallible<Option<Event>> {
         let next = self.top().next;
         match self.pop() {
-            Caller::Owner(_) if code.signature.is_generator => return Ok(Some(Event::Exhausted)),
-            Caller::Owner(_) => {
+            ReturnTo::Owner(_) if code.signature.is_generator => return Ok(Some(Event::Exhausted)),
+            ReturnTo::Owner(_) => {
                 let returned = |value| Event::Returned(value, code.span_before(next));
                 return Ok(Some(result.map_or(Event::Ended, returned)));
             }
-            Caller::Call(to) => self.set_result(to, result.unwrap_or(Value::None)),
-            Caller::Loop { first, .. } => self.set_generator(first, Generator::Finished)?,
+            ReturnTo::Call(to) => self.set_result(to, result.unwrap_or(Value::None)),
+            ReturnTo::Loop { first, .. } => self.set_generator(first, GeneratorState::Finished)?,
         }
         Ok(None)
     }
 
     #[inline]
-    fn pop(&mut self) -> Caller {
+    fn pop(&mut self) -> ReturnTo {
         let (frame, caller) = self.frames.pop().expect("a function is under way");
         if self.spare_registers.len() < MOST_SPARE_FRAMES {
             self.spare_registers.push(frame.registers);
@@ -236,7 +236,7 @@ impl Interpreter {
         self.frames.iter().rev().find_map(|(frame, caller)| {
             let own = program.functions[frame.code as usize].span_before(frame.next);
             match *caller {
-                Caller::Owner(place) => own.or(place),
+                ReturnTo::Owner(place) => own.or(place),
                 _ => own,
             }
         })
@@ -246,7 +246,7 @@ impl Interpreter {
         let Self { heap, globals, arguments, kept, frames, spare_registers } = self;
         (*arguments, *spare_registers) = (Vec::new(), Vec::new());
         frames.shrink_to(2 * frames.len());
-        heap.collect(frames.capacity() * size_of::<(Frame, Caller)>(), |collector| {
+        heap.collect(frames.capacity() * size_of::<(Frame, ReturnTo)>(), |collector| {
             collector.keep_all(globals);
             collector.keep_all(kept);
             for (frame, _) in frames {

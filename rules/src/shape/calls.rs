@@ -8,11 +8,11 @@ use super::guard::Guard;
 use super::linear::Linear;
 use super::loops::Body;
 use super::tracer::Progression;
-use super::tracer::{Outcome, Symbol, Traced, Tracer, UNSUPPORTED};
+use super::tracer::{Returning, Symbol, Traced, Tracer, UNSUPPORTED};
 use crate::heap::Value;
 use crate::library::Native;
 use crate::syntax::{
-    BinaryOp, Binding, Call, Collection, Expr, ExprKind, Fold, Function, Relation,
+    BinaryOp, Binding, CallExpr, Collection, Expr, ExprKind, Fold, Function, Relation,
 };
 
 /// The arguments of a call.
@@ -22,14 +22,14 @@ struct Arguments<'a, 'n> {
 }
 
 /// The name of the library's function that `call` calls, if that is written in the prelude.
-fn prelude_name(call: &Call) -> Option<&str> {
+fn prelude_name(call: &CallExpr) -> Option<&str> {
     match &call.callee.kind {
         ExprKind::Name(name) if matches!(name.binding, Binding::Prelude(_)) => Some(&name.text),
         _ => None,
     }
 }
 
-fn native_of(call: &Call) -> Option<Native> {
+fn native_of(call: &CallExpr) -> Option<Native> {
     match &call.callee.kind {
         ExprKind::Name(name) if let Binding::Native(native) = name.binding => Some(native),
         _ => None,
@@ -113,24 +113,24 @@ impl<'a> Tracer<'a> {
         Ok(())
     }
 
-    fn arguments(&mut self, call: &'a Call) -> Traced<Arguments<'a, 'a>> {
+    fn arguments(&mut self, call: &'a CallExpr) -> Traced<Arguments<'a, 'a>> {
         let positional = self.expressions(&call.positional)?;
         let named =
             call.keywords.iter().map(|(name, value)| Ok((&*name.text, self.expression(value)?)));
         Ok(Arguments { positional, named: named.collect::<Traced<_>>()? })
     }
 
-    fn plain_arguments(&mut self, call: &'a Call) -> Traced<Vec<Symbol<'a>>> {
+    fn plain_arguments(&mut self, call: &'a CallExpr) -> Traced<Vec<Symbol<'a>>> {
         if call.is_plain() { self.expressions(&call.positional) } else { Err(UNSUPPORTED) }
     }
 
     fn call_for_moves(&mut self, callee: &Symbol<'a>, arguments: Arguments<'a, '_>) -> Traced<()> {
         let is_generator = matches!(callee, Symbol::Function(function, _) if function.is_generator);
-        let outcome = if is_generator { Outcome::Yields } else { Outcome::ReturnsMoves };
+        let outcome = if is_generator { Returning::Yields } else { Returning::ReturnsMoves };
         self.run_function(callee, arguments, outcome).map(drop)
     }
 
-    pub(super) fn call_for_value(&mut self, call: &'a Call) -> Traced<Symbol<'a>> {
+    pub(super) fn call_for_value(&mut self, call: &'a CallExpr) -> Traced<Symbol<'a>> {
         if let Some(native) = native_of(call) {
             return self.plain_arguments(call).and_then(|all| self.call_native(native, &all));
         }
@@ -141,8 +141,8 @@ impl<'a> Tracer<'a> {
         if matches!(callee, Symbol::Function(function, _) if function.is_generator) {
             return Err(UNSUPPORTED);
         }
-        let Outcome::Returns(mut results) =
-            self.run_function(&callee, arguments, Outcome::Returns(Vec::new()))?
+        let Returning::Returns(mut results) =
+            self.run_function(&callee, arguments, Returning::Returns(Vec::new()))?
         else {
             unreachable!("it comes back as it was given")
         };
@@ -158,8 +158,8 @@ impl<'a> Tracer<'a> {
         &mut self,
         callee: &Symbol<'a>,
         arguments: Arguments<'a, '_>,
-        outcome: Outcome<'a>,
-    ) -> Traced<Outcome<'a>> {
+        outcome: Returning<'a>,
+    ) -> Traced<Returning<'a>> {
         let &Symbol::Function(function, value) = callee else { return Err(UNSUPPORTED) };
         // Each variable has one place, so a function cannot be under way twice.
         if self.calls.iter().any(|&outer| std::ptr::eq(outer, function)) {

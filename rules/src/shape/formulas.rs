@@ -23,21 +23,21 @@ pub(super) enum Derived {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Range {
+pub(super) struct Interval {
     pub(super) low: i64,
     pub(super) high: i64,
 }
 
 #[derive(Debug)]
 pub(super) struct Formulas {
-    ranges: Vec<Range>,
+    ranges: Vec<Interval>,
     /// For the slots after [`ROUND`].
     derived: Vec<Derived>,
 }
 
 impl Formulas {
     pub(super) fn new(largest: Point) -> Self {
-        let ranges = [largest[0], largest[1], 0].map(|high| Range { low: 0, high });
+        let ranges = [largest[0], largest[1], 0].map(|high| Interval { low: 0, high });
         Self { ranges: ranges.into(), derived: Vec::new() }
     }
 
@@ -83,16 +83,16 @@ impl Formulas {
     }
 
     /// Nothing if it, or its negation, may not fit 64 bits.
-    pub(super) fn range(&self, formula: &Linear) -> Option<Range> {
+    pub(super) fn range(&self, formula: &Linear) -> Option<Interval> {
         let [mut low, mut high] = [i128::from(formula.constant); 2];
         for (slot, factor) in formula.terms() {
-            let Range { low: a, high: b } = self.ranges[slot];
+            let Interval { low: a, high: b } = self.ranges[slot];
             let [a, b] = [a, b].map(|end| i128::from(end) * i128::from(factor));
             (low, high) = (low.checked_add(a.min(b))?, high.checked_add(a.max(b))?);
         }
         let fitting =
             |end: i128| i64::try_from(end).ok().filter(|end| end.unsigned_abs() < i64::MAX as u64);
-        Some(Range { low: fitting(low)?, high: fitting(high)? })
+        Some(Interval { low: fitting(low)?, high: fitting(high)? })
     }
 
     pub(super) fn fitting(&self, formula: Linear) -> Option<Linear> {
@@ -110,7 +110,7 @@ impl Formulas {
         self.fitting(Linear::of_slot(self.slot_count() - 1))
     }
 
-    fn range_of_derived(&self, derived: &Derived) -> Option<Range> {
+    fn range_of_derived(&self, derived: &Derived) -> Option<Interval> {
         let of = |formula: &Linear| self.range(formula).filter(|_| formula.per_round() == 0);
         let (low, high) = match derived {
             Derived::Product(a, b) => {
@@ -129,12 +129,12 @@ impl Formulas {
                 (of(a)?.low.min(of(b)?.low), of(a)?.high.max(of(b)?.high))
             }
         };
-        Some(Range { low, high })
+        Some(Interval { low, high })
     }
 
     /// The condition `formula >= 0`, in terms of the state itself where that is possible.
     pub(super) fn at_least_zero(&self, formula: Linear) -> Option<Guard> {
-        let Range { low, high } = self.range(&formula)?;
+        let Interval { low, high } = self.range(&formula)?;
         if low >= 0 || high < 0 {
             return Some(Guard::of_bool(low >= 0));
         }

@@ -7,7 +7,7 @@ use perfectplay_search::NoShape;
 use super::guard::Guard;
 use super::linear::Linear;
 use super::tracer::{
-    Jumps, LONGEST_FIXED_LOOP, Loop, Outcome, Progression, Setback, Symbol, Traced, Tracer,
+    Jumps, LONGEST_FIXED_LOOP, Loop, Progression, Returning, Setback, Symbol, Traced, Tracer,
     UNSUPPORTED,
 };
 use crate::heap::Value;
@@ -42,7 +42,7 @@ impl Body<'_, '_> {
     }
 }
 
-enum Items<'a> {
+enum Iterated<'a> {
     Symbols(Rc<[Symbol<'a>]>),
     Values(Vec<Value>),
     Range(Rc<Progression>),
@@ -62,7 +62,7 @@ impl<'a> Tracer<'a> {
 
     pub(super) fn while_loop(&mut self, condition: &'a Expr, block: &'a [Stmt]) -> Traced<()> {
         let unroll =
-            |this: &mut Self| this.unroll(&Items::While(condition), Body::Block(None, block));
+            |this: &mut Self| this.unroll(&Iterated::While(condition), Body::Block(None, block));
         self.first_that_works(
             |this| this.while_as_range(condition, block),
             |this| this.first_that_works(|this| this.while_at_once(condition, block), unroll),
@@ -92,11 +92,11 @@ impl<'a> Tracer<'a> {
     pub(super) fn loop_over(&mut self, items: Symbol<'a>, body: Body<'a, '_>) -> Traced<()> {
         let range = match items {
             Symbol::Range(range) => range,
-            Symbol::Tuple(items) => return self.unroll(&Items::Symbols(items), body),
+            Symbol::Tuple(items) => return self.unroll(&Iterated::Symbols(items), body),
             Symbol::Known(items) => {
                 self.spend(self.heap.len(items).ok_or(UNSUPPORTED)?)?;
                 let values = self.heap.items(items).or(Err(UNSUPPORTED))?;
-                return self.unroll(&Items::Values(values), body);
+                return self.unroll(&Iterated::Values(values), body);
             }
             _ => return Err(UNSUPPORTED),
         };
@@ -117,10 +117,10 @@ impl<'a> Tracer<'a> {
         let unroll = |this: &mut Self| {
             let is_fixed = |end: &Linear| end.as_constant().is_some();
             if is_fixed(&range.start) || !is_fixed(&range.stop) {
-                return this.unroll(&Items::Range(Rc::clone(range)), body);
+                return this.unroll(&Iterated::Range(Rc::clone(range)), body);
             }
             let reversed = this.reversed(range)?;
-            this.unroll(&Items::Reversed(Rc::new(reversed)), body)
+            this.unroll(&Iterated::Reversed(Rc::new(reversed)), body)
         };
         // A short loop of a heap game gives takes, whose period can be proved.
         let longest = if self.is_heap_game { LONGEST_FIXED_LOOP } else { LONGEST_UNROLLED_FIRST };
@@ -146,7 +146,8 @@ impl<'a> Tracer<'a> {
     pub(super) fn attempt(&mut self, run: impl FnOnce(&mut Self) -> Traced<()>) -> Traced<()> {
         let (flow, jumps, slots) = (self.copy_flow()?, self.jumps, self.formulas.slot_count());
         let (families, takes) = (self.families.len(), self.takes.len());
-        let results = if let Outcome::Returns(results) = &self.outcome { results.len() } else { 0 };
+        let results =
+            if let Returning::Returns(results) = &self.outcome { results.len() } else { 0 };
         run(self).inspect_err(|stop| {
             (self.flow, self.jumps) = (flow, jumps);
             // The formula whose sign is needed may use the new slots.
@@ -155,7 +156,7 @@ impl<'a> Tracer<'a> {
             }
             self.families.truncate(families);
             self.takes.truncate(takes);
-            if let Outcome::Returns(all) = &mut self.outcome {
+            if let Returning::Returns(all) = &mut self.outcome {
                 all.truncate(results);
             }
         })
@@ -195,26 +196,28 @@ impl<'a> Tracer<'a> {
     /// Nothing once a list has ended.
     fn next_item(
         &mut self,
-        items: &Items<'a>,
+        items: &Iterated<'a>,
         round: usize,
     ) -> Traced<Option<(Symbol<'a>, Guard)>> {
         let always = |item: Symbol<'a>| (item, Guard::of_bool(true));
         Ok(match items {
-            Items::Symbols(items) => items.get(round).cloned().map(always),
-            Items::Values(items) => items.get(round).map(|&item| always(Symbol::of(item))),
+            Iterated::Symbols(items) => items.get(round).cloned().map(always),
+            Iterated::Values(items) => items.get(round).map(|&item| always(Symbol::of(item))),
             _ if round as i64 > self.most_unrolled => return Err(UNSUPPORTED),
-            Items::Range(range) | Items::Reversed(range) => {
+            Iterated::Range(range) | Iterated::Reversed(range) => {
                 let (item, guard) =
                     self.item_of_range(range, &Linear::of_constant(round as i64))?;
                 Some((Symbol::Int(item), guard))
             }
-            Items::While(condition) => Some((Symbol::Known(Value::None), self.truth(condition)?)),
+            Iterated::While(condition) => {
+                Some((Symbol::Known(Value::None), self.truth(condition)?))
+            }
         })
     }
 
-    fn unroll(&mut self, items: &Items<'a>, body: Body<'a, '_>) -> Traced<()> {
+    fn unroll(&mut self, items: &Iterated<'a>, body: Body<'a, '_>) -> Traced<()> {
         let (entering, before) = (self.flow.guard.clone(), self.jumps);
-        let is_reversed = matches!(items, Items::Reversed(_));
+        let is_reversed = matches!(items, Iterated::Reversed(_));
         let inner = Loop::Unrolled { entering: entering.clone(), continued: None, broken: None };
         self.inside(inner, |this| {
             let mut ends_unevenly = is_reversed;

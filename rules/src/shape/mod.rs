@@ -21,4 +21,4 @@ mod statements;
 mod tracer;
 
 pub(crate) use self::definitions::TopLevelFunctions;
-pub(crate) use self::tracer::{Loaded, trace};
+pub(crate) use self::tracer::{TracedRules, trace};

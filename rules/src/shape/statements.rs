@@ -3,10 +3,10 @@
 use std::mem;
 
 use super::guard::Guard;
-use super::tracer::{Outcome, Symbol, Traced, Tracer, UNSUPPORTED};
+use super::tracer::{Returning, Symbol, Traced, Tracer, UNSUPPORTED};
 use crate::Data;
 use crate::syntax::{
-    BinaryOp, Binding, Call, Collection, Expr, ExprKind, Fold, Name, Stmt, StmtKind,
+    BinaryOp, Binding, CallExpr, Collection, Expr, ExprKind, Fold, Name, Stmt, StmtKind,
 };
 
 /// A list that is written out with items is more likely one of amounts to take.
@@ -38,11 +38,11 @@ impl<'a> Tracer<'a> {
                 if starts_move_list(first_moves)
                     && matches!(
                         (&self.outcome, &self.innermost_loop),
-                        (Outcome::ReturnsMoves, None)
+                        (Returning::ReturnsMoves, None)
                     ) =>
             {
                 self.add_moves(first_moves)?;
-                self.outcome = Outcome::CollectsMoves;
+                self.outcome = Returning::CollectsMoves;
                 let list = Symbol::MoveList(self.calls.len());
                 targets.iter().try_for_each(|target| self.assign(target, list.clone()))
             }
@@ -80,7 +80,7 @@ impl<'a> Tracer<'a> {
         }
     }
 
-    fn add_to_move_list(&mut self, call: &'a Call) -> Traced<()> {
+    fn add_to_move_list(&mut self, call: &'a CallExpr) -> Traced<()> {
         let (ExprKind::Attribute(list, method), [argument], true) =
             (&call.callee.kind, &call.positional[..], call.is_plain())
         else {
@@ -169,12 +169,12 @@ impl<'a> Tracer<'a> {
 
     fn return_from_function(&mut self, value: Option<&'a Expr>) -> Traced<()> {
         match (&self.outcome, value) {
-            (Outcome::Yields, None) => {}
-            (Outcome::ReturnsMoves, Some(moves)) => self.add_moves(moves)?,
-            (Outcome::CollectsMoves, Some(list)) => self.require_move_list(list)?,
-            (Outcome::Returns(_), Some(value)) => {
+            (Returning::Yields, None) => {}
+            (Returning::ReturnsMoves, Some(moves)) => self.add_moves(moves)?,
+            (Returning::CollectsMoves, Some(list)) => self.require_move_list(list)?,
+            (Returning::Returns(_), Some(value)) => {
                 let result = (self.flow.guard.clone(), self.expression(value)?);
-                if let Outcome::Returns(results) = &mut self.outcome {
+                if let Returning::Returns(results) = &mut self.outcome {
                     results.push(result);
                 }
             }

@@ -125,7 +125,7 @@ impl Flow<'_> {
 }
 
 /// What the function that is being run does with its result.
-pub(super) enum Outcome<'a> {
+pub(super) enum Returning<'a> {
     /// It yields moves.
     Yields,
     /// It returns a list of moves.
@@ -167,7 +167,7 @@ pub(super) struct Rounds {
 
 /// What the tracer needs of loaded rules.
 #[derive(Clone, Copy)]
-pub(crate) struct Loaded<'a> {
+pub(crate) struct TracedRules<'a> {
     pub(crate) program: &'a Program,
     pub(crate) globals: &'a [Value],
     pub(crate) functions: &'a TopLevelFunctions,
@@ -175,7 +175,7 @@ pub(crate) struct Loaded<'a> {
 }
 
 pub(super) struct Tracer<'a> {
-    pub(super) module: Loaded<'a>,
+    pub(super) module: TracedRules<'a>,
     pub(super) heap: &'a mut Heap,
     pub(super) is_heap_game: bool,
     pub(super) origin: Point,
@@ -186,7 +186,7 @@ pub(super) struct Tracer<'a> {
     pub(super) takes: Vec<Take>,
     pub(super) flow: Flow<'a>,
     pub(super) jumps: Jumps,
-    pub(super) outcome: Outcome<'a>,
+    pub(super) outcome: Returning<'a>,
     pub(super) innermost_loop: Option<Loop<'a>>,
     pub(super) rounds: Option<Rounds>,
     pub(super) calls: Vec<&'a Function>,
@@ -196,7 +196,7 @@ pub(super) struct Tracer<'a> {
 
 /// Finds the shape of `moves` with these keyword-only `parameters`, in about `most_steps`.
 pub(crate) fn trace<'a>(
-    module: Loaded<'a>,
+    module: TracedRules<'a>,
     heap: &'a mut Heap,
     parameters: &[(&str, Value)],
     largest: Point,
@@ -212,7 +212,7 @@ pub(crate) fn trace<'a>(
 
 fn trace_from<'a>(
     origin: Point,
-    module: Loaded<'a>,
+    module: TracedRules<'a>,
     heap: &'a mut Heap,
     parameters: &[(&str, Value)],
     largest: Point,
@@ -235,7 +235,7 @@ fn trace_from<'a>(
         takes: Vec::new(),
         flow: Flow { guard: Guard::of_bool(true), variables: BTreeMap::new() },
         jumps: Jumps::default(),
-        outcome: Outcome::Yields,
+        outcome: Returning::Yields,
         innermost_loop: None,
         rounds: None,
         calls: Vec::new(),

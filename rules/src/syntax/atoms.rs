@@ -4,7 +4,7 @@ use super::lexer::tokens_of_field;
 use super::literals::too_large;
 use super::parser::Parser;
 use super::token::{Piece, TokenKind};
-use super::{Call, Collection, Expr, ExprKind, Fold, For, Stmt, StmtKind};
+use super::{CallExpr, Collection, Expr, ExprKind, Fold, For, Stmt, StmtKind};
 use crate::fault::Fallible;
 use crate::{Data, Fault, Span};
 
@@ -155,7 +155,7 @@ impl Parser<'_> {
     }
 
     fn call(&mut self, callee: Expr) -> Fallible<ExprKind> {
-        let mut call = Call { callee, positional: Vec::new(), keywords: Vec::new() };
+        let mut call = CallExpr { callee, positional: Vec::new(), keywords: Vec::new() };
         while !self.eat(")") {
             if self.peek().kind == TokenKind::Name && self.symbol_at(1) == "=" {
                 self.keyword_argument(&mut call)?;
@@ -169,7 +169,7 @@ impl Parser<'_> {
         Ok(ExprKind::Call(Box::new(call)))
     }
 
-    fn keyword_argument(&mut self, call: &mut Call) -> Fallible<()> {
+    fn keyword_argument(&mut self, call: &mut CallExpr) -> Fallible<()> {
         let name = self.name()?;
         if call.keywords.iter().any(|(other, _)| other.text == name.text) {
             return Err(Fault::new(format!("`{}` is given twice", name.text)).at(name.span));
@@ -182,7 +182,7 @@ impl Parser<'_> {
         Ok(())
     }
 
-    fn positional_argument(&mut self, call: &mut Call) -> Fallible<()> {
+    fn positional_argument(&mut self, call: &mut CallExpr) -> Fallible<()> {
         let mut value = self.argument()?;
         let start = value.span;
         if !call.keywords.is_empty() {

@@ -57,7 +57,7 @@ pub(crate) enum ExprKind {
     /// The sequence, the start, the stop and the step.
     Slice(Box<[Expr; 4]>),
     Attribute(Box<Expr>, Name),
-    Call(Box<Call>),
+    Call(Box<CallExpr>),
     Lambda(Box<Function>),
     /// Loops whose innermost statement yields each element.
     Comprehension(Fold, Box<For>),
@@ -84,13 +84,13 @@ pub(crate) enum Fold {
 }
 
 #[derive(Debug)]
-pub(crate) struct Call {
+pub(crate) struct CallExpr {
     pub(crate) callee: Expr,
     pub(crate) positional: Vec<Expr>,
     pub(crate) keywords: Vec<(Name, Expr)>,
 }
 
-impl Call {
+impl CallExpr {
     /// Whether it has neither keywords nor stars.
     pub(crate) fn is_plain(&self) -> bool {
         self.keywords.is_empty() && !self.positional.iter().any(Expr::is_starred)

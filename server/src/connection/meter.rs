@@ -12,9 +12,9 @@ const SLOW_LINK_BYTES_PER_SECOND: u32 = 12_500;
 /// No path holds more than such a link carries in this time.
 const LONGEST_BACKLOG: Duration = Duration::from_secs(120);
 
-pub(crate) struct TrafficMeter(Mutex<Traffic>);
+pub(crate) struct TrafficMeter(Mutex<ByteCounts>);
 
-struct Traffic {
+struct ByteCounts {
     total: u64,
     last_step: Option<Instant>,
     /// When a slow link would have carried all the bytes so far.
@@ -23,7 +23,7 @@ struct Traffic {
 
 impl TrafficMeter {
     pub(super) fn new() -> Self {
-        Self(Mutex::new(Traffic { total: 0, last_step: None, clear_at: Instant::now() }))
+        Self(Mutex::new(ByteCounts { total: 0, last_step: None, clear_at: Instant::now() }))
     }
 
     pub(super) fn record(&self, bytes: usize) {

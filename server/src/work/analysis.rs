@@ -5,12 +5,12 @@ use std::time::Instant;
 
 use perfectplay_games::rules::CaseWorker;
 use perfectplay_problem::GameId;
-use perfectplay_proto::wire::{self, RawPosition, Request};
+use perfectplay_proto::wire::{self, RawPosition, RawRequest};
 use perfectplay_search::Cancel;
 use tokio::sync::Semaphore;
 use tonic::Status;
 
-use super::attempts::{Trials, in_turns};
+use super::attempts::{TrialWorker, in_turns};
 use super::batch::admit;
 use super::panics::catching_panics;
 use super::{ByLane, Demand, Lane, PlannedBatch, Workers};
@@ -27,7 +27,7 @@ pub(crate) async fn analyze(
     request: Message,
     memory: &ByLane<ReplyMemory>,
 ) -> Result<Reply, Status> {
-    let survey = Request::survey(&request.bytes)?;
+    let survey = RawRequest::survey(&request.bytes)?;
     if survey.positions > 1 {
         return Err(Status::invalid_argument("Analyze takes one position"));
     }
@@ -74,7 +74,7 @@ async fn analyze_case(
     };
     let (shared, trial) = (Arc::clone(workers), work.clone());
     let tried =
-        workers.pool.run(Lane::Quick, Instant::now(), move || Trials::new(&shared).run(trial));
+        workers.pool.run(Lane::Quick, Instant::now(), move || TrialWorker::new(&shared).run(trial));
     let (lane, outcome) = match tried.await? {
         Some(outcome) => (Lane::Quick, outcome),
         None => (Lane::Slow, in_turns(workers, &Semaphore::new(1), work).await.0),

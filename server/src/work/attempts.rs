@@ -119,9 +119,9 @@ impl Pace for AttemptPace {
 }
 
 /// Gives cases their trials, on a worker of the quick lane.
-pub(super) struct Trials(CaseWorker);
+pub(super) struct TrialWorker(CaseWorker);
 
-impl Trials {
+impl TrialWorker {
     pub(super) fn new(workers: &Arc<Workers>) -> Self {
         Self(workers.solver.case_worker(AttemptPace::new(workers, None, None)))
     }

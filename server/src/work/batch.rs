@@ -9,7 +9,7 @@ use enum_map::EnumMap;
 use perfectplay_games::Size;
 use perfectplay_problem::{Case, Limits, Method, Refusal, SolveError};
 use perfectplay_proto::Reason;
-use perfectplay_proto::wire::{self, CaseDecoder, RawPosition, Request};
+use perfectplay_proto::wire::{self, CaseDecoder, RawPosition, RawRequest};
 use perfectplay_search::{Allowance, Fuel, Shelved};
 use tonic::Status;
 
@@ -73,7 +73,7 @@ impl PlannedBatch {
     }
 
     fn new(workers: Arc<Workers>, mut message: Message) -> Result<Arc<Self>, Status> {
-        let request = Request::survey(&message.bytes)?;
+        let request = RawRequest::survey(&message.bytes)?;
         let (method, positions, most) = (request.method, request.positions, workers.max_batch);
         if positions > most {
             let cause = format!(

@@ -12,7 +12,7 @@ use perfectplay_search::{Cancel, Reservation, Stop};
 use tokio::sync::Semaphore;
 use tonic::Status;
 
-use super::attempts::{Trials, in_turns};
+use super::attempts::{TrialWorker, in_turns};
 use super::batch::admit;
 use super::panics::catching_panics;
 use super::{Answers, Demand, Lane, PlannedBatch, Workers};
@@ -103,7 +103,7 @@ impl Job {
     /// Gives each case its trial, until one needs more or the job's time is up.
     fn try_cases(mut self, workers: &Arc<Workers>) -> (Answers, Rest) {
         let (started, mut trials, mut answers) =
-            (Instant::now(), Trials::new(workers), Answers::default());
+            (Instant::now(), TrialWorker::new(workers), Answers::default());
         let (mut decoder, mut case_time) = (None, None);
         // Even with the longest answer after them, the results so far fit one reply.
         while let Some((batch, range)) = self.parts.front_mut()

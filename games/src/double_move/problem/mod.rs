@@ -15,7 +15,9 @@ use perfectplay_problem::{
 };
 
 use super::hints;
-use crate::built_in::{BuiltInReader, BuiltInSamples, Format, Lines, Quantity, Sampler, drawn_set};
+use crate::built_in::{
+    BuiltInInput, BuiltInReader, BuiltInSamples, Format, Quantity, Sampler, drawn_set,
+};
 
 #[derive(Debug)]
 pub(crate) struct DoubleMoveProblem;
@@ -31,7 +33,7 @@ impl Problem for DoubleMoveProblem {
         limits: Limits,
         method: Method,
     ) -> Box<dyn Reader + 'a> {
-        Box::new(BuiltInReader::<Self>::new(Lines::new(source, limits, method)))
+        Box::new(BuiltInReader::<Self>::new(BuiltInInput::new(source, limits, method)))
     }
 
     fn subtasks(&self) -> Vec<Subtask> {
@@ -76,7 +78,7 @@ impl Format for DoubleMoveProblem {
     type Position = DoubleMove;
 
     #[inline]
-    fn read(lines: &mut Lines) -> Result<Option<(Location, DoubleMove)>, InputError> {
+    fn read(lines: &mut BuiltInInput) -> Result<Option<(Location, DoubleMove)>, InputError> {
         text::read(lines)
     }
 

@@ -5,12 +5,12 @@ use std::io::{self, Write};
 use perfectplay_problem::DoubleMove;
 use perfectplay_problem::text::{Allowed, InputError, List, Location};
 
-use crate::built_in::Lines;
+use crate::built_in::BuiltInInput;
 use crate::double_move::solver::most_stones;
 
 #[inline]
-pub(super) fn read(lines: &mut Lines) -> Result<Option<(Location, DoubleMove)>, InputError> {
-    let Lines { records, limits, method, .. } = lines;
+pub(super) fn read(lines: &mut BuiltInInput) -> Result<Option<(Location, DoubleMove)>, InputError> {
+    let BuiltInInput { records, limits, method, .. } = lines;
     let allowed_stones = Allowed::by_limit("the number of stones", 1, most_stones(limits, *method));
     let is_valid =
         |[stones, len]: [u32; 2]| allowed_stones.contains(stones.into()) && len <= stones + 1;

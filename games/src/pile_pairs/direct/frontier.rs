@@ -6,7 +6,7 @@
 
 use std::ops::Range;
 
-use super::line::Line;
+use super::line::ValuesOnLine;
 use crate::CoreBudget;
 use crate::pile_pairs::nimber::Nimber;
 
@@ -22,13 +22,13 @@ pub(super) type Cells = Box<[Nimber]>;
 /// meet only if their numbers add up to a multiple of 3, so each row reads one of the three lists.
 #[derive(Default)]
 pub(super) struct Frontier {
-    lines: [Vec<Line>; 3],
+    lines: [Vec<ValuesOnLine>; 3],
 }
 
 /// A row in the making.
 struct OpenRow {
     number: usize,
-    line: Line,
+    line: ValuesOnLine,
     cells: Vec<Nimber>,
 }
 
@@ -38,11 +38,11 @@ impl OpenRow {
         // of twice its number.
         let largest = (number + row_limit.min(2 * number)) / 6;
         let len = (number + 3 - first_column(number)) / 3;
-        Self { number, line: Line::new(largest), cells: Vec::with_capacity(len) }
+        Self { number, line: ValuesOnLine::new(largest), cells: Vec::with_capacity(len) }
     }
 
     #[inline]
-    fn cross(&mut self, column: &mut Line) {
+    fn cross(&mut self, column: &mut ValuesOnLine) {
         self.cells.push(self.line.claim_mex(column));
     }
 
@@ -63,7 +63,7 @@ impl Frontier {
     }
 
     pub(super) fn bytes(&self) -> usize {
-        self.lines.iter().flatten().map(|line| size_of::<Line>() + line.bytes()).sum()
+        self.lines.iter().flatten().map(|line| size_of::<ValuesOnLine>() + line.bytes()).sum()
     }
 
     /// Computes the rows from the next one up to `end`, of a table that stops at `row_limit`.
@@ -78,7 +78,7 @@ impl Frontier {
         rows.sort_unstable_by_key(|row| row.number);
         let cells = rows.into_iter().map(|row| self.finish(row)).collect();
         for ended in band.start / 2..band.end / 2 {
-            self.lines[ended % 3][ended / 3] = Line::default();
+            self.lines[ended % 3][ended / 3] = ValuesOnLine::default();
         }
         cells
     }
@@ -90,7 +90,7 @@ impl Frontier {
         limit: usize,
         cores: &CoreBudget,
     ) -> Vec<OpenRow> {
-        let part = |residue: usize, columns: &mut [Line]| {
+        let part = |residue: usize, columns: &mut [ValuesOnLine]| {
             let numbers = band.clone().filter(|number| number % 3 == residue);
             let mut rows: Vec<OpenRow> =
                 numbers.map(|number| OpenRow::new(number, limit)).collect();
@@ -123,7 +123,7 @@ impl Frontier {
 }
 
 /// A few columns at a time serve every row of the band, so that they stay in cache.
-fn cross_by_tiles(rows: &mut [OpenRow], columns: &mut [Line]) {
+fn cross_by_tiles(rows: &mut [OpenRow], columns: &mut [ValuesOnLine]) {
     let first = rows.first().map_or(columns.len(), |row| row.next_column() / 3);
     for start in (first..columns.len()).step_by(TILE_COLUMNS) {
         let end = columns.len().min(start + TILE_COLUMNS);

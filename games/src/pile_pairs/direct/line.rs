@@ -3,13 +3,13 @@
 use crate::pile_pairs::nimber::Nimber;
 
 #[derive(Clone, Default)]
-pub(super) struct Line {
+pub(super) struct ValuesOnLine {
     words: Box<[u64]>,
     /// Every word before this one is full. In a column the least missing value is seldom far off.
     first_gap: usize,
 }
 
-impl Line {
+impl ValuesOnLine {
     /// An empty set with room for values up to `largest`.
     pub(super) fn new(largest: usize) -> Self {
         Self { words: vec![0; largest / 64 + 2].into(), first_gap: 0 }

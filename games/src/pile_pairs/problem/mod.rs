@@ -17,7 +17,7 @@ use perfectplay_problem::{
 
 use self::sampler::PilesSampler;
 use super::tabulate;
-use crate::built_in::{BuiltInReader, BuiltInSamples, Format, Lines, Quantity, drawn_set};
+use crate::built_in::{BuiltInInput, BuiltInReader, BuiltInSamples, Format, Quantity, drawn_set};
 
 #[derive(Debug)]
 pub(crate) struct PilePairsProblem;
@@ -33,7 +33,7 @@ impl Problem for PilePairsProblem {
         limits: Limits,
         method: Method,
     ) -> Box<dyn Reader + 'a> {
-        Box::new(BuiltInReader::<Self>::new(Lines::new(source, limits, method)))
+        Box::new(BuiltInReader::<Self>::new(BuiltInInput::new(source, limits, method)))
     }
 
     fn subtasks(&self) -> Vec<Subtask> {
@@ -72,7 +72,7 @@ impl Format for PilePairsProblem {
     type Position = PilePairs;
 
     #[inline]
-    fn read(lines: &mut Lines) -> Result<Option<(Location, PilePairs)>, InputError> {
+    fn read(lines: &mut BuiltInInput) -> Result<Option<(Location, PilePairs)>, InputError> {
         text::read(lines)
     }
 

@@ -5,11 +5,11 @@ use std::io::{self, Write};
 use perfectplay_problem::PilePairs;
 use perfectplay_problem::text::{Allowed, InputError, List, Location};
 
-use crate::built_in::Lines;
+use crate::built_in::BuiltInInput;
 use crate::pile_pairs::solver::{largest_pile, most_pairs};
 
-pub(super) fn read(lines: &mut Lines) -> Result<Option<(Location, PilePairs)>, InputError> {
-    let Lines { records, count, limits, method } = lines;
+pub(super) fn read(lines: &mut BuiltInInput) -> Result<Option<(Location, PilePairs)>, InputError> {
+    let BuiltInInput { records, count, limits, method } = lines;
     let Some(record) = count.next_case(records, "game", "the number of games")? else {
         return Ok(None);
     };

@@ -29,13 +29,13 @@ pub(super) struct Input<R> {
 
 /// The values that an integer may have.
 #[derive(Clone, Copy)]
-struct Range {
+struct IntegerRange {
     low: i64,
     high: i64,
     step: i64,
 }
 
-impl Range {
+impl IntegerRange {
     const ANY: Self = Self { low: i64::MIN, high: i64::MAX, step: 1 };
 
     fn contains(self, value: i64) -> bool {
@@ -54,7 +54,7 @@ impl Range {
     }
 }
 
-fn parse(token: Token, range: Range) -> Result<i64, InputError> {
+fn parse(token: Token, range: IntegerRange) -> Result<i64, InputError> {
     let text = token.unquoted();
     let parsed = match text.strip_prefix('−') {
         Some(digits) => format!("-{digits}").parse(),
@@ -88,10 +88,10 @@ impl<R: Read> Input<R> {
         let data = match *request {
             Request::AtEnd => Data::Bool(self.tokens.seek_token(&[], true)?.is_none()),
             Request::Integer { low, high, step, .. } => {
-                self.integer(Range { low, high, step })?.1.into()
+                self.integer(IntegerRange { low, high, step })?.1.into()
             }
             Request::List { count, low, high, distinct } => {
-                self.list(count, Range { low, high, step: 1 }, distinct)?
+                self.list(count, IntegerRange { low, high, step: 1 }, distinct)?
             }
             Request::Word { ref alphabet, shortest, longest } => {
                 self.word(alphabet, shortest, longest)?
@@ -148,7 +148,7 @@ impl<R: Read> Input<R> {
     }
 
     #[inline]
-    fn integer(&mut self, range: Range) -> Result<(Location, i64), InputError> {
+    fn integer(&mut self, range: IntegerRange) -> Result<(Location, i64), InputError> {
         let (location, value) = match self.tokens.take_plain_number() {
             Some(plain) => plain,
             None => match self.tokens.next_token(Token::LONGEST_NUMBER)? {
@@ -173,7 +173,12 @@ impl<R: Read> Input<R> {
         Err(InputError::over_limit(self.tokens.location(), message))
     }
 
-    fn list(&mut self, count: usize, range: Range, is_distinct: bool) -> Result<Data, InputError> {
+    fn list(
+        &mut self,
+        count: usize,
+        range: IntegerRange,
+        is_distinct: bool,
+    ) -> Result<Data, InputError> {
         // The count may promise far more than the file holds.
         let (mut values, mut seen) = (Vec::with_capacity(count.min(16_384)), HashSet::new());
         while values.len() < count {
@@ -244,10 +249,10 @@ impl<R: Read> Input<R> {
     }
 
     fn line(&mut self, group: Option<usize>, is_single: bool) -> Result<Data, InputError> {
-        let (start, first) = self.integer(Range::ANY)?;
+        let (start, first) = self.integer(IntegerRange::ANY)?;
         let mut values = vec![first];
         while let Some(token) = self.tokens.next_in_line(Token::LONGEST_NUMBER)? {
-            let (location, value) = (token.location, parse(token, Range::ANY)?);
+            let (location, value) = (token.location, parse(token, IntegerRange::ANY)?);
             self.note_token(location, &Data::Int(value));
             self.refuse_endless(values.len())?;
             values.push(value);

@@ -12,7 +12,7 @@ use perfectplay_problem::Sample;
 use perfectplay_problem::shrinking::{lowered, parts, removals};
 use perfectplay_rules::Request;
 
-use super::tape::{Caller, Tape, TapedRead, nearest};
+use super::tape::{ReadSite, Tape, TapedRead, nearest};
 use crate::Rules;
 use crate::rules::problem::cases::record;
 
@@ -123,7 +123,7 @@ fn counted_by(rules: &Rules, tape: &Tape, index: usize) -> Option<Series> {
 }
 
 /// The calls whose values count something.
-pub(super) fn counting_callers(rules: &Rules, tape: &Tape) -> HashSet<Caller> {
+pub(super) fn counting_callers(rules: &Rules, tape: &Tape) -> HashSet<ReadSite> {
     let (mut counting, mut settled) = (HashSet::new(), HashSet::new());
     for (index, read) in tape.0.iter().enumerate() {
         if !settled.contains(&read.caller)

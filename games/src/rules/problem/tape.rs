@@ -18,14 +18,14 @@ use crate::rules::local::local_allowance;
 pub(super) const LONGEST_TIME: Duration = Duration::from_secs(5);
 
 /// The call in the rules that reads.
-pub(super) type Caller = (Option<Span>, Discriminant<Request>);
+pub(super) type ReadSite = (Option<Span>, Discriminant<Request>);
 
 #[derive(Clone, Default)]
 pub(super) struct Tape(pub(super) Vec<TapedRead>);
 
 #[derive(Clone)]
 pub(super) struct TapedRead {
-    pub(super) caller: Caller,
+    pub(super) caller: ReadSite,
     pub(super) request: Request,
     /// Integers, or the indices of a word's letters. For `at_end`, 1 if the input goes on.
     pub(super) values: Vec<i64>,

@@ -4,7 +4,9 @@ use std::fs;
 use std::time::Duration;
 
 use perfectplay_games::{Rules, built_in_problem};
-use perfectplay_problem::value_table::{FoundPeriod, State, TableRequest, ValueKind, ValueTable};
+use perfectplay_problem::value_table::{
+    Coordinates, FoundPeriod, TableRequest, ValueKind, ValueTable,
+};
 use perfectplay_problem::{GameId, Method, Problem, Refusal, SolveError};
 use perfectplay_search::Cancelled;
 
@@ -153,7 +155,7 @@ fn misere_play_gives_wins_and_scoring_play_gives_scores() {
     );
     let summary = scoring.summary();
     let smallest = summary.smallest.unwrap();
-    assert_eq!((summary.losing, smallest.value, smallest.state), (6, -3, State::One(5)));
+    assert_eq!((summary.losing, smallest.value, smallest.state), (6, -3, Coordinates::One(5)));
 }
 
 #[test]
@@ -207,7 +209,7 @@ fn a_fault_costs_the_states_that_lead_to_it() {
         [(0, 0), (1, 0), (2, 1), (3, 1), (4, 0), (6, 1), (8, 0)]
     );
     let [fault] = &table.faults[..] else { panic!("{:?}", table.faults) };
-    assert_eq!((fault.first, fault.states), (State::One(5), 3));
+    assert_eq!((fault.first, fault.states), (Coordinates::One(5), 3));
     assert!(table.stop.is_none());
 }
 

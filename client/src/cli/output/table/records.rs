@@ -5,7 +5,7 @@
 use std::io::{self, Write};
 
 use perfectplay_problem::Refusal;
-use perfectplay_problem::value_table::{State, ValueKind, ValueTable};
+use perfectplay_problem::value_table::{Coordinates, ValueKind, ValueTable};
 use serde_json::json;
 
 use crate::cli::output::RecordFormat;
@@ -60,8 +60,8 @@ impl RowWriter {
 
     fn add_json(&mut self, table: &ValueTable, index: usize) {
         match table.state(index) {
-            State::One(n) => self.add_number(r#"{"type":"value","n":"#, n),
-            State::Two(a, b) => {
+            Coordinates::One(n) => self.add_number(r#"{"type":"value","n":"#, n),
+            Coordinates::Two(a, b) => {
                 self.add_number(r#"{"type":"value","a":"#, a);
                 self.add_number(r#","b":"#, b);
             }
@@ -86,8 +86,8 @@ impl RowWriter {
             self.add(",value,losing,error_code,error_message\n");
         }
         match table.state(index) {
-            State::One(n) => self.add_number("", n),
-            State::Two(a, b) => {
+            Coordinates::One(n) => self.add_number("", n),
+            Coordinates::Two(a, b) => {
                 self.add_number("", a);
                 self.add_number(",", b);
             }
@@ -122,8 +122,8 @@ fn summary(game: &str, table: &ValueTable) -> serde_json::Value {
     let (summary, period) = (table.summary(), table.period);
     let largest = summary.largest.filter(|_| table.kind != ValueKind::Wins);
     let largest_at = largest.map(|largest| match largest.state {
-        State::One(n) => vec![n],
-        State::Two(a, b) => vec![a, b],
+        Coordinates::One(n) => vec![n],
+        Coordinates::Two(a, b) => vec![a, b],
     });
     json!({
         "type": "summary",

@@ -17,7 +17,7 @@ enum Component {
 
 /// How the two stones of an announcement lie.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Relation {
+pub(super) enum StoneRelation {
     OneStone,
     OneComponent,
     TwoComponents,
@@ -28,7 +28,7 @@ pub(super) enum Relation {
 pub(super) struct AnnouncementKind {
     is_bobs: bool,
     components: [Component; 2],
-    pub(super) relation: Relation,
+    pub(super) relation: StoneRelation,
     /// Which of two trees is the larger.
     sizes: Option<Ordering>,
 }
@@ -38,7 +38,8 @@ impl AnnouncementKind {
     pub(super) const SURVIVABLE: usize = 2 * 13;
 
     pub(super) fn is_merge(self) -> bool {
-        self.relation == Relation::TwoComponents && !self.components.contains(&Component::Cyclic)
+        self.relation == StoneRelation::TwoComponents
+            && !self.components.contains(&Component::Cyclic)
     }
 
     /// Whether no plan survives it.
@@ -78,11 +79,11 @@ impl Board {
             (false, _) => Component::Tree,
         });
         let relation = if stones[0] == stones[1] {
-            Relation::OneStone
+            StoneRelation::OneStone
         } else if a == b {
-            Relation::OneComponent
+            StoneRelation::OneComponent
         } else {
-            Relation::TwoComponents
+            StoneRelation::TwoComponents
         };
         let sizes = (components == [Component::Tree; 2]).then(|| self.sizes[a].cmp(&self.sizes[b]));
         AnnouncementKind { is_bobs: self.prefix.len() % 2 == 1, components, relation, sizes }

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use perfectplay_problem::{DoubleMove, Rng};
 
-use super::board::{AnnouncementKind, Board, KindCounts, Relation};
+use super::board::{AnnouncementKind, Board, KindCounts, StoneRelation};
 use super::groups::{GROUPS, Prefix, shuffled_stones, test};
 use crate::built_in::{DrawnTest, add_distinct};
 
@@ -12,9 +12,11 @@ pub(super) fn add(tests: &mut Vec<DrawnTest<DoubleMove>>, rng: &mut Rng) {
     for (group, least, most) in GROUPS {
         let folder = format!("secret/group{group}");
         add_moves(tests, rng, &folder, most);
-        for relation in [Relation::OneStone, Relation::OneComponent, Relation::TwoComponents] {
+        for relation in
+            [StoneRelation::OneStone, StoneRelation::OneComponent, StoneRelation::TwoComponents]
+        {
             // One announcement can close a cycle, so the earliest clashes are the second and third.
-            let earliest = if relation == Relation::OneStone { 1 } else { 2 };
+            let earliest = if relation == StoneRelation::OneStone { 1 } else { 2 };
             let turns = [
                 ("early-clash", earliest),
                 ("early-clash", earliest + 1),
@@ -81,7 +83,7 @@ pub(super) fn play_on(board: &mut Board, rng: &mut Rng, played: &mut KindCounts,
 }
 
 /// A prefix whose announcement number `turn`, from 0, decides every plan. More may follow it.
-fn clash(rng: &mut Rng, stones: u64, turn: u64, relation: Relation) -> Prefix {
+fn clash(rng: &mut Rng, stones: u64, turn: u64, relation: StoneRelation) -> Prefix {
     loop {
         let (mut board, played) = (Board::new(stones), &mut KindCounts::new());
         play_on(&mut board, rng, played, turn);

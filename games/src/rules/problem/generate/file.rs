@@ -7,9 +7,9 @@ use std::time::Duration;
 use perfectplay_problem::{Limits, Rng};
 use perfectplay_rules::{Data, Fault, FaultKind, Machine, Reading};
 
-use super::outcomes::Outcomes;
+use super::outcomes::AnswerTally;
 use super::scale::{Extent, Extents, Scale, Site};
-use super::values::{Draws, History, MOST_ROUNDS, Spread};
+use super::values::{Draws, EarlierDraws, MOST_ROUNDS, Spread};
 use super::work::{Failure, Work};
 use crate::Rules;
 use crate::rules::local::local_allowance;
@@ -40,20 +40,20 @@ pub(super) struct FileSpec<'a> {
     pub(super) subtask: Option<usize>,
     pub(super) steps: u64,
     /// The answers of earlier files, if answers are to be balanced.
-    pub(super) earlier: Option<&'a Outcomes>,
+    pub(super) earlier: Option<&'a AnswerTally>,
 }
 
 pub(super) struct Drawn {
     pub(super) text: Vec<u8>,
-    pub(super) outcomes: Outcomes,
+    pub(super) outcomes: AnswerTally,
     pub(super) extents: Extents,
 }
 
 /// All that must be put back to draw a case again.
 #[derive(Clone)]
-struct State {
+struct Checkpoint {
     machine: Machine,
-    history: History,
+    history: EarlierDraws,
     text_len: usize,
     place: Place,
 }
@@ -63,7 +63,7 @@ struct State {
 #[derive(Default)]
 struct KeptLines {
     values: Vec<Data>,
-    history: History,
+    history: EarlierDraws,
     /// How often the line after them has been rejected.
     rejections: usize,
 }
@@ -75,7 +75,7 @@ struct Drawing<'a> {
     work: Work,
     subtasks: SubtaskFinder,
     transcript: Transcript,
-    outcomes: Outcomes,
+    outcomes: AnswerTally,
     kept: KeptLines,
 }
 
@@ -84,8 +84,12 @@ pub(super) fn draw_file(rules: &Rules, rng: &mut Rng, spec: FileSpec) -> Result<
     let allowance = local_allowance(Duration::MAX);
     let mut machine = Machine::alone(Arc::clone(&rules.module), &allowance).map_err(failed)?;
     machine.start_cases().map_err(failed)?;
-    let mut state =
-        State { machine, history: History::default(), text_len: 0, place: Place::default() };
+    let mut state = Checkpoint {
+        machine,
+        history: EarlierDraws::default(),
+        text_len: 0,
+        place: Place::default(),
+    };
     let mut drawing = Drawing {
         rules,
         rng,
@@ -93,7 +97,7 @@ pub(super) fn draw_file(rules: &Rules, rng: &mut Rng, spec: FileSpec) -> Result<
         work: Work::new(rules, spec.steps)?,
         subtasks: SubtaskFinder::new(rules, Limits::DEFAULT.max_case_time),
         transcript: Transcript::default(),
-        outcomes: Outcomes::default(),
+        outcomes: AnswerTally::default(),
         kept: KeptLines::default(),
     };
     let mut answer_bytes = 0;
@@ -124,7 +128,7 @@ fn failure(fault: &Fault, rules: &Rules) -> Failure {
 
 impl Drawing<'_> {
     /// Draws until a case passes, and returns its answer; or nothing once `cases` has ended.
-    fn add_case(&mut self, state: &mut State) -> Result<Option<String>, Failure> {
+    fn add_case(&mut self, state: &mut Checkpoint) -> Result<Option<String>, Failure> {
         let copy_steps = CASE_STEPS + state.machine.compact() as u64 / 32;
         // The first case of a file at the top of its scale is there to meet a bound.
         let may_balance = self.outcomes.total() > 0 || self.spec.at_top.is_empty();
@@ -160,7 +164,7 @@ impl Drawing<'_> {
                 redraws += 1;
                 continue;
             }
-            *state = State {
+            *state = Checkpoint {
                 text_len: self.transcript.text.len(),
                 place: self.transcript.place,
                 ..tried
@@ -170,7 +174,7 @@ impl Drawing<'_> {
     }
 
     /// Offers `cases` values near zero. Returns whether it takes them as the end of the input.
-    fn try_to_end(&mut self, state: &State) -> bool {
+    fn try_to_end(&mut self, state: &Checkpoint) -> bool {
         for size in [0].into_iter().chain([1; 15]) {
             let (mut tried, scale) = (state.clone(), Scale::uniform(size));
             let read =
@@ -192,7 +196,7 @@ impl Drawing<'_> {
 
     fn try_case(
         &mut self,
-        state: &mut State,
+        state: &mut Checkpoint,
         rejections: u32,
         redraws: u32,
     ) -> Result<Option<String>, Failure> {
@@ -221,7 +225,7 @@ impl Drawing<'_> {
 
     fn read_case_or_keep_lines(
         &mut self,
-        state: &mut State,
+        state: &mut Checkpoint,
         spread_of: &dyn Fn(Site) -> Spread,
     ) -> Result<Option<Data>, Failure> {
         let mut kept = mem::take(&mut self.kept);
@@ -240,12 +244,12 @@ impl Drawing<'_> {
     /// Starts with the values that are `kept`, and adds each line to them once the next is begun.
     fn read_case(
         &mut self,
-        state: &mut State,
+        state: &mut Checkpoint,
         kept: &mut KeptLines,
         scale: &Scale,
         spread_of: &dyn Fn(Site) -> Spread,
     ) -> Result<Option<Data>, Failure> {
-        let State { machine, history, .. } = state;
+        let Checkpoint { machine, history, .. } = state;
         let failed = |fault: Fault| failure(&fault, self.rules);
         if !kept.values.is_empty() {
             history.clone_from(&kept.history);

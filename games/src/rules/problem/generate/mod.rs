@@ -17,7 +17,7 @@ use perfectplay_problem::{
 };
 
 use self::file::FileSpec;
-use self::outcomes::Outcomes;
+use self::outcomes::AnswerTally;
 use self::scale::{Extents, Scale, Site};
 use self::sizes::{Generator, Proven, TRIAL_STEPS};
 use self::values::Spread;
@@ -32,13 +32,13 @@ const FILE_STEPS: u64 = 8 * TRIAL_STEPS;
 const ATTEMPTS: usize = 8;
 const MOST_BOUND_FILES: usize = 8;
 
-struct TestSet<'a> {
+struct SetInProgress<'a> {
     generator: Generator<'a>,
     /// The sites that decide how many cases a file has.
     counts: Vec<Site>,
     files: Vec<DrawnFile>,
     /// The answers of the small files, and of the others. Each kind is balanced on its own.
-    outcomes: [Outcomes; 2],
+    outcomes: [AnswerTally; 2],
     warnings: Vec<String>,
     bounds: Bounds,
     /// What the files of the current group have come to.
@@ -47,7 +47,7 @@ struct TestSet<'a> {
 
 /// One file to draw.
 #[derive(Clone, Copy)]
-struct Plan<'a> {
+struct FilePlan<'a> {
     folder: &'a str,
     kind: &'static str,
     subtask: Option<usize>,
@@ -64,10 +64,15 @@ pub(super) fn draw_tests(
     let start = generator.first_start()?;
     let counts = generator.counts_of_cases(&start)?;
     let (files, outcomes, warnings, bounds, reached) = Default::default();
-    let mut set = TestSet { generator, counts, files, outcomes, warnings, bounds, reached };
+    let mut set = SetInProgress { generator, counts, files, outcomes, warnings, bounds, reached };
 
-    let sample =
-        Plan { folder: "sample", kind: "sample", subtask: None, spread: Spread::Even, at_top: &[] };
+    let sample = FilePlan {
+        folder: "sample",
+        kind: "sample",
+        subtask: None,
+        spread: Spread::Even,
+        at_top: &[],
+    };
     set.add(sample, &start.scale.map(|size| size.max(6)).with(&set.counts, 3))?;
     for (index, subtask) in rules.module.subtasks().iter().enumerate() {
         match set.generator.start(Some(index), &set.counts)? {
@@ -95,14 +100,19 @@ pub(super) fn draw_tests(
     Ok(DrawnSet { files: set.files, warnings })
 }
 
-impl TestSet<'_> {
+impl SetInProgress<'_> {
     /// `start` gives files with as few cases as may be.
     fn add_group(&mut self, folder: &str, start: Proven) -> Result<(), Refusal> {
         let counts = self.counts.clone();
         let large = self.generator.largest_cases(&start, &counts)?;
         self.reached.clear();
-        let plan =
-            |kind, spread, at_top| Plan { folder, kind, subtask: start.subtask, spread, at_top };
+        let plan = |kind, spread, at_top| FilePlan {
+            folder,
+            kind,
+            subtask: start.subtask,
+            spread,
+            at_top,
+        };
 
         self.add(plan("least", Spread::Even, &[]), &Scale::uniform(0))?;
         // Files of one case need to be more, to try as much.
@@ -147,8 +157,8 @@ impl TestSet<'_> {
     }
 
     /// Adds a file at about `scale`, unless none can be drawn that is new.
-    fn add(&mut self, plan: Plan, scale: &Scale) -> Result<(), Refusal> {
-        let Plan { folder, kind, subtask, spread, at_top } = plan;
+    fn add(&mut self, plan: FilePlan, scale: &Scale) -> Result<(), Refusal> {
+        let FilePlan { folder, kind, subtask, spread, at_top } = plan;
         let (mut scale, size_class) =
             (scale.clone(), usize::from(!["sample", "least", "small"].contains(&kind)));
         for _ in 0..ATTEMPTS {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 #[derive(Clone, Default)]
-pub(super) struct Outcomes {
+pub(super) struct AnswerTally {
     counts: BTreeMap<String, u64>,
     total: u64,
     commonest: (u64, String),
@@ -15,7 +15,7 @@ fn outcome_of(answer: &str) -> &str {
     &word[..word.floor_char_boundary(32)]
 }
 
-impl Outcomes {
+impl AnswerTally {
     pub(super) fn total(&self) -> u64 {
         self.total
     }

@@ -7,7 +7,7 @@ use perfectplay_problem::{Refusal, RefusalCode, Rng, SMALL_LEVEL, Sample, Sample
 use perfectplay_rules::Request;
 
 use super::file::FileSpec;
-use super::outcomes::Outcomes;
+use super::outcomes::AnswerTally;
 use super::scale::{Scale, Site};
 use super::sizes::{Generator, Proven, TRIAL_STEPS};
 use super::values::Spread;
@@ -28,12 +28,12 @@ pub(crate) struct RulesSamples<'a> {
     large: Option<Proven>,
     /// For some sites, a scale at which only that one is large.
     alone: BTreeMap<Site, Scale>,
-    outcomes: Outcomes,
+    outcomes: AnswerTally,
 }
 
 impl<'a> RulesSamples<'a> {
     pub(crate) fn new(rules: &'a Rules, rng: Rng, may_go_on: &'a dyn Fn() -> bool) -> Self {
-        let outcomes = Outcomes::default();
+        let outcomes = AnswerTally::default();
         Self { rules, rng, may_go_on, small: None, large: None, alone: BTreeMap::new(), outcomes }
     }
 

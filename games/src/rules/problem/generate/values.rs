@@ -26,7 +26,7 @@ pub(super) enum Spread {
 
 /// What a file's draws so far mean for the later ones. It is copied, to draw a case again.
 #[derive(Clone, Default)]
-pub(super) struct History {
+pub(super) struct EarlierDraws {
     pub(super) extents: Extents,
     /// For each `at_end`, how many more times it will say no.
     rounds_left: BTreeMap<Site, u64>,
@@ -35,7 +35,7 @@ pub(super) struct History {
 
 pub(super) struct Draws<'a> {
     pub(super) rng: &'a mut Rng,
-    pub(super) history: &'a mut History,
+    pub(super) history: &'a mut EarlierDraws,
     pub(super) scale: &'a Scale,
     pub(super) spread_of: &'a dyn Fn(Site) -> Spread,
 }
