@@ -2,8 +2,6 @@
 
 use std::ops::RangeInclusive;
 
-use oorandom::Rand64;
-
 use crate::Position;
 
 /// The tests that a seed gives.
@@ -28,29 +26,27 @@ pub struct DrawnFile {
     pub positions: Vec<Position>,
 }
 
-/// PCG, whose output its crate promises never to change.
-pub struct Rng(Rand64);
+/// The draws of a test generator.
+pub struct Rng(fastrand::Rng);
 
 impl Rng {
     /// The numbers that `seed` gives.
     pub fn new(seed: u64) -> Self {
-        Self(Rand64::new(seed.into()))
+        Self(fastrand::Rng::with_seed(seed))
     }
 
     /// Each number of the range is as likely as any other.
     pub fn draw(&mut self, range: RangeInclusive<u64>) -> u64 {
-        self.0.rand_range(*range.start()..range.end() + 1)
+        self.0.u64(range)
     }
 
     /// One of `items`.
     pub fn pick<T: Copy>(&mut self, items: &[T]) -> T {
-        items[self.draw(0..=items.len() as u64 - 1) as usize]
+        items[self.0.usize(..items.len())]
     }
 
     /// Puts `items` in a random order.
     pub fn shuffle<T>(&mut self, items: &mut [T]) {
-        for last in 1..items.len() {
-            items.swap(last, self.draw(0..=last as u64) as usize);
-        }
+        self.0.shuffle(items);
     }
 }

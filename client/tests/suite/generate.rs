@@ -187,3 +187,12 @@ fn no_input_is_left_with_an_old_answer_whenever_generate_is_stopped() {
         assert!(verdicts.iter().all(|verdict| verdict == "ok" || (verdict == "missing" && *how == Signal::SIGKILL)));
     }
 }
+
+#[test]
+#[ignore = "writes the largest tests"]
+fn a_seed_gives_the_same_tests_each_time_and_another_seed_gives_others() {
+    for game in ["double-move", "pile-pairs"] {
+        let [first, again, other] = [1, 1, 2].map(|seed| generate(&Workdir::with(&[]), game, seed));
+        assert!(first == again && first != other, "{game}");
+    }
+}

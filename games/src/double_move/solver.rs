@@ -129,8 +129,7 @@ impl DoubleMoveSolver {
     ) -> Result<[Count; 2], Cancelled> {
         self.answers.get_or_once(&position, context.cancel, || {
             let [alice, bob] = big::solve(&position, &self.big_wins, context)?;
-            let key_bytes =
-                size_of::<DoubleMove>() + position.announcements().len() * size_of::<[u32; 2]>();
+            let key_bytes = size_of::<DoubleMove>() + size_of_val(position.announcements());
             let bytes = key_bytes + alice.heap_bytes() + bob.heap_bytes();
             Ok(([alice, bob], bytes))
         })

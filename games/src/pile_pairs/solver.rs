@@ -84,7 +84,6 @@ impl PilePairsSolver {
     }
 
     /// Whether the tables need at most a few milliseconds to grow far enough.
-
     #[inline]
     pub(crate) fn are_tables_ready(&self, size: PilesSize, method: Method) -> bool {
         match method {

@@ -11,10 +11,11 @@ use perfectplay_search::{
 /// A loaded file, with its memory.
 pub(super) type StoredModule = Arc<Shelved<(Arc<Module>, Reservation)>>;
 /// The table of one game: a file with one choice of parameters. It keeps the file loaded.
-pub(super) type StoredTable = Shelved<(Table, Option<StoredModule>)>;
+pub(super) type StoredTable = Shelved<TableAndFile>;
+type TableAndFile = (Table, Option<StoredModule>);
 
 pub(crate) struct Store {
-    pub(super) tables: Arc<Shelf<(Text, Parameters), (Table, Option<StoredModule>)>>,
+    pub(super) tables: Arc<Shelf<(Text, Parameters), TableAndFile>>,
     modules: Arc<Shelf<Text, (Arc<Module>, Reservation)>>,
     pub(super) values: Arc<SharedValues>,
     pub(crate) traffic: Arc<Traffic>,

@@ -2,7 +2,7 @@
 //! docs/compatibility.md explains the gates.
 
 mod flags;
-mod generated;
+
 mod languages;
 mod metrics;
 mod outputs;
