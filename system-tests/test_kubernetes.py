@@ -96,7 +96,7 @@ def test_resources_and_grace_agree_with_the_flags(kube):
     flags = dict(flag.removeprefix("--").split("=") for flag in container["args"][1:])
     workers, pile = int(flags["workers"]), int(flags["max-pile"])
     # The sum in docs/service.md.
-    needed = 2 * int(flags["table-memory"].removesuffix("MiB")) + 1.7 * pile**2 / MIB + 64 + 512
+    needed = int(flags["table-memory"].removesuffix("MiB")) + 1.7 * pile**2 / MIB + 64 + 512
     needed += 32 * max(workers - 2, 0)
     # Kubernetes rewrites a quantity in the largest unit that divides it.
     limit = container["resources"]["limits"]["memory"]

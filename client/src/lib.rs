@@ -38,7 +38,8 @@
 //! # }
 //! ```
 //!
-//! Everything runs on the caller's Tokio runtime. The default `cli` feature only adds the command.
+//! The client needs the caller's Tokio runtime. An embedded server also starts a thread for each
+//! long case of a rules file. The default `cli` feature only adds the command.
 
 mod analysis;
 mod analyzer;

@@ -42,11 +42,10 @@ spec:
           ports:
             - {name: grpc, containerPort: 50051}
             - {name: metrics, containerPort: 9090}
-          # One core for each worker; docs/service.md adds up the memory, in which
-          # --table-memory counts twice: for the built-in games, and for rules files.
+          # One core for each worker; docs/service.md adds up the memory.
           resources:
-            requests: {cpu: "2", memory: 1280Mi}
-            limits: {memory: 1280Mi}
+            requests: {cpu: "2", memory: 1Gi}
+            limits: {memory: 1Gi}
           # Kubernetes cannot probe gRPC through TLS.
           readinessProbe:
             httpGet: {path: /readyz, port: metrics}

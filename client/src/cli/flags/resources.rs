@@ -18,11 +18,11 @@ pub(crate) struct Resources {
     #[arg(long, value_name = "N", env = "PERFECTPLAY_WORKERS")]
     #[arg(value_parser = value_parser!(u16).range(1..=4_096))]
     workers: Option<u16>,
-    /// The most memory for solved positions of the built-in games; rules files get as much again
+    /// The most memory for solved positions, and for running the cases of rules files
     #[arg(long, value_name = "SIZE", env = "PERFECTPLAY_TABLE_MEMORY")]
     #[arg(default_value = defaults::TABLE_MEMORY.as_str(), value_parser = values::size)]
     table_memory: u64,
-    /// The most time that a worker spends on one case of a rules file
+    /// The most processor time for one case of a rules file
     #[arg(long, value_name = "TIME", env = "PERFECTPLAY_MAX_CASE_TIME")]
     #[arg(default_value = defaults::CASE_TIME.as_str(), value_parser = values::time_limit)]
     pub(super) max_case_time: Duration,

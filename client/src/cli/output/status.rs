@@ -40,7 +40,7 @@ impl Printable for Status {
             ("server", format!("{server}, version {version}, replica {replica}")),
             ("workers", format!("{workers}, {busy_workers} busy")),
             ("positions", format!("{queued_positions} queued, {answered_positions} answered")),
-            ("table", format!("{table} of 2 x {memory}, evictions: {table_evictions}")),
+            ("table", format!("{table} of {memory}, evictions: {table_evictions}")),
             ("search table", search),
             ("Grundy table", format!("piles to {grundy_pile}, {grundy}")),
             ("limits", format!("{max_stones} stones, piles of {max_pile}, {max_pairs} pairs")),
