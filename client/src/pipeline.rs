@@ -37,7 +37,7 @@ const BATCH_TEXT_BYTES: usize = 1 << 20;
 const FIRST_TEXT_BYTES: usize = 256 << 10;
 /// A large value that cases share is sent with each of their batches. So a batch goes on past those
 /// limits until it has a case for every so many bytes of that value, beyond the first 64 KiB.
-const SHARED_BYTES_PER_CASE: usize = 32;
+const SHARED_BYTES_PER_CASE: usize = 16;
 /// The method field, which follows the positions.
 const METHOD_BYTES: usize = 2;
 

@@ -71,7 +71,11 @@ impl Player {
                     self.machine.fuel().count(20 + found.parts.key_bytes());
                     moves.push(found.clone());
                 }
-                NextMove::Paused => self.machine.fuel().pause()?,
+                NextMove::Paused => {
+                    self.machine.fuel().pause().map_err(|stop| {
+                        self.machine.explain(stop.into(), &Parts::default(), None)
+                    })?
+                }
                 NextMove::NoMore => return Ok(moves),
             }
         }
