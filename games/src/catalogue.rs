@@ -70,3 +70,14 @@ fn guess(lines: &mut BuiltInInput) -> Result<GameId, InputError> {
         and pass --game FILE.py (docs/rules.md)";
     Err(InputError::at(start, InputErrorCode::Syntax, message))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_file_can_start_like_two_games() {
+        let (first, second) = (DoubleMoveProblem::OPENING, PilePairsProblem::OPENING);
+        assert!(!first.starts_with(second) && !second.starts_with(first));
+    }
+}

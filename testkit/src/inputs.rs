@@ -1,5 +1,7 @@
 //! Seeded positions, their input files, and their answers.
 
+use std::fmt::Write;
+
 use fastrand::Rng;
 use perfectplay_games::Solver;
 use perfectplay_problem::{Limits, Method, PilePairs, Position};
@@ -64,4 +66,24 @@ pub fn answers_to(positions: &[Position], method: Method) -> String {
     let solve =
         |position: &Position| solver.solve(position.clone(), method, &Cancel::default()).unwrap();
     positions.iter().map(|position| format!("{}\n", solve(position))).collect()
+}
+
+/// A game on a graph with so many vertices, edges and queries, and the Grundy value of each query.
+pub fn graph(vertices: usize, edges: usize, queries: usize) -> (String, String) {
+    let (mut rng, mut moves) = (Rng::with_seed(1), vec![Vec::new(); vertices]);
+    let (mut input, mut output) = (format!("{vertices} {edges} {queries}\n"), String::new());
+    for _ in 0..edges {
+        let from = rng.usize(1..vertices);
+        let to = *moves[from].push_mut(rng.usize(from.saturating_sub(50)..from));
+        writeln!(input, "{from} {to}").unwrap();
+    }
+    let mut values = Vec::new();
+    for after in &moves {
+        values.push((0..).find(|value| after.iter().all(|&to| values[to] != *value)).unwrap());
+    }
+    for vertex in (0..queries).map(|_| rng.usize(..vertices)) {
+        writeln!(input, "{vertex}").unwrap();
+        writeln!(output, "{}", values[vertex] as u32).unwrap();
+    }
+    (input, output)
 }

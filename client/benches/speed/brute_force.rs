@@ -6,7 +6,7 @@ use std::process::Command;
 
 use fastrand::Rng;
 use perfectplay::Method;
-use perfectplay_testkit::inputs::{answers_to, largest_pile_games, text_of};
+use perfectplay_testkit::inputs::{answers_to, graph, largest_pile_games, text_of};
 use perfectplay_testkit::process::binary;
 
 use crate::heading;
@@ -23,6 +23,8 @@ pub(crate) fn run(bench: &Bench) {
     against_ogsolve(bench);
     heading("Rules files on two workers against one", &COLUMNS);
     on_two_workers(bench);
+    heading("30,000 queries on one graph, against one case that asks them all", &COLUMNS);
+    on_one_graph(bench);
 }
 
 fn words(words: &[&str]) -> Vec<String> {
@@ -129,5 +131,21 @@ fn on_two_workers(bench: &Bench) {
         let work = checked_by(bench, &input, &[binary(), "solve", "--workers=1", "--game", &game]);
         let [two, one] = ["--workers=2", "--workers=1"].map(|flag| solving(&work, &game, &[flag]));
         faster(bench, name, two, Some(one), goal);
+    }
+}
+
+fn on_one_graph(bench: &Bench) {
+    let (input, expected) = graph(100_000, 200_000, 30_000);
+    let work = bench.file(&input, expected);
+    for workers in ["2", "16"] {
+        let [each, all] = ["graph_each", "graph_all"]
+            .map(|name| solving(&work, &own_rules(name), &["--workers", workers]));
+        faster(
+            bench,
+            &format!("A case for each query, on {workers} workers"),
+            each,
+            Some(all),
+            0.33,
+        );
     }
 }

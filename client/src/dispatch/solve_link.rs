@@ -53,7 +53,7 @@ impl LinkKind for SolveLinks {
             };
             let mut results = Vec::new();
             let read = wire::read_results(&reply, |id, outcome| {
-                results.push((id, outcome.and_then(|answer| self.0.keep(answer))))
+                results.push((id, outcome.map(|answer| self.0.keep(answer))))
             });
             reporter.report(LinkEvent::Replied(results));
             if let Err(malformed) = read {

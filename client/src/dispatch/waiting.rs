@@ -19,7 +19,7 @@ const SHORT_BYTES: usize = 256;
 const FILE_BYTES: u64 = 64 << 20;
 
 pub(crate) enum WaitingAnswer {
-    Short(Answer),
+    Uncounted(Answer),
     InMemory { text: String, _permit: OwnedSemaphorePermit },
     InFile { file: Arc<File>, start: u64, len: usize },
 }
@@ -40,15 +40,18 @@ impl Default for WaitingRoom {
 
 impl WaitingRoom {
     #[inline]
-    pub(super) fn keep(&mut self, answer: Answer) -> Result<WaitingAnswer, Refusal> {
+    pub(super) fn keep(&mut self, answer: Answer) -> WaitingAnswer {
         match answer {
             Answer::Rules { text } if text.len() > SHORT_BYTES => {
                 match Arc::clone(&self.memory).try_acquire_many_owned(text.len() as u32) {
-                    Ok(_permit) => Ok(WaitingAnswer::InMemory { text, _permit }),
-                    Err(_) => self.save(&text).map_err(lost),
+                    Ok(_permit) => WaitingAnswer::InMemory { text, _permit },
+                    // Where no file can be written, more memory is better than a lost answer.
+                    Err(_) => {
+                        self.save(&text).unwrap_or(WaitingAnswer::Uncounted(Answer::Rules { text }))
+                    }
                 }
             }
-            short => Ok(WaitingAnswer::Short(short)),
+            short => WaitingAnswer::Uncounted(short),
         }
     }
 
@@ -67,16 +70,18 @@ impl WaitingAnswer {
     /// The length of its text, if it is of a rules file.
     pub(crate) fn text_len(&self) -> Option<usize> {
         match self {
-            Self::Short(Answer::Rules { text }) | Self::InMemory { text, .. } => Some(text.len()),
+            Self::Uncounted(Answer::Rules { text }) | Self::InMemory { text, .. } => {
+                Some(text.len())
+            }
             Self::InFile { len, .. } => Some(*len),
-            Self::Short(_) => None,
+            Self::Uncounted(_) => None,
         }
     }
 
     #[inline]
     pub(crate) fn take(self) -> Result<Answer, Refusal> {
         match self {
-            Self::Short(answer) => Ok(answer),
+            Self::Uncounted(answer) => Ok(answer),
             Self::InMemory { text, .. } => Ok(Answer::Rules { text }),
             Self::InFile { file, start, len } => {
                 let mut bytes = vec![0; len];

@@ -1,10 +1,10 @@
 //! Inputs of contest size, and values that many cases share.
 
-use std::fmt::Write;
 use std::thread;
 use std::time::Duration;
 
 use nix::sys::signal::Signal;
+use perfectplay_testkit::inputs::graph;
 use perfectplay_testkit::process::{eventually, inspect};
 use perfectplay_testkit::relay::{Network, Relay};
 use perfectplay_testkit::rules::answering;
@@ -25,26 +25,6 @@ def cases():
 
 fn graph_rules(edge: &str, rest: &str) -> String {
     GRAPH.replace("{edge}", edge).replace("{rest}", rest)
-}
-
-/// An input with so many vertices, edges and queries, and the Grundy value of each query.
-fn graph(vertices: usize, edges: usize, queries: usize) -> (String, String) {
-    let (mut rng, mut moves) = (fastrand::Rng::with_seed(1), vec![Vec::new(); vertices]);
-    let (mut input, mut output) = (format!("{vertices} {edges} {queries}\n"), String::new());
-    for _ in 0..edges {
-        let from = rng.usize(1..vertices);
-        let to = *moves[from].push_mut(rng.usize(from.saturating_sub(50)..from));
-        writeln!(input, "{from} {to}").unwrap();
-    }
-    let mut values = Vec::new();
-    for after in &moves {
-        values.push((0..).find(|value| after.iter().all(|&to| values[to] != *value)).unwrap());
-    }
-    for vertex in (0..queries).map(|_| rng.usize(..vertices)) {
-        writeln!(input, "{vertex}").unwrap();
-        writeln!(output, "{}", values[vertex] as u32).unwrap();
-    }
-    (input, output)
 }
 
 const EACH_QUERY: &str = "    for _ in range(q): yield g, readln(0, n)
@@ -151,4 +131,20 @@ fn a_case_is_not_charged_for_time_in_which_it_does_not_run() {
     thread::sleep(Duration::from_secs(5));
     signal(&server.child, Signal::SIGCONT);
     finish(client).is(0, "20000000\n");
+}
+
+#[test]
+fn a_case_whose_parts_fill_the_memory_is_too_large_and_waits_for_nobody() {
+    let rules = "def moves(n): return []
+def cases(): yield [tuple(range(i * 10_000, i * 10_000 + 1_000)) for i in range(2_000)]";
+    let ran = Workdir::with(&[("g.py", &format!("{rules}\ndef answer(rows): return len(rows)"))])
+        .pipe("", "solve --game g.py --table-memory 4MiB");
+    ran.is(2, "error\n").says("more memory than the limit of 4.0 MiB");
+}
+
+#[test]
+fn long_answers_need_no_temporary_folder() {
+    let rules = answering("return 'W' * 10**6").replace("yield 0", "yield from range(60)");
+    let line = "TMPDIR=none perfectplay solve --game g.py < /dev/null | (sleep 1; grep -c W)";
+    Workdir::with(&[("g.py", &rules)]).shell(line).is(0, "60\n");
 }

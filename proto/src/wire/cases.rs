@@ -1,5 +1,6 @@
 //! Decodes the cases of one request, with the rules and the shared values that they refer to.
 
+use std::cell::RefCell;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
@@ -67,7 +68,9 @@ impl CaseDecoder {
         let (index, value) = fields_of_case(position.known_game()?.1)?;
         let source = self.source(request, index, fuel)?;
         let Self { shared, decoding, memory, .. } = self;
-        let decoder = ValueDecoder { request, shared, decoding: Some(decoding), memory, fuel };
+        let decoded = &RefCell::new(Lease::new(fuel.allowance()));
+        let decoder =
+            ValueDecoder { request, shared, decoding: Some(decoding), memory, decoded, fuel };
         Ok(Case::new(source, decoder.decode(value)?))
     }
 

@@ -21,6 +21,8 @@ pub struct Packer {
     large: Vec<Data>,
     open: OpenTuple,
     memory: Option<Lease>,
+    /// What has been paid for the large parts so far.
+    reserved_bytes: usize,
 }
 
 /// The innermost tuple or sum that is being packed.
@@ -161,9 +163,18 @@ impl Packer {
         }
     }
 
-    fn reserve(&self, bytes: usize) -> Result<Option<Reservation>, Stop> {
-        let reserve = |memory: &Lease| memory.allowance().reserve(bytes + CONTENT_BYTES);
-        self.memory.as_ref().map(reserve).transpose()
+    /// The memory of the large parts that it has made.
+    pub fn reserved_bytes(&self) -> usize {
+        self.reserved_bytes
+    }
+
+    /// A part counts towards the work's size until the whole is packed.
+    fn reserve(&mut self, bytes: usize) -> Result<Option<Reservation>, Stop> {
+        let Some(memory) = &mut self.memory else { return Ok(None) };
+        let reserved = memory.allowance().reserve(bytes + CONTENT_BYTES)?;
+        memory.pin(reserved.bytes())?;
+        self.reserved_bytes += reserved.bytes();
+        Ok(Some(reserved))
     }
 }
 

@@ -84,11 +84,6 @@ impl Module {
         self.definitions.play
     }
 
-    /// Whether the file defines `cases`.
-    pub fn has_cases(&self) -> bool {
-        self.definitions.cases.is_some()
-    }
-
     /// What `SUBTASKS` lists.
     pub fn subtasks(&self) -> &[SubtaskRule] {
         &self.definitions.subtasks

@@ -22,6 +22,8 @@ use crate::{Data, Fallible};
 /// It is then likely to be new in each case, around parts that are not.
 const FEW_PARTS: usize = 8;
 const FEW_BYTES: usize = 4 << 10;
+/// No more are taken apart in one case or parameter.
+const MOST_TAKEN_APART: usize = 6;
 /// Each time so much has been frozen, the regions whose data nobody has any more are dropped.
 const BYTES_BETWEEN_CLEARINGS: usize = 1 << 20;
 
@@ -47,7 +49,8 @@ pub struct SharedValues {
 #[derive(Default)]
 struct LazyRegion {
     made: OnceLock<MadeRegion>,
-    making: Mutex<()>,
+    /// Its maker's lock. It holds the size once that is known, so that one count refuses all cases.
+    making: Mutex<usize>,
 }
 
 struct MadeRegion {
@@ -80,10 +83,11 @@ impl SharedValues {
         slot: usize,
         fuel: &Fuel,
     ) -> Result<&'r MadeRegion, Stop> {
-        let _making = fuel.allowance().lock(&lazy.making)?;
+        let mut known_bytes = fuel.allowance().lock(&lazy.making)?;
         if let Some(made) = lazy.made.get() {
             return Ok(made);
         }
+        Lease::new(fuel.allowance()).pin(*known_bytes)?;
         let mut import = Importer::default();
         import.count(data, fuel)?;
         let Importer { cells, texts, characters, packed_bytes, .. } = import;
@@ -92,6 +96,8 @@ impl SharedValues {
             + texts * (size_of::<Object>() + 16)
             + characters * size_of::<char>()
             + SHELF_ENTRY_BYTES;
+        *known_bytes = bytes + packed_bytes;
+        Lease::new(fuel.allowance()).pin(*known_bytes)?;
         if self.bytes_since_clearing.fetch_add(bytes, Relaxed) + bytes > BYTES_BETWEEN_CLEARINGS {
             self.bytes_since_clearing.store(0, Relaxed);
             self.shelf.drop_idle(|(data, _), _| data.is_alone());
@@ -113,14 +119,13 @@ impl Heap {
     /// As [`Heap::import`], but large parts are shared. They stay valid until they are detached.
     #[inline]
     pub(crate) fn import_shared(&mut self, data: &Data, shared: &SharedValues) -> Fallible<Value> {
-        let parts = data.large_items();
-        if !data.is_large() && parts.is_empty() {
+        if !data.is_large() && data.large_items().is_empty() {
             return self.import(data);
         }
         refuse_deep(data)?;
-        let is_thin = (1..=FEW_PARTS).contains(&parts.len()) && data.own_bytes() <= FEW_BYTES;
+
         let mut import = Importer::default();
-        for part in if data.is_large() && !is_thin { std::slice::from_ref(data) } else { parts } {
+        for part in parts_to_share(data) {
             import.large.extend(self.attach(part, shared)?.map(|root| (part, Some(root))));
         }
         self.finish_import(import, data)
@@ -167,4 +172,18 @@ impl Heap {
     pub(super) fn remember_frozen(&self, slot: usize, value: Value, data: Data) {
         self.slots[slot].as_ref().expect("the value lies there").exports.lock().insert(value, data);
     }
+}
+
+fn parts_to_share(data: &Data) -> Vec<&Data> {
+    let is_thin = |part: &&Data| {
+        !part.is_large()
+            || (1..=FEW_PARTS).contains(&part.large_items().len()) && part.own_bytes() <= FEW_BYTES
+    };
+    let mut parts = vec![data];
+    for _ in 0..MOST_TAKEN_APART {
+        let Some(thin) = parts.iter().position(is_thin) else { break };
+        let inner = parts.remove(thin).large_items();
+        parts.extend(inner);
+    }
+    parts
 }

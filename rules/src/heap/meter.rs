@@ -12,8 +12,6 @@ pub(super) const LEAST_GARBAGE_BYTES: usize = 128 << 10;
 /// Up to this, garbage may be four times what is alive, so that little time goes into copying.
 const AMPLE_GARBAGE_BYTES: usize = 2 << 20;
 const FREE_SCRATCH_BYTES: usize = 16 << 10;
-/// Work that is counted at once cannot pause, and so must end within about a second.
-pub(crate) const MOST_STEPS_AT_ONCE: usize = 500_000_000;
 /// Indices have 31 bits.
 const MOST_BYTES: usize = 16 << 30;
 
@@ -55,9 +53,6 @@ impl Meter {
     /// Counts work whose amount the rules choose, before it is done.
     #[inline]
     pub(crate) fn spend(&self, steps: usize) -> Fallible<()> {
-        if steps > MOST_STEPS_AT_ONCE {
-            return Err(Fault::limit("this one operation is too large"));
-        }
         self.fuel.spend(steps).map_err(|stop| self.stopped(stop))
     }
 

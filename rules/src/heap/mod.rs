@@ -32,7 +32,7 @@ use crate::{Fallible, Fault};
 pub(crate) use self::frozen::Frozen;
 pub use self::frozen::SharedValues;
 pub(crate) use self::iterate::next_in_range;
-pub(crate) use self::meter::{MOST_STEPS_AT_ONCE, Meter};
+pub(crate) use self::meter::Meter;
 pub(crate) use self::sort::sort_by;
 pub(crate) use self::table::Dictionary;
 pub(crate) use self::value::{Callable, Characters, Handle, Run, Steps, Value};

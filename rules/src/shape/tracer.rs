@@ -12,12 +12,13 @@ use super::formulas::Formulas;
 use super::guard::Guard;
 use super::linear::{HEAP, Linear, ROUND};
 use crate::compile::{Program, Signature};
-use crate::heap::{Heap, MOST_STEPS_AT_ONCE, Steps, Value};
+use crate::heap::{Heap, Steps, Value};
 use crate::syntax::{Function, Variable};
 
 /// A loop that has not ended by then is taken to grow with the state.
 pub(super) const LONGEST_FIXED_LOOP: i64 = 1_000;
 const MOST_FAMILIES: usize = 256;
+const MOST_STEPS: usize = 500_000_000;
 const MOST_DEPTH: usize = 48;
 /// What one node of the tree, or one formula that is copied, costs in steps of the interpreter.
 const NODE_STEPS: usize = 10;
@@ -221,7 +222,7 @@ fn trace_from<'a>(
     let is_heap_game = largest[0] == 0;
     let mut tracer = Tracer {
         module,
-        steps_left: most_steps.min(MOST_STEPS_AT_ONCE),
+        steps_left: most_steps.min(MOST_STEPS),
         heap,
         is_heap_game,
         origin,

@@ -141,7 +141,8 @@ impl Allowance {
 
     /// Holds `bytes` less, of which `freed` go back to the budget.
     pub(super) fn release(&self, bytes: usize, freed: usize) {
-        self.held.fetch_sub(bytes, Relaxed);
+        let held = self.held.fetch_sub(bytes, Relaxed);
+        debug_assert!(bytes <= held, "more is returned than was taken");
         if freed > 0 {
             self.budget.give_back(freed);
         }

@@ -89,7 +89,8 @@ impl Mex {
     }
 
     /// Marks the takes of the heap that follows `heaps`, and returns how many there are.
-    #[inline]
+    /// Inlined into the sweep, this loop is a fifth slower.
+    #[inline(never)]
     fn mark_takes(&mut self, shape: &Shape, heaps: &[u32]) -> usize {
         let count = shape.takes.partition_point(|take| take.least_heap <= heaps.len());
         self.marks.insert_for_each(&shape.takes[..count], |take| heaps[heaps.len() - take.amount]);

@@ -2,11 +2,11 @@
 //!
 //! A case gets a brief trial in the quick lane. If that is not enough, it starts again on a thread
 //! of its own, which runs only while a worker of the slow lane gives it a turn. **A case that runs
-//! out of memory beside others is tried once more, while no other large case runs.** The tables
-//! keep what each attempt has finished.
+//! out of memory beside others is tried once more, while no other large case runs.** One that
+//! grows large meanwhile starts again afterwards. The tables keep what each attempt has finished.
 
-use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU32};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Arc, OnceLock};
 use std::thread;
@@ -46,7 +46,8 @@ struct Turns {
     cancel: Cancel,
     /// Dropping the sender frees the worker, who has given the turn at that time.
     current: Mutex<Option<(oneshot::Sender<()>, Instant)>>,
-    short_of_memory_since: OnceLock<Instant>,
+    /// How many turns it has sat out for want of memory.
+    waits: AtomicU32,
 }
 
 impl AttemptPace {
@@ -109,7 +110,7 @@ impl Pace for AttemptPace {
         let (Some(LargeCase::Alone { .. }), Some(turns)) = (self.large.get(), &self.turns) else {
             return Err(Stop::Crowded);
         };
-        let waited = turns.short_of_memory_since.get_or_init(Instant::now).elapsed();
+        let waited = TURN * turns.waits.fetch_add(1, Relaxed);
         if waited > self.workers.solver.limits().max_case_time {
             Err(Stop::Crowded)
         } else {

@@ -125,3 +125,19 @@ fn the_order_of_two_questions_does_not_decide_whether_they_fit() {
         assert_eq!(ask(&[1_000, 0]), format!("{second} {first}"));
     }
 }
+
+#[test]
+fn a_shared_value_is_held_once_inside_values_that_are_new_in_each_case() {
+    let (rules, graph) =
+        (with_answer("def moves(n): return []", "len(case[0][0][0])"), Data::tuple(0..300_000));
+    let around = |inner: Data, index: i64| {
+        Data::tuple([inner].into_iter().chain(vec![Data::Int(index); 200]))
+    };
+    let solver = Solver::default();
+    for index in 0..50 {
+        let case = Data::tuple([around(around(graph.clone(), index), index), index.into()]);
+        assert_eq!(try_answer(&solver, &rules, case).unwrap(), "300000");
+    }
+    // One copy takes 4.8 MB.
+    assert!(solver.budget().ever_granted() < 12_000_000, "{}", solver.budget().ever_granted());
+}

@@ -1,12 +1,13 @@
 //! Decodes a `Value`.
 
+use std::cell::RefCell;
 use std::ops::Range;
 use std::sync::OnceLock;
 
 use parking_lot::Mutex;
 use perfectplay_problem::{Refusal, RefusalCode, SolveError};
 use perfectplay_rules::{Data, Packer};
-use perfectplay_search::{Fuel, Head, Reservation};
+use perfectplay_search::{Fuel, Head, Lease, Reservation};
 
 use super::fields::{BOOLEAN, INTEGER, INTEGERS, ITEMS, SHARED_INDEX, SUM, TEXT, TUPLE};
 use crate::protobuf::Malformed;
@@ -30,6 +31,8 @@ pub(crate) struct ValueDecoder<'a> {
     pub(crate) decoding: Option<&'a Mutex<()>>,
     /// For those that are too small to pay for themselves.
     pub(crate) memory: &'a Reservation,
+    /// Counts the shared values that this case has decoded towards its size.
+    pub(crate) decoded: &'a RefCell<Lease>,
     pub(crate) fuel: &'a Fuel,
 }
 
@@ -58,7 +61,14 @@ impl<'a> ValueDecoder<'a> {
     }
 
     fn pack(self, body: &[u8], depth_left: usize) -> Result<Data, SolveError> {
-        Packer::pack(Some(self.fuel.allowance()), |packer| self.value(packer, body, depth_left))
+        let mut reserved = 0;
+        let data = Packer::pack(Some(self.fuel.allowance()), |packer| {
+            self.value(packer, body, depth_left).map(|()| reserved = packer.reserved_bytes())
+        })?;
+        self.decoded
+            .borrow_mut()
+            .pin(reserved + if data.is_large() { 0 } else { data.small_bytes() })?;
+        Ok(data)
     }
 
     fn value(
