@@ -9,7 +9,7 @@ use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
 use perfectplay_games::Size;
-use perfectplay_problem::{Method, Position, Refusal};
+use perfectplay_problem::{Case, Method, Position, Refusal};
 use perfectplay_proto::wire::{self, Attachments, Outcome};
 use tokio::sync::{mpsc, oneshot, watch};
 use tokio_util::task::AbortOnDropHandle;
@@ -28,8 +28,8 @@ const ENTRY_BYTES: usize = 512;
 const BATCH_BYTES: usize = 128 << 10;
 const BATCH_ENTRIES: usize = 4_096;
 const BATCH_NANOS: u64 = COSTLY_WORK.as_nanos() as u64;
-/// The limits for rules files: on the large values that their cases share, beyond those of the
-/// first case, and on the answers that are expected.
+/// The limits for rules files: on the large values that are new, beyond those of the first case,
+/// and on the answers that are expected.
 const BATCH_ATTACHMENT_BYTES: usize = 4 << 20;
 const BATCH_TEXT_BYTES: usize = 1 << 20;
 /// Their answers are expected to be this long until some have come. So the first batches are small,
@@ -69,6 +69,7 @@ pub(crate) fn open<T>(cluster: &Cluster) -> (Sender<T>, Receiver<T>) {
         method: cluster.method,
         capacity: cluster.capacity,
         open: OpenBatch::default(),
+        too_large: None,
         text_bytes: Arc::clone(&text_bytes),
         next_id: 0,
         sent_bytes: 0,
@@ -123,6 +124,8 @@ pub(crate) struct Sender<T> {
     method: Method,
     capacity: Capacity,
     open: OpenBatch<T>,
+    /// The last case whose large values alone fit no message. Others with the same need no encoding.
+    too_large: Option<(Case, Refusal)>,
     /// The expected length of an answer of a rules file.
     text_bytes: Arc<AtomicUsize>,
     next_id: u64,
@@ -146,10 +149,22 @@ impl<T> Sender<T> {
         {
             return self.add(tag, Origin::Refused(Box::new(refusal)));
         }
+        if let (Position::Rules(case), Some((known, refusal))) = (position, &self.too_large)
+            && (case.source(), case.data().large_parts())
+                == (known.source(), known.data().large_parts())
+        {
+            return self.add(tag, Origin::Refused(Box::new(refusal.clone())));
+        }
         let open = &mut self.open;
         let (start, attachments_start) = (open.encoded.len(), open.attachments.encoded.len());
         wire::write_position(&mut open.encoded, self.next_id, position, &mut open.attachments);
         if let Err(refusal) = self.capacity.admit(open.bytes() + METHOD_BYTES) {
+            if let Position::Rules(case) = position
+                && open.positions == 0
+                && self.capacity.admit(open.attachments.encoded.len()).is_err()
+            {
+                self.too_large = Some((case.clone(), refusal.clone()));
+            }
             open.encoded.truncate(start);
             open.attachments.encoded.truncate(attachments_start);
             if open.positions > 0 {
@@ -166,7 +181,8 @@ impl<T> Sender<T> {
         if let Position::Rules(case) = position {
             open.text_bytes += self.text_bytes.load(Relaxed);
             let added = open.attachments.encoded.len() - attachments_start;
-            open.shared_bytes = case.data().size().saturating_sub(added).min(attachments_start);
+            let shared = case.data().size().saturating_sub(added).min(attachments_start);
+            open.shared_bytes = shared.max(open.attachments.resent_bytes);
         }
         self.next_id += 1;
         self.open.positions += 1;
@@ -192,7 +208,9 @@ impl<T> Sender<T> {
             || open.nanos >= BATCH_NANOS;
         if is_long
             && open.shared_bytes <= BATCH_BYTES / 2 + open.entries.len() * SHARED_BYTES_PER_CASE
-            || open.attachments.encoded.len() - open.first_attachments_len >= BATCH_ATTACHMENT_BYTES
+            || open.attachments.encoded.len()
+                >= open.first_attachments_len.max(open.attachments.resent_bytes)
+                    + BATCH_ATTACHMENT_BYTES
             || open.positions >= self.capacity.batch_len
         {
             self.flush();
@@ -204,7 +222,9 @@ impl<T> Sender<T> {
         if self.open.entries.is_empty() {
             return;
         }
-        let open = mem::take(&mut self.open);
+        let next =
+            OpenBatch { attachments: self.open.attachments.following(), ..OpenBatch::default() };
+        let open = mem::replace(&mut self.open, next);
         let window_bytes = open.bytes()
             + open.answer_bytes
             + open.text_bytes.min(WINDOW_BYTES / 8)

@@ -148,3 +148,30 @@ fn long_answers_need_no_temporary_folder() {
     let line = "TMPDIR=none perfectplay solve --game g.py < /dev/null | (sleep 1; grep -c W)";
     Workdir::with(&[("g.py", &rules)]).shell(line).is(0, "60\n");
 }
+
+#[test]
+fn cases_that_take_turns_among_large_values_send_each_only_a_few_times() {
+    let rules = "def moves(n): return []
+def cases():
+    words = [letter * 1_000_000 for letter in 'abcdefghij']
+    for i in range(500): yield words[i % 10], i
+def answer(word, i): return word[i]";
+    let server = ServerProcess::start(&[]);
+    let relay = Relay::start(&server.address, Network::distant(0));
+    let ran = Workdir::with(&[("g.py", rules)])
+        .pipe("", &format!("solve --game g.py --server {}", relay.url()));
+    ran.is(0, &"a\nb\nc\nd\ne\nf\ng\nh\ni\nj\n".repeat(50));
+    assert!(relay.bytes_sent() < 30_000_000, "{}", relay.bytes_sent());
+}
+
+#[test]
+fn a_value_that_fits_no_message_costs_only_the_cases_that_have_it() {
+    let rules = "def moves(n): return []
+def cases():
+    large, small = list(range(500_000)), list(range(500))
+    for i in range(20_000): yield small if i % 2 else large, i
+def answer(numbers, i): return len(numbers)";
+    let ran =
+        Workdir::with(&[("g.py", rules)]).pipe("", "solve --game g.py --max-message-size 1MiB");
+    ran.is(2, &"error\n500\n".repeat(10_000)).says("--max-message-size");
+}

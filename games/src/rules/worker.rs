@@ -75,25 +75,32 @@ impl CaseWorker {
         })
     }
 
+    /// What earlier cases have left in the machine decides no refusal: a new one gets a second try.
     fn work_on<T>(
         &mut self,
         case: &Case,
-        work: impl FnOnce(&mut Loaded, &Store) -> Fallible<T>,
+        work: impl Fn(&mut Loaded, &Store) -> Fallible<T>,
     ) -> Result<T, SolveError> {
         let source = case.source();
         self.allowance.restart_clock();
         self.loaded.take_if(|loaded| loaded.machine.module().text() != source.text());
-        let run = || {
-            if self.loaded.is_none() {
-                let stored = self.store.module(source, &self.allowance)?;
-                self.loaded = Some(self.load(&Arc::clone(&stored.0), Some(stored))?);
+        let is_used = self.loaded.is_some();
+        let run = |this: &mut Self| {
+            if this.loaded.is_none() {
+                let stored = this.store.module(source, &this.allowance)?;
+                this.loaded = Some(this.load(&Arc::clone(&stored.0), Some(stored))?);
             }
-            let loaded = self.loaded.as_mut().expect("it has just been loaded");
-            let found = work(loaded, &self.store);
+            let loaded = this.loaded.as_mut().expect("it has just been loaded");
+            let found = work(loaded, &this.store);
             loaded.end_case();
             found
         };
-        run().map_err(|fault| solve_error(&fault, source))
+        let mut found = run(self);
+        if is_used && found.as_ref().is_err_and(is_too_large) {
+            self.loaded = None;
+            found = run(self);
+        }
+        found.map_err(|fault| solve_error(&fault, source))
     }
 
     fn load(&self, module: &Arc<Module>, stored: Option<StoredModule>) -> Fallible<Loaded> {
@@ -140,11 +147,10 @@ impl Loaded {
             ))
         };
         match attempt(self)? {
-            (Err(fault), false)
-                if matches!(fault.kind(), FaultKind::Stopped(Stop::TooLarge(_))) =>
-            {
+            (Err(fault), false) if is_too_large(&fault) => {
                 store.tables.remove(&key_of(&self.machine));
                 self.last_table = None;
+                self.machine.collect();
                 attempt(self)?.0
             }
             (found, _) => found,
@@ -169,4 +175,8 @@ impl Loaded {
             self.lease.shrink_to(0);
         }
     }
+}
+
+fn is_too_large(fault: &Fault) -> bool {
+    matches!(fault.kind(), FaultKind::Stopped(Stop::TooLarge(_)))
 }

@@ -110,6 +110,12 @@ impl Data {
         }
     }
 
+    /// Itself if it is large, and otherwise its large items.
+    #[doc(hidden)]
+    pub fn large_parts(&self) -> &[Self] {
+        if self.is_large() { std::slice::from_ref(self) } else { self.large_items() }
+    }
+
     /// The large values in it that are in no other large one.
     pub(crate) fn large_items(&self) -> &[Self] {
         self.items().map_or(&[], |items| &items.0.value.large)

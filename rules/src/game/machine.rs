@@ -76,6 +76,11 @@ impl Machine {
         self.interpreter.heap.meter.bytes()
     }
 
+    /// Frees the garbage that earlier work has left.
+    pub fn collect(&mut self) {
+        self.interpreter.collect();
+    }
+
     /// Drops whatever was under way, and all that it held.
     pub fn end_case(&mut self) {
         let interpreter = &mut self.interpreter;

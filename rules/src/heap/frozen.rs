@@ -119,7 +119,7 @@ impl Heap {
     /// As [`Heap::import`], but large parts are shared. They stay valid until they are detached.
     #[inline]
     pub(crate) fn import_shared(&mut self, data: &Data, shared: &SharedValues) -> Fallible<Value> {
-        if !data.is_large() && data.large_items().is_empty() {
+        if data.large_parts().is_empty() {
             return self.import(data);
         }
         refuse_deep(data)?;

@@ -10,7 +10,7 @@ use perfectplay_games::Size;
 use perfectplay_problem::{Case, Limits, Method, Refusal, SolveError};
 use perfectplay_proto::Reason;
 use perfectplay_proto::wire::{self, CaseDecoder, RawPosition, RawRequest};
-use perfectplay_search::{Allowance, Fuel, Shelved};
+use perfectplay_search::{Allowance, Fuel, Shelved, Stop};
 use tonic::Status;
 
 use super::{Demand, Lane, Workers};
@@ -153,7 +153,12 @@ impl PlannedBatch {
                     .get_or(self.number, || CaseDecoder::new(request, allowance))?,
             ),
         };
-        decoder.case(request, self.position(entry), &Fuel::new(allowance))
+        let case = decoder.case(request, self.position(entry), &Fuel::new(allowance));
+        if matches!(case, Err(SolveError::Interrupted(Stop::Crowded))) {
+            // The next attempt must not wait for memory that this one has left in the decoder.
+            self.workers.decoders.remove(&self.number);
+        }
+        case
     }
 
     /// The most bytes in the results of the built-in games, if errors go without their messages.

@@ -109,7 +109,7 @@ fn the_order_of_two_questions_does_not_decide_whether_they_fit() {
     let chains = "def moves(game, n, pad): return [(game, n - 1, pad)] if n else []";
     for (moves, answer, memory) in [
         (fourth_powers, "[wins(1_500_000 + n) for n in case]", 32 << 20),
-        (chains, "[wins((n // 1000, 20_001, 'x' * 20)) for n in case]", 5 << 20),
+        (chains, "[wins((n // 1000, 20_001, 'x' * 20)) for n in case]", 5_500 << 10),
     ] {
         let rules = with_answer(moves, answer);
         let ask = |case: &[i64]| {

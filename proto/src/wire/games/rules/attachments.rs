@@ -1,6 +1,8 @@
 //! Writes the values of cases, and gathers what a request sends once for all of them.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
+use std::hash::BuildHasher;
+use std::mem;
 
 use perfectplay_rules::{Data, Source, Unpacker};
 use perfectplay_search::Head;
@@ -12,6 +14,9 @@ use super::fields::{
 use crate::protobuf::fields::{put_nested, put_number, put_varint};
 use crate::v1;
 
+/// To send a smaller value again costs little.
+const NOTED_BYTES: usize = 16 << 10;
+
 /// The rules files and the large values that the positions of one request refer to.
 #[derive(Default)]
 pub struct Attachments {
@@ -19,6 +24,10 @@ pub struct Attachments {
     pub encoded: Vec<u8>,
     rules: HashMap<Source, u64>,
     shared: HashMap<Data, u64>,
+    /// How many of the encoded bytes are of values that an earlier request has had.
+    pub resent_bytes: usize,
+    /// The hashes of the largest values of all requests so far.
+    sent: HashSet<u64>,
 }
 
 fn zigzag(integer: i64) -> u64 {
@@ -26,6 +35,11 @@ fn zigzag(integer: i64) -> u64 {
 }
 
 impl Attachments {
+    /// Those of the next request, which has none yet.
+    pub fn following(&mut self) -> Self {
+        Self { sent: mem::take(&mut self.sent), ..Self::default() }
+    }
+
     pub(super) fn rules_index(&mut self, source: &Source) -> u64 {
         if let Some(&index) = self.rules.get(source) {
             return index;
@@ -97,9 +111,12 @@ impl Attachments {
             return index;
         }
         // Its own large items are attached first.
-        let mut value = Vec::new();
+        let (mut value, start, resent) = (Vec::new(), self.encoded.len(), self.resent_bytes);
         self.write_whole(&mut value, data);
         put_nested(&mut self.encoded, SHARED, |out| out.extend(value));
+        if data.size() >= NOTED_BYTES && !self.sent.insert(self.sent.hasher().hash_one(data)) {
+            self.resent_bytes = resent + self.encoded.len() - start;
+        }
         let index = self.shared.len() as u64;
         self.shared.insert(data.clone(), index);
         index
