@@ -134,12 +134,15 @@ fn a_case_is_not_charged_for_time_in_which_it_does_not_run() {
 }
 
 #[test]
-fn a_case_whose_parts_fill_the_memory_is_too_large_and_waits_for_nobody() {
+fn cases_whose_parts_fill_the_memory_are_too_large_and_wait_for_nobody() {
     let rules = "def moves(n): return []
-def cases(): yield [tuple(range(i * 10_000, i * 10_000 + 1_000)) for i in range(2_000)]";
-    let ran = Workdir::with(&[("g.py", &format!("{rules}\ndef answer(rows): return len(rows)"))])
-        .pipe("", "solve --game g.py --table-memory 4MiB");
-    ran.is(2, "error\n").says("more memory than the limit of 4.0 MiB");
+def cases():
+    rows = [tuple(range(i * 10_000, i * 10_000 + 1_000)) for i in range(1_500)]
+    for i in range(8): yield rows if i % 2 else rows[:1], i
+def answer(rows, i): return len(rows)";
+    let ran = Workdir::with(&[("g.py", rules)]).pipe("", "solve --game g.py --table-memory 4MiB");
+    ran.is(2, &"1\nerror\n".repeat(4)).says("more memory than the limit of 4.0 MiB");
+    assert!(!ran.err.contains("other cases"), "{}", ran.err);
 }
 
 #[test]

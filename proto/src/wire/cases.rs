@@ -69,6 +69,7 @@ impl CaseDecoder {
         let source = self.source(request, index, fuel)?;
         let Self { shared, decoding, memory, .. } = self;
         let decoded = &RefCell::new(Lease::new(fuel.allowance()));
+        decoded.borrow_mut().pin((self.files.len() + shared.len()) * ATTACHMENT_BYTES)?;
         let decoder =
             ValueDecoder { request, shared, decoding: Some(decoding), memory, decoded, fuel };
         Ok(Case::new(source, decoder.decode(value)?))

@@ -18,12 +18,11 @@ use super::import::{Importer, refuse_deep};
 use super::{FROZEN, Heap, Object, PLACE_BITS, Region, SLOTS, Value};
 use crate::{Data, Fallible};
 
-/// A large value is shared in parts if it has at most so many, and at most so many bytes beside them.
-/// It is then likely to be new in each case, around parts that are not.
+/// A large value with at most so many large parts, and few bytes beside them, is likely to be new in
+/// each case, around parts that are not. So it is copied, and only its parts are shared.
 const FEW_PARTS: usize = 8;
+/// The most that is copied for one case or parameter.
 const FEW_BYTES: usize = 4 << 10;
-/// No more are taken apart in one case or parameter.
-const MOST_TAKEN_APART: usize = 6;
 /// Each time so much has been frozen, the regions whose data nobody has any more are dropped.
 const BYTES_BETWEEN_CLEARINGS: usize = 1 << 20;
 
@@ -175,15 +174,18 @@ impl Heap {
 }
 
 fn parts_to_share(data: &Data) -> Vec<&Data> {
-    let is_thin = |part: &&Data| {
-        !part.is_large()
-            || (1..=FEW_PARTS).contains(&part.large_items().len()) && part.own_bytes() <= FEW_BYTES
-    };
-    let mut parts = vec![data];
-    for _ in 0..MOST_TAKEN_APART {
-        let Some(thin) = parts.iter().position(is_thin) else { break };
-        let inner = parts.remove(thin).large_items();
-        parts.extend(inner);
+    let (mut unseen, mut parts, mut copied) = (Vec::from_iter(data.large_parts()), Vec::new(), 0);
+    while let Some(part) = unseen.pop() {
+        if (1..=FEW_PARTS).contains(&part.large_items().len()) && part.own_bytes() <= FEW_BYTES {
+            unseen.extend(part.large_items());
+            copied += part.own_bytes();
+        } else {
+            parts.push(part);
+        }
+        // Stopping halfway would leave wrappers of one value, and each would hold a copy of it.
+        if copied > FEW_BYTES {
+            return Vec::from_iter(data.large_parts());
+        }
     }
     parts
 }

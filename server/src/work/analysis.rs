@@ -67,14 +67,16 @@ async fn analyze_case(
     memory: &ByLane<ReplyMemory>,
 ) -> Result<Reply, Status> {
     batch.mark_started(1);
-    let work = move |worker: &mut CaseWorker| {
-        let case = batch.case(&batch.entries[Demand::Unknown][0], &mut None, worker.allowance())?;
+    let work = move |worker: &mut CaseWorker, is_alone| {
+        let case =
+            batch.single_case(&batch.entries[Demand::Unknown][0], is_alone, worker.allowance())?;
         let reply = wire::write_analysis(Ok(worker.analyze(&case, batch.method)?));
         Ok((Some(worker.allowance().reserve(reply.len())?), reply))
     };
     let (shared, trial) = (Arc::clone(workers), work.clone());
-    let tried =
-        workers.pool.run(Lane::Quick, Instant::now(), move || TrialWorker::new(&shared).run(trial));
+    let tried = workers.pool.run(Lane::Quick, Instant::now(), move || {
+        TrialWorker::new(&shared).run(|worker| trial(worker, false))
+    });
     let (lane, outcome) = match tried.await? {
         Some(outcome) => (Lane::Quick, outcome),
         None => (Lane::Slow, in_turns(workers, &Semaphore::new(1), work).await.0),

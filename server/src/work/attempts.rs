@@ -147,11 +147,11 @@ impl Drop for CancelOnDrop {
 }
 
 /// Works on a case in turns until it ends. Also returns how long the last attempt has taken from its
-/// first turn. Dropping the future stops the work.
+/// first turn. `work` is told whether it runs alone. Dropping the future stops it.
 pub(super) async fn in_turns<T: Send + 'static>(
     workers: &Arc<Workers>,
     own_thread: &Semaphore,
-    work: impl Fn(&mut CaseWorker) -> Result<T, SolveError> + Clone + Send + 'static,
+    work: impl Fn(&mut CaseWorker, bool) -> Result<T, SolveError> + Clone + Send + 'static,
 ) -> (Result<T, Refusal>, Duration) {
     let _thread = tokio::select! {
         biased;
@@ -166,7 +166,7 @@ pub(super) async fn in_turns<T: Send + 'static>(
         let ((done, ended), span) = (oneshot::channel(), tracing::Span::current());
         let attempt = move || {
             let started = pace.next_turn(Duration::ZERO).map(|()| Instant::now());
-            let run = || work(&mut pace.workers.solver.case_worker(pace.clone()));
+            let run = || work(&mut pace.workers.solver.case_worker(pace.clone()), is_alone);
             let outcome = started.and_then(|_| span.in_scope(|| catching_panics(run)));
             let took = started.map(|started| started.elapsed()).unwrap_or_default();
             let is_held_back = pace.is_held_back.load(Relaxed);

@@ -10,7 +10,7 @@ use perfectplay_games::Size;
 use perfectplay_problem::{Case, Limits, Method, Refusal, SolveError};
 use perfectplay_proto::Reason;
 use perfectplay_proto::wire::{self, CaseDecoder, RawPosition, RawRequest};
-use perfectplay_search::{Allowance, Fuel, Shelved, Stop};
+use perfectplay_search::{Allowance, Fuel, Shelved};
 use tonic::Status;
 
 use super::{Demand, Lane, Workers};
@@ -153,12 +153,26 @@ impl PlannedBatch {
                     .get_or(self.number, || CaseDecoder::new(request, allowance))?,
             ),
         };
-        let case = decoder.case(request, self.position(entry), &Fuel::new(allowance));
-        if matches!(case, Err(SolveError::Interrupted(Stop::Crowded))) {
-            // The next attempt must not wait for memory that this one has left in the decoder.
-            self.workers.decoders.remove(&self.number);
+        decoder.case(request, self.position(entry), &Fuel::new(allowance))
+    }
+
+    /// The same for a case that runs by itself. If it `is_alone` it decodes all its values afresh, so
+    /// that they count as its own, and it never waits for memory that it holds.
+    pub(super) fn single_case(
+        &self,
+        entry: &PlannedPosition,
+        is_alone: bool,
+        allowance: &Arc<Allowance>,
+    ) -> Result<Case, SolveError> {
+        if !is_alone {
+            return self.case(entry, &mut None, allowance);
         }
-        case
+        let request = &self.message.bytes;
+        CaseDecoder::new(request, allowance)?.case(
+            request,
+            self.position(entry),
+            &Fuel::new(allowance),
+        )
     }
 
     /// The most bytes in the results of the built-in games, if errors go without their messages.

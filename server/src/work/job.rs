@@ -137,8 +137,8 @@ impl Job {
         let (batch, range) = &self.parts[0];
         let (entry, shared) = (batch.entries[Demand::Unknown][range.start], Arc::clone(batch));
         batch.mark_started(1);
-        let (outcome, took) = in_turns(workers, own_thread, move |worker| {
-            let case = shared.case(&entry, &mut None, worker.allowance())?;
+        let (outcome, took) = in_turns(workers, own_thread, move |worker, is_alone| {
+            let case = shared.single_case(&entry, is_alone, worker.allowance())?;
             answer(worker, &case, shared.method)
         })
         .await;

@@ -1,8 +1,12 @@
 //! Large values that cases share, and limits that must not depend on the order of the work.
 
+use std::sync::Arc;
+
+use perfectplay_games::rules::CaseWorker;
 use perfectplay_games::{Rules, Solver};
 use perfectplay_problem::{Limits, Method};
 use perfectplay_rules::Data;
+use perfectplay_search::Cancel;
 
 use super::{read, reader, rules, try_answer, with_answer};
 
@@ -140,4 +144,31 @@ fn a_shared_value_is_held_once_inside_values_that_are_new_in_each_case() {
     }
     // One copy takes 4.8 MB.
     assert!(solver.budget().ever_granted() < 12_000_000, "{}", solver.budget().ever_granted());
+}
+
+#[test]
+fn a_shared_value_is_held_once_inside_any_number_of_others() {
+    let (rules, graph) =
+        (with_answer("def moves(n): return []", "len(case[0][0][0])"), Data::tuple(0..300_000));
+    let padded =
+        |items: Vec<Data>, len: usize| Data::tuple([items, vec![Data::Int(0); len]].concat());
+    for (count, len) in [(8, 200), (9, 200), (8, 1_000)] {
+        let wrappers = (0..count).map(|index| padded(vec![graph.clone()], len + index));
+        let case = Data::tuple([padded(wrappers.collect(), 200), 1.into()]);
+        let solver = Solver::new(Limits::default(), 8 << 20, 1);
+        assert_eq!(try_answer(&solver, &rules, case).unwrap(), "300000");
+    }
+}
+
+#[test]
+fn what_an_earlier_case_has_left_decides_no_refusal() {
+    let rules = with_answer("def moves(n): return []", "len([0] * case)");
+    let worker =
+        || Solver::new(Limits::default(), 1 << 20, 1).case_worker(Arc::new(Cancel::default()));
+    let fits =
+        |worker: &mut CaseWorker, len: i64| worker.answer(&rules.case(len), Method::Direct).is_ok();
+    let longest =
+        (1..1_000).map(|len| len * 500).take_while(|&len| fits(&mut worker(), len)).last().unwrap();
+    let mut used = worker();
+    assert!(fits(&mut used, 1_000) && fits(&mut used, longest) && !fits(&mut used, 4 * longest));
 }

@@ -16,6 +16,7 @@ use crate::v1;
 
 /// To send a smaller value again costs little.
 const NOTED_BYTES: usize = 16 << 10;
+const MOST_NOTED: usize = 1 << 16;
 
 /// The rules files and the large values that the positions of one request refer to.
 #[derive(Default)]
@@ -26,7 +27,7 @@ pub struct Attachments {
     shared: HashMap<Data, u64>,
     /// How many of the encoded bytes are of values that an earlier request has had.
     pub resent_bytes: usize,
-    /// The hashes of the largest values of all requests so far.
+    /// The hashes of the largest values of recent requests.
     sent: HashSet<u64>,
 }
 
@@ -37,7 +38,8 @@ fn zigzag(integer: i64) -> u64 {
 impl Attachments {
     /// Those of the next request, which has none yet.
     pub fn following(&mut self) -> Self {
-        Self { sent: mem::take(&mut self.sent), ..Self::default() }
+        let sent = Some(mem::take(&mut self.sent)).filter(|sent| sent.len() < MOST_NOTED);
+        Self { sent: sent.unwrap_or_default(), ..Self::default() }
     }
 
     pub(super) fn rules_index(&mut self, source: &Source) -> u64 {
