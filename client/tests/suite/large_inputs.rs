@@ -178,3 +178,14 @@ def answer(numbers, i): return len(numbers)";
         Workdir::with(&[("g.py", rules)]).pipe("", "solve --game g.py --max-message-size 1MiB");
     ran.is(2, &"error\n500\n".repeat(10_000)).says("--max-message-size");
 }
+
+#[test]
+fn a_case_of_many_strings_near_the_limit_fits_or_is_too_large() {
+    let rules = "def moves(n): return []
+def cases():
+    for count in range(1_000, 6_000, 200): yield [f'{i}' + '.' * 128 for i in range(count)], 0
+def answer(words, _): return len(words)";
+    let ran = Workdir::with(&[("g.py", rules)]).pipe("", "solve --game g.py --table-memory 4MiB");
+    assert!(ran.out.starts_with("1000\n") && ran.out.ends_with("error\n"), "{}", ran.out);
+    assert!(!ran.err.contains("other cases"), "{}", ran.err);
+}

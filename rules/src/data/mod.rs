@@ -17,6 +17,7 @@ use perfectplay_search::Reservation;
 
 use self::identity::Identity;
 
+pub(crate) use self::packer::CONTENT_BYTES;
 pub use self::packer::{Packer, Unpacker, unpack};
 pub(crate) use self::print::write_quoted;
 

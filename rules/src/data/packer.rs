@@ -10,7 +10,7 @@ use perfectplay_search::{
 use super::{Content, Data, Items, LARGE_BYTES, Packed, Text};
 
 /// What large content costs beyond its bytes.
-const CONTENT_BYTES: usize = 192;
+pub(crate) const CONTENT_BYTES: usize = 192;
 /// A buffer up to this size is not counted.
 const FREE_BYTES: usize = 16 << 10;
 

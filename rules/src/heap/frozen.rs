@@ -21,8 +21,9 @@ use crate::{Data, Fallible};
 /// A large value with at most so many large parts, and few bytes beside them, is likely to be new in
 /// each case, around parts that are not. So it is copied, and only its parts are shared.
 const FEW_PARTS: usize = 8;
-/// The most that is copied for one case or parameter.
 const FEW_BYTES: usize = 4 << 10;
+/// The most that is copied for one case or parameter.
+const MOST_COPIED_BYTES: usize = 64 << 10;
 /// Each time so much has been frozen, the regions whose data nobody has any more are dropped.
 const BYTES_BETWEEN_CLEARINGS: usize = 1 << 20;
 
@@ -90,6 +91,8 @@ impl SharedValues {
         let mut import = Importer::default();
         import.count(data, fuel)?;
         let Importer { cells, texts, characters, packed_bytes, .. } = import;
+        // A case keeps two copies of the data alive: its own, and the shelf's key from an earlier request.
+        let packed_bytes = 2 * packed_bytes;
         // Each string has an allocation, and so has the region's entry on the shelf.
         let bytes = cells * size_of::<Value>()
             + texts * (size_of::<Object>() + 16)
@@ -183,7 +186,7 @@ fn parts_to_share(data: &Data) -> Vec<&Data> {
             parts.push(part);
         }
         // Stopping halfway would leave wrappers of one value, and each would hold a copy of it.
-        if copied > FEW_BYTES {
+        if copied > MOST_COPIED_BYTES {
             return Vec::from_iter(data.large_parts());
         }
     }

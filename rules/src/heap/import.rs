@@ -8,6 +8,7 @@ use perfectplay_search::{Fuel, Head, Stop};
 use super::compare::Depth;
 use super::export::DATA_DEPTH;
 use super::{CELL_BYTES, Handle, Heap, OBJECT_BYTES, Object, Region, Run, Value, make_room};
+use crate::data::CONTENT_BYTES;
 use crate::{Data, Fallible, Items, Unpacker};
 
 /// Turns one piece of data into values. A large part that occurs many times becomes one value.
@@ -28,7 +29,7 @@ impl<'d> Importer<'d> {
             return Ok(());
         }
         self.large.extend(data.is_large().then_some((data, None)));
-        self.packed_bytes += data.own_bytes();
+        self.packed_bytes += data.own_bytes() + size_of_val(data.large_items()) + CONTENT_BYTES;
         fuel.spend(4 * data.own_bytes())?;
         let (Data::Tuple(items) | Data::Sum(items)) = data else {
             if let Data::Text(text) = data {

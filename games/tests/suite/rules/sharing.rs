@@ -152,11 +152,14 @@ fn a_shared_value_is_held_once_inside_any_number_of_others() {
         (with_answer("def moves(n): return []", "len(case[0][0][0])"), Data::tuple(0..300_000));
     let padded =
         |items: Vec<Data>, len: usize| Data::tuple([items, vec![Data::Int(0); len]].concat());
-    for (count, len) in [(8, 200), (9, 200), (8, 1_000)] {
-        let wrappers = (0..count).map(|index| padded(vec![graph.clone()], len + index));
-        let case = Data::tuple([padded(wrappers.collect(), 200), 1.into()]);
-        let solver = Solver::new(Limits::default(), 8 << 20, 1);
-        assert_eq!(try_answer(&solver, &rules, case).unwrap(), "300000");
+    for (count, len) in [(2, 2_100), (8, 200), (9, 200), (8, 1_000)] {
+        let wrappers =
+            Vec::from_iter((0..count).map(|index| padded(vec![graph.clone()], len + index)));
+        for padding in [0, 200] {
+            let case = Data::tuple([padded(wrappers.clone(), padding), 1.into()]);
+            let solver = Solver::new(Limits::default(), 9 << 20, 1);
+            assert_eq!(try_answer(&solver, &rules, case).unwrap(), "300000");
+        }
     }
 }
 
