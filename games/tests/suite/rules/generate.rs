@@ -35,7 +35,9 @@ fn a_seed_gives_the_same_tests_which_meet_every_bound_and_fit_their_subtasks() {
 #[test]
 #[ignore = "draws many large tests"]
 fn an_assert_about_each_line_does_not_keep_cases_small() {
-    assert_eq!(draw(&example("graph_tokens"), 1).unwrap().warnings, [""; 0]);
+    for seed in 1..=3 {
+        assert_eq!(draw(&example("graph_tokens"), seed).unwrap().warnings, [""; 0], "{seed}");
+    }
 }
 
 #[test]

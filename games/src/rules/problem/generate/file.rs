@@ -135,6 +135,8 @@ impl Drawing<'_> {
         let wants_rare_answer =
             self.spec.earlier.is_some() && may_balance && self.rng.draw(0..=2) > 0;
         let (mut rejections, mut redraws, mut last_rejection) = (0, 0, None);
+        // These include the rejections of a single line.
+        let mut all_rejections = 0;
         loop {
             let mut tried = state.clone();
             self.transcript.text.truncate(state.text_len);
@@ -148,11 +150,11 @@ impl Drawing<'_> {
                     if rejections < MOST_REJECTIONS * (1 + redraws) =>
                 {
                     rejections += u32::from(self.kept.values.is_empty());
-                    last_rejection = Some(rejection);
+                    (last_rejection, all_rejections) = (Some(rejection), all_rejections + 1);
                     continue;
                 }
                 // The rejections have used up the work, and not the size.
-                Err(Failure::TooLarge) if rejections > 100 => {
+                Err(Failure::TooLarge) if all_rejections > 100 => {
                     return Err(last_rejection.unwrap_or(Failure::TooLarge));
                 }
                 answer => answer?,
