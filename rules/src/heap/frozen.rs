@@ -3,6 +3,7 @@
 //! The large values of a case, and its large parameters, each become such a region, and every heap
 //! that needs one puts it in a slot. A region's indices name its slot, so it fits no other.
 
+use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
@@ -127,7 +128,10 @@ impl Heap {
         refuse_deep(data)?;
 
         let mut import = Importer::default();
-        for part in parts_to_share(data) {
+        let mut parts = parts_to_share(data);
+        // The slots may run out, and what gets none is copied.
+        parts.sort_by_key(|part| Reverse(part.size()));
+        for part in parts {
             import.large.extend(self.attach(part, shared)?.map(|root| (part, Some(root))));
         }
         self.finish_import(import, data)

@@ -175,3 +175,14 @@ fn what_an_earlier_case_has_left_decides_no_refusal() {
     let mut used = worker();
     assert!(fits(&mut used, 1_000) && fits(&mut used, longest) && !fits(&mut used, 4 * longest));
 }
+
+#[test]
+fn the_largest_value_is_shared_however_many_others_the_case_has() {
+    let rules = with_answer("def moves(n): return []", "max(len(part) for part in case)");
+    for place in [0, 70] {
+        let mut parts = Vec::from_iter((0..70).map(|start| Data::tuple(start..start + 200)));
+        parts.insert(place, Data::tuple(0..300_000));
+        let solver = Solver::new(Limits::default(), 9 << 20, 1);
+        assert_eq!(try_answer(&solver, &rules, Data::tuple(parts)).unwrap(), "300000");
+    }
+}
