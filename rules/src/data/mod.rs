@@ -78,6 +78,9 @@ impl Data {
     /// How many tuples may lie inside each other.
     #[doc(hidden)]
     pub const MOST_DEPTH: usize = 32;
+    /// The largest [`Data::size`]. Sharing lets little memory stand for a value that nothing could walk.
+    #[doc(hidden)]
+    pub const MOST_SIZE: usize = 1 << 30;
 
     /// Its packed bytes, counting a shared part each time it occurs.
     #[doc(hidden)]

@@ -9,8 +9,6 @@ use super::remembered::ENTRY_BYTES;
 use super::{Handle, Heap, Object, Value};
 use crate::{Data, Fallible, Fault, Packer};
 
-/// A value that holds one part many times is small here, and large to all who walk it.
-const MOST_DATA_BYTES: usize = 1 << 30;
 /// No sequence of up to so many integers is large.
 const FEW_INTEGERS: usize = 11;
 
@@ -49,7 +47,7 @@ impl Heap {
         let pack =
             |packer: &mut Packer| self.export_into(packer, value, DATA_DEPTH, &mut Vec::new());
         let data = Packer::pack(Some(&allowance), pack)?;
-        if data.size() > MOST_DATA_BYTES {
+        if data.size() > Data::MOST_SIZE {
             return Err(Fault::limit("a case or a parameter may take at most 1 GiB"));
         }
         Ok(data)

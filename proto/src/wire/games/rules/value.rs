@@ -14,8 +14,6 @@ use crate::protobuf::Malformed;
 use crate::protobuf::errors::invalid;
 use crate::protobuf::fields::{FieldValue, WRONG_TYPE, take_field, take_packed};
 
-/// Sharing lets a small message stand for a value that nothing could walk to its end.
-const MOST_UNSHARED_BYTES: usize = 1 << 30;
 const VALUE_STEPS: usize = 8;
 pub(crate) const GIVEN_TWICE: Malformed = Malformed("a field of a case is given twice");
 
@@ -52,7 +50,7 @@ fn too_deep() -> Refusal {
 impl<'a> ValueDecoder<'a> {
     pub(crate) fn decode(self, body: &[u8]) -> Result<Data, SolveError> {
         let data = self.pack(body, Data::MOST_DEPTH)?;
-        if data.size() > MOST_UNSHARED_BYTES {
+        if data.size() > Data::MOST_SIZE {
             return Err(
                 Refusal::new(RefusalCode::OverLimit, "a case may take at most 1 GiB").into()
             );
