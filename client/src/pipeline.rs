@@ -206,11 +206,12 @@ impl<T> Sender<T> {
             || open.text_bytes >= BATCH_TEXT_BYTES
             || open.entries.len() >= BATCH_ENTRIES
             || open.nanos >= BATCH_NANOS;
-        if is_long
-            && open.shared_bytes <= BATCH_BYTES / 2 + open.entries.len() * SHARED_BYTES_PER_CASE
-            || open.attachments.encoded.len()
-                >= open.first_attachments_len.max(open.attachments.resent_bytes)
-                    + BATCH_ATTACHMENT_BYTES
+        let outweighs_shared =
+            open.shared_bytes <= BATCH_BYTES / 2 + open.entries.len() * SHARED_BYTES_PER_CASE;
+        let old_bytes = open.first_attachments_len.max(open.attachments.resent_bytes);
+        let has_much_new = open.attachments.encoded.len() >= old_bytes + BATCH_ATTACHMENT_BYTES;
+        if (is_long && outweighs_shared)
+            || has_much_new
             || open.positions >= self.capacity.batch_len
         {
             self.flush();
@@ -307,21 +308,13 @@ impl<T> Receiver<T> {
         self.released.send_modify(|released| *released = released.wrapping_add(window_bytes));
 
         let mut outcomes = outcomes.into_iter();
-        Some(entries.into_iter().map(move |(tag, origin)| {
-            match origin {
-                Origin::Nowhere => (tag, None),
-                Origin::Batch => (
-                    tag,
-                    Some(
-                        outcomes
-                            .next()
-                            .flatten()
-                            .unwrap_or_else(unanswered)
-                            .and_then(WaitingAnswer::take),
-                    ),
-                ),
-                Origin::Refused(refusal) => (tag, Some(Err(*refusal))),
+        Some(entries.into_iter().map(move |(tag, origin)| match origin {
+            Origin::Nowhere => (tag, None),
+            Origin::Batch => {
+                let outcome = outcomes.next().flatten().unwrap_or_else(unanswered);
+                (tag, Some(outcome.and_then(WaitingAnswer::take)))
             }
+            Origin::Refused(refusal) => (tag, Some(Err(*refusal))),
         }))
     }
 }
