@@ -111,8 +111,7 @@ class _Game:
                     stack.pop()
                     continue
                 except Exception as error:
-                    error.add_note(f"in the moves of {position!r}")
-                    raise
+                    raise RulesError(f"{error} (in the moves of {position!r})") from error
                 if needed in depths:
                     raise _cycle_error([earlier for earlier, _ in stack[depths[needed] :]])
                 reply = table.get(needed)
