@@ -1,5 +1,7 @@
 """The rules file that is loaded, and which of its functions is running."""
 
+import __future__
+
 import inspect
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -22,7 +24,8 @@ class RulesError(Exception):
 
 def load(path: Path) -> None:
     # Compiling bytes lets Python deal with a byte-order mark and with any line ends.
-    code = compile(path.read_bytes(), path, "exec")
+    # The command ignores annotations, so they are not evaluated here either.
+    code = compile(path.read_bytes(), path, "exec", __future__.annotations.compiler_flag)
     names.update(__name__="rules")
     exec(code, names)
     if "moves" not in names:
