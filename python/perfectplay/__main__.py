@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from . import _input, _rules
+from . import _input, _launch, _rules
 from ._input import InputError
 from ._positions import Sum, freeze
 from ._rules import RulesError
@@ -68,19 +68,31 @@ def solve(text: str) -> int:
     return status
 
 
+def run(rules: Path, input_name: str) -> int:
+    try:
+        _rules.load(rules)
+        if input_name == "-":
+            return solve(sys.stdin.read())
+        return solve(Path(input_name).read_text(encoding="utf-8"))
+    except (InputError, RulesError, OSError, UnicodeError) as error:
+        print(f"error: {error}", file=sys.stderr)
+        return FAILURE
+
+
 def main() -> int:
+    if _launch.is_command(sys.argv[1:]):
+        _launch.become_command(sys.argv[1:])
+        print(
+            "error: `python3 -m perfectplay` takes a rules file, and the `perfectplay` program was "
+            f"not found; help: install it, and run `perfectplay {sys.argv[1]}`",
+            file=sys.stderr,
+        )
+        return FAILURE
     parser = argparse.ArgumentParser(prog="python3 -m perfectplay", description=__doc__)
     parser.add_argument("rules", type=Path, metavar="RULES.py")
     parser.add_argument("input", nargs="?", default="-", metavar="INPUT", help="default: stdin")
     arguments = parser.parse_args()
-    try:
-        _rules.load(arguments.rules)
-        if arguments.input == "-":
-            return solve(sys.stdin.read())
-        return solve(Path(arguments.input).read_text(encoding="utf-8"))
-    except (InputError, RulesError, OSError, UnicodeError) as error:
-        print(f"error: {error}", file=sys.stderr)
-        return FAILURE
+    return _launch.without_limits(lambda: run(arguments.rules, arguments.input))
 
 
 if __name__ == "__main__":
