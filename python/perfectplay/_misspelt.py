@@ -8,7 +8,10 @@ from collections.abc import Callable, Iterator
 from types import CodeType, FunctionType
 from typing import Any
 
-READING = {"at_end", "read", "read_list", "read_word", "readln"}
+READING = {
+    *("at_end", "read", "read_choice", "read_decimal", "read_graph", "read_grid", "read_list"),
+    *("read_tree", "read_word", "readln"),
+}
 ASKING = {"grundy", "score", "wins"}
 KNOWN = {"moves", "PLAY", "cases", "answer", "SUBTASKS"}
 
