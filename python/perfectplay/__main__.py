@@ -9,25 +9,28 @@ from typing import Any
 
 from . import _input, _launch, _rules
 from ._input import InputError
-from ._positions import Sum, freeze
-from ._rules import RulesError
-from ._search import score, wins
+from ._positions import Sum
+from ._questions import outcome, score
+from ._rules import Function, Rules, RulesError
+from ._shared import shared_value
 
 FAILURE = 2
+# Endless recursion leaves a million calls, which would take long to format.
+SHOWN_CALLS = 100
 
 
-def read_cases(text: str) -> Iterator[Any]:
+def read_cases(cases: Function, text: str) -> Iterator[Any]:
     _input.tokens.load(text)
     with _rules.running("cases"):
-        for case in _rules.names["cases"]():
-            yield freeze(case)
+        for case in cases():
+            yield shared_value(case)
     if _input.tokens.unread:
         raise InputError(f"found {_input.tokens.unread[0][1]!r} after the last case")
 
 
-def read_positions(text: str) -> Iterator[Any]:
+def read_positions(moves: Function, text: str) -> Iterator[Any]:
     """The input of a file without `cases`: one position a line."""
-    size = _rules.arity(_rules.names["moves"])
+    size = _rules.arity(moves)
     for line in text.splitlines():
         numbers = tuple(map(_input.parse_integer, line.split()))
         if not numbers:
@@ -42,38 +45,38 @@ def read_positions(text: str) -> Iterator[Any]:
         yield states[0] if len(states) == 1 else Sum(*states)
 
 
-def default_answer(position: object) -> object:
-    if _rules.names["PLAY"] == "scoring":
-        return score(position)
-    return "First" if wins(position) else "Second"
-
-
-def output_of(case: object) -> str:
+def output_of(rules: Rules, case: object) -> str:
     with _rules.running("answer"):
-        output = _rules.call(_rules.names.get("answer", default_answer), case, {})
+        if rules.answer:
+            output = _rules.call(rules.answer, case, {})
+        elif rules.play.kind == "scoring":
+            output = score(case)
+        else:
+            output = {1: "First", 0: "Draw", -1: "Second"}[outcome(case)]
     return " ".join(map(str, output)) if isinstance(output, (list, tuple)) else str(output)
 
 
-def solve(text: str) -> int:
+def solve(rules: Rules, text: str) -> int:
     """Returns the exit status. A fault in one case prints `error`, and the next is still solved."""
     status = 0
-    cases = read_cases(text) if "cases" in _rules.names else read_positions(text)
+    cases = read_cases(rules.cases, text) if rules.cases else read_positions(rules.moves, text)
     for number, case in enumerate(cases, start=1):
         try:
-            print(output_of(case))
+            print(output_of(rules, case))
         except Exception:
             print("error")
-            print(f"error: case {number}:\n{traceback.format_exc()}", end="", file=sys.stderr)
+            report = traceback.format_exc(limit=-SHOWN_CALLS)
+            print(f"error: case {number}:\n{report}", end="", file=sys.stderr)
             status = FAILURE
     return status
 
 
-def run(rules: Path, input_name: str) -> int:
+def run(path: Path, input_name: str) -> int:
     try:
-        _rules.load(rules)
+        rules = _rules.load(path)
         if input_name == "-":
-            return solve(sys.stdin.read())
-        return solve(Path(input_name).read_text(encoding="utf-8"))
+            return solve(rules, sys.stdin.read())
+        return solve(rules, Path(input_name).read_text(encoding="utf-8"))
     except (InputError, RulesError, OSError, UnicodeError) as error:
         print(f"error: {error}", file=sys.stderr)
         return FAILURE

@@ -8,11 +8,13 @@ from collections.abc import Callable, Iterator
 from types import CodeType, FunctionType
 from typing import Any
 
+from ._play import Play
+
 READING = {
     *("at_end", "read", "read_choice", "read_decimal", "read_graph", "read_grid", "read_list"),
     *("read_tree", "read_word", "readln"),
 }
-ASKING = {"grundy", "score", "wins"}
+ASKING = {"distance", "grundy", "outcome", "probability", "score", "value", "wins"}
 KNOWN = {"moves", "PLAY", "cases", "answer", "SUBTASKS"}
 
 
@@ -20,14 +22,14 @@ def find_misspelt(top_level: CodeType, names: dict[str, Any]) -> str | None:
     """The mistake, if any, in a file whose `top_level` has run and has defined `names`."""
     functions = {
         name: value.__code__
-        for name, value in names.items()
+        for name, value in zip(names, map(without_cache, names.values()), strict=True)
         if isinstance(value, FunctionType) and value.__globals__ is names
     }
     used = {
         name
-        for user in _with_inner(top_level)
+        for user in with_inner(top_level)
         for name in _operands(user, "LOAD_NAME", "LOAD_GLOBAL")
-        if name not in functions or user not in _with_inner(functions[name])
+        if name not in functions or user not in with_inner(functions[name])
     }
     unused = [name for name in names if name not in used | KNOWN and not name.startswith("__")]
 
@@ -37,7 +39,7 @@ def find_misspelt(top_level: CodeType, names: dict[str, Any]) -> str | None:
             name = pending.pop()
             if name not in functions:
                 continue
-            for code in _with_inner(functions[name]):
+            for code in with_inner(functions[name]):
                 loaded = _operands(code, "LOAD_GLOBAL")
                 members = _operands(code, "LOAD_ATTR", "LOAD_METHOD", "IMPORT_FROM")
                 if imports & (members | {_imported_name(names.get(one)) for one in loaded}):
@@ -52,7 +54,7 @@ def find_misspelt(top_level: CodeType, names: dict[str, Any]) -> str | None:
         return reaches(name, ASKING) or ("cases" in names and name in functions and is_alike)
 
     tests: dict[str, Callable[[str], object]] = {
-        "PLAY": lambda name: _play_meant_by(name, names[name]),
+        "PLAY": lambda name: isinstance(names[name], Play) or _play_meant_by(name, names[name]),
         "cases": lambda name: reaches(name, READING),
         "answer": is_answer,
         "SUBTASKS": lambda name: _is_subtasks(names[name]),
@@ -66,11 +68,19 @@ def find_misspelt(top_level: CodeType, names: dict[str, Any]) -> str | None:
     return None
 
 
-def _with_inner(code: CodeType) -> Iterator[CodeType]:
+def without_cache(value: Any) -> Any:
+    """The function under `@cache` or `@lru_cache`. Any other value is returned as it is."""
+    while hasattr(value, "cache_info"):
+        value = value.__wrapped__
+    return value
+
+
+def with_inner(code: CodeType) -> Iterator[CodeType]:
+    """The code, and that of the functions inside it."""
     yield code
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
-            yield from _with_inner(constant)
+            yield from with_inner(constant)
 
 
 def _operands(code: CodeType, *operations: str) -> set[str]:

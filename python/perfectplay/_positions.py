@@ -1,18 +1,14 @@
-"""The values that `moves` yields."""
+"""Positions, and the frozen values that they are made of."""
 
-from typing import Any
+from fractions import Fraction
+from typing import Any, NoReturn
+
+# A value of one of these types is equal to no value of the others, so it can be its own key.
+_PLAIN = frozenset({int, str, type(None)})
 
 
-def freeze(value: Any) -> Any:
-    """A state, case or parameter with its lists turned into tuples, so that it can be a key."""
-    if isinstance(value, (list, tuple)):
-        return tuple([freeze(item) for item in value])
-    if value is None or isinstance(value, (int, str, Sum)):
-        return value
-    raise TypeError(
-        "states, cases and parameters are made of integers, booleans, None, strings and tuples, "
-        f"found a {type(value).__name__}"
-    )
+class Move:
+    """What `moves` may yield besides a position."""
 
 
 class Sum:
@@ -27,10 +23,12 @@ class Sum:
     def __init__(self, *positions: object) -> None:
         parts: list[Any] = []
         for position in positions:
-            if isinstance(position, Sum):
-                parts.extend(position.parts)
-            else:
-                parts.append(freeze(position))
+            if isinstance(position, Move):
+                raise TypeError(
+                    f"{position!r} cannot be in a `Sum`: it is a move of the whole game, and not "
+                    "a position; help: put all the parts in one state"
+                )
+            parts += parts_of(position)
         self._parts = tuple(parts)
 
     @property
@@ -54,37 +52,87 @@ class Sum:
         return f"Sum({', '.join(map(repr, self.parts))})"
 
 
-class Score:
-    """A move in scoring play: the mover gains `points`, and the other player moves from `state`.
+def parts_of(position: object) -> tuple[Any, ...]:
+    """The frozen states of a position."""
+    return position.parts if isinstance(position, Sum) else (freeze(position),)
 
-    Without a state the move ends the game.
+
+class FrozenDict(dict[Any, Any]):
+    """A dict that cannot be changed, and so can be hashed."""
+
+    def __hash__(self) -> int:  # type: ignore[override]
+        return hash(frozenset(self.items()))
+
+    def _refuse(self, *_: object, **__: object) -> NoReturn:
+        raise TypeError(
+            "a dict in a state, a case or a parameter cannot be changed; "
+            "help: change a copy, made with `dict(...)`"
+        )
+
+    __setitem__ = __delitem__ = __ior__ = _refuse
+    clear = pop = popitem = setdefault = update = _refuse
+
+
+def freeze(value: Any, *, keep_order: bool = False) -> Any:
+    """A copy of a state, case or parameter that cannot be changed.
+
+    Equal states must have the same moves, so the keys of dicts are sorted, unless `keep_order`.
     """
+    if value is None or isinstance(value, (int, str)):
+        return value
+    if isinstance(value, (list, tuple, set, frozenset)):
+        kind = tuple if isinstance(value, (list, tuple)) else frozenset
+        if _PLAIN.issuperset(map(type, value)):
+            return kind(value)
+        return kind([freeze(item, keep_order=keep_order) for item in value])
+    if isinstance(value, dict):
+        items = freeze(list(value.items()), keep_order=keep_order)
+        return FrozenDict(items if keep_order else sorted(items, key=lambda item: _rank(item[0])))
+    if isinstance(value, (float, Sum, Fraction)):
+        return value
+    if isinstance(value, Move):
+        raise TypeError(
+            f"{value!r} cannot be part of a state, a case or a parameter; "
+            "help: it is a move, which `moves` yields alone"
+        )
+    raise TypeError(
+        "states, cases and parameters are made of numbers, booleans, None, strings, tuples, sets "
+        f"and dicts, found a {type(value).__name__}"
+    )
 
-    def __init__(self, points: int, state: object = None) -> None:
-        if not isinstance(points, int):
-            raise TypeError(f"points must be an integer, found {points!r}")
-        if isinstance(state, Sum):
-            raise TypeError("scoring games have no sums")
-        self._points = points
-        self._state = freeze(state)
 
-    @property
-    def points(self) -> int:
-        """What the mover gains."""
-        return self._points
+def _rank(value: Any) -> tuple[Any, ...]:
+    """Sorts frozen values in ascending order, and by type where Python cannot compare them."""
+    match value:
+        case None:
+            return (0,)
+        case str():
+            return 2, value
+        case tuple():
+            return 3, [_rank(item) for item in value]
+        case frozenset():
+            return 4, sorted(map(_rank, value))
+        case dict():
+            return 5, _rank(tuple(value.items()))
+        case Sum():
+            return 6, _rank(value.parts)
+    return 1, value
 
-    @property
-    def state(self) -> Any:
-        """The state after the move, or `None` if the move ends the game."""
-        return self._state
 
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Score) and (self.points, self.state) == (other.points, other.state)
-
-    def __hash__(self) -> int:
-        return hash((self.points, self.state))
-
-    def __repr__(self) -> str:
-        if self.state is None:
-            return f"Score({self.points})"
-        return f"Score({self.points}, {self.state!r})"
+def key_of(value: Any) -> Any:
+    """The key of a frozen value in a table. True, 1, 1.0 and Fraction(1) have different keys."""
+    if type(value) in _PLAIN:
+        return value
+    match value:
+        case tuple():
+            return value if _PLAIN.issuperset(map(type, value)) else tuple(map(key_of, value))
+        case frozenset():
+            return frozenset(map(key_of, value))
+        case dict():
+            return dict, key_of(tuple(value.items()))
+        case Sum():
+            return Sum, key_of(value.parts)
+        case float():
+            # As text, -0.0 differs from 0.0, and a NaN equals itself.
+            return float, value.hex()
+    return type(value), value

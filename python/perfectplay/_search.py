@@ -1,151 +1,86 @@
-"""The values of positions, straight from their definitions."""
+"""The values of games in which no position repeats, straight from their definitions."""
 
-from collections import defaultdict
-from collections.abc import Callable, Generator
-from typing import Any
+from functools import reduce
+from operator import xor
 
-from . import _rules
-from ._positions import Score, Sum, freeze
+from . import _forms
+from ._forms import Form
+from ._game import Game, Node, Number
+from ._memo import Memo, Steps
 from ._rules import RulesError
 
-# A definition yields each position whose value it needs, and is sent that value. Recursion would
-# be shorter, but play can go far deeper than Python's stack.
-Steps = Generator[Any, int, int]
-Definition = Callable[[Any], Steps]
+# The result for the player to move, and the cost of the moves that are left. A draw's cost is 0.
+End = tuple[int, int]
 
 
-def wins(position: object, /, **parameters: object) -> bool:
-    """Whether the player to move wins, in normal or misère play.
+class Search:
+    """A depth-first search for each kind of value."""
 
-    `parameters` go to the keyword-only parameters of `moves`. Without sums, moves are tried in
-    order until one wins.
-    """
-    game = _game("wins", ("normal", "misere"), parameters)
-    if _rules.names["PLAY"] == "misere":
-        return bool(game.value(game.misere_outcome, _in_order(position)))
-    return bool(game.value(game.normal_outcome, _unwrapped(position)))
+    def __init__(self, game: Game) -> None:
+        self._game = game
+        self.outcome = Memo(self._outcome, game.cycle_error)
+        self.end = Memo(self._end, game.cycle_error)
+        self.mean = Memo(self._mean, game.cycle_error)
+        self._part_grundy = Memo(self._mex, self._part_cycle_error)
+        self._part_form = Memo(self._canonical_form, self._part_cycle_error)
 
+    def grundy(self, node: Node) -> int:
+        return reduce(xor, map(self._part_grundy, node[0]), 0)
 
-def grundy(position: object, /, **parameters: object) -> int:
-    """The Grundy value of a position in normal play: 0 exactly when the player to move loses."""
-    return _game("grundy", ("normal",), parameters).grundy(position)
+    def form(self, node: Node) -> Form:
+        if not self._game.play.partisan:
+            return _forms.number(0, star=self.grundy(node))
+        return reduce(_forms.add, map(self._part_form, node[0]), _forms.ZERO)
 
+    def _outcome(self, node: Node) -> Steps[Node, int]:
+        parts, player = node
+        # The values of the parts do not decide a misère sum, so that is searched as a whole.
+        if len(parts) > 1 and self._game.play.kind == "normal":
+            return -1 if _forms.no_better(player, self.form(node), _forms.ZERO) else 1
+        results = []
+        for _, (_, points, sign, after) in self._game.certain_moves(node):
+            results.append(int(points) if after is None else sign * (yield after))
+            if results[-1] == 1:
+                break
+        return max(results, default=self._game.value_without_moves)
 
-def score(state: object, /, **parameters: object) -> int:
-    """The mover's points less the other player's, in scoring play. With no moves it is 0."""
-    game = _game("score", ("scoring",), parameters)
-    if isinstance(state, Sum):
-        raise RulesError("scoring games have no sums")
-    return game.value(game.best_score, freeze(state))
+    def _end(self, node: Node) -> Steps[Node, End]:
+        ends = []
+        for cost, (_, points, sign, after) in self._game.certain_moves(node):
+            result, rest = (0, 0) if after is None else (yield after)
+            result = int(points) + sign * result
+            ends.append((result, cost + rest if result else 0))
+        # The winner hurries, and the loser delays.
+        stuck = self._game.value_without_moves, 0
+        return max(ends, key=lambda end: (end[0], -end[0] * end[1]), default=stuck)
 
+    def _mean(self, node: Node) -> Steps[Node, Number]:
+        means = []
+        for branches in self._game.chance_moves(node):
+            mean: Number = 0
+            for odds, points, sign, after in branches:
+                mean += odds * (points if after is None else points + sign * (yield after))
+            means.append(mean)
+        return max(means, default=self._game.value_without_moves)
 
-class _Game:
-    """The rules under one choice of parameters, with the values found so far."""
-
-    def __init__(self, parameters: dict[str, Any]) -> None:
-        self.parameters = parameters
-        self.tables: dict[Definition, dict[Any, int]] = defaultdict(dict)
-
-    def moves(self, state: Any) -> Any:
-        return _rules.call(_rules.names["moves"], state, self.parameters)
-
-    def grundy(self, position: Any) -> int:
-        total = 0
-        for part in Sum(position).parts:
-            total ^= self.value(self.mex, part)
-        return total
-
-    def mex(self, state: Any) -> Steps:
+    def _mex(self, part: int) -> Steps[int, int]:
         seen = set()
-        for after in self.moves(state):
+        for parts in self._game.part_moves(part, 0):
             total = 0
-            for part in Sum(after).parts:
-                total ^= yield part
+            for after in parts:
+                total ^= yield after
             seen.add(total)
         return min(set(range(len(seen) + 1)) - seen)
 
-    def normal_outcome(self, position: Any) -> Steps:
-        if isinstance(position, Sum):
-            return self.grundy(position) != 0
-        for after in self.moves(position):
-            if not (yield _unwrapped(after)):
-                return True
-        return False
+    def _canonical_form(self, part: int) -> Steps[int, Form]:
+        options: tuple[set[Form], set[Form]] = set(), set()
+        for player in 0, 1:
+            for parts in self._game.part_moves(part, player):
+                total = _forms.ZERO
+                for after in parts:
+                    total = _forms.add(total, (yield after))
+                options[player].add(total)
+        return _forms.canonical(*options)
 
-    def misere_outcome(self, position: Any) -> Steps:
-        # Grundy values do not decide a misère sum, so it is searched as a whole.
-        parts = Sum(position).parts
-        can_move = False
-        for index, part in enumerate(parts):
-            for after in self.moves(part):
-                can_move = True
-                if not (yield _in_order(Sum(*parts[:index], after, *parts[index + 1 :]))):
-                    return True
-        return not can_move
-
-    def best_score(self, state: Any) -> Steps:
-        results = []
-        for move in self.moves(state):
-            if not isinstance(move, Score):
-                raise RulesError(f"in scoring play `moves` must yield a Score, found {move!r}")
-            reply = 0 if move.state is None else (yield move.state)
-            results.append(move.points - reply)
-        return max(results, default=0)
-
-    def value(self, definition: Definition, start: Any) -> int:
-        """Searches depth first, and remembers every value."""
-        table = self.tables[definition]
-        if start in table:
-            return table[start]
-        stack = [(start, definition(start))]
-        depths = {start: 0}
-        reply: Any = None
-        with _rules.running("moves"):
-            while stack:
-                position, steps = stack[-1]
-                try:
-                    needed = steps.send(reply)
-                except StopIteration as finished:
-                    reply = table[position] = finished.value
-                    del depths[position]
-                    stack.pop()
-                    continue
-                except Exception as error:
-                    raise RulesError(f"{error} (in the moves of {position!r})") from error
-                if needed in depths:
-                    raise _cycle_error([earlier for earlier, _ in stack[depths[needed] :]])
-                reply = table.get(needed)
-                if reply is None:
-                    depths[needed] = len(stack)
-                    stack.append((needed, definition(needed)))
-        return table[start]
-
-
-_games: dict[Any, _Game] = {}
-
-
-def _game(asker: str, plays: tuple[str, ...], parameters: dict[str, object]) -> _Game:
-    _rules.require_running("answer", "ask for values")
-    play = _rules.names["PLAY"]
-    if play not in plays:
-        raise RulesError(f'`{asker}` has no meaning when `PLAY` is "{play}"')
-    key = freeze(sorted(parameters.items()))
-    return _games.setdefault(key, _Game(dict(key)))
-
-
-def _unwrapped(position: object) -> Any:
-    """A sum of one part is that part."""
-    whole = Sum(position)
-    return whole.parts[0] if len(whole.parts) == 1 else whole
-
-
-def _in_order(position: object) -> Any:
-    """One key for every order of the parts. They sort as text, since their types may differ."""
-    return _unwrapped(Sum(*sorted(Sum(position).parts, key=repr)))
-
-
-def _cycle_error(cycle: list[Any]) -> RulesError:
-    shown = [repr(position) for position in [*cycle, cycle[0]]]
-    if len(shown) > 12:
-        shown[8:-3] = ["..."]
-    return RulesError(f"the game can repeat a position: {' -> '.join(shown)}")
+    def _part_cycle_error(self, cycle: list[int]) -> RulesError:
+        return self._game.cycle_error([((part,), 0) for part in cycle])
