@@ -68,6 +68,10 @@ fn become_program(
     }
     let words = words.into_iter().map(OsString::into_vec).map(CString::new);
     let words = words.collect::<Result<Vec<_>, _>>()?;
+    // A first allocation or call can map megabytes at once. So the last steps are rehearsed, on a
+    // path that cannot exist, and the real ones touch no page that the figure lacks.
+    parent.write_all(b"0")?; // A leading zero leaves the figure as it is.
+    let Err(_) = execv(c"", &words);
     writeln!(parent, "{}", kernel_usage(UsageWho::RUSAGE_SELF)?.1)?;
     Ok(execv(&words[0], &words)?)
 }
