@@ -3,8 +3,9 @@
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
+use crate::kinds::Kind;
 use crate::values::TableView;
-use crate::{Allowance, Fuel, Game, Kind, Lease, Move, NextMove, Parts, Stop};
+use crate::{Allowance, Fuel, Game, Lease, Move, NextMove, Parts, Side, Stop};
 
 /// How many levels keep their call of the game, which is far larger than a level. The others call it
 /// again when the search comes back to them, and skip the moves that they have tried.
@@ -41,10 +42,10 @@ pub(crate) struct DepthFirst<K: Kind> {
 }
 
 impl<K: Kind> DepthFirst<K> {
-    pub(crate) fn new(allowance: &Arc<Allowance>) -> Self {
+    pub(crate) fn new(kind: K, allowance: &Arc<Allowance>) -> Self {
         let most_calls = allowance.budget().ceiling() / CEILING_BYTES_PER_CALL;
         let most_calls = most_calls.clamp(*CALLS.start(), *CALLS.end());
-        let (kind, levels, path, unknown, found) = Default::default();
+        let (levels, path, unknown, found) = Default::default();
         let lease = Lease::new(allowance);
         Self { kind, levels, path, unknown, first_called: 0, most_calls, to_skip: 0, found, lease }
     }
@@ -83,7 +84,7 @@ impl<K: Kind> DepthFirst<K> {
                 match table.get(key, K::least(want)) {
                     Some(value) => {
                         self.unknown.pop();
-                        level.add_part(&mut self.kind, value)?;
+                        level.add_part(&mut self.kind, value, table, game.fuel())?;
                     }
                     None => self.descend(game, want)?,
                 }
@@ -103,12 +104,12 @@ impl<K: Kind> DepthFirst<K> {
                 }
             } else {
                 (self.first_called, self.to_skip) = (self.first_called - 1, level.tried_moves);
-                game.start_moves(self.path.get(self.first_called))?;
+                game.start_moves(self.path.get(self.first_called), Side::Left)?;
                 continue;
             }
             let value = self.ascend(game.fuel(), table)?;
             match self.levels.last_mut() {
-                Some(level) => level.add_part(&mut self.kind, value)?,
+                Some(level) => level.add_part(&mut self.kind, value, table, game.fuel())?,
                 None => return Ok(Some(value)),
             }
         }
@@ -124,15 +125,15 @@ impl<K: Kind> DepthFirst<K> {
         }
         let level = self.levels.last_mut().expect("a level has made the move");
         level.tried_moves += 1;
-        level.want = K::begin_move(&mut level.tally, &self.found);
+        level.want = self.kind.begin_move(&mut level.tally, &self.found)?;
         level.unknown_parts = self.found.parts.len() as u32;
         if self.found.parts.is_empty() {
-            level.is_settled = self.kind.end_move(&mut level.tally);
+            level.is_settled = self.kind.end_move(&mut level.tally, table, fuel)?;
         }
         for part in self.found.parts.iter() {
             fuel.count(LOOKUP_STEPS);
             match table.get(part, K::least(level.want)) {
-                Some(value) => level.add_part(&mut self.kind, value)?,
+                Some(value) => level.add_part(&mut self.kind, value, table, fuel)?,
                 None => self.unknown.push(part),
             }
         }
@@ -157,7 +158,7 @@ impl<K: Kind> DepthFirst<K> {
             game.stop_calls(oldest..oldest + calls / 2);
             self.first_called += calls / 2;
         }
-        let tally = self.kind.begin_state(want);
+        let tally = self.kind.begin_state(want, self.path.get(depth));
         self.levels.push(Level {
             tally,
             want,
@@ -166,13 +167,13 @@ impl<K: Kind> DepthFirst<K> {
             tried_moves: 0,
         });
         self.lease.cover(self.bytes())?;
-        game.start_moves(self.path.get(depth))
+        game.start_moves(self.path.get(depth), Side::Left)
     }
 
     /// Ends the top level, whose call has ended, and returns its value.
     fn ascend(&mut self, fuel: &Fuel, table: &mut TableView) -> Result<i64, Stop> {
         let level = self.levels.pop().expect("it has a value");
-        let value = self.kind.end_state(level.tally, fuel);
+        let value = self.kind.end_state(level.tally, table, fuel)?;
         table.insert(self.path.get(self.levels.len()), value)?;
         self.path.pop();
         self.first_called = self.first_called.min(self.levels.len());
@@ -182,11 +183,17 @@ impl<K: Kind> DepthFirst<K> {
 
 impl<K: Kind> Level<K> {
     #[inline]
-    fn add_part(&mut self, kind: &mut K, value: i64) -> Result<(), Stop> {
-        K::add_part(&mut self.tally, value)?;
+    fn add_part(
+        &mut self,
+        kind: &mut K,
+        value: i64,
+        table: &mut TableView,
+        fuel: &Fuel,
+    ) -> Result<(), Stop> {
+        kind.add_part(&mut self.tally, value);
         self.unknown_parts -= 1;
         if self.unknown_parts == 0 {
-            self.is_settled = kind.end_move(&mut self.tally);
+            self.is_settled = kind.end_move(&mut self.tally, table, fuel)?;
         }
         Ok(())
     }

@@ -20,6 +20,47 @@ const TRUE: usize = 2;
 /// The complement of a negative integer follows.
 const NEGATIVE: usize = 3;
 const ELSEWHERE: usize = 4;
+/// This and the next four are the kinds of [`Head::Rare`], and the length follows.
+const RARE: usize = 5;
+/// This and the next three start no value. A search puts them before the keys of its own.
+const LABEL: usize = 12;
+
+/// A value that is made of others.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Nest {
+    /// Its members, in ascending order.
+    Set,
+    /// Each key, and then its value.
+    Dict,
+    /// An integer beyond 64 bits: its words in two's complement, the lowest first.
+    Big,
+    /// Its bits, as one integer.
+    Float,
+    /// Its numerator and denominator.
+    Fraction,
+    /// Its items.
+    #[default]
+    Tuple,
+    /// Its parts.
+    Sum,
+}
+
+impl Nest {
+    /// The start of one that is made of `len` values.
+    #[inline]
+    pub fn head(self, len: usize) -> Head {
+        match self {
+            Self::Tuple => Head::Tuple(len),
+            Self::Sum => Head::Sum(len),
+            _ => Head::Rare(self, len),
+        }
+    }
+}
+
+/// The byte of the label with this `number`, from 0 to 3.
+pub(crate) const fn label_byte(number: usize) -> u8 {
+    head_number(OTHER, LABEL + number) as u8
+}
 
 /// The start of a value.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -31,8 +72,23 @@ pub enum Head {
     Text(usize),
     Tuple(usize),
     Sum(usize),
+    /// Neither a tuple nor a sum.
+    Rare(Nest, usize),
     /// Stands for a large value that is kept apart. No key of a table has it.
     Elsewhere,
+}
+
+impl Head {
+    /// Its kind and length, if other values follow as its content.
+    #[inline]
+    pub fn nest(self) -> Option<(Nest, usize)> {
+        match self {
+            Self::Tuple(len) => Some((Nest::Tuple, len)),
+            Self::Sum(len) => Some((Nest::Sum, len)),
+            Self::Rare(nest, len) => Some((nest, len)),
+            _ => None,
+        }
+    }
 }
 
 /// Appends a number in base 128, such as a character of a text.
@@ -46,7 +102,7 @@ pub fn write_number(out: &mut Vec<u8>, mut number: u64) {
 }
 
 #[inline]
-fn head_number(tag: u64, len: usize) -> u64 {
+const fn head_number(tag: u64, len: usize) -> u64 {
     (len as u64) << 3 | tag << 1 | 1
 }
 
@@ -58,6 +114,10 @@ pub fn write_head(out: &mut Vec<u8>, head: Head) {
         Head::Tuple(len) => (TUPLE, len),
         Head::Text(len) => (TEXT, len),
         Head::Sum(len) => (SUM, len),
+        Head::Rare(nest, len) => {
+            write_number(out, head_number(OTHER, RARE + nest as usize));
+            return write_number(out, len as u64);
+        }
         Head::None => (OTHER, NONE),
         Head::Bool(flag) => (OTHER, if flag { TRUE } else { FALSE }),
         Head::Elsewhere => (OTHER, ELSEWHERE),
@@ -92,7 +152,7 @@ pub struct KeyReader<'a>(pub &'a [u8]);
 
 impl KeyReader<'_> {
     #[inline]
-    fn number(&mut self) -> u64 {
+    pub(crate) fn number(&mut self) -> u64 {
         let (mut number, mut shift) = (0, 0);
         while let Some((&byte, rest)) = self.0.split_first() {
             (self.0, number, shift) = (rest, number | u64::from(byte & 0x7f) << shift, shift + 7);
@@ -122,7 +182,11 @@ impl KeyReader<'_> {
             (_, NONE) => Head::None,
             (_, NEGATIVE) => Head::Int(!(self.number() as i64)),
             (_, ELSEWHERE) => Head::Elsewhere,
-            (_, flag) => Head::Bool(flag == TRUE),
+            (_, flag @ (FALSE | TRUE)) => Head::Bool(flag == TRUE),
+            (_, rare) => {
+                let nests = [Nest::Set, Nest::Dict, Nest::Big, Nest::Float, Nest::Fraction];
+                Head::Rare(nests[rare - RARE], self.number() as usize)
+            }
         }
     }
 
@@ -130,7 +194,9 @@ impl KeyReader<'_> {
         match self.head() {
             Head::None | Head::Bool(_) | Head::Int(_) | Head::Elsewhere => {}
             Head::Text(len) => (0..len).for_each(|_| _ = self.number()),
-            Head::Tuple(len) | Head::Sum(len) => (0..len).for_each(|_| self.skip()),
+            Head::Tuple(len) | Head::Sum(len) | Head::Rare(_, len) => {
+                (0..len).for_each(|_| self.skip())
+            }
         }
     }
 }
@@ -219,6 +285,12 @@ impl Parts {
         self.end_part();
     }
 
+    /// Keeps only the first `len` states.
+    pub(crate) fn truncate(&mut self, len: usize) {
+        self.ends.truncate(len);
+        self.bytes.truncate(self.ends.last().map_or(0, |&end| end as usize));
+    }
+
     /// Removes the last state.
     #[inline]
     pub fn pop(&mut self) {
@@ -242,6 +314,11 @@ impl Parts {
 
     /// Adds one key for the sum of `states`. That of a single state is its own.
     pub fn push_joined(&mut self, states: &[&[u8]]) {
+        self.push_labelled(None, states);
+    }
+
+    pub(crate) fn push_labelled(&mut self, label: Option<u8>, states: &[&[u8]]) {
+        self.bytes.extend(label);
         if states.len() != 1 {
             write_head(&mut self.bytes, Head::Sum(states.len()));
         }
@@ -253,8 +330,16 @@ impl Parts {
 
     /// Adds each state of a key that [`Parts::push_joined`] has made.
     pub fn push_split(&mut self, key: &[u8]) {
+        match KeyReader(key).head() {
+            Head::Sum(_) => self.push_items(key),
+            _ => self.push(key),
+        }
+    }
+
+    /// Adds each item of the tuple or sum with this key. Any other value has none.
+    pub fn push_items(&mut self, key: &[u8]) {
         let mut reader = KeyReader(key);
-        let Head::Sum(count) = reader.head() else { return self.push(key) };
+        let (Head::Tuple(count) | Head::Sum(count)) = reader.head() else { return };
         for _ in 0..count {
             let start = reader.0;
             reader.skip();

@@ -13,7 +13,7 @@ use parking_lot::{RwLockReadGuard, RwLockWriteGuard};
 use crate::sweep::{BYTES_PER_STATE, SharedSweep, Sweep};
 use crate::values::TableView;
 use crate::{
-    Fuel, Game, IntegerState, LARGEST_HEAP, NoShape, Parts, Period, Play, Point, STEPS_PER_PAUSE,
+    Fuel, Game, Goal, IntegerState, LARGEST_HEAP, NoShape, Parts, Period, Point, STEPS_PER_PAUSE,
     Stop,
 };
 
@@ -33,7 +33,6 @@ const LONGEST_WAIT: Duration = Duration::from_micros(300);
 pub struct Shortcut<'a> {
     pub(crate) table: TableView<'a>,
     pub(crate) sweep: &'a SharedSweep,
-    pub(crate) watch: Option<&'a dyn Fn() -> Result<(), Stop>>,
 }
 
 /// What to do for a state.
@@ -51,11 +50,6 @@ fn bytes_for(states: u64) -> usize {
 }
 
 impl<'a> Shortcut<'a> {
-    pub(crate) fn pause(&self, fuel: &Fuel) -> Result<(), Stop> {
-        fuel.pause()?;
-        self.watch.map_or(Ok(()), |watch| watch())
-    }
-
     pub(crate) fn add_effort(&self, steps: u64) {
         self.sweep.effort.fetch_add(steps, Relaxed);
     }
@@ -181,7 +175,7 @@ impl<'a> Shortcut<'a> {
         largest: Point,
         steps: usize,
     ) -> Result<Result<(), NoShape>, Stop> {
-        let is_misere = game.play() == Play::Misere;
+        let is_misere = game.play().goal == Goal::Misere;
         let shape = match game.shape(largest, steps)? {
             // In misère play the value of a sum does not follow from those of its parts.
             Ok(shape) if is_misere && shape.has_sums => return Ok(Err(NoShape::Unsupported)),
@@ -210,7 +204,7 @@ impl<'a> Shortcut<'a> {
             drop(guard);
             fuel.count(steps);
             if fuel.is_pause_due() {
-                self.pause(fuel)?;
+                self.table.pause(fuel)?;
             }
             if is_done {
                 return Ok(());
@@ -233,7 +227,7 @@ impl<'a> Shortcut<'a> {
                 return Ok(guard);
             }
             fuel.count(STEPS_PER_PAUSE);
-            self.pause(fuel)?;
+            self.table.pause(fuel)?;
         }
     }
 

@@ -4,16 +4,27 @@
 //! take exponential time.
 
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
+use parking_lot::Mutex;
+
+use crate::chance::Means;
 use crate::sweep::SharedSweep;
 use crate::values::Values;
-use crate::{Allowance, Stop, Traffic};
+use crate::{Allowance, Forms, Stop, Traffic};
 
 /// All that searches have found out about one game.
 pub struct Table {
     pub(crate) values: Values,
     pub(crate) sweep: SharedSweep,
+    pub(crate) means: Means,
+    /// Whether a score has not been an integer of 64 bits, so that later searches go straight to means.
+    pub(crate) needs_fractions: AtomicBool,
+    /// Conway's values. `values` holds their numbers.
+    pub(crate) forms: Mutex<Forms>,
+    /// Held during a large retrograde analysis, so that workers do not all do the same one.
+    pub(crate) large_pass: Mutex<()>,
 }
 
 impl Table {
@@ -24,10 +35,9 @@ impl Table {
         allowance: &Allowance,
     ) -> Result<Self, Stop> {
         let reservation = allowance.reserve(Values::EMPTY_BYTES + key_bytes)?;
-        Ok(Self {
-            values: Values::new(Arc::clone(traffic), reservation),
-            sweep: SharedSweep::default(),
-        })
+        let values = Values::new(Arc::clone(traffic), reservation);
+        let (sweep, means, needs_fractions, forms, large_pass) = Default::default();
+        Ok(Self { values, sweep, means, needs_fractions, forms, large_pass })
     }
 
     /// Whether no search has left anything in it.

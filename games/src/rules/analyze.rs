@@ -10,7 +10,9 @@ use foldhash::quality::RandomState;
 use perfectplay_problem::{Action, Analysis, PositionValue, ValuedMove};
 use perfectplay_rules::{Fallible, FaultKind, Machine, shown_state};
 use perfectplay_search::Game;
-use perfectplay_search::{Ask, IntegerState, Move, NextMove, Parts, Play, Search, Stop};
+use perfectplay_search::{Ask, Goal, IntegerState, Move, NextMove, Parts, Search, Side, Stop};
+
+use super::worth::integer;
 
 /// These keep an analysis below 1 MB.
 const MOST_MOVES: usize = 1_000;
@@ -31,7 +33,7 @@ pub(super) fn value_moves(
 ) -> Fallible<Analysis> {
     analysis.case.parameters = parameters_of(machine);
     analysis.case.position = shown_sum(position, POSITION_BYTES);
-    let is_sum = machine.play() == Play::Normal && position.len() != 1;
+    let is_sum = machine.play().goal == Goal::Normal && position.len() != 1;
     let mut valuer = MoveValuer { machine, search, ask: if is_sum { Ask::Grundy } else { ask } };
     let value = analysis.value.insert(valuer.value(position)?);
     // A best move is worth more work than the others, but a lost position has none.
@@ -117,13 +119,13 @@ impl MoveValuer<'_, '_> {
 
     fn value(&mut self, position: &Parts) -> Fallible<PositionValue> {
         // A sum that comes up in the line has its Grundy values in the table.
-        let is_sum = self.machine.play() == Play::Normal && position.len() > 1;
+        let is_sum = self.machine.play().goal == Goal::Normal && position.len() > 1;
         let ask = if is_sum { Ask::Grundy } else { self.ask };
-        let value = self.search.value(self.machine, ask, position)?;
+        let value = integer(self.search, self.machine, ask, position)?;
         Ok(match ask {
-            Ask::Wins => PositionValue::Wins(value != 0),
+            Ask::Outcome => PositionValue::Wins(value != 0),
             Ask::Grundy => PositionValue::Grundy(value as u64),
-            Ask::Score => PositionValue::Score(value),
+            _ => PositionValue::Score(value),
         })
     }
 
@@ -192,7 +194,7 @@ impl MoveValuer<'_, '_> {
             },
             is_best: true,
         };
-        Ok(Some((valued, Move { points: 0, parts })))
+        Ok(Some((valued, Move { parts, ..Move::default() })))
     }
 
     /// Returns whether the line reaches the end of the game.
@@ -233,7 +235,7 @@ impl MoveValuer<'_, '_> {
     }
 
     fn grundy_of(&mut self, state: &[u8]) -> Fallible<u64> {
-        Ok(self.search.value(self.machine, Ask::Grundy, &alone(state))? as u64)
+        Ok(self.search.grundy(self.machine, &alone(state))?)
     }
 
     /// Visits the moves in one part of a position, which has `value`.
@@ -251,7 +253,7 @@ impl MoveValuer<'_, '_> {
         };
         let from = shown_state(state, STATE_BYTES);
         self.machine.fuel().count(100 + state.len());
-        self.machine.start_moves(state)?;
+        self.machine.start_moves(state, Side::Left)?;
         loop {
             let machine = &mut *self.machine;
             match machine
@@ -266,9 +268,9 @@ impl MoveValuer<'_, '_> {
                 }
             }
             let value_after = match of_others {
-                Some(others) => PositionValue::Grundy(
-                    others ^ self.search.value(self.machine, Ask::Grundy, &found.parts)? as u64,
-                ),
+                Some(others) => {
+                    PositionValue::Grundy(others ^ self.search.grundy(self.machine, &found.parts)?)
+                }
                 None => {
                     self.machine.fuel().count(4 * position.key_bytes());
                     self.value(&with_part_replaced(position, part, &found.parts))?
@@ -278,7 +280,7 @@ impl MoveValuer<'_, '_> {
                 PositionValue::Score(reply) => found.points.checked_sub(reply) == value.score(),
                 _ => value_after.wins() == Some(false),
             };
-            let has_ended = self.ask == Ask::Score && found.parts.is_empty();
+            let has_ended = self.ask == Ask::Mean && found.parts.is_empty();
             let to = if has_ended { String::new() } else { shown_sum(&found.parts, STATE_BYTES) };
             let valued = ValuedMove {
                 action: Action::Replace { part, from: from.clone(), to, points: found.points },

@@ -16,3 +16,4 @@ pub(crate) use self::commentary::COLUMNS;
 pub use self::file::{Rules, RulesError};
 pub(crate) use self::store::Store;
 pub use self::worker::CaseWorker;
+mod worth;

@@ -11,7 +11,7 @@ use perfectplay_problem::{Method, Refusal, RefusalCode, SolveError};
 use perfectplay_rules::{Data, Fault, Machine, Source, evaluate};
 use perfectplay_search::Game;
 use perfectplay_search::{
-    Allowance, Ask, Budget, Cancel, Parts, Period, Play, STEPS_PER_PAUSE, Search, Stop, Table,
+    Allowance, Ask, Budget, Cancel, Goal, Parts, Period, STEPS_PER_PAUSE, Search, Stop, Table,
 };
 
 use super::Rules;
@@ -48,10 +48,10 @@ pub(super) fn tabulate(
     let is_provable = least_heaps.is_some_and(|heaps| heaps <= LONGEST as u64);
     let is_open_ended = is_provable && request.to.is_none();
     let to = if is_open_ended { FIRST_ATTEMPT } else { request.admit(names.len())? };
-    let (kind, ask) = match rules.module.play() {
-        Play::Normal => (ValueKind::Grundy, Ask::Grundy),
-        Play::Misere => (ValueKind::Wins, Ask::Wins),
-        Play::Scoring => (ValueKind::Score, Ask::Score),
+    let (kind, ask) = match rules.module.goal() {
+        Goal::Normal => (ValueKind::Grundy, Ask::Grundy),
+        Goal::Misere => (ValueKind::Wins, Ask::Outcome),
+        Goal::Scoring => (ValueKind::Score, Ask::Mean),
     };
     let mut table = ValueTable::new(kind, names, to);
     table.is_provable = is_provable;
@@ -206,7 +206,7 @@ impl Filling<'_, '_> {
             }
             let steps_before = self.machine.fuel().used();
             self.machine.fuel().allowance().restart_clock();
-            match self.search.value(&mut self.machine, self.ask, &position) {
+            match super::worth::integer(&mut self.search, &mut self.machine, self.ask, &position) {
                 Ok(value) => self.tabulator.borrow_mut().push(value)?,
                 Err(fault) => self.add_fault(&fault, self.machine.fuel().used() - steps_before)?,
             }

@@ -121,7 +121,7 @@ impl Loaded {
                 Answering::Done(text) => return Ok(text),
             };
             let value = self.search(store, method, |machine, search, position| {
-                search.value(machine, question.ask, position)
+                super::worth::integer(search, machine, question.ask, position)
             })?;
             answering = self.machine.reply(question, value, &mut self.asked)?;
         }

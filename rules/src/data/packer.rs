@@ -223,7 +223,7 @@ impl<'a> Unpacker<'a> {
     fn data_within(&mut self, room: &mut usize) -> Data {
         *room = room.saturating_sub(1);
         match self.key.head() {
-            Head::None => Data::None,
+            Head::None | Head::Rare(..) => Data::None,
             Head::Bool(flag) => Data::Bool(flag),
             Head::Int(integer) => Data::Int(integer),
             Head::Elsewhere => self.large().clone(),

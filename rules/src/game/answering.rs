@@ -1,6 +1,6 @@
 //! Runs `answer`, which stops whenever it needs the value of a position.
 
-use perfectplay_search::{Ask, Parts, Play};
+use perfectplay_search::{Ask, Goal, Parts};
 
 use super::definitions::PLAYS;
 use super::{Machine, Parameters};
@@ -34,7 +34,7 @@ impl Machine {
         let case =
             self.begin_case(case).map_err(|fault| fault.at(self.module.definitions.answer_span))?;
         let Some(answer) = self.module.definitions.answer else {
-            let ask = if self.module.play() == Play::Scoring { Ask::Score } else { Ask::Wins };
+            let ask = if self.module.goal() == Goal::Scoring { Ask::Mean } else { Ask::Outcome };
 
             self.pack_question(ask, case, position)?;
             return Ok(Answering::Asks(Question { ask, to: None }));
@@ -53,14 +53,14 @@ impl Machine {
     ) -> Fallible<Answering> {
         let Some(to) = question.to else {
             let winner = if value == 0 { "Second" } else { "First" };
-            return Ok(Answering::Done(if question.ask == Ask::Wins {
+            return Ok(Answering::Done(if question.ask == Ask::Outcome {
                 winner.to_owned()
             } else {
                 value.to_string()
             }));
         };
         let result =
-            if question.ask == Ask::Wins { Value::from(value != 0) } else { Value::Int(value) };
+            if question.ask == Ask::Outcome { Value::from(value != 0) } else { Value::Int(value) };
         self.interpreter.set_result(to, result);
         self.go_on_answering(position)
     }
@@ -100,16 +100,16 @@ impl Machine {
 
     fn question(&mut self, call: OwnersCall, position: &mut Parts) -> Fallible<Question> {
         let ask = match call.native {
-            Native::Wins => Ask::Wins,
+            Native::Wins => Ask::Outcome,
             Native::Grundy => Ask::Grundy,
-            Native::Score => Ask::Score,
+            Native::Score => Ask::Mean,
             _ => return Err(call.not_allowed()),
         };
-        let (name, play): (&str, _) = (call.native.into(), self.module.play());
+        let (name, play): (&str, _) = (call.native.into(), self.module.goal());
         let remedy = match (ask, play) {
-            (Ask::Wins | Ask::Grundy, Play::Scoring) => Some("use `score`"),
-            (Ask::Grundy, Play::Misere) => Some("use `wins`"),
-            (Ask::Score, Play::Normal | Play::Misere) => Some(r#"set `PLAY = "scoring"`"#),
+            (Ask::Outcome | Ask::Grundy, Goal::Scoring) => Some("use `score`"),
+            (Ask::Grundy, Goal::Misere) => Some("use `wins`"),
+            (Ask::Mean, Goal::Normal | Goal::Misere) => Some(r#"set `PLAY = "scoring"`"#),
             _ => None,
         };
         if let Some(remedy) = remedy {
@@ -132,7 +132,7 @@ impl Machine {
     }
 
     fn pack_question(&self, ask: Ask, value: Value, position: &mut Parts) -> Fallible<()> {
-        if let (Ask::Score, Value::Sum(_)) = (ask, value) {
+        if let (Ask::Mean, Value::Sum(_)) = (ask, value) {
             return Err(Fault::new("scoring games have no sums"));
         }
         self.pack_position(value, position)

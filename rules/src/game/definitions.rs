@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use perfectplay_search::Play;
+use perfectplay_search::Goal;
 
 use crate::compile::{Op, Program, Signature};
 use crate::fault::counted;
@@ -13,8 +13,8 @@ use crate::{Fallible, Fault, Span};
 const MOST_SUBTASKS: usize = 32;
 
 /// The values of `PLAY`.
-pub(super) const PLAYS: [(&str, Play); 3] =
-    [("normal", Play::Normal), ("misere", Play::Misere), ("scoring", Play::Scoring)];
+pub(super) const PLAYS: [(&str, Goal); 3] =
+    [("normal", Goal::Normal), ("misere", Goal::Misere), ("scoring", Goal::Scoring)];
 
 /// An entry of `SUBTASKS`.
 #[derive(Debug)]
@@ -28,7 +28,7 @@ pub struct SubtaskRule {
 
 #[derive(Debug)]
 pub(super) struct Definitions {
-    pub(super) play: Play,
+    pub(super) play: Goal,
     pub(super) moves: Value,
     pub(super) cases: Option<Value>,
     pub(super) answer: Option<Value>,
@@ -140,7 +140,7 @@ impl Definitions {
             fault.help("add `def moves(heap):`, and yield each position that one move leads to")
         })?;
         let play = match global("PLAY") {
-            None => Play::Normal,
+            None => Goal::Normal,
             Some(play) => play_of(heap, play).ok_or_else(|| {
                 let found = heap.shown(play);
                 fault(
@@ -189,7 +189,7 @@ impl Definitions {
     }
 }
 
-pub(super) fn play_of(heap: &Heap, value: Value) -> Option<Play> {
+pub(super) fn play_of(heap: &Heap, value: Value) -> Option<Goal> {
     let text = heap.as_text(value)?;
     PLAYS.iter().find(|(name, _)| name.chars().eq(text.iter().copied())).map(|&(_, play)| play)
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use perfectplay_search::{Allowance, Lease, Play};
+use perfectplay_search::{Allowance, Goal, Lease};
 
 use super::definitions::{Definitions, Places, SubtaskRule};
 use super::misspelt::refuse_misspelt;
@@ -80,7 +80,7 @@ impl Module {
     }
 
     /// How a game is won.
-    pub fn play(&self) -> Play {
+    pub fn goal(&self) -> Goal {
         self.definitions.play
     }
 

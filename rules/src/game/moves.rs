@@ -3,7 +3,8 @@
 use std::ops::Range;
 
 use perfectplay_search::{
-    Fuel, Game, Head, KeyReader, Move, NextMove, NoShape, Parts, Play, Point, Shape, Stop,
+    Fuel, Game, Goal, Head, KeyReader, Move, NextMove, NoShape, Parts, Play, Point, Shape, Side,
+    Stop,
 };
 
 use super::machine::{check_arguments, no_result};
@@ -17,7 +18,7 @@ impl Game for Machine {
     type Error = Fault;
 
     fn play(&self) -> Play {
-        self.module.play()
+        Play { goal: self.module.goal(), ..Play::default() }
     }
 
     #[inline]
@@ -27,7 +28,7 @@ impl Game for Machine {
 
     /// `moves` gets the parameters of the last question.
     #[inline]
-    fn start_moves(&mut self, state: &[u8]) -> Fallible<()> {
+    fn start_moves(&mut self, state: &[u8], _: Side) -> Fallible<()> {
         let Self { module, interpreter, parameter_names, .. } = self;
         let (mut key, arguments) = (KeyReader(state), &mut interpreter.arguments);
         let signature = module.moves_signature();
@@ -100,14 +101,14 @@ impl Machine {
     #[inline]
     fn pack_move(&self, value: Value, found: &mut Move) -> Fallible<()> {
         let heap = &self.interpreter.heap;
-        match (self.module.play(), value) {
-            (Play::Scoring, Value::Score(run)) => {
+        match (self.module.goal(), value) {
+            (Goal::Scoring, Value::Score(run)) => {
                 let (points, state) = (heap.cells(run)[0], heap.cells(run)[1]);
                 found.points = points.integer()?;
                 found.parts.clear();
                 if state == Value::None { Ok(()) } else { self.pack_state(state, &mut found.parts) }
             }
-            (Play::Scoring, _) => {
+            (Goal::Scoring, _) => {
                 let fault = Fault::new(format!(
                     "in scoring play a move is a `Score`, found {}",
                     heap.shown(value)

@@ -1,6 +1,6 @@
 //! Runs `cases`, which stops whenever it reads. Its owner may take the input from a file, or draw it.
 
-use perfectplay_search::Play;
+use perfectplay_search::Goal;
 
 use super::Machine;
 use super::machine::{check_arguments, no_result};
@@ -125,7 +125,7 @@ impl Machine {
             (Native::ReadLine, _) => {
                 let moves = self.module.moves_signature();
                 let group = if moves.has_rest { None } else { Some(moves.positional) };
-                Request::Line { group, is_single: self.module.play() == Play::Scoring }
+                Request::Line { group, is_single: self.module.goal() == Goal::Scoring }
             }
             _ => return Err(call.not_allowed()),
         })

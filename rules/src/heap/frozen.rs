@@ -147,7 +147,8 @@ impl Heap {
         let free = slots.find(|&slot| self.slots[slot].is_none());
         let Some(slot) = free.filter(|_| data.size() >> PLACE_BITS == 0) else { return Ok(None) };
         let fuel = &self.meter.fuel;
-        let lazy = shared.shelf.get_or((data.clone(), slot), || Ok(LazyRegion::default()))?;
+        let lazy =
+            shared.shelf.get_or((data.clone(), slot), || Ok::<_, Stop>(LazyRegion::default()))?;
         let made = lazy.made.get().map_or_else(|| shared.make(&lazy, data, slot, fuel), Ok)?;
         let (root, mut pin) = (made.root, Lease::new(fuel.allowance()));
         pin.pin(made.memory.bytes() + made.packed_bytes)?;

@@ -97,6 +97,7 @@ impl<'d> Importer<'d> {
                 }
                 Head::Tuple(len) => Value::Tuple(self.make_run(unread, len, region, mark)),
                 Head::Sum(len) => Value::Sum(self.make_run(unread, len, region, mark)),
+                Head::Rare(..) => unreachable!("no data has one yet"),
                 Head::Elsewhere => self.make(unread.large(), region, mark),
             };
         }

@@ -103,7 +103,7 @@ impl Heap {
         values: &mut Vec<Value>,
     ) -> Fallible<Value> {
         Ok(match head {
-            Head::None | Head::Elsewhere => Value::None,
+            Head::None | Head::Elsewhere | Head::Rare(..) => Value::None,
             Head::Bool(flag) => flag.into(),
             Head::Int(integer) => Value::Int(integer),
             Head::Text(1) => key.character().into(),

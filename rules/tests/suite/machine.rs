@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use perfectplay_rules::{Answering, Data, Machine, Reading, Request, unpack};
-use perfectplay_search::{Ask, Game, Move, NextMove, Parts};
+use perfectplay_search::{Ask, Game, Move, NextMove, Parts, Side};
 
 use crate::load;
 
@@ -83,9 +83,9 @@ fn a_clone_goes_on_from_the_same_point() {
 fn calls_of_moves_form_a_stack() {
     let machine = &mut load(NIM).machine;
     let (ask, heaps) = asked(machine, &Data::sum([1_000_000_000, 5, 7, 1]));
-    assert_eq!(ask, Ask::Wins);
+    assert_eq!(ask, Ask::Outcome);
     for heap in heaps.iter() {
-        machine.start_moves(heap).unwrap();
+        machine.start_moves(heap, Side::Left).unwrap();
         assert_eq!(next_state(machine), Some(0.into()));
     }
     assert_eq!(next_state(machine), None);

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use perfectplay_rules::{
     Answering, Data, Fallible, Fault, Machine, Module, Parameters, Reading, Request, Source,
 };
-use perfectplay_search::{Ask, Game, Move, NextMove, Parts, Play};
+use perfectplay_search::{Ask, Game, Goal, Move, NextMove, Parts, Side};
 
 use crate::budget::Limited;
 
@@ -56,7 +56,7 @@ impl Player {
             let mut known = self.values.remove(&parameters).unwrap_or_default();
             let value = self.position_value(&position, &mut known, self.most_depth)?;
             self.values.insert(parameters, known);
-            let value = if question.ask == Ask::Wins { i64::from(value != 0) } else { value };
+            let value = if question.ask == Ask::Outcome { i64::from(value != 0) } else { value };
             progress = self.machine.reply(question, value, &mut position)?;
         }
     }
@@ -64,7 +64,7 @@ impl Player {
     /// Every move from the state with this key.
     pub(crate) fn moves(&mut self, state: &[u8]) -> Fallible<Vec<Move>> {
         let (mut moves, mut found) = (Vec::new(), Move::default());
-        self.machine.start_moves(state)?;
+        self.machine.start_moves(state, Side::Left)?;
         loop {
             match self.machine.next_move(&mut found)? {
                 NextMove::Found => {
@@ -88,7 +88,7 @@ impl Player {
         known: &mut Known,
         depth: usize,
     ) -> Fallible<i64> {
-        if self.machine.module().play() == Play::Misere {
+        if self.machine.module().goal() == Goal::Misere {
             let mut states: Vec<&[u8]> = position.iter().collect();
             states.sort_unstable();
             let mut whole = Parts::default();
@@ -103,17 +103,17 @@ impl Player {
             return Ok(value);
         }
         let depth = depth.checked_sub(1).ok_or_else(|| Fault::limit("play is too long"))?;
-        let play = self.machine.module().play();
-        let moves = if play == Play::Misere { self.moves_in_sum(key)? } else { self.moves(key)? };
+        let play = self.machine.module().goal();
+        let moves = if play == Goal::Misere { self.moves_in_sum(key)? } else { self.moves(key)? };
         let mut results = HashSet::new();
-        for Move { points, parts } in moves {
+        for Move { points, parts, .. } in moves {
             let value = self.position_value(&parts, known, depth)?;
-            results.insert(if play == Play::Scoring { points.wrapping_sub(value) } else { value });
+            results.insert(if play == Goal::Scoring { points.wrapping_sub(value) } else { value });
         }
         let value = match play {
-            Play::Normal => (0..).find(|value| !results.contains(value)).unwrap_or_default(),
-            Play::Misere => i64::from(results.is_empty() || results.contains(&0)),
-            Play::Scoring => results.into_iter().max().unwrap_or(0),
+            Goal::Normal => (0..).find(|value| !results.contains(value)).unwrap_or_default(),
+            Goal::Misere => i64::from(results.is_empty() || results.contains(&0)),
+            Goal::Scoring => results.into_iter().max().unwrap_or(0),
         };
         known.insert(key.to_vec(), value);
         Ok(value)

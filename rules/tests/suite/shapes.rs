@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use perfectplay_rules::{Fallible, Machine};
-use perfectplay_search::{Game, LARGEST_HEAP, Move, NextMove, Parts, Point, Shape};
+use perfectplay_search::{Game, LARGEST_HEAP, Move, NextMove, Parts, Point, Shape, Side};
 
 use crate::load;
 use crate::random_moves::RandomMoves;

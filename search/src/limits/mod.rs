@@ -15,4 +15,4 @@ pub use self::cancel::{CANCEL_POLL, Cancel, Cancelled};
 pub use self::fuel::{Fuel, STEPS_PER_PAUSE};
 pub use self::lease::Lease;
 pub use self::shelf::{SHELF_ENTRY_BYTES, Shelf, Shelved};
-pub use self::stop::Stop;
+pub use self::stop::{NoValue, Stop};

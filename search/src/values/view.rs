@@ -10,7 +10,7 @@ use super::overlap::Overlap;
 use super::recent_keys::RecentKeys;
 use super::shared::Values;
 use super::tiles::{RecentTiles, TILE_BYTES, TilePlace};
-use crate::{Allowance, IntegerState, Lease, Stop};
+use crate::{Allowance, Fuel, IntegerState, Lease, Stop};
 
 /// So much memory is not worth the touch of a shared counter.
 const SMALL_BYTES: usize = 4 << 10;
@@ -19,6 +19,8 @@ const LONG_SEARCH: u64 = 10_000;
 
 pub(crate) struct TableView<'a> {
     values: &'a Values,
+    /// Called at each pause.
+    pub(crate) watch: Option<&'a dyn Fn() -> Result<(), Stop>>,
     /// It pins the table, and covers what this search has `spent` on it since its counts were published.
     lease: Lease,
     recent_tiles: RecentTiles,
@@ -40,6 +42,7 @@ impl<'a> TableView<'a> {
         let (recent_tiles, overlap) = Default::default();
         Ok(Self {
             values,
+            watch: None,
             lease,
             recent_tiles,
             recent_keys: None,
@@ -52,6 +55,16 @@ impl<'a> TableView<'a> {
             hits: 0,
             misses: 0,
         })
+    }
+
+    pub(crate) fn pause(&self, fuel: &Fuel) -> Result<(), Stop> {
+        fuel.pause()?;
+        self.watch.map_or(Ok(()), |watch| watch())
+    }
+
+    #[inline]
+    pub(crate) fn pause_if_due(&self, fuel: &Fuel) -> Result<(), Stop> {
+        if fuel.is_pause_due() { self.pause(fuel) } else { Ok(()) }
     }
 
     /// The stored value, unless it is below `least`.
@@ -149,12 +162,12 @@ impl<'a> TableView<'a> {
         Ok(self.recent_tiles.insert(tiles, place, value))
     }
 
-    /// Counts values that were found in the sweep.
+    /// Counts values that were found in the sweep, or among the fractions.
     pub(crate) fn count_hits(&mut self, count: usize) {
         self.hits += count as u64;
     }
 
-    /// Counts a value that was added to the sweep.
+    /// Counts a value that was added there.
     #[inline]
     pub(crate) fn count_new_value(&mut self) {
         self.misses += 1;

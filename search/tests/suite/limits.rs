@@ -5,7 +5,7 @@ use std::thread;
 use std::time::Duration;
 
 use perfectplay_search::{
-    Allowance, Ask, Budget, Cache, Cancel, Fuel, Lease, Pace, Play, Shelf, Stop,
+    Allowance, Ask, Budget, Cache, Cancel, Fuel, Goal, Lease, Pace, Shelf, Stop,
 };
 
 use crate::listed::{ListedGame, allowance, takes};
@@ -25,8 +25,8 @@ fn each_limit_stops_a_search_and_all_its_memory_comes_back() {
         (fuelled, Stop::OutOfFuel),
         (plain, Stop::TooLarge(8 << 20)),
     ] {
-        let mut game = ListedGame::within(&allowance, Play::Normal, takes);
-        assert_eq!(game.ask(&game.table(), Ask::Wins, &[1 << 40]), Err(stop));
+        let mut game = ListedGame::new(Goal::Normal, takes).within(&allowance);
+        assert_eq!(game.ask(&game.table(), Ask::Outcome, &[1 << 40]), Err(stop));
         assert_eq!(budget.used(), 0);
     }
 }

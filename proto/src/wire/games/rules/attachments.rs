@@ -94,7 +94,7 @@ impl Attachments {
 
     fn write_item(&mut self, out: &mut Vec<u8>, unread: &mut Unpacker) {
         match unread.key.head() {
-            Head::None => {}
+            Head::None | Head::Rare(..) => {}
             Head::Bool(flag) => put_number(out, BOOLEAN, flag.into()),
             Head::Int(integer) => put_number(out, INTEGER, zigzag(integer)),
             Head::Text(len) => put_nested(out, TEXT, |out| {
