@@ -24,10 +24,8 @@ FROZEN = sorted((REPOSITORY / "compatibility/rules").glob("*/*.in"))
 
 TABLES = sorted((REPOSITORY / "rules/tests/language").glob("*.txt"))
 RUN_TABLE = """
-import doctest, itertools, math, sys
-from itertools import *
-from math import gcd, isqrt, lcm, prod
-from perfectplay import *
+import doctest, pathlib, sys
+exec(pathlib.Path(sys.argv[1]).with_name("imports.py").read_text())
 print(doctest.testfile(sys.argv[1], module_relative=False, globs=globals()).failed)
 """
 

@@ -32,11 +32,11 @@ pub enum Nest {
     Set,
     /// Each key, and then its value.
     Dict,
-    /// An integer beyond 64 bits: its words in two's complement, the lowest first.
+    /// An integer beyond 64 bits, as integers of that size.
     Big,
     /// Its bits, as one integer.
     Float,
-    /// Its numerator and denominator.
+    /// An exact fraction, in the same way.
     Fraction,
     /// Its items.
     #[default]

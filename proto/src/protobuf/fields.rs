@@ -10,7 +10,8 @@ pub(crate) const WRONG_TYPE: Malformed = Malformed("a field has the wrong wire t
 pub(crate) enum FieldValue<'a> {
     Varint(u64),
     Bytes(&'a [u8]),
-    Fixed,
+    Fixed64(u64),
+    Fixed32,
 }
 
 /// Takes the next field, as its number and value, off the front of `bytes`.
@@ -31,8 +32,12 @@ pub(crate) fn take_field<'a>(
             let len = usize::try_from(take_varint(bytes)?).map_err(|_| TRUNCATED)?;
             FieldValue::Bytes(bytes.split_off(..len).ok_or(TRUNCATED)?)
         }
-        1 => bytes.split_off(..8).map(|_| FieldValue::Fixed).ok_or(TRUNCATED)?,
-        5 => bytes.split_off(..4).map(|_| FieldValue::Fixed).ok_or(TRUNCATED)?,
+        1 => {
+            let (word, rest) = bytes.split_first_chunk().ok_or(TRUNCATED)?;
+            *bytes = rest;
+            FieldValue::Fixed64(u64::from_le_bytes(*word))
+        }
+        5 => bytes.split_off(..4).map(|_| FieldValue::Fixed32).ok_or(TRUNCATED)?,
         _ => return Err(Malformed("a field has a wire type that proto3 does not use")),
     };
     Ok(Some((key >> 3, value)))

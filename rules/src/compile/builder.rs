@@ -72,7 +72,9 @@ impl<'a> CodeBuilder<'a> {
     ) -> Fallible<u32> {
         let mut builder = Self::new(shared, Some(function));
         let named = function.positional.iter().chain(&function.keyword_only);
-        for name in named.map(|parameter| &parameter.name).chain(&function.rest) {
+        for name in
+            named.map(|parameter| &parameter.name).chain(&function.rest).chain(&function.named)
+        {
             builder.add_variable(variable_of(name));
             builder.note_assigned(variable_of(name));
         }
@@ -93,7 +95,10 @@ impl<'a> CodeBuilder<'a> {
             *target = self.labels[*target as usize];
         }
         self.shared.program.functions.push(Code {
-            signature: self.function.map(signature_of).unwrap_or_default(),
+            signature: self
+                .function
+                .map(|function| signature_of(function, self.shared.is_in_prelude))
+                .unwrap_or_default(),
             ops: self.ops.into(),
             spans: if self.shared.is_in_prelude { None } else { Some(self.spans.into()) },
             registers: self.most_registers as usize,
@@ -197,14 +202,21 @@ fn variable_of(name: &Name) -> Variable {
     }
 }
 
-fn signature_of(function: &Function) -> Signature {
+fn signature_of(function: &Function, is_in_prelude: bool) -> Signature {
     let (named, mut places) = (function.positional.iter().chain(&function.keyword_only), 0..);
     Signature {
-        name: function.name.clone(),
+        // A method of the prelude has its type before its name.
+        name: function
+            .name
+            .split_once("__")
+            .filter(|_| is_in_prelude)
+            .map_or(&*function.name, |names| names.1)
+            .into(),
         parameters: named.clone().map(|parameter| parameter.name.text.clone()).collect(),
         defaults: named.map(|named| named.default.as_ref().and_then(|_| places.next())).collect(),
         positional: function.positional.len(),
         has_rest: function.rest.is_some(),
+        has_named: function.named.is_some(),
         captures: function.captures.len(),
         is_generator: function.is_generator,
     }

@@ -2,12 +2,16 @@
 
 use super::builder::CodeBuilder;
 use super::{CallShape, Op, Register};
+use crate::Span;
 use crate::fault::Fallible;
-use crate::syntax::{Binding, CallExpr, Expr, ExprKind, Function, Member, Name, Native};
-use crate::{Fault, Span};
+use crate::library::native;
+use crate::syntax::{Binding, CallExpr, Expr, ExprKind, Function, Name, Native};
 
-fn member_named(name: &Name) -> Member {
-    name.text.parse().expect("the resolver checks what follows a dot")
+fn member_named(name: &Name) -> u16 {
+    let Binding::Member(member) = name.binding else {
+        unreachable!("the resolver checks what follows a dot")
+    };
+    member
 }
 
 /// The argument, if `call` is a plain call of `function` with just one.
@@ -26,11 +30,17 @@ impl CodeBuilder<'_> {
     pub(super) fn call(&mut self, call: &CallExpr, to: Register) -> Fallible<Op> {
         let (CallExpr { callee, positional, keywords }, count) =
             (call, call.positional.len() as u32);
-        if let Some(ExprKind::Call(inner)) = only_argument(call, Native::Len).map(|only| &only.kind)
-            && let Some(items) = only_argument(inner, Native::Set)
+        if let Some(ExprKind::Call(inner)) =
+            only_argument(call, const { native("len") }).map(|only| &only.kind)
+            && let Some(items) = only_argument(inner, const { native("set") })
         {
             let first = self.in_a_row([items])?;
-            return Ok(Op::CallNative { native: Native::CountDistinct, to, first, count });
+            return Ok(Op::CallNative {
+                native: const { native("_count_distinct") },
+                to,
+                first,
+                count,
+            });
         }
         match &callee.kind {
             &ExprKind::Name(Name { binding: Binding::Native(native), .. }) if call.is_plain() => {
@@ -49,12 +59,19 @@ impl CodeBuilder<'_> {
         }
         let (register, is_spread) =
             (self.in_a_row([callee])?, positional.iter().any(Expr::is_starred));
-        if is_spread {
-            self.spread(positional, callee.span)?;
-        } else {
-            self.in_a_row(positional)?;
-        }
+        // Python unpacks a lone starred argument only after it has computed the keywords.
+        let late = match &positional[..] {
+            [Expr { kind: ExprKind::Starred(inner), .. }] => Some(self.in_a_row([&**inner])?),
+            _ if is_spread => self.spread(positional, callee.span).and(Ok(None))?,
+            _ => self.in_a_row(positional).and(Ok(None))?,
+        };
         self.in_a_row(keywords.iter().map(|(_, value)| value))?;
+        if let Some(first) = late {
+            self.emit(
+                Op::CallNative { native: const { native("tuple") }, to: first, first, count: 1 },
+                positional[0].span,
+            );
+        }
         let shapes = &mut self.shared.program.shapes;
         shapes.push(CallShape {
             positional: if is_spread { 1 } else { positional.len() },
@@ -65,10 +82,7 @@ impl CodeBuilder<'_> {
     }
 
     pub(super) fn attribute(&mut self, owner: &Expr, name: &Name, to: Register) -> Fallible<Op> {
-        match member_named(name) {
-            Member::Sort => Err(Fault::new("`sort` must be called").at(name.span).help("add `()`")),
-            member => Ok(Op::Attribute { member, to, from: self.operand(owner)? }),
-        }
+        Ok(Op::Attribute { member: member_named(name), to, from: self.operand(owner)? })
     }
 
     pub(super) fn function_value(

@@ -4,7 +4,8 @@
 use super::builder::CodeBuilder;
 use super::{NO_REGISTER, Op, Register};
 use crate::fault::Fallible;
-use crate::syntax::{BinaryOp, Binding, Collection, Expr, ExprKind, Name, Native};
+use crate::library::native;
+use crate::syntax::{BinaryOp, Binding, Collection, Expr, ExprKind, Name};
 use crate::{Data, Fault, Span};
 
 impl CodeBuilder<'_> {
@@ -48,6 +49,10 @@ impl CodeBuilder<'_> {
             ExprKind::Starred(_) => {
                 let fault = Fault::new("a star cannot stand here").at(span);
                 return Err(fault.help("put it in a call, a list or a tuple, as in `(*items,)`"));
+            }
+            ExprKind::Named(parts) => {
+                let from = self.in_a_row([&parts[1]])?;
+                self.store(&parts[0], from).map(|()| Op::Move { to, from })?
             }
             ExprKind::Unary(op, inner) => Op::Unary { op: *op, to, from: self.operand(inner)? },
             ExprKind::Binary(first, steps) => return self.binary(first, steps, to, span),
@@ -121,7 +126,7 @@ impl CodeBuilder<'_> {
             Binding::Local(variable) => Op::LoadCell { to, cell: self.register_of(variable) },
             Binding::Global(slot) | Binding::Prelude(slot) => Op::Global { to, slot },
             Binding::Native(native) => Op::Native { to, native },
-            Binding::Unresolved => unreachable!("the resolver binds every name"),
+            _ => unreachable!("the resolver binds every name"),
         }
     }
 
@@ -169,9 +174,16 @@ impl CodeBuilder<'_> {
         }
         let first = self.spread(items, span)?;
         Ok(match collection {
-            Collection::Tuple => Op::CallNative { native: Native::Tuple, to, first, count: 1 },
-            Collection::Set => Op::CallNative { native: Native::Set, to, first, count: 1 },
-            Collection::List | Collection::Dict => Op::Move { to, from: first },
+            Collection::Tuple => {
+                Op::CallNative { native: const { native("tuple") }, to, first, count: 1 }
+            }
+            Collection::Set => {
+                Op::CallNative { native: const { native("set") }, to, first, count: 1 }
+            }
+            Collection::Dict => {
+                Op::CallNative { native: const { native("dict") }, to, first, count: 1 }
+            }
+            Collection::List => Op::Move { to, from: first },
         })
     }
 

@@ -5,8 +5,9 @@ use super::builder::{CodeBuilder, Folding, LoopLabels};
 use super::{NO_REGISTER, Op, Register};
 use crate::Span;
 use crate::fault::Fallible;
+use crate::library::native;
 use crate::syntax::{
-    BinaryOp, Binding, Collection, Expr, ExprKind, Fold, For, Name, Native, Stmt, StmtKind,
+    BinaryOp, Binding, Collection, Expr, ExprKind, Fold, For, Name, Stmt, StmtKind,
 };
 
 impl CodeBuilder<'_> {
@@ -48,6 +49,10 @@ impl CodeBuilder<'_> {
 
     pub(super) fn yield_all(&mut self, iterable: &Expr, span: Span) -> Fallible<()> {
         let (first, item) = (self.start_loop(iterable)?, self.reserve(1));
+        // A generator that is made on the spot has no other user.
+        if !self.shared.is_in_prelude && !matches!(iterable.kind, ExprKind::Call(_)) {
+            self.emit(Op::Delegate { first }, span);
+        }
         let (start, labels) = self.open_loop(span);
         self.emit(Op::Yield { from: item }, span);
         self.place(labels.next);
@@ -210,10 +215,7 @@ impl CodeBuilder<'_> {
 /// The arguments, if `iterable` is a plain call of `range`.
 fn range_arguments(iterable: &Expr) -> Option<&[Expr]> {
     let ExprKind::Call(call) = &iterable.kind else { return None };
-    let is_range = matches!(
-        call.callee.kind,
-        ExprKind::Name(Name { binding: Binding::Native(Native::Range), .. })
-    );
+    let is_range = matches!(call.callee.kind, ExprKind::Name(Name { binding, .. }) if binding == Binding::Native(const { native("range") }));
     (is_range && call.is_plain() && (1..=3).contains(&call.positional.len()))
         .then_some(&call.positional)
 }

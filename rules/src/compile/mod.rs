@@ -16,8 +16,8 @@ use crate::syntax::Stmt;
 
 /// Also gives back the file's statements.
 pub(crate) fn compile(resolved: Resolved) -> Fallible<(Program, Vec<Stmt>)> {
-    let Resolved { prelude, statements, globals, is_captured } = resolved;
-    let program = Program { globals, ..Program::default() };
+    let Resolved { prelude, statements, globals, is_captured, members } = resolved;
+    let program = Program { globals, members, ..Program::default() };
     let mut shared = FileOutput { program, is_captured, is_in_prelude: true };
     let mut top_level = CodeBuilder::new(&mut shared, None);
     top_level.block(&prelude)?;

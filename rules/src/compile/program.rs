@@ -1,6 +1,7 @@
 //! Compiled rules.
 
-use crate::syntax::{BinaryOp, Collection, Member, Native, Relation, UnaryOp};
+use crate::resolve::Member;
+use crate::syntax::{BinaryOp, Collection, Native, Relation, UnaryOp};
 use crate::{Data, Span};
 
 /// A slot of a running function. Its parameters come first, then the variables that it reads of
@@ -18,6 +19,7 @@ pub(crate) struct Program {
     pub(crate) globals: Vec<Option<Box<str>>>,
     pub(crate) constants: Vec<Data>,
     pub(crate) shapes: Vec<CallShape>,
+    pub(crate) members: Vec<Member>,
 }
 
 #[derive(Debug)]
@@ -47,6 +49,8 @@ pub(crate) struct Signature {
     pub(crate) positional: usize,
     /// Whether `*args` takes the register after the named parameters.
     pub(crate) has_rest: bool,
+    /// Whether `**named` takes the one after that.
+    pub(crate) has_named: bool,
     pub(crate) captures: usize,
     pub(crate) is_generator: bool,
 }
@@ -180,7 +184,11 @@ pub(crate) enum Op {
     StartLoop {
         first: Register,
     },
-    /// The same for `range`, whose start, stop and step are in the three.
+    /// Notes that a `yield from` runs the loop that has just been started.
+    Delegate {
+        first: Register,
+    },
+    /// As `StartLoop` for `range`, whose start, stop and step are in the three.
     StartRange {
         first: Register,
     },
@@ -264,7 +272,7 @@ pub(crate) enum Op {
         first: Register,
     },
     Attribute {
-        member: Member,
+        member: u16,
         to: Register,
         from: Register,
     },
@@ -289,7 +297,7 @@ pub(crate) enum Op {
     },
     /// The first register holds the receiver.
     CallMethod {
-        member: Member,
+        member: u16,
         to: Register,
         first: Register,
         count: u32,
@@ -322,12 +330,6 @@ impl Op {
 }
 
 impl Program {
-    /// The keywords of a call that has this shape.
-    #[inline]
-    pub(crate) fn keywords(&self, shape: Option<u32>) -> &[Box<str>] {
-        shape.map_or(&[], |shape| &self.shapes[shape as usize].keywords)
-    }
-
     /// Roughly the memory that it takes.
     pub(crate) fn bytes(&self) -> usize {
         const NAME_BYTES: usize = 64;
@@ -345,6 +347,6 @@ impl Program {
                 .iter()
                 .map(|constant| NAME_BYTES + constant.small_bytes())
                 .sum::<usize>()
-            + self.globals.len() * NAME_BYTES
+            + (self.globals.len() + 4 * self.members.len()) * NAME_BYTES
     }
 }

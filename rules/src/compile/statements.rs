@@ -20,7 +20,10 @@ impl CodeBuilder<'_> {
             return Err(Fault::new("this is outside any function").at(span).help("indent it"));
         }
         match kind {
-            StmtKind::Pass | StmtKind::Import(_) => {}
+            StmtKind::Pass
+            | StmtKind::Import(_)
+            | StmtKind::Volatile(_)
+            | StmtKind::Nonlocal(_) => {}
             StmtKind::Expr(Expr { kind: ExprKind::Constant(_), .. }) => {}
             StmtKind::Expr(value) => _ = self.operand(value)?,
             StmtKind::Assign(targets, value) => self.assignment(targets, value)?,
@@ -142,7 +145,7 @@ impl CodeBuilder<'_> {
                 Op::Move { to: self.register_of(variable), from }
             }
             Binding::Global(slot) | Binding::Prelude(slot) => Op::SetGlobal { slot, from },
-            Binding::Native(_) | Binding::Unresolved => {
+            _ => {
                 unreachable!("assigning a name declares it")
             }
         }

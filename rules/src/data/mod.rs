@@ -4,6 +4,7 @@
 //! megabytes. Only a *large* item is kept apart, where many tuples can share it.
 
 mod identity;
+mod numbers;
 mod packer;
 mod print;
 
@@ -13,13 +14,14 @@ use std::ops::Deref;
 use std::sync::{Arc, LazyLock, OnceLock};
 
 use foldhash::quality::RandomState;
-use perfectplay_search::Reservation;
+use perfectplay_search::{Nest, Reservation};
 
 use self::identity::Identity;
 
+pub(crate) use self::numbers::{number_of, words_of};
 pub(crate) use self::packer::CONTENT_BYTES;
 pub use self::packer::{Packer, Unpacker, unpack};
-pub(crate) use self::print::write_quoted;
+pub(crate) use self::print::{float_text, write_quoted};
 
 /// One seed for the process, so that equal data has equal hashes wherever it was made.
 pub(crate) static HASHER: LazyLock<RandomState> = LazyLock::new(RandomState::default);
@@ -45,6 +47,9 @@ pub enum Data {
     Tuple(Items),
     /// Positions that are played side by side.
     Sum(Items),
+    /// A set, a dict, or a number that is no integer of 64 bits.
+    #[doc(hidden)]
+    Rare(Nest, Items),
 }
 
 /// The content of a [`Data::Text`].
@@ -125,8 +130,19 @@ impl Data {
         self.items().map_or(&[], |items| &items.0.value.large)
     }
 
+    /// Its kind and its content, if it is made of other values.
+    #[doc(hidden)]
+    pub fn nest(&self) -> Option<(Nest, &Items)> {
+        match self {
+            Self::Tuple(items) => Some((Nest::Tuple, items)),
+            Self::Sum(items) => Some((Nest::Sum, items)),
+            Self::Rare(nest, items) => Some((*nest, items)),
+            _ => None,
+        }
+    }
+
     fn items(&self) -> Option<&Items> {
-        if let Self::Tuple(items) | Self::Sum(items) = self { Some(items) } else { None }
+        self.nest().map(|(_, items)| items)
     }
 
     /// Whether no clone of it lives.

@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 use std::{mem, slice};
 
 use perfectplay_search::{
-    Allowance, Head, KeyReader, Lease, Reservation, Stop, write_head, write_number,
+    Allowance, Head, KeyReader, Lease, Nest, Reservation, Stop, write_head, write_number,
 };
 
 use super::{Content, Data, Items, LARGE_BYTES, Packed, Text};
@@ -33,7 +33,7 @@ struct OpenTuple {
     len: usize,
     /// That of its deepest item.
     depth: usize,
-    is_sum: bool,
+    nest: Nest,
 }
 
 impl Packer {
@@ -45,19 +45,17 @@ impl Packer {
         let mut packer = Self { memory: allowance.map(Lease::new), ..Self::default() };
         add(&mut packer)?;
         let mut unread = Unpacker::new(&packer.bytes, &packer.large);
-        let (len, is_sum) = match unread.key.head() {
-            Head::Tuple(len) => (len, false),
-            Head::Sum(len) => (len, true),
-            _ => return Ok(Unpacker::new(&packer.bytes, &packer.large).data()),
+        let Some((nest, len)) = unread.key.head().nest() else {
+            return Ok(Unpacker::new(&packer.bytes, &packer.large).data());
         };
         let (first_byte, depth) = (packer.bytes.len() - unread.key.0.len(), packer.open.depth - 1);
-        Ok(packer.split_off(OpenTuple { first_byte, first_large: 0, len, depth, is_sum }, None))
+        Ok(packer.split_off(OpenTuple { first_byte, first_large: 0, len, depth, nest }, None))
     }
 
-    pub(super) fn pack_items(is_sum: bool, items: impl IntoIterator<Item: Into<Data>>) -> Data {
+    pub(super) fn pack_items(nest: Nest, items: impl IntoIterator<Item: Into<Data>>) -> Data {
         let add =
             |packer: &mut Self| items.into_iter().try_for_each(|item| packer.data(&item.into()));
-        Self::pack(None, |packer| packer.nest(is_sum, add).map(drop)).expect("nothing limits it")
+        Self::pack(None, |packer| packer.nest(nest, add).map(drop)).expect("nothing limits it")
     }
 
     /// Adds `None`, a boolean or an integer.
@@ -80,21 +78,20 @@ impl Packer {
         Ok(None)
     }
 
-    /// Adds a tuple or a sum of what `add` adds. It returns a large one as the data that it has become.
+    /// Adds a value that is made of what `add` adds. It returns a large one as the data that it has become.
     #[inline]
     pub fn nest<E: From<Stop>>(
         &mut self,
-        is_sum: bool,
+        nest: Nest,
         add: impl FnOnce(&mut Self) -> Result<(), E>,
     ) -> Result<Option<Data>, E> {
-        // No part of a sum is a sum.
-        if is_sum && self.open.is_sum {
+        if self.joins(nest) {
             return add(self).map(|()| None);
         }
         let (first_byte, first_large) = (self.bytes.len(), self.large.len());
         let outer = mem::replace(
             &mut self.open,
-            OpenTuple { first_byte, first_large, len: 0, depth: 0, is_sum },
+            OpenTuple { first_byte, first_large, len: 0, depth: 0, nest },
         );
         add(self)?;
         let inner = mem::replace(&mut self.open, outer);
@@ -104,7 +101,7 @@ impl Packer {
             let data = self.split_off(inner, memory);
             return Ok(self.add_large(data)?);
         }
-        self.scalar(if is_sum { Head::Sum(inner.len) } else { Head::Tuple(inner.len) })?;
+        self.scalar(nest.head(inner.len))?;
         self.bytes[first_byte..].rotate_left(own_bytes);
         self.open.depth = self.open.depth.max(inner.depth + 1);
         Ok(None)
@@ -113,19 +110,24 @@ impl Packer {
     /// Adds any value. A large one is shared, and not copied.
     #[inline]
     pub fn data(&mut self, data: &Data) -> Result<(), Stop> {
-        let is_sum = matches!(data, Data::Sum(_));
         match data {
             Data::None => self.scalar(Head::None),
             Data::Bool(flag) => self.scalar(Head::Bool(*flag)),
             Data::Int(integer) => self.scalar(Head::Int(*integer)),
-            _ if data.is_large() && !(is_sum && self.open.is_sum) => {
+            _ if data.is_large() && !data.nest().is_some_and(|(nest, _)| self.joins(nest)) => {
                 self.add_large(data.clone()).map(drop)
             }
             Data::Text(text) => self.text(text.as_str()).map(drop),
-            Data::Tuple(items) | Data::Sum(items) => {
-                self.nest(is_sum, |packer| packer.copy(&items.0.value)).map(drop)
+            _ => {
+                let (nest, items) = data.nest().expect("nothing else is left");
+                self.nest(nest, |packer| packer.copy(&items.0.value)).map(drop)
             }
         }
+    }
+
+    /// No part of a sum is a sum.
+    fn joins(&self, nest: Nest) -> bool {
+        nest == Nest::Sum && self.open.nest == Nest::Sum
     }
 
     fn copy(&mut self, items: &Packed) -> Result<(), Stop> {
@@ -150,7 +152,11 @@ impl Packer {
         let size = large.iter().map(Data::size).fold(bytes.len(), usize::saturating_add);
         let (len, depth, items) = (tuple.len, tuple.depth + 1, OnceLock::new());
         let items = Items(Content::new(Packed { bytes, large, len, depth, size, items }, memory));
-        if tuple.is_sum { Data::Sum(items) } else { Data::Tuple(items) }
+        match tuple.nest {
+            Nest::Tuple => Data::Tuple(items),
+            Nest::Sum => Data::Sum(items),
+            rare => Data::Rare(rare, items),
+        }
     }
 
     /// The buffers may be half empty.
@@ -181,12 +187,12 @@ impl Packer {
 impl Data {
     /// A tuple of `items`.
     pub fn tuple(items: impl IntoIterator<Item: Into<Self>>) -> Self {
-        Packer::pack_items(false, items)
+        Packer::pack_items(Nest::Tuple, items)
     }
 
     /// The position in which `parts` are played side by side.
     pub fn sum(parts: impl IntoIterator<Item: Into<Self>>) -> Self {
-        Packer::pack_items(true, parts)
+        Packer::pack_items(Nest::Sum, parts)
     }
 }
 
@@ -205,7 +211,7 @@ pub struct Unpacker<'a> {
 }
 
 impl<'a> Unpacker<'a> {
-    pub(super) fn new(bytes: &'a [u8], large: &'a [Data]) -> Self {
+    pub(crate) fn new(bytes: &'a [u8], large: &'a [Data]) -> Self {
         Self { key: KeyReader(bytes), large: large.iter() }
     }
 
@@ -223,7 +229,7 @@ impl<'a> Unpacker<'a> {
     fn data_within(&mut self, room: &mut usize) -> Data {
         *room = room.saturating_sub(1);
         match self.key.head() {
-            Head::None | Head::Rare(..) => Data::None,
+            Head::None => Data::None,
             Head::Bool(flag) => Data::Bool(flag),
             Head::Int(integer) => Data::Int(integer),
             Head::Elsewhere => self.large().clone(),
@@ -232,9 +238,15 @@ impl<'a> Unpacker<'a> {
                 *room = room.saturating_sub(len);
                 text.as_str().into()
             }
-            head @ (Head::Tuple(len) | Head::Sum(len)) => {
+            // A part of a number would be another number.
+            Head::Rare(nest @ (Nest::Big | Nest::Float | Nest::Fraction), len) => {
+                *room = room.saturating_sub(len);
+                Packer::pack_items(nest, Vec::from_iter((0..len).map(|_| self.data())))
+            }
+            head @ (Head::Tuple(_) | Head::Sum(_) | Head::Rare(..)) => {
+                let (nest, len) = head.nest().expect("it is one");
                 let items = (0..len).map_while(|_| (*room > 0).then(|| self.data_within(room)));
-                Packer::pack_items(head == Head::Sum(len), Vec::from_iter(items))
+                Packer::pack_items(nest, Vec::from_iter(items))
             }
         }
     }

@@ -2,6 +2,8 @@
 
 use std::fmt::{self, Write};
 
+use perfectplay_search::Nest;
+
 use super::Data;
 
 impl Data {
@@ -32,15 +34,42 @@ impl fmt::Display for Data {
             Self::Bool(flag) => f.write_str(if *flag { "True" } else { "False" }),
             Self::Int(number) => write!(f, "{number}"),
             Self::Text(text) => write_quoted(f, text.as_str().chars()),
-            Self::Tuple(items) | Self::Sum(items) => {
-                let (is_sum, mut unread) = (matches!(self, Self::Sum(_)), items.unpacker());
-                f.write_str(if is_sum { "Sum(" } else { "(" })?;
+            _ if let Some(number) = self.as_float() => f.write_str(&float_text(number)),
+            Self::Rare(Nest::Big, _) if let Some(integer) = self.as_exact() => {
+                write!(f, "{integer}")
+            }
+            _ if let Some(number) = self.as_exact() => {
+                write!(f, "Fraction({}, {})", number.numerator(), number.denominator())
+            }
+            _ => {
+                let (nest, items) = self.nest().expect("nothing else is left");
+                let [opening, closing] = match (nest, items.len()) {
+                    (Nest::Sum, _) => ["Sum(", ")"],
+                    (Nest::Set, 0) => ["frozenset(", ")"],
+                    (Nest::Set, _) => ["frozenset({", "})"],
+                    (Nest::Dict, _) => ["{", "}"],
+                    (_, 1) => ["(", ",)"],
+                    _ => ["(", ")"],
+                };
+                let mut unread = items.unpacker();
+                f.write_str(opening)?;
                 for index in 0..items.len() {
-                    write!(f, "{}{}", if index == 0 { "" } else { ", " }, unread.data())?;
+                    let gap = if nest == Nest::Dict && index % 2 == 1 { ": " } else { ", " };
+                    write!(f, "{}{}", if index == 0 { "" } else { gap }, unread.data())?;
                 }
-                f.write_str(if items.len() == 1 && !is_sum { ",)" } else { ")" })
+                f.write_str(closing)
             }
         }
+    }
+}
+
+/// A float as Python's `repr` writes it.
+pub(crate) fn float_text(number: f64) -> String {
+    let scientific = format!("{number:e}");
+    match scientific.split_once('e').map(|(digits, power)| (digits, power.parse().unwrap_or(0))) {
+        Some((_, -4..16)) if number.fract() == 0.0 => format!("{number}.0"),
+        Some((_, -4..16)) | None => number.to_string(),
+        Some((digits, power)) => format!("{digits}e{power:+03}"),
     }
 }
 

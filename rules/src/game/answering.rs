@@ -6,7 +6,7 @@ use super::definitions::PLAYS;
 use super::{Machine, Parameters};
 use crate::compile::Register;
 use crate::heap::Value;
-use crate::library::{Native, wrong_count};
+use crate::library::wrong_count;
 use crate::run::{Event, OwnersCall, unknown_keyword};
 use crate::{Data, Fallible, Fault};
 
@@ -99,13 +99,13 @@ impl Machine {
     }
 
     fn question(&mut self, call: OwnersCall, position: &mut Parts) -> Fallible<Question> {
-        let ask = match call.native {
-            Native::Wins => Ask::Outcome,
-            Native::Grundy => Ask::Grundy,
-            Native::Score => Ask::Mean,
+        let ask = match call.native.builtin().short_name() {
+            "wins" => Ask::Outcome,
+            "grundy" => Ask::Grundy,
+            "score" => Ask::Mean,
             _ => return Err(call.not_allowed()),
         };
-        let (name, play): (&str, _) = (call.native.into(), self.module.goal());
+        let (name, play): (&str, _) = (call.native.builtin().short_name(), self.module.goal());
         let remedy = match (ask, play) {
             (Ask::Outcome | Ask::Grundy, Goal::Scoring) => Some("use `score`"),
             (Ask::Grundy, Goal::Misere) => Some("use `wins`"),
@@ -119,15 +119,14 @@ impl Machine {
             ))
             .help(remedy));
         }
-        let count =
-            self.interpreter.arguments.len() - self.module.program.keywords(call.shape).len();
+        let count = self.interpreter.arguments.len() - self.interpreter.keywords.len();
         if count != 1 {
             let help =
                 format!("pass one position, as in `{name}((a, b))`, and each parameter by name");
             return Err(wrong_count(name, count).help(help));
         }
         self.pack_question(ask, self.interpreter.arguments[0], position)?;
-        self.set_parameters(call)?;
+        self.set_parameters()?;
         Ok(Question { ask, to: Some(call.to) })
     }
 
@@ -138,10 +137,10 @@ impl Machine {
         self.pack_position(value, position)
     }
 
-    fn set_parameters(&mut self, call: OwnersCall) -> Fallible<()> {
+    fn set_parameters(&mut self) -> Fallible<()> {
         let Self { module, interpreter, .. } = self;
         let (signature, names) = (module.moves_signature(), module.parameter_names());
-        let keywords = module.program.keywords(call.shape);
+        let keywords = &interpreter.keywords;
         interpreter.heap.meter.spend((1 + keywords.len()) * (1 + names.len()))?;
         let mut given = vec![None; names.len()];
         for (keyword, &value) in keywords.iter().zip(&interpreter.arguments[1..]) {

@@ -7,7 +7,9 @@ use perfectplay_search::Goal;
 use crate::compile::{Op, Program, Signature};
 use crate::fault::counted;
 use crate::heap::{Heap, Value};
-use crate::syntax::{Collection, Expr, ExprKind, Function, Stmt, StmtKind, for_each_statement};
+use crate::syntax::{
+    Collection, Expr, ExprKind, Function, Stmt, StmtKind, Type, for_each_statement,
+};
 use crate::{Fallible, Fault, Span};
 
 const MOST_SUBTASKS: usize = 32;
@@ -125,7 +127,7 @@ impl Definitions {
         let global = |wanted: &str| {
             defined(program, globals)
                 .find(|global| global.name == wanted)
-                .map(|global| global.value)
+                .map(|global| uncached(heap, global.value))
         };
         let fault = |name: &str, message: &str| Fault::new(message).at(places.get(name));
         let function = |name: &str| match global(name) {
@@ -167,6 +169,10 @@ impl Definitions {
             return Err(fault("answer", "`answer` needs `cases`").help(help));
         }
         let moves_signature = signature(Some(moves)).expect("it is a function");
+        if moves_signature.has_named {
+            return Err(fault("moves", "`moves` cannot take `**`")
+                .help("name each parameter, as in `moves(heap, *, takes)`"));
+        }
         if moves_signature.positional == 0 && !moves_signature.has_rest {
             return Err(fault("moves", "`moves` must take the state as its arguments"));
         }
@@ -187,6 +193,12 @@ impl Definitions {
             ["moves", "cases", "answer"].map(|name| places.get(name));
         Ok(Self { play, moves, cases, answer, moves_span, cases_span, answer_span, subtasks })
     }
+}
+
+/// A cache of a function that the solver calls would only repeat the table.
+pub(super) fn uncached(heap: &Heap, function: Value) -> Value {
+    let Value::Method(bound) = function else { return function };
+    heap.cells(bound)[1].record(Type::Cache).map_or(function, |cache| heap.cells(cache)[0])
 }
 
 pub(super) fn play_of(heap: &Heap, value: Value) -> Option<Goal> {
@@ -223,7 +235,7 @@ pub(super) fn subtasks_of(
         let Value::Int(points @ 0..=1_000_000) = points else {
             return Err(wrong("needs an integer from 0 to 1,000,000 as its points"));
         };
-        let fits = Some(fits).filter(|&fits| fits != Value::None);
+        let fits = Some(uncached(heap, fits)).filter(|&fits| fits != Value::None);
         if fits.is_some_and(|fits| program.signature(fits).is_none_or(|fits| fits.is_generator)) {
             return Err(wrong("needs `None`, or a function that says whether a case fits"));
         }

@@ -86,7 +86,7 @@ impl Machine {
         let interpreter = &mut self.interpreter;
         interpreter.abandon(0..interpreter.depth());
         interpreter.kept.clear();
-        interpreter.heap.detach_after(0);
+        interpreter.heap.end_case();
         self.case_regions = 0;
         if interpreter.heap.meter.bytes() > KEPT_BYTES {
             interpreter.collect();

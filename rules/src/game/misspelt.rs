@@ -3,7 +3,7 @@
 //!
 //! `python/perfectplay/_misspelt.py` does the same for unused definitions.
 
-use super::definitions::{Global, Places, defined, play_of, subtasks_of};
+use super::definitions::{Global, Places, defined, play_of, subtasks_of, uncached};
 use crate::compile::Program;
 use crate::fault::nearest;
 use crate::heap::{Heap, Value};
@@ -98,7 +98,7 @@ impl Spellings<'_> {
     }
 
     fn is_function(&self, value: Value) -> bool {
-        self.program.signature(value).is_some()
+        self.program.signature(uncached(self.heap, value)).is_some()
     }
 
     fn is_subtasks(&self, value: Value) -> bool {

@@ -61,7 +61,7 @@ impl Module {
         }
 
         let Interpreter { heap, mut globals, .. } = interpreter;
-        let (frozen, frozen_bytes) = heap.freeze(&mut globals)?;
+        let (frozen, frozen_bytes) = heap.freeze(&mut globals, 0)?;
         let heap = Heap::new(Some(Arc::clone(&frozen)), allowance);
         refuse_misspelt(&program, &globals, &heap, &places, &uses)?;
         let definitions = Definitions::find(&program, &globals, &heap, &places)?;

@@ -3,8 +3,7 @@
 use std::ops::Range;
 
 use perfectplay_search::{
-    Fuel, Game, Goal, Head, KeyReader, Move, NextMove, NoShape, Parts, Play, Point, Shape, Side,
-    Stop,
+    Fuel, Game, Goal, Head, Move, NextMove, NoShape, Parts, Play, Point, Shape, Side, Stop,
 };
 
 use super::machine::{check_arguments, no_result};
@@ -12,7 +11,8 @@ use super::{Machine, path};
 use crate::heap::Value;
 use crate::run::Event;
 use crate::shape::trace;
-use crate::{Fallible, Fault};
+use crate::syntax::Type;
+use crate::{Fallible, Fault, Unpacker};
 
 impl Game for Machine {
     type Error = Fault;
@@ -30,18 +30,18 @@ impl Game for Machine {
     #[inline]
     fn start_moves(&mut self, state: &[u8], _: Side) -> Fallible<()> {
         let Self { module, interpreter, parameter_names, .. } = self;
-        let (mut key, arguments) = (KeyReader(state), &mut interpreter.arguments);
+        let (mut key, arguments) = (Unpacker::new(state, &[]), &mut interpreter.arguments);
         let signature = module.moves_signature();
         let count = if signature.takes_one() {
             1
         } else {
-            let Head::Tuple(len) = key.head() else {
+            let Head::Tuple(len) = key.key.head() else {
                 unreachable!("a state is checked when it is packed")
             };
             len
         };
         arguments.clear();
-        interpreter.heap.unpack_all(count, &mut key, arguments)?;
+        interpreter.heap.unpack_all(count, &mut key, arguments, &mut None)?;
         for &parameter in &interpreter.kept {
             arguments.push(parameter);
         }
@@ -102,7 +102,7 @@ impl Machine {
     fn pack_move(&self, value: Value, found: &mut Move) -> Fallible<()> {
         let heap = &self.interpreter.heap;
         match (self.module.goal(), value) {
-            (Goal::Scoring, Value::Score(run)) => {
+            (Goal::Scoring, _) if let Some(run) = value.record(Type::Score) => {
                 let (points, state) = (heap.cells(run)[0], heap.cells(run)[1]);
                 found.points = points.integer()?;
                 found.parts.clear();

@@ -5,7 +5,7 @@ use perfectplay_search::Goal;
 use super::Machine;
 use super::machine::{check_arguments, no_result};
 use crate::heap::Value;
-use crate::library::{Helper, Native, wrong_count};
+use crate::library::{Helper, wrong_count};
 use crate::run::{Event, OwnersCall};
 use crate::{Data, Fallible, Fault};
 
@@ -96,21 +96,23 @@ impl Machine {
         self.reads_into = call.to;
         let heap = &self.interpreter.heap;
         let size = |value: Value| value.integer().map(|size| size.max(0) as usize);
-        Ok(match (call.native, &self.interpreter.arguments[..]) {
-            (Native::AtEnd, []) => Request::AtEnd,
-            (Native::AtEnd, arguments) => return Err(wrong_count("at_end", arguments.len())),
-            (Native::Read, &[low, high, step, ends_line]) => {
+        Ok(match (call.native.builtin().name, &self.interpreter.arguments[..]) {
+            ("perfectplay.at_end", []) => Request::AtEnd,
+            ("perfectplay.at_end", arguments) => {
+                return Err(wrong_count("at_end", arguments.len()));
+            }
+            ("_read", &[low, high, step, ends_line]) => {
                 let (low, high, step) = (low.integer()?, high.integer()?, step.integer()?);
                 if step < 1 {
                     return Err(Fault::new(format!("the step must be positive, found {step}")));
                 }
                 Request::Integer { low, high, step, ends_line: heap.is_true(ends_line) }
             }
-            (Native::ReadList, &[count, low, high, distinct]) => {
+            ("_read_list", &[count, low, high, distinct]) => {
                 let (low, high) = (low.integer()?, high.integer()?);
                 Request::List { count: size(count)?, low, high, distinct: heap.is_true(distinct) }
             }
-            (Native::ReadWord, &[alphabet, shortest, longest]) => {
+            ("_read_word", &[alphabet, shortest, longest]) => {
                 let mut alphabet = heap.text(alphabet)?.to_vec();
                 heap.meter.spend(8 * alphabet.len())?;
                 alphabet.sort_unstable();
@@ -122,7 +124,7 @@ impl Machine {
                 }
                 Request::Word { alphabet, shortest: size(shortest)?, longest: size(longest)? }
             }
-            (Native::ReadLine, _) => {
+            ("_read_line", _) => {
                 let moves = self.module.moves_signature();
                 let group = if moves.has_rest { None } else { Some(moves.positional) };
                 Request::Line { group, is_single: self.module.goal() == Goal::Scoring }

@@ -3,10 +3,13 @@
 use std::mem;
 use std::sync::Arc;
 
+use perfectplay_search::fraction_bytes;
+
 use super::meter::{LEAST_GARBAGE_BYTES, growth};
+use super::numbers::big_bytes;
 use super::{
-    CELL_BYTES, Callable, FROZEN, Frozen, GeneratorState, Handle, Heap, OBJECT_BYTES, Object,
-    PLACE_BITS, Region, Run, Value,
+    CELL_BYTES, Callable, Deque, FROZEN, Frozen, GeneratorState, Handle, Heap, OBJECT_BYTES,
+    Object, PLACE_BITS, Region, Run, Value,
 };
 use crate::{Fallible, Fault};
 
@@ -30,6 +33,9 @@ fn relocated<C>(
     Some(match value {
         Value::Text(handle) => Value::Text(object(context, handle)?),
         Value::List(handle) => Value::List(object(context, handle)?),
+        Value::Big(handle) => Value::Big(object(context, handle)?),
+        Value::Fraction(handle) => Value::Fraction(object(context, handle)?),
+        Value::Deque(handle) => Value::Deque(object(context, handle)?),
         Value::Set(handle) => Value::Set(object(context, handle)?),
         Value::Dict(handle) => Value::Dict(object(context, handle)?),
         Value::Keys(handle) => Value::Keys(object(context, handle)?),
@@ -38,17 +44,17 @@ fn relocated<C>(
         Value::Generator(handle) => Value::Generator(object(context, handle)?),
         Value::Tuple(cells) => Value::Tuple(run(context, cells)?),
         Value::Sum(cells) => Value::Sum(run(context, cells)?),
-        Value::Score(cells) => Value::Score(run(context, cells)?),
+        Value::Method(cells) => Value::Method(run(context, cells)?),
         Value::Range(cells) => Value::Range(run(context, cells)?),
         Value::Cell(cells) => Value::Cell(run(context, cells)?),
         Value::Function(old) => {
             Value::Function(Callable::new(old.number(), run(context, old.values())?))
         }
-        Value::Method(old) => {
-            Value::Method(Callable::new(old.number(), run(context, old.values())?))
+        Value::Record(old) => {
+            Value::Record(Callable::new(old.number(), run(context, old.values())?))
         }
         Value::Unset | Value::None | Value::Bool(_) | Value::Int(_) | Value::Char(_) => value,
-        Value::Native(_) | Value::Moved(_) => value,
+        Value::Float(_) | Value::Conway(_) | Value::Native(_) | Value::Moved(_) => value,
     })
 }
 
@@ -133,8 +139,15 @@ impl Collector {
         match object {
             Object::Text(characters) => self.bytes += size_of_val(&**characters),
             Object::List { items, .. } => self.keep_all(items),
+            Object::Big(integer) => self.bytes += big_bytes(integer),
+            Object::Fraction(number) => self.bytes += fraction_bytes(number),
+            Object::Deque(deque) => {
+                self.bytes += size_of::<Deque>() + deque.items.capacity() * size_of::<Value>();
+                deque.items.iter_mut().for_each(|item| self.keep(item));
+            }
             Object::Table(table) => {
                 self.bytes += table.bytes();
+                self.keep(&mut table.factory);
                 for entry in &mut table.entries {
                     self.keep(&mut entry.key);
                     self.keep(&mut entry.value);
@@ -151,18 +164,31 @@ impl Collector {
 impl Heap {
     /// Frees all but what `keep_roots` keeps. `other_bytes` is what else the meter must count.
     pub(crate) fn collect(&mut self, other_bytes: usize, keep_roots: impl FnOnce(&mut Collector)) {
-        self.own = self.copy_alive(0, other_bytes, keep_roots);
+        let mut memo = self.memo.results;
+        self.own = self.copy_alive(0, other_bytes, |collector| {
+            keep_roots(collector);
+            memo.iter_mut().for_each(|memo| collector.keep(memo));
+        });
+        self.memo.results = memo;
         // Each array keeps the room that it may fill before the next collection.
         let room = |len: usize, item_bytes| len + growth(len, LEAST_GARBAGE_BYTES / item_bytes);
         self.own.cells.shrink_to(room(self.own.cells.len(), CELL_BYTES));
         self.own.objects.shrink_to(room(self.own.objects.len(), OBJECT_BYTES));
     }
 
-    /// Ends the top level: `roots` then point into the region that is returned, with its size.
-    pub(crate) fn freeze(mut self, roots: &mut Vec<Value>) -> Fallible<(Arc<Frozen>, usize)> {
-        let mut region = self.copy_alive(FROZEN, 0, |collector| collector.keep_all(roots));
+    /// Ends the heap: `roots` then point into the region for `slot` that is returned, with its size.
+    pub(crate) fn freeze(
+        mut self,
+        roots: &mut Vec<Value>,
+        slot: usize,
+    ) -> Fallible<(Arc<Frozen>, usize)> {
+        let mut region = self.copy_alive(FROZEN | (slot as u32) << PLACE_BITS, 0, |collector| {
+            collector.keep_all(roots)
+        });
         if region.cells.len().max(region.objects.len()) >> PLACE_BITS > 0 {
-            return Err(Fault::limit("the top level may keep at most 33 million values"));
+            return Err(Fault::limit(
+                "the top level, or one large value, may keep at most 33 million values",
+            ));
         }
         region.cells.shrink_to_fit();
         region.objects.shrink_to_fit();

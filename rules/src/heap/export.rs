@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
-use perfectplay_search::Head;
+use perfectplay_search::{Head, Nest};
 
 use super::compare::Depth;
 use super::remembered::ENTRY_BYTES;
-use super::{Handle, Heap, Object, Value};
+use super::{Handle, Heap, Value};
+use crate::syntax::Type;
 use crate::{Data, Fallible, Fault, Packer};
 
 /// No sequence of up to so many integers is large.
@@ -14,7 +15,8 @@ const FEW_INTEGERS: usize = 11;
 
 /// What an export has read that may change later.
 enum Changeable {
-    List(Handle),
+    /// A list, a set or a dict.
+    Object(Handle),
     Export(u64),
 }
 
@@ -24,17 +26,18 @@ pub(super) fn not_data(value: Value) -> Fault {
     let fault =
         Fault::new(format!("{} cannot be part of a state, a case or a parameter", value.kind()));
     fault.help(match value {
-        Value::Set(_) => "write `tuple(sorted(items))`",
-        Value::Dict(_) => "write `tuple(sorted(items.items()))`",
-        Value::Generator(_)
+        Value::Generator(_) | Value::Deque(_)
         | Value::Range(_)
         | Value::Keys(_)
         | Value::Values(_)
         | Value::Items(_) => {
             "write `tuple(...)` around it; to yield each of its items, write `yield from`"
         }
-        Value::Score(_) => "a `Score` needs `PLAY = \"scoring\"`, and `moves` yields it alone",
-        _ => "those are made of integers, booleans, None, strings and tuples",
+        _ if value.record(Type::Score).is_some() => "a `Score` needs `PLAY = \"scoring\"`, and `moves` yields it alone",
+        Value::Record(record) if matches!(record.class(), Type::Again | Type::Chance | Type::Cost | Type::Ending) => {
+            "it stands for a whole move, so it cannot be in a `Sum` or a tuple: yield it alone, with `Cost` outermost"
+        }
+        _ => "those are made of numbers, booleans, None, strings, tuples, sets and dicts",
     })
 }
 
@@ -81,6 +84,11 @@ impl Heap {
         let sequence = match value {
             Value::Text(_) | Value::Tuple(_) | Value::List(_) => value,
             Value::Sum(run) => Value::Tuple(run),
+            Value::Set(_)
+            | Value::Dict(_)
+            | Value::Big(_)
+            | Value::Float(_)
+            | Value::Fraction(_) => value,
             _ => return Err(not_data(value)),
         };
         if !self.has_few_integers(sequence)
@@ -90,25 +98,39 @@ impl Heap {
             read.extend(export.map(Changeable::Export));
             return Ok(packer.data(&known)?);
         }
-        let (len, read_before) = (self.collection_len(sequence)?, read.len());
+        let rare = self.rare_items(value, false)?;
+        let len = rare
+            .as_ref()
+            .map_or_else(|| self.collection_len(sequence), |(_, items)| Ok(items.len()))?;
+        let (_rare, read_before) =
+            (self.meter.lend(rare.as_ref().map_or(0, |_| len * size_of::<Value>()))?, read.len());
         self.meter.spend(4 + 2 * len)?;
-        if let (Value::List(list), None) = (value, value.slot()) {
+        if let (Value::List(object) | Value::Set(object) | Value::Dict(object), None) =
+            (value, value.slot())
+        {
             self.meter.reserve(read, 1)?;
-            read.push(Changeable::List(list));
+            read.push(Changeable::Object(object));
         }
         let large = match self.as_text(value) {
             Some(text) => {
                 let _copy = self.meter.lend(4 * len)?;
                 packer.text(&String::from_iter(&*text))?
             }
-            None => packer.nest(sequence != value, |packer| {
-                let depth = depth.inner()?;
-                for index in 0..len {
-                    let item = self.item(sequence, index).expect("nothing changes it meanwhile");
-                    self.export_into(packer, item, depth, read)?;
-                }
-                Fallible::Ok(())
-            })?,
+            None => packer.nest(
+                rare.as_ref()
+                    .map_or(if sequence == value { Nest::Tuple } else { Nest::Sum }, |rare| rare.0),
+                |packer| {
+                    let depth = depth.inner()?;
+                    for index in 0..len {
+                        let item = rare
+                            .as_ref()
+                            .map_or_else(|| self.item(sequence, index), |rare| Some(rare.1[index]));
+                        let item = item.expect("nothing changes it meanwhile");
+                        self.export_into(packer, item, depth, read)?;
+                    }
+                    Fallible::Ok(())
+                },
+            )?,
         };
         large.map_or(Ok(()), |data| self.remember(value, data, read, read_before))
     }
@@ -137,13 +159,9 @@ impl Heap {
         for changeable in read.drain(read_before..) {
             match changeable {
                 Changeable::Export(export) => _ = self.remembered.follow(export, new),
-                Changeable::List(list) => {
-                    if let Object::List { export, .. } =
-                        &mut self.own.objects[list.index() as usize]
-                        && !self.remembered.follow(*export, new)
-                    {
-                        *export = new;
-                    }
+                Changeable::Object(object) => {
+                    let watch = self.own.objects[object.index() as usize].watch();
+                    self.remembered.watch(watch.expect("these have one"), new);
                 }
             }
         }
@@ -174,10 +192,10 @@ impl Heap {
         self.new_run(&parts).map(Value::Sum)
     }
 
-    /// The same value, with tuples for its lists.
+    /// The same value, with tuples for its lists, and its sets and dicts frozen.
     #[inline]
     pub(crate) fn as_state(&mut self, value: Value) -> Fallible<Value> {
-        if self.is_of_few_integers(value) { Ok(value) } else { self.without_lists(value) }
+        if self.is_of_few_integers(value) { Ok(value) } else { self.frozen_copy(value) }
     }
 
     #[inline]
@@ -186,25 +204,26 @@ impl Heap {
             || matches!(value, Value::Tuple(_)) && self.has_few_integers(value)
     }
 
-    fn without_lists(&mut self, value: Value) -> Fallible<Value> {
-        if self.has_list(value, DATA_DEPTH)? {
+    fn frozen_copy(&mut self, value: Value) -> Fallible<Value> {
+        if self.can_change(value, DATA_DEPTH)? {
             let data = self.export(value)?;
             return self.import(&data);
         }
         Ok(value)
     }
 
-    fn has_list(&self, value: Value, depth: Depth) -> Fallible<bool> {
+    fn can_change(&self, value: Value, depth: Depth) -> Fallible<bool> {
         match value {
             Value::None | Value::Bool(_) | Value::Int(_) | Value::Char(_) | Value::Text(_) => {
                 Ok(false)
             }
-            Value::Sum(_) => Ok(false),
+            Value::Sum(_) | Value::Big(_) | Value::Float(_) | Value::Fraction(_) => Ok(false),
             Value::List(_) => Ok(true),
+            Value::Set(table) | Value::Dict(table) => Ok(!self.table(table).is_hashable),
             Value::Tuple(run) => {
                 self.meter.spend(run.len())?;
                 for &item in self.cells(run) {
-                    if !matches!(item, Value::Int(_)) && self.has_list(item, depth.inner()?)? {
+                    if !matches!(item, Value::Int(_)) && self.can_change(item, depth.inner()?)? {
                         return Ok(true);
                     }
                 }

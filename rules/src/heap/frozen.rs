@@ -83,7 +83,7 @@ impl SharedValues {
         data: &Data,
         slot: usize,
         fuel: &Fuel,
-    ) -> Result<&'r MadeRegion, Stop> {
+    ) -> Fallible<&'r MadeRegion> {
         let mut known_bytes = fuel.allowance().lock(&lazy.making)?;
         if let Some(made) = lazy.made.get() {
             return Ok(made);
@@ -104,6 +104,18 @@ impl SharedValues {
         if self.bytes_since_clearing.fetch_add(bytes, Relaxed) + bytes > BYTES_BETWEEN_CLEARINGS {
             self.bytes_since_clearing.store(0, Relaxed);
             self.shelf.drop_idle(|(data, _), _| data.is_alone());
+        }
+        if import.has_rare {
+            let mut heap = Heap::new(None, fuel.allowance());
+            let mut roots = vec![heap.unpack_data(data, &mut None)?];
+            let (frozen, bytes) = heap.freeze(&mut roots, slot)?;
+            let memory = fuel.allowance().reserve(bytes + SHELF_ENTRY_BYTES)?;
+            return Ok(lazy.made.get_or_init(|| MadeRegion {
+                frozen,
+                root: roots[0],
+                memory,
+                packed_bytes,
+            }));
         }
         let memory = fuel.allowance().reserve(bytes)?;
         let mut region =
@@ -138,7 +150,7 @@ impl Heap {
     }
 
     /// The value of `data` in its region, unless no slot is free or large enough.
-    fn attach(&mut self, data: &Data, shared: &SharedValues) -> Result<Option<Value>, Stop> {
+    fn attach(&mut self, data: &Data, shared: &SharedValues) -> Fallible<Option<Value>> {
         if let Some(known) = self.attached.iter().find(|known| known.data == *data) {
             return Ok(Some(known.root));
         }
@@ -162,8 +174,12 @@ impl Heap {
         self.attached.len()
     }
 
-    /// Frees the slots of all regions but the first `kept`. No live value may lie in them.
+    /// Frees the slots of all regions but the first `kept`. No live value may lie in them, unless a
+    /// cache may have handed it out: then they all stay.
     pub(crate) fn detach_after(&mut self, kept: usize) {
+        if self.memo.is_of_case {
+            return;
+        }
         for attached in self.attached.drain(kept..) {
             self.slots[attached.slot] = None;
         }

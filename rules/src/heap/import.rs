@@ -1,12 +1,10 @@
 //! From plain [`Data`] to values. They are counted first, so that their memory is paid at once.
 
-use std::collections::HashMap;
-
-use foldhash::fast::RandomState;
 use perfectplay_search::{Fuel, Head, Stop};
 
 use super::compare::Depth;
 use super::export::DATA_DEPTH;
+use super::pack::LargeValues;
 use super::{CELL_BYTES, Handle, Heap, OBJECT_BYTES, Object, Region, Run, Value, make_room};
 use crate::data::CONTENT_BYTES;
 use crate::{Data, Fallible, Items, Unpacker};
@@ -15,7 +13,9 @@ use crate::{Data, Fallible, Items, Unpacker};
 #[derive(Default)]
 pub(super) struct Importer<'d> {
     /// The large parts that have been counted, with their values once those are made.
-    pub(super) large: HashMap<&'d Data, Option<Value>, RandomState>,
+    pub(super) large: LargeValues<'d>,
+    /// Whether there is a set, a dict or a rare number. Only a heap can make those, one by one.
+    pub(super) has_rare: bool,
     pub(super) cells: usize,
     pub(super) texts: usize,
     pub(super) characters: usize,
@@ -31,7 +31,8 @@ impl<'d> Importer<'d> {
         self.large.extend(data.is_large().then_some((data, None)));
         self.packed_bytes += data.own_bytes() + size_of_val(data.large_items()) + CONTENT_BYTES;
         fuel.spend(4 * data.own_bytes())?;
-        let (Data::Tuple(items) | Data::Sum(items)) = data else {
+        self.has_rare |= matches!(data, Data::Rare(..));
+        let Some((_, items)) = data.nest() else {
             if let Data::Text(text) = data {
                 (self.texts, self.characters) =
                     (self.texts + 1, self.characters + text.as_str().chars().count());
@@ -43,6 +44,7 @@ impl<'d> Importer<'d> {
             self.cells += 1;
             match unread.key.head() {
                 Head::Elsewhere => self.count(unread.large(), fuel)?,
+                Head::Rare(..) => self.has_rare = true,
                 Head::Text(1) => _ = unread.key.character(),
                 Head::Text(len) => {
                     (self.texts, self.characters) = (self.texts + 1, self.characters + len);
@@ -69,6 +71,7 @@ impl<'d> Importer<'d> {
             Data::Tuple(items) => {
                 Value::Tuple(self.make_run(&mut items.unpacker(), items.len(), region, mark))
             }
+            Data::Rare(..) => unreachable!("the count has found none"),
             Data::Sum(items) => {
                 Value::Sum(self.make_run(&mut items.unpacker(), items.len(), region, mark))
             }
@@ -97,7 +100,7 @@ impl<'d> Importer<'d> {
                 }
                 Head::Tuple(len) => Value::Tuple(self.make_run(unread, len, region, mark)),
                 Head::Sum(len) => Value::Sum(self.make_run(unread, len, region, mark)),
-                Head::Rare(..) => unreachable!("no data has one yet"),
+                Head::Rare(..) => unreachable!("the count has found none"),
                 Head::Elsewhere => self.make(unread.large(), region, mark),
             };
         }
@@ -131,6 +134,9 @@ impl Heap {
     ) -> Fallible<Value> {
         refuse_deep(data)?;
         import.count(data, &self.meter.fuel)?;
+        if import.has_rare {
+            return self.unpack_data(data, &mut Some(import.large));
+        }
         let Importer { cells, texts, characters, .. } = import;
         self.meter
             .pay(cells * CELL_BYTES + texts * OBJECT_BYTES + characters * size_of::<char>())?;

@@ -5,9 +5,10 @@
 //! | a range | the next integer | the stop | the step |
 //! | a sequence | itself | the next index | |
 //! | a set | itself | the next index | its members in order |
+//! | a deque | itself | the next index | its count of changes |
 //! | a dict | a view | the next entry | its count of changes |
 
-use super::{Heap, Value};
+use super::{Frame, GeneratorState, Heap, Value};
 use crate::{Fallible, Fault};
 
 #[inline]
@@ -29,6 +30,7 @@ impl Heap {
             Value::List(handle) => Some(self.list(handle).len()),
             Value::Char(_) | Value::Text(_) => self.as_text(value).map(|text| text.len()),
             Value::Range(run) => Some(self.steps(run).len()),
+            Value::Deque(deque) => Some(self.deque(deque).items.len()),
             Value::Set(table)
             | Value::Dict(table)
             | Value::Keys(table)
@@ -50,12 +52,13 @@ impl Heap {
         })
     }
 
-    /// The item of a tuple, a list, a string or a range, if it has that many.
+    /// The item of a tuple, a list, a deque, a string or a range, if it has that many.
     #[inline]
     pub(crate) fn item(&self, sequence: Value, index: usize) -> Option<Value> {
         match sequence {
             Value::Tuple(run) => self.cells(run).get(index).copied(),
             Value::List(handle) => self.list(handle).get(index).copied(),
+            Value::Deque(deque) => self.deque(deque).items.get(index).copied(),
             Value::Range(run) => {
                 let steps = self.steps(run);
                 if index < steps.len() { Some(Value::Int(steps.at(index))) } else { None }
@@ -81,7 +84,16 @@ impl Heap {
                 [iterable, zero, Value::Int(self.table(table).changes)]
             }
             Value::Set(set) => [iterable, zero, self.new_tuple(&self.ascending(set)?)?],
-            Value::Generator(_) => [iterable, zero, zero],
+            Value::Deque(deque) => [iterable, zero, Value::Int(self.deque(deque).changes)],
+            Value::Generator(handle) => match self.generator(handle)? {
+                GeneratorState::Suspended(Frame { is_delegate: Some(true), .. }) => {
+                    let fault = Fault::new(
+                        "a `yield from` has taken over this generator, and Python may have closed it since",
+                    );
+                    return Err(fault.help("replace that `yield from` with a `for` loop"));
+                }
+                _ => [iterable, zero, zero],
+            },
             _ => self.collection_len(iterable).map(|_| [iterable, zero, zero])?,
         })
     }
@@ -120,6 +132,11 @@ impl Heap {
                     return Err(changed());
                 }
                 (*members, index)
+            }
+            [Value::Deque(deque), _, Value::Int(changes)]
+                if self.deque(*deque).changes != *changes =>
+            {
+                return Err(changed());
             }
             [sequence, Value::Int(index), _] => (*sequence, index),
             _ => unreachable!("the loop has been started"),

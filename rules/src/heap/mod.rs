@@ -6,13 +6,18 @@
 
 mod collect;
 mod compare;
+mod conway;
+mod deque;
 mod export;
 mod frozen;
 mod import;
 mod iterate;
+mod memo;
 mod meter;
+mod numbers;
 mod pack;
 mod print;
+mod rare;
 mod remembered;
 mod sort;
 mod table;
@@ -21,18 +26,24 @@ mod value;
 use std::mem;
 use std::sync::Arc;
 
-use perfectplay_search::Allowance;
+use dashu_int::IBig;
+use perfectplay_search::{Allowance, Fraction};
 
+use self::conway::CaseForms;
+use self::deque::Deque;
 use self::frozen::Attached;
+use self::memo::Memo;
 use self::meter::growth;
-use self::remembered::Remembered;
+use self::remembered::{Remembered, Watch};
 use self::value::{FROZEN, PLACE_BITS, SLOTS};
+use crate::syntax::Type;
 use crate::{Fallible, Fault};
 
 pub(crate) use self::frozen::Frozen;
 pub use self::frozen::SharedValues;
 pub(crate) use self::iterate::next_in_range;
 pub(crate) use self::meter::Meter;
+pub(crate) use self::numbers::{float_of, too_long};
 pub(crate) use self::sort::sort_by;
 pub(crate) use self::table::Dictionary;
 pub(crate) use self::value::{Callable, Characters, Handle, Run, Steps, Value};
@@ -46,12 +57,15 @@ const MOST_SPARE_ITEMS: usize = 64;
 #[derive(Clone, Debug)]
 pub(crate) enum Object {
     Text(Box<[char]>),
-    /// `export` is the number of a remembered export that holds its items, or 0.
+
     List {
         items: Vec<Value>,
-        export: u64,
+        watch: Watch,
     },
     Table(Box<Dictionary>),
+    Deque(Box<Deque>),
+    Big(IBig),
+    Fraction(Box<Fraction>),
     Generator(GeneratorState),
     /// The collector leaves this, with the object's new index.
     Moved(u32),
@@ -60,7 +74,9 @@ pub(crate) enum Object {
 /// A function that is under way.
 #[derive(Clone, Debug)]
 pub(crate) struct Frame {
-    pub(crate) code: u32,
+    pub(crate) code: u16,
+    /// Whether it is a generator that a `yield from` has taken over, unless it is the library's.
+    pub(crate) is_delegate: Option<bool>,
     /// The index of its next instruction.
     pub(crate) next: u32,
     pub(crate) registers: Vec<Value>,
@@ -86,6 +102,8 @@ pub(crate) struct Heap {
     slots: [Option<Arc<Frozen>>; SLOTS],
     attached: Vec<Attached>,
     remembered: Remembered,
+    memo: Memo,
+    forms: CaseForms,
     /// An empty vector, to save the allocations of a tuple that is built item by item.
     spare_items: Vec<Value>,
     pub(crate) meter: Meter,
@@ -93,10 +111,19 @@ pub(crate) struct Heap {
 
 impl Heap {
     pub(crate) fn new(top_level: Option<Arc<Frozen>>, allowance: &Arc<Allowance>) -> Self {
-        let (own, attached, remembered, spare_items) = Default::default();
+        let (own, attached, remembered, memo, forms, spare_items) = Default::default();
         let mut slots = [const { None }; SLOTS];
         slots[0] = top_level;
-        Self { own, slots, attached, remembered, spare_items, meter: Meter::new(allowance) }
+        Self {
+            own,
+            slots,
+            attached,
+            remembered,
+            memo,
+            forms,
+            spare_items,
+            meter: Meter::new(allowance),
+        }
     }
 
     #[inline]
@@ -189,9 +216,38 @@ impl Heap {
         tuple
     }
 
-    /// Only the function that owns a variable assigns it, and frozen functions have ended.
-    pub(crate) fn set_cell(&mut self, cell: Run, value: Value) {
-        self.own.cells[cell.start() as usize] = value;
+    pub(crate) fn set_cell(&mut self, cell: Run, value: Value) -> Fallible<()> {
+        *self.own.cells.get_mut(cell.start() as usize).ok_or_else(frozen_fault)? = value;
+        Ok(())
+    }
+
+    pub(crate) fn new_record(&mut self, class: Type, fields: &[Value]) -> Fallible<Value> {
+        Ok(Value::Record(Callable::new(class as usize, self.new_run(fields)?)))
+    }
+
+    #[inline]
+    pub(crate) fn type_of(&self, value: Value) -> Type {
+        match value {
+            Value::List(_) => Type::List,
+            Value::Tuple(_) => Type::Tuple,
+            Value::Char(_) | Value::Text(_) => Type::Str,
+            Value::Int(_) | Value::Big(_) => Type::Int,
+            Value::Bool(_) => Type::Bool,
+            Value::Float(_) => Type::Float,
+            Value::Fraction(_) => Type::Fraction,
+            Value::Conway(_) => Type::Conway,
+            Value::Set(table) | Value::Dict(table) => self.table(table).class,
+            Value::Deque(_) => Type::Deque,
+            Value::Range(_) => Type::Range,
+            Value::Keys(_) => Type::Keys,
+            Value::Values(_) => Type::Values,
+            Value::Items(_) => Type::Items,
+            Value::Generator(_) => Type::Generator,
+            Value::Sum(_) => Type::Sum,
+            Value::Record(record) => record.class(),
+            Value::Function(_) | Value::Method(_) | Value::Native(_) => Type::Function,
+            Value::None | Value::Unset | Value::Cell(_) | Value::Moved(_) => Type::None,
+        }
     }
 
     pub(crate) fn steps(&self, range: Run) -> Steps {
@@ -254,7 +310,7 @@ impl Heap {
 
     /// `items` must be paid for.
     pub(crate) fn new_list(&mut self, items: Vec<Value>) -> Fallible<Value> {
-        self.new_object(Object::List { items, export: 0 }).map(Value::List)
+        self.new_object(Object::List { items, watch: Watch::default() }).map(Value::List)
     }
 
     #[inline]
@@ -268,12 +324,10 @@ impl Heap {
     /// The items of a list that is about to change, with room for `more`.
     #[inline]
     pub(crate) fn list_mut(&mut self, handle: Handle, more: usize) -> Fallible<&mut Vec<Value>> {
-        let Object::List { items, export } = own_object(&mut self.own, handle)? else {
+        let Object::List { items, watch } = own_object(&mut self.own, handle)? else {
             unreachable!("the handle is a list's")
         };
-        if *export != 0 {
-            self.remembered.forget(mem::take(export));
-        }
+        self.remembered.note_change(watch)?;
         self.meter.reserve(items, more)?;
         Ok(items)
     }
@@ -306,6 +360,7 @@ impl Heap {
         match value {
             Value::Bool(integer) | Value::Int(integer) => integer != 0,
             Value::None => false,
+            Value::Float(_) | Value::Fraction(_) | Value::Conway(_) => !self.is_zero(value),
             _ => self.len(value) != Some(0),
         }
     }
@@ -330,10 +385,13 @@ fn make_room<T>(items: &mut Vec<T>, more: usize) {
 
 #[inline]
 fn own_object(own: &mut Region, handle: Handle) -> Fallible<&mut Object> {
-    own.objects.get_mut(handle.index() as usize).ok_or_else(|| {
-        let fault = Fault::new("this would change a top-level value, and those are frozen");
-        fault.help(
-            "work on a copy, such as `list(items)`; the values of positions are cached anyway",
-        )
-    })
+    own.objects.get_mut(handle.index() as usize).ok_or_else(frozen_fault)
+}
+
+#[cold]
+fn frozen_fault() -> Fault {
+    let fault = Fault::new("this would change a top-level value, and those are frozen");
+    fault.help(
+        "work on a copy, such as `list(items)`; to remember results, use `@cache` of `functools`",
+    )
 }

@@ -1,13 +1,17 @@
 //! Between values and the keys of tables.
 
-use perfectplay_search::{
-    Head, KeyReader, Parts, byte_of_small, write_head, write_integer, write_number,
-};
+use std::collections::HashMap;
+
+use foldhash::fast::RandomState;
+use perfectplay_search::{Head, Parts, byte_of_small, write_head, write_integer, write_number};
 
 use super::compare::Depth;
 use super::export::{DATA_DEPTH, not_data};
 use super::{Heap, Value};
-use crate::{Fallible, Fault};
+use crate::{Data, Fallible, Fault, Unpacker};
+
+/// The large parts of some data that have their values.
+pub(super) type LargeValues<'d> = HashMap<&'d Data, Option<Value>, RandomState>;
 
 /// The most for all the states of one position.
 const MOST_KEY_BYTES: usize = 8 << 20;
@@ -57,7 +61,9 @@ impl Heap {
             Value::None => (Head::None, &[][..]),
             Value::Bool(flag) => (Head::Bool(flag != 0), &[][..]),
             _ => {
-                let characters = self.as_text(value).ok_or_else(|| not_data(value))?;
+                let Some(characters) = self.as_text(value) else {
+                    return self.pack_rare(value, out, depth);
+                };
                 self.make_room(out, characters.len())?;
                 write_head(out, Head::Text(characters.len()));
                 for &character in &*characters {
@@ -85,51 +91,86 @@ impl Heap {
         items.iter().try_for_each(|&item| self.pack_within(item, out, depth))
     }
 
-    /// Reads one value, and adds it to `values`.
+    fn pack_rare(&self, value: Value, out: &mut Vec<u8>, depth: Depth) -> Fallible<()> {
+        let (nest, items) = self.rare_items(value, true)?.ok_or_else(|| not_data(value))?;
+        let _items = self.meter.lend(size_of_val(&items[..]))?;
+        self.make_room(out, items.len())?;
+        write_head(out, nest.head(items.len()));
+        items.into_iter().try_for_each(|item| self.pack_within(item, out, depth.inner()?))
+    }
+
+    /// Reads `count` values of a key, and adds them to `values`.
     #[inline]
-    pub(crate) fn unpack(&mut self, key: &mut KeyReader, values: &mut Vec<Value>) -> Fallible<()> {
-        let value = match key.head() {
-            Head::Int(integer) => Value::Int(integer),
-            head => self.unpack_other(head, key, values)?,
-        };
-        values.push(value);
+    pub(crate) fn unpack_all<'d>(
+        &mut self,
+        count: usize,
+        unread: &mut Unpacker<'d>,
+        values: &mut Vec<Value>,
+        large: &mut Option<LargeValues<'d>>,
+    ) -> Fallible<()> {
+        self.meter.reserve(values, count)?;
+        for _ in 0..count {
+            let value = match unread.key.head() {
+                Head::Int(integer) => Value::Int(integer),
+                head => self.unpack_other(head, unread, values, large)?,
+            };
+            values.push(value);
+        }
         Ok(())
     }
 
-    fn unpack_other(
+    fn unpack_other<'d>(
         &mut self,
         head: Head,
-        key: &mut KeyReader,
+        unread: &mut Unpacker<'d>,
         values: &mut Vec<Value>,
+        large: &mut Option<LargeValues<'d>>,
     ) -> Fallible<Value> {
         Ok(match head {
-            Head::None | Head::Elsewhere | Head::Rare(..) => Value::None,
+            Head::None => Value::None,
             Head::Bool(flag) => flag.into(),
             Head::Int(integer) => Value::Int(integer),
-            Head::Text(1) => key.character().into(),
+            Head::Text(1) => unread.key.character().into(),
             Head::Text(len) => {
                 let mut characters = self.buffer(len)?;
-                characters.extend((0..len).map(|_| key.character()));
+                characters.extend((0..len).map(|_| unread.key.character()));
                 self.new_text(characters)?
             }
-            Head::Tuple(len) | Head::Sum(len) => {
+            Head::Elsewhere => self.unpack_data(unread.large(), large)?,
+            Head::Tuple(len) | Head::Sum(len) | Head::Rare(_, len) => {
                 let first = values.len();
-                self.unpack_all(len, key, values)?;
-                let run = self.new_run(&values[first..])?;
+                self.unpack_all(len, unread, values, large)?;
+                let value = match head.nest() {
+                    Some((nest, _)) if head != Head::Tuple(len) => {
+                        self.new_nest(nest, &values[first..])?
+                    }
+                    _ => self.new_tuple(&values[first..])?,
+                };
                 values.truncate(first);
-                if let Head::Sum(_) = head { Value::Sum(run) } else { Value::Tuple(run) }
+                value
             }
         })
     }
 
-    #[inline]
-    pub(crate) fn unpack_all(
+    /// The value of a string, or of data that is made of other values.
+    pub(super) fn unpack_data<'d>(
         &mut self,
-        count: usize,
-        key: &mut KeyReader,
-        values: &mut Vec<Value>,
-    ) -> Fallible<()> {
-        self.meter.reserve(values, count)?;
-        (0..count).try_for_each(|_| self.unpack(key, values))
+        data: &'d Data,
+        large: &mut Option<LargeValues<'d>>,
+    ) -> Fallible<Value> {
+        if let Some(&Some(known)) = large.as_ref().and_then(|large| large.get(data)) {
+            return Ok(known);
+        }
+        let value = match (data, data.nest()) {
+            (_, Some((nest, items))) => {
+                let mut values = Vec::new();
+                self.unpack_all(items.len(), &mut items.unpacker(), &mut values, large)?;
+                self.new_nest(nest, &values)?
+            }
+            (Data::Text(text), _) => self.text_of(text.as_str())?,
+            _ => unreachable!("nothing else is kept apart"),
+        };
+        large.get_or_insert_default().insert(data, Some(value));
+        Ok(value)
     }
 }

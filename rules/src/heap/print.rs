@@ -2,11 +2,12 @@
 
 use std::fmt::{self, Write};
 
-use perfectplay_search::Lease;
+use perfectplay_search::{Lease, fraction_steps};
 
 use super::compare::Depth;
-use super::{Heap, Steps, Value};
-use crate::data::write_quoted;
+use super::{Handle, Heap, Steps, Value, sort_by};
+use crate::data::{float_text, write_quoted};
+use crate::syntax::Type;
 use crate::{Fallible, Fault};
 
 /// The longest text that is made of values. An answer of this size still fits one reply.
@@ -32,10 +33,18 @@ impl Heap {
                 Some(text) => {
                     printer.write(|out| text.iter().try_for_each(|&c| out.write_char(c)))?
                 }
+                None if let Value::Fraction(_) = value => {
+                    printer.exact(*value, ["", "/", ""], false)?
+                }
                 None => printer.repr(*value, Depth::MOST)?,
             }
         }
         Ok(printer.out)
+    }
+
+    pub(crate) fn repr(&self, value: Value) -> Fallible<String> {
+        let mut printer = Printer::new(self, MOST_BYTES);
+        printer.repr(value, Depth::MOST).map(|()| printer.out)
     }
 
     /// The start of its `repr`, for messages.
@@ -106,12 +115,91 @@ impl<'a> Printer<'a> {
         self.list(brackets, items, |this, &item| this.repr(item, depth))
     }
 
+    /// Its numerator, and unless that is all, its denominator, each after its `text`.
+    fn exact(
+        &mut self,
+        value: Value,
+        [before, between, after]: [&str; 3],
+        is_whole: bool,
+    ) -> Fallible<()> {
+        let number = self.heap.exact(value)?;
+        self.heap.meter.spend(fraction_steps(&number, &number))?;
+        self.write(|out| write!(out, "{before}{}", number.numerator()))?;
+        if is_whole || !number.is_int() {
+            self.write(|out| write!(out, "{between}{}", number.denominator()))?;
+        }
+        self.text(after)
+    }
+
+    fn record(&mut self, class: Type, fields: &[Value], depth: Depth) -> Fallible<()> {
+        let opening = format!("{}(", class.name());
+        match (class, fields) {
+            (Type::Ending, &[Value::Int(result)]) => {
+                self.text(["LOSS", "DRAW", "WIN"][(result + 1) as usize])
+            }
+            (Type::Score, &[points, Value::None]) => self.values([&opening, ")"], &[points], depth),
+            (Type::Play, &[kind, repeats, partisan]) => {
+                self.values([&opening, ", repeats="], &[kind], depth)?;
+                self.values(["", ", partisan="], &[repeats], depth)?;
+                self.values(["", ")"], &[partisan], depth)
+            }
+            (Type::Approx, _) => {
+                let fault = Fault::new(
+                    "inside a string or another value, an `Approx` would lose its tolerance",
+                );
+                Err(fault.help("return it as the answer or as one item of it, as in `return \"Case #1:\", Approx(x, 6)`"))
+            }
+            (Type::Cache | Type::Class, _) => Err(Fault::new("a type cannot be printed")),
+            _ => self.values([&opening, ")"], fields, depth),
+        }
+    }
+
+    fn dict(&mut self, dict: Handle, depth: Depth) -> Fallible<()> {
+        let (heap, table) = (self.heap, self.heap.table(dict));
+        let _copy = heap.meter.lend(2 * table.len() * size_of::<Value>())?;
+        heap.meter.spend(table.len())?;
+        let mut pairs = Vec::from_iter(table.pairs());
+        let brackets = match (table.class, table.factory) {
+            (Type::Counter, _) if pairs.is_empty() => ["Counter(".to_owned(), ")".to_owned()],
+            (Type::Counter, _) => {
+                pairs.reverse();
+                sort_by(&heap.meter, &mut pairs, |pair| pair.1, |a, b| heap.order(a, b))?;
+                pairs.reverse();
+                ["Counter({".to_owned(), "})".to_owned()]
+            }
+            (Type::DefaultDict, Value::Native(factory))
+                if let Some(class) = factory.class().filter(|&class| class <= Type::Dict) =>
+            {
+                [format!("defaultdict(<class '{}'>, {{", class.name()), "})".to_owned()]
+            }
+            (Type::DefaultDict, _) => {
+                return Err(
+                    Fault::new("a function cannot be printed").help("print `dict(...)` of it")
+                );
+            }
+            _ => ["{".to_owned(), "}".to_owned()],
+        };
+        self.list([&brackets[0], &brackets[1]], pairs, |this, (key, value)| {
+            this.repr(key, depth)?;
+            this.text(": ")?;
+            this.repr(value, depth)
+        })
+    }
+
     fn repr(&mut self, value: Value, depth: Depth) -> Fallible<()> {
         let (heap, depth) = (self.heap, depth.inner()?);
         match value {
             Value::None => self.text("None"),
             Value::Bool(flag) => self.text(if flag != 0 { "True" } else { "False" }),
             Value::Int(integer) => self.write(|out| write!(out, "{integer}")),
+            Value::Big(_) => self.exact(value, [""; 3], false),
+            Value::Fraction(_) => self.exact(value, ["Fraction(", ", ", ")"], true),
+            Value::Float(float) => {
+                heap.meter.spend(100).and_then(|()| self.text(&float_text(float.get())))
+            }
+            Value::Conway(form) => {
+                self.text(&heap.conway_text(form, self.most_bytes.min(1 << 16))?)
+            }
             Value::Char(_) | Value::Text(_) => {
                 let characters = heap.text(value)?;
                 // Finding whether such a character needs an escape is slow.
@@ -122,24 +210,30 @@ impl<'a> Printer<'a> {
             Value::Tuple(run) if run.len() == 1 => self.values(["(", ",)"], heap.cells(run), depth),
             Value::Tuple(run) => self.values(["(", ")"], heap.cells(run), depth),
             Value::Sum(run) => self.values(["Sum(", ")"], heap.cells(run), depth),
-            Value::Score(run) => match heap.cells(run) {
-                &[points, Value::None] => self.values(["Score(", ")"], &[points], depth),
-                both => self.values(["Score(", ")"], both, depth),
-            },
+            Value::Record(record) => {
+                self.record(record.class(), heap.cells(record.values()), depth)
+            }
+            Value::Deque(deque) => {
+                let deque = heap.deque(deque);
+                let closing =
+                    deque.most.map_or("])".to_owned(), |most| format!("], maxlen={most})"));
+                self.list(["deque([", &closing], &deque.items, |this, &item| this.repr(item, depth))
+            }
             Value::List(list) => self.values(["[", "]"], heap.list(list), depth),
             Value::Range(run) => {
                 let shown = if let Steps { step: 1, .. } = heap.steps(run) { 2 } else { 3 };
                 self.values(["range(", ")"], &heap.cells(run)[..shown], depth)
             }
-            Value::Set(set) if heap.table(set).len() == 0 => self.text("set()"),
-            Value::Set(set) => self.values(["{", "}"], &heap.ascending(set)?, depth),
-            Value::Dict(dict) => {
-                self.list(["{", "}"], heap.table(dict).pairs(), |this, (key, value)| {
-                    this.repr(key, depth)?;
-                    this.text(": ")?;
-                    this.repr(value, depth)
-                })
+            Value::Set(set) => {
+                let brackets = match (heap.table(set).class, heap.table(set).len()) {
+                    (Type::Set, 0) => ["set(", ")"],
+                    (Type::Set, _) => ["{", "}"],
+                    (_, 0) => ["frozenset(", ")"],
+                    _ => ["frozenset({", "})"],
+                };
+                self.values(brackets, &heap.ascending(set)?, depth)
             }
+            Value::Dict(dict) => self.dict(dict, depth),
             view @ (Value::Keys(dict) | Value::Values(dict) | Value::Items(dict)) => {
                 let opening = match view {
                     Value::Keys(_) => "dict_keys([",

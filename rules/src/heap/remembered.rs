@@ -6,9 +6,26 @@ use std::mem;
 use foldhash::fast::RandomState;
 
 use super::Value;
-use crate::Data;
+use crate::{Data, Fallible, Fault};
 
 pub(super) const ENTRY_BYTES: usize = 192;
+
+/// Who must know if a list, a set or a dict changes: the number of an export that holds its content,
+/// or 0. The highest bit says that it may not change at all.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Watch(u64);
+
+impl Watch {
+    const LOCKED: u64 = 1 << 63;
+
+    pub(super) fn lock(&mut self) {
+        self.0 |= Self::LOCKED;
+    }
+
+    pub(super) fn is_locked(self) -> bool {
+        self.0 & Self::LOCKED != 0
+    }
+}
 
 /// Exports are numbered from 1. An entry goes when its value is collected.
 #[derive(Clone, Default)]
@@ -41,12 +58,33 @@ impl Remembered {
         true
     }
 
-    /// To be called when a list in `export` changes.
-    pub(super) fn forget(&mut self, export: u64) {
-        let mut stale = vec![export];
+    /// Makes `export` go stale when the object with this `watch` changes.
+    pub(super) fn watch(&mut self, watch: &mut Watch, export: u64) {
+        if !watch.is_locked() && !self.follow(watch.0, export) {
+            watch.0 = export;
+        }
+    }
+
+    /// To be called before the object with this `watch` changes.
+    #[inline]
+    pub(super) fn note_change(&mut self, watch: &mut Watch) -> Fallible<()> {
+        if watch.0 == 0 { Ok(()) } else { self.forget(watch) }
+    }
+
+    fn forget(&mut self, watch: &mut Watch) -> Fallible<()> {
+        if watch.is_locked() {
+            let fault = Fault::new(
+                "this is frozen, as frozensets, states, cases, parameters and cached results are",
+            );
+            return Err(
+                fault.help("work on a copy, such as `list(items)`, `set(items)` or `dict(items)`")
+            );
+        }
+        let mut stale = vec![mem::take(&mut watch.0)];
         while let Some(export) = stale.pop() {
             stale.extend(self.followers.remove(&export).into_iter().flatten());
         }
+        Ok(())
     }
 
     /// Keeps the entries whose values have a `survivor`, and returns their memory.

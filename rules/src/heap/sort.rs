@@ -17,7 +17,8 @@ pub(crate) fn sort_by<T: Copy>(
         items.sort_by_key(|item| key(item).as_integer());
         return Ok(());
     }
-    let unordered = || Fault::new("sets cannot be sorted").help("give a `key`");
+    let unordered =
+        || Fault::new("two of these have no order, so they cannot be sorted").help("give a `key`");
     let is_less = |a: &T, b: &T| Ok(order(key(a), key(b))?.ok_or_else(unordered)?.is_lt());
     merge_sort(items, &mut Vec::new(), &is_less)
 }

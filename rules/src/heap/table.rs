@@ -2,9 +2,11 @@
 
 use hashbrown::HashTable;
 
+use super::remembered::{Remembered, Watch};
 use super::sort_by;
 use super::{Handle, Heap, Object, Region, Value, own_object};
 use crate::Fallible;
+use crate::syntax::Type;
 
 /// An entry's places in an index that is doubling.
 const INDEX_BYTES: usize = 18;
@@ -17,8 +19,14 @@ pub(super) struct Entry {
     pub(super) value: Value,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub(crate) struct Dictionary {
+    pub(crate) class: Type,
+    /// What a `defaultdict` calls for a missing key. Otherwise `None`.
+    pub(crate) factory: Value,
+    pub(super) watch: Watch,
+    /// Whether it is a frozenset, or a dict of a state, a case or a parameter.
+    pub(super) is_hashable: bool,
     /// In the order of insertion.
     pub(super) entries: Vec<Entry>,
     index: HashTable<u32>,
@@ -35,7 +43,7 @@ impl Dictionary {
         size_of::<Self>() + self.entries.capacity() * (size_of::<Entry>() + INDEX_BYTES)
     }
 
-    pub(crate) fn pairs(&self) -> impl Iterator<Item = (Value, Value)> {
+    pub(crate) fn pairs(&self) -> impl DoubleEndedIterator<Item = (Value, Value)> {
         let present = self.entries.iter().filter(|entry| entry.key != Value::Unset);
         present.map(|entry| (entry.key, entry.value))
     }
@@ -55,22 +63,58 @@ impl Dictionary {
     }
 }
 
-fn own_table(own: &mut Region, handle: Handle) -> Fallible<&mut Dictionary> {
+fn own_table<'a>(
+    own: &'a mut Region,
+    remembered: &mut Remembered,
+    handle: Handle,
+) -> Fallible<&'a mut Dictionary> {
     match own_object(own, handle)? {
-        Object::Table(table) => Ok(table),
+        Object::Table(table) => remembered.note_change(&mut table.watch).map(|()| &mut **table),
         _ => unreachable!("the handle is a table's"),
     }
 }
 
 impl Heap {
-    pub(crate) fn new_table(&mut self) -> Fallible<Handle> {
+    pub(crate) fn new_table(&mut self, class: Type, factory: Value) -> Fallible<Handle> {
         self.meter.pay(size_of::<Dictionary>())?;
-        self.new_object(Object::Table(Box::default()))
+        let (entries, index, watch) = Default::default();
+        let table =
+            Dictionary { class, factory, watch, is_hashable: false, entries, index, changes: 0 };
+        self.new_object(Object::Table(Box::new(table)))
     }
 
-    pub(crate) fn copy_table(&mut self, handle: Handle) -> Fallible<Handle> {
+    /// Makes a new set a frozenset, or a new dict its like.
+    pub(crate) fn freeze_table(&mut self, handle: Handle) -> Fallible<()> {
+        let table = own_table(&mut self.own, &mut self.remembered, handle)?;
+        table.class = if table.class == Type::Set { Type::FrozenSet } else { table.class };
+        table.is_hashable = true;
+        table.watch.lock();
+        Ok(())
+    }
+
+    /// Gives `target` the entries of `source`, which is new and is left empty.
+    pub(crate) fn replace_table(&mut self, target: Handle, source: Handle) -> Fallible<()> {
+        let source = own_table(&mut self.own, &mut self.remembered, source)?;
+        let content = (std::mem::take(&mut source.entries), std::mem::take(&mut source.index));
+        let target = own_table(&mut self.own, &mut self.remembered, target)?;
+        (target.entries, target.index) = content;
+        target.changes += 1;
+        Ok(())
+    }
+
+    /// A copy that may change.
+    pub(crate) fn copy_table(&mut self, handle: Handle, class: Type) -> Fallible<Handle> {
         self.meter.pay(self.table(handle).bytes())?;
-        self.new_object(self.object(handle).clone())
+        let old = self.table(handle);
+        let factory = if class == old.class { old.factory } else { Value::None };
+        let copy = Dictionary {
+            class,
+            factory,
+            watch: Watch::default(),
+            is_hashable: false,
+            ..old.clone()
+        };
+        self.new_object(Object::Table(Box::new(copy)))
     }
 
     pub(crate) fn table(&self, handle: Handle) -> &Dictionary {
@@ -99,10 +143,10 @@ impl Heap {
     pub(crate) fn insert(&mut self, handle: Handle, key: Value, value: Value) -> Fallible<()> {
         let (hash, place) = self.find(handle, key)?;
         if let Some(place) = place {
-            own_table(&mut self.own, handle)?.entries[place].value = value;
+            own_table(&mut self.own, &mut self.remembered, handle)?.entries[place].value = value;
             return Ok(());
         }
-        let table = own_table(&mut self.own, handle)?;
+        let table = own_table(&mut self.own, &mut self.remembered, handle)?;
         let capacity = table.entries.capacity();
         self.meter.reserve(&mut table.entries, 1)?;
         self.meter.pay((table.entries.capacity() - capacity) * INDEX_BYTES)?;
@@ -114,7 +158,7 @@ impl Heap {
 
     pub(crate) fn remove(&mut self, handle: Handle, key: Value) -> Fallible<Option<Value>> {
         let (hash, place) = self.find(handle, key)?;
-        let table = own_table(&mut self.own, handle)?;
+        let table = own_table(&mut self.own, &mut self.remembered, handle)?;
         let Some(place) = place else { return Ok(None) };
         if let Ok(slot) = table.index.find_entry(hash, |&other| other as usize == place) {
             slot.remove();
@@ -122,6 +166,8 @@ impl Heap {
         let removed = Entry { hash, key: Value::Unset, value: Value::None };
         let value = std::mem::replace(&mut table.entries[place], removed).value;
         table.changes += 1;
+        // So the last entry is always at hand.
+        while table.entries.pop_if(|last| last.key == Value::Unset).is_some() {}
         // So a walk over the entries takes time in proportion to those that are present.
         if table.entries.len() > 2 * table.len() + 8 {
             let _copy = self.meter.lend(table.bytes() / 2)?;
@@ -131,7 +177,7 @@ impl Heap {
     }
 
     /// The members of a set, in the order in which loops take them.
-    pub(super) fn ascending(&self, set: Handle) -> Fallible<Vec<Value>> {
+    pub(crate) fn ascending(&self, set: Handle) -> Fallible<Vec<Value>> {
         let table = self.table(set);
         let _scratch = self.meter.lend(table.len() * size_of::<Value>())?;
         let mut members = Vec::with_capacity(table.len());

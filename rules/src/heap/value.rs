@@ -4,7 +4,7 @@ use std::ops::{Deref, Range};
 
 use crate::Fault;
 use crate::fault::Fallible;
-use crate::syntax::{Member, Native};
+use crate::syntax::{Native, Type};
 
 /// Set in the index of whatever lies in a frozen region. The next bits give the region's slot.
 pub(super) const FROZEN: u32 = 1 << 31;
@@ -48,6 +48,10 @@ impl Run {
         (self.0 >> 32) as usize
     }
 
+    pub(super) fn is_frozen(self) -> bool {
+        self.start() & FROZEN != 0
+    }
+
     /// It overlaps this run, so it may be read but not kept in a value.
     #[inline]
     pub(crate) fn part(self, places: Range<usize>) -> Self {
@@ -71,8 +75,10 @@ impl Callable {
         (self.0 >> 48) as usize
     }
 
-    pub(crate) fn member(self) -> Member {
-        Member::from_repr(self.number()).expect("it is a method")
+    /// That of a record.
+    #[inline]
+    pub(crate) fn class(self) -> Type {
+        Type::from_repr(self.number()).expect("it is a record")
     }
 
     #[inline]
@@ -91,6 +97,17 @@ impl Character {
     }
 }
 
+/// The bits of a float. None is a NaN.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Float(u64);
+
+impl Float {
+    #[inline]
+    pub(crate) fn get(self) -> f64 {
+        f64::from_bits(self.0)
+    }
+}
+
 /// `==` on this type is identity. The language's `==` is `Heap::equal`.
 ///
 /// Each variant holds one integer of 64 bits, or nothing. Only then does the compiler keep a value
@@ -104,11 +121,20 @@ pub(crate) enum Value {
     /// 0 or 1.
     Bool(i64),
     Int(i64),
+    /// An integer that does not fit 64 bits.
+    Big(Handle),
+    Float(Float),
+    Fraction(Handle),
+    /// One of the heap's forms.
+    Conway(i64),
     /// Every string of one character has this form.
     Char(Character),
     Text(Handle),
     List(Handle),
+    Deque(Handle),
+    /// Also a frozenset.
     Set(Handle),
+    /// Also a `Counter` or a `defaultdict`.
     Dict(Handle),
     /// The three views of a dict.
     Keys(Handle),
@@ -117,16 +143,16 @@ pub(crate) enum Value {
     Generator(Handle),
     Tuple(Run),
     Sum(Run),
-    /// The points, and the state or `None`.
-    Score(Run),
+    /// Its [`Type`], such as `Score`, and its fields.
+    Record(Callable),
     /// The start, the stop and the step.
     Range(Run),
     /// A variable that an inner function reads.
     Cell(Run),
     /// The index of its code, with its defaults and captures.
     Function(Callable),
-    /// A [`Member`], with its receiver.
-    Method(Callable),
+    /// A function, and its first argument.
+    Method(Run),
     Native(Native),
     /// The collector leaves this in a run's first place, with the run's new place.
     Moved(Run),
@@ -171,7 +197,11 @@ impl Value {
         match self {
             Self::None => "None",
             Self::Bool(_) => "a boolean",
-            Self::Int(_) => "an integer",
+            Self::Int(_) | Self::Big(_) => "an integer",
+            Self::Float(_) => "a float",
+            Self::Fraction(_) => "a Fraction",
+            Self::Conway(_) => "a game's value",
+            Self::Deque(_) => "a deque",
             Self::Char(_) | Self::Text(_) => "a string",
             Self::List(_) => "a list",
             Self::Set(_) => "a set",
@@ -180,10 +210,46 @@ impl Value {
             Self::Generator(_) => "a generator",
             Self::Tuple(_) => "a tuple",
             Self::Sum(_) => "a Sum",
-            Self::Score(_) => "a Score",
+            Self::Record(record) => match record.class() {
+                Type::Score => "a Score",
+                Type::Again => "an Again",
+                Type::Chance => "a Chance",
+                Type::Cost => "a Cost",
+                Type::Ending => "an ending",
+                Type::Play => "a Play",
+                Type::Approx => "an Approx",
+                _ => "a type",
+            },
             Self::Range(_) => "a range",
             Self::Function(_) | Self::Method(_) | Self::Native(_) => "a function",
             Self::Unset | Self::Cell(_) | Self::Moved(_) => "no value",
+        }
+    }
+
+    /// Python would go on with a NaN, which equals nothing, not even itself.
+    pub(crate) fn float(number: f64) -> Fallible<Self> {
+        if number.is_nan() {
+            return Err(
+                Fault::new("the result is not a number").help("check for `inf - inf` or `inf * 0`")
+            );
+        }
+        Ok(Self::Float(Float(number.to_bits())))
+    }
+
+    #[inline]
+    pub(crate) fn is_number(self) -> bool {
+        matches!(
+            self,
+            Self::Int(_) | Self::Bool(_) | Self::Big(_) | Self::Float(_) | Self::Fraction(_)
+        )
+    }
+
+    /// Its fields, if it is a record of this type.
+    #[inline]
+    pub(crate) fn record(self, class: Type) -> Option<Run> {
+        match self {
+            Self::Record(record) if record.number() == class as usize => Some(record.values()),
+            _ => None,
         }
     }
 
@@ -208,27 +274,33 @@ impl Value {
 
     #[cold]
     pub(crate) fn is_not(self, expected: &str) -> Fault {
-        Fault::new(format!("expected {expected}, found {}", self.kind()))
+        let fault = Fault::new(format!("expected {expected}, found {}", self.kind()));
+        match (expected, self) {
+            ("an integer", Self::Big(_)) => Fault::new("this integer must fit 64 bits"),
+            ("an integer", Self::Float(_) | Self::Fraction(_)) => {
+                fault.help("divide with `//`, or convert with `int`")
+            }
+            _ => fault,
+        }
     }
 
     /// The slot of the frozen region that it lies in, if it could be exported.
     #[inline]
     pub(super) fn slot(self) -> Option<usize> {
         let index = match self {
-            Self::Text(handle) | Self::List(handle) => handle.index(),
+            Self::Text(handle) | Self::List(handle) | Self::Set(handle) | Self::Dict(handle) => {
+                handle.index()
+            }
+            Self::Big(handle) | Self::Fraction(handle) => handle.index(),
             Self::Tuple(run) | Self::Sum(run) => run.start(),
             _ => 0,
         };
         (index & FROZEN != 0).then_some((index >> PLACE_BITS) as usize % SLOTS)
     }
 
-    /// The dict, if this is a view of one.
-    #[inline]
-    pub(crate) fn viewed(self) -> Option<Handle> {
-        match self {
-            Self::Keys(dict) | Self::Values(dict) | Self::Items(dict) => Some(dict),
-            _ => None,
-        }
+    /// Whether it lies in a region that workers share.
+    pub(crate) fn is_frozen(self) -> bool {
+        self.slot().is_some()
     }
 
     #[inline]

@@ -1,14 +1,18 @@
-//! Python's integer arithmetic in 64 bits. A result that does not fit is an error.
+//! Python's binary operators on each type of number.
 
-use crate::heap::Value;
-use crate::syntax::{BinaryOp, UnaryOp};
+use dashu_int::IBig;
+use dashu_int::ops::{BitTest, DivRem};
+use perfectplay_search::{Fraction, MOST_BITS, bits_of, fraction_steps};
+
+use crate::heap::{Heap, Value, float_of, too_long};
+use crate::syntax::BinaryOp;
 use crate::{Fallible, Fault};
 
 pub(super) fn overflow() -> Fault {
-    Fault::new("overflow: the result does not fit 64 bits")
+    Fault::new("the bounds of a range must fit 64 bits")
 }
 
-/// Nothing if there is no result; [`integer_fault`] then says why.
+/// Nothing unless the result is an integer of 64 bits.
 #[inline(always)]
 pub(crate) fn on_integers(op: BinaryOp, a: i64, b: i64) -> Option<i64> {
     match op {
@@ -23,6 +27,7 @@ pub(crate) fn on_integers(op: BinaryOp, a: i64, b: i64) -> Option<i64> {
             let rest = if b == -1 { 0 } else { a.checked_rem(b)? };
             Some(if rest != 0 && (rest ^ b) < 0 { rest + b } else { rest })
         }
+        BinaryOp::TrueDivide => None,
         BinaryOp::Power => power(a, b),
         BinaryOp::ShiftLeft => match b {
             0..64 => Some(a << b).filter(|shifted| shifted >> b == a),
@@ -45,29 +50,7 @@ fn power(base: i64, exponent: i64) -> Option<i64> {
 }
 
 pub(super) fn checked(op: BinaryOp, a: i64, b: i64) -> Fallible<i64> {
-    on_integers(op, a, b).ok_or_else(|| integer_fault(op, a, b))
-}
-
-fn integer_fault(op: BinaryOp, a: i64, b: i64) -> Fault {
-    match op {
-        BinaryOp::Divide | BinaryOp::Remainder if b == 0 => Fault::new("division by zero"),
-        BinaryOp::Power if b < 0 => {
-            Fault::new(format!("the exponent {b} would give a float")).help("divide with `//`")
-        }
-        BinaryOp::ShiftLeft | BinaryOp::ShiftRight if b < 0 => {
-            Fault::new(format!("a shift by {b}, which is negative"))
-        }
-        _ => Fault::new(format!("overflow: {a} {} {b} does not fit 64 bits", <&str>::from(op))),
-    }
-}
-
-pub(crate) fn unary(op: UnaryOp, operand: Value) -> Fallible<Value> {
-    let integer = operand.integer()?;
-    Ok(Value::Int(match op {
-        UnaryOp::Minus => integer.checked_neg().ok_or_else(overflow)?,
-        UnaryOp::Plus => integer,
-        UnaryOp::Invert => !integer,
-    }))
+    on_integers(op, a, b).ok_or_else(overflow)
 }
 
 pub(crate) fn gcd(mut a: u64, mut b: u64) -> u64 {
@@ -77,53 +60,159 @@ pub(crate) fn gcd(mut a: u64, mut b: u64) -> u64 {
     a
 }
 
-pub(super) fn lcm(a: u64, b: u64) -> Option<u64> {
-    if a == 0 || b == 0 { Some(0) } else { (a / gcd(a, b)).checked_mul(b) }
+pub(super) fn by_zero() -> Fault {
+    Fault::new("division by zero")
 }
 
-/// `pow` with three arguments.
-pub(super) fn modular_power(base: i64, exponent: i64, modulus: i64) -> Fallible<i64> {
-    if modulus == 0 {
-        return Err(Fault::new("the modulus cannot be zero"));
+pub(super) fn words(integer: &IBig) -> usize {
+    integer.as_sign_words().1.len()
+}
+
+/// Both are numbers. Nothing if the operator is only for integers, and one is none.
+pub(super) fn on_numbers(
+    heap: &mut Heap,
+    op: BinaryOp,
+    a: Value,
+    b: Value,
+) -> Fallible<Option<Value>> {
+    use BinaryOp::{And, Divide, Or, Power, Remainder, ShiftLeft, ShiftRight, TrueDivide, Xor};
+    if let Some(small) = a.as_integer().zip(b.as_integer()).and_then(|(a, b)| on_integers(op, a, b))
+    {
+        return Ok(Some(Value::Int(small)));
+    } else if matches!(op, Divide | Remainder | TrueDivide) && !heap.is_true(b) {
+        return Err(by_zero());
     }
-    let size = i128::from(modulus).abs();
-    let (mut factor, mut result) = (i128::from(base).rem_euclid(size), 1 % size);
-    if exponent < 0 {
-        let none = || Fault::new(format!("{base} has no inverse modulo {modulus}"));
-        factor = inverse(factor, size).ok_or_else(none)?;
+    let has = |wanted: fn(&Value) -> bool| wanted(&a) || wanted(&b);
+    let (has_float, has_fraction) = (
+        has(|value| matches!(value, Value::Float(_))),
+        has(|value| matches!(value, Value::Fraction(_))),
+    );
+    Ok(Some(match op {
+        And | Or | Xor | ShiftLeft | ShiftRight if has_float || has_fraction => return Ok(None),
+        _ if has_float => on_floats(op, heap.float(a)?, heap.float(b)?)?,
+        Power => raise(heap, a, b)?,
+        TrueDivide if !has_fraction => Value::float(quotient(heap, a, b)?)?,
+        _ if has_fraction => on_fractions(heap, op, a, b)?,
+        _ => on_big(heap, op, a, b)?,
+    }))
+}
+
+/// The float nearest to the quotient of two integers.
+fn quotient(heap: &Heap, a: Value, b: Value) -> Fallible<f64> {
+    let small =
+        |value: Value| value.as_integer().filter(|integer| integer.unsigned_abs() < 1 << 53);
+    if let (Some(a), Some(b)) = (small(a), small(b)) {
+        return Ok(a as f64 / b as f64);
     }
-    let mut bits = exponent.unsigned_abs();
-    while bits > 0 {
-        if bits & 1 == 1 {
-            result = result * factor % size;
+    let (a, b) = (heap.exact(a)?, heap.exact(b)?);
+    heap.meter.spend(fraction_steps(&a, &b))?;
+    // Zero keeps its sign.
+    Ok(float_of(&(&*a / &*b))?.copysign(if a.sign() == b.sign() { 1.0 } else { -1.0 }))
+}
+
+fn on_big(heap: &mut Heap, op: BinaryOp, a: Value, b: Value) -> Fallible<Value> {
+    let (a, b) = (&*heap.big(a)?, &*heap.big(b)?);
+    let is_long = matches!(op, BinaryOp::Multiply | BinaryOp::Divide | BinaryOp::Remainder);
+    heap.meter
+        .spend(10 + (words(a) + words(b) + if is_long { words(a) * words(b) } else { 0 }) / 4)?;
+    let bits = || match usize::try_from(b) {
+        Ok(bits) => Ok(bits.min(MOST_BITS + 1)),
+        Err(_) if *b > IBig::ZERO => Ok(MOST_BITS + 1),
+        Err(_) => Err(Fault::new("a shift by a negative number")),
+    };
+    let result = match op {
+        BinaryOp::Add => a + b,
+        BinaryOp::Subtract => a - b,
+        BinaryOp::Multiply => a * b,
+        BinaryOp::Divide => floor_division(a, b).0,
+        BinaryOp::Remainder => floor_division(a, b).1,
+        BinaryOp::ShiftLeft => a << bits()?,
+        BinaryOp::ShiftRight => a >> bits()?,
+        BinaryOp::And => a & b,
+        BinaryOp::Or => a | b,
+        BinaryOp::Xor => a ^ b,
+        _ => unreachable!("the caller has taken the others"),
+    };
+    heap.new_integer(result)
+}
+
+/// The quotient is rounded down, so the remainder has the divisor's sign.
+pub(super) fn floor_division(a: &IBig, b: &IBig) -> (IBig, IBig) {
+    match a.div_rem(b) {
+        (quotient, rest) if !rest.is_zero() && rest.sign() != b.sign() => {
+            (quotient - IBig::ONE, rest + b)
         }
-        (factor, bits) = (factor * factor % size, bits >> 1);
+        both => both,
     }
-    Ok(if modulus < 0 && result != 0 { result - size } else { result } as i64)
 }
 
-fn inverse(number: i128, modulus: i128) -> Option<i128> {
-    let (mut a, mut b, mut x, mut y) = (number, modulus, 1, 0);
-    while b != 0 {
-        (a, b, x, y) = (b, a % b, y, x - a / b * y);
-    }
-    (a == 1).then_some(x.rem_euclid(modulus))
+fn on_fractions(heap: &mut Heap, op: BinaryOp, a: Value, b: Value) -> Fallible<Value> {
+    let (a, b) = (&*heap.exact(a)?, &*heap.exact(b)?);
+    heap.meter.spend(fraction_steps(a, b))?;
+    let result = match op {
+        BinaryOp::Add => a + b,
+        BinaryOp::Subtract => a - b,
+        BinaryOp::Multiply => a * b,
+        BinaryOp::TrueDivide => a / b,
+        BinaryOp::Divide => return heap.new_integer((a / b).floor()),
+        _ => a - b * (a / b).floor(),
+    };
+    heap.new_fraction(result)
 }
 
-/// `int` of a string.
-pub(super) fn parse_integer(text: &str, base: i64) -> Fallible<i64> {
-    let Ok(base @ 2..=36) = u32::try_from(base) else {
-        return Err(Fault::new(format!("the base must be from 2 to 36, found {base}")));
-    };
-    let lower = text.trim().to_ascii_lowercase();
-    let (sign, unsigned) = lower.split_at(usize::from(lower.starts_with(['+', '-'])));
-    let prefix = [(2, "0b"), (8, "0o"), (16, "0x")].into_iter().find(|known| known.0 == base);
-    let digits = match prefix.and_then(|(_, prefix)| unsigned.strip_prefix(prefix)) {
-        Some(digits) => digits.strip_prefix('_').unwrap_or(digits),
-        None => unsigned,
-    };
-    if digits.split('_').any(|group| group.is_empty() || !group.chars().all(|c| c.is_digit(base))) {
-        return Err(Fault::new(format!("{:?} is not an integer", crate::fault::cut(text, 40))));
+/// `base ** exponent`, of which neither is a float.
+fn raise(heap: &mut Heap, base: Value, exponent: Value) -> Fallible<Value> {
+    let (number, power) = (heap.exact(base)?.into_owned(), heap.exact(exponent)?.into_owned());
+    let is_negative = power < Fraction::ZERO;
+    let is_fraction =
+        matches!(base, Value::Fraction(_)) || is_negative && matches!(exponent, Value::Fraction(_));
+    if !power.is_int() || is_negative && !is_fraction {
+        return on_floats(BinaryOp::Power, heap.float(base)?, heap.float(exponent)?);
+    } else if is_negative && number.is_zero() {
+        return Err(by_zero());
     }
-    i64::from_str_radix(&format!("{sign}{}", digits.replace('_', "")), base).map_err(|_| overflow())
+    let count = power.into_parts().0.into_parts().1;
+    // Only the parity of a huge exponent matters to 0, 1 and -1. Any other base is refused with it.
+    let count = usize::try_from(&count)
+        .ok()
+        .filter(|&count| count <= MOST_BITS)
+        .unwrap_or(MOST_BITS + 2 + usize::from(count.bit(0)));
+    let least_bits = bits_of(&number).saturating_sub(1) * count;
+    if least_bits > MOST_BITS {
+        return Err(too_long());
+    }
+    heap.meter.spend(30 + (least_bits / 64).pow(2) / 16)?;
+    let result =
+        Fraction::from_parts(number.numerator().pow(count), number.denominator().pow(count));
+    let result = if is_negative { Fraction::ONE / result } else { result };
+    if is_fraction { heap.new_fraction(result) } else { heap.new_integer(result.into_parts().0) }
+}
+
+pub(super) fn on_floats(op: BinaryOp, a: f64, b: f64) -> Fallible<Value> {
+    if b == 0.0 && matches!(op, BinaryOp::Divide | BinaryOp::Remainder | BinaryOp::TrueDivide) {
+        return Err(by_zero());
+    }
+    // `%` is exact, but has the sign of `a`.
+    let is_off = || a % b != 0.0 && (a % b < 0.0) != (b < 0.0);
+    Value::float(match op {
+        BinaryOp::Add => a + b,
+        BinaryOp::Subtract => a - b,
+        BinaryOp::Multiply => a * b,
+        BinaryOp::TrueDivide => a / b,
+        BinaryOp::Remainder => (a % b + if is_off() { b } else { 0.0 }).copysign(b),
+        BinaryOp::Divide => {
+            let whole = (a - a % b) / b - f64::from(is_off());
+            (whole.floor() + f64::from(whole - whole.floor() > 0.5)).copysign(a / b)
+        }
+        _ => match a.powf(b) {
+            _ if a == 0.0 && b < 0.0 => return Err(by_zero()),
+            power if power.is_infinite() && a.is_finite() && b.is_finite() => {
+                return Err(Fault::new("the power is too large for a float"));
+            }
+            power if power.is_nan() => {
+                return Err(Fault::new("this power of a negative number is not real"));
+            }
+            power => power,
+        },
+    })
 }

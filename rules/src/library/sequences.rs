@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::arithmetic::{checked, on_integers};
 use crate::fault::counted;
 use crate::heap::{Heap, Run, Steps, Value};
-use crate::syntax::BinaryOp;
+use crate::syntax::{BinaryOp, Type};
 use crate::{Fallible, Fault};
 
 fn sequence_len(heap: &Heap, value: Value) -> Fallible<usize> {
@@ -36,13 +36,23 @@ pub(super) fn missing_key(heap: &Heap, key: Value) -> Fault {
     Fault::new(format!("{} is not in it", heap.shown(key)))
 }
 
+/// What `list[int]` and the like give. It stands for no type that a value has.
+pub(super) fn annotation(heap: &mut Heap) -> Fallible<Value> {
+    heap.new_record(Type::Class, &[Value::Int(Type::Class as i64)])
+}
+
+/// [`Value::Unset`] if a `defaultdict` must make the item.
 #[inline]
-pub(crate) fn index(heap: &Heap, container: Value, key: Value) -> Fallible<Value> {
+pub(crate) fn index(heap: &mut Heap, container: Value, key: Value) -> Fallible<Value> {
     if let Some(items) = heap.as_items(container) {
         return Ok(items[place(key, items.len())?]);
     }
     let found = match container {
-        Value::Dict(dict) => heap.lookup(dict, key)?,
+        Value::Dict(dict) => heap.lookup(dict, key)?.or_else(|| match heap.table(dict) {
+            table if table.class == Type::Counter => Some(Value::Int(0)),
+            table => (table.factory != Value::None).then_some(Value::Unset),
+        }),
+        Value::Native(class) if class.class().is_some() => Some(annotation(heap)?),
         _ => heap.item(container, place(key, sequence_len(heap, container)?)?),
     };
     found.ok_or_else(|| missing_key(heap, key))
@@ -63,6 +73,12 @@ pub(crate) fn set_index(
         Value::Dict(dict) => heap.insert(dict, key, item),
         Value::List(list) => {
             let items = heap.list_mut(list, 0)?;
+            let place = place(key, items.len())?;
+            items[place] = item;
+            Ok(())
+        }
+        Value::Deque(deque) => {
+            let items = &mut heap.deque_mut(deque, None)?.items;
             let place = place(key, items.len())?;
             items[place] = item;
             Ok(())
@@ -145,6 +161,9 @@ pub(crate) fn slice(
     &[sequence, start, stop, step]: &[Value; 4],
 ) -> Fallible<Value> {
     let taken = indices(sequence_len(heap, sequence)?, start, stop, step)?;
+    if let Value::Deque(_) = sequence {
+        return Err(Fault::new("a deque cannot be sliced").help("make it a list with `list(...)`"));
+    }
     if let Value::Range(run) = sequence {
         let Steps { start, step, .. } = heap.steps(run);
         let scaled = |index: i64| checked(BinaryOp::Multiply, index, step);

@@ -2,10 +2,66 @@
 
 use std::ops::Range;
 
-use super::Member;
+use super::builtin::{Builtin, function, optional};
+use super::collections::add;
 use super::sequences::{missing_key, part};
 use crate::heap::{Heap, Value};
 use crate::{Fallible, Fault};
+
+pub(super) const BUILTINS: &[Builtin] = &[
+    function("chr", 1..=1, |_, a| {
+        let code = a[0].integer()?;
+        let character = u32::try_from(code).ok().and_then(char::from_u32);
+        character
+            .map(Value::from)
+            .ok_or_else(|| Fault::new(format!("no character has the code {code}")))
+    }),
+    function("ord", 1..=1, |heap, a| match a[0] {
+        Value::Char(character) => Ok(Value::Int(u32::from(character.get()).into())),
+        other => Err(Fault::new(format!("expected one character, found {}", heap.shown(other)))),
+    }),
+    function("str.count", 2..=4, |heap, a| {
+        let count =
+            within(heap, a, |text, _| each_match(heap, text, &heap.text(a[1])?, usize::MAX, drop))?;
+        Ok(Value::Int(count.unwrap_or(0) as i64))
+    }),
+    function("str.find", 2..=4, |heap, a| Ok(Value::Int(place(heap, a, false)?.unwrap_or(-1)))),
+    function("str.rfind", 2..=4, |heap, a| Ok(Value::Int(place(heap, a, true)?.unwrap_or(-1)))),
+    function("str.index", 2..=4, |heap, a| {
+        place(heap, a, false)?.map(Value::Int).ok_or_else(|| missing_key(heap, a[1]))
+    }),
+    function("str.rindex", 2..=4, |heap, a| {
+        place(heap, a, true)?.map(Value::Int).ok_or_else(|| missing_key(heap, a[1]))
+    }),
+    function("str.startswith", 2..=4, |heap, a| has_end(heap, a, <[char]>::starts_with)),
+    function("str.endswith", 2..=4, |heap, a| has_end(heap, a, <[char]>::ends_with)),
+    function("str.join", 2..=2, |heap, a| join(heap, a[0], a[1])).draining(),
+    function("str.lower", 1..=1, |heap, a| mapped(heap, a[0], str::to_lowercase)),
+    function("str.upper", 1..=1, |heap, a| mapped(heap, a[0], str::to_uppercase)),
+    function("str.replace", 3..=4, |heap, a| {
+        replace(heap, a[0], a[1], a[2], most(optional(a, 3))?)
+    }),
+    function("str.split", 1..=3, |heap, a| {
+        split(heap, a[0], optional(a, 1), most(optional(a, 2))?)
+    })
+    .keywords(&["", "sep", "maxsplit"]),
+    function("str.strip", 1..=2, |heap, a| strip(heap, a[0], optional(a, 1), [true, true])),
+    function("str.lstrip", 1..=2, |heap, a| strip(heap, a[0], optional(a, 1), [true, false])),
+    function("str.rstrip", 1..=2, |heap, a| strip(heap, a[0], optional(a, 1), [false, true])),
+    function("str.isascii", 1..=1, |heap, a| {
+        heap.meter.spend(heap.text(a[0])?.len()).and(Ok(heap
+            .text(a[0])?
+            .iter()
+            .all(char::is_ascii)
+            .into()))
+    }),
+    function("str.isspace", 1..=1, |heap, a| all_ascii(heap, a[0], |&c| is_space(c))),
+    function("str.isdigit", 1..=1, |heap, a| all_ascii(heap, a[0], char::is_ascii_digit)),
+    function("str.isdecimal", 1..=1, |heap, a| all_ascii(heap, a[0], char::is_ascii_digit)),
+    function("str.isnumeric", 1..=1, |heap, a| all_ascii(heap, a[0], char::is_ascii_digit)),
+    function("str.isalpha", 1..=1, |heap, a| all_ascii(heap, a[0], char::is_ascii_alphabetic)),
+    function("str.isalnum", 1..=1, |heap, a| all_ascii(heap, a[0], char::is_ascii_alphanumeric)),
+];
 
 /// Python counts four control characters as white space that Unicode does not.
 fn is_space(c: char) -> bool {
@@ -42,80 +98,76 @@ fn each_match(
     Ok(count)
 }
 
-/// Nothing if strings have no such method, or none that takes so many arguments.
-pub(super) fn call_method(
-    heap: &mut Heap,
-    member: Member,
-    receiver: Value,
-    arguments: &[Value],
-) -> Fallible<Option<Value>> {
-    let most = |limit: Option<&Value>| match limit {
-        Some(limit) => limit.integer().map(|limit| usize::try_from(limit).unwrap_or(usize::MAX)),
-        None => Ok(usize::MAX),
-    };
-    let first = arguments.first().copied().unwrap_or(Value::None);
-    Ok(Some(match (member, arguments.len()) {
-        (
-            Member::Count | Member::Find | Member::Index | Member::Startswith | Member::Endswith,
-            1..=3,
-        ) => search(heap, member, &heap.text(receiver)?, first, &arguments[1..])?,
-        (Member::Join, 1) => join(heap, receiver, first)?,
-        (Member::Lower | Member::Upper, 0) => {
-            heap.meter.pay(8 * heap.collection_len(receiver)?)?;
-            heap.meter.spend(4 * heap.collection_len(receiver)?)?;
-            let text: String = heap.text(receiver)?.iter().collect();
-            heap.text_of(&if member == Member::Lower {
-                text.to_lowercase()
-            } else {
-                text.to_uppercase()
-            })?
-        }
-        (Member::Replace, 2..=3) => {
-            replace(heap, receiver, first, arguments[1], most(arguments.get(2))?)?
-        }
-        (Member::Split, 0..=2) => split(heap, receiver, first, most(arguments.get(1))?)?,
-        (Member::Strip, 0..=1) => strip(heap, receiver, first)?,
-        _ => return Ok(None),
-    }))
+/// A limit on a count, which is none if it is negative or left out.
+fn most(limit: Value) -> Fallible<usize> {
+    Ok(limit.optional_integer()?.and_then(|limit| limit.try_into().ok()).unwrap_or(usize::MAX))
 }
 
-fn search(
+/// Has `search` look at the part of a string that a method's bounds name, which starts at the given
+/// place. Not even the empty string is found after the end, or after the stop.
+fn within<T>(
     heap: &Heap,
-    member: Member,
-    text: &[char],
-    wanted: Value,
-    bounds: &[Value],
-) -> Fallible<Value> {
+    arguments: &[Value],
+    search: impl FnOnce(&[char], usize) -> Fallible<T>,
+) -> Fallible<Option<T>> {
+    let (text, bounds) = (&*heap.text(arguments[0])?, &arguments[2..]);
     let range = part(text.len(), bounds)?;
-    // Not even the empty string is found after the end, or after the stop.
-    let start = bounds.first().and_then(|start| start.as_integer()).unwrap_or(0);
-    let stop = part(text.len(), &[Value::None, bounds.get(1).copied().unwrap_or(Value::None)])?.end;
-    let exists = start <= text.len() as i64 && range.start <= stop;
-    let within = &text[range.clone()];
-    if let Member::Startswith | Member::Endswith = member {
-        let choices = if let Value::Tuple(run) = wanted { heap.cells(run) } else { &[wanted] };
-        for choice in choices {
-            let end = &*heap.text(*choice)?;
-            heap.meter.spend(1 + end.len() / 4)?;
-            if if member == Member::Startswith {
-                within.starts_with(end)
-            } else {
-                within.ends_with(end)
-            } {
-                return Ok(exists.into());
+    let stop = part(text.len(), &[Value::None, optional(bounds, 1)])?.end;
+    let exists =
+        optional(bounds, 0).as_integer().unwrap_or(0) <= text.len() as i64 && range.start <= stop;
+    Ok(Some(search(&text[range.clone()], range.start)?).filter(|_| exists))
+}
+
+fn place(heap: &Heap, arguments: &[Value], is_last: bool) -> Fallible<Option<i64>> {
+    let wanted = &*heap.text(arguments[1])?;
+    let search = |text: &[char], start: usize| {
+        if !is_last {
+            return Ok(find(heap, text, wanted)?.map(|offset| start + offset));
+        }
+        for end in (wanted.len()..=text.len()).rev() {
+            heap.meter.spend(1 + wanted.len() / 8)?;
+            if text[..end].ends_with(wanted) {
+                return Ok(Some(start + end - wanted.len()));
             }
         }
-        return Ok(false.into());
-    }
-    let characters = &*heap.text(wanted)?;
-    if member == Member::Count {
-        let most = if exists { usize::MAX } else { 0 };
-        return Ok(Value::Int(each_match(heap, within, characters, most, drop)? as i64));
-    }
-    match find(heap, within, characters)? {
-        Some(offset) if exists => Ok(Value::Int((range.start + offset) as i64)),
-        _ if member == Member::Find => Ok(Value::Int(-1)),
-        _ => Err(missing_key(heap, wanted)),
+        Ok(None)
+    };
+    Ok(within(heap, arguments, search)?.flatten().map(|place| place as i64))
+}
+
+fn has_end(heap: &Heap, arguments: &[Value], has: fn(&[char], &[char]) -> bool) -> Fallible<Value> {
+    let choices =
+        if let Value::Tuple(run) = arguments[1] { heap.cells(run) } else { &arguments[1..2] };
+    let search = |text: &[char], _| {
+        for &choice in choices {
+            let end = &*heap.text(choice)?;
+            heap.meter.spend(1 + end.len() / 4)?;
+            if has(text, end) {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    };
+    Ok((within(heap, arguments, search)? == Some(true)).into())
+}
+
+fn mapped(heap: &mut Heap, text: Value, map: fn(&str) -> String) -> Fallible<Value> {
+    let len = heap.text(text)?.len();
+    heap.meter.pay(8 * len)?;
+    heap.meter.spend(4 * len)?;
+    heap.text_of(&map(&String::from_iter(&*heap.text(text)?)))
+}
+
+/// Beyond ASCII, Rust and Python do not agree on what a letter or a digit is.
+fn all_ascii(heap: &Heap, text: Value, test: fn(&char) -> bool) -> Fallible<Value> {
+    let text = &*heap.text(text)?;
+    heap.meter.spend(text.len())?;
+    match text.iter().find(|&c| !c.is_ascii() && (c.is_alphanumeric() || c.is_whitespace())) {
+        Some(other) => {
+            Err(Fault::new(format!("only ASCII letters and digits can be tested, found {other:?}"))
+                .help("write `c in \"...\"`"))
+        }
+        None => Ok((!text.is_empty() && text.iter().all(test)).into()),
     }
 }
 
@@ -185,14 +237,19 @@ fn split(heap: &mut Heap, receiver: Value, separator: Value, most: usize) -> Fal
         };
         let end = gap.filter(|_| count < most).map(|offset| start + offset);
         let piece = substring(heap, receiver, start..end.unwrap_or(text.len()))?;
-        super::add(heap, pieces, piece)?;
+        add(heap, pieces, piece)?;
         let Some(end) = end else { break };
         start = end + gap_len;
     }
     Ok(pieces)
 }
 
-fn strip(heap: &mut Heap, receiver: Value, unwanted: Value) -> Fallible<Value> {
+fn strip(
+    heap: &mut Heap,
+    receiver: Value,
+    unwanted: Value,
+    [left, right]: [bool; 2],
+) -> Fallible<Value> {
     let text = heap.text(receiver)?;
     let listed = if unwanted == Value::None { None } else { Some(heap.text(unwanted)?) };
     let goes = |c: char| {
@@ -200,10 +257,10 @@ fn strip(heap: &mut Heap, receiver: Value, unwanted: Value) -> Fallible<Value> {
         Fallible::Ok(listed.map_or(is_space(c), |listed| listed.contains(&c)))
     };
     let (mut start, mut end) = (0, text.len());
-    while start < end && goes(text[start])? {
+    while left && start < end && goes(text[start])? {
         start += 1;
     }
-    while start < end && goes(text[end - 1])? {
+    while right && start < end && goes(text[end - 1])? {
         end -= 1;
     }
     substring(heap, receiver, start..end)

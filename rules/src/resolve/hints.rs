@@ -1,10 +1,12 @@
 //! The errors for names that stand for nothing, with the likeliest remedy.
 
-use strum::VariantNames;
+use strum::VariantArray;
 
+use super::library::{builtins, members_of};
 use crate::Fault;
 use crate::fault::nearest;
-use crate::syntax::{BUILTINS, BuiltInModule, MODULES, Member, Name};
+use crate::library::MODULES;
+use crate::syntax::{Name, Type};
 
 /// What to write in place of a function or a method of Python that the language lacks.
 fn replacement(name: &str) -> Option<&'static str> {
@@ -13,31 +15,19 @@ fn replacement(name: &str) -> Option<&'static str> {
             "return the output from `answer`; to debug, run `python3 -m perfectplay FILE.py`"
         }
         "input" | "open" => "read with `read` and `readln`, inside `cases`",
-        "float" => "rules have only integers; for infinity, use one such as `10**18`",
-        "round" | "floor" | "ceil" => "`a // b` rounds down, and `-(-a // b)` rounds up",
-        "sqrt" => "rules have only integers; use `isqrt` of `math`",
-        "log" | "log2" => "rules have only integers; use `n.bit_length()`",
-        "inf" => "use a large integer, such as `10**18`",
-        "filter" => "write `(x for x in items if ...)`",
-        "frozenset" => "write `tuple(sorted(items))`",
-        "isinstance" | "type" => "give every state the same form",
-        "iter" => "write `(x for x in items)`",
-        "repr" | "format" => "use `str`, or an f-string",
+        "stdin" | "stdout" => {
+            "read with `read` and `readln` inside `cases`, and return the output from `answer`"
+        }
         "true" | "false" | "none" | "null" => "write `True`, `False` and `None`",
         "__name__" => "remove this block: perfectplay calls `cases` and `answer` itself",
-        "union" | "update" => "for sets, use `|` and `|=`",
-        "intersection" | "difference" | "issubset" => "use `&`, `-` and `<=`",
-        "isdigit" => "write `c in \"0123456789\"`",
         "length" | "size" => "write `len(items)`",
         "push" | "push_back" => "write `append`",
-        "lstrip" | "rstrip" | "rfind" | "rindex" | "zfill" => "use slices, such as `text[::-1]`",
-        "fromkeys" => "write `{key: None for key in keys}`",
-        "heapq" | "bisect" => "use `min`, `sorted` or a loop",
-        "clear" => "assign a new, empty one",
-        "functools" => "write a loop for `reduce`; the values of positions need no cache",
-        "sys" => "read with `read` and `readln`; the depth of play has no limit to raise",
-        "typing" | "__future__" => "remove it, and annotate with `list` and `tuple`, or not at all",
-        "collections" => "use lists and dicts",
+        "namedtuple" | "dataclasses" | "enum" => "use plain tuples, and unpack them",
+        "OrderedDict" => "use a dict, which keeps its order too",
+        "decimal" => "use `Fraction` of `fractions`",
+        "random" | "time" | "hash" | "id" => {
+            "rules must give the same result each time; for dice, yield a `Chance`"
+        }
         _ => return None,
     })
 }
@@ -56,20 +46,21 @@ fn with_remedy<'a>(
 }
 
 fn import_line(name: &str) -> Option<String> {
-    if MODULES.iter().any(|module| module.name == name) {
+    if MODULES.iter().any(|module| module.0 == name) {
         return Some(format!("import {name}"));
     }
-    let module = MODULES.iter().find(|module| module.members.contains(&name))?;
-    Some(format!("from {} import {name}", module.name))
+    let module = MODULES.iter().find(|module| members_of(module.0).any(|member| member == name))?;
+    Some(format!("from {} import {name}", module.0))
 }
 
 pub(super) fn unknown_name<'a>(name: &Name, visible: impl Iterator<Item = &'a str>) -> Fault {
     let fault = Fault::new(format!("`{}` is not defined", name.text)).at(name.span);
+    let visible = visible.chain(builtins().map(|known| -> &str { known }));
     if let Some(line) = import_line(&name.text) {
         return fault.help(format!("add `{line}` at the top"));
     }
-    with_remedy(fault.clone(), name, visible.chain(BUILTINS)).unwrap_or_else(|| {
-        let importable = MODULES.iter().flat_map(|module| module.members).copied();
+    with_remedy(fault.clone(), name, visible).unwrap_or_else(|| {
+        let importable = MODULES.iter().flat_map(|module| members_of(module.0));
         match nearest(&name.text, importable).and_then(|other| Some((other, import_line(other)?))) {
             Some((other, line)) => fault.help(format!("did you mean `{other}`? It needs `{line}`")),
             None => fault,
@@ -85,18 +76,20 @@ fn not_one_of(message: String, name: &Name, known: &[&str]) -> Fault {
 }
 
 pub(super) fn unknown_module(name: &Name) -> Fault {
-    let known = MODULES.each_ref().map(|module| module.name);
+    let known = MODULES.each_ref().map(|module| module.0);
     not_one_of(format!("rules cannot import `{}`", name.text), name, &known)
 }
 
-pub(super) fn unknown_import(module: &BuiltInModule, name: &Name) -> Fault {
+pub(super) fn unknown_import(module: &str, name: &Name) -> Fault {
     not_one_of(
-        format!("`{}` offers no `{}` to rules", module.name, name.text),
+        format!("`{module}` offers no `{}` to rules", name.text),
         name,
-        module.members,
+        &Vec::from_iter(members_of(module)),
     )
 }
 
 pub(super) fn unknown_member(name: &Name) -> Fault {
-    not_one_of(format!("rules have no method `{}`", name.text), name, Member::VARIANTS)
+    let fault = Fault::new(format!("rules have no method `{}`", name.text)).at(name.span);
+    let known = Type::VARIANTS.iter().flat_map(|class| members_of(class.name()));
+    with_remedy(fault.clone(), name, known).unwrap_or(fault)
 }

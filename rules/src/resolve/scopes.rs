@@ -1,30 +1,33 @@
 //! The names that are visible at one point of the file.
 
-use std::collections::hash_map::Entry;
 use std::collections::{BTreeSet, HashMap};
 
+use super::library::{Needs, is_builtin, member_name, members_of, module};
 use super::{Use, Uses, hints};
 use crate::fault::Fallible;
+use crate::library::definition;
 use crate::syntax::{
-    BUILTINS, Binding, BuiltInModule, Expr, ExprKind, Import, MODULES, Name, Stmt, StmtKind,
-    Variable, for_each_statement, prelude_definition,
+    Binding, Expr, ExprKind, Import, Name, Stmt, StmtKind, Variable, for_each_statement,
 };
 use crate::{Fault, Span};
 
 /// Each level of functions passes on all that the inner ones read, so the count needs a bound.
 const MOST_CAPTURES: usize = 20_000;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 enum NameMeaning {
     Bound(Binding),
     /// With the place of its first import.
     Imported(Imported, Span),
+    /// A member that a star has brought. A later definition may take its name.
+    Starred(&'static str, Span),
 }
 
 #[derive(Clone, Copy, PartialEq)]
 enum Imported {
+    /// By its full name.
     Member(&'static str),
-    Module(&'static BuiltInModule),
+    Module(&'static str),
 }
 
 #[derive(Default)]
@@ -36,12 +39,11 @@ pub(super) struct Scopes {
     capture_count: usize,
     /// For each variable, how many functions were open where it was declared.
     levels: Vec<usize>,
-    is_captured: Vec<bool>,
-    globals: Vec<Option<Box<str>>>,
-    /// The prelude's functions that have a slot, and those of them that are not yet resolved.
-    prelude_slots: HashMap<Box<str>, u32>,
-    undefined: Vec<Box<str>>,
-    is_in_prelude: bool,
+    /// For each variable, whether it lives in a cell.
+    pub(super) is_captured: Vec<bool>,
+    pub(super) library: Needs,
+    /// The module whose part of the prelude is being resolved.
+    prelude_module: Option<&'static str>,
     pub(super) uses: Uses,
 }
 
@@ -52,16 +54,8 @@ impl Scopes {
     }
 
     /// From here on, the file's names are hidden and the library's are all visible.
-    pub(super) fn enter_prelude(&mut self) {
-        (self.open, self.is_in_prelude) = (Vec::new(), true);
-    }
-
-    pub(super) fn next_undefined(&mut self) -> Option<Box<str>> {
-        self.undefined.pop()
-    }
-
-    pub(super) fn finish(self) -> (Vec<Option<Box<str>>>, Vec<bool>) {
-        (self.globals, self.is_captured)
+    pub(super) fn enter_prelude(&mut self, module: &'static str) {
+        (self.open, self.prelude_module) = (Vec::new(), Some(module));
     }
 
     pub(super) fn enter_comprehension(&mut self) {
@@ -85,34 +79,35 @@ impl Scopes {
 
     /// Gives `name` a place in the innermost scope. Returns its binding if it is new there.
     pub(super) fn declare(&mut self, name: &Name) -> Fallible<Option<Binding>> {
-        let is_global = self.open.len() == 1 && !self.is_in_prelude;
+        let is_global = self.open.len() == 1 && self.prelude_module.is_none();
         let scope = self.open.last_mut().expect("a scope is open");
-        let slot = match scope.entry(name.text.clone()) {
-            Entry::Vacant(slot) => slot,
-            Entry::Occupied(known) if matches!(known.get(), NameMeaning::Bound(_)) => {
-                return Ok(None);
-            }
-            Entry::Occupied(_) => return Err(two_meanings(name)),
-        };
+        match scope.get(&name.text) {
+            None => {}
+            Some(NameMeaning::Bound(_)) => return Ok(None),
+            Some(&NameMeaning::Starred(_, star)) if star < name.span => {}
+            Some(_) => return Err(two_meanings(name)),
+        }
         let binding = if is_global {
-            self.globals.push(Some(name.text.clone()));
-            Binding::Global(self.globals.len() as u32 - 1)
+            self.library.globals.push(Some(name.text.clone()));
+            Binding::Global(self.library.globals.len() as u32 - 1)
         } else {
             self.levels.push(self.captures.len());
             self.is_captured.push(false);
             Binding::Local(Variable(self.levels.len() as u32 - 1))
         };
-        slot.insert(NameMeaning::Bound(binding));
+        scope.insert(name.text.clone(), NameMeaning::Bound(binding));
         Ok(Some(binding))
     }
 
     /// Declares all that a block assigns or imports, and returns the new variables.
     pub(super) fn declare_block(&mut self, block: &[Stmt]) -> Fallible<Vec<Variable>> {
-        let (mut names, mut imports) = (Vec::new(), Vec::new());
+        let (mut names, mut imports, mut outer) = (Vec::new(), Vec::new(), &[][..]);
         for_each_statement(block, &mut |statement| match &statement.kind {
             StmtKind::Import(more) => imports.extend(more),
+            StmtKind::Nonlocal(names) => outer = names,
             _ => statement.for_each_bound(&mut |name| names.push(name)),
         });
+        outer.iter().try_for_each(|name| self.declare_nonlocal(name))?;
         for import in imports {
             self.import(import)?;
         }
@@ -125,76 +120,140 @@ impl Scopes {
         Ok(variables)
     }
 
-    fn import(&mut self, Import { module, member, alias }: &Import) -> Fallible<()> {
-        let found = MODULES.iter().find(|known| *known.name == *module.text);
-        let package = found.ok_or_else(|| hints::unknown_module(module))?;
-        let Some(member) = member else {
-            return self.add_import(alias.as_ref().unwrap_or(module), Imported::Module(package));
-        };
-        if &*member.text != "*" {
-            let imported = Imported::Member(member_of(package, member)?);
-            return self.add_import(alias.as_ref().unwrap_or(member), imported);
+    fn declare_nonlocal(&mut self, name: &Name) -> Fallible<()> {
+        let (own, outer) = self.open.split_last_mut().expect("a scope is open");
+        match outer.iter().rev().find_map(|scope| scope.get(&name.text)) {
+            Some(&meaning @ NameMeaning::Bound(Binding::Local(_)))
+                if own.get(&name.text).is_none_or(|own| *own == meaning) =>
+            {
+                own.insert(name.text.clone(), meaning);
+                Ok(())
+            }
+            _ => Err(Fault::new(format!(
+                "`{}` is no variable of a function around this one",
+                name.text
+            ))
+            .at(name.span)),
         }
-        // In Python, a star from `math` would replace `pow` with one that gives floats.
-        if package.name == "math" || self.open.len() > 1 {
-            return Err(Fault::new("`*` cannot be imported here")
-                .at(member.span)
-                .help("list the names"));
-        }
-        for name in package.members {
-            self.add_import(&Name::new(name, member.span), Imported::Member(name))?;
+    }
+
+    /// Makes a variable live in a cell.
+    pub(super) fn make_volatile(&mut self, name: &mut Name) -> Fallible<()> {
+        self.bind(name)?;
+        if let Binding::Local(variable) = name.binding {
+            self.is_captured[variable.0 as usize] = true;
         }
         Ok(())
     }
 
+    fn import(&mut self, import: &Import) -> Fallible<()> {
+        let (Import { member, alias, .. }, named) = (import, &import.module);
+        let module = module(&named.text).ok_or_else(|| hints::unknown_module(named))?;
+        match member {
+            None => self.add_import(alias.as_ref().unwrap_or(named), Imported::Module(module)),
+            Some(member) if &*member.text != "*" => self.add_import(
+                alias.as_ref().unwrap_or(member),
+                Imported::Member(member_of(module, member)?),
+            ),
+            Some(star) if self.open.len() > 1 => {
+                Err(Fault::new("`*` cannot be imported here").at(star.span).help("list the names"))
+            }
+            Some(star) => members_of(module).try_for_each(|short| {
+                let (name, full) =
+                    (Name::new(short, star.span), member_name(module, short).expect("it is one"));
+                match *self.open[0]
+                    .entry(short.into())
+                    .or_insert(NameMeaning::Starred(full, star.span))
+                {
+                    NameMeaning::Starred(first, _)
+                    | NameMeaning::Imported(Imported::Member(first), _)
+                        if first == full =>
+                    {
+                        Ok(())
+                    }
+                    _ => Err(two_meanings(&name)),
+                }
+            }),
+        }
+    }
+
     fn add_import(&mut self, name: &Name, imported: Imported) -> Fallible<()> {
         let scope = self.open.last_mut().expect("a scope is open");
-        match *scope.entry(name.text.clone()).or_insert(NameMeaning::Imported(imported, name.span))
-        {
-            NameMeaning::Imported(first, _) if first == imported => Ok(()),
-            _ => Err(two_meanings(name)),
+        let meaning =
+            scope.entry(name.text.clone()).or_insert(NameMeaning::Imported(imported, name.span));
+        match *meaning {
+            NameMeaning::Imported(first, _) if first == imported => {}
+            NameMeaning::Starred(first, _) if Imported::Member(first) == imported => {}
+            NameMeaning::Starred(..) => *meaning = NameMeaning::Imported(imported, name.span),
+            _ => return Err(two_meanings(name)),
         }
+        Ok(())
     }
 
+    /// The meaning that the file or the library gives to a name.
     fn find(&self, name: &Name) -> Fallible<Option<NameMeaning>> {
-        match self.open.iter().rev().find_map(|scope| scope.get(&name.text)).copied() {
+        let of_library = |imported| Some(NameMeaning::Imported(imported, Span::default()));
+        let own = self
+            .open
+            .iter()
+            .rev()
+            .find_map(|scope| scope.get(&name.text))
+            .filter(|_| name.binding != Binding::Library);
+        Ok(match (own.copied(), self.prelude_module) {
             // Imports take no instruction, so only the order of the text can show this.
-            Some(NameMeaning::Imported(_, place)) if name.span < place => {
+            (Some(NameMeaning::Imported(_, place) | NameMeaning::Starred(_, place)), _)
+                if name.span < place =>
+            {
                 let fault = Fault::new(format!("`{}` is used above its import", name.text));
-                Err(fault.at(name.span).help("move the import to the top"))
+                return Err(fault.at(name.span).help("move the import to the top"));
             }
-            found => Ok(found),
-        }
+            (Some(NameMeaning::Starred(member, _)), _) => of_library(Imported::Member(member)),
+            (Some(own), _) => Some(own),
+            (None, None) if name.binding != Binding::Library && !is_builtin(&name.text) => None,
+            (None, current) => {
+                let sibling =
+                    current.and_then(|module| definition(&format!("{module}.{}", name.text)));
+                let found = sibling
+                    .filter(|_| name.binding != Binding::Library)
+                    .or_else(|| definition(&name.text.replacen("__", ".", 1)));
+                let found = found
+                    .or_else(|| definition(&name.text))
+                    .map(|(full, _)| Imported::Member(full));
+                found.or_else(|| module(&name.text).map(Imported::Module)).and_then(of_library)
+            }
+        })
     }
 
-    /// What `module.member` stands for, if `module` is one.
-    pub(super) fn member_of_module(
-        &mut self,
-        module: &Name,
-        member: &Name,
-    ) -> Fallible<Option<Name>> {
-        let Some(NameMeaning::Imported(Imported::Module(package), _)) = self.find(module)? else {
-            return Ok(None);
+    /// What `owner.member` stands for, if the owner is a module.
+    pub(super) fn library_member(&mut self, owner: &Name, member: &Name) -> Fallible<Option<Name>> {
+        let full = match self.find(owner)? {
+            Some(NameMeaning::Imported(Imported::Module(module), _)) => {
+                Some(member_of(module, member)?)
+            }
+
+            _ => None,
         };
-        let name = member_of(package, member)?;
-        let binding = self.imported_binding(name);
-        Ok(Some(Name { binding, ..Name::new(name, module.span.to(member.span)) }))
+        Ok(full.map(|full| Name::of_library(full, owner.span.to(member.span))))
     }
 
-    /// Binds `name`. If it is of the library, its text becomes the library's name for it.
+    /// Binds `name`. If it is of the library, its text becomes the library's full name for it.
     pub(super) fn bind(&mut self, name: &mut Name) -> Fallible<()> {
         name.binding = match self.find(name)? {
             Some(NameMeaning::Bound(binding)) => binding,
-            Some(NameMeaning::Imported(Imported::Member(member), _)) => {
-                name.text = member.into();
-                self.imported_binding(member)
+            Some(
+                NameMeaning::Imported(Imported::Member(full), _) | NameMeaning::Starred(full, _),
+            ) => {
+                name.text = full.into();
+                self.uses.note_library(full);
+                self.library.binding(full)
             }
-            Some(NameMeaning::Imported(Imported::Module(package), _)) => {
-                let help = format!("name a member, as in `{}.{}`", name.text, package.members[0]);
+            Some(NameMeaning::Imported(Imported::Module(module), _)) => {
+                let help = format!(
+                    "name a member, as in `{}.{}`",
+                    name.text,
+                    members_of(module).next().unwrap_or_default()
+                );
                 return Err(Fault::new("a module is not a value").at(name.span).help(help));
-            }
-            None if self.is_in_prelude || BUILTINS.contains(&&*name.text) => {
-                self.library_binding(&name.text)
             }
             None => {
                 let visible = self.open.iter().flat_map(HashMap::keys);
@@ -222,13 +281,6 @@ impl Scopes {
         Some(slot)
     }
 
-    fn imported_binding(&mut self, member: &str) -> Binding {
-        if let Some(used) = Use::of_import(member) {
-            self.uses.note(used);
-        }
-        self.library_binding(member)
-    }
-
     fn capture(&mut self, variable: Variable) -> Fallible<()> {
         for inner in &mut self.captures[self.levels[variable.0 as usize]..] {
             self.is_captured[variable.0 as usize] = true;
@@ -239,23 +291,10 @@ impl Scopes {
         }
         Ok(())
     }
-
-    pub(super) fn library_binding(&mut self, name: &str) -> Binding {
-        if let Ok(native) = name.parse() {
-            return Binding::Native(native);
-        }
-        Binding::Prelude(*self.prelude_slots.entry(name.into()).or_insert_with(|| {
-            debug_assert!(prelude_definition(name).is_some(), "the prelude lacks {name}");
-            self.undefined.push(name.into());
-            self.globals.push(None);
-            self.globals.len() as u32 - 1
-        }))
-    }
 }
 
-fn member_of(package: &BuiltInModule, member: &Name) -> Fallible<&'static str> {
-    let found = package.members.iter().find(|known| ***known == *member.text);
-    found.copied().ok_or_else(|| hints::unknown_import(package, member))
+fn member_of(module: &str, member: &Name) -> Fallible<&'static str> {
+    member_name(module, &member.text).ok_or_else(|| hints::unknown_import(module, member))
 }
 
 fn two_meanings(name: &Name) -> Fault {

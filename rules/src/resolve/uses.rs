@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeSet, HashSet};
 
+use crate::library::{Definition, Role, definition};
+
 /// What a name in the text refers to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Use {
@@ -13,16 +15,6 @@ pub(crate) enum Use {
     Asking,
 }
 
-impl Use {
-    pub(super) fn of_import(member: &str) -> Option<Self> {
-        match member {
-            "at_end" | "read" | "read_list" | "read_word" | "readln" => Some(Self::Reading),
-            "grundy" | "score" | "wins" => Some(Self::Asking),
-            _ => None,
-        }
-    }
-}
-
 #[derive(Debug, Default)]
 pub(crate) struct Uses {
     /// The slot of the top-level function whose text is being resolved.
@@ -30,6 +22,8 @@ pub(crate) struct Uses {
     by_function: BTreeSet<(u32, Use)>,
     /// The slots that anything but their own function refers to.
     used: HashSet<u32>,
+    /// The full names of all that it uses of the library.
+    library: HashSet<&'static str>,
 }
 
 impl Uses {
@@ -40,6 +34,24 @@ impl Uses {
             self.used.insert(slot);
         }
         self.by_function.extend(self.function.map(|function| (function, used)));
+    }
+
+    pub(super) fn note_library(&mut self, name: &'static str) {
+        self.library.insert(name);
+        match definition(name) {
+            Some((_, Definition::Native(native))) if native.builtin().role == Role::Asks => {
+                self.note(Use::Asking)
+            }
+            _ if name.starts_with("perfectplay.read") || name == "perfectplay.at_end" => {
+                self.note(Use::Reading)
+            }
+            _ => {}
+        }
+    }
+
+    /// Whether the file names any of these members of `perfectplay`.
+    pub(crate) fn names_any(&self, members: &[&str]) -> bool {
+        members.iter().any(|member| self.library.contains(&*format!("perfectplay.{member}")))
     }
 
     pub(crate) fn is_used(&self, slot: u32) -> bool {

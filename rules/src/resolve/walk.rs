@@ -3,11 +3,10 @@
 use std::mem;
 
 use super::hints;
+use super::library::class_member;
 use super::scopes::Scopes;
 use crate::fault::Fallible;
-use crate::syntax::{
-    BinaryOp, Binding, CallExpr, Collection, Expr, ExprKind, Fold, For, Function, Member, Native,
-};
+use crate::syntax::{BinaryOp, Binding, CallExpr, Collection, Expr, ExprKind, Fold, For, Function};
 use crate::syntax::{Name, Parameter, Stmt, StmtKind};
 use crate::{Data, Fault, Span};
 
@@ -59,7 +58,14 @@ impl<'a> Resolver<'a> {
             StmtKind::Assert(condition, message) => {
                 self.all([condition].into_iter().chain(message.as_deref_mut()))
             }
-            StmtKind::Break | StmtKind::Continue | StmtKind::Pass | StmtKind::Import(_) => Ok(()),
+            StmtKind::Volatile(names) => {
+                names.iter_mut().try_for_each(|name| self.scopes.make_volatile(name))
+            }
+            StmtKind::Nonlocal(_)
+            | StmtKind::Break
+            | StmtKind::Continue
+            | StmtKind::Pass
+            | StmtKind::Import(_) => Ok(()),
         }
     }
 
@@ -68,7 +74,7 @@ impl<'a> Resolver<'a> {
         let Some(slot) = self.scopes.bind_definition(target) else {
             return self.all([target, value]);
         };
-        self.scopes.uses.function = matches!(value.kind, ExprKind::Lambda(_)).then_some(slot);
+        self.scopes.uses.function = is_function(value).then_some(slot);
         self.expression(value)?;
         self.scopes.uses.function = None;
         Ok(())
@@ -114,15 +120,17 @@ impl<'a> Resolver<'a> {
                 )?;
             }
             ExprKind::Conditional(parts) => self.all(&mut parts[..])?,
-            ExprKind::Index(parts) => self.all(&mut parts[..])?,
+            ExprKind::Index(parts) | ExprKind::Named(parts) => self.all(&mut parts[..])?,
             ExprKind::Slice(parts) => self.all(&mut parts[..])?,
             ExprKind::Attribute(owner, member) => return self.attribute(owner, member),
             ExprKind::Call(call) => return self.call(call),
             ExprKind::Lambda(function) => self.function(function)?,
             ExprKind::Comprehension(Fold::Generate, loops) => {
                 let mut call = generator_call(loops, span);
-                self.all([&mut call.callee, &mut call.positional[0]])?;
-                call.positional[0] = checked_iterable(take(&mut call.positional[0]));
+                // Python refuses what is no sequence at once, and not at the generator's first item.
+                let items = &mut call.positional[0];
+                *items = Expr::library_call("_iterable", vec![take(items)], items.span);
+                self.all([&mut call.callee, items])?;
                 return Ok(Some(ExprKind::Call(Box::new(call))));
             }
             ExprKind::Comprehension(_, loops) => self.comprehension(loops)?,
@@ -130,15 +138,33 @@ impl<'a> Resolver<'a> {
         Ok(None)
     }
 
-    fn attribute(&mut self, owner: &mut Expr, member: &Name) -> Fallible<Option<ExprKind>> {
-        if let ExprKind::Name(module) = &owner.kind
-            && let Some(name) = self.scopes.member_of_module(module, member)?
-        {
-            return Ok(Some(ExprKind::Name(name)));
+    fn attribute(&mut self, owner: &mut Expr, member: &mut Name) -> Fallible<Option<ExprKind>> {
+        let mut found = match &owner.kind {
+            ExprKind::Name(owner) => self.scopes.library_member(owner, member)?,
+            _ => None,
+        };
+        if found.is_none() {
+            self.expression(owner)?;
+            // The owner may be a type, as in `str.lower`.
+            if let ExprKind::Name(Name {
+                text,
+                binding: Binding::Native(_) | Binding::Prelude(_),
+                ..
+            }) = &owner.kind
+            {
+                found = class_member(text, &member.text)
+                    .map(|full| Name::of_library(full, owner.span.to(member.span)));
+            }
         }
-        self.expression(owner)?;
-        member.text.parse::<Member>().map_err(|_| hints::unknown_member(member))?;
-        Ok(None)
+        let Some(mut name) = found else {
+            member.binding = self
+                .scopes
+                .library
+                .member(&member.text)
+                .ok_or_else(|| hints::unknown_member(member))?;
+            return Ok(None);
+        };
+        self.scopes.bind(&mut name).map(|()| Some(ExprKind::Name(name)))
     }
 
     fn call(&mut self, call: &mut CallExpr) -> Fallible<Option<ExprKind>> {
@@ -170,8 +196,8 @@ impl<'a> Resolver<'a> {
             _ => None,
         };
         let ends_line = match name {
-            "read" => Some(false),
-            "readln" => Some(true),
+            "perfectplay.read" => Some(false),
+            "perfectplay.readln" => Some(true),
             _ => None,
         };
         self.all(
@@ -191,28 +217,21 @@ impl<'a> Resolver<'a> {
             let more = [Data::Int(1), Data::Bool(ends_line)].map(ExprKind::Constant);
             call.positional.extend(more.map(|kind| Expr { kind, span }));
             call.callee = Expr::of_name(Name {
-                binding: Binding::Native(Native::Read),
+                binding: self.scopes.library.binding("_read"),
                 ..Name::new("_read", span)
             });
-        }
-        // Sorting calls its key, so it is a function of the prelude.
-        if let ExprKind::Attribute(owner, member) = &mut call.callee.kind
-            && &*member.text == "sort"
-        {
-            let binding = self.scopes.library_binding("_sort");
-            call.positional.insert(0, take(owner));
-            call.callee = Expr::of_name(Name { binding, ..Name::new("_sort", member.span) });
         }
         Ok(None)
     }
 
     fn function(&mut self, function: &mut Function) -> Fallible<()> {
-        let Function { positional, rest, keyword_only, body, locals, captures, .. } = function;
+        let Function { positional, rest, keyword_only, named, body, locals, captures, .. } =
+            function;
         let parameters = positional.iter_mut().chain(keyword_only.iter_mut());
         self.all(parameters.filter_map(|parameter| parameter.default.as_mut()))?;
         self.scopes.enter_function();
         let parameters = positional.iter_mut().chain(keyword_only);
-        for name in parameters.map(|parameter| &mut parameter.name).chain(rest) {
+        for name in parameters.map(|parameter| &mut parameter.name).chain(rest).chain(named) {
             let twice =
                 || Fault::new(format!("`{}` is a parameter twice", name.text)).at(name.span);
             name.binding = self.scopes.declare(name)?.ok_or_else(twice)?;
@@ -239,6 +258,16 @@ impl<'a> Resolver<'a> {
     }
 }
 
+/// Whether it is a `def`, with any decorators.
+fn is_function(value: &Expr) -> bool {
+    match &value.kind {
+        ExprKind::Call(call) => {
+            matches!(&call.positional[..], [only] if only.span.range().start > value.span.range().end && is_function(only))
+        }
+        kind => matches!(kind, ExprKind::Lambda(_)),
+    }
+}
+
 fn take(expr: &mut Expr) -> Expr {
     Expr { kind: mem::replace(&mut expr.kind, ExprKind::Constant(Data::None)), span: expr.span }
 }
@@ -256,14 +285,6 @@ fn inline_fold(function: &str) -> Option<(Fold, bool)> {
         "sorted" | "join" => (Fold::Collect(Collection::List), false),
         _ => return None,
     })
-}
-
-/// Python refuses what is no sequence at once, and not at the generator's first item.
-fn checked_iterable(items: Expr) -> Expr {
-    let (span, binding) = (items.span, Binding::Native(Native::Iterable));
-    let callee = Expr::of_name(Name { binding, ..Name::new("_iterable", span) });
-    let call = CallExpr { callee, positional: vec![items], keywords: Vec::new() };
-    Expr { kind: ExprKind::Call(Box::new(call)), span }
 }
 
 /// A generator expression is a generator function, called with the first iterable.

@@ -5,8 +5,12 @@ use super::{Interpreter, OwnersCall, ReturnTo};
 use crate::compile::{Code, Program, Register, Signature};
 use crate::fault::{counted, nearest};
 use crate::heap::{Callable, Frame, Value};
-use crate::library::{self, Helper, Member, Native};
+use crate::library::{self, Helper, Role};
+use crate::syntax::{Native, SPREAD, Type};
 use crate::{Fallible, Fault, Span};
+
+/// The most keywords of a call. Matching them is quadratic.
+const MOST_KEYWORDS: usize = 255;
 
 impl Interpreter {
     #[inline]
@@ -18,14 +22,14 @@ impl Interpreter {
         let registers = &self.frames.last().expect("a function is under way").0.registers;
         self.arguments.clear();
         match call {
-            WantedCall::Owners { native, to, first, count } => {
+            WantedCall::Plain { callee, to, first, count } => {
                 self.arguments.extend_from_slice(&registers[first as usize..][..count as usize]);
-                Ok(Some(OwnersCall { native, to, shape: None }))
+                self.call_value(program, callee, to, &[])
             }
             WantedCall::Helper(helper, to, arguments) => {
                 self.arguments
                     .extend(arguments.into_iter().filter(|&argument| argument != Value::Unset));
-                self.call_value(program, self.globals[helper as usize], to, None)
+                self.call_value(program, self.globals[helper as usize], to, &[])
             }
             WantedCall::Written { to, callee, shape: index } => {
                 let (shape, callee) = (&program.shapes[index as usize], callee as usize);
@@ -36,69 +40,120 @@ impl Interpreter {
                     self.heap.meter.reserve(&mut self.arguments, written.len())?;
                 }
                 self.arguments.extend_from_slice(written);
-                self.call_value(program, registers[callee], to, Some(index))
+                let callee = registers[callee];
+                if shape.keywords.iter().any(|keyword| **keyword == *SPREAD) {
+                    let keywords = self.spread_keywords(&shape.keywords)?;
+                    return self.call_value(program, callee, to, &keywords);
+                }
+                self.call_value(program, callee, to, &shape.keywords)
             }
         }
+    }
+
+    /// Replaces each dict that follows `**` with its values, and returns all the keywords.
+    fn spread_keywords(&mut self, written: &[Box<str>]) -> Fallible<Vec<Box<str>>> {
+        let Self { heap, arguments, .. } = self;
+        let mut keywords: Vec<Box<str>> = Vec::new();
+        for (keyword, value) in
+            written.iter().zip(arguments.split_off(arguments.len() - written.len()))
+        {
+            let pairs = match value {
+                _ if **keyword != *SPREAD => vec![(heap.text_of(keyword)?, value)],
+                Value::Dict(dict) => heap.table(dict).pairs().take(MOST_KEYWORDS + 1).collect(),
+                _ => return Err(value.is_not("a dict after `**`")),
+            };
+            for (key, value) in pairs {
+                heap.meter.pay(64 + 4 * heap.text(key)?.len() + 16 * keywords.len())?;
+                let keyword = String::from_iter(&*heap.text(key)?).into();
+                if keywords.contains(&keyword) {
+                    return Err(Fault::new(format!("{} is given twice", heap.shown(key))));
+                } else if keywords.len() == MOST_KEYWORDS {
+                    return Err(Fault::limit(format!("a call may have {MOST_KEYWORDS} keywords")));
+                }
+                keywords.push(keyword);
+                arguments.push(value);
+            }
+        }
+        Ok(keywords)
     }
 
     #[inline]
     fn call_value(
         &mut self,
         program: &Program,
-        callee: Value,
+        mut callee: Value,
         to: Register,
-        shape: Option<u32>,
+        keywords: &[Box<str>],
     ) -> Fallible<Option<OwnersCall>> {
-        let keywords = program.keywords(shape);
-        let Self { heap, arguments, .. } = self;
-        let takes_iterable = match callee {
-            Value::Native(native) => native.takes_iterable(),
-            Value::Method(method) => method.member().takes_iterable(),
-            _ => false,
-        };
-        let result = match callee {
+        if let Value::Method(bound) = callee {
+            self.arguments.insert(0, self.heap.cells(bound)[1]);
+            callee = self.heap.cells(bound)[0];
+        }
+        match callee {
             Value::Function(function) => {
                 let frame = self.new_frame(program, function, keywords)?;
-                if !program.functions[function.number()].signature.is_generator {
-                    return self.push(frame, ReturnTo::Call(to)).map(|()| None);
+                if program.functions[function.number()].signature.is_generator {
+                    self.heap
+                        .new_generator(frame)
+                        .map(|generator| self.set_result(to, generator))?;
+                } else {
+                    self.push(frame, ReturnTo::Call(to))?;
                 }
-                self.heap.new_generator(frame)?
+                Ok(None)
             }
-            Value::Native(native) if native.is_owners() => {
-                return Ok(Some(OwnersCall { native, to, shape }));
-            }
-            Value::Native(Native::Dict) if !keywords.is_empty() => {
-                let (positional, named) = arguments.split_at(arguments.len() - keywords.len());
-                let dict = library::call_native(heap, Native::Dict, positional)?;
-                for (keyword, &value) in keywords.iter().zip(named) {
-                    let key = heap.text_of(keyword)?;
-                    library::set_index(heap, dict, key, value)?;
+            Value::Native(native) if native.builtin().is_owners() => {
+                if self.keywords != keywords {
+                    self.keywords = keywords.to_vec();
                 }
-                dict
+                Ok(Some(OwnersCall { native, to }))
             }
-            Value::Native(_) | Value::Method(_) if !keywords.is_empty() => {
-                let fault = Fault::new(format!("this function takes no keyword `{}`", keywords[0]));
-                return Err(fault.help("pass the arguments by position"));
+            Value::Native(native) => self.call_native(program, native, to, keywords),
+            _ => Err(not_callable(callee)),
+        }
+    }
+
+    fn call_native(
+        &mut self,
+        program: &Program,
+        native: Native,
+        to: Register,
+        keywords: &[Box<str>],
+    ) -> Fallible<Option<OwnersCall>> {
+        let (Self { heap, arguments, .. }, builtin) = (&mut *self, native.builtin());
+        if builtin.role == Role::Property {
+            return Err(Fault::new(format!("`{}` is not a function", builtin.short_name()))
+                .help("remove the brackets"));
+        }
+        // A dict takes any keywords as its keys. Other functions have a place for each.
+        let is_dict = matches!(native.class(), Some(Type::Dict | Type::DefaultDict))
+            || native.class() == Some(Type::Counter) && arguments.len() == keywords.len();
+        let (given, mut pairs) = (arguments.len() - keywords.len(), Vec::new());
+        for (keyword, value) in keywords.iter().zip(arguments.split_off(given)) {
+            match builtin.keywords.iter().position(|known| **known == **keyword) {
+                _ if is_dict => pairs.push((heap.text_of(keyword)?, value)),
+                Some(place) if place >= given => {
+                    arguments.resize(arguments.len().max(place + 1), Value::None);
+                    arguments[place] = value;
+                }
+                _ => {
+                    let fault = Fault::new(format!("this function takes no keyword `{keyword}`"));
+                    return Err(fault.help("pass the arguments by position"));
+                }
             }
-            _ if takes_iterable && matches!(arguments[..], [Value::Generator(_)]) => {
-                let (helper, first) = match callee {
-                    Value::Method(method) if method.member() == Member::Extend => {
-                        (Helper::Extend, heap.cells(method.values())[0])
-                    }
-                    _ => (Helper::CallWithList, callee),
-                };
-                arguments.insert(0, first);
-                return self.call_value(program, self.globals[helper as usize], to, None);
-            }
-            Value::Native(native) => library::call_native(heap, native, arguments)?,
-            Value::Method(method) => library::call_method(
-                heap,
-                method.member(),
-                heap.cells(method.values())[0],
-                arguments,
-            )?,
-            _ => return Err(not_callable(callee)),
+        }
+        let drains = builtin.drains && arguments.iter().any(|argument| argument.is_generator());
+        let result = if drains {
+            Value::Dict(heap.new_table(Type::Dict, Value::None)?)
+        } else {
+            builtin.call(heap, arguments)?
         };
+        pairs
+            .into_iter()
+            .try_for_each(|(key, value)| library::set_index(heap, result, key, value))?;
+        if drains {
+            *arguments = vec![Value::Native(native), heap.new_tuple(arguments)?, result];
+            return self.call_value(program, self.globals[Helper::CallDrained as usize], to, &[]);
+        }
         self.set_result(to, result);
         Ok(None)
     }
@@ -162,17 +217,22 @@ impl Interpreter {
         }
         registers.extend_from_slice(fixed);
         registers.resize(signature.parameters.len(), Value::Unset);
+        let others =
+            if signature.has_named { Some(heap.new_table(Type::Dict, Value::None)?) } else { None };
         for (keyword, &value) in keywords.iter().zip(named) {
             let is_hidden = function.spans.is_none() && keyword.starts_with('_');
             match signature.parameters.iter().position(|name| name == keyword && !is_hidden) {
                 Some(place) if place >= fixed.len() => registers[place] = value,
                 Some(_) => {
-                    return Err(Fault::new(format!(
-                        "`{}` gets `{keyword}` twice",
-                        name_of(signature)
-                    )));
+                    return Err(Fault::new(format!("`{}` gets `{keyword}` twice", signature.name)));
                 }
-                None => return Err(unknown_keyword(signature, keyword)),
+                None => {
+                    let (others, key) = (
+                        others.ok_or_else(|| unknown_keyword(signature, keyword))?,
+                        heap.text_of(keyword)?,
+                    );
+                    heap.insert(others, key, value)?;
+                }
             }
         }
         for (place, register) in registers.iter_mut().enumerate().skip(fixed.len()) {
@@ -184,6 +244,7 @@ impl Interpreter {
         if signature.has_rest {
             registers.push(heap.new_tuple(rest)?);
         }
+        registers.extend(others.map(Value::Dict));
         Ok(self.finish_frame(program, callee, registers))
     }
 
@@ -214,7 +275,12 @@ impl Interpreter {
             );
         }
         registers.resize(function.registers, Value::Unset);
-        Frame { code: callee.number() as u32, next: 0, registers }
+        Frame {
+            code: callee.number() as u16,
+            is_delegate: function.spans.is_some().then_some(false),
+            next: 0,
+            registers,
+        }
     }
 }
 
@@ -223,14 +289,8 @@ fn not_callable(callee: Value) -> Fault {
     fault.help("check for a missing operator, or a variable that hides the function")
 }
 
-/// `sort` is the one function of the prelude that users call by another name.
-fn name_of(signature: &Signature) -> &str {
-    if &*signature.name == "_sort" { "sort" } else { &signature.name }
-}
-
 fn too_many(signature: &Signature, count: usize) -> Fault {
-    let (name, expected) =
-        (name_of(signature), counted(signature.positional, "positional argument"));
+    let (name, expected) = (&signature.name, counted(signature.positional, "positional argument"));
     let fault = Fault::new(format!("`{name}` takes at most {expected}, and gets {count}"));
     match signature.parameters.get(signature.positional) {
         Some(keyword) => fault.help(format!("pass `{keyword}` by name, as in `{keyword}=...`")),
@@ -240,11 +300,11 @@ fn too_many(signature: &Signature, count: usize) -> Fault {
 
 fn missing(signature: &Signature, place: usize) -> Fault {
     let parameter = signature.parameters[place].trim_start_matches('_');
-    Fault::new(format!("`{}` gets no value for `{parameter}`", name_of(signature)))
+    Fault::new(format!("`{}` gets no value for `{parameter}`", signature.name))
 }
 
 pub(crate) fn unknown_keyword(signature: &Signature, keyword: &str) -> Fault {
-    let fault = Fault::new(format!("`{}` takes no keyword `{keyword}`", name_of(signature)));
+    let fault = Fault::new(format!("`{}` takes no keyword `{keyword}`", signature.name));
     let names = signature.parameters.iter().map(|name| &**name);
     match nearest(keyword, names.filter(|&name| name != keyword && !name.starts_with('_'))) {
         Some(other) => fault.help(format!("did you mean `{other}`?")),

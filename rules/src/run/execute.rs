@@ -1,9 +1,10 @@
 //! Runs the instructions of one frame, until one of them needs another frame.
 
-use crate::compile::{Code, NO_REGISTER, Op, Register};
-use crate::heap::{Callable, Frame, Handle, Heap, Steps, Value, next_in_range};
-use crate::library::{self, Helper, Member, Native, holds, on_integers};
-use crate::syntax::BinaryOp;
+use super::members::{attribute, function_of};
+use crate::compile::{Code, NO_REGISTER, Op, Program, Register};
+use crate::heap::{Callable, Frame, GeneratorState, Handle, Heap, Steps, Value, next_in_range};
+use crate::library::{self, Helper, Role, holds, on_integers};
+use crate::syntax::{BinaryOp, Native};
 use crate::{Fallible, Fault, FaultKind};
 
 pub(super) enum FrameExit {
@@ -23,17 +24,9 @@ pub(super) enum FrameExit {
 /// A call that an instruction asks for.
 pub(super) enum WantedCall {
     /// One that the rules have written. Its arguments follow the callee's register.
-    Written {
-        to: Register,
-        callee: Register,
-        shape: u32,
-    },
-    Owners {
-        native: Native,
-        to: Register,
-        first: Register,
-        count: u32,
-    },
+    Written { to: Register, callee: Register, shape: u32 },
+    /// One with plain arguments, which lie side by side.
+    Plain { callee: Value, to: Register, first: Register, count: u32 },
     /// With one argument or two.
     Helper(Helper, Register, [Value; 2]),
 }
@@ -108,12 +101,13 @@ fn unassigned() -> Fault {
 #[inline]
 pub(super) fn execute(
     frame: &mut Frame,
+    program: &Program,
     code: &Code,
     heap: &mut Heap,
     globals: &mut [Value],
 ) -> Fallible<FrameExit> {
     let (mut next, mut registers) = (frame.next, Registers(&mut frame.registers));
-    let exit = run_common(&mut next, &mut registers, code, heap, globals);
+    let exit = run_common(&mut next, &mut registers, (program, code), heap, globals);
     frame.next = next;
     exit
 }
@@ -123,7 +117,7 @@ pub(super) fn execute(
 fn run_common(
     next: &mut u32,
     r: &mut Registers,
-    code: &Code,
+    (program, code): (&Program, &Code),
     heap: &mut Heap,
     globals: &mut [Value],
 ) -> Fallible<FrameExit> {
@@ -145,7 +139,16 @@ fn run_common(
             Op::Update { op, to, left, right } if matches!(r[left], Value::Int(_)) => {
                 r[to] = binary(heap, op, r[left], r[right])?;
             }
-            Op::Index { to, container, key } => r[to] = library::index(heap, r[container], r[key])?,
+            Op::Index { to, container, key } => match library::index(heap, r[container], r[key])? {
+                Value::Unset => {
+                    return Ok(FrameExit::Call(WantedCall::Helper(
+                        Helper::Missing,
+                        to,
+                        [r[container], r[key]],
+                    )));
+                }
+                item => r[to] = item,
+            },
             Op::Build { collection, to, first, count } => {
                 r[to] = library::build(heap, collection, r.row(first, count))?;
             }
@@ -202,7 +205,7 @@ fn run_common(
             Op::Call { to, callee, shape } => {
                 return Ok(FrameExit::Call(WantedCall::Written { to, callee, shape }));
             }
-            _ => match run_other(op, next, r, code, heap, globals)? {
+            _ => match run_other(op, next, r, (program, code), heap, globals)? {
                 Some(call) => return Ok(FrameExit::Call(call)),
                 None if is_metered(heap) => return Ok(FrameExit::Metered),
                 None => {}
@@ -225,7 +228,7 @@ fn run_other(
     op: &Op,
     next: &mut u32,
     r: &mut Registers,
-    code: &Code,
+    (program, code): (&Program, &Code),
     heap: &mut Heap,
     globals: &mut [Value],
 ) -> Fallible<Option<WantedCall>> {
@@ -243,22 +246,7 @@ fn run_other(
         Op::SetSlice { first } if r[first + 4].is_generator() => {
             return retry_with_list(first + 4, r[first + 4]);
         }
-        Op::CallNative { native, first, count: 1, .. }
-            if native.takes_iterable() && r[first].is_generator() =>
-        {
-            return retry_with_list(first, r[first]);
-        }
         // The generator may read the list, so each item is appended as it comes.
-        Op::CallMethod { member: Member::Extend, to, first, count: 2 }
-            if matches!(r.array(first), [Value::List(_), Value::Generator(_)]) =>
-        {
-            return Ok(Some(WantedCall::Helper(Helper::Extend, to, *r.array(first))));
-        }
-        Op::CallMethod { member, first, count: 2, .. }
-            if member.takes_iterable() && r[first + 1].is_generator() =>
-        {
-            return retry_with_list(first + 1, r[first + 1]);
-        }
         Op::Extend { list: to @ left, from: right }
         | Op::Update { op: BinaryOp::Add, to, left, right }
             if matches!((r[left], r[right]), (Value::List(_), Value::Generator(_))) =>
@@ -268,22 +256,27 @@ fn run_other(
         Op::Contains { to, item, container } if r[container].is_generator() => {
             return Ok(Some(WantedCall::Helper(Helper::Contains, to, [r[container], r[item]])));
         }
-        Op::CallNative { native, to, first, count } if native.is_owners() => {
-            return Ok(Some(WantedCall::Owners { native, to, first, count }));
-        }
 
         Op::Native { to, native } => r[to] = Value::Native(native),
         Op::SetGlobal { slot, from } => globals[slot as usize] = r[from],
         Op::Clear { variable } => r[variable] = Value::Unset,
         Op::MakeCell { variable } => r[variable] = Value::Cell(heap.new_run(&[r[variable]])?),
         Op::LoadCell { to, cell } => r[to] = assigned(heap.cells(cell_of(r[cell]))[0])?,
-        Op::StoreCell { cell, from } => heap.set_cell(cell_of(r[cell]), r[from]),
-        Op::Unary { op, to, from } => r[to] = library::unary(op, r[from])?,
+        Op::StoreCell { cell, from } => heap.set_cell(cell_of(r[cell]), r[from])?,
+        Op::Unary { op, to, from } => r[to] = library::unary(heap, op, r[from])?,
         Op::Update { op, to, left, right } => r[to] = library::update(heap, op, r[left], r[right])?,
         Op::Contains { to, item, container } => {
             r[to] = library::contains(heap, r[container], r[item])?.into()
         }
         Op::StartLoop { first } => *r.array(first) = heap.start_loop(r[first])?,
+        Op::Delegate { first } => {
+            if let Value::Generator(handle) = r[first]
+                && let GeneratorState::Suspended(Frame { is_delegate: Some(is_delegate), .. }) =
+                    heap.generator(handle)?
+            {
+                *is_delegate = true;
+            }
+        }
         Op::StartTuple { to } => r[to] = heap.start_tuple()?,
         Op::FinishTuple { to, list } => {
             let Value::List(list) = r[list] else { unreachable!("the tuple has been started") };
@@ -301,23 +294,51 @@ fn run_other(
         }
         Op::Slice { to, first } => r[to] = library::slice(heap, r.array(first))?,
         Op::SetSlice { first } => library::set_slice(heap, r.array(first))?,
-        Op::Attribute { member, to, from } => r[to] = library::attribute(heap, r[from], member)?,
+        Op::Attribute { member, to, from } => {
+            r[to] = attribute(heap, globals, &program.members[member as usize], r[from])?
+        }
         Op::Function { to, code, first, count } => {
             // A run that is not empty gives the function an identity.
             let values = if count == 0 { &[Value::None] } else { &*r.row(first, count) };
             r[to] = Value::Function(Callable::new(code as usize, heap.new_run(values)?));
         }
         Op::CallNative { native, to, first, count } => {
-            r[to] = library::call_native(heap, native, r.row(first, count))?
+            return call_native(native, to, first, count, next, r, heap);
         }
         Op::CallMethod { member, to, first, count } => {
-            r[to] = library::call_method(heap, member, r[first], r.row(first + 1, count - 1))?;
+            return match function_of(heap, globals, &program.members[member as usize], r[first])? {
+                Value::Native(native) => call_native(native, to, first, count, next, r, heap),
+                callee => Ok(Some(WantedCall::Plain { callee, to, first, count })),
+            };
         }
         Op::FailAssertion { message } => {
             return Err(failed_assertion(heap, code, message.map(|message| r[message]))?);
         }
         _ => unreachable!("the common instructions have been run"),
     }
+    Ok(None)
+}
+
+#[inline(always)]
+fn call_native(
+    native: Native,
+    to: Register,
+    first: Register,
+    count: u32,
+    next: &mut u32,
+    r: &mut Registers,
+    heap: &mut Heap,
+) -> Fallible<Option<WantedCall>> {
+    let (builtin, callee) = (native.builtin(), Value::Native(native));
+    if builtin.role != Role::Function {
+        return Ok(Some(WantedCall::Plain { callee, to, first, count }));
+    } else if builtin.drains
+        && let Some(register) = (first..first + count).find(|&register| r[register].is_generator())
+    {
+        *next -= 1;
+        return Ok(Some(WantedCall::Helper(Helper::Drained, register, [r[register], callee])));
+    }
+    r[to] = builtin.call(heap, r.row(first, count))?;
     Ok(None)
 }
 

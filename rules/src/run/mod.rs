@@ -3,6 +3,7 @@
 
 mod calls;
 mod execute;
+mod members;
 
 use std::mem;
 use std::ops::Range;
@@ -11,7 +12,8 @@ pub(crate) use self::calls::unknown_keyword;
 use self::execute::{FrameExit, execute};
 use crate::compile::{Code, Program, Register};
 use crate::heap::{Frame, GeneratorState, Handle, Heap, Value};
-use crate::library::Native;
+use crate::library::Role;
+use crate::syntax::Native;
 use crate::{Fallible, Fault, Span};
 
 const MOST_SPARE_FRAMES: usize = 1024;
@@ -48,14 +50,12 @@ pub(crate) enum Event {
 pub(crate) struct OwnersCall {
     pub(crate) native: Native,
     pub(crate) to: Register,
-    /// The shape that names its keywords, if it may have any.
-    pub(crate) shape: Option<u32>,
 }
 
 impl OwnersCall {
     /// The fault of a call that is made from the wrong function.
     pub(crate) fn not_allowed(self) -> Fault {
-        if self.native.asks_for_value() {
+        if self.native.builtin().role == Role::Asks {
             Fault::new("only `answer`, and what it calls, may ask for the value of a position")
         } else {
             Fault::new("only `cases`, and what it calls, may read the input")
@@ -69,6 +69,8 @@ pub(crate) struct Interpreter {
     pub(crate) globals: Vec<Value>,
     /// Those of the call that is being made: first the positional ones, then those with keywords.
     pub(crate) arguments: Vec<Value>,
+    /// The keywords of the last call that the owner must answer.
+    pub(crate) keywords: Vec<Box<str>>,
     /// Values that the owner needs to outlive collections.
     pub(crate) kept: Vec<Value>,
     frames: Vec<(Frame, ReturnTo)>,
@@ -78,8 +80,8 @@ pub(crate) struct Interpreter {
 
 impl Interpreter {
     pub(crate) fn new(heap: Heap, globals: Vec<Value>) -> Self {
-        let (arguments, kept) = (Vec::new(), Vec::new());
-        Self { heap, globals, arguments, kept, frames: Vec::new(), spare_registers: Vec::new() }
+        let (arguments, keywords, kept, frames, spare_registers) = Default::default();
+        Self { heap, globals, arguments, keywords, kept, frames, spare_registers }
     }
 
     /// Runs the top frame. A fault leaves the frames as they were.
@@ -114,7 +116,7 @@ impl Interpreter {
             }
             let (frame, caller) = self.frames.last_mut().expect("the owner has started a call");
             let code = &program.functions[frame.code as usize];
-            let event = match execute(frame, code, &mut self.heap, &mut self.globals)? {
+            let event = match execute(frame, program, code, &mut self.heap, &mut self.globals)? {
                 FrameExit::Metered => None,
                 FrameExit::Yield(item) if matches!(caller, ReturnTo::Owner(_)) => {
                     Some(Event::Yielded(item))
@@ -182,7 +184,10 @@ impl Interpreter {
         };
         let below = self.top();
         let steps = below.next - body;
-        (below.registers[to as usize], below.next) = (item, body);
+        // This item ends the loop, and leaves the generator to the next.
+        if !matches!(item, Value::Unset) {
+            (below.registers[to as usize], below.next) = (item, body);
+        }
         self.heap.meter.count(4 + steps as usize);
         self.set_generator(first, GeneratorState::Suspended(frame))
     }
@@ -243,7 +248,7 @@ impl Interpreter {
     }
 
     pub(crate) fn collect(&mut self) {
-        let Self { heap, globals, arguments, kept, frames, spare_registers } = self;
+        let Self { heap, globals, arguments, kept, frames, spare_registers, .. } = self;
         (*arguments, *spare_registers) = (Vec::new(), Vec::new());
         frames.shrink_to(2 * frames.len());
         heap.collect(frames.capacity() * size_of::<(Frame, ReturnTo)>(), |collector| {

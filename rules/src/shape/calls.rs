@@ -10,9 +10,8 @@ use super::loops::Body;
 use super::tracer::Progression;
 use super::tracer::{Returning, Symbol, Traced, Tracer, UNSUPPORTED};
 use crate::heap::Value;
-use crate::library::Native;
 use crate::syntax::{
-    BinaryOp, Binding, CallExpr, Collection, Expr, ExprKind, Fold, Function, Relation,
+    BinaryOp, Binding, CallExpr, Collection, Expr, ExprKind, Fold, Function, Native, Relation,
 };
 
 /// The arguments of a call.
@@ -80,7 +79,8 @@ impl<'a> Tracer<'a> {
                 self.add_moves_if(&fails, no)
             }
             ExprKind::Call(call)
-                if let Some(name @ ("subtract" | "octal")) = prelude_name(call) =>
+                if let Some(name @ ("perfectplay.subtract" | "perfectplay.octal")) =
+                    prelude_name(call) =>
             {
                 let Ok([heap, rule]) = <[_; 2]>::try_from(self.plain_arguments(call)?) else {
                     return Err(UNSUPPORTED);
@@ -88,7 +88,7 @@ impl<'a> Tracer<'a> {
                 let heap = heap.integer()?;
                 let is_heap = self.at_most(&Linear::default(), &heap)?;
                 self.require(&is_heap)?;
-                if name == "octal" {
+                if name == "perfectplay.octal" {
                     self.octal(&heap, &rule)
                 } else {
                     self.loop_over(rule, Body::Take(&heap))
@@ -204,7 +204,7 @@ impl<'a> Tracer<'a> {
             self.set(&parameter.name, argument)?;
         }
         match &function.rest {
-            _ if !named.is_empty() => Err(UNSUPPORTED),
+            _ if !named.is_empty() || function.named.is_some() => Err(UNSUPPORTED),
             Some(rest) => self.sequence(positional.collect()).and_then(|all| self.set(rest, all)),
             None if positional.len() > 0 => Err(UNSUPPORTED),
             None => Ok(()),
@@ -215,37 +215,37 @@ impl<'a> Tracer<'a> {
         let range = |start: Linear, stop: &Symbol, step: i64| {
             Ok(Symbol::Range(Rc::new(Progression { start, stop: stop.integer()?, step })))
         };
-        let integer = match (native, arguments) {
-            (Native::Range, [stop]) => return range(Linear::default(), stop, 1),
-            (Native::Range, [start, stop]) => return range(start.integer()?, stop, 1),
-            (Native::Range, [start, stop, step]) if step.constant()? != 0 => {
+        let integer = match (native.builtin().name, arguments) {
+            ("range", [stop]) => return range(Linear::default(), stop, 1),
+            ("range", [start, stop]) => return range(start.integer()?, stop, 1),
+            ("range", [start, stop, step]) if step.constant()? != 0 => {
                 return range(start.integer()?, stop, step.constant()?);
             }
-            (Native::NewSum, _) => return self.sum(arguments),
+            ("perfectplay.Sum", _) => return self.sum(arguments),
             // Its result is looped over at once.
-            (Native::Iterable, [items]) => return Ok(items.clone()),
+            ("_iterable", [items]) => return Ok(items.clone()),
             (
-                Native::Tuple | Native::List,
+                "tuple" | "list",
                 [items @ (Symbol::Tuple(_) | Symbol::Known(Value::Tuple(_) | Value::List(_)))],
             ) => {
                 return Ok(items.clone());
             }
-            (Native::Divmod, [a, b]) => {
+            ("divmod", [a, b]) => {
                 let mut part = |op| self.binary(op, a.integer()?, b.integer()?).map(Symbol::Int);
                 return Ok(Symbol::Tuple(
                     [part(BinaryOp::Divide)?, part(BinaryOp::Remainder)?].into(),
                 ));
             }
-            (Native::Len, [Symbol::Tuple(items)]) => Linear::of_constant(items.len() as i64),
-            (Native::Len, [Symbol::Known(items)]) => {
+            ("len", [Symbol::Tuple(items)]) => Linear::of_constant(items.len() as i64),
+            ("len", [Symbol::Known(items)]) => {
                 Linear::of_constant(self.heap.len(*items).ok_or(UNSUPPORTED)? as i64)
             }
-            (Native::Pow, [a, b]) => self.binary(BinaryOp::Power, a.integer()?, b.integer()?)?,
-            (Native::Abs, [number]) => {
+            ("pow", [a, b]) => self.binary(BinaryOp::Power, a.integer()?, b.integer()?)?,
+            ("abs", [number]) => {
                 let negated = self.fitting(number.integer()?.times(-1))?;
                 self.binary(BinaryOp::Max, number.integer()?, negated)?
             }
-            (Native::Isqrt, [number]) => {
+            ("math.isqrt", [number]) => {
                 let has_root = self.at_most(&Linear::default(), &number.integer()?)?;
                 self.require(&has_root)?;
                 match number.constant() {

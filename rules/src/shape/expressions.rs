@@ -148,9 +148,10 @@ impl<'a> Tracer<'a> {
 
     fn item(&mut self, sequence: &Symbol<'a>, index: i64) -> Traced<Symbol<'a>> {
         match sequence {
-            Symbol::Known(value) => library::index(self.heap, *value, Value::Int(index))
-                .map(Symbol::of)
-                .or(Err(UNSUPPORTED)),
+            Symbol::Known(value) => match library::index(self.heap, *value, Value::Int(index)) {
+                Ok(Value::Unset) | Err(_) => Err(UNSUPPORTED),
+                Ok(item) => Ok(Symbol::of(item)),
+            },
             Symbol::Tuple(items) => {
                 let place = if index < 0 { index + items.len() as i64 } else { index };
                 usize::try_from(place)

@@ -33,7 +33,7 @@ impl<'a> Tracer<'a> {
             StmtKind::Pass | StmtKind::Import(_) => Ok(()),
             StmtKind::Expr(Expr { kind: ExprKind::Constant(Data::Text(_)), .. }) => Ok(()),
             StmtKind::Expr(Expr { kind: ExprKind::Call(call), .. }) => self.add_to_move_list(call),
-            StmtKind::Expr(_) => Err(UNSUPPORTED),
+            StmtKind::Expr(_) | StmtKind::Volatile(_) | StmtKind::Nonlocal(_) => Err(UNSUPPORTED),
             StmtKind::Assign(targets, first_moves)
                 if starts_move_list(first_moves)
                     && matches!(

@@ -1,10 +1,10 @@
 //! Parses literals, displays and comprehensions, and the calls and subscripts that follow them.
 
 use super::lexer::tokens_of_field;
-use super::literals::too_large;
+
 use super::parser::Parser;
-use super::token::{Piece, TokenKind};
-use super::{CallExpr, Collection, Expr, ExprKind, Fold, For, Stmt, StmtKind};
+use super::token::{Field, Piece, TokenKind};
+use super::{CallExpr, Collection, Expr, ExprKind, Fold, For, Name, SPREAD, Stmt, StmtKind};
 use crate::fault::Fallible;
 use crate::{Data, Fault, Span};
 
@@ -37,12 +37,12 @@ impl Parser<'_> {
             TokenKind::Symbol("(") => return self.display(Collection::Tuple, ")"),
             TokenKind::Symbol("[") => return self.display(Collection::List, "]"),
             TokenKind::Symbol("{") => return self.display(Collection::Set, "}"),
-            TokenKind::Int(size) => Data::Int(size.try_into().map_err(|_| too_large().at(start))?),
+            TokenKind::Number(ref number) => number.clone(),
             TokenKind::Symbol("None") => Data::None,
-            TokenKind::Symbol("...") if self.is_in_annotation => Data::None,
+            TokenKind::Symbol("...") if self.allows_dots => Data::None,
             TokenKind::Symbol("True") => Data::Bool(true),
             TokenKind::Symbol("False") => Data::Bool(false),
-            TokenKind::Symbol("**") => return Err(no_double_star().at(start)),
+
             _ => return Err(self.unexpected("a value")),
         };
         self.advance();
@@ -51,34 +51,54 @@ impl Parser<'_> {
 
     /// String literals side by side are one string.
     fn strings(&mut self) -> Fallible<Expr> {
-        let (start, mut parts, mut text) = (self.peek().span, Vec::new(), String::new());
-        let constant = |text: &str| ExprKind::Constant(text.into());
-        while let TokenKind::String(pieces) = &self.peek().kind {
-            for piece in pieces {
-                match piece {
-                    Piece::Text(more) => text += more,
-                    Piece::Expression(field) => {
-                        if !text.is_empty() {
-                            parts.push(Expr { kind: constant(&text), span: start });
-                        }
-                        parts.push(self.field(*field)?);
-                        text.clear();
-                    }
-                }
-            }
+        let (start, mut pieces) = (self.peek().span, Vec::new());
+        while let TokenKind::String(more) = &self.peek().kind {
+            pieces.extend_from_slice(more);
             self.advance();
         }
-        if parts.is_empty() {
-            return Ok(self.node(start, constant(&text)));
-        }
-        parts.push(Expr { kind: constant(&text), span: start });
-        Ok(self.node(start, ExprKind::Format(parts)))
+        self.joined_pieces(&pieces, self.since(start))
     }
 
-    fn field(&self, field: Span) -> Fallible<Expr> {
-        let mut inner = Parser::new(self.text, tokens_of_field(self.text, field)?, self.depth);
-        let value = inner.expressions()?;
-        if inner.peek().kind == TokenKind::End { Ok(value) } else { Err(inner.unexpected("`}`")) }
+    fn joined_pieces(&mut self, pieces: &[Piece], span: Span) -> Fallible<Expr> {
+        let (mut parts, mut text) = (Vec::new(), String::new());
+        let constant = |text: &str| Expr { kind: ExprKind::Constant(text.into()), span };
+        for piece in pieces {
+            match piece {
+                Piece::Text(more) => text += more,
+                Piece::Field(field) => {
+                    let value = self.field(field, &mut text)?;
+                    parts.extend((!text.is_empty()).then(|| constant(&text)));
+                    parts.push(value);
+                    text.clear();
+                }
+            }
+        }
+        if parts.is_empty() {
+            return Ok(constant(&text));
+        }
+        parts.push(constant(&text));
+        Ok(Expr { kind: ExprKind::Format(parts), span })
+    }
+
+    /// `{x=}` also adds its own text to what comes `before` it.
+    fn field(
+        &mut self,
+        &Field { expression: span, conversion, ref spec }: &Field,
+        before: &mut String,
+    ) -> Fallible<Expr> {
+        let mut inner = Parser::new(self.text, tokens_of_field(self.text, span)?, self.depth);
+        let (mut value, is_labelled) = (inner.expressions()?, inner.eat("="));
+        if inner.peek().kind != TokenKind::End {
+            return Err(inner.unexpected("`}`"));
+        }
+        self.declared.volatile.append(&mut inner.declared.volatile);
+        *before += if is_labelled { &self.text[span.range()] } else { "" };
+        if let Some(letter) = conversion.or((is_labelled && spec.is_none()).then_some('r')) {
+            value =
+                Expr::library_call(if letter == 'r' { "repr" } else { "str" }, vec![value], span);
+        }
+        let Some(spec) = spec else { return Ok(value) };
+        Ok(Expr::library_call("format", vec![value, self.joined_pieces(spec, span)?], span))
     }
 
     fn display(&mut self, mut collection: Collection, closing: &str) -> Fallible<Expr> {
@@ -87,8 +107,11 @@ impl Parser<'_> {
             let empty = if collection == Collection::Set { Collection::Dict } else { collection };
             return Ok(self.node(start, ExprKind::Display(empty, Vec::new())));
         }
-        let mut first = self.item()?;
-        if collection == Collection::Set && self.symbol() == ":" {
+        let is_spread = collection == Collection::Set && self.symbol() == "**";
+        let mut first = if is_spread { self.dict_item()? } else { self.item()? };
+        if is_spread {
+            collection = Collection::Dict;
+        } else if collection == Collection::Set && self.symbol() == ":" {
             (collection, first) = (Collection::Dict, self.entry(first)?);
         }
         let kind = if self.symbol() == "for" {
@@ -103,8 +126,11 @@ impl Parser<'_> {
         } else {
             let mut items = vec![first];
             while self.eat(",") && self.symbol() != closing {
-                let item = self.item()?;
-                items.push(if collection == Collection::Dict { self.entry(item)? } else { item });
+                items.push(if collection == Collection::Dict {
+                    self.dict_item()?
+                } else {
+                    self.item()?
+                });
             }
             ExprKind::Display(collection, items)
         };
@@ -112,6 +138,17 @@ impl Parser<'_> {
             return Err(self.unexpected(&format!("`,` or `{closing}`")));
         }
         Ok(self.node(start, kind))
+    }
+
+    /// `key: value`, or `**other`.
+    fn dict_item(&mut self) -> Fallible<Expr> {
+        let start = self.peek().span;
+        if !self.eat("**") {
+            let key = self.item()?;
+            return self.entry(key);
+        }
+        let pairs = Expr::library_call("dict.items", vec![self.expression()?], self.since(start));
+        Ok(self.node(start, ExprKind::Starred(Box::new(pairs))))
     }
 
     /// The rest of `key: value`, as a pair.
@@ -157,7 +194,9 @@ impl Parser<'_> {
     fn call(&mut self, callee: Expr) -> Fallible<ExprKind> {
         let mut call = CallExpr { callee, positional: Vec::new(), keywords: Vec::new() };
         while !self.eat(")") {
-            if self.peek().kind == TokenKind::Name && self.symbol_at(1) == "=" {
+            if self.symbol() == SPREAD
+                || self.peek().kind == TokenKind::Name && self.symbol_at(1) == "="
+            {
                 self.keyword_argument(&mut call)?;
             } else {
                 self.positional_argument(&mut call)?;
@@ -170,8 +209,12 @@ impl Parser<'_> {
     }
 
     fn keyword_argument(&mut self, call: &mut CallExpr) -> Fallible<()> {
-        let name = self.name()?;
-        if call.keywords.iter().any(|(other, _)| other.text == name.text) {
+        let name = if self.symbol() == SPREAD {
+            Name::new(SPREAD, self.peek().span)
+        } else {
+            self.name()?
+        };
+        if &*name.text != SPREAD && call.keywords.iter().any(|(other, _)| other.text == name.text) {
             return Err(Fault::new(format!("`{}` is given twice", name.text)).at(name.span));
         }
         if call.keywords.len() == MOST_NAMED {
@@ -202,7 +245,8 @@ impl Parser<'_> {
     }
 
     fn subscript(&mut self, value: Expr) -> Fallible<ExprKind> {
-        let first = if self.symbol() == ":" { self.bound()? } else { self.expressions()? };
+        let first =
+            if self.symbol() == ":" { self.bound()? } else { self.with_dots(Self::expressions)? };
         let kind = if self.eat(":") {
             let stop = self.bound()?;
             let step = if self.eat(":") { self.bound()? } else { Expr::none(stop.span) };
@@ -221,10 +265,6 @@ impl Parser<'_> {
             _ => self.expression(),
         }
     }
-}
-
-pub(super) fn no_double_star() -> Fault {
-    Fault::new("rules cannot pack or unpack with `**`").help("name each keyword")
 }
 
 pub(super) fn check_target(target: &Expr) -> Fallible<()> {

@@ -2,7 +2,7 @@
 
 use super::parser::Parser;
 use super::token::TokenKind;
-use super::{BinaryOp, Collection, CompareOp, Expr, ExprKind, Function, Relation};
+use super::{BinaryOp, Collection, CompareOp, Expr, ExprKind, Function, Name, Relation};
 use super::{Stmt, StmtKind, UnaryOp};
 use crate::fault::Fallible;
 use crate::{Data, Span};
@@ -18,6 +18,7 @@ pub(super) fn binary_operator(symbol: &str) -> Option<(BinaryOp, u8)> {
         "+" => (BinaryOp::Add, 4),
         "-" => (BinaryOp::Subtract, 4),
         "*" => (BinaryOp::Multiply, 5),
+        "/" => (BinaryOp::TrueDivide, 5),
         "//" => (BinaryOp::Divide, 5),
         "%" => (BinaryOp::Remainder, 5),
         "**" => (BinaryOp::Power, 6),
@@ -84,6 +85,13 @@ impl Parser<'_> {
             if parser.symbol() == "lambda" {
                 return parser.lambda();
             }
+            if parser.peek().kind == TokenKind::Name && parser.symbol_at(1) == ":=" {
+                let name = parser.name()?;
+                parser.declared.volatile.push(Name::new(&name.text, name.span));
+                parser.advance();
+                let parts = [Expr::of_name(name), parser.expression()?];
+                return Ok(parser.node(parts[0].span, ExprKind::Named(Box::new(parts))));
+            }
             let value = parser.disjunction()?;
             if !parser.eat("if") {
                 return Ok(value);
@@ -98,8 +106,9 @@ impl Parser<'_> {
     fn lambda(&mut self) -> Fallible<Expr> {
         let start = self.advance();
         let mut function = Function { name: "lambda".into(), ..self.parameters(":")? };
-        let value = self.expression()?;
-        function.body = vec![Stmt { span: value.span, kind: StmtKind::Return(Some(value)) }];
+        let body =
+            |value: Expr| vec![Stmt { span: value.span, kind: StmtKind::Return(Some(value)) }];
+        function.body = self.scope(|parser| parser.expression().map(body))?;
         Ok(self.node(start, ExprKind::Lambda(Box::new(function))))
     }
 
@@ -188,12 +197,11 @@ impl Parser<'_> {
             _ => return self.power(),
         };
         let start = self.advance();
-        if let (UnaryOp::Minus, &TokenKind::Int(size)) = (operator, &self.peek().kind)
-            && let Some(negative) = 0i64.checked_sub_unsigned(size)
+        if let (UnaryOp::Minus, &TokenKind::Number(Data::Int(size))) = (operator, &self.peek().kind)
             && !matches!(self.symbol_at(1), "**" | "." | "[" | "(")
         {
             self.advance();
-            return Ok(self.node(start, ExprKind::Constant(Data::Int(negative))));
+            return Ok(self.node(start, ExprKind::Constant(Data::Int(-size))));
         }
         let operand = self.nested(Self::unary)?;
         Ok(self.node(start, ExprKind::Unary(operator, Box::new(operand))))

@@ -123,7 +123,7 @@ impl<'a> Lexer<'a> {
             self.push(TokenKind::String(pieces), len);
         } else if rest.strip_prefix('.').unwrap_or(rest).starts_with(|c: char| c.is_ascii_digit()) {
             let (value, len) = number(self.text, self.at)?;
-            self.push(TokenKind::Int(value), len);
+            self.push(TokenKind::Number(value), len);
         } else if first.is_alphabetic() || first == '_' {
             let is_inside = |c: char| c.is_alphabetic() || c.is_ascii_digit() || c == '_';
             let word = &rest[..rest.find(|c| !is_inside(c)).unwrap_or(rest.len())];

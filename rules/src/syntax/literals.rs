@@ -2,51 +2,51 @@
 
 use std::iter::Peekable;
 use std::mem;
-use std::num::IntErrorKind;
+
 use std::str::CharIndices;
 
-use super::token::Piece;
+use dashu_int::IBig;
+use dashu_int::ops::BitTest;
+use perfectplay_search::MOST_BITS;
+
+use super::token::{Field, Piece};
 use crate::fault::Fallible;
-use crate::{Fault, Span};
+use crate::{Data, Fault, Span};
 
-pub(super) fn too_large() -> Fault {
-    Fault::new("overflow: this number does not fit 64 bits")
-}
-
-/// The integer at `start`, and its length.
-pub(super) fn number(text: &str, start: usize) -> Fallible<(u64, usize)> {
+/// The number at `start`, and its length.
+pub(super) fn number(text: &str, start: usize) -> Fallible<(Data, usize)> {
     let rest = &text[start..];
-    let is_inside = |c: char| c.is_ascii_alphanumeric() || matches!(c, '_' | '.');
-    let word = rest[..rest.find(|c| !is_inside(c)).unwrap_or(rest.len())].to_ascii_lowercase();
-    let span = Span::new(start..start + word.len());
-    let (radix, digits) = match word.split_at_checked(2) {
-        Some(("0x", digits)) => (16, digits),
-        Some(("0o", digits)) => (8, digits),
-        Some(("0b", digits)) => (2, digits),
-        _ => (10, word.as_str()),
+    let radix = match rest.get(..2).map(str::to_ascii_lowercase).as_deref() {
+        Some("0x") => 16,
+        Some("0o") => 8,
+        Some("0b") => 2,
+        _ => 10,
     };
-    let is_float = word.contains('.') || (radix == 10 && word.contains('e'));
-    if is_float && word.trim_end_matches('e').parse::<f64>().is_ok() {
-        let help = match word.split_once('e') {
-            Some(("1", power)) if !power.is_empty() => format!("write `10**{power}`"),
-            Some((factor, power)) if !power.is_empty() && !factor.contains('.') => {
-                format!("write `{factor} * 10**{power}`")
-            }
-            _ => "use `//` to divide and `isqrt` for a root, or scale all numbers up".to_owned(),
-        };
-        return Err(Fault::new("this is a float, and rules have only integers")
-            .at(span)
-            .help(help));
-    }
-    let is_misspelt = digits.ends_with('_') || digits.contains("__");
-    match u64::from_str_radix(&digits.replace('_', ""), radix) {
-        Ok(1..) if radix == 10 && digits.starts_with('0') => {
-            Err(Fault::new("a number cannot start with 0").at(span).help("remove the zeros"))
+    let is_inside = |&(at, c): &(usize, char)| match c {
+        '+' | '-' => radix == 10 && rest[..at].ends_with(['e', 'E']),
+        _ => c.is_ascii_alphanumeric() || matches!(c, '_' | '.'),
+    };
+    let len = rest.char_indices().take_while(is_inside).count();
+    let (word, span) = (&rest[if radix == 10 { 0 } else { 2 }..len], Span::new(start..start + len));
+    let is_misspelt =
+        word.split('_').skip(1).any(|group| !group.starts_with(|c: char| c.is_digit(radix)));
+    let (digits, wrong) = (word.replace('_', ""), || {
+        Fault::new("this is not a number").at(span).help("for a product, write `2 * n`")
+    });
+    let number = match IBig::from_str_radix(&digits, radix) {
+        _ if is_misspelt => return Err(wrong()),
+        Ok(integer) if radix == 10 && digits.starts_with('0') && !integer.is_zero() => {
+            return Err(Fault::new("a number cannot start with 0")
+                .at(span)
+                .help("remove the zeros"));
         }
-        Ok(value) if !is_misspelt => Ok((value, word.len())),
-        Err(error) if *error.kind() == IntErrorKind::PosOverflow => Err(too_large().at(span)),
-        _ => Err(Fault::new("this is not a number").at(span).help("for a product, write `2 * n`")),
-    }
+        Ok(integer) if integer.bit_len() > MOST_BITS => {
+            return Err(Fault::limit("an integer may have at most 262,144 bits").at(span));
+        }
+        Ok(integer) => Data::integer(integer),
+        Err(_) => Data::float(digits.parse().ok().filter(|_| radix == 10).ok_or_else(wrong)?),
+    };
+    Ok((number, len))
 }
 
 /// The letters before the quote, if a string starts here.
@@ -113,7 +113,7 @@ impl StringBody<'_> {
                 '{' | '}' if is_format && self.eat(c) => text.push(c),
                 '{' if is_format => {
                     pieces.push(Piece::Text(mem::take(&mut text)));
-                    pieces.push(Piece::Expression(self.field(at)?));
+                    pieces.push(Piece::Field(self.field(at, true)?));
                 }
                 '}' if is_format => {
                     let fault = Fault::new("this `}` closes nothing").help("write `}}`");
@@ -163,8 +163,8 @@ impl StringBody<'_> {
         Some((u32::from_str_radix(&digits, radix).ok()?, digits.len()))
     }
 
-    /// The expression after the brace at `opening`.
-    fn field(&mut self, opening: usize) -> Fallible<Span> {
+    /// The field after the brace at `opening`.
+    fn field(&mut self, opening: usize, may_nest: bool) -> Fallible<Field> {
         let (mut depth, mut quote) = (0usize, None);
         while let Some((at, c)) = self.chars.next() {
             match (c, quote) {
@@ -176,20 +176,42 @@ impl StringBody<'_> {
                 (_, Some(_)) => {}
                 ('"' | '\'', None) => quote = Some(c),
                 ('(' | '[' | '{', None) => depth += 1,
-                ('}', None) if depth == 0 => {
-                    return Ok(Span::new(self.start + opening + 1..self.start + at));
+                ('!', None) if self.eat('=') => {}
+                ('}' | ':' | '!', None) if depth == 0 => {
+                    let expression = Span::new(self.start + opening + 1..self.start + at);
+                    return self.rest_of_field(expression, c, may_nest);
                 }
                 (')' | ']' | '}', None) => depth = depth.saturating_sub(1),
-                ('!', None) if self.eat('=') => {}
-                (':' | '!', None) if depth == 0 => {
-                    let fault =
-                        Fault::new("an f-string takes no conversion or format specification");
-                    return Err(fault.at(self.span_since(at)).help("write the value alone: `{x}`"));
-                }
                 _ => {}
             }
         }
         let fault = Fault::new("this `{` is never closed").at(self.span_since(opening));
         Err(fault.help("inside the braces, use the other kind of quote; for a brace, write `{{`"))
+    }
+
+    /// What follows the expression, which has ended at `next`.
+    fn rest_of_field(
+        &mut self,
+        expression: Span,
+        mut next: char,
+        may_nest: bool,
+    ) -> Fallible<Field> {
+        let wrong = || Fault::new("this field is not of the form `{value!r:spec}`").at(expression);
+        let (mut conversion, mut spec) = (None, Vec::new());
+        if next == '!' {
+            conversion = Some(self.chars.next_if(|&(_, c)| "rs".contains(c)).ok_or_else(wrong)?.1);
+            next = self.chars.next_if(|&(_, c)| ":}".contains(c)).ok_or_else(wrong)?.1;
+        }
+        let has_spec = next == ':';
+        while let Some(next) = has_spec.then(|| self.chars.next()) {
+            match next.ok_or_else(wrong)? {
+                (_, '}') => break,
+                (at, '{') if may_nest => spec.push(Piece::Field(self.field(at, false)?)),
+                (_, '{' | '\\') => return Err(wrong()),
+                (_, c) if let Some(Piece::Text(text)) = spec.last_mut() => text.push(c),
+                (_, c) => spec.push(Piece::Text(c.into())),
+            }
+        }
+        Ok(Field { expression, conversion, spec: has_spec.then_some(spec) })
     }
 }

@@ -2,15 +2,16 @@
 //! the syntax shows it.
 
 mod atoms;
-mod builtins;
+
 mod expressions;
 mod lexer;
 mod literals;
+mod names;
 mod parser;
 mod statements;
 mod token;
 mod tree;
 
-pub(crate) use self::builtins::*;
+pub(crate) use self::names::{Native, Type};
 pub(crate) use self::parser::parse;
 pub(crate) use self::tree::*;

@@ -2,7 +2,7 @@
 
 use super::lexer::tokens_of_file;
 use super::token::{Lexeme, TokenKind, why_missing};
-use super::{Name, Stmt};
+use super::{Name, Stmt, StmtKind};
 use crate::fault::{Fallible, cut};
 use crate::{Fault, Span};
 
@@ -16,7 +16,29 @@ pub(crate) fn parse(text: &str) -> Fallible<Vec<Stmt>> {
     while parser.peek().kind != TokenKind::End {
         parser.statement(&mut statements)?;
     }
+    if let Some(name) = parser.declared.nonlocal.first() {
+        return Err(Fault::new("`nonlocal` is outside any function").at(name.span));
+    }
+    parser.declared.start(&mut statements);
     Ok(statements)
+}
+
+/// What the statements and expressions of one function say about its names.
+#[derive(Default)]
+pub(super) struct Declared {
+    pub(super) volatile: Vec<Name>,
+    pub(super) nonlocal: Vec<Name>,
+}
+
+impl Declared {
+    fn start(self, body: &mut Vec<Stmt>) {
+        let (Self { volatile, nonlocal }, span) = (self, Span::default());
+        let kinds = [
+            (!nonlocal.is_empty()).then_some(StmtKind::Nonlocal(nonlocal)),
+            (!volatile.is_empty()).then_some(StmtKind::Volatile(volatile)),
+        ];
+        body.splice(..0, kinds.into_iter().flatten().map(|kind| Stmt { kind, span }));
+    }
 }
 
 pub(super) struct Parser<'a> {
@@ -25,12 +47,14 @@ pub(super) struct Parser<'a> {
     tokens: Vec<Lexeme>,
     next: usize,
     pub(super) depth: usize,
-    pub(super) is_in_annotation: bool,
+    /// Whether `...` may be a value, as in `tuple[int, ...]`.
+    pub(super) allows_dots: bool,
+    pub(super) declared: Declared,
 }
 
 impl<'a> Parser<'a> {
     pub(super) fn new(text: &'a str, tokens: Vec<Lexeme>, depth: usize) -> Self {
-        Self { text, tokens, next: 0, depth, is_in_annotation: false }
+        Self { text, tokens, next: 0, depth, allows_dots: false, declared: Declared::default() }
     }
 
     pub(super) fn peek(&self) -> &Lexeme {
@@ -138,9 +162,24 @@ impl<'a> Parser<'a> {
 
     /// Passes over an annotation. Its names are not looked up.
     pub(super) fn skip_annotation(&mut self) -> Fallible<()> {
-        self.is_in_annotation = true;
-        self.expression()?;
-        self.is_in_annotation = false;
-        Ok(())
+        self.with_dots(Self::expression).map(drop)
+    }
+
+    pub(super) fn with_dots<T>(&mut self, parse: fn(&mut Self) -> Fallible<T>) -> Fallible<T> {
+        let outer = std::mem::replace(&mut self.allows_dots, true);
+        let parsed = parse(self);
+        self.allows_dots = outer;
+        parsed
+    }
+
+    /// The body of a function.
+    pub(super) fn scope(
+        &mut self,
+        parse: impl FnOnce(&mut Self) -> Fallible<Vec<Stmt>>,
+    ) -> Fallible<Vec<Stmt>> {
+        let outer = std::mem::take(&mut self.declared);
+        let mut body = parse(self)?;
+        std::mem::replace(&mut self.declared, outer).start(&mut body);
+        Ok(body)
     }
 }

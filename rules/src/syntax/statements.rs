@@ -1,13 +1,15 @@
 //! Parses statements and the heads of functions.
 
-use super::atoms::{MOST_NAMED, check_target, no_double_star};
+use super::atoms::{MOST_NAMED, check_target};
 use super::expressions::binary_operator;
 use super::parser::Parser;
 use super::token::TokenKind;
-use super::{Expr, ExprKind, For, Function, Import, Name, Parameter};
+use super::{CallExpr, Collection, Expr, ExprKind, For, Function, Import, Name, Parameter};
 use super::{Stmt, StmtKind, for_each_statement};
 use crate::Fault;
 use crate::fault::{Fallible, cut};
+
+const MOST_DECORATORS: usize = 8;
 
 impl Parser<'_> {
     /// Adds one statement with its blocks, or a line of simple ones.
@@ -18,7 +20,7 @@ impl Parser<'_> {
             return Err(fault.help("indent it as far as the line above"));
         }
         let kind = match self.symbol() {
-            "def" => self.definition()?,
+            "def" | "@" => self.definition()?,
             "if" => self.branches()?,
             "for" => self.for_loop()?,
             "while" => {
@@ -85,19 +87,38 @@ impl Parser<'_> {
     }
 
     fn definition(&mut self) -> Fallible<StmtKind> {
-        self.advance();
+        let mut decorators = Vec::new();
+        while self.eat("@") {
+            decorators.push(self.expression()?);
+            if self.peek().kind != TokenKind::Newline || decorators.len() > MOST_DECORATORS {
+                return Err(self.unexpected("`def` on the next line"));
+            }
+            self.advance();
+        }
+        self.expect("def")?;
         let name = self.name()?;
         self.expect("(")?;
         let mut function = Function { name: name.text.clone(), ..self.parameters(")")? };
         if self.eat("->") {
             self.skip_annotation()?;
         }
-        function.body = self.body()?;
+        function.body = self.scope(Self::body)?;
         for_each_statement(&function.body, &mut |inner| {
             function.is_generator |=
                 matches!(inner.kind, StmtKind::Yield(_) | StmtKind::YieldFrom(_));
         });
-        let value = Expr { kind: ExprKind::Lambda(Box::new(function)), span: name.span };
+        let mut value = Expr { kind: ExprKind::Lambda(Box::new(function)), span: name.span };
+        for callee in decorators.into_iter().rev() {
+            let (span, positional) = (callee.span, vec![value]);
+            value = Expr {
+                kind: ExprKind::Call(Box::new(CallExpr {
+                    callee,
+                    positional,
+                    keywords: Vec::new(),
+                })),
+                span,
+            };
+        }
         Ok(StmtKind::Assign(vec![Expr::of_name(name)], value))
     }
 
@@ -106,8 +127,10 @@ impl Parser<'_> {
         let (mut function, mut has_star) = (Function::default(), false);
         while !self.eat(closing) {
             let span = self.peek().span;
-            if self.symbol() == "**" {
-                return Err(no_double_star().at(span));
+            if function.named.is_some() {
+                return Err(self.unexpected(&format!("`{closing}`")));
+            } else if self.eat("**") {
+                function.named = Some(self.parameter_name(closing)?);
             } else if self.symbol() == "/" {
                 let fault = Fault::new("rules have no positional-only parameters").at(span);
                 return Err(fault.help("remove the `/`"));
@@ -170,7 +193,7 @@ impl Parser<'_> {
     }
 
     fn simple_statement(&mut self) -> Fallible<StmtKind> {
-        Ok(if self.eat("pass") {
+        Ok(if self.eat("pass") || self.eat("...") {
             StmtKind::Pass
         } else if self.eat("break") {
             StmtKind::Break
@@ -189,6 +212,12 @@ impl Parser<'_> {
             let condition = self.expression()?;
             let message = if self.eat(",") { Some(Box::new(self.expression()?)) } else { None };
             StmtKind::Assert(condition, message)
+        } else if self.eat("nonlocal") {
+            self.nonlocal()?
+        } else if self.eat("del") {
+            let (targets, mut block) = (self.expressions()?, Vec::new());
+            self.deletions(targets, &mut block)?;
+            StmtKind::If(Vec::new(), block)
         } else if self.eat("import") {
             self.import_modules()?
         } else if self.eat("from") {
@@ -196,6 +225,39 @@ impl Parser<'_> {
         } else {
             self.assignment()?
         })
+    }
+
+    fn nonlocal(&mut self) -> Fallible<StmtKind> {
+        loop {
+            let name = self.name()?;
+            self.declared.nonlocal.push(name);
+            if !self.eat(",") {
+                return Ok(StmtKind::Pass);
+            }
+        }
+    }
+
+    /// Adds the statements that do what `del target` does.
+    fn deletions(&mut self, Expr { kind, span }: Expr, block: &mut Vec<Stmt>) -> Fallible<()> {
+        let call = |function, arguments| Expr::library_call(function, arguments, span);
+        let kind = match kind {
+            ExprKind::Display(Collection::Tuple | Collection::List, targets) => {
+                return targets.into_iter().try_for_each(|target| self.deletions(target, block));
+            }
+            ExprKind::Index(parts) => StmtKind::Expr(call("_delete", (*parts).into())),
+            ExprKind::Slice(parts) => StmtKind::Expr(call("_delete_slice", (*parts).into())),
+            ExprKind::Name(name) => {
+                let copy = || Name::new(&name.text, span);
+                self.declared.volatile.push(copy());
+                StmtKind::Assign(
+                    vec![Expr::of_name(copy())],
+                    call("_unset", vec![Expr::of_name(copy())]),
+                )
+            }
+            _ => return Err(Fault::new("this cannot be deleted").at(span)),
+        };
+        block.push(Stmt { kind, span });
+        Ok(())
     }
 
     fn optional_value(&mut self) -> Fallible<Option<Expr>> {

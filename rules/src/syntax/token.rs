@@ -1,6 +1,6 @@
 //! The words of the language.
 
-use crate::Span;
+use crate::{Data, Span};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Lexeme {
@@ -11,8 +11,7 @@ pub(super) struct Lexeme {
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum TokenKind {
     Name,
-    /// Unsigned, since the least integer is written as the negation of 2^63.
-    Int(u64),
+    Number(Data),
     String(Vec<Piece>),
     /// A keyword, an operator or a bracket.
     Symbol(&'static str),
@@ -26,8 +25,15 @@ pub(super) enum TokenKind {
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Piece {
     Text(String),
-    /// What stands between braces in an f-string.
-    Expression(Span),
+    Field(Field),
+}
+
+/// What stands between braces in an f-string: `expression!conversion:spec`.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Field {
+    pub(super) expression: Span,
+    pub(super) conversion: Option<char>,
+    pub(super) spec: Option<Vec<Piece>>,
 }
 
 pub(super) const KEYWORDS: [&str; 35] = [
@@ -47,23 +53,17 @@ pub(super) const PUNCTUATION: [&str; 46] = [
 /// For a symbol of Python that the language lacks: what it is, and what to write instead.
 pub(super) fn why_missing(symbol: &str) -> Option<(&'static str, &'static str)> {
     Some(match symbol {
-        "/" | "/=" => ("`/` gives a float, and rules have only integers", "divide with `//`"),
         "class" => ("rules have no classes", "keep a state in a tuple"),
         "try" | "except" | "finally" | "raise" => {
             ("rules have no exceptions", "test with `if`, or stop with `assert`")
         }
-        "global" | "nonlocal" => (
-            "a function cannot assign a variable outside itself",
-            "return the new value, or pass it as an argument",
+        "global" => (
+            "a function cannot assign a top-level variable",
+            "return the new value, or move both into one function and write `nonlocal`",
         ),
-        "del" => ("rules have no `del`", "use `pop`, or a slice"),
         "with" | "async" | "await" => ("rules have no input or output", "read with `read`"),
-        ":=" => ("rules have no `:=`", "assign on a line of its own"),
-        "@" => (
-            "rules have no decorators",
-            "positions need no cache; for a helper, build a table at the top level",
-        ),
-        "..." => ("rules have no `...`", "write `pass`"),
+        ":=" => ("`:=` cannot stand here", "put brackets around it and its name"),
+        "..." => ("`...` is no value", "write `None`"),
         "yield" => ("`yield` has no value here", "put it on a line of its own"),
         _ => return None,
     })

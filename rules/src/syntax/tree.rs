@@ -14,6 +14,11 @@ impl Name {
     pub(crate) fn new(text: &str, span: Span) -> Self {
         Self { text: text.into(), span, binding: Binding::Unresolved }
     }
+
+    /// A name of the library, whatever the file means by that text.
+    pub(crate) fn of_library(text: &str, span: Span) -> Self {
+        Self { binding: Binding::Library, ..Self::new(text, span) }
+    }
 }
 
 /// A variable of some function, numbered across the whole file.
@@ -23,11 +28,15 @@ pub(crate) struct Variable(pub(crate) u32);
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Binding {
     Unresolved,
+    /// Not resolved either, but known to be of the library.
+    Library,
     Local(Variable),
     Global(u32),
     /// A function that the prelude defines, by its slot among the globals.
     Prelude(u32),
     Native(Native),
+    /// What follows a dot, by its index among the file's members.
+    Member(u16),
 }
 
 #[derive(Debug)]
@@ -43,7 +52,10 @@ pub(crate) enum ExprKind {
     Format(Vec<Expr>),
     Name(Name),
     Display(Collection, Vec<Expr>),
+    /// In a dict it has pairs.
     Starred(Box<Expr>),
+    /// `target := value`.
+    Named(Box<[Expr; 2]>),
     Unary(UnaryOp, Box<Expr>),
     Not(Box<Expr>),
     /// Operations from left to right. A long sum is a long list, and not a deep tree.
@@ -87,8 +99,11 @@ pub(crate) enum Fold {
 pub(crate) struct CallExpr {
     pub(crate) callee: Expr,
     pub(crate) positional: Vec<Expr>,
+    /// The name is [`SPREAD`] for a dict of them.
     pub(crate) keywords: Vec<(Name, Expr)>,
 }
+
+pub(crate) const SPREAD: &str = "**";
 
 impl CallExpr {
     /// Whether it has neither keywords nor stars.
@@ -112,6 +127,8 @@ pub(crate) enum BinaryOp {
     Subtract,
     #[strum(serialize = "*")]
     Multiply,
+    #[strum(serialize = "/")]
+    TrueDivide,
     #[strum(serialize = "//")]
     Divide,
     #[strum(serialize = "%")]
@@ -177,6 +194,10 @@ pub(crate) enum StmtKind {
     YieldFrom(Expr),
     Assert(Expr, Option<Box<Expr>>),
     Import(Vec<Import>),
+    /// The parser starts a function with these two. The first has the names that `:=` or `del` change:
+    /// that may happen in the middle of an expression, so they live in cells.
+    Volatile(Vec<Name>),
+    Nonlocal(Vec<Name>),
 }
 
 #[derive(Debug)]
@@ -202,6 +223,8 @@ pub(crate) struct Function {
     /// `*args`.
     pub(crate) rest: Option<Name>,
     pub(crate) keyword_only: Vec<Parameter>,
+    /// `**named`.
+    pub(crate) named: Option<Name>,
     pub(crate) body: Vec<Stmt>,
     pub(crate) is_generator: bool,
     /// Its other variables, apart from those of comprehensions.
@@ -223,6 +246,16 @@ impl Expr {
 
     pub(crate) fn of_name(name: Name) -> Self {
         Self { span: name.span, kind: ExprKind::Name(name) }
+    }
+
+    /// A plain call of a function of the library.
+    pub(crate) fn library_call(function: &str, positional: Vec<Self>, span: Span) -> Self {
+        let call = CallExpr {
+            callee: Self::of_name(Name::of_library(function, span)),
+            positional,
+            keywords: Vec::new(),
+        };
+        Self { kind: ExprKind::Call(Box::new(call)), span }
     }
 
     pub(crate) fn is_starred(&self) -> bool {
@@ -259,6 +292,7 @@ impl Stmt {
             StmtKind::Assign(targets, _) => &targets[..],
             StmtKind::Update(target, ..) => std::slice::from_ref(&**target),
             StmtKind::For(each) => std::slice::from_ref(&each.target),
+            StmtKind::Volatile(names) => return names.iter().for_each(visit),
             _ => &[],
         };
         for target in targets {

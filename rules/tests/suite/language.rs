@@ -3,16 +3,10 @@
 
 use crate::{ample, solve, source};
 
-const HEADER: &str = "\
-import itertools, math
-from itertools import *
-from math import gcd, isqrt, lcm, prod
-from perfectplay import *
-def moves(heap):
-    return []
-def cases():
-    yield 0
-";
+const HEADER: &str = concat!(
+    include_str!("../language/imports.py"),
+    "def moves(heap):\n    return []\ndef cases():\n    yield 0\n"
+);
 
 /// Turns a paragraph into statements that add each value to `shown`, and the values expected.
 fn translate(paragraph: &str) -> (Vec<String>, Vec<&str>) {
@@ -49,6 +43,21 @@ fn check(table: &str) {
 #[test]
 fn integers() {
     check(include_str!("../language/integers.txt"));
+}
+
+#[test]
+fn big_integers_floats_and_fractions() {
+    check(include_str!("../language/numbers.txt"));
+}
+
+#[test]
+fn formats() {
+    check(include_str!("../language/formats.txt"));
+}
+
+#[test]
+fn modules() {
+    check(include_str!("../language/modules.txt"));
 }
 
 #[test]

@@ -24,7 +24,7 @@ fn position(states: impl Iterator<Item = Point>, shape: &Shape) -> Parts {
 fn moves_by_interpreter(machine: &mut Machine, state: &Parts) -> Fallible<HashSet<Parts>> {
     let (mut moves, mut found) = (HashSet::new(), Move::default());
     machine.end_case();
-    machine.start_moves(state.get(0))?;
+    machine.start_moves(state.get(0), Side::Left)?;
     loop {
         match machine.next_move(&mut found)? {
             NextMove::Found => _ = moves.insert(found.parts.clone()),

@@ -5,11 +5,12 @@ use std::hash::BuildHasher;
 use std::mem;
 
 use perfectplay_rules::{Data, Source, Unpacker};
-use perfectplay_search::Head;
+use perfectplay_search::{Head, Nest};
 use prost::Message;
 
 use super::fields::{
-    BOOLEAN, INTEGER, INTEGERS, ITEMS, RULES, SHARED, SHARED_INDEX, SUM, TEXT, TUPLE,
+    BIG_INTEGER, BOOLEAN, DICT, FRACTION, INTEGER, INTEGERS, ITEMS, REAL, RULES, SET, SHARED,
+    SHARED_INDEX, SUM, TEXT, TUPLE,
 };
 use crate::protobuf::fields::{put_nested, put_number, put_varint};
 use crate::v1;
@@ -68,13 +69,28 @@ impl Attachments {
             Data::Bool(flag) => put_number(out, BOOLEAN, (*flag).into()),
             Data::Int(integer) => put_number(out, INTEGER, zigzag(*integer)),
             Data::Text(text) => put_nested(out, TEXT, |out| out.extend(text.as_str().as_bytes())),
-            Data::Tuple(items) => self.write_items(out, TUPLE, &mut items.unpacker(), items.len()),
-            Data::Sum(items) => self.write_items(out, SUM, &mut items.unpacker(), items.len()),
+            _ if let Some(float) = data.as_float() => {
+                prost::encoding::double::encode(REAL.into(), &float, out)
+            }
+            _ if let Some(number) = data.as_exact() => {
+                let field =
+                    if let Data::Rare(Nest::Big, _) = data { BIG_INTEGER } else { FRACTION };
+                put_nested(out, field, |out| out.extend(number.to_string().bytes()));
+            }
+            _ if let Some((nest, items)) = data.nest() => {
+                self.write_items(out, nest, &mut items.unpacker(), items.len())
+            }
             _ => {}
         }
     }
 
-    fn write_items(&mut self, out: &mut Vec<u8>, field: u8, unread: &mut Unpacker, len: usize) {
+    fn write_items(&mut self, out: &mut Vec<u8>, nest: Nest, unread: &mut Unpacker, len: usize) {
+        let field = match nest {
+            Nest::Sum => SUM,
+            Nest::Set => SET,
+            Nest::Dict => DICT,
+            _ => TUPLE,
+        };
         let mut ahead = unread.key.clone();
         let are_integers = (0..len).all(|_| matches!(ahead.head(), Head::Int(_)));
         put_nested(out, field, |out| {
@@ -93,8 +109,14 @@ impl Attachments {
     }
 
     fn write_item(&mut self, out: &mut Vec<u8>, unread: &mut Unpacker) {
+        let mut whole = unread.clone();
         match unread.key.head() {
-            Head::None | Head::Rare(..) => {}
+            Head::None => {}
+            Head::Rare(Nest::Big | Nest::Float | Nest::Fraction, _) => {
+                self.write_whole(out, &whole.data());
+                *unread = whole;
+            }
+            Head::Rare(nest, len) => self.write_items(out, nest, unread, len),
             Head::Bool(flag) => put_number(out, BOOLEAN, flag.into()),
             Head::Int(integer) => put_number(out, INTEGER, zigzag(integer)),
             Head::Text(len) => put_nested(out, TEXT, |out| {
@@ -102,8 +124,8 @@ impl Attachments {
                     out.extend(unread.key.character().encode_utf8(&mut [0; 4]).bytes())
                 });
             }),
-            Head::Tuple(len) => self.write_items(out, TUPLE, unread, len),
-            Head::Sum(len) => self.write_items(out, SUM, unread, len),
+            Head::Tuple(len) => self.write_items(out, Nest::Tuple, unread, len),
+            Head::Sum(len) => self.write_items(out, Nest::Sum, unread, len),
             Head::Elsewhere => self.write_value(out, unread.large()),
         }
     }

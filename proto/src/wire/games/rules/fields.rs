@@ -13,6 +13,11 @@ pub(crate) const TEXT: u8 = 3;
 pub(crate) const TUPLE: u8 = 4;
 pub(crate) const SUM: u8 = 5;
 pub(crate) const SHARED_INDEX: u8 = 6;
+pub(crate) const BIG_INTEGER: u8 = 7;
+pub(crate) const REAL: u8 = 8;
+pub(crate) const FRACTION: u8 = 9;
+pub(crate) const SET: u8 = 10;
+pub(crate) const DICT: u8 = 11;
 /// Those of `Values`.
 pub(crate) const ITEMS: u8 = 1;
 pub(crate) const INTEGERS: u8 = 2;

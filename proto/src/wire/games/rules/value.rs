@@ -7,9 +7,12 @@ use std::sync::OnceLock;
 use parking_lot::Mutex;
 use perfectplay_problem::{Refusal, RefusalCode, SolveError};
 use perfectplay_rules::{Data, Packer};
-use perfectplay_search::{Fuel, Head, Lease, Reservation};
+use perfectplay_search::{Fraction, Fuel, Head, Lease, MOST_BITS, Nest, Reservation, bits_of};
 
-use super::fields::{BOOLEAN, INTEGER, INTEGERS, ITEMS, SHARED_INDEX, SUM, TEXT, TUPLE};
+use super::fields::{
+    BIG_INTEGER, BOOLEAN, DICT, FRACTION, INTEGER, INTEGERS, ITEMS, REAL, SET, SHARED_INDEX, SUM,
+    TEXT, TUPLE,
+};
 use crate::protobuf::Malformed;
 use crate::protobuf::errors::invalid;
 use crate::protobuf::fields::{FieldValue, WRONG_TYPE, take_field, take_packed};
@@ -40,6 +43,16 @@ fn unzigzag(number: u64) -> Head {
 
 pub(crate) fn text_of(bytes: &[u8]) -> Result<&str, Malformed> {
     str::from_utf8(bytes).map_err(|_| Malformed("a string is not UTF-8"))
+}
+
+/// As in `-3/4` or `2`.
+pub(crate) fn parse_fraction(text: &str) -> Option<Fraction> {
+    let (above, below) = text.split_once('/').unwrap_or((text, "1"));
+    let is_digits = |digits: &str| digits.bytes().all(|byte| byte.is_ascii_digit());
+    let is_plain = is_digits(above.strip_prefix('-').unwrap_or(above))
+        && is_digits(below)
+        && below.bytes().any(|byte| byte != b'0');
+    is_plain.then(|| text.parse().ok())?
 }
 
 fn too_deep() -> Refusal {
@@ -89,9 +102,22 @@ impl<'a> ValueDecoder<'a> {
                 self.fuel.spend(text.len() / 4)?;
                 packer.text(text_of(text)?)?;
             }
-            (kind @ (TUPLE | SUM), FieldValue::Bytes(items)) => {
+            (REAL, FieldValue::Fixed64(bits)) if f64::from_bits(bits).is_nan() => {
+                return Err(invalid("a float is a NaN").into());
+            }
+            (REAL, FieldValue::Fixed64(bits)) => packer.data(&Data::float(f64::from_bits(bits)))?,
+            (kind @ (BIG_INTEGER | FRACTION), FieldValue::Bytes(text)) => {
+                packer.data(&self.number(text_of(text)?, kind == FRACTION)?)?
+            }
+            (kind @ (TUPLE | SUM | SET | DICT), FieldValue::Bytes(items)) => {
+                let nest = match kind {
+                    TUPLE => Nest::Tuple,
+                    SUM => Nest::Sum,
+                    SET => Nest::Set,
+                    _ => Nest::Dict,
+                };
                 let depth_left = depth_left.checked_sub(1).ok_or_else(too_deep)?;
-                packer.nest(kind == SUM, |packer| self.items(packer, items, depth_left))?;
+                packer.nest(nest, |packer| self.items(packer, items, depth_left))?;
             }
             (SHARED_INDEX, FieldValue::Varint(index)) => {
                 let data = self.shared(index, depth_left)?;
@@ -106,11 +132,27 @@ impl<'a> ValueDecoder<'a> {
                 })?;
                 packer.data(data)?;
             }
-            (INTEGER..=SHARED_INDEX, _) => return Err(WRONG_TYPE.into()),
+            (INTEGER..=DICT, _) => return Err(WRONG_TYPE.into()),
             // Taking it for `None` would answer another case.
             _ => return Err(invalid("a value is of a kind that this server does not know").into()),
         }
         Ok(())
+    }
+
+    fn number(self, text: &str, is_fraction: bool) -> Result<Data, SolveError> {
+        let too_long =
+            || Refusal::new(RefusalCode::OverLimit, "an integer may have at most 262,144 bits");
+        // A digit has over three bits.
+        if text.len() > 2 * MOST_BITS / 3 {
+            return Err(too_long().into());
+        }
+        self.fuel.spend(100 + (text.len() / 32).pow(2))?;
+        match parse_fraction(text).filter(|_| is_fraction || !text.contains('/')) {
+            None => Err(invalid("a number is not written in decimal digits").into()),
+            Some(number) if bits_of(&number) > MOST_BITS => Err(too_long().into()),
+            Some(number) if is_fraction => Ok(Data::fraction(&number)),
+            Some(number) => Ok(Data::integer(number.into_parts().0)),
+        }
     }
 
     fn shared(self, index: u64, depth_left: usize) -> Result<&'a Data, SolveError> {

@@ -1,0 +1,66 @@
+"""The module `perfectplay`, as far as it is not written in Rust."""
+
+
+def subtract(heap, takes):
+    assert heap >= 0, "a heap cannot be negative"
+    for take in takes:
+        if take <= heap:
+            yield heap - take
+
+
+def octal(heap, code):
+    assert heap >= 0, "a heap cannot be negative"
+    assert isinstance(code, str), 'the code of an octal game is a string, such as "0.77"'
+    point = code.find(".")
+    digits = "0" + code[1:] if point == 0 else code.replace(".", "", 1)
+    is_octal = all(digit in "01234567" for digit in digits)
+    has_one_unit = len(code) == 1 if point < 0 else point < 2 and len(digits) > 1
+    assert is_octal and has_one_unit and digits[0] in "04", f'"{code}" is no octal code like "0.77"'
+    for take in range(min(len(digits), heap + 1)):
+        digit, rest = int(digits[take]), heap - take
+        if digit & 1 and rest == 0:
+            yield Sum()
+        if digit & 2 and rest > 0:
+            yield rest
+        if digit & 4:
+            for left in range(1, rest // 2 + 1):
+                yield Sum(left, rest - left)
+
+
+def read(low, high, step=1):
+    return _read(low, high, step, False)
+
+
+def readln(low, high, step=1):
+    return _read(low, high, step, True)
+
+
+def read_list(count, low, high, distinct=False):
+    return _read_list(count, low, high, distinct)
+
+
+def read_word(alphabet, shortest, longest):
+    return _read_word("".join(alphabet), shortest, longest)
+
+
+WIN = _ending(1)
+
+
+DRAW = _ending(0)
+
+
+LOSS = _ending(-1)
+
+
+def Play(kind="normal", *, repeats=False, partisan=False):
+    kinds = ("normal", "misere", "scoring")
+    assert kind in kinds, (
+        f'the kind of play must be "normal", "misere" or "scoring", found {kind!r}'
+    )
+    assert repeats in (False, True), f"`repeats` must be True or False, found {repeats!r}"
+    assert partisan in (False, True), f"`partisan` must be True or False, found {partisan!r}"
+    return _play(kind, bool(repeats), bool(partisan))
+
+
+def modulo(fraction, prime):
+    return fraction.numerator * pow(fraction.denominator, -1, prime) % prime
