@@ -1,18 +1,19 @@
 //! Takes from a file what `cases` asks for, and says what is wrong with it.
 
+mod words;
+
 use std::collections::HashSet;
 use std::io::Read;
 use std::num::IntErrorKind::{NegOverflow, PosOverflow};
 
 use perfectplay_problem::LineBreaks;
-use perfectplay_problem::text::{Dialect, InputError, Location, Token, Tokens, counted, quoted};
+use perfectplay_problem::text::{Dialect, InputError, Location, Token, Tokens, counted};
 use perfectplay_rules::{Data, Request};
 
 use super::transcript::{Transcript, ends_line};
 use perfectplay_problem::text::InputErrorCode::{Count, Syntax};
 
-/// No message could carry a longer word or list.
-const LONGEST_WORD: usize = 64 << 20;
+/// No message could carry a longer list.
 const LONGEST_LIST: usize = 32 << 20;
 
 pub(super) struct Input<R> {
@@ -195,57 +196,6 @@ impl<R: Read> Input<R> {
             values.push(value);
         }
         Ok(Data::tuple(values))
-    }
-
-    fn word(
-        &mut self,
-        alphabet: &[char],
-        shortest: usize,
-        longest: usize,
-    ) -> Result<Data, InputError> {
-        let expected = || {
-            let letters = quoted(&alphabet.iter().take(100).collect::<String>());
-            let shortest =
-                if shortest == longest { String::new() } else { format!("{shortest} to ") };
-            format!("a word of {shortest}{} from {letters}", counted(longest, "character"))
-        };
-        if shortest == 0 && !self.has_word_in_its_line(alphabet)? {
-            return Ok("".into());
-        }
-        let Some(token) = self.tokens.next_word(alphabet, true, LONGEST_WORD)? else {
-            return Err(self.ended(&expected()));
-        };
-        if token.is_cut {
-            return Err(InputError::over_limit(token.location, "a word may have at most 64 MiB"));
-        }
-        let word = if alphabet.contains(&'"') { token.text } else { token.unquoted() };
-        let (len, stray) =
-            (word.chars().count(), word.chars().find(|c| alphabet.binary_search(c).is_err()));
-        let found = match stray {
-            Some(stray) => {
-                Some(format!("{}, which has {}", quoted(word), quoted(&stray.to_string())))
-            }
-            None if !(shortest..=longest).contains(&len) => {
-                Some(format!("{}, which has {len}", quoted(word)))
-            }
-            None => None,
-        };
-        let (location, word) = (token.location, Data::from(word));
-        self.note_token(location, &word);
-        if let Some(found) = found {
-            self.note_range_error(location, || format!("expected {}, found {found}", expected()));
-        }
-        Ok(word)
-    }
-
-    /// Only line ends tell an empty word from the word after it.
-    fn has_word_in_its_line(&mut self, alphabet: &[char]) -> Result<bool, InputError> {
-        for _ in 0..=self.unread_line_ends {
-            if self.tokens.seek_token(alphabet, false)?.is_some() {
-                return Ok(true);
-            }
-        }
-        Ok(false)
     }
 
     fn line(&mut self, group: Option<usize>, is_single: bool) -> Result<Data, InputError> {

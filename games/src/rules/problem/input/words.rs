@@ -1,0 +1,64 @@
+//! Takes words from a file.
+
+use std::io::Read;
+
+use perfectplay_problem::text::{InputError, counted, quoted};
+use perfectplay_rules::Data;
+
+use super::Input;
+
+/// No message could carry a longer word.
+const LONGEST_WORD: usize = 64 << 20;
+
+impl<R: Read> Input<R> {
+    pub(super) fn word(
+        &mut self,
+        alphabet: &[char],
+        shortest: usize,
+        longest: usize,
+    ) -> Result<Data, InputError> {
+        let expected = || {
+            let letters = quoted(&alphabet.iter().take(100).collect::<String>());
+            let shortest =
+                if shortest == longest { String::new() } else { format!("{shortest} to ") };
+            format!("a word of {shortest}{} from {letters}", counted(longest, "character"))
+        };
+        if shortest == 0 && !self.has_word_in_its_line(alphabet)? {
+            return Ok("".into());
+        }
+        let Some(token) = self.tokens.next_word(alphabet, true, LONGEST_WORD)? else {
+            return Err(self.ended(&expected()));
+        };
+        if token.is_cut {
+            return Err(InputError::over_limit(token.location, "a word may have at most 64 MiB"));
+        }
+        let word = if alphabet.contains(&'"') { token.text } else { token.unquoted() };
+        let (len, stray) =
+            (word.chars().count(), word.chars().find(|c| alphabet.binary_search(c).is_err()));
+        let found = match stray {
+            Some(stray) => {
+                Some(format!("{}, which has {}", quoted(word), quoted(&stray.to_string())))
+            }
+            None if !(shortest..=longest).contains(&len) => {
+                Some(format!("{}, which has {len}", quoted(word)))
+            }
+            None => None,
+        };
+        let (location, word) = (token.location, Data::from(word));
+        self.note_token(location, &word);
+        if let Some(found) = found {
+            self.note_range_error(location, || format!("expected {}, found {found}", expected()));
+        }
+        Ok(word)
+    }
+
+    /// Only line ends tell an empty word from the word after it.
+    fn has_word_in_its_line(&mut self, alphabet: &[char]) -> Result<bool, InputError> {
+        for _ in 0..=self.unread_line_ends {
+            if self.tokens.seek_token(alphabet, false)?.is_some() {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+}
