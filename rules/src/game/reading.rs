@@ -17,10 +17,10 @@ pub enum Request {
     AtEnd,
     /// An integer. `step` is positive.
     Integer { low: i64, high: i64, step: i64, ends_line: bool },
-    /// A line of integers, as a tuple.
-    List { count: usize, low: i64, high: i64, distinct: bool },
-    /// A line with one word, as a string. `alphabet` is sorted and has no repeats.
-    Word { alphabet: Vec<char>, shortest: usize, longest: usize },
+    /// Integers, as a tuple. `ascending` allows equal neighbours.
+    List { count: usize, low: i64, high: i64, distinct: bool, ascending: bool, ends_line: bool },
+    /// A word, as a string. `alphabet` is sorted and has no repeats.
+    Word { alphabet: Vec<char>, shortest: usize, longest: usize, ends_line: bool },
     /// For a file without `cases`: a line's position, whose states have `group` numbers each. With
     /// no `group` all are one tuple. If `is_single`, the game has no sums.
     Line { group: Option<usize>, is_single: bool },
@@ -106,11 +106,13 @@ impl Machine {
                 }
                 Request::Integer { low, high, step, ends_line: heap.is_true(ends_line) }
             }
-            (Native::ReadList, &[count, low, high, distinct]) => {
+            (Native::ReadList, &[count, low, high, distinct, ascending, ends_line]) => {
                 let (low, high) = (low.integer()?, high.integer()?);
-                Request::List { count: size(count)?, low, high, distinct: heap.is_true(distinct) }
+                let [distinct, ascending, ends_line] =
+                    [distinct, ascending, ends_line].map(|flag| heap.is_true(flag));
+                Request::List { count: size(count)?, low, high, distinct, ascending, ends_line }
             }
-            (Native::ReadWord, &[alphabet, shortest, longest]) => {
+            (Native::ReadWord, &[alphabet, shortest, longest, ends_line]) => {
                 let mut alphabet = heap.text(alphabet)?.to_vec();
                 heap.meter.spend(8 * alphabet.len())?;
                 alphabet.sort_unstable();
@@ -120,7 +122,13 @@ impl Machine {
                         "the alphabet must have characters, and no white space",
                     ));
                 }
-                Request::Word { alphabet, shortest: size(shortest)?, longest: size(longest)? }
+                let (shortest, ends_line) = (size(shortest)?, heap.is_true(ends_line));
+                // Only a line end tells an empty word from the token after it.
+                if shortest == 0 && !ends_line {
+                    return Err(Fault::new("a word that does not end its line cannot be empty")
+                        .help("make the shortest length at least 1"));
+                }
+                Request::Word { alphabet, shortest, longest: size(longest)?, ends_line }
             }
             (Native::ReadLine, _) => {
                 let moves = self.module.moves_signature();

@@ -293,9 +293,9 @@ def readln(low, high, step=1):
     return _read(low, high, step, True)
 
 
-def read_list(count, low, high, distinct=False):
-    return _read_list(count, low, high, distinct)
+def read_list(count, low, high, distinct=False, *, ascending=False, end=True):
+    return _read_list(count, low, high, distinct, ascending, end)
 
 
-def read_word(alphabet, shortest, longest):
-    return _read_word("".join(alphabet), shortest, longest)
+def read_word(alphabet, shortest, longest, *, end=True):
+    return _read_word("".join(alphabet), shortest, longest, end)

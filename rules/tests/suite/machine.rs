@@ -56,8 +56,26 @@ def answer(*case):
         (Request::AtEnd, false.into()),
         (Request::Integer { low: 1, high: 9, step: 1, ends_line: false }, 7.into()),
         (Request::Integer { low: -4, high: 4, step: 2, ends_line: true }, 2.into()),
-        (Request::List { count: 2, low: 0, high: 5, distinct: true }, Data::tuple([1, 3])),
-        (Request::Word { alphabet: vec!['#', 'a', 'b'], shortest: 1, longest: 3 }, "a#".into()),
+        (
+            Request::List {
+                count: 2,
+                low: 0,
+                high: 5,
+                distinct: true,
+                ascending: false,
+                ends_line: true,
+            },
+            Data::tuple([1, 3]),
+        ),
+        (
+            Request::Word {
+                alphabet: vec!['#', 'a', 'b'],
+                shortest: 1,
+                longest: 3,
+                ends_line: true,
+            },
+            "a#".into(),
+        ),
     ] {
         assert_eq!(wanted(machine), request);
         machine.supply(&request, &data).unwrap();

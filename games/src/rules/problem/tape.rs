@@ -121,15 +121,18 @@ fn fitted(values: &[i64], request: &Request) -> Option<(Data, usize)> {
         Request::Integer { low, high, step, .. } => {
             (Data::Int(nearest(*values.first()?, low, high, step)?), 1)
         }
-        Request::List { count, low, high, distinct } => {
+        Request::List { count, low, high, distinct, ascending, .. } => {
             let list = values.get(..count)?.iter().map(|&value| nearest(value, low, high, 1));
-            let list = list.collect::<Option<Vec<i64>>>()?;
+            let mut list = list.collect::<Option<Vec<i64>>>()?;
+            if ascending {
+                list.sort_unstable();
+            }
             if distinct && HashSet::<&i64>::from_iter(&list).len() < count {
                 return None;
             }
             (Data::tuple(list), count)
         }
-        Request::Word { ref alphabet, shortest, longest } => {
+        Request::Word { ref alphabet, shortest, longest, .. } => {
             let indices = values.get(..values.len().min(longest).max(shortest))?;
             let letter = |&index: &i64| alphabet.get(index as usize).or(alphabet.last());
             let word = indices.iter().map(letter).collect::<Option<String>>()?;

@@ -70,7 +70,9 @@ impl Transcript {
 pub(super) fn ends_line(request: &Request) -> bool {
     match request {
         Request::AtEnd => false,
-        Request::Integer { ends_line, .. } => *ends_line,
-        Request::List { .. } | Request::Word { .. } | Request::Line { .. } => true,
+        Request::Integer { ends_line, .. }
+        | Request::List { ends_line, .. }
+        | Request::Word { ends_line, .. } => *ends_line,
+        Request::Line { .. } => true,
     }
 }

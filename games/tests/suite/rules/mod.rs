@@ -6,6 +6,7 @@ mod generate;
 mod known;
 mod reading;
 mod sharing;
+mod structures;
 mod sweep;
 mod table;
 

@@ -12,7 +12,7 @@ fn reading(cases: &str) -> perfectplay_games::Rules {
 
 const COUNTED: &str = "for _ in range(readln(1, 9)): yield read_list(readln(0, 3), -5, 5)";
 
-fn shown(rules: &perfectplay_games::Rules, text: &str) -> Vec<String> {
+pub(super) fn shown(rules: &perfectplay_games::Rules, text: &str) -> Vec<String> {
     let show = |item: Result<Position, perfectplay_problem::text::InputError>| match item {
         Ok(Position::Rules(case)) => case.data().to_string(),
         Ok(_) => unreachable!(),

@@ -115,10 +115,14 @@ impl Draws<'_> {
             }
             Request::List { count: 0, .. } => Some(Data::tuple([0; 0])),
             Request::List { count, .. } if count > longest => None,
-            Request::List { count, low, high, distinct } => {
-                self.list(site, count, Window::whole(low, high, 1)?, distinct)
+            Request::List { count, low, high, distinct, ascending, .. } => {
+                let mut list = self.list(site, count, Window::whole(low, high, 1)?, distinct)?;
+                if ascending {
+                    list.sort_unstable();
+                }
+                Some(Data::tuple(list))
             }
-            Request::Word { ref alphabet, shortest, longest: allowed } => {
+            Request::Word { ref alphabet, shortest, longest: allowed, .. } => {
                 let lengths = Window::whole(shortest as i64, allowed.min(longest) as i64, 1)?;
                 let len = self.integer(site, lengths);
                 Some(self.word(alphabet, len as usize))
@@ -170,7 +174,7 @@ impl Draws<'_> {
         count: usize,
         whole: Window,
         must_be_distinct: bool,
-    ) -> Option<Data> {
+    ) -> Option<Vec<i64>> {
         let (spread, others) = ((self.spread_of)(site), count as u64 - 1);
         let size = self.scale.of(site);
         let window = whole.within(if must_be_distinct { size.max(others) } else { size });
@@ -203,7 +207,7 @@ impl Draws<'_> {
         if self.rng.draw(0..=3) > 0 {
             self.rng.shuffle(&mut indices);
         }
-        Some(Data::tuple(indices.into_iter().map(|index| whole.value(index))))
+        Some(indices.into_iter().map(|index| whole.value(index)).collect())
     }
 
     /// Each word has its own frequencies, so that some grids are nearly empty and some nearly full.

@@ -91,10 +91,10 @@ impl<R: Read> Input<R> {
             Request::Integer { low, high, step, .. } => {
                 self.integer(IntegerRange { low, high, step })?.1.into()
             }
-            Request::List { count, low, high, distinct } => {
-                self.list(count, IntegerRange { low, high, step: 1 }, distinct)?
+            Request::List { count, low, high, distinct, ascending, .. } => {
+                self.list(count, IntegerRange { low, high, step: 1 }, distinct, ascending)?
             }
-            Request::Word { ref alphabet, shortest, longest } => {
+            Request::Word { ref alphabet, shortest, longest, .. } => {
                 self.word(alphabet, shortest, longest)?
             }
             Request::Line { group, is_single } => self.line(group, is_single)?,
@@ -179,6 +179,7 @@ impl<R: Read> Input<R> {
         count: usize,
         range: IntegerRange,
         is_distinct: bool,
+        is_ascending: bool,
     ) -> Result<Data, InputError> {
         // The count may promise far more than the file holds.
         let (mut values, mut seen) = (Vec::with_capacity(count.min(16_384)), HashSet::new());
@@ -191,6 +192,14 @@ impl<R: Read> Input<R> {
             if is_distinct && !seen.insert(value) {
                 self.note_range_error(location, || {
                     format!("expected distinct integers, found {value} again")
+                });
+            }
+            if is_ascending
+                && let Some(&last) = values.last()
+                && value < last
+            {
+                self.note_range_error(location, || {
+                    format!("expected integers in ascending order, found {value} after {last}")
                 });
             }
             values.push(value);

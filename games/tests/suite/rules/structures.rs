@@ -1,0 +1,103 @@
+//! The reading functions that know more of a value than its range.
+
+use perfectplay_games::Rules;
+use perfectplay_problem::{LineBreaks, Problem, Rng};
+
+use super::reader;
+use super::reading::shown;
+
+/// `body` starts in line 5, and reads one case.
+fn reading(body: &str) -> Rules {
+    let names = body.split(|c: char| !c.is_alphanumeric() && c != '_');
+    let mut names =
+        Vec::from_iter(names.filter(|name| name.starts_with("read") || *name == "at_end"));
+    names.sort_unstable();
+    names.dedup();
+    let text = format!(
+        "from perfectplay import {}\ndef moves(s): return []\ndef answer(case): return 0\n\
+         def cases():\n    {}\n",
+        names.join(", "),
+        body.replace('\n', "\n    ")
+    );
+    Rules::new("g.py", &text).unwrap_or_else(|error| panic!("{error}"))
+}
+
+/// Each input gives the case, or an error that starts so.
+#[track_caller]
+fn check(case: &str, rows: &[(&str, &str)]) {
+    let rules = reading(&format!("yield {case}"));
+    for (text, expected) in rows {
+        let found = shown(&rules, text).join("\n");
+        let is_error = expected.contains(": a:") && found.starts_with(expected);
+        assert!(is_error || found == *expected, "{case} on {text:?}: {found}");
+    }
+}
+
+#[track_caller]
+fn check_mistake(case: &str, message: &str) {
+    let found = shown(&reading(&format!("yield {case}")), "1").join("\n");
+    assert!(found.starts_with("rules: a:1:1: g.py:5:") && found.contains(message), "{found}");
+}
+
+/// The one form of the input that `check --strict` accepts.
+fn exact(rules: &Rules, text: &[u8]) -> String {
+    let mut out = Vec::new();
+    reader(rules, text).rewrite(LineBreaks::Exact, &mut out).unwrap();
+    String::from_utf8(out).unwrap()
+}
+
+#[track_caller]
+fn check_layout(case: &str, text: &str, expected: &str) {
+    assert_eq!(exact(&reading(&format!("yield {case}")), text.as_bytes()), expected);
+}
+
+/// Checks that drawn and shrunk inputs are legal and exact, and depend on the seed alone. Returns
+/// the longest that was drawn, and what that shrinks to.
+#[track_caller]
+fn check_draws(body: &str) -> [String; 2] {
+    let rules = reading(body);
+    let text_of = |text: &[u8]| {
+        assert_eq!(exact(&rules, text).as_bytes(), text, "{body}");
+        exact(&rules, text)
+    };
+    let new = || rules.samples(Rng::new(1), &|_| unreachable!(), &|| true).unwrap();
+    let (mut samples, mut again, mut drawn) = (new(), new(), Vec::new());
+    for level in (0..40).map(|round| round % 8) {
+        let sample = samples.draw(level).unwrap();
+        let same = again.draw(level).unwrap();
+        assert_eq!(
+            sample.as_ref().map(|one| text_of(&one.text)),
+            same.map(|one| text_of(&one.text))
+        );
+        drawn.extend(sample);
+    }
+    let mut sample = drawn.into_iter().max_by_key(|sample| sample.text.len()).unwrap();
+    let longest = text_of(&sample.text);
+    loop {
+        let smaller =
+            Vec::from_iter(samples.smaller(&sample).inspect(|one| drop(text_of(&one.text))));
+        match smaller.into_iter().next() {
+            Some(first) => sample = first,
+            None => return [longest, text_of(&sample.text)],
+        }
+    }
+}
+
+#[test]
+fn a_line_may_go_on_after_a_word_or_a_list() {
+    let case =
+        "read_word('ab', 1, 3, end=False), read_list(read(0, 2), 0, 9, end=False), readln(0, 9)";
+    check(case, &[("ab 2 1 2 3", "('ab', (1, 2), 3)")]);
+    check_layout(case, "ab\n2\n1 2\n3", "ab 2 1 2 3\n");
+    check_layout(case, "ab 0\n\n3", "ab 0 3\n");
+    assert_eq!(check_draws(&format!("yield {case}"))[1], "a 0 0\n");
+    check_mistake("read_word('ab', 0, 3, end=False)", "does not end its line cannot be empty");
+}
+
+#[test]
+fn a_list_may_have_to_ascend() {
+    let error = "invalid: a:1:5: expected integers in ascending order, found 2 after 3";
+    check("read_list(3, 0, 9, ascending=True)", &[("1 1 2", "(1, 1, 2)"), ("1 3 2", error)]);
+    check_draws("yield read_list(readln(0, 9), -9, 9, ascending=True)");
+    check_draws("yield read_list(readln(0, 9), 1, 9, distinct=True, ascending=True)");
+}
