@@ -9,6 +9,7 @@ mod module;
 mod moves;
 mod path;
 mod reading;
+mod without;
 
 pub use self::answering::{Answering, Question};
 pub use self::arguments::evaluate;
@@ -17,3 +18,4 @@ pub use self::machine::{Machine, Parameters};
 pub use self::module::Module;
 pub use self::path::shown_state;
 pub use self::reading::{Reading, Request};
+pub use self::without::Without;

@@ -15,7 +15,7 @@ use crate::{Data, Fallible, Fault};
 pub enum Request {
     /// Whether it has ended, as a boolean.
     AtEnd,
-    /// An integer. `step` is positive.
+    /// An integer. `step` is positive. See also [`Machine::without`].
     Integer { low: i64, high: i64, step: i64, ends_line: bool },
     /// Integers, as a tuple. `ascending` allows equal neighbours.
     List { count: usize, low: i64, high: i64, distinct: bool, ascending: bool, ends_line: bool },
@@ -94,19 +94,25 @@ impl Machine {
 
     fn request(&mut self, call: OwnersCall) -> Fallible<Request> {
         self.reads_into = call.to;
+        // A plain `read(low, high)` does not pass the last argument.
+        if let (Native::Read, &[_, _, _, _, without]) | (Native::ReadList, &[.., without]) =
+            (call.native, &self.interpreter.arguments[..])
+        {
+            self.prepare_without(without)?;
+        }
         let heap = &self.interpreter.heap;
         let size = |value: Value| value.integer().map(|size| size.max(0) as usize);
         Ok(match (call.native, &self.interpreter.arguments[..]) {
             (Native::AtEnd, []) => Request::AtEnd,
             (Native::AtEnd, arguments) => return Err(wrong_count("at_end", arguments.len())),
-            (Native::Read, &[low, high, step, ends_line]) => {
+            (Native::Read, &[low, high, step, ends_line, ..]) => {
                 let (low, high, step) = (low.integer()?, high.integer()?, step.integer()?);
                 if step < 1 {
                     return Err(Fault::new(format!("the step must be positive, found {step}")));
                 }
                 Request::Integer { low, high, step, ends_line: heap.is_true(ends_line) }
             }
-            (Native::ReadList, &[count, low, high, distinct, ascending, ends_line]) => {
+            (Native::ReadList, &[count, low, high, distinct, ascending, ends_line, ..]) => {
                 let (low, high) = (low.integer()?, high.integer()?);
                 let [distinct, ascending, ends_line] =
                     [distinct, ascending, ends_line].map(|flag| heap.is_true(flag));

@@ -285,16 +285,16 @@ def octal(heap, code):
                 yield Sum(left, rest - left)
 
 
-def read(low, high, step=1):
-    return _read(low, high, step, False)
+def read(low, high, step=1, *, without=()):
+    return _read(low, high, step, False, without)
 
 
-def readln(low, high, step=1):
-    return _read(low, high, step, True)
+def readln(low, high, step=1, *, without=()):
+    return _read(low, high, step, True, without)
 
 
-def read_list(count, low, high, distinct=False, *, ascending=False, end=True):
-    return _read_list(count, low, high, distinct, ascending, end)
+def read_list(count, low, high, distinct=False, *, without=(), ascending=False, end=True):
+    return _read_list(count, low, high, distinct, ascending, end, without)
 
 
 def read_word(alphabet, shortest, longest, *, end=True):

@@ -1,9 +1,10 @@
 //! How near some inputs have come to the bounds that `cases` sets.
 
 use std::collections::BTreeMap;
+use std::iter::successors;
 
 use perfectplay_problem::Bounds;
-use perfectplay_rules::{Data, Request, Source, Span};
+use perfectplay_rules::{Data, Request, Source, Span, Without};
 
 /// For each place in a rules file that reads, what it has been given.
 #[derive(Debug, Default)]
@@ -20,14 +21,22 @@ struct Seen {
 }
 
 impl SeenValues {
-    pub(super) fn note(&mut self, span: Span, request: &Request, data: &Data) {
+    pub(super) fn note(&mut self, span: Span, request: &Request, without: Without, data: &Data) {
         let mut note = |value: i64, low: i64, high: i64, step: i64| {
+            // A bound that is excluded is met by the nearest value that is not.
+            let known = self.0.get(&span);
+            let is_excluded = |other| without.contains(other).unwrap_or(false);
+            let mut above = successors(Some(value), |other| other.checked_add(step))
+                .skip(1)
+                .take_while(|&other| other <= high);
+            let mut below = (low..value).step_by(step as usize);
             let seen = Seen {
                 is_length: matches!(request, Request::Word { .. }),
                 least: value,
                 most: value,
-                has_met_low: value == low,
-                has_met_high: value.checked_add(step).is_none_or(|next| next > high),
+                has_met_low: known.is_some_and(|known| known.has_met_low) || below.all(is_excluded),
+                has_met_high: known.is_some_and(|known| known.has_met_high)
+                    || above.all(is_excluded),
             };
             self.add(span, seen);
         };

@@ -133,7 +133,7 @@ impl<R: Read> Cases<R> {
             {
                 Data::Bool(false)
             } else {
-                self.input.take(&request).map_err(Obstacle::Input)?
+                self.input.take(&request, machine.without()).map_err(Obstacle::Input)?
             };
             if self.input.tokens.location() != before {
                 self.allowance.restart_clock();
@@ -141,7 +141,7 @@ impl<R: Read> Cases<R> {
             if let Some(seen) = &mut self.seen
                 && let Some(span) = machine.span()
             {
-                seen.note(span, &request, &data);
+                seen.note(span, &request, machine.without(), &data);
             }
             if let Some(tape) = &mut self.tape {
                 tape.push(machine.span(), &request, &data);

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use perfectplay_problem::text::printable;
-use perfectplay_rules::{Data, Machine, Reading, Request, Span};
+use perfectplay_rules::{Data, Machine, Reading, Request, Span, Without};
 
 use super::input::position_of;
 use super::transcript::Transcript;
@@ -86,7 +86,7 @@ impl Tape {
             allowance.restart_clock();
             let caller = (machine.span(), discriminant(&request));
             next += self.0[next..].iter().position(|read| read.caller == caller)?;
-            let (data, len) = fitted(&self.0[next].values, &request)?;
+            let (data, len) = fitted(&self.0[next].values, &request, machine.without())?;
             (taken[next], next) = (Some(len), next + 1);
             transcript.push_all(&data);
             transcript.end_request(&request);
@@ -115,14 +115,18 @@ fn add_values(request: &Request, data: &Data, values: &mut Vec<i64>) {
 }
 
 /// What `request` allows that is nearest to `values`, and how many of them that takes.
-fn fitted(values: &[i64], request: &Request) -> Option<(Data, usize)> {
+fn fitted(values: &[i64], request: &Request, without: Without) -> Option<(Data, usize)> {
+    let allowed = |value, low, high, step| {
+        nearest(value, low, high, step)
+            .filter(|&value| matches!(without.contains(value), Ok(false)))
+    };
     Some(match *request {
         Request::AtEnd => (Data::Bool(*values.first()? == 0), 1),
         Request::Integer { low, high, step, .. } => {
-            (Data::Int(nearest(*values.first()?, low, high, step)?), 1)
+            (Data::Int(allowed(*values.first()?, low, high, step)?), 1)
         }
         Request::List { count, low, high, distinct, ascending, .. } => {
-            let list = values.get(..count)?.iter().map(|&value| nearest(value, low, high, 1));
+            let list = values.get(..count)?.iter().map(|&value| allowed(value, low, high, 1));
             let mut list = list.collect::<Option<Vec<i64>>>()?;
             if ascending {
                 list.sort_unstable();

@@ -101,3 +101,49 @@ fn a_list_may_have_to_ascend() {
     check_draws("yield read_list(readln(0, 9), -9, 9, ascending=True)");
     check_draws("yield read_list(readln(0, 9), 1, 9, distinct=True, ascending=True)");
 }
+
+#[test]
+fn any_collection_may_exclude_integers() {
+    let error = "invalid: a:1:3: found 2, which `without` excludes";
+    for without in ["[2, 3]", "(2, 2)", "{2}", "{2: 0}", "range(2, 4)"] {
+        let rows = [("0 1", "(0, 1)"), ("0 2", error)];
+        check(&format!("read(0, 9), read(0, 9, without={without})"), &rows);
+        check(&format!("read(0, 9), readln(0, 9, without={without})"), &rows);
+        check(&format!("read_list(2, 0, 9, without={without})"), &rows);
+    }
+    check("read(0, 9, without=[2]), read(0, 9)", &[("1 2", "(1, 2)")]);
+    check_mistake("read(0, 9, without=0)", "expected a sequence");
+    check_mistake("read(0, 9, without=['2'])", "expected an integer");
+}
+
+#[test]
+fn excluded_integers_are_never_drawn() {
+    check_draws("yield readln(-500, 500, 5, without=range(-495, 500))");
+    check_draws("yield read_list(readln(0, 5), -2, 4, distinct=True, without={-1, 0, 9})");
+    check_draws(
+        "n, seen = readln(1, 50), set()\nfor _ in range(n): seen.add(readln(1, n, without=seen))\nyield n",
+    );
+}
+
+#[test]
+fn a_growing_set_is_not_copied_for_each_read() {
+    let rules = reading(
+        "seen = set()\nwhile not at_end(): seen.add(readln(0, 10**6, without=seen))\nyield 0",
+    );
+    let text = String::from_iter((0..300_000).map(|number| format!("{number}\n")));
+    assert_eq!(exact(&rules, text.as_bytes()), text);
+}
+
+/// The warnings about the bounds that `text` does not reach.
+fn unreached(case: &str, text: &str) -> Vec<String> {
+    let rules = reading(&format!("yield {case}"));
+    let rewritten = reader(&rules, text.as_bytes()).rewrite(LineBreaks::Exact, &mut Vec::new());
+    rewritten.unwrap().bounds.unreached().collect()
+}
+
+#[test]
+fn an_excluded_bound_need_not_be_reached() {
+    let case = "read_list(2, 0, 9, without=[0, 1, 9])";
+    assert_eq!(unreached(case, "2 8"), [""; 0]);
+    assert_eq!(unreached(case, "3 7").len(), 2);
+}

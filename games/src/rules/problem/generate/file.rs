@@ -25,7 +25,7 @@ const MOST_REJECTIONS: u32 = 500;
 const MOST_LINE_REJECTIONS: usize = 8;
 /// How often it is drawn in search of a rarer answer.
 const MOST_REDRAWS: u32 = 5_000;
-/// What a drawn case or byte costs beyond the rules' own steps.
+/// What a drawn case, and a byte or an excluded value, cost beyond the rules' own steps.
 const CASE_STEPS: u64 = 200;
 const BYTE_STEPS: u64 = 4;
 
@@ -271,7 +271,10 @@ impl Drawing<'_> {
             let data = match kept.values.get(given) {
                 Some(data) => data.clone(),
                 None => {
-                    let Some(data) = draws.draw(machine.span(), &request, MOST_BYTES / 2) else {
+                    let without = machine.without().values();
+                    self.work.spend(BYTE_STEPS * without.len() as u64)?;
+                    let Some(data) = draws.draw(machine.span(), &request, without, MOST_BYTES / 2)
+                    else {
                         let fault = Fault::new("no value can be drawn here").at(machine.span());
                         return Err(Failure::Rejected(fault.on_one_line(&self.rules.source)));
                     };

@@ -2,6 +2,7 @@
 //! problem and for each subtask, and one for each bound.
 
 mod file;
+mod gaps;
 mod outcomes;
 mod samples;
 mod scale;

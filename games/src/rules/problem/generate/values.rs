@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use perfectplay_problem::Rng;
 use perfectplay_rules::{Data, Request, Span};
 
+use super::gaps::Gaps;
 use super::scale::{Extents, Scale, Site};
 use crate::rules::problem::input::position_of;
 
@@ -104,6 +105,7 @@ impl Draws<'_> {
         &mut self,
         span: Option<Span>,
         request: &Request,
+        without: Vec<i64>,
         longest: usize,
     ) -> Option<Data> {
         let site = Site::Read(span);
@@ -111,16 +113,21 @@ impl Draws<'_> {
             Request::AtEnd => Some(self.at_end(Site::AtEnd(span)).into()),
             _ if self.history.has_ended => None,
             Request::Integer { low, high, step, .. } => {
-                Some(self.integer(site, Window::whole(low, high, step)?).into())
+                let gaps = Gaps::new(low, high, step, without)?;
+                Some(
+                    gaps.open(self.integer(site, Window::whole(gaps.low, gaps.high, step)?)).into(),
+                )
             }
             Request::List { count: 0, .. } => Some(Data::tuple([0; 0])),
             Request::List { count, .. } if count > longest => None,
             Request::List { count, low, high, distinct, ascending, .. } => {
-                let mut list = self.list(site, count, Window::whole(low, high, 1)?, distinct)?;
+                let gaps = Gaps::new(low, high, 1, without)?;
+                let mut list =
+                    self.list(site, count, Window::whole(gaps.low, gaps.high, 1)?, distinct)?;
                 if ascending {
                     list.sort_unstable();
                 }
-                Some(Data::tuple(list))
+                Some(Data::tuple(list.into_iter().map(|value| gaps.open(value))))
             }
             Request::Word { ref alphabet, shortest, longest: allowed, .. } => {
                 let lengths = Window::whole(shortest as i64, allowed.min(longest) as i64, 1)?;

@@ -8,7 +8,7 @@ use std::num::IntErrorKind::{NegOverflow, PosOverflow};
 
 use perfectplay_problem::LineBreaks;
 use perfectplay_problem::text::{Dialect, InputError, Location, Token, Tokens, counted};
-use perfectplay_rules::{Data, Request};
+use perfectplay_rules::{Data, Request, Without};
 
 use super::transcript::{Transcript, ends_line};
 use perfectplay_problem::text::InputErrorCode::{Count, Syntax};
@@ -85,14 +85,16 @@ impl<R: Read> Input<R> {
     }
 
     /// After an error, the place of the next value is unknown.
-    pub(super) fn take(&mut self, request: &Request) -> Result<Data, InputError> {
+    pub(super) fn take(&mut self, request: &Request, without: Without) -> Result<Data, InputError> {
         let data = match *request {
             Request::AtEnd => Data::Bool(self.tokens.seek_token(&[], true)?.is_none()),
             Request::Integer { low, high, step, .. } => {
-                self.integer(IntegerRange { low, high, step })?.1.into()
+                let (location, value) = self.integer(IntegerRange { low, high, step })?;
+                self.note_excluded(location, value, without)?;
+                value.into()
             }
             Request::List { count, low, high, distinct, ascending, .. } => {
-                self.list(count, IntegerRange { low, high, step: 1 }, distinct, ascending)?
+                self.list(count, IntegerRange { low, high, step: 1 }, without, distinct, ascending)?
             }
             Request::Word { ref alphabet, shortest, longest, .. } => {
                 self.word(alphabet, shortest, longest)?
@@ -166,6 +168,22 @@ impl<R: Read> Input<R> {
         Ok((location, value))
     }
 
+    #[inline]
+    fn note_excluded(
+        &mut self,
+        location: Location,
+        value: i64,
+        without: Without,
+    ) -> Result<(), InputError> {
+        if without
+            .contains(value)
+            .map_err(|stop| InputError::over_limit(location, stop.message()))?
+        {
+            self.note_range_error(location, || format!("found {value}, which `without` excludes"));
+        }
+        Ok(())
+    }
+
     fn refuse_endless(&self, numbers: usize) -> Result<(), InputError> {
         if numbers < LONGEST_LIST {
             return Ok(());
@@ -178,6 +196,7 @@ impl<R: Read> Input<R> {
         &mut self,
         count: usize,
         range: IntegerRange,
+        without: Without,
         is_distinct: bool,
         is_ascending: bool,
     ) -> Result<Data, InputError> {
@@ -189,6 +208,7 @@ impl<R: Read> Input<R> {
                 error.message += &format!(" (number {} of {count})", values.len() + 1);
                 error
             })?;
+            self.note_excluded(location, value, without)?;
             if is_distinct && !seen.insert(value) {
                 self.note_range_error(location, || {
                     format!("expected distinct integers, found {value} again")
