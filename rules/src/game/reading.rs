@@ -4,7 +4,7 @@ use perfectplay_search::Play;
 
 use super::Machine;
 use super::machine::{check_arguments, no_result};
-use crate::heap::Value;
+use crate::heap::{Heap, Value};
 use crate::library::{Helper, Native, wrong_count};
 use crate::run::{Event, OwnersCall};
 use crate::{Data, Fallible, Fault};
@@ -21,6 +21,8 @@ pub enum Request {
     List { count: usize, low: i64, high: i64, distinct: bool, ascending: bool, ends_line: bool },
     /// A word, as a string. `alphabet` is sorted and has no repeats.
     Word { alphabet: Vec<char>, shortest: usize, longest: usize, ends_line: bool },
+    /// One of `words`, as a string. `alphabet` has their characters, sorted and without repeats.
+    Choice { words: Vec<String>, alphabet: Vec<char>, ends_line: bool },
     /// For a file without `cases`: a line's position, whose states have `group` numbers each. With
     /// no `group` all are one tuple. If `is_single`, the game has no sums.
     Line { group: Option<usize>, is_single: bool },
@@ -119,15 +121,7 @@ impl Machine {
                 Request::List { count: size(count)?, low, high, distinct, ascending, ends_line }
             }
             (Native::ReadWord, &[alphabet, shortest, longest, ends_line]) => {
-                let mut alphabet = heap.text(alphabet)?.to_vec();
-                heap.meter.spend(8 * alphabet.len())?;
-                alphabet.sort_unstable();
-                alphabet.dedup();
-                if alphabet.is_empty() || alphabet.iter().any(|c| c.is_whitespace()) {
-                    return Err(Fault::new(
-                        "the alphabet must have characters, and no white space",
-                    ));
-                }
+                let alphabet = checked(alphabet_of(heap, &[alphabet])?)?;
                 let (shortest, ends_line) = (size(shortest)?, heap.is_true(ends_line));
                 // Only a line end tells an empty word from the token after it.
                 if shortest == 0 && !ends_line {
@@ -135,6 +129,19 @@ impl Machine {
                         .help("make the shortest length at least 1"));
                 }
                 Request::Word { alphabet, shortest, longest: size(longest)?, ends_line }
+            }
+            (Native::ReadChoice, &[ends_line, ref words @ ..]) => {
+                let alphabet = alphabet_of(heap, words)?;
+                let words = words.iter().map(|&word| Ok(heap.text(word)?.iter().collect()));
+                let words = words.collect::<Fallible<Vec<String>>>()?;
+                let is_word =
+                    |word: &String| !word.is_empty() && !word.contains(char::is_whitespace);
+                if words.is_empty() || !words.iter().all(is_word) {
+                    return Err(Fault::new(
+                        "`read_choice` needs words, each with characters and no white space",
+                    ));
+                }
+                Request::Choice { words, alphabet, ends_line: heap.is_true(ends_line) }
             }
             (Native::ReadLine, _) => {
                 let moves = self.module.moves_signature();
@@ -144,4 +151,24 @@ impl Machine {
             _ => return Err(call.not_allowed()),
         })
     }
+}
+
+/// The characters of some strings, sorted and without repeats.
+fn alphabet_of(heap: &Heap, texts: &[Value]) -> Fallible<Vec<char>> {
+    let mut alphabet = Vec::new();
+    for &text in texts {
+        let text = heap.text(text)?;
+        heap.meter.spend(8 * text.len())?;
+        alphabet.extend_from_slice(&text);
+    }
+    alphabet.sort_unstable();
+    alphabet.dedup();
+    Ok(alphabet)
+}
+
+fn checked(alphabet: Vec<char>) -> Fallible<Vec<char>> {
+    if alphabet.is_empty() || alphabet.iter().any(|c| c.is_whitespace()) {
+        return Err(Fault::new("the alphabet must have characters, and no white space"));
+    }
+    Ok(alphabet)
 }

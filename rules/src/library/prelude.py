@@ -299,3 +299,7 @@ def read_list(count, low, high, distinct=False, *, without=(), ascending=False, 
 
 def read_word(alphabet, shortest, longest, *, end=True):
     return _read_word("".join(alphabet), shortest, longest, end)
+
+
+def read_choice(*words, end=True):
+    return _read_choice(end, *words)

@@ -16,7 +16,8 @@ pub(crate) enum Use {
 impl Use {
     pub(super) fn of_import(member: &str) -> Option<Self> {
         match member {
-            "at_end" | "read" | "read_list" | "read_word" | "readln" => Some(Self::Reading),
+            "at_end" => Some(Self::Reading),
+            _ if member.starts_with("read") => Some(Self::Reading),
             "grundy" | "score" | "wins" => Some(Self::Asking),
             _ => None,
         }

@@ -45,6 +45,7 @@ pub(crate) static MODULES: [BuiltInModule; 3] = [
             "grundy",
             "octal",
             "read",
+            "read_choice",
             "read_list",
             "read_word",
             "readln",
@@ -122,6 +123,8 @@ pub(crate) enum Native {
     ReadList,
     #[strum(serialize = "_read_word")]
     ReadWord,
+    #[strum(serialize = "_read_choice")]
+    ReadChoice,
     #[strum(serialize = "_read_line")]
     ReadLine,
 }
@@ -141,7 +144,12 @@ impl Native {
         self.asks_for_value()
             || matches!(
                 self,
-                Self::AtEnd | Self::Read | Self::ReadList | Self::ReadWord | Self::ReadLine
+                Self::AtEnd
+                    | Self::Read
+                    | Self::ReadList
+                    | Self::ReadWord
+                    | Self::ReadChoice
+                    | Self::ReadLine
             )
     }
 }

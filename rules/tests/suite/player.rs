@@ -170,6 +170,7 @@ impl<'a> Input<'a> {
                 });
                 if is_single { states.next().unwrap_or(Data::None) } else { Data::sum(states) }
             }
+            _ => return Err(Fault::new("the tests of the games crate cover this read")),
         })
     }
 }

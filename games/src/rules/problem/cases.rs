@@ -25,6 +25,7 @@ use perfectplay_problem::Sample;
 const MOST_CASES_WITHOUT_READING: u64 = 10_000_000;
 /// What reading passes over, unless a word's alphabet has it. It is sorted.
 const PUNCTUATION: [char; 3] = ['#', ',', ';'];
+const WORD_READERS: [&str; 2] = ["read_choice", "read_word"];
 
 /// The cases of one file, each with the place where it starts.
 pub(crate) struct Cases<R> {
@@ -72,7 +73,9 @@ impl<R: Read> Cases<R> {
             tape: None,
             last_start: None,
             cases_without_reading: 0,
-            may_read_words: rules.source.text().as_str().contains("read_word"),
+            may_read_words: WORD_READERS
+                .iter()
+                .any(|name| rules.source.text().as_str().contains(name)),
             has_ended: false,
         }
     }

@@ -23,7 +23,13 @@ impl Scout {
             copy.supply(&Request::AtEnd, &Data::Bool(false)).and_then(|()| copy.read_on());
         self.is_ahead = true;
         self.copy.take_if(|_| !matches!(reading, Ok(Reading::Wants(_) | Reading::Case(_))));
-        matches!(reading, Ok(Reading::Wants(Request::Word { alphabet, .. })) if alphabet.contains(&next))
+        match reading {
+            Ok(Reading::Wants(Request::Word { alphabet, .. })) => alphabet.contains(&next),
+            Ok(Reading::Wants(Request::Choice { words, .. })) => {
+                words.iter().any(|word| word.starts_with(next))
+            }
+            _ => false,
+        }
     }
 
     /// To be called whenever the machine is given `data`.

@@ -27,7 +27,7 @@ pub(super) struct Tape(pub(super) Vec<TapedRead>);
 pub(super) struct TapedRead {
     pub(super) caller: ReadSite,
     pub(super) request: Request,
-    /// Integers, or the indices of a word's letters. For `at_end`, 1 if the input goes on.
+    /// Integers, the indices of a word's letters, or the index of a choice. For `at_end`, 1 if the input goes on.
     pub(super) values: Vec<i64>,
 }
 
@@ -53,7 +53,7 @@ impl Tape {
         let mut sizes: Vec<(&TapedRead, u64)> = Vec::new();
         for read in &self.0 {
             let size = match read.request {
-                Request::AtEnd => continue,
+                Request::AtEnd | Request::Choice { .. } => continue,
                 Request::Word { .. } => read.values.len() as u64,
                 _ => read.values.iter().map(|value| value.unsigned_abs()).max().unwrap_or(0),
             };
@@ -105,6 +105,9 @@ fn add_values(request: &Request, data: &Data, values: &mut Vec<i64>) {
             let index = |letter: char| alphabet.binary_search(&letter).unwrap_or(0) as i64;
             values.extend(word.as_str().chars().map(index));
         }
+        (Data::Text(found), Request::Choice { words, .. }) => {
+            values.push(words.iter().position(|word| word == found.as_str()).unwrap_or(0) as i64);
+        }
         (Data::Tuple(items) | Data::Sum(items), _) => {
             for item in items.iter() {
                 add_values(request, item, values);
@@ -141,6 +144,9 @@ fn fitted(values: &[i64], request: &Request, without: Without) -> Option<(Data, 
             let letter = |&index: &i64| alphabet.get(index as usize).or(alphabet.last());
             let word = indices.iter().map(letter).collect::<Option<String>>()?;
             (word.as_str().into(), indices.len())
+        }
+        Request::Choice { ref words, .. } => {
+            (words.get(*values.first()? as usize).or(words.last())?.as_str().into(), 1)
         }
         Request::Line { .. } if values.is_empty() => return None,
         Request::Line { group, .. } => (position_of(values, group), values.len()),

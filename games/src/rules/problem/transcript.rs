@@ -72,7 +72,8 @@ pub(super) fn ends_line(request: &Request) -> bool {
         Request::AtEnd => false,
         Request::Integer { ends_line, .. }
         | Request::List { ends_line, .. }
-        | Request::Word { ends_line, .. } => *ends_line,
+        | Request::Word { ends_line, .. }
+        | Request::Choice { ends_line, .. } => *ends_line,
         Request::Line { .. } => true,
     }
 }

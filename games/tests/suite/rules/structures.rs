@@ -147,3 +147,25 @@ fn an_excluded_bound_need_not_be_reached() {
     assert_eq!(unreached(case, "2 8"), [""; 0]);
     assert_eq!(unreached(case, "3 7").len(), 2);
 }
+
+#[test]
+fn a_choice_is_one_of_its_words() {
+    check(
+        "read_choice('Alice', '007', '#1')",
+        &[
+            ("Alice", "'Alice'"),
+            ("007", "'007'"),
+            ("#1", "'#1'"),
+            (" Ali", "invalid: a:1:2: expected one of `Alice`, `007`, `#1`, found `Ali`"),
+            ("", "count: a:1:1: expected one of `Alice`, `007`, `#1`, but the input ends"),
+        ],
+    );
+    let rules = reading("while not at_end(): yield read_choice('#', 'a')");
+    assert_eq!(shown(&rules, "a\n#\n"), ["'a'", "'#'"]);
+    let case = "read_choice('R', 'Q', end=False), read_choice('up', 'down'), readln(0, 9)";
+    check_layout(case, "Q\ndown 1", "Q down\n1\n");
+    assert_eq!(check_draws(&format!("yield {case}"))[1], "R up\n0\n");
+    for words in ["", "'a', ''", "'a b'"] {
+        check_mistake(&format!("read_choice({words})"), "`read_choice` needs words");
+    }
+}

@@ -111,7 +111,11 @@ impl<'a> RulesSamples<'a> {
         }
         let (follows_previous, mut previous) = (self.rng.draw(0..=1) == 0, 0);
         for read in &mut tape.0 {
-            if counting.contains(&read.caller) || matches!(read.request, Request::Word { .. }) {
+            let has_amounts = matches!(
+                read.request,
+                Request::Integer { .. } | Request::List { .. } | Request::Line { .. }
+            );
+            if counting.contains(&read.caller) || !has_amounts {
                 continue;
             }
             for value in read.values.iter_mut().filter(|value| **value > 0) {

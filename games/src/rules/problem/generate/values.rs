@@ -134,6 +134,9 @@ impl Draws<'_> {
                 let len = self.integer(site, lengths);
                 Some(self.word(alphabet, len as usize))
             }
+            Request::Choice { ref words, .. } => {
+                Some(words[self.rng.draw(0..=words.len() as u64 - 1) as usize].as_str().into())
+            }
             Request::Line { group, is_single } => {
                 let parts = if is_single && group.is_some() {
                     1

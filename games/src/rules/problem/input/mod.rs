@@ -99,6 +99,7 @@ impl<R: Read> Input<R> {
             Request::Word { ref alphabet, shortest, longest, .. } => {
                 self.word(alphabet, shortest, longest)?
             }
+            Request::Choice { ref words, ref alphabet, .. } => self.choice(words, alphabet)?,
             Request::Line { group, is_single } => self.line(group, is_single)?,
         };
         if ends_line(request) {

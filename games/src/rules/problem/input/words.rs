@@ -2,8 +2,8 @@
 
 use std::io::Read;
 
-use perfectplay_problem::text::{InputError, counted, quoted};
-use perfectplay_rules::Data;
+use perfectplay_problem::text::{InputError, Location, counted, quoted};
+use perfectplay_rules::{Data, Text};
 
 use super::Input;
 
@@ -26,13 +26,8 @@ impl<R: Read> Input<R> {
         if shortest == 0 && !self.has_word_in_its_line(alphabet)? {
             return Ok("".into());
         }
-        let Some(token) = self.tokens.next_word(alphabet, true, LONGEST_WORD)? else {
-            return Err(self.ended(&expected()));
-        };
-        if token.is_cut {
-            return Err(InputError::over_limit(token.location, "a word may have at most 64 MiB"));
-        }
-        let word = if alphabet.contains(&'"') { token.text } else { token.unquoted() };
+        let (location, data) = self.any_word(alphabet, expected)?;
+        let word = data.as_str();
         let (len, stray) =
             (word.chars().count(), word.chars().find(|c| alphabet.binary_search(c).is_err()));
         let found = match stray {
@@ -44,12 +39,47 @@ impl<R: Read> Input<R> {
             }
             None => None,
         };
-        let (location, word) = (token.location, Data::from(word));
-        self.note_token(location, &word);
         if let Some(found) = found {
             self.note_range_error(location, || format!("expected {}, found {found}", expected()));
         }
-        Ok(word)
+        Ok(Data::Text(data))
+    }
+
+    pub(super) fn choice(
+        &mut self,
+        words: &[String],
+        alphabet: &[char],
+    ) -> Result<Data, InputError> {
+        let expected = || {
+            let shown = Vec::from_iter(words.iter().take(10).map(|word| quoted(word)));
+            format!("one of {}{}", shown.join(", "), if words.len() > 10 { ", …" } else { "" })
+        };
+        let (location, found) = self.any_word(alphabet, expected)?;
+        if !words.iter().any(|word| word == found.as_str()) {
+            self.note_range_error(location, || {
+                format!("expected {}, found {}", expected(), quoted(found.as_str()))
+            });
+        }
+        Ok(Data::Text(found))
+    }
+
+    /// The next word, whatever its characters are.
+    fn any_word(
+        &mut self,
+        alphabet: &[char],
+        expected: impl Fn() -> String,
+    ) -> Result<(Location, Text), InputError> {
+        let Some(token) = self.tokens.next_word(alphabet, true, LONGEST_WORD)? else {
+            return Err(self.ended(&expected()));
+        };
+        if token.is_cut {
+            return Err(InputError::over_limit(token.location, "a word may have at most 64 MiB"));
+        }
+        let word = if alphabet.contains(&'"') { token.text } else { token.unquoted() };
+        let (location, word) = (token.location, Data::from(word));
+        self.note_token(location, &word);
+        let Data::Text(word) = word else { unreachable!("it was made of a string") };
+        Ok((location, word))
     }
 
     /// Only line ends tell an empty word from the word after it.
