@@ -2,6 +2,7 @@
 
 mod case_count;
 mod columns;
+mod decimal;
 mod display;
 mod error;
 mod number;
@@ -15,6 +16,7 @@ pub use perfectplay_rules::cut as cut_to_bytes;
 
 pub use self::case_count::CaseCount;
 pub use self::columns::write_table;
+pub use self::decimal::{Decimal, DecimalError};
 pub use self::display::{counted, cut_short, printable, quoted, shorten};
 pub use self::error::{InputError, InputErrorCode, Location};
 pub use self::number::Allowed;

@@ -23,6 +23,8 @@ pub enum Request {
     Word { alphabet: Vec<char>, shortest: usize, longest: usize, ends_line: bool },
     /// One of `words`, as a string. `alphabet` has their characters, sorted and without repeats.
     Choice { words: Vec<String>, alphabet: Vec<char>, ends_line: bool },
+    /// A number with at most `digits` decimals. It and its bounds are integers, scaled by 10^`digits`.
+    Decimal { low: i64, high: i64, digits: u32, ends_line: bool },
     /// For a file without `cases`: a line's position, whose states have `group` numbers each. With
     /// no `group` all are one tuple. If `is_single`, the game has no sums.
     Line { group: Option<usize>, is_single: bool },
@@ -142,6 +144,12 @@ impl Machine {
                     ));
                 }
                 Request::Choice { words, alphabet, ends_line: heap.is_true(ends_line) }
+            }
+            (Native::ReadDecimal, &[low, high, digits, ends_line]) => {
+                // The prelude checks `digits`, since it scales the bounds.
+                let (low, high, digits) =
+                    (low.integer()?, high.integer()?, digits.integer()? as u32);
+                Request::Decimal { low, high, digits, ends_line: heap.is_true(ends_line) }
             }
             (Native::ReadLine, _) => {
                 let moves = self.module.moves_signature();

@@ -303,3 +303,8 @@ def read_word(alphabet, shortest, longest, *, end=True):
 
 def read_choice(*words, end=True):
     return _read_choice(end, *words)
+
+
+def read_decimal(low, high, digits, *, end=False):
+    assert 0 <= digits <= 18, "`read_decimal` reads from 0 to 18 decimals"
+    return _read_decimal(low * 10**digits, high * 10**digits, digits, end)

@@ -46,6 +46,7 @@ pub(crate) static MODULES: [BuiltInModule; 3] = [
             "octal",
             "read",
             "read_choice",
+            "read_decimal",
             "read_list",
             "read_word",
             "readln",
@@ -125,6 +126,8 @@ pub(crate) enum Native {
     ReadWord,
     #[strum(serialize = "_read_choice")]
     ReadChoice,
+    #[strum(serialize = "_read_decimal")]
+    ReadDecimal,
     #[strum(serialize = "_read_line")]
     ReadLine,
 }
@@ -149,6 +152,7 @@ impl Native {
                     | Self::ReadList
                     | Self::ReadWord
                     | Self::ReadChoice
+                    | Self::ReadDecimal
                     | Self::ReadLine
             )
     }

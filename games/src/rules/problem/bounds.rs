@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::iter::successors;
 
 use perfectplay_problem::Bounds;
+use perfectplay_problem::text::Decimal;
 use perfectplay_rules::{Data, Request, Source, Span, Without};
 
 /// For each place in a rules file that reads, what it has been given.
@@ -12,7 +13,10 @@ pub(super) struct SeenValues(BTreeMap<Span, Seen>);
 
 #[derive(Clone, Copy, Debug)]
 struct Seen {
-    is_length: bool,
+    /// What the bounds apply to.
+    noun: &'static str,
+    /// The values are scaled by 10^`digits`.
+    digits: u32,
     least: i64,
     most: i64,
     /// A bound may depend on earlier values, so it is enough to meet it once.
@@ -22,6 +26,11 @@ struct Seen {
 
 impl SeenValues {
     pub(super) fn note(&mut self, span: Span, request: &Request, without: Without, data: &Data) {
+        let (noun, digits) = match *request {
+            Request::Word { .. } => ("length", 0),
+            Request::Decimal { digits, .. } => ("value", digits),
+            _ => ("value", 0),
+        };
         let mut note = |value: i64, low: i64, high: i64, step: i64| {
             // A bound that is excluded is met by the nearest value that is not.
             let known = self.0.get(&span);
@@ -31,7 +40,8 @@ impl SeenValues {
                 .take_while(|&other| other <= high);
             let mut below = (low..value).step_by(step as usize);
             let seen = Seen {
-                is_length: matches!(request, Request::Word { .. }),
+                noun,
+                digits,
                 least: value,
                 most: value,
                 has_met_low: known.is_some_and(|known| known.has_met_low) || below.all(is_excluded),
@@ -44,6 +54,7 @@ impl SeenValues {
             (&Request::Integer { low, high, step, .. }, &Data::Int(value)) => {
                 note(value, low, high, step);
             }
+            (&Request::Decimal { low, high, .. }, &Data::Int(value)) => note(value, low, high, 1),
             (&Request::List { low, high, .. }, Data::Tuple(items)) => {
                 for item in items.iter() {
                     if let &Data::Int(value) = item {
@@ -69,14 +80,14 @@ impl SeenValues {
         let mut bounds = Bounds::default();
         for (&span, seen) in &self.0 {
             let (name, (line, _), call) = (source.name(), source.place(span), source.excerpt(span));
-            let what = if seen.is_length { "length" } else { "value" };
             for (is_met, bound, extreme, value, sign) in [
                 (seen.has_met_low, "lower", "least", seen.least, -1),
                 (seen.has_met_high, "upper", "greatest", seen.most, 1),
             ] {
+                let (noun, shown) = (seen.noun, Decimal { scaled: value, digits: seen.digits });
                 let warning = format!(
                     "{name}:{line}: the {bound} bound of `{call}` is never reached: \
-                     the {extreme} {what} is {value}"
+                     the {extreme} {noun} is {shown:#}"
                 );
                 bounds.note(
                     span,

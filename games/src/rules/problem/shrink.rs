@@ -196,7 +196,7 @@ fn lower_tapes(rules: &Rules, tape: Rc<Tape>) -> impl Iterator<Item = Tape> + us
 fn floor_of(read: &TapedRead) -> u64 {
     let (low, high, step) = match read.request {
         Request::Integer { low, high, step, .. } => (low, high, step),
-        Request::List { low, high, .. } => (low, high, 1),
+        Request::List { low, high, .. } | Request::Decimal { low, high, .. } => (low, high, 1),
         _ => return 0,
     };
     nearest(0, low, high, step).map_or(0, i64::unsigned_abs)

@@ -55,6 +55,9 @@ impl Tape {
             let size = match read.request {
                 Request::AtEnd | Request::Choice { .. } => continue,
                 Request::Word { .. } => read.values.len() as u64,
+                Request::Decimal { digits, .. } => {
+                    read.values[0].unsigned_abs() / 10_u64.pow(digits)
+                }
                 _ => read.values.iter().map(|value| value.unsigned_abs()).max().unwrap_or(0),
             };
             match sizes.iter_mut().find(|known| known.0.caller == read.caller) {
@@ -88,8 +91,7 @@ impl Tape {
             next += self.0[next..].iter().position(|read| read.caller == caller)?;
             let (data, len) = fitted(&self.0[next].values, &request, machine.without())?;
             (taken[next], next) = (Some(len), next + 1);
-            transcript.push_all(&data);
-            transcript.end_request(&request);
+            transcript.push_read(&request, &data);
             machine.supply(&request, &data).ok()?;
         }
         transcript.finish();
@@ -147,6 +149,9 @@ fn fitted(values: &[i64], request: &Request, without: Without) -> Option<(Data, 
         }
         Request::Choice { ref words, .. } => {
             (words.get(*values.first()? as usize).or(words.last())?.as_str().into(), 1)
+        }
+        Request::Decimal { low, high, .. } => {
+            (Data::Int(nearest(*values.first()?, low, high, 1)?), 1)
         }
         Request::Line { .. } if values.is_empty() => return None,
         Request::Line { group, .. } => (position_of(values, group), values.len()),

@@ -2,6 +2,7 @@
 
 use std::io::Write;
 
+use perfectplay_problem::text::Decimal;
 use perfectplay_rules::{Data, Request};
 
 #[derive(Default)]
@@ -39,8 +40,18 @@ impl Transcript {
         self.place = Place { has_token: true, line_ends: 0 };
     }
 
-    /// Adds every token of `data` in the exact layout.
-    pub(super) fn push_all(&mut self, data: &Data) {
+    /// Adds what `request` has been given, in the exact layout.
+    pub(super) fn push_read(&mut self, request: &Request, data: &Data) {
+        match (request, data) {
+            (&Request::Decimal { digits, .. }, &Data::Int(scaled)) => {
+                self.push(&Decimal { scaled, digits }.to_string().as_str().into(), None);
+            }
+            _ => self.push_all(data),
+        }
+        self.end_request(request);
+    }
+
+    fn push_all(&mut self, data: &Data) {
         match data {
             Data::Tuple(items) | Data::Sum(items) => {
                 for item in items.iter() {
@@ -73,7 +84,8 @@ pub(super) fn ends_line(request: &Request) -> bool {
         Request::Integer { ends_line, .. }
         | Request::List { ends_line, .. }
         | Request::Word { ends_line, .. }
-        | Request::Choice { ends_line, .. } => *ends_line,
+        | Request::Choice { ends_line, .. }
+        | Request::Decimal { ends_line, .. } => *ends_line,
         Request::Line { .. } => true,
     }
 }

@@ -169,3 +169,56 @@ fn a_choice_is_one_of_its_words() {
         check_mistake(&format!("read_choice({words})"), "`read_choice` needs words");
     }
 }
+
+#[test]
+fn a_decimal_is_read_in_any_spelling() {
+    let (case, long) = ("read_decimal(-2, 30, 3)", format!("0.5{}", "0".repeat(60)));
+    for (texts, value) in [
+        (&["0.5", ".5", "+00.500000", "5e-1", "0.005E+2", "1/2", "\"0.5\"", &long][..], "500"),
+        (&["30", "30.", "3e1", "30.000", "3_0"], "30000"),
+        (&["-0.25", "−.25", "-1/4"], "-250"),
+        (&["1.200"], "1200"),
+        (&["1e-3"], "1"),
+        (&["-0", "0e99999999999"], "0"),
+    ] {
+        check(case, &Vec::from_iter(texts.iter().map(|&text| (text, value))));
+    }
+}
+
+#[test]
+fn a_decimal_must_fit_its_range_and_its_digits() {
+    let expected = "a:1:1: expected a number from -2 to 30 with at most 3 decimals, found";
+    for (code, texts) in [
+        (
+            "invalid",
+            &["30.001", "-2.001", "0.0005", "1e-4", "1/3", "1e99999999999", "1e-99999999999"][..],
+        ),
+        ("syntax", &["x", ".", "-", "1e", "e1", "1.2.3", "--1", "1/0", "1_", "nan", "0.5/2"]),
+    ] {
+        for text in texts {
+            check("read_decimal(-2, 30, 3)", &[(text, &format!("{code}: {expected} `{text}`"))]);
+        }
+    }
+    check_mistake("read_decimal(0, 1, -1)", "from 0 to 18 decimals");
+    assert!(unreached("read_decimal(0, 1, 3)", "0.25")[1].ends_with("the greatest value is 0.25"));
+}
+
+#[test]
+fn only_the_plain_forms_of_a_decimal_are_exact() {
+    let case = "read_decimal(-9, 99, 2), read_decimal(0, 9, 0, end=True), readln(0, 9)";
+    for text in ["0.5", "0.50", "10", "10.0", "0", "-0.25"] {
+        check_layout(case, &format!("{text}\n1 2"), &format!("{text} 1\n2\n"));
+    }
+    for (text, plain) in [
+        (".5", "0.50"),
+        ("0.500", "0.50"),
+        ("3.", "3.00"),
+        ("1e1", "10.00"),
+        ("-0", "0.00"),
+        ("+1", "1.00"),
+    ] {
+        check_layout(case, &format!("{text} 1.0 2"), &format!("{plain} 1\n2\n"));
+    }
+    assert_eq!(check_draws(&format!("yield {case}"))[1], "0.00 0\n0\n");
+    check_draws("yield read_decimal(1, 2, 3), read_decimal(-200, -100, 3)");
+}

@@ -284,8 +284,7 @@ impl Drawing<'_> {
             };
             (given, has_line_ended) = (given + 1, ends_line(&request));
             let len_before = self.transcript.text.len();
-            self.transcript.push_all(&data);
-            self.transcript.end_request(&request);
+            self.transcript.push_read(&request, &data);
             self.work.spend(BYTE_STEPS * (self.transcript.text.len() - len_before) as u64)?;
             if self.transcript.text.len() > MOST_BYTES {
                 return Err(Failure::TooLarge);

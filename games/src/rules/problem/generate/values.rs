@@ -137,6 +137,9 @@ impl Draws<'_> {
             Request::Choice { ref words, .. } => {
                 Some(words[self.rng.draw(0..=words.len() as u64 - 1) as usize].as_str().into())
             }
+            Request::Decimal { low, high, .. } => {
+                Some(self.integer(site, Window::whole(low, high, 1)?).into())
+            }
             Request::Line { group, is_single } => {
                 let parts = if is_single && group.is_some() {
                     1

@@ -1,5 +1,6 @@
 //! Takes from a file what `cases` asks for, and says what is wrong with it.
 
+mod decimals;
 mod words;
 
 use std::collections::HashSet;
@@ -100,6 +101,7 @@ impl<R: Read> Input<R> {
                 self.word(alphabet, shortest, longest)?
             }
             Request::Choice { ref words, ref alphabet, .. } => self.choice(words, alphabet)?,
+            Request::Decimal { low, high, digits, .. } => self.decimal(low, high, digits)?.into(),
             Request::Line { group, is_single } => self.line(group, is_single)?,
         };
         if ends_line(request) {
