@@ -163,7 +163,8 @@ impl<T: Hash> Content<T> {
 }
 
 impl Text {
-    pub(crate) fn new(text: &str) -> Self {
+    /// A copy of `text`.
+    pub fn new(text: &str) -> Self {
         Self(Content::new(text.into(), None))
     }
 

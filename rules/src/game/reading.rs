@@ -25,6 +25,9 @@ pub enum Request {
     Choice { words: Vec<String>, alphabet: Vec<char>, ends_line: bool },
     /// A number with at most `digits` decimals. It and its bounds are integers, scaled by 10^`digits`.
     Decimal { low: i64, high: i64, digits: u32, ends_line: bool },
+    /// Lines of one word each, as a tuple of strings. `alphabet` and `once` are sorted and have no
+    /// repeats, and the first includes the second.
+    Grid { rows: usize, columns: usize, alphabet: Vec<char>, once: Vec<char> },
     /// For a file without `cases`: a line's position, whose states have `group` numbers each. With
     /// no `group` all are one tuple. If `is_single`, the game has no sums.
     Line { group: Option<usize>, is_single: bool },
@@ -72,7 +75,9 @@ impl Machine {
     pub fn supply(&mut self, request: &Request, data: &Data) -> Fallible<()> {
         let heap = &mut self.interpreter.heap;
         let value = match (request, data) {
-            (Request::List { .. }, Data::Tuple(items)) => heap.import_list(items),
+            (Request::List { .. } | Request::Grid { .. }, Data::Tuple(items)) => {
+                heap.import_list(items)
+            }
             _ => heap.import(data),
         };
         let value = value.map_err(|fault| fault.at(self.span()))?;
@@ -151,6 +156,12 @@ impl Machine {
                     (low.integer()?, high.integer()?, digits.integer()? as u32);
                 Request::Decimal { low, high, digits, ends_line: heap.is_true(ends_line) }
             }
+            (Native::ReadGrid, &[rows, columns, alphabet, once]) => Request::Grid {
+                rows: size(rows)?,
+                columns: size(columns)?,
+                alphabet: checked(alphabet_of(heap, &[alphabet, once])?)?,
+                once: alphabet_of(heap, &[once])?,
+            },
             (Native::ReadLine, _) => {
                 let moves = self.module.moves_signature();
                 let group = if moves.has_rest { None } else { Some(moves.positional) };

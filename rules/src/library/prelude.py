@@ -308,3 +308,7 @@ def read_choice(*words, end=True):
 def read_decimal(low, high, digits, *, end=False):
     assert 0 <= digits <= 18, "`read_decimal` reads from 0 to 18 decimals"
     return _read_decimal(low * 10**digits, high * 10**digits, digits, end)
+
+
+def read_grid(rows, columns, alphabet, *, once=""):
+    return _read_grid(rows, columns, "".join(alphabet), "".join(once))

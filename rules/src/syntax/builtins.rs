@@ -47,6 +47,7 @@ pub(crate) static MODULES: [BuiltInModule; 3] = [
             "read",
             "read_choice",
             "read_decimal",
+            "read_grid",
             "read_list",
             "read_word",
             "readln",
@@ -128,6 +129,8 @@ pub(crate) enum Native {
     ReadChoice,
     #[strum(serialize = "_read_decimal")]
     ReadDecimal,
+    #[strum(serialize = "_read_grid")]
+    ReadGrid,
     #[strum(serialize = "_read_line")]
     ReadLine,
 }
@@ -153,6 +156,7 @@ impl Native {
                     | Self::ReadWord
                     | Self::ReadChoice
                     | Self::ReadDecimal
+                    | Self::ReadGrid
                     | Self::ReadLine
             )
     }

@@ -25,7 +25,7 @@ use perfectplay_problem::Sample;
 const MOST_CASES_WITHOUT_READING: u64 = 10_000_000;
 /// What reading passes over, unless a word's alphabet has it. It is sorted.
 const PUNCTUATION: [char; 3] = ['#', ',', ';'];
-const WORD_READERS: [&str; 2] = ["read_choice", "read_word"];
+const WORD_READERS: [&str; 3] = ["read_choice", "read_grid", "read_word"];
 
 /// The cases of one file, each with the place where it starts.
 pub(crate) struct Cases<R> {

@@ -24,7 +24,9 @@ impl Scout {
         self.is_ahead = true;
         self.copy.take_if(|_| !matches!(reading, Ok(Reading::Wants(_) | Reading::Case(_))));
         match reading {
-            Ok(Reading::Wants(Request::Word { alphabet, .. })) => alphabet.contains(&next),
+            Ok(Reading::Wants(Request::Word { alphabet, .. } | Request::Grid { alphabet, .. })) => {
+                alphabet.contains(&next)
+            }
             Ok(Reading::Wants(Request::Choice { words, .. })) => {
                 words.iter().any(|word| word.starts_with(next))
             }

@@ -9,7 +9,7 @@ use std::time::Duration;
 use perfectplay_problem::text::printable;
 use perfectplay_rules::{Data, Machine, Reading, Request, Span, Without};
 
-use super::input::position_of;
+use super::input::{grid_of, position_of};
 use super::transcript::Transcript;
 use crate::Rules;
 use crate::rules::local::local_allowance;
@@ -27,7 +27,7 @@ pub(super) struct Tape(pub(super) Vec<TapedRead>);
 pub(super) struct TapedRead {
     pub(super) caller: ReadSite,
     pub(super) request: Request,
-    /// Integers, the indices of a word's letters, or the index of a choice. For `at_end`, 1 if the input goes on.
+    /// Integers, the indices of letters, or the index of a choice. For `at_end`, 1 if the input goes on.
     pub(super) values: Vec<i64>,
 }
 
@@ -54,7 +54,7 @@ impl Tape {
         for read in &self.0 {
             let size = match read.request {
                 Request::AtEnd | Request::Choice { .. } => continue,
-                Request::Word { .. } => read.values.len() as u64,
+                Request::Word { .. } | Request::Grid { .. } => read.values.len() as u64,
                 Request::Decimal { digits, .. } => {
                     read.values[0].unsigned_abs() / 10_u64.pow(digits)
                 }
@@ -89,7 +89,7 @@ impl Tape {
             allowance.restart_clock();
             let caller = (machine.span(), discriminant(&request));
             next += self.0[next..].iter().position(|read| read.caller == caller)?;
-            let (data, len) = fitted(&self.0[next].values, &request, machine.without())?;
+            let (data, len) = fitted(&self.0[next], &request, machine.without())?;
             (taken[next], next) = (Some(len), next + 1);
             transcript.push_read(&request, &data);
             machine.supply(&request, &data).ok()?;
@@ -103,7 +103,7 @@ fn add_values(request: &Request, data: &Data, values: &mut Vec<i64>) {
     match (data, request) {
         (Data::Bool(is_at_end), _) => values.push(i64::from(!is_at_end)),
         (Data::Int(value), _) => values.push(*value),
-        (Data::Text(word), Request::Word { alphabet, .. }) => {
+        (Data::Text(word), Request::Word { alphabet, .. } | Request::Grid { alphabet, .. }) => {
             let index = |letter: char| alphabet.binary_search(&letter).unwrap_or(0) as i64;
             values.extend(word.as_str().chars().map(index));
         }
@@ -119,8 +119,9 @@ fn add_values(request: &Request, data: &Data, values: &mut Vec<i64>) {
     }
 }
 
-/// What `request` allows that is nearest to `values`, and how many of them that takes.
-fn fitted(values: &[i64], request: &Request, without: Without) -> Option<(Data, usize)> {
+/// What `request` allows that is nearest to the values of `read`, and how many of them that takes.
+fn fitted(read: &TapedRead, request: &Request, without: Without) -> Option<(Data, usize)> {
+    let values = &read.values[..];
     let allowed = |value, low, high, step| {
         nearest(value, low, high, step)
             .filter(|&value| matches!(without.contains(value), Ok(false)))
@@ -143,8 +144,7 @@ fn fitted(values: &[i64], request: &Request, without: Without) -> Option<(Data, 
         }
         Request::Word { ref alphabet, shortest, longest, .. } => {
             let indices = values.get(..values.len().min(longest).max(shortest))?;
-            let letter = |&index: &i64| alphabet.get(index as usize).or(alphabet.last());
-            let word = indices.iter().map(letter).collect::<Option<String>>()?;
+            let word = String::from_iter(letters(indices.iter(), alphabet)?);
             (word.as_str().into(), indices.len())
         }
         Request::Choice { ref words, .. } => {
@@ -153,9 +153,27 @@ fn fitted(values: &[i64], request: &Request, without: Without) -> Option<(Data, 
         Request::Decimal { low, high, .. } => {
             (Data::Int(nearest(*values.first()?, low, high, 1)?), 1)
         }
+        // A smaller grid is a corner of the old one. That counts as taking all of it, so its sizes
+        // are lowered like any other number.
+        Request::Grid { rows, columns, ref alphabet, ref once } => {
+            let Request::Grid { columns: old_columns, .. } = read.request else { return None };
+            if rows > 0 && !(1..=old_columns).contains(&columns) {
+                return None;
+            }
+            let kept = values.get(..rows.checked_mul(old_columns)?)?.chunks(old_columns.max(1));
+            let cells = letters(kept.flat_map(|row| &row[..columns]), alphabet)?;
+            let mut found =
+                Vec::from_iter(cells.iter().filter(|cell| once.binary_search(cell).is_ok()));
+            found.sort_unstable();
+            (found.into_iter().eq(once).then(|| grid_of(&cells, columns))?, values.len())
+        }
         Request::Line { .. } if values.is_empty() => return None,
         Request::Line { group, .. } => (position_of(values, group), values.len()),
     })
+}
+
+fn letters<'a>(indices: impl Iterator<Item = &'a i64>, alphabet: &[char]) -> Option<Vec<char>> {
+    indices.map(|&index| alphabet.get(index as usize).or(alphabet.last()).copied()).collect()
 }
 
 /// The allowed value that is nearest to `value` from below, or else the lowest.

@@ -46,9 +46,20 @@ impl Transcript {
             (&Request::Decimal { digits, .. }, &Data::Int(scaled)) => {
                 self.push(&Decimal { scaled, digits }.to_string().as_str().into(), None);
             }
+            (Request::Grid { .. }, Data::Tuple(rows)) => self.push_rows(rows, 1),
             _ => self.push_all(data),
         }
         self.end_request(request);
+    }
+
+    /// Puts `width` tokens in each line, and leaves the last line open.
+    fn push_rows(&mut self, tokens: &[Data], width: usize) {
+        for (index, token) in tokens.iter().enumerate() {
+            if index > 0 && index % width == 0 {
+                self.end_line();
+            }
+            self.push(token, None);
+        }
     }
 
     fn push_all(&mut self, data: &Data) {
@@ -62,6 +73,10 @@ impl Transcript {
             Data::Text(_) | Data::Int(_) => self.push(data, None),
             _ => {}
         }
+    }
+
+    pub(super) fn end_line(&mut self) {
+        self.place.line_ends += 1;
     }
 
     /// Follows the tokens of `request`.
@@ -86,6 +101,7 @@ pub(super) fn ends_line(request: &Request) -> bool {
         | Request::Word { ends_line, .. }
         | Request::Choice { ends_line, .. }
         | Request::Decimal { ends_line, .. } => *ends_line,
+        Request::Grid { rows, .. } => *rows > 0,
         Request::Line { .. } => true,
     }
 }

@@ -222,3 +222,49 @@ fn only_the_plain_forms_of_a_decimal_are_exact() {
     assert_eq!(check_draws(&format!("yield {case}"))[1], "0.00 0\n0\n");
     check_draws("yield read_decimal(1, 2, 3), read_decimal(-200, -100, 3)");
 }
+
+#[test]
+fn a_grid_has_its_size_and_some_letters_exactly_once() {
+    let (word, once) = ("expected a word of 3 characters from `#.ST`", "expected exactly one");
+    check(
+        "read_grid(2, 3, '.#S', once='ST') + ['']",
+        &[
+            ("#S.\n#.T\n", "('#S.', '#.T', '')"),
+            ("#S.\n.T\n", &format!("invalid: a:2:1: {word}, found `.T`, which has 2")),
+            ("#Sx\n..T\n", &format!("invalid: a:1:1: {word}, found `#Sx`, which has `x`")),
+            ("#S.\n", &format!("count: a:2:1: {word}, but the input ends (row 2 of 2) (g.py:5)")),
+            (
+                "#S.\nT.S\n",
+                &format!(
+                    "invalid: a:2:3: {once} `S` in the grid, found another after the one at 1:2"
+                ),
+            ),
+            ("\n#S.\n...\n", &format!("invalid: a:2:1: {once} `T` in the grid, found none")),
+        ],
+    );
+    check(
+        "read_grid(10**18, read(0, 1), 'a')",
+        &[
+            (
+                "1 a",
+                "count: a:1:4: expected a word of 1 character from `a`, but the input ends (row 2 of",
+            ),
+            ("0", "invalid: a:1:2: the rows of a grid cannot be empty"),
+        ],
+    );
+    check_mistake("read_grid(1, 1, 'a', once=' ')", "no white space");
+    let rules = reading("while not at_end(): yield read_grid(1, 2, '.#')");
+    assert_eq!(shown(&rules, "#.\n##\n"), ["('#.',)", "('##',)"]);
+}
+
+#[test]
+fn a_grid_has_a_line_for_each_row() {
+    let case = "read_grid(read(0, 9), readln(0, 9), '.#'), readln(0, 9)";
+    check_layout(case, "2 2 #. .# 7", "2 2\n#.\n.#\n7\n");
+    check_layout(case, "0 2\n\n7", "0 2\n7\n");
+    check_draws(&format!("yield {case}"));
+    check_draws("yield read_grid(read(1, 9), readln(1, 9), '', once='abcd')");
+    let [longest, least] =
+        check_draws("yield read_grid(read(1, 9), readln(1, 9), '.#', once='ST')");
+    assert!(longest.len() > 30 && least.len() < longest.len(), "{longest} {least}");
+}

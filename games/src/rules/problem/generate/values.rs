@@ -7,7 +7,7 @@ use perfectplay_rules::{Data, Request, Span};
 
 use super::gaps::Gaps;
 use super::scale::{Extents, Scale, Site};
-use crate::rules::problem::input::position_of;
+use crate::rules::problem::input::{grid_of, position_of};
 
 /// The bounds where the rules set none.
 pub(super) const MOST_ROUNDS: u64 = 1_000;
@@ -100,7 +100,7 @@ impl Window {
 }
 
 impl Draws<'_> {
-    /// Nothing if no value is allowed. A word or a list has at most `longest` items.
+    /// Nothing if no value is allowed. No value has over `longest` numbers or letters.
     pub(super) fn draw(
         &mut self,
         span: Option<Span>,
@@ -132,13 +132,18 @@ impl Draws<'_> {
             Request::Word { ref alphabet, shortest, longest: allowed, .. } => {
                 let lengths = Window::whole(shortest as i64, allowed.min(longest) as i64, 1)?;
                 let len = self.integer(site, lengths);
-                Some(self.word(alphabet, len as usize))
+                Some(String::from_iter(self.letters(alphabet, len as usize)).as_str().into())
             }
             Request::Choice { ref words, .. } => {
                 Some(words[self.rng.draw(0..=words.len() as u64 - 1) as usize].as_str().into())
             }
             Request::Decimal { low, high, .. } => {
                 Some(self.integer(site, Window::whole(low, high, 1)?).into())
+            }
+            Request::Grid { rows: 1.., columns: 0, .. } => None,
+            Request::Grid { rows, columns, ref alphabet, ref once } => {
+                let len = rows.checked_mul(columns).filter(|&len| len <= longest)?;
+                Some(grid_of(&self.cells(alphabet, once, len)?, columns))
             }
             Request::Line { group, is_single } => {
                 let parts = if is_single && group.is_some() {
@@ -223,8 +228,18 @@ impl Draws<'_> {
         Some(indices.into_iter().map(|index| whole.value(index)).collect())
     }
 
+    fn cells(&mut self, alphabet: &[char], once: &[char], len: usize) -> Option<Vec<char>> {
+        let mut others = alphabet.to_vec();
+        others.retain(|letter| once.binary_search(letter).is_err());
+        let free = len.checked_sub(once.len()).filter(|&free| free == 0 || !others.is_empty())?;
+        let mut cells = self.letters(&others, free);
+        cells.extend(once);
+        self.rng.shuffle(&mut cells);
+        Some(cells)
+    }
+
     /// Each word has its own frequencies, so that some grids are nearly empty and some nearly full.
-    fn word(&mut self, alphabet: &[char], len: usize) -> Data {
+    fn letters(&mut self, alphabet: &[char], len: usize) -> Vec<char> {
         let mut total = 0;
         let mut add_weight = |_| {
             total += self.rng.draw(1..=10).pow(2);
@@ -235,6 +250,6 @@ impl Draws<'_> {
             let drawn = self.rng.draw(1..=total);
             alphabet[totals.partition_point(|&total| total < drawn)]
         };
-        (0..len).map(letter).collect::<String>().as_str().into()
+        (0..len).map(letter).collect()
     }
 }

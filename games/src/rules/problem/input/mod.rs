@@ -1,6 +1,7 @@
 //! Takes from a file what `cases` asks for, and says what is wrong with it.
 
 mod decimals;
+mod grids;
 mod words;
 
 use std::collections::HashSet;
@@ -98,10 +99,13 @@ impl<R: Read> Input<R> {
                 self.list(count, IntegerRange { low, high, step: 1 }, without, distinct, ascending)?
             }
             Request::Word { ref alphabet, shortest, longest, .. } => {
-                self.word(alphabet, shortest, longest)?
+                Data::Text(self.word(alphabet, shortest, longest)?.1)
             }
             Request::Choice { ref words, ref alphabet, .. } => self.choice(words, alphabet)?,
             Request::Decimal { low, high, digits, .. } => self.decimal(low, high, digits)?.into(),
+            Request::Grid { rows, columns, ref alphabet, ref once } => {
+                self.grid(rows, columns, alphabet, once)?
+            }
             Request::Line { group, is_single } => self.line(group, is_single)?,
         };
         if ends_line(request) {
@@ -116,6 +120,14 @@ impl<R: Read> Input<R> {
             transcript.end_request(request);
         }
         Ok(data)
+    }
+
+    /// To be called between the lines of one request. [`Self::take`] ends the last.
+    fn end_row(&mut self) -> Result<(), InputError> {
+        if let Some((_, transcript)) = &mut self.transcript {
+            transcript.end_line();
+        }
+        self.refuse_split_number()
     }
 
     /// To be called where `cases` ends a line or a case. If the file's line goes on there, then its
@@ -268,4 +280,9 @@ pub(super) fn position_of(values: &[i64], group: Option<usize>) -> Data {
         Some(group) if values.len() > group => Data::sum(values.chunks(group).map(state)),
         _ => state(values),
     }
+}
+
+/// The rows of a grid with these cells.
+pub(super) fn grid_of(cells: &[char], columns: usize) -> Data {
+    Data::tuple(cells.chunks(columns.max(1)).map(|row| Data::from(String::from_iter(row).as_str())))
 }

@@ -16,7 +16,7 @@ impl<R: Read> Input<R> {
         alphabet: &[char],
         shortest: usize,
         longest: usize,
-    ) -> Result<Data, InputError> {
+    ) -> Result<(Location, Text), InputError> {
         let expected = || {
             let letters = quoted(&alphabet.iter().take(100).collect::<String>());
             let shortest =
@@ -24,7 +24,7 @@ impl<R: Read> Input<R> {
             format!("a word of {shortest}{} from {letters}", counted(longest, "character"))
         };
         if shortest == 0 && !self.has_word_in_its_line(alphabet)? {
-            return Ok("".into());
+            return Ok((self.tokens.location(), Text::new("")));
         }
         let (location, data) = self.any_word(alphabet, expected)?;
         let word = data.as_str();
@@ -42,7 +42,7 @@ impl<R: Read> Input<R> {
         if let Some(found) = found {
             self.note_range_error(location, || format!("expected {}, found {found}", expected()));
         }
-        Ok(Data::Text(data))
+        Ok((location, data))
     }
 
     pub(super) fn choice(
@@ -76,9 +76,8 @@ impl<R: Read> Input<R> {
             return Err(InputError::over_limit(token.location, "a word may have at most 64 MiB"));
         }
         let word = if alphabet.contains(&'"') { token.text } else { token.unquoted() };
-        let (location, word) = (token.location, Data::from(word));
-        self.note_token(location, &word);
-        let Data::Text(word) = word else { unreachable!("it was made of a string") };
+        let (location, word) = (token.location, Text::new(word));
+        self.note_token(location, &Data::Text(word.clone()));
         Ok((location, word))
     }
 
