@@ -3,6 +3,7 @@
 mod answering;
 mod arguments;
 mod definitions;
+mod graph;
 mod machine;
 mod misspelt;
 mod module;
@@ -14,6 +15,7 @@ mod without;
 pub use self::answering::{Answering, Question};
 pub use self::arguments::evaluate;
 pub use self::definitions::SubtaskRule;
+pub use self::graph::GraphSpec;
 pub use self::machine::{Machine, Parameters};
 pub use self::module::Module;
 pub use self::path::shown_state;

@@ -2,8 +2,8 @@
 
 use perfectplay_search::Play;
 
-use super::Machine;
 use super::machine::{check_arguments, no_result};
+use super::{GraphSpec, Machine};
 use crate::heap::{Heap, Value};
 use crate::library::{Helper, Native, wrong_count};
 use crate::run::{Event, OwnersCall};
@@ -28,6 +28,8 @@ pub enum Request {
     /// Lines of one word each, as a tuple of strings. `alphabet` and `once` are sorted and have no
     /// repeats, and the first includes the second.
     Grid { rows: usize, columns: usize, alphabet: Vec<char>, once: Vec<char> },
+    /// Lines of one edge each, as one flat tuple of all their numbers.
+    Graph(GraphSpec),
     /// For a file without `cases`: a line's position, whose states have `group` numbers each. With
     /// no `group` all are one tuple. If `is_single`, the game has no sums.
     Line { group: Option<usize>, is_single: bool },
@@ -78,6 +80,7 @@ impl Machine {
             (Request::List { .. } | Request::Grid { .. }, Data::Tuple(items)) => {
                 heap.import_list(items)
             }
+            (Request::Graph(graph), Data::Tuple(numbers)) => graph.import(heap, numbers),
             _ => heap.import(data),
         };
         let value = value.map_err(|fault| fault.at(self.span()))?;
@@ -162,6 +165,9 @@ impl Machine {
                 alphabet: checked(alphabet_of(heap, &[alphabet, once])?)?,
                 once: alphabet_of(heap, &[once])?,
             },
+            (Native::ReadGraph, arguments) if let Ok(arguments) = arguments.try_into() => {
+                Request::Graph(GraphSpec::new(heap, arguments)?)
+            }
             (Native::ReadLine, _) => {
                 let moves = self.module.moves_signature();
                 let group = if moves.has_rest { None } else { Some(moves.positional) };

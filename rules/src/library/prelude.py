@@ -312,3 +312,22 @@ def read_decimal(low, high, digits, *, end=False):
 
 def read_grid(rows, columns, alphabet, *, once=""):
     return _read_grid(rows, columns, "".join(alphabet), "".join(once))
+
+
+def read_graph(
+    n,
+    m,
+    *,
+    first=1,
+    directed=False,
+    acyclic=False,
+    connected=False,
+    simple=True,
+    ascending=False,
+    weights=None,
+):
+    return _read_graph(n, m, first, directed, acyclic, connected, simple, ascending, weights)
+
+
+def read_tree(n, *, first=1, ascending=False, weights=None):
+    return _read_graph(n, n - 1, first, False, True, True, True, ascending, weights)

@@ -47,8 +47,10 @@ pub(crate) static MODULES: [BuiltInModule; 3] = [
             "read",
             "read_choice",
             "read_decimal",
+            "read_graph",
             "read_grid",
             "read_list",
+            "read_tree",
             "read_word",
             "readln",
             "score",
@@ -131,6 +133,8 @@ pub(crate) enum Native {
     ReadDecimal,
     #[strum(serialize = "_read_grid")]
     ReadGrid,
+    #[strum(serialize = "_read_graph")]
+    ReadGraph,
     #[strum(serialize = "_read_line")]
     ReadLine,
 }
@@ -157,6 +161,7 @@ impl Native {
                     | Self::ReadChoice
                     | Self::ReadDecimal
                     | Self::ReadGrid
+                    | Self::ReadGraph
                     | Self::ReadLine
             )
     }

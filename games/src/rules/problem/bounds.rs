@@ -5,7 +5,7 @@ use std::iter::successors;
 
 use perfectplay_problem::Bounds;
 use perfectplay_problem::text::Decimal;
-use perfectplay_rules::{Data, Request, Source, Span, Without};
+use perfectplay_rules::{Data, GraphSpec, Request, Source, Span, Without};
 
 /// For each place in a rules file that reads, what it has been given.
 #[derive(Debug, Default)]
@@ -28,6 +28,7 @@ impl SeenValues {
     pub(super) fn note(&mut self, span: Span, request: &Request, without: Without, data: &Data) {
         let (noun, digits) = match *request {
             Request::Word { .. } => ("length", 0),
+            Request::Graph(_) => ("weight", 0),
             Request::Decimal { digits, .. } => ("value", digits),
             _ => ("value", 0),
         };
@@ -59,6 +60,16 @@ impl SeenValues {
                 for item in items.iter() {
                     if let &Data::Int(value) = item {
                         note(value, low, high, 1);
+                    }
+                }
+            }
+            (
+                &Request::Graph(GraphSpec { weights: Some((low, high)), .. }),
+                Data::Tuple(numbers),
+            ) => {
+                for edge in numbers.chunks(3) {
+                    if let Data::Int(weight) = edge[2] {
+                        note(weight, low, high, 1);
                     }
                 }
             }

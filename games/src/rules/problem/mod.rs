@@ -3,6 +3,7 @@
 mod bounds;
 mod cases;
 mod generate;
+mod graph;
 mod input;
 mod scout;
 mod shrink;

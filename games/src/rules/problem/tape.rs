@@ -7,8 +7,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use perfectplay_problem::text::printable;
-use perfectplay_rules::{Data, Machine, Reading, Request, Span, Without};
+use perfectplay_rules::{Data, GraphSpec, Machine, Reading, Request, Span, Without};
 
+use super::graph::{check_counts, check_edges};
 use super::input::{grid_of, position_of};
 use super::transcript::Transcript;
 use crate::Rules;
@@ -153,8 +154,8 @@ fn fitted(read: &TapedRead, request: &Request, without: Without) -> Option<(Data
         Request::Decimal { low, high, .. } => {
             (Data::Int(nearest(*values.first()?, low, high, 1)?), 1)
         }
-        // A smaller grid is a corner of the old one. That counts as taking all of it, so its sizes
-        // are lowered like any other number.
+        // A smaller grid or graph is a part of the old one. That counts as taking all of it, so its
+        // sizes are lowered like any other number.
         Request::Grid { rows, columns, ref alphabet, ref once } => {
             let Request::Grid { columns: old_columns, .. } = read.request else { return None };
             if rows > 0 && !(1..=old_columns).contains(&columns) {
@@ -167,9 +168,28 @@ fn fitted(read: &TapedRead, request: &Request, without: Without) -> Option<(Data
             found.sort_unstable();
             (found.into_iter().eq(once).then(|| grid_of(&cells, columns))?, values.len())
         }
+        Request::Graph(ref graph) => {
+            let Request::Graph(old) = read.request else { return None };
+            (Data::tuple(subgraph(values.chunks(old.width()), graph)?), values.len())
+        }
         Request::Line { .. } if values.is_empty() => return None,
         Request::Line { group, .. } => (position_of(values, group), values.len()),
     })
+}
+
+/// The first of `edges` whose vertices `graph` still has, if they make such a graph.
+fn subgraph<'a>(edges: impl Iterator<Item = &'a [i64]>, graph: &GraphSpec) -> Option<Vec<i64>> {
+    check_counts(graph).ok()?;
+    let (vertices, mut numbers) = (graph.first..=graph.last(), Vec::new());
+    let mut edges = edges.filter(|edge| vertices.contains(&edge[0]) && vertices.contains(&edge[1]));
+    for _ in 0..graph.edges {
+        let edge = edges.next()?;
+        numbers.extend(&edge[..2]);
+        if let Some((low, high)) = graph.weights {
+            numbers.push(nearest(*edge.get(2)?, low, high, 1)?);
+        }
+    }
+    check_edges(graph, &numbers).ok().map(|()| numbers)
 }
 
 fn letters<'a>(indices: impl Iterator<Item = &'a i64>, alphabet: &[char]) -> Option<Vec<char>> {

@@ -47,6 +47,7 @@ impl Transcript {
                 self.push(&Decimal { scaled, digits }.to_string().as_str().into(), None);
             }
             (Request::Grid { .. }, Data::Tuple(rows)) => self.push_rows(rows, 1),
+            (Request::Graph(graph), Data::Tuple(numbers)) => self.push_rows(numbers, graph.width()),
             _ => self.push_all(data),
         }
         self.end_request(request);
@@ -102,6 +103,7 @@ pub(super) fn ends_line(request: &Request) -> bool {
         | Request::Choice { ends_line, .. }
         | Request::Decimal { ends_line, .. } => *ends_line,
         Request::Grid { rows, .. } => *rows > 0,
+        Request::Graph(graph) => graph.edges > 0,
         Request::Line { .. } => true,
     }
 }

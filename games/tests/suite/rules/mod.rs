@@ -3,6 +3,7 @@
 mod analysis;
 mod engine;
 mod generate;
+mod graphs;
 mod known;
 mod reading;
 mod sharing;

@@ -7,7 +7,7 @@ use super::reader;
 use super::reading::shown;
 
 /// `body` starts in line 5, and reads one case.
-fn reading(body: &str) -> Rules {
+pub(super) fn reading(body: &str) -> Rules {
     let names = body.split(|c: char| !c.is_alphanumeric() && c != '_');
     let mut names =
         Vec::from_iter(names.filter(|name| name.starts_with("read") || *name == "at_end"));
@@ -24,7 +24,7 @@ fn reading(body: &str) -> Rules {
 
 /// Each input gives the case, or an error that starts so.
 #[track_caller]
-fn check(case: &str, rows: &[(&str, &str)]) {
+pub(super) fn check(case: &str, rows: &[(&str, &str)]) {
     let rules = reading(&format!("yield {case}"));
     for (text, expected) in rows {
         let found = shown(&rules, text).join("\n");
@@ -34,7 +34,7 @@ fn check(case: &str, rows: &[(&str, &str)]) {
 }
 
 #[track_caller]
-fn check_mistake(case: &str, message: &str) {
+pub(super) fn check_mistake(case: &str, message: &str) {
     let found = shown(&reading(&format!("yield {case}")), "1").join("\n");
     assert!(found.starts_with("rules: a:1:1: g.py:5:") && found.contains(message), "{found}");
 }
@@ -47,14 +47,14 @@ fn exact(rules: &Rules, text: &[u8]) -> String {
 }
 
 #[track_caller]
-fn check_layout(case: &str, text: &str, expected: &str) {
+pub(super) fn check_layout(case: &str, text: &str, expected: &str) {
     assert_eq!(exact(&reading(&format!("yield {case}")), text.as_bytes()), expected);
 }
 
 /// Checks that drawn and shrunk inputs are legal and exact, and depend on the seed alone. Returns
 /// the longest that was drawn, and what that shrinks to.
 #[track_caller]
-fn check_draws(body: &str) -> [String; 2] {
+pub(super) fn check_draws(body: &str) -> [String; 2] {
     let rules = reading(body);
     let text_of = |text: &[u8]| {
         assert_eq!(exact(&rules, text).as_bytes(), text, "{body}");
@@ -135,7 +135,7 @@ fn a_growing_set_is_not_copied_for_each_read() {
 }
 
 /// The warnings about the bounds that `text` does not reach.
-fn unreached(case: &str, text: &str) -> Vec<String> {
+pub(super) fn unreached(case: &str, text: &str) -> Vec<String> {
     let rules = reading(&format!("yield {case}"));
     let rewritten = reader(&rules, text.as_bytes()).rewrite(LineBreaks::Exact, &mut Vec::new());
     rewritten.unwrap().bounds.unreached().collect()

@@ -1,8 +1,10 @@
 //! Draws a test set by running `cases` on drawn values: small and large files for the whole
 //! problem and for each subtask, and one for each bound.
 
+mod distinct;
 mod file;
 mod gaps;
+mod graphs;
 mod outcomes;
 mod samples;
 mod scale;

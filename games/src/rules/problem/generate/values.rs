@@ -1,11 +1,13 @@
 //! Draws the values that `cases` asks for.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use perfectplay_problem::Rng;
-use perfectplay_rules::{Data, Request, Span};
+use perfectplay_rules::{Data, GraphSpec, Request, Span};
 
+use super::distinct::draw_distinct;
 use super::gaps::Gaps;
+use super::graphs::draw_edges;
 use super::scale::{Extents, Scale, Site};
 use crate::rules::problem::input::{grid_of, position_of};
 
@@ -145,6 +147,8 @@ impl Draws<'_> {
                 let len = rows.checked_mul(columns).filter(|&len| len <= longest)?;
                 Some(grid_of(&self.cells(alphabet, once, len)?, columns))
             }
+            Request::Graph(ref graph) if graph.edges > longest / graph.width() => None,
+            Request::Graph(ref graph) => self.graph(site, graph),
             Request::Line { group, is_single } => {
                 let parts = if is_single && group.is_some() {
                     1
@@ -197,22 +201,16 @@ impl Draws<'_> {
         let size = self.scale.of(site);
         let window = whole.within(if must_be_distinct { size.max(others) } else { size });
         let ([first, last], rng) = (window.ends(), &mut *self.rng);
-        let mut indices: Vec<u64> =
-            if last - first >= others && (must_be_distinct || rng.draw(0..=1) == 0) {
-                // Floyd's method takes one draw for each value, however few are left over.
-                let mut chosen = BTreeSet::new();
-                for top in last - first - others..=last - first {
-                    if !chosen.insert(first + rng.draw(0..=top)) {
-                        chosen.insert(first + top);
-                    }
-                }
-                chosen.into_iter().collect()
-            } else if must_be_distinct {
-                return None;
-            } else {
-                let spread = if spread == Spread::Low { spread } else { Spread::Even };
-                (0..count).map(|_| window.draw(rng, spread)).collect()
-            };
+        let mut indices: Vec<u64> = if last - first >= others
+            && (must_be_distinct || rng.draw(0..=1) == 0)
+        {
+            draw_distinct(rng, others + 1, last - first + 1).map(|index| first + index).collect()
+        } else if must_be_distinct {
+            return None;
+        } else {
+            let spread = if spread == Spread::Low { spread } else { Spread::Even };
+            (0..count).map(|_| window.draw(rng, spread)).collect()
+        };
         indices.sort_unstable();
         if rng.draw(0..=2) == 0 || (spread == Spread::Top && window.below > 0) {
             indices[0] = first;
@@ -226,6 +224,18 @@ impl Draws<'_> {
             self.rng.shuffle(&mut indices);
         }
         Some(indices.into_iter().map(|index| whole.value(index)).collect())
+    }
+
+    fn graph(&mut self, site: Site, graph: &GraphSpec) -> Option<Data> {
+        let edges = draw_edges(self.rng, graph)?;
+        let weights = match graph.weights {
+            Some((low, high)) if graph.edges > 0 => {
+                self.list(site, graph.edges, Window::whole(low, high, 1)?, false)?
+            }
+            _ => Vec::new(),
+        };
+        let mut weights = weights.into_iter();
+        Some(Data::tuple(edges.into_iter().flat_map(|edge| edge.into_iter().chain(weights.next()))))
     }
 
     fn cells(&mut self, alphabet: &[char], once: &[char], len: usize) -> Option<Vec<char>> {

@@ -1,6 +1,7 @@
 //! Takes from a file what `cases` asks for, and says what is wrong with it.
 
 mod decimals;
+mod edges;
 mod grids;
 mod words;
 
@@ -106,6 +107,7 @@ impl<R: Read> Input<R> {
             Request::Grid { rows, columns, ref alphabet, ref once } => {
                 self.grid(rows, columns, alphabet, once)?
             }
+            Request::Graph(ref graph) => self.edges(graph)?,
             Request::Line { group, is_single } => self.line(group, is_single)?,
         };
         if ends_line(request) {
