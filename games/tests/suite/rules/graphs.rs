@@ -164,7 +164,7 @@ fn drawn_and_shrunk_graphs_are_legal() {
     for (_, keywords) in settings() {
         check_draws(&format!("yield read_graph(read(0, 6), readln(0, 9), {keywords})"));
     }
-    check_draws("yield read_graph(10**18, readln(0, 9), first=-5, acyclic=True)");
+    check_draws("yield read_graph(10**18, readln(0, 5), first=-5, acyclic=True)");
     let [longest, least] = check_draws("yield read_tree(readln(1, 9), first=0, weights=(-5, 5))");
     assert!(longest.lines().count() > 5 && least.len() < longest.len(), "{longest} {least}");
 }

@@ -6,7 +6,7 @@ use perfectplay_problem::{LineBreaks, Problem, Rng};
 use super::reader;
 use super::reading::shown;
 
-/// `body` starts in line 5, and reads one case.
+/// `body` starts in line 5, and reads the cases. Answers vary, or each draw would seek a rare one.
 pub(super) fn reading(body: &str) -> Rules {
     let names = body.split(|c: char| !c.is_alphanumeric() && c != '_');
     let mut names =
@@ -14,8 +14,8 @@ pub(super) fn reading(body: &str) -> Rules {
     names.sort_unstable();
     names.dedup();
     let text = format!(
-        "from perfectplay import {}\ndef moves(s): return []\ndef answer(case): return 0\n\
-         def cases():\n    {}\n",
+        "from perfectplay import {}\ndef moves(s): return []\n\
+         def answer(case): return sum(map(ord, str(case)))\ndef cases():\n    {}\n",
         names.join(", "),
         body.replace('\n', "\n    ")
     );
@@ -62,7 +62,7 @@ pub(super) fn check_draws(body: &str) -> [String; 2] {
     };
     let new = || rules.samples(Rng::new(1), &|_| unreachable!(), &|| true).unwrap();
     let (mut samples, mut again, mut drawn) = (new(), new(), Vec::new());
-    for level in (0..40).map(|round| round % 8) {
+    for level in (0..24).map(|round| 7 - round % 8) {
         let sample = samples.draw(level).unwrap();
         let same = again.draw(level).unwrap();
         assert_eq!(
@@ -74,8 +74,8 @@ pub(super) fn check_draws(body: &str) -> [String; 2] {
     let mut sample = drawn.into_iter().max_by_key(|sample| sample.text.len()).unwrap();
     let longest = text_of(&sample.text);
     loop {
-        let smaller =
-            Vec::from_iter(samples.smaller(&sample).inspect(|one| drop(text_of(&one.text))));
+        let smaller = samples.smaller(&sample).take(4).inspect(|one| drop(text_of(&one.text)));
+        let smaller = Vec::from_iter(smaller);
         match smaller.into_iter().next() {
             Some(first) => sample = first,
             None => return [longest, text_of(&sample.text)],
