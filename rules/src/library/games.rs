@@ -48,6 +48,10 @@ pub(super) const BUILTINS: &[Builtin] = &[
     owners("_read", Role::Reads),
     owners("_read_list", Role::Reads),
     owners("_read_word", Role::Reads),
+    owners("_read_choice", Role::Reads),
+    owners("_read_decimal", Role::Reads),
+    owners("_read_grid", Role::Reads),
+    owners("_read_graph", Role::Reads),
     owners("_read_line", Role::Reads),
 ];
 

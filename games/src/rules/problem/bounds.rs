@@ -1,9 +1,11 @@
 //! How near some inputs have come to the bounds that `cases` sets.
 
 use std::collections::BTreeMap;
+use std::iter::successors;
 
 use perfectplay_problem::Bounds;
-use perfectplay_rules::{Data, Request, Source, Span};
+use perfectplay_problem::text::Decimal;
+use perfectplay_rules::{Data, GraphSpec, Request, Source, Span, Without};
 
 /// For each place in a rules file that reads, what it has been given.
 #[derive(Debug, Default)]
@@ -11,7 +13,10 @@ pub(super) struct SeenValues(BTreeMap<Span, Seen>);
 
 #[derive(Clone, Copy, Debug)]
 struct Seen {
-    is_length: bool,
+    /// What the bounds apply to.
+    noun: &'static str,
+    /// The values are scaled by 10^`digits`.
+    digits: u32,
     least: i64,
     most: i64,
     /// A bound may depend on earlier values, so it is enough to meet it once.
@@ -20,14 +25,29 @@ struct Seen {
 }
 
 impl SeenValues {
-    pub(super) fn note(&mut self, span: Span, request: &Request, data: &Data) {
+    pub(super) fn note(&mut self, span: Span, request: &Request, without: Without, data: &Data) {
+        let (noun, digits) = match *request {
+            Request::Word { .. } => ("length", 0),
+            Request::Graph(_) => ("weight", 0),
+            Request::Decimal { digits, .. } => ("value", digits),
+            _ => ("value", 0),
+        };
         let mut note = |value: i64, low: i64, high: i64, step: i64| {
+            // A bound that is excluded is met by the nearest value that is not.
+            let known = self.0.get(&span);
+            let is_excluded = |other| without.contains(other).unwrap_or(false);
+            let mut above = successors(Some(value), |other| other.checked_add(step))
+                .skip(1)
+                .take_while(|&other| other <= high);
+            let mut below = (low..value).step_by(step as usize);
             let seen = Seen {
-                is_length: matches!(request, Request::Word { .. }),
+                noun,
+                digits,
                 least: value,
                 most: value,
-                has_met_low: value == low,
-                has_met_high: value.checked_add(step).is_none_or(|next| next > high),
+                has_met_low: known.is_some_and(|known| known.has_met_low) || below.all(is_excluded),
+                has_met_high: known.is_some_and(|known| known.has_met_high)
+                    || above.all(is_excluded),
             };
             self.add(span, seen);
         };
@@ -35,10 +55,21 @@ impl SeenValues {
             (&Request::Integer { low, high, step, .. }, &Data::Int(value)) => {
                 note(value, low, high, step);
             }
+            (&Request::Decimal { low, high, .. }, &Data::Int(value)) => note(value, low, high, 1),
             (&Request::List { low, high, .. }, Data::Tuple(items)) => {
                 for item in items.iter() {
                     if let &Data::Int(value) = item {
                         note(value, low, high, 1);
+                    }
+                }
+            }
+            (
+                &Request::Graph(GraphSpec { weights: Some((low, high)), .. }),
+                Data::Tuple(numbers),
+            ) => {
+                for edge in numbers.chunks(3) {
+                    if let Data::Int(weight) = edge[2] {
+                        note(weight, low, high, 1);
                     }
                 }
             }
@@ -60,14 +91,14 @@ impl SeenValues {
         let mut bounds = Bounds::default();
         for (&span, seen) in &self.0 {
             let (name, (line, _), call) = (source.name(), source.place(span), source.excerpt(span));
-            let what = if seen.is_length { "length" } else { "value" };
             for (is_met, bound, extreme, value, sign) in [
                 (seen.has_met_low, "lower", "least", seen.least, -1),
                 (seen.has_met_high, "upper", "greatest", seen.most, 1),
             ] {
+                let (noun, shown) = (seen.noun, Decimal { scaled: value, digits: seen.digits });
                 let warning = format!(
                     "{name}:{line}: the {bound} bound of `{call}` is never reached: \
-                     the {extreme} {what} is {value}"
+                     the {extreme} {noun} is {shown:#}"
                 );
                 bounds.note(
                     span,

@@ -25,6 +25,7 @@ use perfectplay_problem::Sample;
 const MOST_CASES_WITHOUT_READING: u64 = 10_000_000;
 /// What reading passes over, unless a word's alphabet has it. It is sorted.
 const PUNCTUATION: [char; 3] = ['#', ',', ';'];
+const WORD_READERS: [&str; 3] = ["read_choice", "read_grid", "read_word"];
 
 /// The cases of one file, each with the place where it starts.
 pub(crate) struct Cases<R> {
@@ -72,7 +73,9 @@ impl<R: Read> Cases<R> {
             tape: None,
             last_start: None,
             cases_without_reading: 0,
-            may_read_words: rules.source.text().as_str().contains("read_word"),
+            may_read_words: WORD_READERS
+                .iter()
+                .any(|name| rules.source.text().as_str().contains(name)),
             has_ended: false,
         }
     }
@@ -133,7 +136,7 @@ impl<R: Read> Cases<R> {
             {
                 Data::Bool(false)
             } else {
-                self.input.take(&request).map_err(Obstacle::Input)?
+                self.input.take(&request, machine.without()).map_err(Obstacle::Input)?
             };
             if self.input.tokens.location() != before {
                 self.allowance.restart_clock();
@@ -141,7 +144,7 @@ impl<R: Read> Cases<R> {
             if let Some(seen) = &mut self.seen
                 && let Some(span) = machine.span()
             {
-                seen.note(span, &request, &data);
+                seen.note(span, &request, machine.without(), &data);
             }
             if let Some(tape) = &mut self.tape {
                 tape.push(machine.span(), &request, &data);

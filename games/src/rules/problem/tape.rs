@@ -7,9 +7,10 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use perfectplay_problem::text::printable;
-use perfectplay_rules::{Data, Machine, Reading, Request, Span};
+use perfectplay_rules::{Data, GraphSpec, Machine, Reading, Request, Span, Without};
 
-use super::input::position_of;
+use super::graph::{check_counts, check_edges};
+use super::input::{grid_of, position_of};
 use super::transcript::Transcript;
 use crate::Rules;
 use crate::rules::local::local_allowance;
@@ -27,7 +28,7 @@ pub(super) struct Tape(pub(super) Vec<TapedRead>);
 pub(super) struct TapedRead {
     pub(super) caller: ReadSite,
     pub(super) request: Request,
-    /// Integers, or the indices of a word's letters. For `at_end`, 1 if the input goes on.
+    /// Integers, the indices of letters, or the index of a choice. For `at_end`, 1 if the input goes on.
     pub(super) values: Vec<i64>,
 }
 
@@ -53,8 +54,11 @@ impl Tape {
         let mut sizes: Vec<(&TapedRead, u64)> = Vec::new();
         for read in &self.0 {
             let size = match read.request {
-                Request::AtEnd => continue,
-                Request::Word { .. } => read.values.len() as u64,
+                Request::AtEnd | Request::Choice { .. } => continue,
+                Request::Word { .. } | Request::Grid { .. } => read.values.len() as u64,
+                Request::Decimal { digits, .. } => {
+                    read.values[0].unsigned_abs() / 10_u64.pow(digits)
+                }
                 _ => read.values.iter().map(|value| value.unsigned_abs()).max().unwrap_or(0),
             };
             match sizes.iter_mut().find(|known| known.0.caller == read.caller) {
@@ -86,10 +90,9 @@ impl Tape {
             allowance.restart_clock();
             let caller = (machine.span(), discriminant(&request));
             next += self.0[next..].iter().position(|read| read.caller == caller)?;
-            let (data, len) = fitted(&self.0[next].values, &request)?;
+            let (data, len) = fitted(&self.0[next], &request, machine.without())?;
             (taken[next], next) = (Some(len), next + 1);
-            transcript.push_all(&data);
-            transcript.end_request(&request);
+            transcript.push_read(&request, &data);
             machine.supply(&request, &data).ok()?;
         }
         transcript.finish();
@@ -101,9 +104,12 @@ fn add_values(request: &Request, data: &Data, values: &mut Vec<i64>) {
     match (data, request) {
         (Data::Bool(is_at_end), _) => values.push(i64::from(!is_at_end)),
         (Data::Int(value), _) => values.push(*value),
-        (Data::Text(word), Request::Word { alphabet, .. }) => {
+        (Data::Text(word), Request::Word { alphabet, .. } | Request::Grid { alphabet, .. }) => {
             let index = |letter: char| alphabet.binary_search(&letter).unwrap_or(0) as i64;
             values.extend(word.as_str().chars().map(index));
+        }
+        (Data::Text(found), Request::Choice { words, .. }) => {
+            values.push(words.iter().position(|word| word == found.as_str()).unwrap_or(0) as i64);
         }
         (Data::Tuple(items) | Data::Sum(items), _) => {
             for item in items.iter() {
@@ -114,30 +120,80 @@ fn add_values(request: &Request, data: &Data, values: &mut Vec<i64>) {
     }
 }
 
-/// What `request` allows that is nearest to `values`, and how many of them that takes.
-fn fitted(values: &[i64], request: &Request) -> Option<(Data, usize)> {
+/// What `request` allows that is nearest to the values of `read`, and how many of them that takes.
+fn fitted(read: &TapedRead, request: &Request, without: Without) -> Option<(Data, usize)> {
+    let values = &read.values[..];
+    let allowed = |value, low, high, step| {
+        nearest(value, low, high, step)
+            .filter(|&value| matches!(without.contains(value), Ok(false)))
+    };
     Some(match *request {
         Request::AtEnd => (Data::Bool(*values.first()? == 0), 1),
         Request::Integer { low, high, step, .. } => {
-            (Data::Int(nearest(*values.first()?, low, high, step)?), 1)
+            (Data::Int(allowed(*values.first()?, low, high, step)?), 1)
         }
-        Request::List { count, low, high, distinct } => {
-            let list = values.get(..count)?.iter().map(|&value| nearest(value, low, high, 1));
-            let list = list.collect::<Option<Vec<i64>>>()?;
+        Request::List { count, low, high, distinct, ascending, .. } => {
+            let list = values.get(..count)?.iter().map(|&value| allowed(value, low, high, 1));
+            let mut list = list.collect::<Option<Vec<i64>>>()?;
+            if ascending {
+                list.sort_unstable();
+            }
             if distinct && HashSet::<&i64>::from_iter(&list).len() < count {
                 return None;
             }
             (Data::tuple(list), count)
         }
-        Request::Word { ref alphabet, shortest, longest } => {
+        Request::Word { ref alphabet, shortest, longest, .. } => {
             let indices = values.get(..values.len().min(longest).max(shortest))?;
-            let letter = |&index: &i64| alphabet.get(index as usize).or(alphabet.last());
-            let word = indices.iter().map(letter).collect::<Option<String>>()?;
+            let word = String::from_iter(letters(indices.iter(), alphabet)?);
             (word.as_str().into(), indices.len())
+        }
+        Request::Choice { ref words, .. } => {
+            (words.get(*values.first()? as usize).or(words.last())?.as_str().into(), 1)
+        }
+        Request::Decimal { low, high, .. } => {
+            (Data::Int(nearest(*values.first()?, low, high, 1)?), 1)
+        }
+        // A smaller grid or graph is a part of the old one. That counts as taking all of it, so its
+        // sizes are lowered like any other number.
+        Request::Grid { rows, columns, ref alphabet, ref once } => {
+            let Request::Grid { columns: old_columns, .. } = read.request else { return None };
+            if rows > 0 && !(1..=old_columns).contains(&columns) {
+                return None;
+            }
+            let kept = values.get(..rows.checked_mul(old_columns)?)?.chunks(old_columns.max(1));
+            let cells = letters(kept.flat_map(|row| &row[..columns]), alphabet)?;
+            let mut found =
+                Vec::from_iter(cells.iter().filter(|cell| once.binary_search(cell).is_ok()));
+            found.sort_unstable();
+            (found.into_iter().eq(once).then(|| grid_of(&cells, columns))?, values.len())
+        }
+        Request::Graph(ref graph) => {
+            let Request::Graph(old) = read.request else { return None };
+            (Data::tuple(subgraph(values.chunks(old.width()), graph)?), values.len())
         }
         Request::Line { .. } if values.is_empty() => return None,
         Request::Line { group, .. } => (position_of(values, group), values.len()),
     })
+}
+
+/// The first of `edges` whose vertices `graph` still has, if they make such a graph.
+fn subgraph<'a>(edges: impl Iterator<Item = &'a [i64]>, graph: &GraphSpec) -> Option<Vec<i64>> {
+    check_counts(graph).ok()?;
+    let (vertices, mut numbers) = (graph.first..=graph.last(), Vec::new());
+    let mut edges = edges.filter(|edge| vertices.contains(&edge[0]) && vertices.contains(&edge[1]));
+    for _ in 0..graph.edges {
+        let edge = edges.next()?;
+        numbers.extend(&edge[..2]);
+        if let Some((low, high)) = graph.weights {
+            numbers.push(nearest(*edge.get(2)?, low, high, 1)?);
+        }
+    }
+    check_edges(graph, &numbers).ok().map(|()| numbers)
+}
+
+fn letters<'a>(indices: impl Iterator<Item = &'a i64>, alphabet: &[char]) -> Option<Vec<char>> {
+    indices.map(|&index| alphabet.get(index as usize).or(alphabet.last()).copied()).collect()
 }
 
 /// The allowed value that is nearest to `value` from below, or else the lowest.

@@ -2,6 +2,7 @@
 
 use std::io::Write;
 
+use perfectplay_problem::text::Decimal;
 use perfectplay_rules::{Data, Request};
 
 #[derive(Default)]
@@ -39,8 +40,30 @@ impl Transcript {
         self.place = Place { has_token: true, line_ends: 0 };
     }
 
-    /// Adds every token of `data` in the exact layout.
-    pub(super) fn push_all(&mut self, data: &Data) {
+    /// Adds what `request` has been given, in the exact layout.
+    pub(super) fn push_read(&mut self, request: &Request, data: &Data) {
+        match (request, data) {
+            (&Request::Decimal { digits, .. }, &Data::Int(scaled)) => {
+                self.push(&Decimal { scaled, digits }.to_string().as_str().into(), None);
+            }
+            (Request::Grid { .. }, Data::Tuple(rows)) => self.push_rows(rows, 1),
+            (Request::Graph(graph), Data::Tuple(numbers)) => self.push_rows(numbers, graph.width()),
+            _ => self.push_all(data),
+        }
+        self.end_request(request);
+    }
+
+    /// Puts `width` tokens in each line, and leaves the last line open.
+    fn push_rows(&mut self, tokens: &[Data], width: usize) {
+        for (index, token) in tokens.iter().enumerate() {
+            if index > 0 && index % width == 0 {
+                self.end_line();
+            }
+            self.push(token, None);
+        }
+    }
+
+    fn push_all(&mut self, data: &Data) {
         match data {
             Data::Tuple(items) | Data::Sum(items) => {
                 for item in items.iter() {
@@ -51,6 +74,10 @@ impl Transcript {
             Data::Text(_) | Data::Int(_) => self.push(data, None),
             _ => {}
         }
+    }
+
+    pub(super) fn end_line(&mut self) {
+        self.place.line_ends += 1;
     }
 
     /// Follows the tokens of `request`.
@@ -70,7 +97,13 @@ impl Transcript {
 pub(super) fn ends_line(request: &Request) -> bool {
     match request {
         Request::AtEnd => false,
-        Request::Integer { ends_line, .. } => *ends_line,
-        Request::List { .. } | Request::Word { .. } | Request::Line { .. } => true,
+        Request::Integer { ends_line, .. }
+        | Request::List { ends_line, .. }
+        | Request::Word { ends_line, .. }
+        | Request::Choice { ends_line, .. }
+        | Request::Decimal { ends_line, .. } => *ends_line,
+        Request::Grid { rows, .. } => *rows > 0,
+        Request::Graph(graph) => graph.edges > 0,
+        Request::Line { .. } => true,
     }
 }

@@ -3,9 +3,11 @@
 mod analysis;
 mod engine;
 mod generate;
+mod graphs;
 mod known;
 mod reading;
 mod sharing;
+mod structures;
 mod sweep;
 mod table;
 

@@ -27,20 +27,55 @@ def octal(heap, code):
                 yield Sum(left, rest - left)
 
 
-def read(low, high, step=1):
-    return _read(low, high, step, False)
+def read(low, high, step=1, *, without=()):
+    return _read(low, high, step, False, without)
 
 
-def readln(low, high, step=1):
-    return _read(low, high, step, True)
+def readln(low, high, step=1, *, without=()):
+    return _read(low, high, step, True, without)
 
 
-def read_list(count, low, high, distinct=False):
-    return _read_list(count, low, high, distinct)
+def read_list(count, low, high, distinct=False, *, without=(), ascending=False, end=True):
+    return _read_list(count, low, high, distinct, ascending, end, without)
 
 
-def read_word(alphabet, shortest, longest):
-    return _read_word("".join(alphabet), shortest, longest)
+def read_word(alphabet, shortest, longest, *, end=True):
+    return _read_word("".join(alphabet), shortest, longest, end)
+
+
+def read_choice(*words, end=True):
+    return _read_choice(end, *words)
+
+
+def read_decimal(low, high, digits, *, end=False):
+    assert 0 <= digits <= 18, "`read_decimal` reads from 0 to 18 decimals"
+    # A float as a bound means the decimal that is written.
+    unit, bounds = 10**digits, [fractions.Fraction(str(bound)) for bound in (low, high)]
+    low, high = math.ceil(bounds[0] * unit), math.floor(bounds[1] * unit)
+    return fractions.Fraction(_read_decimal(low, high, digits, end), unit)
+
+
+def read_grid(rows, columns, alphabet, *, once=""):
+    return _read_grid(rows, columns, "".join(alphabet), "".join(once))
+
+
+def read_graph(
+    n,
+    m,
+    *,
+    first=1,
+    directed=False,
+    acyclic=False,
+    connected=False,
+    simple=True,
+    ascending=False,
+    weights=None,
+):
+    return _read_graph(n, m, first, directed, acyclic, connected, simple, ascending, weights)
+
+
+def read_tree(n, *, first=1, ascending=False, weights=None):
+    return _read_graph(n, n - 1, first, False, True, True, True, ascending, weights)
 
 
 WIN = _ending(1)

@@ -25,7 +25,7 @@ const MOST_REJECTIONS: u32 = 500;
 const MOST_LINE_REJECTIONS: usize = 8;
 /// How often it is drawn in search of a rarer answer.
 const MOST_REDRAWS: u32 = 5_000;
-/// What a drawn case or byte costs beyond the rules' own steps.
+/// What a drawn case, and a byte or an excluded value, cost beyond the rules' own steps.
 const CASE_STEPS: u64 = 200;
 const BYTE_STEPS: u64 = 4;
 
@@ -271,7 +271,10 @@ impl Drawing<'_> {
             let data = match kept.values.get(given) {
                 Some(data) => data.clone(),
                 None => {
-                    let Some(data) = draws.draw(machine.span(), &request, MOST_BYTES / 2) else {
+                    let without = machine.without().values();
+                    self.work.spend(BYTE_STEPS * without.len() as u64)?;
+                    let Some(data) = draws.draw(machine.span(), &request, without, MOST_BYTES / 2)
+                    else {
                         let fault = Fault::new("no value can be drawn here").at(machine.span());
                         return Err(Failure::Rejected(fault.on_one_line(&self.rules.source)));
                     };
@@ -281,8 +284,7 @@ impl Drawing<'_> {
             };
             (given, has_line_ended) = (given + 1, ends_line(&request));
             let len_before = self.transcript.text.len();
-            self.transcript.push_all(&data);
-            self.transcript.end_request(&request);
+            self.transcript.push_read(&request, &data);
             self.work.spend(BYTE_STEPS * (self.transcript.text.len() - len_before) as u64)?;
             if self.transcript.text.len() > MOST_BYTES {
                 return Err(Failure::TooLarge);

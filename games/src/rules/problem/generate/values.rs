@@ -1,12 +1,15 @@
 //! Draws the values that `cases` asks for.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use perfectplay_problem::Rng;
-use perfectplay_rules::{Data, Request, Span};
+use perfectplay_rules::{Data, GraphSpec, Request, Span};
 
+use super::distinct::draw_distinct;
+use super::gaps::Gaps;
+use super::graphs::draw_edges;
 use super::scale::{Extents, Scale, Site};
-use crate::rules::problem::input::position_of;
+use crate::rules::problem::input::{grid_of, position_of};
 
 /// The bounds where the rules set none.
 pub(super) const MOST_ROUNDS: u64 = 1_000;
@@ -99,11 +102,12 @@ impl Window {
 }
 
 impl Draws<'_> {
-    /// Nothing if no value is allowed. A word or a list has at most `longest` items.
+    /// Nothing if no value is allowed. No value has over `longest` numbers or letters.
     pub(super) fn draw(
         &mut self,
         span: Option<Span>,
         request: &Request,
+        without: Vec<i64>,
         longest: usize,
     ) -> Option<Data> {
         let site = Site::Read(span);
@@ -111,18 +115,40 @@ impl Draws<'_> {
             Request::AtEnd => Some(self.at_end(Site::AtEnd(span)).into()),
             _ if self.history.has_ended => None,
             Request::Integer { low, high, step, .. } => {
-                Some(self.integer(site, Window::whole(low, high, step)?).into())
+                let gaps = Gaps::new(low, high, step, without)?;
+                Some(
+                    gaps.open(self.integer(site, Window::whole(gaps.low, gaps.high, step)?)).into(),
+                )
             }
             Request::List { count: 0, .. } => Some(Data::tuple([0; 0])),
             Request::List { count, .. } if count > longest => None,
-            Request::List { count, low, high, distinct } => {
-                self.list(site, count, Window::whole(low, high, 1)?, distinct)
+            Request::List { count, low, high, distinct, ascending, .. } => {
+                let gaps = Gaps::new(low, high, 1, without)?;
+                let mut list =
+                    self.list(site, count, Window::whole(gaps.low, gaps.high, 1)?, distinct)?;
+                if ascending {
+                    list.sort_unstable();
+                }
+                Some(Data::tuple(list.into_iter().map(|value| gaps.open(value))))
             }
-            Request::Word { ref alphabet, shortest, longest: allowed } => {
+            Request::Word { ref alphabet, shortest, longest: allowed, .. } => {
                 let lengths = Window::whole(shortest as i64, allowed.min(longest) as i64, 1)?;
                 let len = self.integer(site, lengths);
-                Some(self.word(alphabet, len as usize))
+                Some(String::from_iter(self.letters(alphabet, len as usize)).as_str().into())
             }
+            Request::Choice { ref words, .. } => {
+                Some(words[self.rng.draw(0..=words.len() as u64 - 1) as usize].as_str().into())
+            }
+            Request::Decimal { low, high, .. } => {
+                Some(self.integer(site, Window::whole(low, high, 1)?).into())
+            }
+            Request::Grid { rows: 1.., columns: 0, .. } => None,
+            Request::Grid { rows, columns, ref alphabet, ref once } => {
+                let len = rows.checked_mul(columns).filter(|&len| len <= longest)?;
+                Some(grid_of(&self.cells(alphabet, once, len)?, columns))
+            }
+            Request::Graph(ref graph) if graph.edges > longest / graph.width() => None,
+            Request::Graph(ref graph) => self.graph(site, graph),
             Request::Line { group, is_single } => {
                 let parts = if is_single && group.is_some() {
                     1
@@ -170,27 +196,21 @@ impl Draws<'_> {
         count: usize,
         whole: Window,
         must_be_distinct: bool,
-    ) -> Option<Data> {
+    ) -> Option<Vec<i64>> {
         let (spread, others) = ((self.spread_of)(site), count as u64 - 1);
         let size = self.scale.of(site);
         let window = whole.within(if must_be_distinct { size.max(others) } else { size });
         let ([first, last], rng) = (window.ends(), &mut *self.rng);
-        let mut indices: Vec<u64> =
-            if last - first >= others && (must_be_distinct || rng.draw(0..=1) == 0) {
-                // Floyd's method takes one draw for each value, however few are left over.
-                let mut chosen = BTreeSet::new();
-                for top in last - first - others..=last - first {
-                    if !chosen.insert(first + rng.draw(0..=top)) {
-                        chosen.insert(first + top);
-                    }
-                }
-                chosen.into_iter().collect()
-            } else if must_be_distinct {
-                return None;
-            } else {
-                let spread = if spread == Spread::Low { spread } else { Spread::Even };
-                (0..count).map(|_| window.draw(rng, spread)).collect()
-            };
+        let mut indices: Vec<u64> = if last - first >= others
+            && (must_be_distinct || rng.draw(0..=1) == 0)
+        {
+            draw_distinct(rng, others + 1, last - first + 1).map(|index| first + index).collect()
+        } else if must_be_distinct {
+            return None;
+        } else {
+            let spread = if spread == Spread::Low { spread } else { Spread::Even };
+            (0..count).map(|_| window.draw(rng, spread)).collect()
+        };
         indices.sort_unstable();
         if rng.draw(0..=2) == 0 || (spread == Spread::Top && window.below > 0) {
             indices[0] = first;
@@ -203,11 +223,33 @@ impl Draws<'_> {
         if self.rng.draw(0..=3) > 0 {
             self.rng.shuffle(&mut indices);
         }
-        Some(Data::tuple(indices.into_iter().map(|index| whole.value(index))))
+        Some(indices.into_iter().map(|index| whole.value(index)).collect())
+    }
+
+    fn graph(&mut self, site: Site, graph: &GraphSpec) -> Option<Data> {
+        let edges = draw_edges(self.rng, graph)?;
+        let weights = match graph.weights {
+            Some((low, high)) if graph.edges > 0 => {
+                self.list(site, graph.edges, Window::whole(low, high, 1)?, false)?
+            }
+            _ => Vec::new(),
+        };
+        let mut weights = weights.into_iter();
+        Some(Data::tuple(edges.into_iter().flat_map(|edge| edge.into_iter().chain(weights.next()))))
+    }
+
+    fn cells(&mut self, alphabet: &[char], once: &[char], len: usize) -> Option<Vec<char>> {
+        let mut others = alphabet.to_vec();
+        others.retain(|letter| once.binary_search(letter).is_err());
+        let free = len.checked_sub(once.len()).filter(|&free| free == 0 || !others.is_empty())?;
+        let mut cells = self.letters(&others, free);
+        cells.extend(once);
+        self.rng.shuffle(&mut cells);
+        Some(cells)
     }
 
     /// Each word has its own frequencies, so that some grids are nearly empty and some nearly full.
-    fn word(&mut self, alphabet: &[char], len: usize) -> Data {
+    fn letters(&mut self, alphabet: &[char], len: usize) -> Vec<char> {
         let mut total = 0;
         let mut add_weight = |_| {
             total += self.rng.draw(1..=10).pow(2);
@@ -218,6 +260,6 @@ impl Draws<'_> {
             let drawn = self.rng.draw(1..=total);
             alphabet[totals.partition_point(|&total| total < drawn)]
         };
-        (0..len).map(letter).collect::<String>().as_str().into()
+        (0..len).map(letter).collect()
     }
 }

@@ -1,18 +1,22 @@
 //! Takes from a file what `cases` asks for, and says what is wrong with it.
 
+mod decimals;
+mod edges;
+mod grids;
+mod words;
+
 use std::collections::HashSet;
 use std::io::Read;
 use std::num::IntErrorKind::{NegOverflow, PosOverflow};
 
 use perfectplay_problem::LineBreaks;
-use perfectplay_problem::text::{Dialect, InputError, Location, Token, Tokens, counted, quoted};
-use perfectplay_rules::{Data, Request};
+use perfectplay_problem::text::{Dialect, InputError, Location, Token, Tokens, counted};
+use perfectplay_rules::{Data, Request, Without};
 
 use super::transcript::{Transcript, ends_line};
 use perfectplay_problem::text::InputErrorCode::{Count, Syntax};
 
-/// No message could carry a longer word or list.
-const LONGEST_WORD: usize = 64 << 20;
+/// No message could carry a longer list.
 const LONGEST_LIST: usize = 32 << 20;
 
 pub(super) struct Input<R> {
@@ -84,18 +88,26 @@ impl<R: Read> Input<R> {
     }
 
     /// After an error, the place of the next value is unknown.
-    pub(super) fn take(&mut self, request: &Request) -> Result<Data, InputError> {
+    pub(super) fn take(&mut self, request: &Request, without: Without) -> Result<Data, InputError> {
         let data = match *request {
             Request::AtEnd => Data::Bool(self.tokens.seek_token(&[], true)?.is_none()),
             Request::Integer { low, high, step, .. } => {
-                self.integer(IntegerRange { low, high, step })?.1.into()
+                let (location, value) = self.integer(IntegerRange { low, high, step })?;
+                self.note_excluded(location, value, without)?;
+                value.into()
             }
-            Request::List { count, low, high, distinct } => {
-                self.list(count, IntegerRange { low, high, step: 1 }, distinct)?
+            Request::List { count, low, high, distinct, ascending, .. } => {
+                self.list(count, IntegerRange { low, high, step: 1 }, without, distinct, ascending)?
             }
-            Request::Word { ref alphabet, shortest, longest } => {
-                self.word(alphabet, shortest, longest)?
+            Request::Word { ref alphabet, shortest, longest, .. } => {
+                Data::Text(self.word(alphabet, shortest, longest)?.1)
             }
+            Request::Choice { ref words, ref alphabet, .. } => self.choice(words, alphabet)?,
+            Request::Decimal { low, high, digits, .. } => self.decimal(low, high, digits)?.into(),
+            Request::Grid { rows, columns, ref alphabet, ref once } => {
+                self.grid(rows, columns, alphabet, once)?
+            }
+            Request::Graph(ref graph) => self.edges(graph)?,
             Request::Line { group, is_single } => self.line(group, is_single)?,
         };
         if ends_line(request) {
@@ -110,6 +122,14 @@ impl<R: Read> Input<R> {
             transcript.end_request(request);
         }
         Ok(data)
+    }
+
+    /// To be called between the lines of one request. [`Self::take`] ends the last.
+    fn end_row(&mut self) -> Result<(), InputError> {
+        if let Some((_, transcript)) = &mut self.transcript {
+            transcript.end_line();
+        }
+        self.refuse_split_number()
     }
 
     /// To be called where `cases` ends a line or a case. If the file's line goes on there, then its
@@ -165,6 +185,22 @@ impl<R: Read> Input<R> {
         Ok((location, value))
     }
 
+    #[inline]
+    fn note_excluded(
+        &mut self,
+        location: Location,
+        value: i64,
+        without: Without,
+    ) -> Result<(), InputError> {
+        if without
+            .contains(value)
+            .map_err(|stop| InputError::over_limit(location, stop.message()))?
+        {
+            self.note_range_error(location, || format!("found {value}, which `without` excludes"));
+        }
+        Ok(())
+    }
+
     fn refuse_endless(&self, numbers: usize) -> Result<(), InputError> {
         if numbers < LONGEST_LIST {
             return Ok(());
@@ -177,7 +213,9 @@ impl<R: Read> Input<R> {
         &mut self,
         count: usize,
         range: IntegerRange,
+        without: Without,
         is_distinct: bool,
+        is_ascending: bool,
     ) -> Result<Data, InputError> {
         // The count may promise far more than the file holds.
         let (mut values, mut seen) = (Vec::with_capacity(count.min(16_384)), HashSet::new());
@@ -187,65 +225,23 @@ impl<R: Read> Input<R> {
                 error.message += &format!(" (number {} of {count})", values.len() + 1);
                 error
             })?;
+            self.note_excluded(location, value, without)?;
             if is_distinct && !seen.insert(value) {
                 self.note_range_error(location, || {
                     format!("expected distinct integers, found {value} again")
                 });
             }
+            if is_ascending
+                && let Some(&last) = values.last()
+                && value < last
+            {
+                self.note_range_error(location, || {
+                    format!("expected integers in ascending order, found {value} after {last}")
+                });
+            }
             values.push(value);
         }
         Ok(Data::tuple(values))
-    }
-
-    fn word(
-        &mut self,
-        alphabet: &[char],
-        shortest: usize,
-        longest: usize,
-    ) -> Result<Data, InputError> {
-        let expected = || {
-            let letters = quoted(&alphabet.iter().take(100).collect::<String>());
-            let shortest =
-                if shortest == longest { String::new() } else { format!("{shortest} to ") };
-            format!("a word of {shortest}{} from {letters}", counted(longest, "character"))
-        };
-        if shortest == 0 && !self.has_word_in_its_line(alphabet)? {
-            return Ok("".into());
-        }
-        let Some(token) = self.tokens.next_word(alphabet, true, LONGEST_WORD)? else {
-            return Err(self.ended(&expected()));
-        };
-        if token.is_cut {
-            return Err(InputError::over_limit(token.location, "a word may have at most 64 MiB"));
-        }
-        let word = if alphabet.contains(&'"') { token.text } else { token.unquoted() };
-        let (len, stray) =
-            (word.chars().count(), word.chars().find(|c| alphabet.binary_search(c).is_err()));
-        let found = match stray {
-            Some(stray) => {
-                Some(format!("{}, which has {}", quoted(word), quoted(&stray.to_string())))
-            }
-            None if !(shortest..=longest).contains(&len) => {
-                Some(format!("{}, which has {len}", quoted(word)))
-            }
-            None => None,
-        };
-        let (location, word) = (token.location, Data::from(word));
-        self.note_token(location, &word);
-        if let Some(found) = found {
-            self.note_range_error(location, || format!("expected {}, found {found}", expected()));
-        }
-        Ok(word)
-    }
-
-    /// Only line ends tell an empty word from the word after it.
-    fn has_word_in_its_line(&mut self, alphabet: &[char]) -> Result<bool, InputError> {
-        for _ in 0..=self.unread_line_ends {
-            if self.tokens.seek_token(alphabet, false)?.is_some() {
-                return Ok(true);
-            }
-        }
-        Ok(false)
     }
 
     fn line(&mut self, group: Option<usize>, is_single: bool) -> Result<Data, InputError> {
@@ -286,4 +282,9 @@ pub(super) fn position_of(values: &[i64], group: Option<usize>) -> Data {
         Some(group) if values.len() > group => Data::sum(values.chunks(group).map(state)),
         _ => state(values),
     }
+}
+
+/// The rows of a grid with these cells.
+pub(super) fn grid_of(cells: &[char], columns: usize) -> Data {
+    Data::tuple(cells.chunks(columns.max(1)).map(|row| Data::from(String::from_iter(row).as_str())))
 }
