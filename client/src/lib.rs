@@ -63,6 +63,6 @@ pub use error::Error;
 pub use perfectplay_games::rules::{Data, Rules, RulesError};
 pub use perfectplay_problem::{
     Answer, Case, Count, DoubleMove, Method, ParseCountError, PilePairs, Position, Refusal,
-    RefusalCode,
+    RefusalCode, Tolerance,
 };
 pub use status::Status;

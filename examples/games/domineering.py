@@ -1,36 +1,32 @@
-"""Domineering: one player lays dominoes upright, the other flat. Who cannot move loses.
+"""Domineering on several boards at once: Vertical lays dominoes upright, and Horizontal flat, on any
+one board. Who cannot move loses.
 
-Input: the number of boards. Each has a line `rows columns`, both from 1 to 5, and then its rows,
+Input: the number of boards. Each has a line `rows columns`, both from 1 to 4, and then its rows,
 with `.` for a free cell and `#` for a blocked one.
-Output: the winner if Vertical starts, and the winner if Horizontal starts.
+Output: the winner if Vertical starts, the winner if Horizontal starts, and the value for Vertical.
 """
 
-from perfectplay import read, read_word, readln, wins
+from perfectplay import Play, Sum, read, read_grid, readln, value, wins
+
+PLAY = Play(partisan=True)
 
 
-def moves(covered, vertical, *, grid):
-    """`covered` has a bit for each cell under a domino, and `vertical` says whose turn it is."""
-    rows, columns = len(grid), len(grid[0])
-    down, right = (1, 0) if vertical else (0, 1)
-    for row in range(rows - down):
-        for column in range(columns - right):
-            cell = row * columns + column
-            domino = (1 << cell) | (1 << (cell + down * columns + right))
-            if (
-                grid[row][column] == grid[row + down][column + right] == "."
-                and not covered & domino
-            ):
-                yield covered | domino, not vertical
+def moves(board, *, player):
+    """A board is its rows, with a slash after each."""
+    step = 1 if player else board.index("/") + 1
+    for cell in range(len(board) - step):
+        if board[cell] == board[cell + step] == ".":
+            yield f"{board[:cell]}#{board[cell + 1 : cell + step]}#{board[cell + step + 1 :]}"
 
 
 def cases():
-    for _ in range(readln(1, 10)):
-        rows, columns = read(1, 5), readln(1, 5)
-        yield [read_word(".#", columns, columns) for _ in range(rows)]
+    grids = [read_grid(read(1, 4), readln(1, 4), ".#") for _ in range(readln(1, 10))]
+    yield Sum(*["/".join(rows) + "/" for rows in grids])
 
 
-def answer(grid):
+def answer(boards):
     return (
-        "Vertical" if wins((0, True), grid=grid) else "Horizontal",
-        "Horizontal" if wins((0, False), grid=grid) else "Vertical",
+        "Vertical" if wins(boards, player=0) else "Horizontal",
+        "Horizontal" if wins(boards, player=1) else "Vertical",
+        value(boards),
     )

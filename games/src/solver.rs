@@ -83,9 +83,9 @@ impl Solver {
             Position::PilePairs(game) => {
                 Answer::PilePairs { first_player_wins: self.pile_pairs.solve(game, context)? }
             }
-            Position::Rules(case) => Answer::Rules {
-                text: self.case_worker(Arc::new(cancel.clone())).answer(&case, method)?,
-            },
+            Position::Rules(case) => {
+                self.case_worker(Arc::new(cancel.clone())).answer(&case, method)?
+            }
             _ => unreachable!("every game is listed"),
         })
     }

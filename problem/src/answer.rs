@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use perfectplay_rules::Tolerance;
+
 use crate::{Count, GameId};
 
 /// The exact value of a position. It prints as the contest's line of output.
@@ -25,6 +27,67 @@ pub enum Answer {
         /// The output, with no final line end.
         text: String,
     },
+    /// The same, where the answer has an `Approx`.
+    Approximate {
+        /// The output, with no final line end.
+        text: String,
+        /// The other numbers that are right, in the order of their words.
+        tolerances: Vec<Tolerance>,
+    },
+}
+
+impl Answer {
+    /// That of a rules file.
+    #[doc(hidden)]
+    #[inline]
+    pub fn of_output(text: String, tolerances: Vec<Tolerance>) -> Self {
+        if tolerances.is_empty() {
+            Self::Rules { text }
+        } else {
+            Self::Approximate { text, tolerances }
+        }
+    }
+
+    /// Its text and its tolerances, if it is of a rules file.
+    #[doc(hidden)]
+    #[inline]
+    pub fn of_rules(&self) -> Option<(&str, &[Tolerance])> {
+        match self {
+            Self::Rules { text } => Some((text, &[])),
+            Self::Approximate { text, tolerances } => Some((text, tolerances)),
+            _ => None,
+        }
+    }
+
+    /// The size of both, if it is of a rules file.
+    #[doc(hidden)]
+    #[inline]
+    pub fn rules_bytes(&self) -> Option<usize> {
+        self.of_rules().map(|(text, tolerances)| {
+            text.len() + tolerances.iter().map(Tolerance::bytes).sum::<usize>()
+        })
+    }
+}
+
+/// Tolerances as one line of words, to wait in a file.
+pub fn tolerances_to_line(tolerances: &[Tolerance]) -> String {
+    tolerances
+        .iter()
+        .map(|Tolerance { word, least, most }| format!("{word} {least} {most} "))
+        .collect()
+}
+
+/// Those that such a line was made of.
+pub fn tolerances_of_line(line: &str) -> Vec<Tolerance> {
+    let mut words = line.split_ascii_whitespace();
+    let next = || {
+        Some(Tolerance {
+            word: words.next()?.parse().ok()?,
+            least: words.next()?.into(),
+            most: words.next()?.into(),
+        })
+    };
+    std::iter::from_fn(next).collect()
 }
 
 impl GameId {
@@ -34,7 +97,7 @@ impl GameId {
         match answer {
             Answer::DoubleMove { .. } => Self::DoubleMove,
             Answer::PilePairs { .. } => Self::PilePairs,
-            Answer::Rules { .. } => Self::Rules,
+            Answer::Rules { .. } | Answer::Approximate { .. } => Self::Rules,
         }
     }
 
@@ -67,7 +130,7 @@ impl<'a> Field<'a> {
         let (first, second) = match answer {
             Answer::DoubleMove { alice, bob } => (Self::Count(alice), Some(Self::Count(bob))),
             Answer::PilePairs { first_player_wins } => (Self::Flag(*first_player_wins), None),
-            Answer::Rules { text } => (Self::Text(text), None),
+            Answer::Rules { text } | Answer::Approximate { text, .. } => (Self::Text(text), None),
         };
         std::iter::once(first).chain(second)
     }

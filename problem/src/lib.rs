@@ -20,13 +20,15 @@ pub mod text;
 pub mod value_table;
 
 pub use analysis::{
-    Action, Analysis, CaseSummary, Detail, MoveGroup, MoveKind, Player, PositionValue, ValuedMove,
+    Action, Analysis, CaseSummary, Detail, MoveGroup, MoveKind, Player, PositionValue, Prospect,
+    ValuedMove,
 };
-pub use answer::{Answer, Field, append_answer};
+pub use answer::{Answer, Field, append_answer, tolerances_of_line, tolerances_to_line};
 pub use bounds::Bounds;
 pub use count::{Count, ParseCountError};
 pub use drawing::{DrawnFile, DrawnSet, Rng};
 pub use limits::{Ceiling, Limits, Method};
+pub use perfectplay_rules::Tolerance;
 pub use position::{Case, DoubleMove, GameId, PilePairs, Position};
 pub use problem::{Analyze, LineBreaks, Problem, Reader, Rewritten};
 pub use refusal::{Refusal, RefusalCode, SolveError};

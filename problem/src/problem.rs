@@ -54,6 +54,11 @@ pub trait Problem: fmt::Debug + Send + Sync {
     /// returned as far as it has come.
     fn tabulate(&self, request: &TableRequest, watch: Watch) -> Result<ValueTable, Refusal>;
 
+    /// Whether other numbers than the printed ones may be right.
+    fn has_tolerance(&self) -> bool {
+        false
+    }
+
     /// The usual mistake that would turn the line `expected` into `found`, if there is one.
     fn likely_cause(&self, _expected: &str, _found: &str) -> Option<String> {
         None

@@ -39,7 +39,9 @@ impl FaultKind {
     pub fn is_limit(self) -> bool {
         !matches!(
             self,
-            Self::Mistake | Self::Assertion | Self::Stopped(Stop::Repeat | Stop::Overflow)
+            Self::Mistake
+                | Self::Assertion
+                | Self::Stopped(Stop::Repeat | Stop::Overflow | Stop::NoValue(_))
         )
     }
 }

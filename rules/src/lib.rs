@@ -25,8 +25,8 @@ mod syntax;
 pub use data::{Data, Items, Packer, Text, Unpacker, unpack};
 pub use fault::{Fallible, Fault, FaultKind, cut};
 pub use game::{
-    Answering, GraphSpec, Machine, Module, Parameters, Question, Reading, Request, SubtaskRule,
-    Without, evaluate, shown_state,
+    Answering, Asked, GraphSpec, Machine, Module, Output, Parameters, Question, Reading, Request,
+    SubtaskRule, Tolerance, Traits, Without, decimal, evaluate, shown_state,
 };
 pub use heap::SharedValues;
 

@@ -8,7 +8,7 @@ use std::io;
 use std::os::unix::fs::FileExt;
 use std::sync::{Arc, Weak};
 
-use perfectplay_problem::{Answer, Refusal, RefusalCode};
+use perfectplay_problem::{Answer, Refusal, RefusalCode, tolerances_of_line, tolerances_to_line};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
 /// The most for the long answers that wait in memory.
@@ -20,7 +20,7 @@ const FILE_BYTES: u64 = 64 << 20;
 
 pub(crate) enum WaitingAnswer {
     Uncounted(Answer),
-    InMemory { text: String, _permit: OwnedSemaphorePermit },
+    InMemory { answer: Answer, _permit: OwnedSemaphorePermit },
     InFile { file: Arc<File>, start: u64, len: usize },
 }
 
@@ -41,21 +41,19 @@ impl Default for WaitingRoom {
 impl WaitingRoom {
     #[inline]
     pub(super) fn keep(&mut self, answer: Answer) -> WaitingAnswer {
-        match answer {
-            Answer::Rules { text } if text.len() > SHORT_BYTES => {
-                match Arc::clone(&self.memory).try_acquire_many_owned(text.len() as u32) {
-                    Ok(_permit) => WaitingAnswer::InMemory { text, _permit },
-                    // Where no file can be written, more memory is better than a lost answer.
-                    Err(_) => {
-                        self.save(&text).unwrap_or(WaitingAnswer::Uncounted(Answer::Rules { text }))
-                    }
-                }
-            }
-            short => WaitingAnswer::Uncounted(short),
+        let Some(bytes) = answer.rules_bytes().filter(|&bytes| bytes > SHORT_BYTES) else {
+            return WaitingAnswer::Uncounted(answer);
+        };
+        match Arc::clone(&self.memory).try_acquire_many_owned(bytes as u32) {
+            Ok(_permit) => WaitingAnswer::InMemory { answer, _permit },
+            // Where no file can be written, more memory is better than a lost answer.
+            Err(_) => self.save(&answer).unwrap_or(WaitingAnswer::Uncounted(answer)),
         }
     }
 
-    fn save(&mut self, text: &str) -> io::Result<WaitingAnswer> {
+    fn save(&mut self, answer: &Answer) -> io::Result<WaitingAnswer> {
+        let (text, tolerances) = answer.of_rules().unwrap_or_default();
+        let text = format!("{}\n{text}", tolerances_to_line(tolerances));
         let (file, start) = match self.file.0.upgrade() {
             Some(file) if self.file.1 < FILE_BYTES => (file, self.file.1),
             _ => (Arc::new(tempfile::tempfile()?), 0),
@@ -70,23 +68,21 @@ impl WaitingAnswer {
     /// The length of its text, if it is of a rules file.
     pub(crate) fn text_len(&self) -> Option<usize> {
         match self {
-            Self::Uncounted(Answer::Rules { text }) | Self::InMemory { text, .. } => {
-                Some(text.len())
-            }
+            Self::Uncounted(answer) | Self::InMemory { answer, .. } => answer.rules_bytes(),
             Self::InFile { len, .. } => Some(*len),
-            Self::Uncounted(_) => None,
         }
     }
 
     #[inline]
     pub(crate) fn take(self) -> Result<Answer, Refusal> {
         match self {
-            Self::Uncounted(answer) => Ok(answer),
-            Self::InMemory { text, .. } => Ok(Answer::Rules { text }),
+            Self::Uncounted(answer) | Self::InMemory { answer, .. } => Ok(answer),
             Self::InFile { file, start, len } => {
                 let mut bytes = vec![0; len];
                 file.read_exact_at(&mut bytes, start).map_err(lost)?;
-                Ok(Answer::Rules { text: String::from_utf8_lossy(&bytes).into_owned() })
+                let saved = String::from_utf8_lossy(&bytes);
+                let (line, text) = saved.split_once('\n').unwrap_or_default();
+                Ok(Answer::of_output(text.to_owned(), tolerances_of_line(line)))
             }
         }
     }

@@ -3,7 +3,10 @@
 use std::io::{self, Write};
 
 use perfectplay_problem::text::{printable, write_table};
-use perfectplay_problem::{Action, Analysis, Case, CaseSummary, Detail, PositionValue, ValuedMove};
+use perfectplay_problem::{
+    Action, Analysis, Case, CaseSummary, Detail, PositionValue, Prospect, ValuedMove,
+};
+use perfectplay_search::Outcome;
 use serde_json::{Value, json};
 
 use crate::Commentary;
@@ -24,6 +27,19 @@ pub(crate) const COLUMNS: &[&str] = &[
     "grundy_after",
     "move_score",
     "best",
+    "player",
+    "outcome",
+    "distance",
+    "probability",
+    "mean",
+    "fraction",
+    "value",
+    "move_outcome",
+    "move_distance",
+    "move_probability",
+    "move_mean",
+    "move_fraction",
+    "value_after",
 ];
 
 const NO_POSITION: &str = "`answer` asks for the value of no position";
@@ -34,7 +50,7 @@ impl Commentary for Case {
         let reason = match analysis.moves.first() {
             Some(best) if best.is_best => format!("a best move is {}", describe(best)),
             None if analysis.has_all_moves => "there is no move".to_owned(),
-            _ if value.wins() == Some(false) => "every move lets the other player win".to_owned(),
+            _ if wins(value) == Some(false) => "every move lets the other player win".to_owned(),
             _ => "the moves are too many to find a best one".to_owned(),
         };
         format!("in {}; {reason}", verdict(&analysis.case, value))
@@ -44,6 +60,7 @@ impl Commentary for Case {
         writeln!(out, "the answer is `{}`", printable(&analysis.case.answer))?;
         let Some(value) = &analysis.value else { return writeln!(out, "{NO_POSITION}.") };
         writeln!(out, "In {}.", verdict(&analysis.case, value))?;
+        write_parts(out, &analysis.case, detail)?;
         if analysis.moves.is_empty() {
             let few = if analysis.has_all_moves {
                 "There is no move"
@@ -54,9 +71,13 @@ impl Commentary for Case {
         }
         write_moves(out, analysis, value, detail)?;
         writeln!(out, "\nA best line:")?;
-        let line = analysis.best_line.iter().take(detail.most_items());
-        for (player, valued) in ["first ", "second"].iter().cycle().zip(line) {
-            writeln!(out, "  {player}  {}", describe(valued))?;
+        let (players, mut mover) = match analysis.case.player {
+            Some(player) => (["player 0", "player 1"], player != 0),
+            None => (["first ", "second"], false),
+        };
+        for valued in analysis.best_line.iter().take(detail.most_items()) {
+            writeln!(out, "  {}  {}", players[usize::from(mover)], describe(valued))?;
+            mover ^= !matches!(valued.action, Action::Replace { is_again: true, .. });
         }
         detail.write_rest(out, analysis.best_line.len())?;
         if analysis.has_whole_line { Ok(()) } else { writeln!(out, "  and so on") }
@@ -64,18 +85,31 @@ impl Commentary for Case {
 
     fn details(&self, analysis: &Analysis) -> Value {
         let value = analysis.value.as_ref();
-        json!({
+        let mut details = json!({
             "answer": analysis.case.answer,
             "position": unless_empty(&analysis.case.position),
             "parameters": unless_empty(&analysis.case.parameters),
-            "first_player_wins": value.and_then(PositionValue::wins),
+            "first_player_wins": value.and_then(wins),
             "grundy": value.and_then(PositionValue::grundy),
             "score": value.and_then(PositionValue::score),
             "moves": Value::from_iter(analysis.moves.iter().filter_map(record)),
             "has_all_moves": analysis.has_all_moves,
             "best_line": Value::from_iter(analysis.best_line.iter().filter_map(record)),
             "has_whole_line": analysis.has_whole_line,
-        })
+        });
+        if let Some(player) = analysis.case.player {
+            details["player"] = player.into();
+        }
+        if !analysis.case.parts.is_empty() {
+            details["parts"] = analysis
+                .case
+                .parts
+                .iter()
+                .map(|[state, value]| json!({ "state": state, "value": value }))
+                .collect();
+        }
+        add_prospect(&mut details, value.and_then(PositionValue::prospect), ["", "value"]);
+        details
     }
 
     fn rows(&self, analysis: &Analysis) -> Vec<Value> {
@@ -89,35 +123,108 @@ fn unless_empty(text: &str) -> Option<&str> {
 }
 
 fn record(valued: &ValuedMove) -> Option<Value> {
-    let Action::Replace { part, from, to, points } = &valued.action else { return None };
-    Some(json!({
+    let Action::Replace { part, from, to, points, .. } = &valued.action else { return None };
+    let mut record = json!({
         "part": part.saturating_add(1),
         "from": from,
         "to": unless_empty(to),
-        "points": valued.score().and(Some(points)),
+        "points": valued.score().and(Some(points)).or(Some(points).filter(|&&points| points != 0)),
         "grundy_after": valued.value_after.grundy(),
         "move_score": valued.score(),
         "best": valued.is_best,
-    }))
+    });
+    add_prospect(&mut record, valued.value_after.prospect(), ["move_", "value_after"]);
+    Some(record)
+}
+
+fn wins(value: &PositionValue) -> Option<bool> {
+    value.wins().or_else(|| Some(value.prospect()?.outcome? == Outcome::Win))
+}
+
+fn word(outcome: Outcome) -> &'static str {
+    ["loses", "draws", "wins"][(outcome as i64 + 1) as usize]
+}
+
+/// Adds the fields of a prospect, with a `prefix` before their names.
+fn add_prospect(record: &mut Value, prospect: Option<&Prospect>, [prefix, value_name]: [&str; 2]) {
+    let Some(Prospect { outcome, distance, probability, mean, fraction, value }) = prospect else {
+        return;
+    };
+    let number = |decimal: &Option<String>| {
+        json!(decimal.as_ref().and_then(|decimal| decimal.parse::<f64>().ok()))
+    };
+    let fields = [
+        ("outcome", json!(outcome.map(|outcome| outcome as i64))),
+        ("distance", json!(distance)),
+        ("probability", number(probability)),
+        ("mean", number(mean)),
+        ("fraction", json!(fraction)),
+    ];
+    for (name, field) in fields {
+        record[format!("{prefix}{name}")] = field;
+    }
+    record[value_name] = json!(value);
+}
+
+/// A probability or a mean: in decimal, and exactly too if that is short.
+fn shown_number(prospect: &Prospect) -> Option<String> {
+    let decimal = prospect.probability.as_ref().or(prospect.mean.as_ref())?;
+    Some(match prospect.fraction.as_ref().filter(|fraction| fraction.len() <= 24) {
+        Some(integer) if !integer.contains('/') => integer.clone(),
+        Some(fraction) => format!("{fraction} = {decimal}"),
+        None => decimal.clone(),
+    })
+}
+
+fn write_parts(out: &mut dyn Write, case: &CaseSummary, detail: Detail) -> io::Result<()> {
+    if case.parts.is_empty() {
+        return Ok(());
+    }
+    let parts = case
+        .parts
+        .iter()
+        .take(detail.most_items())
+        .map(|part| part.iter().map(|text| printable(text).into_owned()).collect());
+    writeln!(out)?;
+    write_table(
+        out,
+        &Vec::from_iter([vec!["part".to_owned(), "value".to_owned()]].into_iter().chain(parts)),
+        |column| column == 1,
+    )?;
+    detail.write_rest(out, case.parts.len())
 }
 
 /// The position, and what it is worth.
 fn verdict(case: &CaseSummary, value: &PositionValue) -> String {
     let with = unless_empty(&case.parameters).map(|given| format!(" with {given}"));
-    let because = value.grundy().map(|value| format!(": the Grundy value is {value}"));
-    let outcome = match value.score() {
-        Some(score) => format!("scores {score}, net of the other's points"),
-        None => if value.wins() == Some(true) { "wins" } else { "loses" }.to_owned(),
+    let because = match (value.grundy(), value.prospect()) {
+        (Some(value), _) => format!(": the Grundy value is {value}"),
+        (_, Some(Prospect { distance: Some(distance), .. })) => {
+            format!(": the distance is {distance}")
+        }
+        (_, Some(Prospect { value: Some(value), .. })) => format!(": the value is {value}"),
+        _ => String::new(),
     };
-    let (with, because) = (with.unwrap_or_default(), because.unwrap_or_default());
-    printable(&format!("{}{with}, the player to move {outcome}{because}", case.position))
+    let outcome = match (value, value.prospect().and_then(shown_number)) {
+        (PositionValue::Score(score), _) => format!("scores {score}, net of the other's points"),
+        (PositionValue::Prospect(prospect), Some(mean)) if prospect.mean.is_some() => {
+            format!("scores {mean} on average, net of the other's points")
+        }
+        (_, Some(probability)) => format!("wins with probability {probability}"),
+        (PositionValue::Prospect(prospect), _) => prospect.outcome.map_or("moves", word).to_owned(),
+        _ => if value.wins() == Some(true) { "wins" } else { "loses" }.to_owned(),
+    };
+    let mover = case.player.map_or("the player to move".to_owned(), |player| {
+        format!("player {player} is to move and")
+    });
+    printable(&format!("{}{}, {mover} {outcome}{because}", case.position, with.unwrap_or_default()))
         .into_owned()
 }
 
 fn describe(valued: &ValuedMove) -> String {
     let Action::Replace { from, to, points, .. } = &valued.action else { return String::new() };
-    let gain =
-        valued.value_after.score().map(|_| format!(", gaining {points}")).unwrap_or_default();
+    let has_points = *points != 0 || valued.value_after.score().is_some();
+    let gain = if has_points { format!(", gaining {points}") } else { String::new() };
     printable(&format!("{from} -> {}{gain}", unless_empty(to).unwrap_or("the end"))).into_owned()
 }
 
@@ -127,18 +234,49 @@ fn write_moves(
     value: &PositionValue,
     detail: Detail,
 ) -> io::Result<()> {
-    let (heading, remarks) = match value {
-        PositionValue::Grundy(_) => ("Grundy value after", ["loses", "wins"]),
-        PositionValue::Score(_) => ("score", ["", "best"]),
-        _ => ("", ["loses", "wins"]),
+    let heading = match value {
+        PositionValue::Grundy(_) => "Grundy value after",
+        PositionValue::Score(_) => "score",
+        PositionValue::Prospect(prospect) if prospect.mean.is_some() => "mean score",
+        PositionValue::Prospect(prospect) if prospect.probability.is_some() => "probability",
+        PositionValue::Prospect(prospect) if prospect.value.is_some() => "value after",
+        _ if analysis.moves.iter().any(|valued| {
+            valued.value_after.prospect().is_some_and(|after| after.distance.is_some())
+        }) =>
+        {
+            "distance"
+        }
+        _ => "",
     };
     let mut rows = vec![vec!["move".to_owned(), heading.to_owned()]];
     for valued in analysis.moves.iter().take(detail.most_items()) {
+        let (prospect, best) =
+            (valued.value_after.prospect(), if valued.is_best { "best" } else { "" });
         // Without a heading, a number would explain nothing.
         let grundy = value.grundy().and(valued.value_after.grundy()).map(i128::from);
-        let number = valued.score().map(i128::from).or(grundy).map(|number| number.to_string());
-        let remark = remarks[usize::from(valued.is_best)].to_owned();
-        rows.push(vec![describe(valued), number.unwrap_or_default(), remark]);
+        let integer = valued
+            .score()
+            .map(i128::from)
+            .or(grundy)
+            .or(prospect.and_then(|after| after.distance).map(i128::from));
+        let number = integer.map(|integer| integer.to_string()).or_else(|| {
+            prospect.and_then(|after| after.value.clone().or_else(|| shown_number(after)))
+        });
+        let remark = match prospect.and_then(|after| after.outcome) {
+            Some(outcome) if valued.is_best && heading == "distance" => {
+                format!("{}, best", word(outcome))
+            }
+            Some(outcome) => word(outcome).to_owned(),
+            None if value.wins().is_some() => {
+                word(if valued.is_best { Outcome::Win } else { Outcome::Loss }).to_owned()
+            }
+            None => best.to_owned(),
+        };
+        rows.push(vec![
+            describe(valued),
+            printable(&number.unwrap_or_default()).into_owned(),
+            remark,
+        ]);
     }
     writeln!(out)?;
     write_table(out, &rows, |column| column == 1)?;

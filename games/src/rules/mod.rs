@@ -7,6 +7,7 @@ mod local;
 mod problem;
 mod refusal;
 mod store;
+mod table_values;
 mod tabulate;
 mod worker;
 
@@ -16,4 +17,3 @@ pub(crate) use self::commentary::COLUMNS;
 pub use self::file::{Rules, RulesError};
 pub(crate) use self::store::Store;
 pub use self::worker::CaseWorker;
-mod worth;

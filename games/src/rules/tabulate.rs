@@ -11,12 +11,13 @@ use perfectplay_problem::{Method, Refusal, RefusalCode, SolveError};
 use perfectplay_rules::{Data, Fault, Machine, Source, evaluate};
 use perfectplay_search::Game;
 use perfectplay_search::{
-    Allowance, Ask, Budget, Cancel, Goal, Parts, Period, STEPS_PER_PAUSE, Search, Stop, Table,
+    Allowance, Budget, Cancel, Parts, Period, STEPS_PER_PAUSE, Search, Side, Stop, Table,
 };
 
 use super::Rules;
 use super::local::local_allowance;
 use super::refusal::refusal;
+use super::table_values::{kind_of, value_of};
 
 /// How far a table goes before the first attempt at a proof.
 const FIRST_ATTEMPT: usize = 100;
@@ -30,7 +31,8 @@ pub(super) fn tabulate(
     request: &TableRequest,
     watch: Watch,
 ) -> Result<ValueTable, Refusal> {
-    let (names, parameters) = (integer_names(rules)?, parameters(rules, request)?);
+    let (names, (parameters, side)) = (integer_names(rules)?, parameters(rules, request)?);
+    let kind = kind_of(&rules.module, side.is_some());
     let refuse = |fault: Fault| refusal(&fault, &rules.source);
     let budget = Budget::new(request.table_memory);
     let allowance = Allowance::new(&budget, request.max_case_time, Arc::new(Cancel::default()));
@@ -41,18 +43,16 @@ pub(super) fn tabulate(
     let mut search = Search::new(&machine, &values, shortcuts).map_err(SolveError::from)?;
 
     // Subtracting factorials has a proof too, but only from more heaps than its largest take.
-    let least_heaps = match search.shortcut().filter(|_| names.len() == 1) {
+    let least_heaps = match search
+        .shortcut()
+        .filter(|_| names.len() == 1 && matches!(kind, ValueKind::Grundy | ValueKind::Wins))
+    {
         Some(shortcut) => shortcut.least_heaps_for_proof(&mut machine).map_err(SolveError::from)?,
         None => None,
     };
     let is_provable = least_heaps.is_some_and(|heaps| heaps <= LONGEST as u64);
     let is_open_ended = is_provable && request.to.is_none();
     let to = if is_open_ended { FIRST_ATTEMPT } else { request.admit(names.len())? };
-    let (kind, ask) = match rules.module.goal() {
-        Goal::Normal => (ValueKind::Grundy, Ask::Grundy),
-        Goal::Misere => (ValueKind::Wins, Ask::Outcome),
-        Goal::Scoring => (ValueKind::Score, Ask::Mean),
-    };
     let mut table = ValueTable::new(kind, names, to);
     table.is_provable = is_provable;
     let (tabulator, ending) =
@@ -70,7 +70,7 @@ pub(super) fn tabulate(
             tabulator: &tabulator,
             machine,
             search,
-            ask,
+            side: side.unwrap_or_default(),
             source: &rules.source,
             steps_for_faults: 0,
         };
@@ -92,12 +92,23 @@ fn integer_names(rules: &Rules) -> Result<Vec<String>, Refusal> {
     )))
 }
 
-/// A value for each keyword-only parameter, or nothing where its default applies.
-fn parameters(rules: &Rules, request: &TableRequest) -> Result<Vec<Option<Data>>, Refusal> {
+/// A value for each keyword-only parameter, or nothing where its default applies; and who moves.
+fn parameters(
+    rules: &Rules,
+    request: &TableRequest,
+) -> Result<(Vec<Option<Data>>, Option<Side>), Refusal> {
     let names = rules.module.parameter_names();
-    let mut given = vec![None; names.len()];
+    let (mut given, mut side) = (vec![None; names.len()], None);
     for (name, expression) in &request.parameters {
         let wrong = |cause: &str| Refusal::invalid(format!("--param {}: {cause}", quoted(name)));
+        if name == "player" && rules.module.play().partisan && side.is_none() {
+            side = Some(match expression.trim() {
+                "0" => Side::Left,
+                "1" => Side::Right,
+                _ => return Err(wrong("it must be 0 or 1")),
+            });
+            continue;
+        }
         let Some(place) = names.iter().position(|known| **known == **name) else {
             return Err(wrong("`moves` has no keyword-only parameter of that name"));
         };
@@ -119,7 +130,7 @@ fn parameters(rules: &Rules, request: &TableRequest) -> Result<Vec<Option<Data>>
             )));
         }
     }
-    Ok(given)
+    Ok((given, side))
 }
 
 struct Filling<'a, 'w> {
@@ -127,7 +138,7 @@ struct Filling<'a, 'w> {
     tabulator: &'a RefCell<Tabulator<'w>>,
     machine: Machine,
     search: Search<'a>,
-    ask: Ask,
+    side: Side,
     source: &'a Source,
     steps_for_faults: u64,
 }
@@ -198,6 +209,7 @@ impl Filling<'_, '_> {
     /// Goes on until the table has `len` states.
     fn add_values(&mut self, len: usize) -> Result<(), SolveError> {
         let (mut position, first) = (Parts::default(), self.table().len());
+        let kind = self.table().kind;
         for index in first..len {
             position.clear();
             match self.table().state(index) {
@@ -206,8 +218,9 @@ impl Filling<'_, '_> {
             }
             let steps_before = self.machine.fuel().used();
             self.machine.fuel().allowance().restart_clock();
-            match super::worth::integer(&mut self.search, &mut self.machine, self.ask, &position) {
-                Ok(value) => self.tabulator.borrow_mut().push(value)?,
+            match value_of(&mut self.search, &mut self.machine, kind, &position, self.side) {
+                Ok((value, None)) => self.tabulator.borrow_mut().push(value)?,
+                Ok((value, Some(exact))) => self.tabulator.borrow_mut().push_exact(value, exact)?,
                 Err(fault) => self.add_fault(&fault, self.machine.fuel().used() - steps_before)?,
             }
         }

@@ -2,9 +2,9 @@
 
 use std::sync::{Arc, Weak};
 
-use perfectplay_problem::{Analysis, Case, Method, SolveError};
+use perfectplay_problem::{Analysis, Answer, Case, Method, SolveError};
 use perfectplay_rules::{
-    Answering, Data, Fallible, Fault, FaultKind, Machine, Module, Parameters, cut,
+    Answering, Data, Fallible, Fault, FaultKind, Machine, Module, Output, Parameters, cut,
 };
 use perfectplay_search::Game;
 use perfectplay_search::{Allowance, Lease, Parts, Search, Stop};
@@ -55,22 +55,25 @@ impl CaseWorker {
     }
 
     /// The output for `case`.
-    pub fn answer(&mut self, case: &Case, method: Method) -> Result<String, SolveError> {
-        self.work_on(case, |loaded, store| loaded.answer(store, case.data(), method))
+    pub fn answer(&mut self, case: &Case, method: Method) -> Result<Answer, SolveError> {
+        let output =
+            self.work_on(case, |loaded, store| loaded.answer(store, case.data(), method))?;
+        Ok(Answer::of_output(output.text, output.tolerances))
     }
 
     /// Values the moves of the first position that `case` asks about.
     pub fn analyze(&mut self, case: &Case, method: Method) -> Result<Analysis, SolveError> {
         self.work_on(case, |loaded, store| {
             let mut analysis = Analysis::of(case.clone(), None);
-            analysis.case.answer = cut(&loaded.answer(store, case.data(), method)?, POSITION_BYTES);
+            analysis.case.answer =
+                cut(&loaded.answer(store, case.data(), method)?.text, POSITION_BYTES);
             let Answering::Asks(question) =
                 loaded.machine.answer(case.data(), &mut loaded.asked)?
             else {
                 return Ok(analysis);
             };
             loaded.search(store, method, |machine, search, position| {
-                value_moves(machine, search, question.ask, position, analysis.clone())
+                value_moves(machine, search, &question, position, analysis.clone())
             })
         })
     }
@@ -113,7 +116,7 @@ impl CaseWorker {
 }
 
 impl Loaded {
-    fn answer(&mut self, store: &Store, case: &Data, method: Method) -> Fallible<String> {
+    fn answer(&mut self, store: &Store, case: &Data, method: Method) -> Fallible<Output> {
         let mut answering = self.machine.answer(case, &mut self.asked)?;
         loop {
             let question = match answering {
@@ -121,7 +124,7 @@ impl Loaded {
                 Answering::Done(text) => return Ok(text),
             };
             let value = self.search(store, method, |machine, search, position| {
-                super::worth::integer(search, machine, question.ask, position)
+                search.value(machine, question.asked.ask(), position, question.side)
             })?;
             answering = self.machine.reply(question, value, &mut self.asked)?;
         }

@@ -23,8 +23,8 @@ impl Coverage {
     pub(super) fn note_answers(&mut self, truth: &Truth) -> io::Result<()> {
         self.subtasks = self.subtasks.or(truth.subtasks);
         truth.for_each_answer(|_, answer| {
-            self.answers_differ |= self.answers > 0 && answer != self.last_answer;
-            (self.last_answer, self.answers) = (answer.to_owned(), self.answers + 1);
+            self.answers_differ |= self.answers > 0 && answer.text != self.last_answer;
+            (self.last_answer, self.answers) = (answer.text.to_owned(), self.answers + 1);
             Ok(ControlFlow::Continue(()))
         })
     }

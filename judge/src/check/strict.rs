@@ -48,8 +48,11 @@ impl Strict {
         input.read(|source| same_bytes(&plain[..], source))?
     }
 
-    /// Holds a right answer file to the contest's format.
+    /// Holds a right answer file to the contest's format, if only one text is right.
     pub(crate) fn check_answer(answer: &File, truth: &Truth) -> Finding {
+        if truth.has_tolerance() {
+            return Finding::default();
+        }
         let result = answer.read(|source| same_bytes(truth.text(), source));
         match result.unwrap_or_else(|error| Err(error.into())) {
             Ok(()) => Finding::default(),

@@ -48,6 +48,11 @@ fn judge(
         finding = compare_file(truth, &output);
     }
     if let (Verdict::Ok, Some(comparison)) = (finding.verdict, call.comparison) {
+        let comparison = if truth.has_tolerance() && !comparison.has_tolerance() {
+            comparison.with_any_numbers()
+        } else {
+            comparison
+        };
         let compared = answer
             .read(|answer| output.read(|output| comparison.compare(decoded(answer), output)))
             .flatten()

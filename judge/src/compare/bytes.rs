@@ -60,6 +60,11 @@ impl Comparison {
         Ok((flags, others))
     }
 
+    /// For an output whose numbers have been judged already.
+    pub(crate) fn with_any_numbers(self) -> Self {
+        Self { absolute_tolerance: Some(f64::INFINITY), ..self }
+    }
+
     pub(crate) fn has_tolerance(&self) -> bool {
         self.absolute_tolerance.or(self.relative_tolerance).is_some()
     }

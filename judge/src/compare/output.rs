@@ -7,11 +7,13 @@ use perfectplay_games::built_in_problem;
 use perfectplay_problem::GameId;
 use perfectplay_problem::text::{Dialect, Location, Tokens, shorten};
 
-use crate::solving::Truth;
+use crate::solving::{RightAnswer, Truth};
 use crate::{File, Finding, Verdict};
 
 /// How much longer than the right token a wrong one is read.
 const SLACK: usize = 64;
+/// The same where a number may be near enough. A double has up to 1,074 decimals.
+const NUMBER_SLACK: usize = 1_500;
 
 /// The verdict on a file.
 pub(crate) fn compare_file(truth: &Truth, output: &File) -> Finding {
@@ -27,15 +29,15 @@ pub(crate) fn compare(truth: &Truth, output: impl Read) -> io::Result<Finding> {
     let (mut found, mut last_expected) = (String::new(), String::new());
     let (mut first_wrong, mut later_wrong) = (None, 0);
     truth.for_each_answer(|case, expected| {
-        let (location, end) = read_case(&mut tokens, expected, &mut found)?;
-        if is_same_in_any_case(expected, &found) {
+        let (location, end) = read_case(&mut tokens, &expected, &mut found)?;
+        if is_right(&expected, &found) {
             if case == truth.cases {
-                expected.clone_into(&mut last_expected);
+                expected.text.clone_into(&mut last_expected);
             }
             return Ok(ControlFlow::Continue(()));
         }
         match first_wrong {
-            None => first_wrong = Some(mismatch(truth, case, location, expected, &found)),
+            None => first_wrong = Some(mismatch(truth, case, location, &expected, &found)),
             Some(_) => later_wrong += 1,
         }
         Ok(match end {
@@ -56,7 +58,7 @@ pub(crate) fn compare(truth: &Truth, output: impl Read) -> io::Result<Finding> {
     }
     let Some(extra) = tokens.next_token(SLACK)? else { return Ok(Finding::default()) };
     let shown = shorten(extra.text, "");
-    let (expected, found) = around_difference(&last_expected, &found);
+    let (expected, found) = around_word(&last_expected, &found, last_expected.split(' ').count());
     Ok(Finding {
         location: Some(extra.location),
         case: Some(truth.cases),
@@ -66,7 +68,24 @@ pub(crate) fn compare(truth: &Truth, output: impl Read) -> io::Result<Finding> {
     })
 }
 
-pub(super) fn is_same_in_any_case(expected: &str, found: &str) -> bool {
+pub(super) fn is_right(expected: &RightAnswer, found: &str) -> bool {
+    is_same_in_any_case(expected.text, found)
+        || !expected.tolerances.is_empty() && first_wrong_word(expected, found).is_none()
+}
+
+/// The index of the first word of `found` that is wrong or missing.
+fn first_wrong_word(expected: &RightAnswer, found: &str) -> Option<usize> {
+    let (mut found, mut tolerances) = (found.split(' '), expected.tolerances.iter().peekable());
+    expected.text.split(' ').enumerate().position(|(index, ours)| {
+        let tolerance = tolerances.next_if(|tolerance| tolerance.word as usize == index);
+        !found.next().is_some_and(|theirs| {
+            is_same_in_any_case(ours, theirs)
+                || tolerance.is_some_and(|tolerance| tolerance.allows(theirs))
+        })
+    })
+}
+
+fn is_same_in_any_case(expected: &str, found: &str) -> bool {
     expected.eq_ignore_ascii_case(found)
         || (!expected.is_ascii() && expected.to_lowercase() == found.to_lowercase())
 }
@@ -83,13 +102,14 @@ enum CaseEnd {
 /// Reads as many tokens as `expected` has into `found`, and returns where they start.
 fn read_case(
     tokens: &mut Tokens<impl Read>,
-    expected: &str,
+    expected: &RightAnswer,
     found: &mut String,
 ) -> io::Result<(Location, CaseEnd)> {
+    let slack = if expected.tolerances.is_empty() { SLACK } else { NUMBER_SLACK };
     found.clear();
     let mut start = None;
-    for wanted in expected.split_terminator(' ') {
-        let Some(token) = tokens.next_token(wanted.len() + SLACK)? else {
+    for wanted in expected.text.split_terminator(' ') {
+        let Some(token) = tokens.next_token(wanted.len() + slack)? else {
             return Ok((start.unwrap_or(tokens.location()), CaseEnd::Ended));
         };
         let start = *start.get_or_insert(token.location);
@@ -102,11 +122,10 @@ fn read_case(
     Ok((start.unwrap_or(tokens.location()), CaseEnd::Complete))
 }
 
-/// Cuts two answers of many tokens down to those near the first that differs, or near their end.
-fn around_difference(expected: &str, found: &str) -> (String, String) {
+/// Cuts two answers of many tokens down to those near the word with the index `common`.
+fn around_word(expected: &str, found: &str, common: usize) -> (String, String) {
     const SHOWN: usize = 8;
-    let pairs = expected.split(' ').zip(found.split(' '));
-    let common = pairs.take_while(|(ours, theirs)| is_same_in_any_case(ours, theirs)).count();
+
     let skipped =
         if expected.split(' ').nth(SHOWN).is_some() { common.saturating_sub(SHOWN / 2) } else { 0 };
     let cut = |answer: &str| {
@@ -122,10 +141,11 @@ pub(super) fn mismatch(
     truth: &Truth,
     case: u64,
     location: Location,
-    expected: &str,
+    right: &RightAnswer,
     found: &str,
 ) -> Finding {
-    let (near_expected, near_found) = around_difference(expected, found);
+    let (expected, wrong_word) = (right.text, first_wrong_word(right, found).unwrap_or(0));
+    let (near_expected, near_found) = around_word(expected, found, wrong_word);
     let shown_expected = shorten(&near_expected, &near_found);
     let shown_found = shorten(&near_found, &near_expected);
     let is_short = expected.strip_prefix(found).is_some_and(|rest| rest.starts_with(' '));
@@ -135,7 +155,13 @@ pub(super) fn mismatch(
         _ if is_short => format!("found only `{shown_found}`: the rest is missing"),
         _ => format!("found `{shown_found}`"),
     };
-    let cause = likely_cause(truth.game, expected, found)
+    let tolerance = right.tolerances.iter().find(|tolerance| tolerance.word as usize == wrong_word);
+    let decimals = tolerance
+        .and_then(|_| expected.split(' ').nth(wrong_word)?.split_once('.'))
+        .map(|(_, decimals)| decimals.len());
+    let cause = decimals
+        .map(|decimals| format!("the absolute or the relative error may be at most 1e-{decimals}"))
+        .or_else(|| likely_cause(truth.game, expected, found))
         .map(|cause| format!("; {cause}"))
         .unwrap_or_default();
     Finding {

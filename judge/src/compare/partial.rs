@@ -10,7 +10,7 @@ use std::ops::ControlFlow;
 use perfectplay_problem::GameId;
 use perfectplay_problem::text::{Dialect, Location, Tokens};
 
-use super::output::{is_same_in_any_case, mismatch};
+use super::output::{is_right, mismatch};
 use crate::files::Recorder;
 use crate::solving::PartialTruth;
 use crate::{File, Finding, Verdict};
@@ -49,8 +49,8 @@ fn tally(
     let width = |answer: &str| answer.split_terminator(' ').count();
     let (mut placed, mut widest) = (0, 0);
     truth.for_each_answer(|case, expected| {
-        widest = widest.max(width(expected));
-        placed += if (first..=last).contains(&case) { 0 } else { width(expected) };
+        widest = widest.max(width(expected.text));
+        placed += if (first..=last).contains(&case) { 0 } else { width(expected.text) };
         Ok(ControlFlow::Continue(()))
     })?;
     // The file is read twice, and it may be a pipe.
@@ -77,15 +77,15 @@ fn tally(
             } else if !is_rules && unsolved.next_if_eq(&&case).is_some() {
                 take(&mut tokens, widest)?;
             } else if !is_rules || !(first..=last).contains(&case) {
-                let (location, found) = take(&mut tokens, width(expected))?;
+                let (location, found) = take(&mut tokens, width(expected.text))?;
                 compared += 1;
-                if is_same_in_any_case(expected, &found) {
+                if is_right(&expected, &found) {
                     agreed += 1;
                 } else if is_rules && case > last {
                     // Counted from the end, an answer of a wrong length shifts those before it.
-                    wrong_at_end = Some(mismatch(truth, case, location, expected, &found));
+                    wrong_at_end = Some(mismatch(truth, case, location, &expected, &found));
                 } else if wrong.is_none() {
-                    wrong = Some(mismatch(truth, case, location, expected, &found));
+                    wrong = Some(mismatch(truth, case, location, &expected, &found));
                 }
             }
             Ok(ControlFlow::Continue(()))

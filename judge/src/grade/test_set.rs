@@ -30,6 +30,13 @@ impl ReadySet {
         trusts_answers: bool,
         keeps_inputs: bool,
     ) -> Result<Self, JudgeError> {
+        if trusts_answers
+            && package.is_none()
+            && solver.problem.is_some_and(|problem| problem.has_tolerance())
+        {
+            let cause = "an answer file does not say which numbers `Approx` allows: leave out --trust-answers, or grade a package that states a tolerance";
+            return Err(JudgeError::Usage(cause.to_owned()));
+        }
         let keeping = Keeping { inputs: keeps_inputs, answers: package.is_some() };
         let may_trust = package.is_some() && solver.problem.is_none();
         let (mut faults, mut solved) = (Vec::new(), None);

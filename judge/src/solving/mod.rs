@@ -8,4 +8,6 @@ mod truth;
 pub(crate) use self::file_solver::Outline;
 pub use self::file_solver::{FileSolver, Row, Step};
 pub use self::local::LocalOracle;
-pub(crate) use self::truth::{PartialTruth, Truth, for_each_solved_test, for_each_truth};
+pub(crate) use self::truth::{
+    PartialTruth, RightAnswer, Truth, for_each_solved_test, for_each_truth,
+};

@@ -6,7 +6,9 @@ use std::mem;
 use std::ops::ControlFlow;
 
 use perfectplay_problem::text::{Dialect, InputError, Tokens};
-use perfectplay_problem::{Answer, GameId, Subtasks, append_answer};
+use perfectplay_problem::{
+    Answer, GameId, Subtasks, Tolerance, append_answer, tolerances_of_line, tolerances_to_line,
+};
 
 use crate::files::{Kept, Recorder, Spool};
 use crate::{File, FileSolver, Finding, JudgeError, Row, Step, Test, Verdict};
@@ -19,6 +21,22 @@ pub(crate) struct Truth {
     pub(crate) subtasks: Subtasks,
     text: Kept,
     extra_lines: ExtraLines,
+    /// A line for each case, from the first one that has an `Approx`; and the number of that one.
+    tolerances: Option<(Kept, u64)>,
+}
+
+/// The right answer to one case.
+pub(crate) struct RightAnswer<'a> {
+    /// With one space between tokens.
+    pub(crate) text: &'a str,
+    pub(crate) tolerances: &'a [Tolerance],
+}
+
+/// Where the answers of one file after another wait.
+#[derive(Default)]
+struct Spools {
+    text: Spool,
+    tolerances: Spool,
 }
 
 /// What is known of the right output for a test in which some cases are over a limit.
@@ -35,13 +53,12 @@ type ExtraLines = HashMap<u64, usize>;
 impl Truth {
     /// That of an input whose cases have these answers. There must be one.
     pub(crate) fn of_answers(answers: &[Answer]) -> io::Result<Self> {
-        let (mut summary, mut spool) = (RowSummary::default(), Spool::default());
+        let (mut summary, mut spool) = (RowSummary::default(), Spools::default());
         for answer in answers {
             summary.add_answer(answer, &mut spool);
         }
-        let RowSummary { cases, subtasks, extra_lines, .. } = summary;
-        let game = GameId::of_answer(&answers[0]);
-        Ok(Self { game, cases, subtasks, text: spool.finish()?, extra_lines })
+        summary.game = Some(GameId::of_answer(&answers[0]));
+        Ok(summary.truth(&mut spool)?.expect("it has its game"))
     }
 
     /// A package's answer file, byte for byte. It has no cases, and only the package can judge by it.
@@ -52,6 +69,7 @@ impl Truth {
             subtasks: Subtasks::ALL,
             text,
             extra_lines: ExtraLines::new(),
+            tolerances: None,
         }
     }
 
@@ -73,16 +91,34 @@ impl Truth {
         let (copied, text) = (copy(), spool.finish()?);
         // As with rules, nothing is known of the form of an answer, so no mistake gets a hint.
         let (game, extra_lines) = (GameId::Rules, ExtraLines::new());
-        copied.map(|()| Self { game, cases, subtasks: Subtasks::ALL, text, extra_lines })
+        copied.map(|()| Self {
+            game,
+            cases,
+            subtasks: Subtasks::ALL,
+            text,
+            extra_lines,
+            tolerances: None,
+        })
     }
 
-    /// Gives `visit` each case's number and its answer, with one space between tokens.
+    /// Whether other numbers than those of its text may be right.
+    pub(crate) fn has_tolerance(&self) -> bool {
+        self.tolerances.is_some()
+    }
+
+    /// Gives `visit` each case's number and its answer.
     pub(crate) fn for_each_answer(
         &self,
-        mut visit: impl FnMut(u64, &str) -> io::Result<ControlFlow<()>>,
+        mut visit: impl FnMut(u64, RightAnswer) -> io::Result<ControlFlow<()>>,
     ) -> io::Result<()> {
         let (mut text, mut answer) = (self.text(), String::new());
+        let (mut lines, mut line) =
+            (self.tolerances.as_ref().map(|(kept, first)| (kept.reader(), *first)), String::new());
         for case in 1..=self.cases {
+            line.clear();
+            if let Some((lines, _)) = lines.as_mut().filter(|(_, first)| case >= *first) {
+                lines.read_line(&mut line)?;
+            }
             answer.clear();
             for _ in 0..=self.extra_lines.get(&case).copied().unwrap_or(0) {
                 text.read_line(&mut answer)?;
@@ -91,7 +127,9 @@ impl Truth {
             if self.game == GameId::Rules {
                 answer = answer.split_ascii_whitespace().collect::<Vec<_>>().join(" ");
             }
-            if visit(case, &answer)?.is_break() {
+            if visit(case, RightAnswer { text: &answer, tolerances: &tolerances_of_line(&line) })?
+                .is_break()
+            {
                 break;
             }
         }
@@ -123,6 +161,7 @@ impl Truth {
             subtasks: Subtasks::ALL,
             text,
             extra_lines: ExtraLines::new(),
+            tolerances: None,
         }
     }
 }
@@ -134,7 +173,7 @@ pub(crate) fn for_each_truth(
     inputs: &[File],
     mut accept: impl FnMut(usize, Result<Truth, Finding>, Option<PartialTruth>),
 ) -> Result<(), JudgeError> {
-    let (mut index, mut spool, mut summary) = (0, Spool::default(), RowSummary::default());
+    let (mut index, mut spool, mut summary) = (0, Spools::default(), RowSummary::default());
     solver.solve(inputs.to_vec(), |step| {
         match step {
             Step::Row(Row { outcome: Ok((subtasks, answer)), game }) => {
@@ -144,7 +183,7 @@ pub(crate) fn for_each_truth(
             Step::Row(Row { outcome: Err(error), .. }) => summary.add_error(error, &mut spool),
             Step::EndOfFile => {
                 let (truth, partial) =
-                    mem::take(&mut summary).into_truth(spool.finish(), &inputs[index]);
+                    mem::take(&mut summary).into_truth(&mut spool, &inputs[index]);
                 accept(index, truth, partial);
                 index += 1;
             }
@@ -160,6 +199,7 @@ struct RowSummary {
     cases: u64,
     subtasks: Subtasks,
     extra_lines: ExtraLines,
+    first_tolerant: Option<u64>,
     first_error: Option<InputError>,
     unsolved: Vec<u64>,
 }
@@ -171,6 +211,7 @@ impl Default for RowSummary {
             cases: 0,
             subtasks: Subtasks::ALL,
             extra_lines: ExtraLines::new(),
+            first_tolerant: None,
             first_error: None,
             unsolved: Vec::new(),
         }
@@ -179,21 +220,43 @@ impl Default for RowSummary {
 
 impl RowSummary {
     #[inline]
-    fn add_answer(&mut self, answer: &Answer, spool: &mut Spool) {
-        self.cases += 1;
-        if let Answer::Rules { text } = answer
-            && text.contains('\n')
-        {
+    fn add_answer(&mut self, answer: &Answer, spool: &mut Spools) {
+        let (text, tolerances) = answer.of_rules().unwrap_or_default();
+        self.add_case(tolerances, spool);
+        if text.contains('\n') {
             self.extra_lines.insert(self.cases, text.matches('\n').count());
         }
-        spool.append(|text| append_answer(text, answer));
+        spool.text.append(|text| append_answer(text, answer));
     }
 
-    fn add_error(&mut self, error: InputError, spool: &mut Spool) {
+    #[inline]
+    fn add_case(&mut self, tolerances: &[Tolerance], spool: &mut Spools) {
         self.cases += 1;
+        if !tolerances.is_empty() || self.first_tolerant.is_some() {
+            self.first_tolerant.get_or_insert(self.cases);
+            spool
+                .tolerances
+                .append(|text| text.extend(tolerances_to_line(tolerances).bytes().chain([b'\n'])));
+        }
+    }
+
+    /// Nothing if the file was too broken to tell its game.
+    fn truth(&mut self, spool: &mut Spools) -> io::Result<Option<Truth>> {
+        let (text, tolerances) = (
+            spool.text.finish(),
+            self.first_tolerant.map(|first| Ok((spool.tolerances.finish()?, first))),
+        );
+        let (text, tolerances) = (text?, Option::<io::Result<_>>::transpose(tolerances)?);
+        let (cases, subtasks, extra_lines) =
+            (self.cases, self.subtasks, mem::take(&mut self.extra_lines));
+        Ok(self.game.map(|game| Truth { game, cases, subtasks, text, extra_lines, tolerances }))
+    }
+
+    fn add_error(&mut self, error: InputError, spool: &mut Spools) {
+        self.add_case(&[], spool);
         if is_over_limit(&error) {
             self.unsolved.push(self.cases);
-            spool.append(|text| text.push(b'\n'));
+            spool.text.append(|text| text.push(b'\n'));
         } else {
             self.first_error.take_if(|first| is_over_limit(first));
         }
@@ -201,13 +264,12 @@ impl RowSummary {
     }
 
     fn into_truth(
-        self,
-        text: io::Result<Kept>,
+        mut self,
+        spool: &mut Spools,
         input: &File,
     ) -> (Result<Truth, Finding>, Option<PartialTruth>) {
-        let Self { game, cases, subtasks, extra_lines, first_error, unsolved } = self;
-        let truth =
-            text.map(|text| game.map(|game| Truth { game, cases, subtasks, text, extra_lines }));
+        let truth = self.truth(spool);
+        let Self { first_error, unsolved, .. } = self;
         if let Some(error) = first_error {
             let truth = truth.ok().flatten().filter(|_| is_over_limit(&error));
             let partial = truth.map(|truth| PartialTruth { truth, unsolved });

@@ -13,6 +13,8 @@ pub enum Action {
         to: String,
         /// What the mover gains in scoring play.
         points: i64,
+        /// Whether the same player moves next.
+        is_again: bool,
     },
     /// In Double Move: names two stones.
     Announce {

@@ -6,4 +6,4 @@ mod valued;
 
 pub use self::action::{Action, MoveGroup, MoveKind, Player};
 pub use self::detail::Detail;
-pub use self::valued::{Analysis, CaseSummary, PositionValue, ValuedMove};
+pub use self::valued::{Analysis, CaseSummary, PositionValue, Prospect, ValuedMove};

@@ -1,5 +1,7 @@
 //! What an analysis says.
 
+use perfectplay_search::Outcome;
+
 use super::Action;
 use crate::{Count, Position};
 
@@ -35,6 +37,28 @@ pub struct CaseSummary {
     pub position: String,
     /// The parameters that were given, as in `takes=(1, 3)`.
     pub parameters: String,
+    /// Who is to move, in partisan play: 0 or 1.
+    pub player: Option<u32>,
+    /// The first parts of a sum, each with its value in Conway's sense, if the sum is valued so.
+    pub parts: Vec<[String; 2]>,
+}
+
+/// What a position holds for the player to move, or a move for its maker. What does not apply is left
+/// out.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Prospect {
+    /// How the game ends for that player.
+    pub outcome: Option<Outcome>,
+    /// The cost of the moves until then. That of a move counts the move itself.
+    pub distance: Option<u64>,
+    /// The chance to win, in decimal.
+    pub probability: Option<String>,
+    /// The mean of that player's points less the other's, in decimal.
+    pub mean: Option<String>,
+    /// Either of those as a fraction, unless that is long.
+    pub fraction: Option<String>,
+    /// Conway's value for player 0. That of a move is the value of the position after it.
+    pub value: Option<String>,
 }
 
 /// What a position is worth under perfect play.
@@ -48,6 +72,8 @@ pub enum PositionValue {
     Score(i64),
     /// The plans of Double Move that Alice and Bob win.
     Plans([Count; 2]),
+    /// Any other value of a rules file.
+    Prospect(Box<Prospect>),
 }
 
 /// A move, and what comes of it.
@@ -55,9 +81,9 @@ pub enum PositionValue {
 pub struct ValuedMove {
     /// The move.
     pub action: Action,
-    /// The value of the whole position after it.
+    /// The value of the whole position after it, to the other player. A prospect is that of the move.
     pub value_after: PositionValue,
-    /// Whether it wins, or keeps the score or the plans.
+    /// Whether it wins. Where more is known than the winner: whether no move is better.
     pub is_best: bool,
 }
 
@@ -94,6 +120,11 @@ impl PositionValue {
     /// The score, if it is one.
     pub fn score(&self) -> Option<i64> {
         if let Self::Score(score) = *self { Some(score) } else { None }
+    }
+
+    /// The prospect, if it is one.
+    pub fn prospect(&self) -> Option<&Prospect> {
+        if let Self::Prospect(prospect) = self { Some(prospect) } else { None }
     }
 
     /// The plans that Alice and Bob win, if it is those.

@@ -7,5 +7,7 @@ mod tabulator;
 
 pub use self::period::FoundPeriod;
 pub use self::request::{TableRequest, Watch};
-pub use self::table::{Cell, Coordinates, Extreme, Summary, TableFault, ValueKind, ValueTable};
+pub use self::table::{
+    Cell, Coordinates, ExactValue, Extreme, Summary, TableFault, ValueKind, ValueTable,
+};
 pub use self::tabulator::Tabulator;

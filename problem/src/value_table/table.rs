@@ -14,6 +14,23 @@ pub enum ValueKind {
     Wins,
     /// The mover's points less the other's.
     Score,
+    /// 1 if the player to move wins, 0 in a draw, and otherwise -1.
+    Outcome,
+    /// Who wins a partisan game: player 0 (2), who moves first (1), who moves second (-1) or player 1 (-2).
+    Conway,
+    /// The mover's chance to win, in whole percent, rounded down.
+    Probability,
+    /// The mean of the score, rounded down.
+    Mean,
+}
+
+/// The exact value of a state, where the table's integer only stands for it in pictures.
+#[derive(Clone, Debug)]
+pub struct ExactValue {
+    /// A fraction, or one of Conway's values.
+    pub text: String,
+    /// The same in a few characters.
+    pub short: String,
 }
 
 impl ValueKind {
@@ -22,7 +39,8 @@ impl ValueKind {
     pub fn is_losing(self, value: i64) -> bool {
         match self {
             Self::Grundy | Self::Wins => value == 0,
-            Self::Score => value < 0,
+            Self::Score | Self::Outcome | Self::Conway | Self::Mean => value < 0,
+            Self::Probability => value < 50,
         }
     }
 }
@@ -79,6 +97,9 @@ pub struct ValueTable {
     /// Where a state has failed, this holds the index of its fault.
     pub(super) values: Vec<i64>,
     pub(super) has_failed: Vec<bool>,
+    /// Each distinct exact value, and the index of each state's. Most kinds need none.
+    pub(super) exact_values: Vec<ExactValue>,
+    pub(super) exact_indices: Vec<i64>,
 }
 
 /// The largest or the smallest value.
@@ -106,9 +127,21 @@ pub struct Summary {
 impl ValueTable {
     /// An empty table.
     pub fn new(kind: ValueKind, names: Vec<String>, to: usize) -> Self {
-        let (faults, values, has_failed) = Default::default();
+        let (faults, values, has_failed, exact_values, exact_indices) = Default::default();
         let (is_provable, period, stop) = (false, None, None);
-        Self { kind, names, to, is_provable, period, stop, faults, values, has_failed }
+        Self {
+            kind,
+            names,
+            to,
+            is_provable,
+            period,
+            stop,
+            faults,
+            values,
+            has_failed,
+            exact_values,
+            exact_indices,
+        }
     }
 
     /// Whether its game has two integers.
@@ -149,6 +182,15 @@ impl ValueTable {
     pub fn cell(&self, index: usize) -> Cell<'_> {
         let value = self.values[index];
         if self.has_failed[index] { Err(&self.faults[value as usize].refusal) } else { Ok(value) }
+    }
+
+    /// Its exact value, unless [`cell`](Self::cell) is all that there is to say.
+    #[inline]
+    pub fn exact(&self, index: usize) -> Option<&ExactValue> {
+        self.exact_indices
+            .get(index)
+            .filter(|_| !self.has_failed[index])
+            .map(|&known| &self.exact_values[known as usize])
     }
 
     /// The index and the value of each state that has one.

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::time::{Duration, Instant};
 
-use super::{FoundPeriod, TableFault, TableRequest, ValueTable, Watch};
+use super::{ExactValue, FoundPeriod, TableFault, TableRequest, ValueTable, Watch};
 use crate::{Refusal, RefusalCode, SolveError};
 
 /// Reading the clock at every state would cost more than most values do.
@@ -19,13 +19,21 @@ pub struct Tabulator<'a> {
     started: Instant,
     time_limit: Option<Duration>,
     fault_indices: HashMap<String, usize>,
+    exact_indices: HashMap<String, i64>,
 }
 
 impl<'a> Tabulator<'a> {
     /// The time of `request` starts now.
     pub fn new(table: ValueTable, request: &TableRequest, watch: Watch<'a>) -> Self {
         let (started, time_limit) = (Instant::now(), request.time_limit);
-        Self { table, watch, started, time_limit, fault_indices: HashMap::new() }
+        Self {
+            table,
+            watch,
+            started,
+            time_limit,
+            fault_indices: HashMap::new(),
+            exact_indices: HashMap::new(),
+        }
     }
 
     /// Shows the table to its watcher, and fails if the work must end.
@@ -43,6 +51,18 @@ impl<'a> Tabulator<'a> {
     /// Adds the value of the next state.
     #[inline]
     pub fn push(&mut self, value: i64) -> Result<(), SolveError> {
+        self.push_cell(value, false)
+    }
+
+    /// The same, with the exact value that `value` stands for.
+    pub fn push_exact(&mut self, value: i64, exact: ExactValue) -> Result<(), SolveError> {
+        let ValueTable { values, exact_values, exact_indices, .. } = &mut self.table;
+        let index = *self.exact_indices.entry(exact.text.clone()).or_insert_with(|| {
+            exact_values.push(exact);
+            exact_values.len() as i64 - 1
+        });
+        // States that have failed have no entry yet.
+        exact_indices.resize(values.len() + 1, index);
         self.push_cell(value, false)
     }
 
@@ -78,7 +98,12 @@ impl<'a> Tabulator<'a> {
             let start = table.has_failed.iter().rposition(|&has| has).map_or(0, |last| last + 1);
             table.period = match table.period {
                 Some(proved) => Some(proved.least(&table.values, start)),
-                None => FoundPeriod::observed(&table.values, start),
+                None if table.exact_indices.is_empty() => {
+                    FoundPeriod::observed(&table.values, start)
+                }
+                // The indices of new values rise, and that says nothing of the values.
+                None => FoundPeriod::observed(&table.exact_indices, start)
+                    .filter(|found| found.rise == 0),
             };
         }
         table

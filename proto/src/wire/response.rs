@@ -68,6 +68,9 @@ fn write_answer(out: &mut Vec<u8>, answer: &Answer) {
             Field::Text(text) => put_nested(out, number, |out| out.extend(text.as_bytes())),
         }
     }
+    if let Answer::Approximate { tolerances, .. } = answer {
+        rules::write_tolerances(out, tolerances);
+    }
 }
 
 /// Gives `accept` each result of a reply, with its id.

@@ -1,23 +1,13 @@
 //! Runs `answer`, which stops whenever it needs the value of a position.
 
-use perfectplay_search::{Ask, Goal, Parts};
+use perfectplay_search::{Fraction, Goal, Outcome, Parts, Side, Worth};
 
-use super::definitions::PLAYS;
-use super::{Machine, Parameters};
-use crate::compile::Register;
+use super::output::output_of;
+use super::{Asked, Machine, Output, Parameters, Question};
 use crate::heap::Value;
-use crate::library::wrong_count;
+use crate::library::{Role, wrong_count};
 use crate::run::{Event, OwnersCall, unknown_keyword};
 use crate::{Data, Fallible, Fault};
-
-/// A call of `wins`, `grundy` or `score` that waits for its result.
-#[derive(Debug)]
-pub struct Question {
-    /// Which of them it is.
-    pub ask: Ask,
-    /// Nothing if the file has no `answer`.
-    to: Option<Register>,
-}
 
 /// How far `answer` has come.
 #[derive(Debug)]
@@ -25,7 +15,7 @@ pub enum Answering {
     /// It waits for [`Machine::reply`].
     Asks(Question),
     /// The output for the case.
-    Done(String),
+    Done(Output),
 }
 
 impl Machine {
@@ -34,35 +24,66 @@ impl Machine {
         let case =
             self.begin_case(case).map_err(|fault| fault.at(self.module.definitions.answer_span))?;
         let Some(answer) = self.module.definitions.answer else {
-            let ask = if self.module.goal() == Goal::Scoring { Ask::Mean } else { Ask::Outcome };
-
-            self.pack_question(ask, case, position)?;
-            return Ok(Answering::Asks(Question { ask, to: None }));
+            let asked = if self.module.play().goal == Goal::Scoring {
+                Asked::Score
+            } else {
+                Asked::Outcome
+            };
+            self.pack_position(case, position)?;
+            self.refuse_turn_in_sum(position)?;
+            return Ok(Answering::Asks(Question { asked, side: Side::Left, to: None }));
         };
         self.start_on_case(answer, case)
             .map_err(|fault| fault.at(self.module.definitions.answer_span))?;
         self.go_on_answering(position)
     }
 
-    /// Goes on with the `value` that `question` has asked for.
+    /// Goes on with the `worth` that `question` has asked for.
     pub fn reply(
         &mut self,
         question: Question,
-        value: i64,
+        worth: Worth,
         position: &mut Parts,
     ) -> Fallible<Answering> {
         let Some(to) = question.to else {
-            let winner = if value == 0 { "Second" } else { "First" };
-            return Ok(Answering::Done(if question.ask == Ask::Outcome {
-                winner.to_owned()
-            } else {
-                value.to_string()
-            }));
+            let text = match worth {
+                Worth::Outcome(outcome) => {
+                    ["Second", "Draw", "First"][(outcome as i64 + 1) as usize].to_owned()
+                }
+                Worth::Mean(score) => score.to_string(),
+                _ => unreachable!("nothing else has been asked"),
+            };
+            return Ok(Answering::Done(Output { text, tolerances: Vec::new() }));
         };
-        let result =
-            if question.ask == Ask::Outcome { Value::from(value != 0) } else { Value::Int(value) };
+        let result = self.value_of(question.asked, worth).map_err(|fault| fault.at(self.span()))?;
         self.interpreter.set_result(to, result);
         self.go_on_answering(position)
+    }
+
+    #[inline]
+    fn value_of(&mut self, asked: Asked, worth: Worth) -> Fallible<Value> {
+        let heap = &mut self.interpreter.heap;
+        Ok(match worth {
+            Worth::Outcome(Outcome::Draw) if asked == Asked::Wins => {
+                let fault =
+                    Fault::new("this position is a draw, and `not wins` would take it for a loss");
+                return Err(fault.help("use `outcome`, which gives 1, 0 or -1"));
+            }
+            Worth::Outcome(outcome) if asked == Asked::Wins => (outcome == Outcome::Win).into(),
+            Worth::Outcome(outcome) => Value::Int(outcome as i64),
+            Worth::Finish(finish) if finish.outcome == Outcome::Draw => Value::None,
+            Worth::Finish(finish) => Value::Int(finish.distance as i64),
+            Worth::Grundy(value) => Value::Int(value as i64),
+            Worth::Conway(value) => heap.new_conway(&value)?,
+            Worth::Mean(mean) if asked == Asked::Probability => {
+                heap.new_fraction((mean + Fraction::ONE) / Fraction::from(2))?
+            }
+            // With chance the type must not depend on the value, or `/` would now and then give a float.
+            Worth::Mean(mean) if self.module.traits().has_chance || !mean.is_int() => {
+                heap.new_fraction(mean)?
+            }
+            Worth::Mean(score) => heap.new_integer(score.into_parts().0)?,
+        })
     }
 
     /// The parameters of the last question. They are the same object until they change.
@@ -78,90 +99,62 @@ impl Machine {
                     .map(Answering::Asks)
                     .map_err(|fault| fault.at(self.span()));
             }
-            Event::Returned(output, place) => self.output(output).map_err(|fault| fault.at(place)),
+            Event::Returned(output, place) => {
+                output_of(&self.interpreter.heap, output).map_err(|fault| fault.at(place))
+            }
             _ => Err(Fault::new("`answer` has ended without a result").help("add `return`")),
         };
         output.map(Answering::Done).map_err(|fault| fault.at(self.module.definitions.answer_span))
     }
 
-    fn output(&self, value: Value) -> Fallible<String> {
-        let heap = &self.interpreter.heap;
-        let text = heap.print(heap.as_items(value).unwrap_or(&[value]), " ")?;
-        // Answers are printed as they are, and a terminal would obey these. A reader would drop
-        // a byte-order mark.
-        match text.chars().find(|&c| (c.is_control() && c != '\n' && c != '\t') || c == '\u{feff}')
-        {
-            Some(control) => {
-                Err(Fault::new(format!("the answer has the control character {control:?}")))
-            }
-            None => Ok(text),
-        }
-    }
-
     fn question(&mut self, call: OwnersCall, position: &mut Parts) -> Fallible<Question> {
-        let ask = match call.native.builtin().short_name() {
-            "wins" => Ask::Outcome,
-            "grundy" => Ask::Grundy,
-            "score" => Ask::Mean,
-            _ => return Err(call.not_allowed()),
-        };
-        let (name, play): (&str, _) = (call.native.builtin().short_name(), self.module.goal());
-        let remedy = match (ask, play) {
-            (Ask::Outcome | Ask::Grundy, Goal::Scoring) => Some("use `score`"),
-            (Ask::Grundy, Goal::Misere) => Some("use `wins`"),
-            (Ask::Mean, Goal::Normal | Goal::Misere) => Some(r#"set `PLAY = "scoring"`"#),
-            _ => None,
-        };
-        if let Some(remedy) = remedy {
-            return Err(Fault::new(format!(
-                "`{name}` has no meaning in {} play",
-                PLAYS[play as usize].0
-            ))
-            .help(remedy));
+        let builtin = call.native.builtin();
+        if builtin.role != Role::Asks {
+            return Err(call.not_allowed());
         }
+        let name = &builtin.name["perfectplay.".len()..];
+        let asked: Asked = name.parse().expect("each function that asks is listed");
+        asked.check(self.module.play())?;
         let count = self.interpreter.arguments.len() - self.interpreter.keywords.len();
         if count != 1 {
             let help =
                 format!("pass one position, as in `{name}((a, b))`, and each parameter by name");
             return Err(wrong_count(name, count).help(help));
         }
-        self.pack_question(ask, self.interpreter.arguments[0], position)?;
-        self.set_parameters()?;
-        Ok(Question { ask, to: Some(call.to) })
+        self.pack_position(self.interpreter.arguments[0], position)?;
+        let side = self.set_parameters()?;
+        self.refuse_turn_in_sum(position)?;
+        Ok(Question { asked, side, to: Some(call.to) })
     }
 
-    fn pack_question(&self, ask: Ask, value: Value, position: &mut Parts) -> Fallible<()> {
-        if let (Ask::Mean, Value::Sum(_)) = (ask, value) {
-            return Err(Fault::new("scoring games have no sums"));
-        }
-        self.pack_position(value, position)
-    }
-
-    fn set_parameters(&mut self) -> Fallible<()> {
+    /// Also returns who is to move.
+    fn set_parameters(&mut self) -> Fallible<Side> {
         let Self { module, interpreter, .. } = self;
-        let (signature, names) = (module.moves_signature(), module.parameter_names());
-        let keywords = &interpreter.keywords;
+        let (names, keywords) = (module.parameter_names(), &interpreter.keywords);
         interpreter.heap.meter.spend((1 + keywords.len()) * (1 + names.len()))?;
-        let mut given = vec![None; names.len()];
+        let (mut given, mut side) = (vec![None; names.len()], Side::Left);
         for (keyword, &value) in keywords.iter().zip(&interpreter.arguments[1..]) {
-            let place = names.iter().position(|name| name == keyword).ok_or_else(|| {
-                let fault = unknown_keyword(signature, keyword);
-                if names.is_empty() {
-                    fault.help(format!("declare it after a star: `moves(..., *, {keyword})`"))
-                } else {
-                    fault
-                }
-            })?;
-            given[place] = Some(interpreter.heap.export(value)?);
-        }
-        for ((name, value), default) in
-            names.iter().zip(&given).zip(&signature.defaults[signature.positional..])
-        {
-            if value.is_none() && default.is_none() {
-                return Err(Fault::new(format!("`moves` gets no value for `{name}`"))
-                    .help(format!("add `{name}=...`")));
+            if let Some(place) = names.iter().position(|name| name == keyword) {
+                given[place] = Some(interpreter.heap.export(value)?);
+                continue;
             }
+            let unknown = || unknown_keyword(module.moves_signature(), keyword);
+            side = match (&**keyword, module.play().partisan, value.as_integer()) {
+                ("player", true, Some(0)) => Side::Left,
+                ("player", true, Some(1)) => Side::Right,
+                ("player", true, _) => return Err(Fault::new(format!("`player` must be 0 or 1, found {}", interpreter.heap.shown(value)))),
+                ("player", ..) => return Err(unknown().help("if the players have different moves, write `PLAY = Play(partisan=True)` and `moves(..., *, player)`")),
+                _ if names.is_empty() => return Err(unknown().help(format!("declare it after a star: `moves(..., *, {keyword})`"))),
+                _ => return Err(unknown()),
+            };
         }
-        self.use_parameters(given)
+        if let Some(place) =
+            (0..names.len()).find(|&place| given[place].is_none() && !module.has_default(place))
+        {
+            let name = &names[place];
+            return Err(Fault::new(format!("`moves` gets no value for `{name}`"))
+                .help(format!("add `{name}=...`")));
+        }
+        self.use_parameters(given).and(Ok(side))
     }
 }

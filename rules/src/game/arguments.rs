@@ -14,10 +14,11 @@ impl Module {
         if signature.has_rest { None } else { Some(&signature.parameters[..signature.positional]) }
     }
 
-    /// Whether the keyword-only parameter with this index has a default.
+    /// Whether the one of [`Module::parameter_names`] with this index has a default.
     pub fn has_default(&self, parameter: usize) -> bool {
         let signature = self.moves_signature();
-        signature.defaults[signature.positional + parameter].is_some()
+        let skipped = self.player_place.is_some_and(|place| place <= parameter);
+        signature.defaults[signature.positional + parameter + usize::from(skipped)].is_some()
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use perfectplay_search::Goal;
+use perfectplay_search::{Goal, Play};
 
 use crate::compile::{Op, Program, Signature};
 use crate::fault::counted;
@@ -30,7 +30,9 @@ pub struct SubtaskRule {
 
 #[derive(Debug)]
 pub(super) struct Definitions {
-    pub(super) play: Goal,
+    pub(super) play: Play,
+    /// Whether `PLAY` is a `Play(...)`, and so the file knows of partisan play.
+    pub(super) is_play_spelt_out: bool,
     pub(super) moves: Value,
     pub(super) cases: Option<Value>,
     pub(super) answer: Option<Value>,
@@ -142,12 +144,12 @@ impl Definitions {
             fault.help("add `def moves(heap):`, and yield each position that one move leads to")
         })?;
         let play = match global("PLAY") {
-            None => Goal::Normal,
+            None => Play::default(),
             Some(play) => play_of(heap, play).ok_or_else(|| {
                 let found = heap.shown(play);
                 fault(
                     "PLAY",
-                    &format!(r#"`PLAY` must be "normal", "misere" or "scoring", found {found}"#),
+                    &format!(r#"`PLAY` must be "normal", "misere", "scoring" or a `Play(...)`, found {found}"#),
                 )
             })?,
         };
@@ -176,9 +178,19 @@ impl Definitions {
         if moves_signature.positional == 0 && !moves_signature.has_rest {
             return Err(fault("moves", "`moves` must take the state as its arguments"));
         }
-        if answer.is_none()
-            && moves_signature.defaults[moves_signature.positional..].contains(&None)
-        {
+        let mut named = moves_signature
+            .parameters
+            .iter()
+            .zip(&moves_signature.defaults)
+            .skip(moves_signature.positional);
+        let is_player = |name: &str| play.partisan && name == "player";
+        if play.partisan && !named.clone().any(|(name, _)| is_player(name)) {
+            let help = "give it the keyword-only argument `player`, as in `moves(heap, *, player)`";
+            return Err(
+                fault("moves", "with `partisan=True`, `moves` must be told who moves").help(help)
+            );
+        }
+        if answer.is_none() && named.any(|(name, default)| default.is_none() && !is_player(name)) {
             let help = "give each a default, which `table --param` can replace; or add `cases` to read them, and `answer` to pass them, as in `wins(heap, takes=takes)`";
             return Err(fault(
                 "moves",
@@ -191,7 +203,19 @@ impl Definitions {
         let subtasks = subtasks.map_err(|fault| fault.at(places.get("SUBTASKS")))?;
         let [moves_span, cases_span, answer_span] =
             ["moves", "cases", "answer"].map(|name| places.get(name));
-        Ok(Self { play, moves, cases, answer, moves_span, cases_span, answer_span, subtasks })
+        let is_play_spelt_out =
+            global("PLAY").is_some_and(|play| play.record(Type::Play).is_some());
+        Ok(Self {
+            play,
+            is_play_spelt_out,
+            moves,
+            cases,
+            answer,
+            moves_span,
+            cases_span,
+            answer_span,
+            subtasks,
+        })
     }
 }
 
@@ -201,9 +225,23 @@ pub(super) fn uncached(heap: &Heap, function: Value) -> Value {
     heap.cells(bound)[1].record(Type::Cache).map_or(function, |cache| heap.cells(cache)[0])
 }
 
-pub(super) fn play_of(heap: &Heap, value: Value) -> Option<Goal> {
-    let text = heap.as_text(value)?;
-    PLAYS.iter().find(|(name, _)| name.chars().eq(text.iter().copied())).map(|&(_, play)| play)
+pub(super) fn play_of(heap: &Heap, value: Value) -> Option<Play> {
+    let (goal, repeats, partisan) = match value.record(Type::Play).map(|fields| heap.cells(fields))
+    {
+        Some(&[goal, repeats, partisan]) => (goal, heap.is_true(repeats), heap.is_true(partisan)),
+        _ => (value, false, false),
+    };
+    let text = heap.as_text(goal)?;
+    let &(_, goal) = PLAYS.iter().find(|(name, _)| name.chars().eq(text.iter().copied()))?;
+    Some(Play { goal, repeats, partisan })
+}
+
+/// How a file would define this `play`.
+pub(super) fn play_line(play: Play) -> String {
+    let goal = (play.goal != Goal::Normal).then(|| format!("\"{}\"", PLAYS[play.goal as usize].0));
+    let flags = [(play.repeats, "repeats"), (play.partisan, "partisan")];
+    let flags = flags.into_iter().filter(|flag| flag.0).map(|flag| format!("{}=True", flag.1));
+    format!("PLAY = Play({})", Vec::from_iter(goal.into_iter().chain(flags)).join(", "))
 }
 
 pub(super) fn subtasks_of(

@@ -28,7 +28,8 @@ pub struct Machine {
     /// How many of the attached regions are the case's. The others are the parameters'.
     case_regions: usize,
     pub(super) parameters: Parameters,
-    pub(super) parameter_names: Vec<Box<str>>,
+    /// The names of those that were given, and then `player` in partisan play.
+    pub(super) keywords: Vec<Box<str>>,
     /// Where `cases` waits for what it reads.
     pub(super) reads_into: Register,
 }
@@ -43,6 +44,7 @@ impl Machine {
         let mut heap = Heap::new(Some(Arc::clone(&module.frozen)), allowance);
         heap.meter.pay(size_of_val(&module.globals[..]))?;
         let interpreter = Interpreter::new(heap, module.globals.clone());
+        let keywords = Vec::from_iter(module.player_place.map(|_| "player".into()));
         let parameters = vec![None; module.parameter_names().len()].into();
         Ok(Self {
             module,
@@ -50,7 +52,7 @@ impl Machine {
             shared,
             case_regions: 0,
             parameters,
-            parameter_names: Vec::new(),
+            keywords,
             reads_into: 0,
         })
     }
@@ -106,8 +108,9 @@ impl Machine {
         let Interpreter { heap, kept, .. } = &mut self.interpreter;
         if given[..] != *self.parameters {
             let named = self.module.parameter_names().iter().zip(&given);
-            self.parameter_names =
+            self.keywords =
                 named.filter(|(_, value)| value.is_some()).map(|(name, _)| name.clone()).collect();
+            self.keywords.extend(self.module.player_place.map(|_| "player".into()));
             self.parameters = given.into();
             kept.clear();
         }

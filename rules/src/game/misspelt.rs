@@ -8,6 +8,7 @@ use crate::compile::Program;
 use crate::fault::nearest;
 use crate::heap::{Heap, Value};
 use crate::resolve::{Use, Uses};
+use crate::syntax::Type;
 use crate::{Fallible, Fault};
 
 const NAMES: [&str; 5] = ["moves", "PLAY", "cases", "answer", "SUBTASKS"];
@@ -70,7 +71,10 @@ impl Spellings<'_> {
                 "answer" => {
                     that_reaches(Use::Asking).or_else(|| unused.iter().find(is_named_like_answer))
                 }
-                "PLAY" => unused.iter().find(|global| self.play_meant_by(global).is_some()),
+                "PLAY" => unused.iter().find(|global| {
+                    self.play_meant_by(global).is_some()
+                        || global.value.record(Type::Play).is_some()
+                }),
                 "SUBTASKS" => unused.iter().find(|global| self.is_subtasks(global.value)),
                 _ => None,
             };

@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use perfectplay_search::{Allowance, Goal, Lease};
+use perfectplay_search::{Allowance, Lease, Play};
 
 use super::definitions::{Definitions, Places, SubtaskRule};
 use super::misspelt::refuse_misspelt;
 use crate::compile::{Program, Signature, compile};
 use crate::heap::{Callable, Frozen, Heap, Value};
-use crate::resolve::resolve;
+use crate::resolve::{Uses, resolve};
 use crate::run::{Event, Interpreter};
 use crate::shape::{TopLevelFunctions, TracedRules};
 use crate::syntax::parse;
@@ -18,6 +18,37 @@ use crate::{Fallible, Source, Text};
 const COMPILER_BYTES: usize = 200;
 /// The work that it does for each.
 const COMPILER_STEPS: usize = 12;
+
+/// What a file names of the library. That tells, before any search, which values it can have.
+#[derive(Clone, Copy, Debug)]
+pub struct Traits {
+    /// `Chance`.
+    pub has_chance: bool,
+    /// `Again`, or an ending.
+    pub has_turns: bool,
+    /// `Sum`.
+    pub has_sums: bool,
+    /// `Fraction`.
+    pub has_fractions: bool,
+    /// `value`.
+    pub asks_for_values: bool,
+    /// `Approx`.
+    pub has_tolerance: bool,
+}
+
+impl Traits {
+    fn of(uses: &Uses) -> Self {
+        let names = |members: &[&str]| uses.names_any("perfectplay", members);
+        Self {
+            has_chance: names(&["Chance"]),
+            has_turns: names(&["Again", "WIN", "DRAW", "LOSS"]),
+            has_sums: names(&["Sum"]),
+            has_fractions: uses.names_any("fractions", &["Fraction"]),
+            asks_for_values: names(&["value"]),
+            has_tolerance: names(&["Approx"]),
+        }
+    }
+}
 
 /// Rules that are ready to run. Nothing in it changes, so any number of threads can share it.
 #[derive(Debug)]
@@ -29,6 +60,11 @@ pub struct Module {
     pub(super) frozen: Arc<Frozen>,
     pub(crate) globals: Vec<Value>,
     pub(super) definitions: Definitions,
+    traits: Traits,
+    /// The keyword-only parameters of `moves`, but for the `player` of partisan play.
+    parameter_names: Vec<Box<str>>,
+    /// How many of those come before `player`.
+    pub(super) player_place: Option<usize>,
 }
 
 impl Module {
@@ -66,7 +102,25 @@ impl Module {
         refuse_misspelt(&program, &globals, &heap, &places, &uses)?;
         let definitions = Definitions::find(&program, &globals, &heap, &places)?;
         let bytes = size_of::<Self>() + text.as_str().len() + program_bytes + frozen_bytes;
-        Ok(Self { text, bytes, program, functions, frozen, globals, definitions })
+        let moves = program.signature(definitions.moves).expect("it has been checked");
+        let mut parameter_names = moves.parameters[moves.positional..].to_vec();
+        let player_place = parameter_names
+            .iter()
+            .position(|name| definitions.play.partisan && &**name == "player");
+        player_place.map(|place| parameter_names.remove(place));
+        let traits = Traits::of(&uses);
+        Ok(Self {
+            text,
+            bytes,
+            program,
+            functions,
+            frozen,
+            globals,
+            definitions,
+            traits,
+            parameter_names,
+            player_place,
+        })
     }
 
     /// The text that it was loaded from.
@@ -79,9 +133,15 @@ impl Module {
         self.bytes
     }
 
-    /// How a game is won.
-    pub fn goal(&self) -> Goal {
+    /// How its game is played.
+    #[inline]
+    pub fn play(&self) -> Play {
         self.definitions.play
+    }
+
+    /// What it names of the library.
+    pub fn traits(&self) -> Traits {
+        self.traits
     }
 
     /// What `SUBTASKS` lists.
@@ -89,10 +149,9 @@ impl Module {
         &self.definitions.subtasks
     }
 
-    /// The keyword-only parameters of `moves`.
+    /// The keyword-only parameters of `moves` that choose a game.
     pub fn parameter_names(&self) -> &[Box<str>] {
-        let signature = self.moves_signature();
-        &signature.parameters[signature.positional..]
+        &self.parameter_names
     }
 
     pub(super) fn for_tracing(&self) -> TracedRules<'_> {

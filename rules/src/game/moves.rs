@@ -3,22 +3,22 @@
 use std::ops::Range;
 
 use perfectplay_search::{
-    Fuel, Game, Goal, Head, Move, NextMove, NoShape, Parts, Play, Point, Shape, Side, Stop,
+    Fuel, Game, Head, Move, NextMove, NoShape, Parts, Play, Point, Shape, Side, Stop,
 };
 
-use super::machine::{check_arguments, no_result};
+use super::machine::no_result;
 use super::{Machine, path};
 use crate::heap::Value;
 use crate::run::Event;
 use crate::shape::trace;
-use crate::syntax::Type;
+
 use crate::{Fallible, Fault, Unpacker};
 
 impl Game for Machine {
     type Error = Fault;
 
     fn play(&self) -> Play {
-        Play { goal: self.module.goal(), ..Play::default() }
+        self.module.play()
     }
 
     #[inline]
@@ -28,8 +28,8 @@ impl Game for Machine {
 
     /// `moves` gets the parameters of the last question.
     #[inline]
-    fn start_moves(&mut self, state: &[u8], _: Side) -> Fallible<()> {
-        let Self { module, interpreter, parameter_names, .. } = self;
+    fn start_moves(&mut self, state: &[u8], side: Side) -> Fallible<()> {
+        let Self { module, interpreter, keywords, .. } = self;
         let (mut key, arguments) = (Unpacker::new(state, &[]), &mut interpreter.arguments);
         let signature = module.moves_signature();
         let count = if signature.takes_one() {
@@ -45,10 +45,16 @@ impl Game for Machine {
         for &parameter in &interpreter.kept {
             arguments.push(parameter);
         }
+        if module.player_place.is_some() {
+            arguments.push(Value::Int(side as i64));
+        }
         if !signature.has_rest && arguments.len() == signature.parameters.len() {
+            if let Some(place) = module.player_place {
+                arguments[count + place..].rotate_right(1);
+            }
             return interpreter.start_in_order(&module.program, module.definitions.moves);
         }
-        interpreter.start(&module.program, module.definitions.moves, parameter_names)
+        interpreter.start(&module.program, module.definitions.moves, keywords)
     }
 
     #[inline]
@@ -79,8 +85,8 @@ impl Game for Machine {
     }
 
     fn shape(&mut self, largest: Point, steps: usize) -> Result<Result<Shape, NoShape>, Stop> {
-        let Self { module, interpreter, parameter_names, .. } = self;
-        let names = parameter_names.iter().map(|name| &**name);
+        let Self { module, interpreter, keywords, .. } = self;
+        let names = keywords.iter().map(|name| &**name);
         let parameters: Vec<_> = names.zip(interpreter.kept.iter().copied()).collect();
         interpreter.heap.meter.last_stop.set(None);
         let shape = trace(module.for_tracing(), &mut interpreter.heap, &parameters, largest, steps);
@@ -89,47 +95,10 @@ impl Game for Machine {
     }
 
     fn explain(&self, fault: Fault, path: &Parts, hint: Option<String>) -> Fault {
-        let fault = path::explain(fault, path).at(self.span());
+        let fault = path::explain(fault, path, self.play()).at(self.span());
         match hint {
             Some(hint) if fault.kind().is_limit() => fault.help(hint),
             _ => fault,
         }
-    }
-}
-
-impl Machine {
-    #[inline]
-    fn pack_move(&self, value: Value, found: &mut Move) -> Fallible<()> {
-        let heap = &self.interpreter.heap;
-        match (self.module.goal(), value) {
-            (Goal::Scoring, _) if let Some(run) = value.record(Type::Score) => {
-                let (points, state) = (heap.cells(run)[0], heap.cells(run)[1]);
-                found.points = points.integer()?;
-                found.parts.clear();
-                if state == Value::None { Ok(()) } else { self.pack_state(state, &mut found.parts) }
-            }
-            (Goal::Scoring, _) => {
-                let fault = Fault::new(format!(
-                    "in scoring play a move is a `Score`, found {}",
-                    heap.shown(value)
-                ));
-                Err(fault.help("yield `Score(points, state)`"))
-            }
-            _ => self.pack_position(value, &mut found.parts),
-        }
-    }
-
-    #[inline]
-    pub(super) fn pack_position(&self, position: Value, parts: &mut Parts) -> Fallible<()> {
-        parts.clear();
-        let Value::Sum(run) = position else { return self.pack_state(position, parts) };
-        self.interpreter.heap.cells(run).iter().try_for_each(|&state| self.pack_state(state, parts))
-    }
-
-    #[inline]
-    fn pack_state(&self, state: Value, parts: &mut Parts) -> Fallible<()> {
-        let heap = &self.interpreter.heap;
-        heap.pack(state, parts)?;
-        check_arguments(heap, self.module.moves_signature(), state, "state")
     }
 }

@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
-use perfectplay_search::{Parts, Stop};
+use perfectplay_search::{NoValue, Parts, Play, Stop};
 
+use super::definitions::play_line;
 use crate::{Data, Fault, FaultKind, unpack};
 
 const SHOWN_BYTES: usize = 60;
@@ -20,21 +21,28 @@ fn in_the_moves_of(fault: Fault, state: &[u8]) -> Fault {
 }
 
 /// The fault of a path whose `last` state was on it before.
-fn cycle(path: &Parts, last: usize) -> Fault {
+fn cycle(path: &Parts, last: usize, play: Play) -> Fault {
     let period = (1..=last).find(|&step| path.get(last - step) == path.get(last)).unwrap_or(last);
     let mut first = last - period;
     while first > 0 && path.get(first - 1) == path.get(first - 1 + period) {
         first -= 1;
     }
     let fault = Fault::new(format!("{}: {}", Stop::Repeat, steps(path, first..first + period + 1)));
-    in_the_moves_of(fault, path.get(last - 1)).help("every move must bring the end nearer")
+    in_the_moves_of(fault, path.get(last - 1)).help(format!(
+        "every move must bring the end nearer, unless you write `{}`",
+        play_line(Play { repeats: true, ..play })
+    ))
 }
 
 /// Adds the state that led to `fault`.
-pub(super) fn explain(fault: Fault, path: &Parts) -> Fault {
+pub(super) fn explain(fault: Fault, path: &Parts, play: Play) -> Fault {
+    let fault = match fault.kind() {
+        FaultKind::Stopped(Stop::NoValue(why)) => fault.help(remedy(why)),
+        _ => fault,
+    };
     let Some(last) = path.len().checked_sub(1) else { return fault };
     if fault.kind() == FaultKind::Stopped(Stop::Repeat) {
-        return cycle(path, last);
+        return cycle(path, last, play);
     }
     if !fault.kind().is_limit() || last < SUSPECT_DEPTH {
         return in_the_moves_of(fault, path.get(last));
@@ -47,6 +55,21 @@ pub(super) fn explain(fault: Fault, path: &Parts) -> Fault {
         "the position may be too large for a search, or the game may never end"
     };
     fault.during(format!("play is {last} moves deep: {}", steps(path, 0..last + 1))).help(help)
+}
+
+fn remedy(why: NoValue) -> &'static str {
+    match why {
+        NoValue::InSum => {
+            "put all the parts in one state, and ask for its `outcome` or `probability`"
+        }
+        NoValue::Chance => "ask for its `probability`, in `answer`",
+        NoValue::Draw => {
+            "say what a draw is worth: use scoring play, and end the game with `Score(points)`"
+        }
+        NoValue::Endless => {
+            "remove the moves that only stall, or count the moves in the state and end the game at a limit"
+        }
+    }
 }
 
 fn least_number(data: &Data) -> i64 {

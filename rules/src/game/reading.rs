@@ -173,7 +173,7 @@ impl Machine {
             ("_read_line", _) => {
                 let moves = self.module.moves_signature();
                 let group = if moves.has_rest { None } else { Some(moves.positional) };
-                Request::Line { group, is_single: self.module.goal() == Goal::Scoring }
+                Request::Line { group, is_single: self.module.play().goal == Goal::Scoring }
             }
             _ => return Err(call.not_allowed()),
         })

@@ -92,6 +92,17 @@ impl Heap {
         }
     }
 
+    /// `operation(a, b)`, with its steps counted and its size checked.
+    pub(crate) fn combine(
+        &self,
+        a: &Fraction,
+        operation: fn(&Fraction, &Fraction) -> Fraction,
+        b: &Fraction,
+    ) -> Fallible<Fraction> {
+        self.meter.spend(fraction_steps(a, b))?;
+        Some(operation(a, b)).filter(|result| bits_of(result) <= MOST_BITS).ok_or_else(too_long)
+    }
+
     pub(super) fn is_zero(&self, value: Value) -> bool {
         match value {
             Value::Conway(form) => self.conway_number(form).is_some_and(|number| number.is_zero()),

@@ -49,9 +49,9 @@ impl Uses {
         }
     }
 
-    /// Whether the file names any of these members of `perfectplay`.
-    pub(crate) fn names_any(&self, members: &[&str]) -> bool {
-        members.iter().any(|member| self.library.contains(&*format!("perfectplay.{member}")))
+    /// Whether the file names any of these members of a module.
+    pub(crate) fn names_any(&self, module: &str, members: &[&str]) -> bool {
+        members.iter().any(|member| self.library.contains(&*format!("{module}.{member}")))
     }
 
     pub(crate) fn is_used(&self, slot: u32) -> bool {

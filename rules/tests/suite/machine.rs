@@ -27,8 +27,8 @@ fn case(machine: &mut Machine) -> String {
 fn asked(machine: &mut Machine, case: &Data) -> (Ask, Parts) {
     let mut position = Parts::default();
     match machine.answer(case, &mut position).unwrap() {
-        Answering::Asks(question) => (question.ask, position),
-        Answering::Done(output) => panic!("expected a question, found {output}"),
+        Answering::Asks(question) => (question.asked.ask(), position),
+        Answering::Done(output) => panic!("expected a question, found {output:?}"),
     }
 }
 

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use perfectplay_rules::{
     Answering, Data, Fallible, Fault, Machine, Module, Parameters, Reading, Request, Source,
 };
-use perfectplay_search::{Ask, Game, Goal, Move, NextMove, Parts, Side};
+use perfectplay_search::{Ask, Game, Goal, Move, NextMove, Outcome, Parts, Side, Worth};
 
 use crate::budget::Limited;
 
@@ -50,13 +50,20 @@ impl Player {
         loop {
             let question = match progress {
                 Answering::Asks(question) => question,
-                Answering::Done(output) => return Ok(output),
+                Answering::Done(output) => return Ok(output.text),
             };
             let parameters = self.machine.parameters().clone();
             let mut known = self.values.remove(&parameters).unwrap_or_default();
             let value = self.position_value(&position, &mut known, self.most_depth)?;
             self.values.insert(parameters, known);
-            let value = if question.ask == Ask::Outcome { i64::from(value != 0) } else { value };
+            let value = match question.asked.ask() {
+                Ask::Outcome => {
+                    Worth::Outcome(if value == 0 { Outcome::Loss } else { Outcome::Win })
+                }
+                Ask::Grundy => Worth::Grundy(value as u64),
+                Ask::Mean if self.machine.play().goal == Goal::Scoring => Worth::Mean(value.into()),
+                _ => return Err(Fault::limit("this player knows only plain games")),
+            };
             progress = self.machine.reply(question, value, &mut position)?;
         }
     }
@@ -88,7 +95,7 @@ impl Player {
         known: &mut Known,
         depth: usize,
     ) -> Fallible<i64> {
-        if self.machine.module().goal() == Goal::Misere {
+        if self.machine.play().goal == Goal::Misere {
             let mut states: Vec<&[u8]> = position.iter().collect();
             states.sort_unstable();
             let mut whole = Parts::default();
@@ -103,7 +110,7 @@ impl Player {
             return Ok(value);
         }
         let depth = depth.checked_sub(1).ok_or_else(|| Fault::limit("play is too long"))?;
-        let play = self.machine.module().goal();
+        let play = self.machine.play().goal;
         let moves = if play == Goal::Misere { self.moves_in_sum(key)? } else { self.moves(key)? };
         let mut results = HashSet::new();
         for Move { points, parts, .. } in moves {

@@ -26,11 +26,11 @@ impl Answers {
         &mut self,
         batch: &PlannedBatch,
         entry: &PlannedPosition,
-        outcome: Result<(String, Option<Reservation>), Refusal>,
+        outcome: Result<(Answer, Option<Reservation>), Refusal>,
     ) {
-        let outcome = outcome.map(|(text, memory)| {
+        let outcome = outcome.map(|(answer, memory)| {
             self.memory.extend(memory);
-            Answer::Rules { text }
+            answer
         });
         self.push(batch, (entry, &batch.position(entry)), outcome);
     }

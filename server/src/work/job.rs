@@ -154,11 +154,11 @@ fn answer(
     worker: &mut CaseWorker,
     case: &Case,
     method: Method,
-) -> Result<(String, Option<Reservation>), SolveError> {
-    let text = worker.answer(case, method)?;
-    let memory =
-        (text.len() > LONG_ANSWER_BYTES).then(|| worker.allowance().reserve(2 * text.len()));
-    Ok((text, memory.transpose()?))
+) -> Result<(Answer, Option<Reservation>), SolveError> {
+    let answer = worker.answer(case, method)?;
+    let bytes = answer.rules_bytes().unwrap_or(0);
+    let memory = (bytes > LONG_ANSWER_BYTES).then(|| worker.allowance().reserve(2 * bytes));
+    Ok((answer, memory.transpose()?))
 }
 
 #[cfg(test)]

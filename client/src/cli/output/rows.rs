@@ -75,7 +75,10 @@ impl<W: Write> Rows<W> {
     pub(crate) fn write(&mut self, case: u64, row: &Row) -> io::Result<()> {
         self.buffer.extend_from_slice(&self.prefix);
         match (self.format, &row.outcome) {
-            (OutputFormat::Text, Ok((_, Answer::Rules { text }))) => self.append_lines(text),
+            (
+                OutputFormat::Text,
+                Ok((_, Answer::Rules { text } | Answer::Approximate { text, .. })),
+            ) => self.append_lines(text),
             (OutputFormat::Text, Ok((_, answer))) => append_answer(&mut self.buffer, answer),
             (OutputFormat::Text, Err(_)) => self.buffer.extend_from_slice(b"error\n"),
             (OutputFormat::JSONL, _) => self.append_json(case, row),

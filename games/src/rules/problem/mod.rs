@@ -67,6 +67,10 @@ impl Problem for Rules {
         Ok(Box::new(RulesSamples::new(self, rng, may_go_on)))
     }
 
+    fn has_tolerance(&self) -> bool {
+        self.module.traits().has_tolerance
+    }
+
     fn tabulate(&self, request: &TableRequest, watch: Watch) -> Result<ValueTable, Refusal> {
         tabulate(self, request, watch)
     }

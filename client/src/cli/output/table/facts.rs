@@ -21,6 +21,10 @@ pub(super) fn subject(table: &ValueTable) -> String {
         ValueKind::Grundy => "Grundy values",
         ValueKind::Wins => "Wins (W) and losses (L) in misère play",
         ValueKind::Score => "Scores of the player to move",
+        ValueKind::Outcome => "Wins (W), draws (D) and losses (L) of the player to move",
+        ValueKind::Conway => "Conway's values for player 0,",
+        ValueKind::Probability => "Chances to win of the player to move",
+        ValueKind::Mean => "Mean scores of the player to move",
     };
     if table.is_square() {
         format!("{values} for {} and {} from 0 to {}", name(table, 0), name(table, 1), table.to)
@@ -29,13 +33,26 @@ pub(super) fn subject(table: &ValueTable) -> String {
     }
 }
 
-/// A value as a grid shows it.
-pub(super) fn shown(kind: ValueKind, value: Option<i64>) -> String {
+/// The value of a state, as a grid shows it.
+pub(super) fn shown_cell(table: &ValueTable, index: usize) -> String {
+    match (table.exact(index), table.cell(index)) {
+        (Some(exact), _) => exact.short.clone(),
+        (None, Ok(value)) => shown(table.kind, value),
+        (None, Err(_)) => "?".to_owned(),
+    }
+}
+
+/// A value of a picture's scale.
+pub(super) fn shown(kind: ValueKind, value: i64) -> String {
     match (kind, value) {
-        (_, None) => "?".to_owned(),
-        (ValueKind::Wins, Some(0)) => "L".to_owned(),
-        (ValueKind::Wins, Some(_)) => "W".to_owned(),
-        (_, Some(value)) => value.to_string(),
+        (ValueKind::Wins, 0) | (ValueKind::Outcome, ..0) => "L".to_owned(),
+        (ValueKind::Outcome, 0) => "D".to_owned(),
+        (ValueKind::Wins | ValueKind::Outcome, _) => "W".to_owned(),
+        (ValueKind::Conway, _) => {
+            ["< 0", "= 0", "", "|| 0", "> 0"][(value + 2) as usize].to_owned()
+        }
+        (ValueKind::Probability, _) => format!("{value}%"),
+        _ => value.to_string(),
     }
 }
 
@@ -43,7 +60,16 @@ pub(super) fn shown(kind: ValueKind, value: Option<i64>) -> String {
 pub(super) fn facts(table: &ValueTable, summary: &Summary) -> Vec<(&'static str, String)> {
     let (mut facts, has_values) = (Vec::new(), summary.failed < table.len());
     if has_values {
-        facts.push(("Losing", losing(table, summary)));
+        let note = match table.kind {
+            ValueKind::Conway => "when player 0 starts, ",
+            ValueKind::Probability => "more often than not, ",
+            _ => "",
+        };
+        facts.push(("Losing", format!("{note}{}", states(table, table.losing(), summary.losing))));
+    }
+    if has_values && table.kind == ValueKind::Outcome {
+        let drawn = || table.values().filter(|&(_, outcome)| outcome == 0).map(|(index, _)| index);
+        facts.push(("Drawn", states(table, drawn(), drawn().count())));
     }
     let extreme = |Extreme { value, state }| format!("{value}, first at {state}");
     if let (ValueKind::Grundy | ValueKind::Score, Some(largest)) = (table.kind, summary.largest) {
@@ -68,14 +94,14 @@ pub(super) fn facts(table: &ValueTable, summary: &Summary) -> Vec<(&'static str,
     facts
 }
 
-fn losing(table: &ValueTable, summary: &Summary) -> String {
-    if summary.losing == 0 {
+fn states(table: &ValueTable, indices: impl Iterator<Item = usize>, count: usize) -> String {
+    if count == 0 {
         return "none".to_owned();
     }
     let is_periodic = table.period.is_some_and(|found| found.rise == 0);
     let len = if is_periodic { SHORT_LIST } else { LONG_LIST };
-    let states = list(table.losing().map(|index| table.state(index)), len);
-    format!("{} of {}: {states}", summary.losing, table.len())
+    let states = list(indices.map(|index| table.state(index)), len);
+    format!("{count} of {}: {states}", table.len())
 }
 
 fn period(table: &ValueTable) -> String {

@@ -68,7 +68,10 @@ impl RowWriter {
         }
         match table.cell(index) {
             Ok(value) => {
-                self.add_number(r#","value":"#, value);
+                match table.exact(index) {
+                    Some(exact) => self.add(&format!(r#","value":{}"#, json!(exact.text))),
+                    None => self.add_number(r#","value":"#, value),
+                }
                 let is_losing = table.kind.is_losing(value);
                 self.add(if is_losing { r#","losing":true}"# } else { r#","losing":false}"# });
             }
@@ -94,7 +97,13 @@ impl RowWriter {
         }
         match table.cell(index) {
             Ok(value) => {
-                self.add_number(",", value);
+                match table.exact(index) {
+                    Some(exact) if exact.text.contains(',') => {
+                        self.add(&format!(",\"{}\"", exact.text))
+                    }
+                    Some(exact) => self.add(&format!(",{}", exact.text)),
+                    None => self.add_number(",", value),
+                }
                 self.add(if table.kind.is_losing(value) { ",true,,\n" } else { ",false,,\n" });
             }
             Err(refusal) => {
@@ -120,7 +129,8 @@ fn error_object(refusal: &Refusal) -> serde_json::Value {
 
 fn summary(game: &str, table: &ValueTable) -> serde_json::Value {
     let (summary, period) = (table.summary(), table.period);
-    let largest = summary.largest.filter(|_| table.kind != ValueKind::Wins);
+    let largest =
+        summary.largest.filter(|_| matches!(table.kind, ValueKind::Grundy | ValueKind::Score));
     let largest_at = largest.map(|largest| match largest.state {
         Coordinates::One(n) => vec![n],
         Coordinates::Two(a, b) => vec![a, b],
@@ -132,6 +142,10 @@ fn summary(game: &str, table: &ValueTable) -> serde_json::Value {
             ValueKind::Grundy => "grundy",
             ValueKind::Wins => "wins",
             ValueKind::Score => "score",
+            ValueKind::Outcome => "outcome",
+            ValueKind::Conway => "value",
+            ValueKind::Probability => "probability",
+            ValueKind::Mean => "mean",
         },
         "to": if table.is_square() { table.to } else { table.len() - 1 },
         "complete": table.stop.is_none(),

@@ -6,7 +6,7 @@ use perfectplay_problem::value_table::{Summary, ValueTable};
 use textwrap::core::display_width;
 use textwrap::{Options, fill};
 
-use super::facts::{facts, name, shown, subject};
+use super::facts::{facts, name, shown, shown_cell, subject};
 
 const LABEL_WIDTH: usize = 10;
 /// A longer table of one integer shows only its first and last rows.
@@ -38,9 +38,16 @@ pub(super) fn grid(table: &ValueTable, summary: &Summary, width: usize) -> Strin
 fn sequence(table: &ValueTable, summary: &Summary, width: usize) -> String {
     let (len, corner) = (table.len(), name(table, 0));
     let label_width = display_width(corner).max((len - 1).to_string().len());
-    let width_of = |value| shown(table.kind, Some(value)).len();
+    let width_of = |value| shown(table.kind, value).len();
     let extremes = [summary.smallest, summary.largest].into_iter().flatten();
-    let cell_width = extremes.map(|extreme| width_of(extreme.value)).fold(2, usize::max);
+    let exact = (0..len)
+        .filter_map(|index| table.exact(index))
+        .map(|exact| display_width(&exact.short))
+        .max();
+    let cell_width = exact
+        .into_iter()
+        .chain(extremes.filter(|_| exact.is_none()).map(|extreme| width_of(extreme.value)))
+        .fold(2, usize::max);
     let layout = TextLayout { table, label_width, cell_width };
     let fitting = layout.fitting_columns(width);
     let columns = match table.period {
@@ -72,7 +79,7 @@ fn square(table: &ValueTable, width: usize) -> String {
     };
     let near = 0..side.min(LARGEST_SIDE);
     let cells = near.clone().flat_map(|a| indices(a, &near));
-    let widths = cells.map(|index| shown(table.kind, table.cell(index).ok()).len());
+    let widths = cells.map(|index| display_width(&shown_cell(table, index)));
     let cell_width = widths.fold((near.end - 1).to_string().len(), usize::max);
     let layout = TextLayout { table, label_width: display_width(&corner), cell_width };
     let fitting = layout.fitting_columns(width);
@@ -110,7 +117,7 @@ impl TextLayout<'_> {
     }
 
     fn row(&self, label: usize, indices: Range<usize>) -> String {
-        let cells = indices.map(|index| shown(self.table.kind, self.table.cell(index).ok()));
+        let cells = indices.map(|index| shown_cell(self.table, index));
         self.line(&label.to_string(), cells)
     }
 

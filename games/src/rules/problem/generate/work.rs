@@ -66,7 +66,7 @@ impl Work {
         let answer = self.worker.answer(case, Method::Direct);
         let settled = self.worker.settle();
         self.steps_left = self.worker.allowance().fuel();
-        answer.and_then(|answer| Ok(settled.map(|()| answer)?)).map_err(|error| {
+        answer.and_then(|answer| Ok(settled.map(|()| answer.to_string())?)).map_err(|error| {
             let refusal = Refusal::from(error);
             let message = format!("{refusal}; the drawn case is {}", case.data().shortened(200));
             Refusal::new(refusal.code(), message).into()

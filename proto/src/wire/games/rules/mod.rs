@@ -5,9 +5,11 @@ mod attachments;
 pub(crate) mod fields;
 pub(crate) mod value;
 
-use perfectplay_problem::{Answer, Case};
+use perfectplay_problem::{Answer, Case, Tolerance};
 
-use self::fields::{RULES_INDEX, VALUE};
+use prost::Message;
+
+use self::fields::{RULES_INDEX, TOLERANCES, VALUE};
 use crate::protobuf::Malformed;
 use crate::protobuf::fields::{decode, put_nested, put_number};
 use crate::v1;
@@ -21,10 +23,29 @@ pub(crate) fn write_position(out: &mut Vec<u8>, case: &Case, attachments: &mut A
 }
 
 pub(crate) fn read_answer(body: &[u8]) -> Result<Answer, Malformed> {
-    let text = decode::<v1::RulesAnswer>(body)?.answer;
+    let v1::RulesAnswer { answer: text, tolerances } = decode(body)?;
     // Answers are printed as they are.
     if text.contains(|c: char| c.is_control() && c != '\n' && c != '\t') {
         return Err(Malformed("an answer has a control character"));
     }
-    Ok(Answer::Rules { text })
+    let tolerances = Vec::from_iter(tolerances.into_iter().map(|sent| Tolerance {
+        word: sent.word_index,
+        least: sent.least,
+        most: sent.most,
+    }));
+    let is_number = |text: &String| {
+        !text.is_empty() && text.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'-' | b'.'))
+    };
+    if !tolerances.iter().flat_map(|tolerance| [&tolerance.least, &tolerance.most]).all(is_number) {
+        return Err(Malformed("the end of a tolerance is no number"));
+    }
+    Ok(Answer::of_output(text, tolerances))
+}
+
+pub(crate) fn write_tolerances(out: &mut Vec<u8>, tolerances: &[Tolerance]) {
+    for Tolerance { word, least, most } in tolerances.iter().cloned() {
+        put_nested(out, TOLERANCES, |out| {
+            v1::Tolerance { word_index: word, least, most }.encode_raw(out)
+        });
+    }
 }

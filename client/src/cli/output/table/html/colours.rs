@@ -110,7 +110,13 @@ impl ColourScale {
         match (self.kind, value) {
             (_, None) => Colour::FAULT,
             (ValueKind::Grundy | ValueKind::Wins, Some(0)) => Colour::LOSING,
-            (ValueKind::Wins, Some(_)) => Colour::blue(0.1),
+            (ValueKind::Outcome, Some(..0)) => Colour::LOSING,
+            (ValueKind::Outcome, Some(0)) => Colour::blue(0.75),
+            (ValueKind::Wins | ValueKind::Outcome, Some(_)) => Colour::blue(0.1),
+            (ValueKind::Conway, Some(value @ ..0)) => Colour::red(-0.9 * value as f64 - 0.9),
+            (ValueKind::Conway, Some(value)) => Colour::blue(0.6 * value as f64 - 0.4),
+            (ValueKind::Probability, Some(value @ ..50)) => Colour::red(1.0 - value as f64 / 50.0),
+            (ValueKind::Probability, Some(value)) => Colour::blue(value as f64 / 50.0 - 1.0),
             (_, Some(value @ ..0)) => Colour::red(value as f64 / self.smallest as f64),
             (_, Some(value)) => Colour::blue(value as f64 / self.largest.max(1) as f64),
         }
@@ -127,6 +133,7 @@ impl ColourScale {
             let style = format!("background:linear-gradient(90deg,{})", stops.join(","));
             html! { span { (low) span.key.ramp style=(style) {} (high) } }
         };
+        let keys = |keys: &[(i64, &str)]| html! { @for &(value, meaning) in keys { (self.colour(Some(value)).key(meaning)) } };
         html! {
             @match self.kind {
                 ValueKind::Grundy => {
@@ -136,7 +143,12 @@ impl ColourScale {
                 ValueKind::Wins => {
                     (Colour::LOSING.key("losing")) (self.colour(Some(1)).key("winning"))
                 }
-                ValueKind::Score => {
+                ValueKind::Outcome => { (keys(&[(-1, "losing"), (0, "drawn"), (1, "winning")])) }
+                ValueKind::Conway => {
+                    (keys(&[(2, "player 0 wins"), (1, "who starts wins"), (-1, "who starts loses"), (-2, "player 1 wins")]))
+                }
+                ValueKind::Probability => { (ramp(0, 49)) (ramp(50, 100)) span { "percent" } }
+                ValueKind::Score | ValueKind::Mean => {
                     @if self.smallest < 0 { (ramp(self.smallest, -1)) }
                     (ramp(0, self.largest))
                 }

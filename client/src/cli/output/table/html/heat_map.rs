@@ -6,7 +6,7 @@ use perfectplay_problem::value_table::{FoundPeriod, Summary, ValueKind, ValueTab
 use super::axes::{Axis, fitting_labels, frame, round_numbers};
 use super::bitmap::Bitmap;
 use super::colours::{Colour, ColourScale};
-use crate::cli::output::table::facts::{name, shown};
+use crate::cli::output::table::facts::{name, shown_cell};
 
 /// The room for a grid, in pixels.
 const WIDTH: usize = 900;
@@ -38,7 +38,7 @@ pub(super) fn of_square(table: &ValueTable, summary: &Summary) -> Markup {
     let whole = corner(side);
     let mut bitmap = whole.bitmap();
     // Sampling would miss thin lines of losing positions, as in Wythoff's game.
-    let is_marked = table.kind != ValueKind::Score
+    let is_marked = matches!(table.kind, ValueKind::Grundy | ValueKind::Wins | ValueKind::Outcome)
         && whole.mark(&mut bitmap, table.losing(), summary.losing, Colour::LOSING);
     html! {
         h2 { "Heat map" }
@@ -153,7 +153,7 @@ impl HeatGrid<'_> {
     }
 
     fn label(&self, index: usize) -> String {
-        shown(self.table.kind, self.table.cell(index).ok())
+        shown_cell(self.table, index)
     }
 
     fn is_sampled(&self) -> bool {

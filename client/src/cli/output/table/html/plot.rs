@@ -6,7 +6,7 @@ use perfectplay_problem::value_table::{ValueKind, ValueTable};
 use super::axes::{Axis, fitting_labels, frame, round_numbers};
 use super::bitmap::Bitmap;
 use super::colours::{Colour, ColourScale};
-use crate::cli::output::table::facts::{name, shown};
+use crate::cli::output::table::facts::{name, shown, shown_cell};
 
 const WIDTH: usize = 900;
 const HEIGHT: usize = 330;
@@ -30,7 +30,12 @@ pub(super) fn draw(table: &ValueTable, len: usize) -> Markup {
     let (height, values, [losing, other]) = match table.kind {
         ValueKind::Grundy => (HEIGHT, "Grundy value", ["losing", "winning"]),
         ValueKind::Wins => (HEIGHT_OF_WINS, "outcome", ["losing", "winning"]),
-        ValueKind::Score => (HEIGHT, "score", ["behind", "level or ahead"]),
+        ValueKind::Score | ValueKind::Mean => (HEIGHT, "score", ["behind", "level or ahead"]),
+        ValueKind::Outcome => (HEIGHT_OF_WINS, "outcome", ["losing", "drawn or winning"]),
+        ValueKind::Conway => {
+            (2 * HEIGHT_OF_WINS, "value", ["losing for player 0", "winning for player 0"])
+        }
+        ValueKind::Probability => (HEIGHT, "chance to win", ["below 50%", "50% or more"]),
     };
     let scale = ColourScale::covering(table.kind, (0..len).filter_map(|n| table.cell(n).ok()));
     let (plot, last) = (Plot { table, len, scale, height }, len - 1);
@@ -38,7 +43,7 @@ pub(super) fn draw(table: &ValueTable, len: usize) -> Markup {
     let ticks = sizes.map(|n| (plot.x(n as usize), n.to_string())).collect();
     let across = Axis { name: name(table, 0).to_owned(), len: WIDTH, ticks };
     let levels = round_numbers(scale.smallest, scale.largest, 10);
-    let ticks = levels.map(|value| (plot.y(value), shown(table.kind, Some(value)))).collect();
+    let ticks = levels.map(|value| (plot.y(value), shown(table.kind, value))).collect();
     let down = Axis { name: values.to_owned(), len: height, ticks };
     let has_dots = len <= MOST_DOTS;
     let start = table.period.map(|found| found.preperiod).filter(|n| (1..len).contains(n));
@@ -82,7 +87,7 @@ impl Plot<'_> {
             @let is_losing = table.kind.is_losing(value);
             @let colour = if is_losing { Colour::LOSING } else { Colour::blue(0.75) };
             circle cx=(self.x(n)) cy=(self.y(value)) r=(format!("{radius:.1}")) fill=(colour) {
-                title { (n) ": " (shown(table.kind, Some(value))) }
+                title { (n) ": " (shown_cell(table, n)) }
             }
         } }
     }

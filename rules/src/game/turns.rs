@@ -1,0 +1,170 @@
+//! Refuses a sum of states that each keep a turn of their own. Its xor would be the value of another
+//! game than the one that is meant.
+//!
+//! A field counts as a turn if it flips between the same two values at every move that a short probe
+//! sees, in both directions. The probe depends only on the question, and so does the refusal.
+
+use perfectplay_search::{
+    Game, Head, KeyReader, Move, NextMove, Parts, Side, write_head, write_integer,
+};
+
+use super::{Machine, shown_state};
+use crate::{Fallible, Fault, FaultKind};
+
+const MOST_STATES: usize = 64;
+const MOST_MOVES: usize = 64;
+const MOST_STEPS: u64 = 2_000_000;
+/// Small states may have too few moves to show a turn, so the probe also makes up larger ones.
+const RAISES: [i64; 6] = [1, 2, 3, 5, 8, 21];
+
+/// A field that has flipped at every move so far.
+struct Suspect {
+    field: usize,
+    /// The keys of its two values, as the first move has changed it.
+    values: [Vec<u8>; 2],
+    has_flipped_back: bool,
+}
+
+#[derive(Default)]
+struct Probe {
+    states: Parts,
+    /// Nothing until there has been a move.
+    suspects: Option<Vec<Suspect>>,
+    has_sum: bool,
+}
+
+impl Probe {
+    fn add(&mut self, state: &[u8]) {
+        if self.states.len() < MOST_STATES && self.states.iter().all(|known| known != state) {
+            self.states.push(state);
+        }
+    }
+
+    fn is_cleared(&self) -> bool {
+        self.suspects.as_ref().is_some_and(Vec::is_empty)
+    }
+
+    fn note(&mut self, before: &Parts, after: &Parts) {
+        let pair = |field| [before.get(field), after.get(field)];
+        let suspect = |field| Suspect {
+            field,
+            values: pair(field).map(<[u8]>::to_vec),
+            has_flipped_back: false,
+        };
+        let fields = 0..if before.len() == after.len() { before.len() } else { 0 };
+        let changed = fields.clone().filter(|&field| before.get(field) != after.get(field));
+        self.suspects.get_or_insert_with(|| changed.map(suspect).collect()).retain_mut(|suspect| {
+            let [first, second] = suspect.values.each_ref().map(Vec::as_slice);
+            let seen = fields.contains(&suspect.field).then(|| pair(suspect.field));
+            suspect.has_flipped_back |= seen == Some([second, first]);
+            seen == Some([first, second]) || seen == Some([second, first])
+        });
+    }
+
+    /// Adds copies of `state` in which all integers but one field's are larger.
+    fn add_raised(&mut self, state: &[u8], kept: usize) {
+        let fields = fields_of(state);
+        for raise in RAISES {
+            let mut key = Vec::new();
+            write_head(&mut key, Head::Tuple(fields.len()));
+            for (field, value) in fields.iter().enumerate() {
+                match KeyReader(value).head() {
+                    Head::Int(integer) if field != kept => {
+                        write_integer(&mut key, integer.saturating_add(raise))
+                    }
+                    _ => key.extend_from_slice(value),
+                }
+            }
+            self.add(&key);
+        }
+    }
+}
+
+fn fields_of(state: &[u8]) -> Parts {
+    let mut fields = Parts::default();
+    fields.push_items(state);
+    fields
+}
+
+impl Machine {
+    #[inline]
+    pub(super) fn refuse_turn_in_sum(&mut self, position: &Parts) -> Fallible<()> {
+        let may_be_sum = position.len() > 1 || self.module.traits().has_sums;
+        let is_tuple = |state| matches!(KeyReader(state).head(), Head::Tuple(2..));
+        if may_be_sum
+            && !self.module.definitions.is_play_spelt_out
+            && position.iter().next().is_some_and(is_tuple)
+        {
+            return self.probe_turns(position);
+        }
+        Ok(())
+    }
+
+    fn probe_turns(&mut self, position: &Parts) -> Fallible<()> {
+        let (mut probe, mut done) = (Probe { has_sum: position.len() > 1, ..Probe::default() }, 0);
+        let last_step = self.fuel().used() + MOST_STEPS;
+        // Most games are cleared by their first move, and need no list of states.
+        for state in position.iter().take(MOST_STATES / 4) {
+            if !probe.is_cleared() {
+                self.probe_moves(&mut probe, state, last_step)?;
+            }
+        }
+        let fields =
+            Vec::from_iter(probe.suspects.iter().flatten().map(|suspect| suspect.field).take(2));
+        fields.into_iter().for_each(|field| probe.add_raised(position.get(0), field));
+        while !probe.is_cleared() && done < probe.states.len() {
+            let state = probe.states.get(done).to_vec();
+            self.probe_moves(&mut probe, &state, last_step)?;
+            done += 1;
+        }
+        let Some(turn) = probe
+            .suspects
+            .iter()
+            .flatten()
+            .find(|suspect| suspect.has_flipped_back && probe.has_sum)
+        else {
+            return Ok(());
+        };
+        let [first, second] = turn.values.each_ref().map(|value| shown_state(value, 40));
+        let message = format!(
+            "field {} of the state flips between {first} and {second} at every move, as a turn does, and each part of a `Sum` would keep its own turn",
+            turn.field + 1
+        );
+        let help = "write `PLAY = Play(partisan=True)` and `moves(..., *, player)`; or `PLAY = Play(...)` with your kind of play, if that field is no turn";
+        Err(Fault::new(message).at(self.module.definitions.moves_span).help(help))
+    }
+
+    /// A fault is left to the search. The state may be one that no play reaches.
+    fn probe_moves(&mut self, probe: &mut Probe, state: &[u8], last_step: u64) -> Fallible<()> {
+        let (before, older_calls, mut found) =
+            (fields_of(state), self.call_count(), Move::default());
+        let mut run = |this: &mut Self| {
+            this.start_moves(state, Side::Left)?;
+            let mut count = 0;
+            while count < MOST_MOVES && !probe.is_cleared() && this.fuel().used() < last_step {
+                match this.next_move(&mut found)? {
+                    NextMove::NoMore => break,
+                    NextMove::Paused => this.fuel().pause()?,
+                    NextMove::Found => {
+                        (count, probe.has_sum) =
+                            (count + 1, probe.has_sum || found.parts.len() > 1);
+                        this.fuel().count(20 + 4 * found.parts.key_bytes());
+                        for after in found.parts.iter() {
+                            probe.note(&before, &fields_of(after));
+                            if !probe.is_cleared() && after.len() <= 1 << 10 {
+                                probe.add(after);
+                            }
+                        }
+                    }
+                }
+            }
+            Fallible::Ok(())
+        };
+        let ran = run(self);
+        self.stop_calls(older_calls..self.call_count());
+        ran.or_else(|fault| match fault.kind() {
+            FaultKind::Stopped(stop) if stop.is_interruption() => Err(fault),
+            _ => Ok(()),
+        })
+    }
+}
