@@ -12,6 +12,7 @@ use super::scale::{Extent, Extents, Scale, Site};
 use super::values::{Draws, EarlierDraws, MOST_ROUNDS, Spread};
 use super::work::{Failure, Work};
 use crate::Rules;
+use crate::rules::CaseWorker;
 use crate::rules::local::local_allowance;
 use crate::rules::problem::subtasks::SubtaskFinder;
 use crate::rules::problem::transcript::{Place, Transcript, ends_line};
@@ -72,14 +73,19 @@ struct Drawing<'a> {
     rules: &'a Rules,
     rng: &'a mut Rng,
     spec: FileSpec<'a>,
-    work: Work,
+    work: Work<'a>,
     subtasks: SubtaskFinder,
     transcript: Transcript,
     outcomes: AnswerTally,
     kept: KeptLines,
 }
 
-pub(super) fn draw_file(rules: &Rules, rng: &mut Rng, spec: FileSpec) -> Result<Drawn, Failure> {
+pub(super) fn draw_file(
+    rules: &Rules,
+    rng: &mut Rng,
+    spec: FileSpec,
+    worker: &mut CaseWorker,
+) -> Result<Drawn, Failure> {
     let failed = |fault: Fault| failure(&fault, rules);
     let allowance = local_allowance(Duration::MAX);
     let mut machine = Machine::alone(Arc::clone(&rules.module), &allowance).map_err(failed)?;
@@ -94,7 +100,7 @@ pub(super) fn draw_file(rules: &Rules, rng: &mut Rng, spec: FileSpec) -> Result<
         rules,
         rng,
         spec,
-        work: Work::new(rules, spec.steps)?,
+        work: Work { steps_left: spec.steps, worker },
         subtasks: SubtaskFinder::new(rules, Limits::DEFAULT.max_case_time),
         transcript: Transcript::default(),
         outcomes: AnswerTally::default(),

@@ -63,7 +63,7 @@ pub(super) fn draw_tests(
     rng: &mut Rng,
     may_go_on: &dyn Fn() -> bool,
 ) -> Result<DrawnSet, Refusal> {
-    let mut generator = Generator { rules, rng, may_go_on };
+    let mut generator = Generator { rules, rng, may_go_on, shared: &mut None };
     let start = generator.first_start()?;
     let counts = generator.counts_of_cases(&start)?;
     let (files, outcomes, warnings, bounds, reached) = Default::default();

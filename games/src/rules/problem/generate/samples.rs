@@ -12,6 +12,7 @@ use super::scale::{Scale, Site};
 use super::sizes::{Generator, Proven, TRIAL_STEPS};
 use super::values::Spread;
 use crate::Rules;
+use crate::rules::CaseWorker;
 use crate::rules::problem::cases::record;
 use crate::rules::problem::shrink::{counting_callers, smaller};
 use crate::rules::problem::tape::Tape;
@@ -29,17 +30,28 @@ pub(crate) struct RulesSamples<'a> {
     /// For some sites, a scale at which only that one is large.
     alone: BTreeMap<Site, Scale>,
     outcomes: AnswerTally,
+    shared: Option<CaseWorker>,
 }
 
 impl<'a> RulesSamples<'a> {
     pub(crate) fn new(rules: &'a Rules, rng: Rng, may_go_on: &'a dyn Fn() -> bool) -> Self {
         let outcomes = AnswerTally::default();
-        Self { rules, rng, may_go_on, small: None, large: None, alone: BTreeMap::new(), outcomes }
+        Self {
+            rules,
+            rng,
+            may_go_on,
+            small: None,
+            large: None,
+            alone: BTreeMap::new(),
+            outcomes,
+            shared: None,
+        }
     }
 
     fn draw_text(&mut self, level: u64) -> Result<Option<Vec<u8>>, Refusal> {
         let Self { rules, may_go_on, .. } = *self;
-        let mut generator = Generator { rules, rng: &mut self.rng, may_go_on };
+        let mut generator =
+            Generator { rules, rng: &mut self.rng, may_go_on, shared: &mut self.shared };
         let (start, counts) = match &self.small {
             Some(small) => small,
             None => {

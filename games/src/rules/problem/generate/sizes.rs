@@ -8,11 +8,15 @@ use perfectplay_problem::{Refusal, RefusalCode, Rng};
 use super::file::{Drawn, FileSpec, draw_file};
 use super::scale::{Extent, Extents, Scale, Site};
 use super::values::Spread;
-use super::work::Failure;
-use crate::Rules;
+use super::work::{Failure, new_worker};
+use crate::rules::CaseWorker;
+use crate::{Rules, Solver};
 
 /// The work of one trial file: about a tenth of a second.
 pub(super) const TRIAL_STEPS: u64 = 25_000_000;
+const TRIAL_MEMORY: usize = Solver::DEFAULT_TABLE_MEMORY / 2;
+/// The work for a first file, if no input is small enough for a trial: some ten seconds.
+const HEAD_START_STEPS: u64 = 100 * TRIAL_STEPS;
 /// The sizes to start from. Later ones are for rules whose small cases are all illegal.
 const FIRST_SIZES: [u64; 7] = [3, 1, 0, 10, 100, 10_000, Scale::LARGEST];
 
@@ -20,6 +24,8 @@ pub(super) struct Generator<'a> {
     pub(super) rules: &'a Rules,
     pub(super) rng: &'a mut Rng,
     pub(super) may_go_on: &'a dyn Fn() -> bool,
+    /// A solver that all files share, if it has needed a head start. Otherwise each has its own.
+    pub(super) shared: &'a mut Option<CaseWorker>,
 }
 
 /// A scale that is known to give files.
@@ -51,7 +57,11 @@ impl Generator<'_> {
         if !(self.may_go_on)() {
             return Err(Refusal::new(RefusalCode::Unsolved, "interrupted"));
         }
-        match draw_file(self.rules, self.rng, spec) {
+        let worker = match self.shared {
+            Some(worker) => worker,
+            None => &mut new_worker(self.rules, TRIAL_MEMORY)?,
+        };
+        match draw_file(self.rules, self.rng, spec, worker) {
             Err(Failure::Fatal(refusal)) => Err(refusal),
             drawn => Ok(drawn),
         }
@@ -95,7 +105,26 @@ impl Generator<'_> {
 
     /// A small scale that works for the whole problem.
     pub(super) fn first_start(&mut self) -> Result<Proven, Refusal> {
-        self.start(None, &[])?.map_err(|failure| match failure {
+        let mut start = self.start(None, &[])?;
+        // In some games, such as a chess ending, any case needs the same large part of the table.
+        if let Err(Failure::TooLarge) = start {
+            *self.shared = Some(new_worker(self.rules, Solver::DEFAULT_TABLE_MEMORY)?);
+            let (scale, steps) = (&Scale::uniform(FIRST_SIZES[0]), HEAD_START_STEPS);
+            if self
+                .draw(FileSpec {
+                    scale,
+                    spread: Spread::High,
+                    at_top: &[],
+                    subtask: None,
+                    steps,
+                    earlier: None,
+                })?
+                .is_ok()
+            {
+                start = self.start(None, &[])?;
+            }
+        }
+        start.map_err(|failure| match failure {
             Failure::Rejected(cause) => {
                 let help = "where you can, say that with the bounds of each `read` instead";
                 Refusal::new(

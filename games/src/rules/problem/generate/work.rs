@@ -13,8 +13,6 @@ use crate::Rules;
 use crate::rules::CaseWorker;
 use crate::rules::refusal::refusal;
 
-const TABLE_MEMORY: usize = 128 << 20;
-
 /// Why there is no file.
 #[derive(Debug, thiserror::Error)]
 pub(super) enum Failure {
@@ -34,21 +32,20 @@ impl From<Refusal> for Failure {
     }
 }
 
-/// The steps that one file may still take, and a solver whose tables start empty.
-pub(super) struct Work {
-    pub(super) steps_left: u64,
-    worker: CaseWorker,
+/// A solver whose tables start empty.
+pub(super) fn new_worker(rules: &Rules, memory: usize) -> Result<CaseWorker, Refusal> {
+    let allowance =
+        Allowance::new(&Budget::new(memory), Duration::MAX, Arc::new(Cancel::default()));
+    CaseWorker::of(&rules.module, allowance).map_err(|fault| refusal(&fault, &rules.source))
 }
 
-impl Work {
-    pub(super) fn new(rules: &Rules, steps: u64) -> Result<Self, Refusal> {
-        let allowance =
-            Allowance::new(&Budget::new(TABLE_MEMORY), Duration::MAX, Arc::new(Cancel::default()));
-        let worker = CaseWorker::of(&rules.module, allowance)
-            .map_err(|fault| refusal(&fault, &rules.source))?;
-        Ok(Self { steps_left: steps, worker })
-    }
+/// The steps that one file may still take, and its solver.
+pub(super) struct Work<'a> {
+    pub(super) steps_left: u64,
+    pub(super) worker: &'a mut CaseWorker,
+}
 
+impl Work<'_> {
     pub(super) fn spend(&mut self, steps: u64) -> Result<(), Failure> {
         self.steps_left = self.steps_left.checked_sub(steps).ok_or(Failure::TooLarge)?;
         Ok(())
