@@ -86,8 +86,8 @@ fn natives() -> impl Iterator<Item = (&'static Builtin, Native)> {
 fn all_definitions() -> impl Iterator<Item = (String, Definition)> {
     let without_import = WITHOUT_IMPORT.into_iter().map(|(_, text)| ("", text));
     let written = MODULES.into_iter().chain(without_import).flat_map(|(module, file)| {
-        // The first paragraph describes the file.
-        file.split("\n\n\n").skip(1).map(move |text| {
+        let (_, definitions) = file.split_once("\"\"\"\n").expect("it has a docstring");
+        definitions.trim_start().split("\n\n\n").map(move |text| {
             let head = text.strip_prefix("def ").unwrap_or(text);
             let name = &head[..head.find(['(', ' ']).expect("it is a `def` or an assignment")];
             let name = match name.split_once("__") {
