@@ -171,7 +171,10 @@ fn an_analysis_has_its_fields_in_json_and_csv() {
     let csv = workdir.run("analyze --game g.py a.in --format csv").out;
     let rows: Vec<usize> =
         csv::Reader::from_reader(csv.as_bytes()).records().map(|row| row.unwrap().len()).collect();
-    assert_eq!(rows, [20, 20]);
+    assert_eq!(rows, [33, 33]);
+    let header = "file,case,game,answer,position,parameters,first_player_wins,grundy,score,part,from,to,\
+        points,grundy_after,move_score,best,error_code,error_message,error_line,error_column,player,";
+    assert!(csv.starts_with(header) && csv.contains(",invalid,"), "{csv}");
 }
 
 #[test]

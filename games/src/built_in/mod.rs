@@ -32,4 +32,8 @@ pub(crate) const COLUMNS: &[&str] = &[
     "pile",
     "take",
     "leaves",
+    "error_code",
+    "error_message",
+    "error_line",
+    "error_column",
 ];

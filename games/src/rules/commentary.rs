@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 use crate::Commentary;
 use crate::commentary::move_rows;
 
-/// The columns in CSV.
+/// The columns in CSV. New ones go at the end, since programs may count them.
 pub(crate) const COLUMNS: &[&str] = &[
     "answer",
     "position",
@@ -27,6 +27,10 @@ pub(crate) const COLUMNS: &[&str] = &[
     "grundy_after",
     "move_score",
     "best",
+    "error_code",
+    "error_message",
+    "error_line",
+    "error_column",
     "player",
     "outcome",
     "distance",

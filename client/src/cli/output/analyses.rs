@@ -8,7 +8,8 @@ use perfectplay_problem::{Analysis, Detail, GameId};
 use serde::Serialize;
 use serde_json::Value;
 
-use super::error_fields::{ErrorColumns, ErrorObject};
+use super::error_fields::ErrorObject;
+use super::records::fields_of;
 use super::{OutputRecord, Printable};
 
 /// One position of a file, with its analysis or its error.
@@ -41,8 +42,6 @@ struct AnalysisRow<'a> {
     case: CasePlace<'a>,
     #[serde(flatten)]
     listed: Value,
-    #[serde(flatten)]
-    error: ErrorColumns<'a>,
 }
 
 impl<'a> AnalysisRecord<'a> {
@@ -71,10 +70,10 @@ impl OutputRecord for AnalysisRecord<'_> {
             Some(analysis) => commentary(&analysis.position).rows(analysis),
             None => vec![empty_row(self.game)],
         };
-        let row = |listed| AnalysisRow {
-            case: self.case,
-            listed,
-            error: self.error.as_ref().map(ErrorObject::columns).unwrap_or_default(),
+        let error = self.error.as_ref().map(|error| fields_of(&error.columns()));
+        let row = |mut listed: Value| {
+            error.iter().flatten().for_each(|(name, cell)| listed[name] = cell.clone());
+            AnalysisRow { case: self.case, listed }
         };
         moves.into_iter().map(row).collect()
     }

@@ -12,7 +12,7 @@ pub(super) struct ErrorObject<'a> {
     column: Option<u64>,
 }
 
-/// The last columns in CSV, which are empty if there is no error.
+/// The columns in CSV, which are empty if there is no error.
 #[derive(Default, Serialize)]
 pub(super) struct ErrorColumns<'a> {
     error_code: Option<&'static str>,
