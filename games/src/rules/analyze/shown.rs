@@ -2,7 +2,7 @@
 
 use perfectplay_problem::Action;
 use perfectplay_rules::{Machine, cut, shown_state};
-use perfectplay_search::{Fraction, Goal, Move, Parts, Sequel, bits_of};
+use perfectplay_search::{Branch, Fraction, Goal, Move, Parts, Sequel, bits_of};
 
 pub(super) const STATE_BYTES: usize = 300;
 pub(in crate::rules) const POSITION_BYTES: usize = 2_000;
@@ -43,10 +43,26 @@ fn shown_sequel(sequel: Sequel, parts: &Parts, goal: Goal) -> String {
     }
 }
 
+/// The first results of chance that differ, each with its whole probability.
+fn merged(branches: &[Branch]) -> Vec<Branch> {
+    let mut merged: Vec<Branch> = Vec::new();
+    for branch in branches {
+        let result = (branch.sequel, &branch.parts, &branch.points);
+        match merged.iter().position(|known| (known.sequel, &known.parts, &known.points) == result)
+        {
+            Some(index) => merged[index].probability += &branch.probability,
+            None if merged.len() < STATE_BYTES / 4 => merged.push(branch.clone()),
+            None => {}
+        }
+    }
+    merged
+}
+
 /// A move in the `part` with this `state`.
 pub(super) fn action(part: usize, state: &[u8], found: &Move, goal: Goal) -> Action {
     let number = |number| short_fraction(number).unwrap_or_else(|| "…".to_owned());
-    let branches = found.branches.iter().take(STATE_BYTES / 4).map(|branch| {
+    let merged = merged(&found.branches);
+    let branches = merged.iter().map(|branch| {
         let after = shown_sequel(branch.sequel, &branch.parts, goal);
         let after = match goal {
             Goal::Scoring => format!(
@@ -56,11 +72,7 @@ pub(super) fn action(part: usize, state: &[u8], found: &Move, goal: Goal) -> Act
             ),
             _ => after,
         };
-        if found.branches.len() == 1 {
-            after
-        } else {
-            format!("{}: {after}", number(&branch.probability))
-        }
+        if merged.len() == 1 { after } else { format!("{}: {after}", number(&branch.probability)) }
     });
     let to = match Vec::from_iter(branches) {
         branches if branches.is_empty() => shown_sequel(found.sequel, &found.parts, goal),
