@@ -383,7 +383,7 @@ COIN = "def moves(n): yield Chance([(1, WIN), (1, LOSS)])"
         (REPEATS + COIN, "distance(0)", "help: use `probability`"),
         ("def moves(n): yield DRAW", "probability(0)", "no meaning with `DRAW`"),
         (REPEATS + "def moves(n): return [WIN, n]", "probability(0)", "for ever from 0"),
-        (NIM, "bool(value(1))", "neither true nor false"),
+        (NIM, "int(value(1))", "the value * is no number"),
         (NIM, "value(1) < Fraction(1, 3)", "a power of two"),
         ("def moves(n): yield 1 // n", "wins(0)", "by zero (in the moves of 0)"),
         ("GAME = Play(repeats=True)\n" + NIM, "0", "rename it to `PLAY`"),

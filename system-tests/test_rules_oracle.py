@@ -62,8 +62,7 @@ def assert_same_answers(rules, input_file):
 def agrees(result, expected):
     if "error" not in result:
         return expected != ERROR and result["answer"] == expected
-    error = result["error"]
-    return error["code"] == "rules" and (expected == ERROR or "overflow" in error["message"])
+    return result["error"]["code"] == "rules" and expected == ERROR
 
 
 def write_files(folder, rules, text):

@@ -1,7 +1,6 @@
 """Conway's values, as a rules file sees them."""
 
 from fractions import Fraction
-from typing import NoReturn
 
 from . import _forms
 from ._forms import Form, Plain
@@ -52,14 +51,23 @@ class Value:
     def __gt__(self, other: "Operand") -> bool:
         return self >= other and self != other
 
-    def __bool__(self) -> NoReturn:
-        raise TypeError(
-            "a game's value is neither true nor false, since it does not name one winner; "
-            "help: compare it, as in `value(position) > 0`, or use `wins`"
-        )
+    def __bool__(self) -> bool:
+        return self != 0
+
+    def __int__(self) -> int:
+        return int(self._exact())
+
+    def __float__(self) -> float:
+        return float(self._exact())
 
     def __repr__(self) -> str:
         return _forms.text(self._form)
+
+    def _exact(self) -> Fraction:
+        number = self._number()
+        if number is None:
+            raise ValueError(f"the value {self} is no number")
+        return number
 
     def _number(self) -> Fraction | None:
         form = self._form

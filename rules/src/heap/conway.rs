@@ -38,9 +38,13 @@ impl Heap {
         self.read_forms(|forms| forms.number(Form::unpack(form)).cloned())
     }
 
+    pub(crate) fn exact_conway(&self, form: i64) -> Fallible<Fraction> {
+        let no_number = || format!("the value {} is no number", self.shown(Value::Conway(form)));
+        self.conway_number(form).ok_or_else(|| Fault::new(no_number()))
+    }
+
     pub(super) fn conway_text(&self, form: i64, most_bytes: usize) -> Fallible<String> {
         let mut room = most_bytes;
-
         let text = self.read_forms(|forms| forms.text(Form::unpack(form), &mut room));
         self.meter.spend(8 * (most_bytes - room))?;
         text.ok_or_else(|| Fault::limit("the text of this value is too long"))

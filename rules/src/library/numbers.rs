@@ -121,6 +121,7 @@ fn new_int(heap: &mut Heap, arguments: &[Value]) -> Fallible<Value> {
             return Ok(Value::Int(digit.into()));
         }
         [number] if number.is_number() => return heap.new_integer(measured(heap, number)?.trunc()),
+        [Value::Conway(form)] => return heap.new_integer(heap.exact_conway(form)?.trunc()),
         [text] => (text, 10),
         [text, base, ..] => (text, base.integer()?),
     };
@@ -133,6 +134,10 @@ fn new_int(heap: &mut Heap, arguments: &[Value]) -> Fallible<Value> {
 
 fn new_float(heap: &mut Heap, arguments: &[Value]) -> Fallible<Value> {
     let source = arguments.first().copied().unwrap_or(Value::Int(0));
+    let source = match source {
+        Value::Conway(form) => heap.new_fraction(heap.exact_conway(form)?)?,
+        other => other,
+    };
     if heap.as_text(source).is_none() {
         return Value::float(heap.float(source)?);
     }

@@ -98,4 +98,8 @@ def Play(kind="normal", *, repeats=False, partisan=False):
 
 
 def modulo(fraction, prime):
+    assert not isinstance(fraction, float), (
+        "a float is not exact: write `Fraction(a, b)`, not `a / b`"
+    )
+    assert fraction.denominator % prime, "the denominator has no inverse modulo the prime"
     return fraction.numerator * pow(fraction.denominator, -1, prime) % prime
