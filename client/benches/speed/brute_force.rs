@@ -1,7 +1,6 @@
 //! Rules files against the C++ that a setter would write instead, and against `ogsolve`.
 
 use std::fs::File;
-use std::path::Path;
 use std::process::Command;
 
 use fastrand::Rng;
@@ -19,6 +18,7 @@ const COLUMNS: [&str; 5] = ["Work", "Time", "Ratio", "Target", ""];
 pub(crate) fn run(bench: &Bench) {
     heading("Rules files against C++", &COLUMNS);
     against_cpp(bench);
+    with_repeats(bench);
     heading("Octal games against ogsolve", &COLUMNS);
     against_ogsolve(bench);
     heading("Rules files on two workers against one", &COLUMNS);
@@ -53,13 +53,17 @@ fn checked_by(bench: &Bench, input: &str, reference: &[&str]) -> Workload {
     work
 }
 
-fn against_cpp(bench: &Bench) {
+/// The path of a program that is built from `benches/baselines`.
+fn compiled(bench: &Bench, name: &str) -> String {
     let program = bench.new_path().to_string_lossy().into_owned();
-    let source = Path::new(FOLDER).join("benches/baselines/grundy.cpp");
-    let compiled =
-        Command::new("c++").args(["-O2", "-std=c++17", "-o", &program]).arg(source).status();
-    assert!(compiled.is_ok_and(|status| status.success()), "this section needs `c++`");
+    let source = format!("{FOLDER}/benches/baselines/{name}.cpp");
+    let status = Command::new("c++").args(["-O2", "-std=c++17", "-o", &program, &source]).status();
+    assert!(status.is_ok_and(|status| status.success()), "this section needs `c++`");
+    program
+}
 
+fn against_cpp(bench: &Bench) {
+    let program = compiled(bench, "grundy");
     for (name, game, size, goal) in [
         ("Wythoff's game, two piles of 1,500", "wythoff", "1500", 20.0),
         ("Grundy's game, a heap of 131,072", "splits", "131072", 7.0),
@@ -82,6 +86,33 @@ fn against_cpp(bench: &Bench) {
     let baseline = work.by(bench.peers("pile-pairs").next().unwrap_or(&own));
     let ours = solving(&work, &example("pile_pairs"), &[]);
     faster(bench, "Pile pairs, the largest legal file", ours, Some(baseline), 1.0);
+}
+
+fn with_repeats(bench: &Bench) {
+    let (program, mut rng) = (compiled(bench, "retrograde"), Rng::with_seed(1));
+    let mut graph = |vertices: u32, edges: u32| {
+        let lines =
+            (0..edges).map(|_| format!("{} {}\n", rng.u32(..vertices), rng.u32(..vertices)));
+        format!("{vertices} {edges}\n{}", lines.collect::<String>())
+    };
+    for (name, game, rules, input) in [
+        (
+            "King and rook against king",
+            "rook_ending",
+            example("rook_ending"),
+            "b1 c6 d5 white\nh8 a1 e4 black\n".into(),
+        ),
+        (
+            "Each vertex of a graph with cycles, 200,000 vertices and 500,000 edges",
+            "graph_cycles",
+            own_rules("graph_cycles"),
+            graph(200_000, 500_000),
+        ),
+    ] {
+        let baseline = [&program, game];
+        let work = checked_by(bench, &input, &baseline);
+        faster(bench, name, solving(&work, &rules, &[]), Some(work.by(&words(&baseline))), 0.1);
+    }
 }
 
 /// `ogsolve` is told the last heap that the proof needs. We are only asked about a huge heap.
