@@ -1,5 +1,5 @@
-"""Domineering on several boards at once: Vertical lays dominoes upright, and Horizontal flat, on any
-one board. Who cannot move loses.
+"""Domineering on several boards at once: Vertical lays dominoes upright, and Horizontal flat, on
+any one board. Who cannot move loses.
 
 Input: the number of boards. Each has a line `rows columns`, both from 1 to 4, and then its rows,
 with `.` for a free cell and `#` for a blocked one.

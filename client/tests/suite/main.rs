@@ -13,6 +13,7 @@ mod generate;
 mod grade;
 mod handouts;
 mod help;
+mod kinds;
 mod large_inputs;
 mod layouts;
 mod library;

@@ -10,7 +10,8 @@ use perfectplay_rules::{Data, Fault, Module, Source};
 
 use super::local::local_allowance;
 
-/// A game, described in the subset of Python that docs/rules.md defines. Clones are cheap.
+/// A game, described in the subset of Python that docs/rules-reference.md defines. Clones are
+/// cheap.
 #[derive(Clone)]
 pub struct Rules {
     pub(super) source: Source,

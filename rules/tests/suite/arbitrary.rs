@@ -14,7 +14,9 @@ use crate::{examples, files, solve, source};
 /// Pieces of Python, with a space between them.
 const WORDS: &str = "\n \n\t \t \\\n ( ) [ ] { } , : ; . = == < + - * ** // % << += ' \" ''' f' # \
     0 1 -1 64 9223372036854775807 1e é None True a b moves def return yield from if else for in \
-    while break lambda not and is assert import range len Sum wins read .append .parts";
+    while break lambda not and is assert import range len Sum wins read .append .parts \
+    1.5 1e308 1e-9 / | & := del nonlocal @cache {0} {0:1} '%5d' {a!r:>9} .format .items() Fraction float \
+    round Counter deque Again Chance Cost WIN DRAW Approx value outcome distance player";
 
 static EXAMPLES: LazyLock<Vec<String>> = LazyLock::new(|| {
     files(&examples(), "py").iter().map(|path| fs::read_to_string(path).unwrap()).collect()

@@ -2,12 +2,17 @@
 
 use std::fs;
 
+use perfectplay_search::Game;
+
 use crate::{ample, examples, files, load, solve, source};
 
 #[test]
-fn the_examples_give_their_known_answers() {
+fn the_examples_that_a_plain_search_can_play_give_their_known_answers() {
     for rules in files(&examples(), "py") {
         let mut player = load(&fs::read_to_string(&rules).unwrap());
+        if player.machine.play().repeats || player.machine.play().partisan {
+            continue;
+        }
         player.most_depth = 2_000;
         for input in
             files(&examples().join("../../cases/rules").join(rules.file_stem().unwrap()), "in")

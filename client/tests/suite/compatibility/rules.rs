@@ -27,7 +27,7 @@ fn each_frozen_rules_file_gives_its_recorded_answers() {
         }
         inputs += 1;
     }
-    assert_eq!(inputs, 8);
+    assert_eq!(inputs, 9);
 }
 
 #[test]

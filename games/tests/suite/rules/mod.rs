@@ -4,7 +4,9 @@ mod analysis;
 mod engine;
 mod generate;
 mod graphs;
+mod kinds;
 mod known;
+mod published;
 mod reading;
 mod sharing;
 mod structures;
@@ -19,8 +21,9 @@ use perfectplay_problem::{Limits, Method, Position, Reader, Refusal, SolveError}
 use perfectplay_rules::Data;
 use perfectplay_search::Cancel;
 
-const IMPORTS: &str = "from perfectplay import (Score, Sum, at_end, grundy, octal, read, read_list, \
-    read_word, readln, score, wins)\n";
+const IMPORTS: &str = "from perfectplay import (DRAW, LOSS, WIN, Again, Chance, Cost, Play, Score, Sum, \
+    at_end, distance, grundy, modulo, octal, outcome, probability, read, read_list, read_word, readln, \
+    score, value, wins)\n";
 
 /// The imports are line 1.
 fn rules(text: &str) -> Rules {
