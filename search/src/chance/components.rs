@@ -241,6 +241,7 @@ impl<'a> Walk<'a> {
                 choices.extend(arm.starts_move.then(Choice::default));
                 let choice = choices.last_mut().expect("the first arm starts a move");
                 let factor = &self.numbers[arm.factor as usize];
+                let counted = if arm.starts_move { 0 } else { fraction_bytes(&choice.constant) };
                 add_product(
                     fuel,
                     &mut choice.constant,
@@ -249,13 +250,14 @@ impl<'a> Walk<'a> {
                 )?;
                 if let Some(inner) = self.node_of.get(key) {
                     choice.terms.push((inner - first, factor.clone()));
+                    // The solver of a cycle keeps a copy for each player.
+                    bytes += 3 * fraction_bytes(factor);
                 } else {
                     choice.may_leave = true;
                     let known = self.means.get(key, table).unwrap_or_default();
                     add_product(fuel, &mut choice.constant, factor, &known)?;
                 }
-                // The solver of a cycle keeps a copy for each player.
-                bytes += 3 * (fraction_bytes(&choice.constant) + fraction_bytes(factor));
+                bytes = bytes + fraction_bytes(&choice.constant) - counted;
                 lease.cover(bytes)?;
             }
             component.push(choices);

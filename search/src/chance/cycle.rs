@@ -11,7 +11,7 @@ use super::choice::Choice;
 use super::equations::values_of;
 use crate::fractions::compute;
 use crate::values::TableView;
-use crate::{Fraction, Fuel, Stop, fraction_steps};
+use crate::{Fraction, Fuel, Stop, fraction_bytes, fraction_steps};
 
 /// A node from which the players can together keep play in the component for ever, if there is one.
 pub(super) fn endless_node(component: &[Vec<Choice>]) -> Option<usize> {
@@ -49,8 +49,12 @@ pub(super) fn solve(
         let lacking = compute(fuel, &scale, Div::div, &own)?.denominator().clone().into();
         scale = compute(fuel, &scale, Mul::mul, &lacking)?;
     }
+    let (mut lease, mut bytes) = (table.lend(0)?, 0);
     for choice in component.iter_mut().flatten() {
         choice.constant = compute(fuel, &choice.constant, Mul::mul, &scale)?;
+        // Each player gets a copy of it.
+        bytes += 3 * (size_of::<Choice>() + fraction_bytes(&choice.constant));
+        lease.cover(bytes)?;
     }
     let game = TwoSided::of(&component);
     let mut chosen = vec![0; game.choices.len()];
