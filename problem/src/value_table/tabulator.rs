@@ -10,6 +10,8 @@ use crate::{Refusal, RefusalCode, SolveError};
 const STATES_PER_CHECK: usize = 1_024;
 /// Each message takes hundreds of bytes, so the faults after these share one.
 const MOST_FAULTS: usize = 10_000;
+/// What an exact value takes beside the two copies of its text.
+const EXACT_BYTES: usize = 150;
 
 /// A table that is being filled.
 pub struct Tabulator<'a> {
@@ -20,6 +22,8 @@ pub struct Tabulator<'a> {
     time_limit: Option<Duration>,
     fault_indices: HashMap<String, usize>,
     exact_indices: HashMap<String, i64>,
+    /// What the exact values may still take.
+    bytes_left: usize,
 }
 
 impl<'a> Tabulator<'a> {
@@ -33,6 +37,7 @@ impl<'a> Tabulator<'a> {
             time_limit,
             fault_indices: HashMap::new(),
             exact_indices: HashMap::new(),
+            bytes_left: request.table_memory,
         }
     }
 
@@ -56,6 +61,13 @@ impl<'a> Tabulator<'a> {
 
     /// The same, with the exact value that `value` stands for.
     pub fn push_exact(&mut self, value: i64, exact: ExactValue) -> Result<(), SolveError> {
+        if !self.exact_indices.contains_key(&exact.text) {
+            let message = "the exact values need more memory than --table-memory allows";
+            self.bytes_left = self
+                .bytes_left
+                .checked_sub(2 * exact.text.len() + EXACT_BYTES)
+                .ok_or_else(|| Refusal::new(RefusalCode::OverLimit, message))?;
+        }
         let ValueTable { values, exact_values, exact_indices, .. } = &mut self.table;
         let index = *self.exact_indices.entry(exact.text.clone()).or_insert_with(|| {
             exact_values.push(exact);
