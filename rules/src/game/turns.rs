@@ -14,6 +14,7 @@ use crate::{Fallible, Fault, FaultKind};
 const MOST_STATES: usize = 64;
 const MOST_MOVES: usize = 64;
 const MOST_STEPS: u64 = 2_000_000;
+const SMALL: i64 = 8;
 /// Small states may have too few moves to show a turn, so the probe also makes up larger ones.
 const RAISES: [i64; 6] = [1, 2, 3, 5, 8, 21];
 
@@ -63,21 +64,25 @@ impl Probe {
 
     /// Adds copies of `state` in which all integers but one field's are larger.
     fn add_raised(&mut self, state: &[u8], kept: usize) {
-        let fields = fields_of(state);
         for raise in RAISES {
-            let mut key = Vec::new();
-            write_head(&mut key, Head::Tuple(fields.len()));
-            for (field, value) in fields.iter().enumerate() {
-                match KeyReader(value).head() {
-                    Head::Int(integer) if field != kept => {
-                        write_integer(&mut key, integer.saturating_add(raise))
-                    }
-                    _ => key.extend_from_slice(value),
-                }
-            }
-            self.add(&key);
+            self.add(&with_integers(state, |field, integer| {
+                if field == kept { integer } else { integer.saturating_add(raise) }
+            }));
         }
     }
+}
+
+/// The state with each field that is an integer changed.
+fn with_integers(state: &[u8], change: impl Fn(usize, i64) -> i64) -> Vec<u8> {
+    let (fields, mut key) = (fields_of(state), Vec::new());
+    write_head(&mut key, Head::Tuple(fields.len()));
+    for (field, value) in fields.iter().enumerate() {
+        match KeyReader(value).head() {
+            Head::Int(integer) => write_integer(&mut key, change(field, integer)),
+            _ => key.extend_from_slice(value),
+        }
+    }
+    key
 }
 
 fn fields_of(state: &[u8]) -> Parts {
@@ -101,6 +106,13 @@ impl Machine {
     }
 
     fn probe_turns(&mut self, position: &Parts) -> Fallible<()> {
+        // A large state may take far longer to list its moves than the table takes to answer.
+        let (mut quick, small) =
+            (Probe::default(), with_integers(position.get(0), |_, integer| integer.min(SMALL)));
+        self.probe_moves(&mut quick, &small, self.fuel().used() + MOST_STEPS / 1_000)?;
+        if quick.is_cleared() {
+            return Ok(());
+        }
         let (mut probe, mut done) = (Probe { has_sum: position.len() > 1, ..Probe::default() }, 0);
         let last_step = self.fuel().used() + MOST_STEPS;
         // Most games are cleared by their first move, and need no list of states.
@@ -130,7 +142,7 @@ impl Machine {
             "field {} of the state flips between {first} and {second} at every move, as a turn does, and each part of a `Sum` would keep its own turn",
             turn.field + 1
         );
-        let help = "write `PLAY = Play(partisan=True)` and `moves(..., *, player)`; or `PLAY = Play(...)` with your kind of play, if that field is no turn";
+        let help = "if it is the turn, write `PLAY = Play(partisan=True)` and `moves(..., *, player)`; if not, write `PLAY = Play()`, with your kind of play in the brackets";
         Err(Fault::new(message).at(self.module.definitions.moves_span).help(help))
     }
 
