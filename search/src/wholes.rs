@@ -205,7 +205,10 @@ impl<G: Game> Game for Wholes<'_, G> {
 
     fn explain(&self, error: G::Error, path: &Parts, hint: Option<String>) -> G::Error {
         let mut states = Parts::default();
-        path.iter().for_each(|key| states.push(Label::split(key).1));
+        // Without who is to move, a cycle can no longer be told from a state that returns.
+        let last = path.len().saturating_sub(1);
+        let first = (0..last).rfind(|&level| path.get(level) == path.get(last)).unwrap_or(0);
+        path.iter().skip(first).for_each(|key| states.push(Label::split(key).1));
         self.game.explain(error, &states, hint)
     }
 }

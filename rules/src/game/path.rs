@@ -22,7 +22,11 @@ fn in_the_moves_of(fault: Fault, state: &[u8]) -> Fault {
 
 /// The fault of a path whose `last` state was on it before.
 fn cycle(path: &Parts, last: usize, play: Play) -> Fault {
-    let period = (1..=last).find(|&step| path.get(last - step) == path.get(last)).unwrap_or(last);
+    let repeats_from = |first, step| (first..=last).all(|at| path.get(at - step) == path.get(at));
+    // In partisan play, the path is just the cycle, and a state may be on it once for each player.
+    let period = (1..=last)
+        .find(|&step| repeats_from(if play.partisan { step } else { last }, step))
+        .unwrap_or(last);
     let mut first = last - period;
     while first > 0 && path.get(first - 1) == path.get(first - 1 + period) {
         first -= 1;
