@@ -32,6 +32,8 @@ pub struct Traits {
     pub has_fractions: bool,
     /// `value`.
     pub asks_for_values: bool,
+    /// `distance`.
+    pub asks_for_distances: bool,
     /// `Approx`.
     pub has_tolerance: bool,
 }
@@ -45,6 +47,7 @@ impl Traits {
             has_sums: names(&["Sum"]),
             has_fractions: uses.names_any("fractions", &["Fraction"]),
             asks_for_values: names(&["value"]),
+            asks_for_distances: names(&["distance"]),
             has_tolerance: names(&["Approx"]),
         }
     }

@@ -25,7 +25,11 @@ pub(super) fn value_moves(
     analysis.case.position = shown::shown_sum(position, POSITION_BYTES);
     analysis.case.player = play.partisan.then_some(question.side as u32);
     let is_plain = play.goal != Goal::Scoring
-        && !(play.repeats || play.partisan || traits.has_turns || traits.has_chance);
+        && !(play.repeats
+            || play.partisan
+            || traits.has_turns
+            || traits.has_chance
+            || traits.asks_for_distances);
     if question.asked == Asked::Grundy
         || is_plain && matches!(question.asked, Asked::Wins | Asked::Outcome)
     {

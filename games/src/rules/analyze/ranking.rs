@@ -111,8 +111,8 @@ fn for_each_valued(
     Ok(ControlFlow::Continue(()))
 }
 
-/// The first move that keeps the value and leads to a position that `is_wanted`, or else the first
-/// that keeps the value.
+/// A move that keeps the value. If it can, it leads to a position that `is_wanted`, and costs
+/// something, since moves that cost nothing may only stall.
 fn best_move(
     weigher: &mut Weigher,
     position: &Parts,
@@ -121,16 +121,16 @@ fn best_move(
 ) -> Fallible<Option<(ValuedMove, Move)>> {
     let (value, play, mut best) =
         (weigher.position(position, side)?.0, weigher.machine.play(), None);
+    let mut best_merit = None;
     let _ = for_each_valued(weigher, position, side, |rank, part, valued, found| {
-        let is_last = rank == value
-            && is_wanted(&(
-                with_part_replaced(position, part, &found.parts),
-                found.sequel.next_side(side, play),
-            ));
-        if is_last || rank == value && best.is_none() {
-            best = Some((valued, found.clone()));
+        let after =
+            (with_part_replaced(position, part, &found.parts), found.sequel.next_side(side, play));
+        let merit =
+            (rank == value).then(|| (is_wanted(&after), found.cost > 0 || found.parts.is_empty()));
+        if merit > best_merit {
+            (best, best_merit) = (Some((valued, found.clone())), merit);
         }
-        if is_last { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        if merit == Some((true, true)) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     })?;
     Ok(best)
 }
@@ -144,7 +144,6 @@ fn follow_best_line(
 ) -> Fallible<bool> {
     let (mut current, mut seen) = ((start.clone(), side), HashSet::new());
     while seen.insert(current.clone()) {
-        // Moves that cost nothing could go round for ever.
         let Some((valued, found)) =
             best_move(weigher, &current.0, current.1, |next| !seen.contains(next))?
         else {

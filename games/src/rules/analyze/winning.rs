@@ -159,7 +159,7 @@ impl MoveValuer<'_, '_> {
     }
 
     fn grundy_of(&mut self, state: &[u8]) -> Fallible<u64> {
-        Ok(self.search.grundy(self.machine, &alone(state))?)
+        self.search.grundy(self.machine, &alone(state))
     }
 
     /// Visits the moves in one part of a position, which has `value`.
