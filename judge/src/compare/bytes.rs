@@ -6,8 +6,8 @@ use perfectplay_problem::text::{Location, shorten};
 
 use crate::{Finding, Verdict};
 
-/// How much longer than the right token a number may be written.
-const SLACK: usize = 1_000;
+/// How much longer than the right token a number may be written. A double has up to 1,074 decimals.
+pub(super) const NUMBER_SLACK: usize = 1_500;
 
 /// Which differences in white space matter.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -73,7 +73,7 @@ impl Comparison {
         let (mut answer, mut output) = (Words::new(answer), Words::new(output));
         let message = loop {
             answer.next(usize::MAX)?;
-            output.next(answer.word.len().max(answer.space.len()) + SLACK)?;
+            output.next(answer.word.len().max(answer.space.len()) + NUMBER_SLACK)?;
             let shown = |ours: &[u8], theirs: &[u8]| {
                 shorten(&String::from_utf8_lossy(ours), &String::from_utf8_lossy(theirs))
             };

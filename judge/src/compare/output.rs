@@ -7,13 +7,12 @@ use perfectplay_games::built_in_problem;
 use perfectplay_problem::GameId;
 use perfectplay_problem::text::{Dialect, Location, Tokens, shorten};
 
+use super::bytes::NUMBER_SLACK;
 use crate::solving::{RightAnswer, Truth};
 use crate::{File, Finding, Verdict};
 
 /// How much longer than the right token a wrong one is read.
 const SLACK: usize = 64;
-/// The same where a number may be near enough. A double has up to 1,074 decimals.
-const NUMBER_SLACK: usize = 1_500;
 
 /// The verdict on a file.
 pub(crate) fn compare_file(truth: &Truth, output: &File) -> Finding {
@@ -125,7 +124,6 @@ fn read_case(
 /// Cuts two answers of many tokens down to those near the word with the index `common`.
 fn around_word(expected: &str, found: &str, common: usize) -> (String, String) {
     const SHOWN: usize = 8;
-
     let skipped =
         if expected.split(' ').nth(SHOWN).is_some() { common.saturating_sub(SHOWN / 2) } else { 0 };
     let cut = |answer: &str| {
@@ -157,6 +155,7 @@ pub(super) fn mismatch(
     };
     let tolerance = right.tolerances.iter().find(|tolerance| tolerance.word as usize == wrong_word);
     let decimals = tolerance
+        .filter(|_| !found.is_empty() && !is_short)
         .and_then(|_| expected.split(' ').nth(wrong_word)?.split_once('.'))
         .map(|(_, decimals)| decimals.len());
     let cause = decimals

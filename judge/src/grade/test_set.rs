@@ -30,10 +30,11 @@ impl ReadySet {
         trusts_answers: bool,
         keeps_inputs: bool,
     ) -> Result<Self, JudgeError> {
-        if trusts_answers
-            && package.is_none()
-            && solver.problem.is_some_and(|problem| problem.has_tolerance())
-        {
+        let has_tolerance = solver.problem.is_some_and(|problem| problem.has_tolerance());
+        if has_tolerance && package.is_some_and(Package::has_one_right_answer) {
+            let cause = "the rules use `Approx`, but the package compares numbers digit by digit, so its judge would reject right outputs: give it a tolerance, such as `float_tolerance 1e-6` in Kattis, or a checker";
+            return Err(JudgeError::Usage(cause.to_owned()));
+        } else if has_tolerance && trusts_answers && package.is_none() {
             let cause = "an answer file does not say which numbers `Approx` allows: leave out --trust-answers, or grade a package that states a tolerance";
             return Err(JudgeError::Usage(cause.to_owned()));
         }
