@@ -1,11 +1,15 @@
 //! What all workers share of rules files: the loaded files, their tables and their large values.
 
+use std::convert::Infallible;
 use std::sync::Arc;
+use std::time::Duration;
+
+use parking_lot::Mutex;
 
 use perfectplay_rules::{Data, Fallible, Machine, Module, Parameters, SharedValues, Source, Text};
 use perfectplay_search::Game;
 use perfectplay_search::{
-    Allowance, Budget, Reservation, SHELF_ENTRY_BYTES, Shelf, Shelved, Stop, Table, Traffic,
+    Allowance, Budget, Cancel, Reservation, SHELF_ENTRY_BYTES, Shelf, Shelved, Stop, Table, Traffic,
 };
 
 /// A loaded file, with its memory.
@@ -14,7 +18,11 @@ pub(super) type StoredModule = Arc<Shelved<(Arc<Module>, Reservation)>>;
 pub(super) type StoredTable = Shelved<TableAndFile>;
 type TableAndFile = (Table, Option<StoredModule>);
 
+/// Machines that no worker has, with what `@cache` has kept in them.
+type Parked = Mutex<Vec<Machine>>;
+
 pub(crate) struct Store {
+    parked: Arc<Shelf<Text, Parked>>,
     pub(super) tables: Arc<Shelf<(Text, Parameters), TableAndFile>>,
     modules: Arc<Shelf<Text, (Arc<Module>, Reservation)>>,
     pub(super) values: Arc<SharedValues>,
@@ -24,8 +32,10 @@ pub(crate) struct Store {
 impl Store {
     pub(crate) fn new(budget: &Arc<Budget>) -> Arc<Self> {
         // Shelves evict in this order, and a file is idle only once its tables have gone.
-        let (tables, modules) = (Shelf::new(budget), Shelf::new(budget));
+        let (parked, tables, modules) =
+            (Shelf::new(budget), Shelf::new(budget), Shelf::new(budget));
         Arc::new(Self {
+            parked,
             tables,
             modules,
             values: SharedValues::new(budget),
@@ -48,6 +58,22 @@ impl Store {
             let memory = allowance.reserve(module.bytes() + SHELF_ENTRY_BYTES)?;
             Ok((Arc::new(module), memory))
         })
+    }
+
+    /// Keeps a machine for the next worker, if that saves work and there is room.
+    pub(super) fn park(&self, mut machine: Machine) {
+        let budget = machine.fuel().allowance().budget();
+        let idle = Allowance::new(budget, Duration::MAX, Arc::new(Cancel::default()));
+        if machine.has_cached_results() && machine.move_to(&idle).is_ok() {
+            let text = machine.module().text().clone();
+            let Ok(parked) = self.parked.get_or(text, || Ok::<_, Infallible>(Parked::default()));
+            parked.lock().push(machine);
+        }
+    }
+
+    pub(super) fn unpark(&self, text: &Text, allowance: &Arc<Allowance>) -> Option<Machine> {
+        let mut machine = self.parked.get_or(text.clone(), || Err(())).ok()?.lock().pop()?;
+        machine.move_to(allowance).ok().map(|()| machine)
     }
 
     /// The table for the machine's last question.

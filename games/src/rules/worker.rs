@@ -40,7 +40,7 @@ impl CaseWorker {
     /// A worker with tables of its own, for a file that is loaded already.
     pub(super) fn of(module: &Arc<Module>, allowance: Arc<Allowance>) -> Fallible<Self> {
         let mut worker = Self::new(&Store::new(allowance.budget()), allowance);
-        worker.loaded = Some(worker.load(module, None)?);
+        worker.loaded = Some(worker.load(module, None, None)?);
         Ok(worker)
     }
 
@@ -86,32 +86,59 @@ impl CaseWorker {
     ) -> Result<T, SolveError> {
         let source = case.source();
         self.allowance.restart_clock();
-        self.loaded.take_if(|loaded| loaded.machine.module().text() != source.text());
-        let is_used = self.loaded.is_some();
-        let run = |this: &mut Self| {
-            if this.loaded.is_none() {
-                let stored = this.store.module(source, &this.allowance)?;
-                this.loaded = Some(this.load(&Arc::clone(&stored.0), Some(stored))?);
-            }
-            let loaded = this.loaded.as_mut().expect("it has just been loaded");
-            let found = work(loaded, &this.store);
+        if let Some(other) =
+            self.loaded.take_if(|loaded| loaded.machine.module().text() != source.text())
+        {
+            self.store.park(other.machine);
+        }
+        let parked = self
+            .loaded
+            .is_none()
+            .then(|| self.store.unpark(source.text(), &self.allowance))
+            .flatten();
+        let is_used = self.loaded.is_some() || parked.is_some();
+        let run = |this: &mut Self, parked| {
+            // A panic leaves no machine behind.
+            let mut loaded = match this.loaded.take() {
+                Some(loaded) => loaded,
+                None => {
+                    let stored = this.store.module(source, &this.allowance)?;
+                    this.load(&Arc::clone(&stored.0), Some(stored), parked)?
+                }
+            };
+            let found = work(&mut loaded, &this.store);
             loaded.end_case();
+            this.loaded = Some(loaded);
             found
         };
-        let mut found = run(self);
+        let mut found = run(self, parked);
         if is_used && found.as_ref().is_err_and(is_too_large) {
             self.loaded = None;
-            found = run(self);
+            found = run(self, None);
         }
         found.map_err(|fault| solve_error(&fault, source))
     }
 
-    fn load(&self, module: &Arc<Module>, stored: Option<StoredModule>) -> Fallible<Loaded> {
+    fn load(
+        &self,
+        module: &Arc<Module>,
+        stored: Option<StoredModule>,
+        parked: Option<Machine>,
+    ) -> Fallible<Loaded> {
         let mut lease = Lease::new(&self.allowance);
         lease.pin(stored.as_ref().map_or(0, |stored| stored.1.bytes()))?;
-        let machine =
-            Machine::new(Arc::clone(module), &self.allowance, Arc::clone(&self.store.values))?;
+        let new =
+            || Machine::new(Arc::clone(module), &self.allowance, Arc::clone(&self.store.values));
+        let machine = parked.map_or_else(new, Ok)?;
         Ok(Loaded { machine, module: stored, asked: Parts::default(), lease, last_table: None })
+    }
+}
+
+impl Drop for CaseWorker {
+    fn drop(&mut self) {
+        if let Some(loaded) = self.loaded.take() {
+            self.store.park(loaded.machine);
+        }
     }
 }
 

@@ -11,7 +11,7 @@ use crate::heap::{Heap, Value};
 use crate::run::{Event, Interpreter};
 use crate::{Data, Fallible, Fault, SharedValues, Span};
 
-/// A machine that holds more than this frees it before the next case, which it might hinder.
+/// A machine that holds this much garbage frees it before the next case, which it might hinder.
 const KEPT_BYTES: usize = 512 << 10;
 
 /// A value for each keyword-only parameter of `moves`, or nothing where its default applies.
@@ -27,6 +27,8 @@ pub struct Machine {
     shared: Arc<SharedValues>,
     /// How many of the attached regions are the case's. The others are the parameters'.
     case_regions: usize,
+    /// What was alive when it was last freed between two cases: above all, cached results.
+    lasting_bytes: usize,
     pub(super) parameters: Parameters,
     /// The names of those that were given, and then `player` in partisan play.
     pub(super) keywords: Vec<Box<str>>,
@@ -51,6 +53,7 @@ impl Machine {
             interpreter,
             shared,
             case_regions: 0,
+            lasting_bytes: 0,
             parameters,
             keywords,
             reads_into: 0,
@@ -83,6 +86,16 @@ impl Machine {
         self.interpreter.collect();
     }
 
+    /// Whether a later case may gain from what `@cache` has kept.
+    pub fn has_cached_results(&self) -> bool {
+        self.interpreter.heap.has_cached_results()
+    }
+
+    /// Takes its memory and time from `allowance` from now on. No case may be under way.
+    pub fn move_to(&mut self, allowance: &Arc<Allowance>) -> Fallible<()> {
+        self.interpreter.heap.meter.move_to(allowance)
+    }
+
     /// Drops whatever was under way, and all that it held.
     pub fn end_case(&mut self) {
         let interpreter = &mut self.interpreter;
@@ -90,8 +103,8 @@ impl Machine {
         interpreter.kept.clear();
         interpreter.heap.end_case();
         self.case_regions = 0;
-        if interpreter.heap.meter.bytes() > KEPT_BYTES {
-            interpreter.collect();
+        if interpreter.heap.meter.bytes() > KEPT_BYTES + 2 * self.lasting_bytes {
+            self.lasting_bytes = self.compact();
         }
     }
 
@@ -125,6 +138,7 @@ impl Machine {
     }
 
     pub(super) fn run(&mut self) -> Fallible<Event> {
+        self.interpreter.heap.set_searching(false);
         self.interpreter.run_through(&self.module.program)
     }
 

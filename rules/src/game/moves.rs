@@ -41,6 +41,7 @@ impl Game for Machine {
             len
         };
         arguments.clear();
+        interpreter.heap.set_searching(true);
         interpreter.heap.unpack_all(count, &mut key, arguments, &mut None)?;
         for &parameter in &interpreter.kept {
             arguments.push(parameter);

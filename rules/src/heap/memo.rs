@@ -14,16 +14,18 @@ pub(super) struct Memo {
     pub(super) results: Option<Value>,
     /// Whether it holds something that ends with the case: a shared value, or one of Conway's.
     pub(super) is_of_case: bool,
+    /// `moves` has results of its own, since a call from `answer` may have asked for a value.
+    is_searching: bool,
 }
 
 impl Heap {
     /// What has been remembered for `arguments` by the function that has the dict `own`.
     pub(crate) fn recall(&mut self, own: Handle, arguments: Value) -> Fallible<Option<Value>> {
-        let known = self.lookup(own, arguments)?;
+        let known = self.lookup(own, self.own_key(arguments))?;
         let (None, Some(Value::Dict(results))) = (known, self.memo.results) else {
             return Ok(known);
         };
-        let key = self.new_tuple(&[Value::Int(own.index().into()), arguments])?;
+        let key = self.memo_key(own, arguments)?;
         let Some(Value::Tuple(entry)) = self.lookup(results, key)? else { return Ok(None) };
         let entry = self.cells(entry);
         Ok(self.are_alike(entry[0], arguments)?.then_some(entry[1]))
@@ -41,7 +43,7 @@ impl Heap {
             );
             return Err(fault.help("return a tuple, or remove `@cache`"));
         } else if !Value::Dict(own).is_frozen() {
-            return self.insert(own, arguments, result);
+            return self.insert(own, self.own_key(arguments), result);
         }
         let entry = self.new_tuple(&[arguments, result])?;
         self.lock(entry, Depth::MOST)?;
@@ -50,8 +52,31 @@ impl Heap {
             _ => self.new_table(Type::Dict, Value::None)?,
         };
         self.memo.results = Some(Value::Dict(results));
-        let key = self.new_tuple(&[Value::Int(own.index().into()), arguments])?;
+        let key = self.memo_key(own, arguments)?;
         self.insert(results, key, entry)
+    }
+
+    /// As in CPython, a lone integer is not taken for an equal number of another type.
+    fn own_key(&self, arguments: Value) -> Value {
+        match self.as_items(arguments) {
+            Some(&[only]) if self.type_of(only) == Type::Int => only,
+            _ => arguments,
+        }
+    }
+
+    fn memo_key(&mut self, own: Handle, arguments: Value) -> Fallible<Value> {
+        let function = 2 * i64::from(own.index()) + i64::from(self.memo.is_searching);
+        self.new_tuple(&[Value::Int(function), arguments])
+    }
+
+    /// Says whether `moves` runs from now on.
+    #[inline]
+    pub(crate) fn set_searching(&mut self, is_searching: bool) {
+        self.memo.is_searching = is_searching;
+    }
+
+    pub(crate) fn has_cached_results(&self) -> bool {
+        self.memo.results.is_some()
     }
 
     /// Whether two equal values have the same types throughout, and dicts in the same order.

@@ -38,6 +38,11 @@ impl Meter {
         Self { fuel, last_stop: Cell::new(None), bytes: 0, collect_at: LEAST_GARBAGE_BYTES, lease }
     }
 
+    pub(crate) fn move_to(&mut self, allowance: &Arc<Allowance>) -> Fallible<()> {
+        (self.fuel, self.lease) = (Fuel::new(allowance), Lease::new(allowance));
+        self.pay(0)
+    }
+
     #[cold]
     fn stopped(&self, stop: Stop) -> Fault {
         self.last_stop.set(Some(stop));
