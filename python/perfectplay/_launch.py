@@ -9,7 +9,7 @@ import threading
 from collections.abc import Callable
 from concurrent.futures import Future
 
-# The command allows 250,000 nested calls, and Python counts some calls more than once.
+# The command allows 500,000 nested calls, and Python counts some calls more than once.
 RECURSION_LIMIT = 1_000_000
 # Python 3.10 uses the C stack for every call. The pages that no call reaches cost no memory.
 STACK_BYTES_PER_CALL = 2048

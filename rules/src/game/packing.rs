@@ -48,8 +48,7 @@ impl Machine {
             }
             _ => (0, Some(value)),
         };
-        if !rest
-            .is_some_and(|rest| rest.record(Type::Score).or(rest.record(Type::Chance)).is_some())
+        if rest.is_none_or(|rest| rest.record(Type::Score).or(rest.record(Type::Chance)).is_none())
         {
             found.points = points;
             found.sequel = self.pack_sequel(rest, &mut found.parts)?;

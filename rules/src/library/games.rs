@@ -137,8 +137,12 @@ fn new_cost(heap: &mut Heap, arguments: &[Value]) -> Fallible<Value> {
 
 fn new_approx(heap: &mut Heap, arguments: &[Value]) -> Fallible<Value> {
     heap.exact(arguments[0])?;
-    match arguments[1].integer()? {
-        1..=100 => heap.new_record(Type::Approx, arguments),
-        digits => Err(Fault::new(format!("`Approx` prints 1 to 100 decimals, found {digits}"))),
+    match arguments[1] {
+        Value::Int(1..=100) => heap.new_record(Type::Approx, arguments),
+        digits => Err(Fault::new(format!(
+            "`Approx` prints 1 to 100 decimals, found {}",
+            heap.shown(digits)
+        ))
+        .help("for an error of 1e-6, write 6")),
     }
 }

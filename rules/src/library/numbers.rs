@@ -4,9 +4,8 @@ use dashu_int::ops::{Abs, BitTest, ExtendedGcd, UnsignedAbs};
 use dashu_int::{IBig, UBig};
 use perfectplay_search::{Fraction, MOST_BITS, fraction_steps};
 
-use super::arithmetic::{by_zero, floor_division, words};
+use super::arithmetic::{by_zero, floor_division, on_numbers, words};
 use super::builtin::{Builtin, function, optional, property};
-use super::operators::binary;
 use crate::fault::cut;
 use crate::heap::{Heap, Value, float_of, too_long};
 use crate::syntax::{BinaryOp, Type};
@@ -26,13 +25,13 @@ pub(super) const BUILTINS: &[Builtin] = &[
     }),
     function("divmod", 2..=2, |heap, a| {
         let pair = [
-            binary(heap, BinaryOp::Divide, a[0], a[1])?,
-            binary(heap, BinaryOp::Remainder, a[0], a[1])?,
+            calculate(heap, BinaryOp::Divide, a[0], a[1])?,
+            calculate(heap, BinaryOp::Remainder, a[0], a[1])?,
         ];
         heap.new_tuple(&pair)
     }),
     function("pow", 2..=3, |heap, a| match optional(a, 2) {
-        Value::None => binary(heap, BinaryOp::Power, a[0], a[1]),
+        Value::None => calculate(heap, BinaryOp::Power, a[0], a[1]),
         _ => heap.new_integer(modular_power(
             heap,
             &*heap.big(a[0])?,
@@ -68,6 +67,13 @@ fn numerator(heap: &mut Heap, arguments: &[Value]) -> Fallible<Value> {
 
 fn denominator(heap: &mut Heap, arguments: &[Value]) -> Fallible<Value> {
     heap.new_integer(heap.exact(arguments[0])?.denominator().clone().into())
+}
+
+fn calculate(heap: &mut Heap, op: BinaryOp, a: Value, b: Value) -> Fallible<Value> {
+    if let Some(other) = [a, b].into_iter().find(|value| !value.is_number()) {
+        return Err(other.is_not("a number"));
+    }
+    on_numbers(heap, op, a, b)?.ok_or_else(|| a.is_not("an integer"))
 }
 
 /// A number, with the steps for one division of it counted.

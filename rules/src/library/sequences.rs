@@ -55,7 +55,8 @@ pub(crate) fn index(heap: &mut Heap, container: Value, key: Value) -> Fallible<V
         Value::Native(class) if class.class().is_some() => Some(annotation(heap)?),
         _ => heap.item(container, place(key, sequence_len(heap, container)?)?),
     };
-    found.ok_or_else(|| missing_key(heap, key))
+    let help = "use `.get(key, default)`; in a state, a case or a parameter, a `defaultdict` or a `Counter` is a plain dict";
+    found.ok_or_else(|| missing_key(heap, key).help(help))
 }
 
 fn cannot_change(container: Value) -> Fault {

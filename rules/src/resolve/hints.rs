@@ -24,8 +24,11 @@ fn replacement(name: &str) -> Option<&'static str> {
         "push" | "push_back" => "write `append`",
         "namedtuple" | "dataclasses" | "enum" => "use plain tuples, and unpack them",
         "OrderedDict" => "use a dict, which keeps its order too",
+        "bytearray" | "array" => "use a list",
+        "cmp_to_key" => "sort by a key, such as a tuple or a `Fraction`",
         "decimal" => "use `Fraction` of `fractions`",
-        "random" | "time" | "hash" | "id" => {
+        "hash" | "id" => "use the value itself as a key",
+        "random" | "time" => {
             "rules must give the same result each time; for dice, yield a `Chance`"
         }
         _ => return None,

@@ -27,8 +27,8 @@ pub(super) struct Needs {
 
 /// The module of this name.
 pub(super) fn module(name: &str) -> Option<&'static str> {
-    // Both serve only annotations.
-    let name = if name == "__future__" { "typing" } else { name };
+    // These serve only annotations.
+    let name = if matches!(name, "__future__" | "collections.abc") { "typing" } else { name };
     MODULES.iter().map(|module| module.0).find(|&known| known == name)
 }
 

@@ -161,18 +161,16 @@ impl Scopes {
             Some(star) => members_of(module).try_for_each(|short| {
                 let (name, full) =
                     (Name::new(short, star.span), member_name(module, short).expect("it is one"));
-                match *self.open[0]
-                    .entry(short.into())
-                    .or_insert(NameMeaning::Starred(full, star.span))
-                {
+                let starred = NameMeaning::Starred(full, star.span);
+                match self.open[0].entry(short.into()).or_insert(starred) {
                     NameMeaning::Starred(first, _)
                     | NameMeaning::Imported(Imported::Member(first), _)
-                        if first == full =>
-                    {
-                        Ok(())
-                    }
-                    _ => Err(two_meanings(&name)),
+                        if *first == full => {}
+                    // As `pow` of `math`, and then that of `operator`.
+                    earlier @ NameMeaning::Starred(..) => *earlier = starred,
+                    _ => return Err(two_meanings(&name)),
                 }
+                Ok(())
             }),
         }
     }

@@ -249,7 +249,10 @@ fn run_other(
         // The generator may read the list, so each item is appended as it comes.
         Op::Extend { list: to @ left, from: right }
         | Op::Update { op: BinaryOp::Add, to, left, right }
-            if matches!((r[left], r[right]), (Value::List(_), Value::Generator(_))) =>
+            if matches!(
+                (r[left], r[right]),
+                (Value::List(_), Value::Generator(_)) | (Value::Deque(_), _)
+            ) =>
         {
             return Ok(Some(WantedCall::Helper(Helper::Extended, to, [r[left], r[right]])));
         }

@@ -146,9 +146,9 @@ impl Interpreter {
 
     #[inline]
     fn push(&mut self, frame: Frame, caller: ReturnTo) -> Fallible<()> {
-        const MOST_FRAMES: usize = 250_000;
+        const MOST_FRAMES: usize = 500_000;
         if self.frames.len() == MOST_FRAMES {
-            let fault = Fault::limit("calls are nested more than 250,000 deep");
+            let fault = Fault::limit("calls are nested more than 500,000 deep");
             return Err(fault.help("does this recursion ever end?"));
         }
         self.heap.meter.reserve(&mut self.frames, 1)?;

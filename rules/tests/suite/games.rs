@@ -88,3 +88,15 @@ def answer(heap):
 ";
     assert_eq!(answers(text, ""), ["0 2 [0]"]);
 }
+
+#[test]
+fn of_two_imports_with_a_star_the_later_one_holds() {
+    let rest = "def moves(n): return []\ndef cases(): yield 0\ndef answer(case): return pow(3, 2)";
+    assert_eq!(answers(&format!("from math import *\nfrom operator import *\n{rest}"), "1"), ["9"]);
+    assert_eq!(
+        answers(&format!("from operator import *\nfrom math import *\n{rest}"), "1"),
+        ["9.0"]
+    );
+    let between = format!("from math import *\nX = pow(3, 2)\nfrom operator import *\n{rest}");
+    assert!(solve(&source(&between), "1", &ample()).is_err());
+}

@@ -54,7 +54,7 @@ fn memory_stays_within_an_allowance_of_any_size() {
 fn fixed_limits_hold_where_memory_is_ample() {
     let cases = "def cases():\n    yield 0\n";
     for (text, expected) in [
-        ("def f():\n    f()\nf()", "calls are nested more than 250,000 deep"),
+        ("def f():\n    f()\nf()", "calls are nested more than 500,000 deep"),
         ("x = str([[0] * 2000] * 2000)", "the text is longer than the limit of 4 MB"),
         (
             &format!("{MOVES}{cases}def answer(_):\n    return ['a' * 10**4] * 10**4"),

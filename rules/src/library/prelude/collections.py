@@ -25,8 +25,7 @@ def Counter__subtract(_self, _items=(), **named):
 
 
 def deque__extend(_self, _items):
-    for item in list(_items) if _items is _self else _items:
-        _self.append(item)
+    _self += _items
 
 
 def deque__extendleft(_self, _items):
@@ -59,21 +58,25 @@ def deque__index(_self, *arguments):
     return list(_self).index(*arguments)
 
 
-def _as_list(items, change):
-    copy = list(items)
-    change(copy)
-    items.clear()
-    items.extend(copy)
+def _take_out(items, place):
+    items.rotate(-place)
+    items.popleft()
+    items.rotate(place)
 
 
 def deque__insert(_self, _index, _item):
     assert len(_self) != _self.maxlen, "the deque is full"
-    _as_list(_self, lambda copy: copy.insert(_index, _item))
+    place = len(range(len(_self))[:_index])
+    _self.rotate(-place)
+    _self.appendleft(_item)
+    _self.rotate(place)
 
 
 def deque__remove(_self, _item):
-    _as_list(_self, lambda copy: copy.remove(_item))
+    place = next((place for place, item in enumerate(_self) if item == _item), None)
+    assert place is not None, f"{_item!r} is not in it"
+    _take_out(_self, place)
 
 
 def deque__reverse(_self):
-    _as_list(_self, list.reverse)
+    _self.extend([_self.pop() for _ in range(len(_self))])

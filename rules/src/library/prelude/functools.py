@@ -7,7 +7,15 @@ def cache(_function):
 
 def lru_cache(maxsize=128, typed=False):
     # The size shows only in the speed of a pure function.
-    return cache if maxsize is None or isinstance(maxsize, int) else cache(maxsize)
+    decorate = _typed_cache if typed else cache
+    return decorate if maxsize is None or isinstance(maxsize, int) else decorate(maxsize)
+
+
+def _typed_cache(function):
+    cached = cache(lambda _types, *values, **named: function(*values, **named))
+    return lambda *values, **named: cached(
+        tuple(map(type, [*values, *named.values()])), *values, **named
+    )
 
 
 def _call_cached(_cache, *arguments, **named):

@@ -54,4 +54,16 @@ def nlargest(n, iterable, key=None):
 
 
 def merge(*iterables, key=None, reverse=False):
-    yield from sorted(itertools.chain(*iterables), key=key, reverse=reverse)
+    if len(iterables) < 2:
+        yield from itertools.chain(*iterables)
+        return
+    half, pick = len(iterables) // 2, max if reverse else min
+    sources = [
+        merge(*part, key=key, reverse=reverse) for part in (iterables[:half], iterables[half:])
+    ]
+    heads = [[item, source] for source in sources for item in itertools.islice(source, 1)]
+    while heads:
+        head = pick(heads, key=lambda head: key(head[0]) if key else head[0])
+        yield head[0]
+        head[0] = next(head[1], heads)
+        heads = [other for other in heads if other[0] is not heads]

@@ -6,7 +6,7 @@ def _iterate(items):
 
 
 def _extended(target, items):
-    for item in items:
+    for item in list(items) if items is target else items:
         target.append(item)
     return target
 
@@ -43,7 +43,7 @@ def _lines():
 
 def _delete(items, key):
     if isinstance(items, collections.deque):
-        _as_list(items, lambda copy: copy.pop(key))
+        _take_out(items, range(len(items))[key])
     elif isinstance(items, collections.Counter):
         items.pop(key, 0)
     else:

@@ -104,6 +104,8 @@ def set__issuperset(_self, _other):
 
 
 def set__isdisjoint(_self, _other):
+    if isinstance(_other, (set, frozenset)) and len(_other) > len(_self):
+        _self, _other = _other, _self
     return not any(item in _self for item in _other)
 
 

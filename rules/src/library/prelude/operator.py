@@ -69,6 +69,19 @@ def ge(_a, _b):
     return _a >= _b
 
 
+def pow(_a, _b):
+    return _a**_b
+
+
+def not_(_a):
+    return not _a
+
+
+def ixor(_a, _b):
+    _a ^= _b
+    return _a
+
+
 def neg(_a):
     return -_a
 

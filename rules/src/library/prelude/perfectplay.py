@@ -44,6 +44,9 @@ def read_word(alphabet, shortest, longest, *, end=True):
 
 
 def read_choice(*words, end=True):
+    assert all(isinstance(word, str) for word in words), (
+        "give each word apart: `read_choice(*words)`"
+    )
     return _read_choice(end, *words)
 
 
