@@ -36,7 +36,7 @@ pub enum Nest {
     Big,
     /// Its bits, as one integer.
     Float,
-    /// An exact fraction, in the same way.
+    /// An exact fraction, as integers of 64 bits too.
     Fraction,
     /// Its items.
     #[default]

@@ -65,7 +65,7 @@ impl WaitingRoom {
 }
 
 impl WaitingAnswer {
-    /// The length of its text, if it is of a rules file.
+    /// The bytes of its text and its tolerances, if it is of a rules file.
     pub(crate) fn text_len(&self) -> Option<usize> {
         match self {
             Self::Uncounted(answer) | Self::InMemory { answer, .. } => answer.rules_bytes(),

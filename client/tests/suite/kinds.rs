@@ -159,6 +159,7 @@ fn a_number_within_the_tolerance_is_right_and_one_beyond_it_is_wrong() {
         ("0.6667", true),
         ("0.66657", true),
         ("6.6676e-1", true),
+        (&format!("0.{}", "6".repeat(1_074)), true),
         ("0.66656", false),
         ("0.66678", false),
         ("2/3", false),
@@ -173,6 +174,9 @@ fn a_number_within_the_tolerance_is_right_and_one_beyond_it_is_wrong() {
         workdir
             .run("checker --game chance.py --protocol testlib t/1.in out/1.out t/1.ans")
             .exits(status);
+        workdir
+            .pipe(&text, "checker --game chance.py --protocol kattis t/1.in t/1.ans out")
+            .exits(42 + status);
     }
     workdir.run("grade --game chance.py t --outputs out --trust-answers").exits(2).says("Approx");
 }
@@ -211,6 +215,13 @@ fn stress_finds_a_draw_that_is_taken_for_a_loss_and_a_number_with_too_few_digits
     workdir.run("stress --game chance.py --run ./coarse").exits(1).says("0.6667");
     workdir.run("generate --game chance.py -o package").exits(0);
     workdir.run("grade --game chance.py package --run ./fine").exits(0);
+    workdir.write("package/problem.yaml", "name: dice\n");
+    workdir
+        .run("grade --game chance.py package --run ./fine --run-time-limit 9s")
+        .exits(2)
+        .says("digit by digit");
+    workdir.write("package/problem.yaml", "name: dice\nvalidator_flags: float_tolerance 1e-3\n");
+    workdir.run("grade --game chance.py package --run ./fine --run-time-limit 9s").exits(0);
 }
 
 #[test]
@@ -259,4 +270,29 @@ def answer(graph, vertex): return distance(vertex, graph=graph)
     let expected: String = (0..n - 2).rev().map(|vertex| format!("{vertex}\n")).collect();
     let workdir = Workdir::with(&[("g.py", rules), ("1.in", &input)]);
     workdir.run("solve --game g.py 1.in").is(0, &format!("None\nNone\n{expected}"));
+}
+
+#[test]
+fn a_best_line_does_not_stall_with_moves_that_cost_nothing() {
+    let rules = "from perfectplay import WIN, Again, Cost, Play\nPLAY = Play(repeats=True)\n\
+        def moves(n): return [Cost(0, Again(1 - n))] + [WIN] * n";
+    let ran = Workdir::with(&[("g.py", rules)]).pipe("1", "analyze --game g.py");
+    assert!(ran.out.ends_with("A best line:\n  first   1 -> WIN\n"), "{}", ran.out);
+}
+
+#[test]
+fn a_table_of_long_fractions_stops_at_its_memory() {
+    let rules = "from perfectplay import LOSS, WIN, Chance\n\
+        def moves(a, b): yield Chance([(2**150 + a, WIN), (3**90 + b, LOSS)])";
+    let ran = Workdir::with(&[("g.py", rules)])
+        .run("table --game g.py --to 999 --table-memory 32MiB --format csv");
+    assert!(ran.exits(2).err.contains("the exact values need more memory"), "{}", ran.err);
+}
+
+#[test]
+fn a_best_line_is_the_fastest_if_the_rules_ask_who_wins_and_then_how_soon() {
+    let rules = "from perfectplay import distance, wins\ndef moves(n): return [n - 1, 0] if n == 5 else range(n)[-1:]\n\
+        def cases(): yield 5\ndef answer(n): return wins(n), distance(n)";
+    let ran = Workdir::with(&[("g.py", rules)]).run("analyze --game g.py");
+    assert!(ran.out.ends_with("A best line:\n  first   5 -> 0\n"), "{}", ran.out);
 }

@@ -2,7 +2,7 @@
 //! The search crate holds each solver to a plain one.
 
 use perfectplay_games::Solver;
-use perfectplay_problem::{Method, RefusalCode};
+use perfectplay_problem::{Limits, Method, RefusalCode};
 use perfectplay_search::Cancel;
 
 use super::{answer, rules, try_answer, with_answer};
@@ -212,4 +212,50 @@ fn a_cached_function_gives_each_case_its_own_answer_in_any_order() {
         assert_eq!(shared.to_string(), answer(&rules, n));
     }
     assert_eq!(answer(&rules, 40), "5358359254990966640871840 True");
+}
+
+#[test]
+fn a_cycle_of_a_partisan_game_is_shown_with_its_passes() {
+    let message =
+        ask("Play(partisan=True)", "[n if player else (n + 1) % 2]", "wins(0)").unwrap_err();
+    assert_eq!(message.matches(" -> ").count(), 4, "{message}");
+}
+
+#[test]
+fn fractions_count_towards_the_memory_as_often_as_they_are_held() {
+    let solver = Solver::new(Limits::default(), 32 << 20, 1);
+    // Each of these moves is brought to the huge denominator.
+    let scaled = "from fractions import Fraction\nPLAY = Play('scoring', repeats=True)\n\
+        def moves(n):\n    yield Chance([(1, Score(0, n)), (1, Score(Fraction(1, 2**200000)))])\n    \
+        yield from map(Score, range(-n, 0))";
+    let refusal = try_answer(&solver, &with_answer(scaled, "score(8000) > 0"), 0).unwrap_err();
+    assert!(refusal.message().contains("memory"), "{refusal}");
+    let shared = "from fractions import Fraction\nPLAY = 'scoring'\n\
+        def moves(n): yield Chance([(1, Score(0, 0))] * n) if n else Score(Fraction(1, 3**4000))";
+    assert_eq!(
+        try_answer(&solver, &with_answer(shared, "score(12000) * 3**4000"), 0).unwrap(),
+        "-1"
+    );
+}
+
+#[test]
+fn cached_results_outlast_their_worker_and_give_way_to_other_work() {
+    let text = "from functools import cache\n@cache\ndef f(n): return n and f(n - 1) + 1";
+    let solver = Solver::new(Limits::default(), 256 << 20, 1);
+    let deep = with_answer(&format!("{text}\ndef moves(n): return []"), "f(case)");
+    // Each of these has a worker of its own, and the last would be nested too deeply by itself.
+    for n in [90_000, 180_000, 270_000] {
+        assert_eq!(try_answer(&solver, &deep, n), Ok(n.to_string()));
+    }
+    let large = with_answer("def moves(n): return []", "len([0] * 12_000_000)");
+    assert_eq!(try_answer(&solver, &large, 0).unwrap(), "12000000");
+}
+
+#[test]
+fn moves_cannot_ask_for_a_value_through_a_cache_that_answer_has_filled() {
+    let text = "from functools import cache\n@cache\ndef lost(n): return not wins(n)\n\
+        def moves(n): return [0] if n and lost(0) else []";
+    let refusal =
+        try_answer(&Solver::default(), &with_answer(text, "lost(0), wins(1)"), 0).unwrap_err();
+    assert!(refusal.message().contains("may ask"), "{refusal}");
 }

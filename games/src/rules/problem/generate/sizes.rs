@@ -9,12 +9,14 @@ use super::file::{Drawn, FileSpec, draw_file};
 use super::scale::{Extent, Extents, Scale, Site};
 use super::values::Spread;
 use super::work::{Failure, new_worker};
+use crate::Rules;
 use crate::rules::CaseWorker;
-use crate::{Rules, Solver};
 
 /// The work of one trial file: about a tenth of a second.
 pub(super) const TRIAL_STEPS: u64 = 25_000_000;
-const TRIAL_MEMORY: usize = Solver::DEFAULT_TABLE_MEMORY / 2;
+const TRIAL_MEMORY: usize = 128 << 20;
+/// As much as a solver has by default.
+const HEAD_START_MEMORY: usize = 2 * TRIAL_MEMORY;
 /// The work for a first file, if no input is small enough for a trial: some ten seconds.
 const HEAD_START_STEPS: u64 = 100 * TRIAL_STEPS;
 /// The sizes to start from. Later ones are for rules whose small cases are all illegal.
@@ -108,7 +110,7 @@ impl Generator<'_> {
         let mut start = self.start(None, &[])?;
         // In some games, such as a chess ending, any case needs the same large part of the table.
         if let Err(Failure::TooLarge) = start {
-            *self.shared = Some(new_worker(self.rules, Solver::DEFAULT_TABLE_MEMORY)?);
+            *self.shared = Some(new_worker(self.rules, HEAD_START_MEMORY)?);
             let (scale, steps) = (&Scale::uniform(FIRST_SIZES[0]), HEAD_START_STEPS);
             if self
                 .draw(FileSpec {
