@@ -2,7 +2,7 @@
 //! game than the one that is meant.
 //!
 //! A field counts as a turn if it flips between the same two values at every move that a short probe
-//! sees, in both directions. The probe depends only on the question, and so does the refusal.
+//! sees, in both directions.  The probe starts from the question, and never reads a table.
 
 use perfectplay_search::{
     Game, Head, KeyReader, Move, NextMove, Parts, Side, write_head, write_integer,
@@ -14,7 +14,9 @@ use crate::{Fallible, Fault, FaultKind};
 const MOST_STATES: usize = 64;
 const MOST_MOVES: usize = 64;
 const MOST_STEPS: u64 = 2_000_000;
-const SMALL: i64 = 8;
+const MOST_SUSPECTS: usize = 8;
+/// The first look is at a state with no integer above this. Nobody numbers players higher.
+const SMALL: i64 = 128;
 /// Small states may have too few moves to show a turn, so the probe also makes up larger ones.
 const RAISES: [i64; 6] = [1, 2, 3, 5, 8, 21];
 
@@ -106,44 +108,53 @@ impl Machine {
     }
 
     fn probe_turns(&mut self, position: &Parts) -> Fallible<()> {
+        let last_step = self.fuel().used() + MOST_STEPS;
         // A large state may take far longer to list its moves than the table takes to answer.
         let (mut quick, small) =
             (Probe::default(), with_integers(position.get(0), |_, integer| integer.min(SMALL)));
-        self.probe_moves(&mut quick, &small, self.fuel().used() + MOST_STEPS / 1_000)?;
+        self.probe_moves(&mut quick, &small, self.fuel().used() + MOST_STEPS / 100)?;
         if quick.is_cleared() {
             return Ok(());
         }
-        let (mut probe, mut done) = (Probe { has_sum: position.len() > 1, ..Probe::default() }, 0);
-        let last_step = self.fuel().used() + MOST_STEPS;
-        // Most games are cleared by their first move, and need no list of states.
-        for state in position.iter().take(MOST_STATES / 4) {
-            if !probe.is_cleared() {
-                self.probe_moves(&mut probe, state, last_step)?;
+        let mut probe = Probe { has_sum: position.len() > 1, ..Probe::default() };
+        position.iter().take(MOST_STATES / 4).for_each(|state| probe.add(state));
+        self.probe_all(&mut probe, last_step)?;
+        // Each copy keeps one field and may spoil the others, so it can clear only that one.
+        for suspect in probe.suspects.into_iter().flatten().take(MOST_SUSPECTS) {
+            let field = suspect.field;
+            let mut raised =
+                Probe { suspects: Some(vec![suspect]), has_sum: probe.has_sum, ..Probe::default() };
+            raised.add_raised(position.get(0), field);
+            self.probe_all(&mut raised, self.fuel().used() + MOST_STEPS)?;
+            if let Some([turn @ Suspect { has_flipped_back: true, .. }]) =
+                raised.suspects.as_deref()
+                && raised.has_sum
+            {
+                return Err(self.turn_in_sum(turn));
             }
         }
-        let fields =
-            Vec::from_iter(probe.suspects.iter().flatten().map(|suspect| suspect.field).take(2));
-        fields.into_iter().for_each(|field| probe.add_raised(position.get(0), field));
+        Ok(())
+    }
+
+    /// Follows moves from the probe's states, until no suspect or no state is left.
+    fn probe_all(&mut self, probe: &mut Probe, last_step: u64) -> Fallible<()> {
+        let mut done = 0;
         while !probe.is_cleared() && done < probe.states.len() {
             let state = probe.states.get(done).to_vec();
-            self.probe_moves(&mut probe, &state, last_step)?;
+            self.probe_moves(probe, &state, last_step)?;
             done += 1;
         }
-        let Some(turn) = probe
-            .suspects
-            .iter()
-            .flatten()
-            .find(|suspect| suspect.has_flipped_back && probe.has_sum)
-        else {
-            return Ok(());
-        };
+        Ok(())
+    }
+
+    fn turn_in_sum(&self, turn: &Suspect) -> Fault {
         let [first, second] = turn.values.each_ref().map(|value| shown_state(value, 40));
         let message = format!(
             "field {} of the state flips between {first} and {second} at every move, as a turn does, and each part of a `Sum` would keep its own turn",
             turn.field + 1
         );
         let help = "if it is the turn, write `PLAY = Play(partisan=True)` and `moves(..., *, player)`; if not, write `PLAY = Play()`, with your kind of play in the brackets";
-        Err(Fault::new(message).at(self.module.definitions.moves_span).help(help))
+        Fault::new(message).at(self.module.definitions.moves_span).help(help)
     }
 
     /// A fault is left to the search. The state may be one that no play reaches.
