@@ -18,8 +18,8 @@ pub(super) type StoredModule = Arc<Shelved<(Arc<Module>, Reservation)>>;
 pub(super) type StoredTable = Shelved<TableAndFile>;
 type TableAndFile = (Table, Option<StoredModule>);
 
-/// Machines that no worker has, with what `@cache` has kept in them.
-type Parked = Mutex<Vec<Machine>>;
+/// Machines that no worker has, with what `@cache` has kept in them. Each keeps its file loaded.
+type Parked = Mutex<Vec<(Machine, Option<StoredModule>)>>;
 
 pub(crate) struct Store {
     parked: Arc<Shelf<Text, Parked>>,
@@ -61,18 +61,25 @@ impl Store {
     }
 
     /// Keeps a machine for the next worker, if that saves work and there is room.
-    pub(super) fn park(&self, mut machine: Machine) {
+    pub(super) fn park(&self, mut machine: Machine, module: Option<StoredModule>) {
         let budget = machine.fuel().allowance().budget();
         let idle = Allowance::new(budget, Duration::MAX, Arc::new(Cancel::default()));
         if machine.has_cached_results() && machine.move_to(&idle).is_ok() {
             let text = machine.module().text().clone();
             let Ok(parked) = self.parked.get_or(text, || Ok::<_, Infallible>(Parked::default()));
-            parked.lock().push(machine);
+            parked.lock().push((machine, module));
         }
     }
 
     pub(super) fn unpark(&self, text: &Text, allowance: &Arc<Allowance>) -> Option<Machine> {
-        let mut machine = self.parked.get_or(text.clone(), || Err(())).ok()?.lock().pop()?;
+        let parked = self.parked.get_or(text.clone(), || Err(())).ok()?;
+        let ((mut machine, _module), is_last) = {
+            let mut all = parked.lock();
+            (all.pop()?, all.is_empty())
+        };
+        if is_last {
+            self.parked.remove(text);
+        }
         machine.move_to(allowance).ok().map(|()| machine)
     }
 

@@ -67,6 +67,7 @@ impl CaseWorker {
             let mut analysis = Analysis::of(case.clone(), None);
             analysis.case.answer =
                 cut(&loaded.answer(store, case.data(), method)?.text, POSITION_BYTES);
+            loaded.machine.forget_cached_results();
             let Answering::Asks(question) =
                 loaded.machine.answer(case.data(), &mut loaded.asked)?
             else {
@@ -89,7 +90,7 @@ impl CaseWorker {
         if let Some(other) =
             self.loaded.take_if(|loaded| loaded.machine.module().text() != source.text())
         {
-            self.store.park(other.machine);
+            self.store.park(other.machine, other.module);
         }
         let parked = self
             .loaded
@@ -137,7 +138,7 @@ impl CaseWorker {
 impl Drop for CaseWorker {
     fn drop(&mut self) {
         if let Some(loaded) = self.loaded.take() {
-            self.store.park(loaded.machine);
+            self.store.park(loaded.machine, loaded.module);
         }
     }
 }

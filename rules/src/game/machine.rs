@@ -91,6 +91,11 @@ impl Machine {
         self.interpreter.heap.has_cached_results()
     }
 
+    /// Makes the next `answer` ask all its questions again.
+    pub fn forget_cached_results(&mut self) {
+        self.interpreter.heap.forget_cached_results();
+    }
+
     /// Takes its memory and time from `allowance` from now on. No case may be under way.
     pub fn move_to(&mut self, allowance: &Arc<Allowance>) -> Fallible<()> {
         self.interpreter.heap.meter.move_to(allowance)
@@ -103,7 +108,8 @@ impl Machine {
         interpreter.kept.clear();
         interpreter.heap.end_case();
         self.case_regions = 0;
-        if interpreter.heap.meter.bytes() > KEPT_BYTES + 2 * self.lasting_bytes {
+        let lasting = if interpreter.heap.has_cached_results() { self.lasting_bytes } else { 0 };
+        if interpreter.heap.meter.bytes() > KEPT_BYTES + 2 * lasting {
             self.lasting_bytes = self.compact();
         }
     }

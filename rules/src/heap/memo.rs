@@ -75,6 +75,10 @@ impl Heap {
         self.memo.is_searching = is_searching;
     }
 
+    pub(crate) fn forget_cached_results(&mut self) {
+        self.memo.results = None;
+    }
+
     pub(crate) fn has_cached_results(&self) -> bool {
         self.memo.results.is_some()
     }
@@ -146,7 +150,7 @@ impl Heap {
     /// Drops all that is valid only during one case.
     pub(crate) fn end_case(&mut self) {
         if std::mem::take(&mut self.memo.is_of_case) {
-            self.memo.results = None;
+            self.forget_cached_results();
         }
         self.forms = Default::default();
         self.detach_after(0);
