@@ -84,13 +84,13 @@ proptest! {
 
     #[test]
     fn a_set_may_list_its_members_in_any_order_and_twice(members in vec("[a-c]{0,3}", 0..200)) {
-                let items = members.iter().map(|text| v1::Value { kind: Some(Kind::Text(text.clone())) });
+        let items = members.iter().map(|text| v1::Value { kind: Some(Kind::Text(text.clone())) });
         let set = Kind::Set(v1::Values { items: items.collect(), integers: vec![] });
         let [case] = cases_in(&request_of(v1::Value { kind: Some(set) })).unwrap().try_into().unwrap();
         let answer = Solver::default().solve(case.into(), Method::Direct, &Cancel::default()).unwrap();
         let distinct = Vec::from_iter(BTreeSet::from_iter(members));
         prop_assert_eq!(answer.to_string(), format!("{} {}", distinct.len(), distinct.join(",")));
-}
+    }
 
     #[test]
     fn a_damaged_value_is_refused_or_is_a_value(value in values(), damage in vec((any::<Index>(), any::<u8>()), 1..4)) {

@@ -296,3 +296,11 @@ fn a_best_line_is_the_fastest_if_the_rules_ask_who_wins_and_then_how_soon() {
     let ran = Workdir::with(&[("g.py", rules)]).run("analyze --game g.py");
     assert!(ran.out.ends_with("A best line:\n  first   5 -> 0\n"), "{}", ran.out);
 }
+
+#[test]
+fn a_question_is_explained_also_if_a_cached_function_asks_it() {
+    let rules = "from functools import cache\nfrom perfectplay import wins\ndef moves(n): return range(n)\n\
+        @cache\ndef lost(n): return not wins(n)\ndef cases(): return [1, 1]\ndef answer(n): return lost(n)";
+    let ran = Workdir::with(&[("g.py", rules)]).run("analyze --game g.py");
+    assert_eq!(ran.exits(0).out.matches("In 1, the player to move wins").count(), 2);
+}

@@ -95,8 +95,10 @@ pub(crate) fn binary(heap: &mut Heap, op: BinaryOp, a: Value, b: Value) -> Falli
                 }
                 (Add, Tuple(_), _) => fault.help("a tuple of one item needs a comma, as in `(x,)`"),
                 (Add, Char(_) | Text(_), _) => fault.help("use an f-string"),
-                (Add | Subtract | And, Dict(_), Dict(_)) => fault.help("a `Counter` in a state, a case or a parameter is a plain dict: write `Counter(items)` again"),
-(Add, Value::Sum(_), _) => fault.help("write `Sum(a, b)`"),
+                (Add | Subtract | And, Dict(_), Dict(_)) => {
+                    fault.help("a frozen `Counter` is a plain dict: write `Counter(items)` again")
+                }
+                (Add, Value::Sum(_), _) => fault.help("write `Sum(a, b)`"),
                 _ => fault,
             })
         }

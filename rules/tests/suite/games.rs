@@ -98,5 +98,6 @@ fn of_two_imports_with_a_star_the_later_one_holds() {
         ["9.0"]
     );
     let between = format!("from math import *\nX = pow(3, 2)\nfrom operator import *\n{rest}");
-    assert!(solve(&source(&between), "1", &ample()).is_err());
+    let fault = solve(&source(&between), "1", &ample()).unwrap_err();
+    assert!(fault.message().contains("`pow` is used above its import"));
 }

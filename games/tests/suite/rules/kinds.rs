@@ -153,6 +153,12 @@ fn a_sum_whose_parts_each_keep_a_turn_is_refused_unless_play_is_spelt_out() {
     for (moves, asked) in [
         (turns, "wins(Sum((1, 0), (1, 0)))"),
         (turns, "grundy(Sum((9, 0), (4, 0)))"),
+        (turns, "wins(Sum((9, 0), (9, 0)))"),
+        (turns, "wins(Sum((900, 0), (900, 0)))"),
+        (
+            "def moves(n, who): return [(n - 1, {10: 20, 20: 10}.get(who, who))][:n]",
+            "wins(Sum((5, 10), (5, 10)))",
+        ),
         (letters, "wins(Sum(('A', 3), ('A', 2)))"),
         (splits, "wins((5, False))"),
     ] {
@@ -178,22 +184,15 @@ fn a_field_that_only_looks_like_a_turn_in_small_states_is_no_turn() {
 
 #[test]
 fn a_set_or_a_dict_is_one_state_in_whatever_order_it_was_filled() {
-    for (moves, start) in [
-        ("[left - {card} for card in left]", "set(range(12))"),
-        (
-            "[{k: v for k, v in left.items() if k != card} for card in left]",
-            "dict.fromkeys(range(12))",
-        ),
-        (
-            "[frozenset(left.keys() - {card}) for card in left] if isinstance(left, dict) else []",
-            "{1: 2}",
-        ),
-    ] {
-        let asked = format!("distance({start}) == len({start})");
-        assert_eq!(
-            answer(&with_answer(&format!("def moves(left): return {moves}"), &asked), 0),
-            "True"
-        );
+    for (start, again) in
+        [("{1, 2, 64}", "frozenset([64, 2, 1])"), ("{'a': 1, 'b': 2}", "{'b': 2, 'a': 1}")]
+    {
+        let message = ask(NORMAL, &format!("[{again}]"), &format!("wins({start})")).unwrap_err();
+        let cycle = message.split_once("can repeat a position: ").expect(&message).1;
+        assert_eq!(cycle.matches(" -> ").count(), 1, "{message}");
+        let asked = format!("distance(({start}, 1))");
+        let moves = format!("[({again}, n[1] + 1)] if n[1] < 4 and n[0] == {start} else []");
+        assert_eq!(ask(NORMAL, &moves, &asked).as_deref(), Ok("3"));
     }
 }
 
@@ -249,6 +248,7 @@ fn cached_results_outlast_their_worker_and_give_way_to_other_work() {
     }
     let large = with_answer("def moves(n): return []", "len([0] * 12_000_000)");
     assert_eq!(try_answer(&solver, &large, 0).unwrap(), "12000000");
+    assert!(try_answer(&solver, &deep, 270_000).is_err(), "the results have been evicted");
 }
 
 #[test]

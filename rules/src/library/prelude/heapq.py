@@ -53,17 +53,28 @@ def nlargest(n, iterable, key=None):
     return sorted(iterable, key=key, reverse=True)[: max(n, 0)]
 
 
+def _merge_keyed(sources, reverse):
+    if len(sources) == 1:
+        return sources[0]
+    half = len(sources) // 2
+    parts = [_merge_keyed(part, reverse) for part in (sources[:half], sources[half:])]
+    return _merge_two(*parts, reverse)
+
+
+def _merge_two(first, second, reverse):
+    a, b = next(first, None), next(second, None)
+    while a and b:
+        if a[0] < b[0] if reverse else b[0] < a[0]:
+            yield b
+            b = next(second, None)
+        else:
+            yield a
+            a = next(first, None)
+    if a or b:
+        yield a or b
+        yield from first if a else second
+
+
 def merge(*iterables, key=None, reverse=False):
-    if len(iterables) < 2:
-        yield from itertools.chain(*iterables)
-        return
-    half, pick = len(iterables) // 2, max if reverse else min
-    sources = [
-        merge(*part, key=key, reverse=reverse) for part in (iterables[:half], iterables[half:])
-    ]
-    heads = [[item, source] for source in sources for item in itertools.islice(source, 1)]
-    while heads:
-        head = pick(heads, key=lambda head: key(head[0]) if key else head[0])
-        yield head[0]
-        head[0] = next(head[1], heads)
-        heads = [other for other in heads if other[0] is not heads]
+    sources = [((key(x) if key else x, x) for x in items) for items in iterables or [()]]
+    return (pair[1] for pair in _merge_keyed(sources, reverse))
