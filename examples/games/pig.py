@@ -1,7 +1,7 @@
 """Pig: roll a die and add it to the turn's total, or hold and bank that total. A 1 loses the total
 and the turn. Who first has the goal, banked or not, wins.
 
-Input: one goal a line, from 1 to 20.
+Input: one goal a line, from 1 to 50.
 Output: the first player's chance to win. The solver finds it as an exact fraction.
 """
 
@@ -21,7 +21,7 @@ def moves(mine, yours, total):
 
 def cases():
     while not at_end():
-        yield readln(1, 20)
+        yield readln(1, 50)
 
 
 def answer(goal):

@@ -5,7 +5,7 @@ use std::fs;
 use perfectplay_games::{Rules, Solver};
 use perfectplay_problem::{DoubleMove, Method};
 
-use super::read;
+use super::{answer, example, read};
 use crate::solve;
 
 /// The answers to the cases that the file makes up itself.
@@ -55,6 +55,36 @@ fn partisan_games_have_their_values() {
 #[test]
 fn the_first_player_of_piglet_wins_four_games_in_seven() {
     assert_eq!(answers("piglet"), ["4/7"]);
+}
+
+/// The first player's chance in Pig, by value iteration in floats.
+fn iterated_pig(goal: usize) -> f64 {
+    // At the start of a turn, by the points that the mover and the other still need.
+    let mut start = vec![vec![0.5; goal + 1]; goal + 1];
+    for sum in 2..=2 * goal {
+        let pairs =
+            (1..=goal.min(sum - 1)).map(|mine| (mine, sum - mine)).filter(|pair| pair.1 <= goal);
+        for (mine, yours) in (0..200).flat_map(|_| pairs.clone()) {
+            let mut by_total = vec![1.0; mine + 6];
+            for total in (0..mine).rev() {
+                let roll = (1.0 - start[yours][mine]
+                    + by_total[total + 2..=total + 6].iter().sum::<f64>())
+                    / 6.0;
+                by_total[total] =
+                    if total > 0 { roll.max(1.0 - start[yours][mine - total]) } else { roll };
+            }
+            start[mine][yours] = by_total[0];
+        }
+    }
+    start[goal][goal]
+}
+
+#[test]
+fn pig_agrees_with_an_iteration_that_gives_the_published_chance_for_100_points() {
+    assert_eq!(format!("{:.9}", iterated_pig(100)), "0.530592725");
+    for goal in [2, 11, 30] {
+        assert_eq!(answer(&example("pig"), goal as i64), format!("{:.9}", iterated_pig(goal)));
+    }
 }
 
 #[test]
