@@ -117,7 +117,7 @@ impl<K: Kind> DepthFirst<K> {
     }
 
     /// Looks up the parts of the move that was found, and keeps the unknown ones for later.
-    #[inline]
+    #[inline(always)]
     fn take_move(&mut self, fuel: &Fuel, table: &mut TableView) -> Result<(), Stop> {
         if self.to_skip > 0 {
             self.to_skip -= 1;

@@ -195,7 +195,7 @@ impl Machine {
 }
 
 /// Checks that a state or a case has as many values as `function` takes.
-#[inline]
+#[inline(always)]
 pub(super) fn check_arguments(
     heap: &Heap,
     function: &Signature,
@@ -206,13 +206,18 @@ pub(super) fn check_arguments(
     {
         return Ok(());
     }
+    Err(wrong_arguments(heap, function, value, noun))
+}
+
+#[cold]
+fn wrong_arguments(heap: &Heap, function: &Signature, value: Value, noun: &str) -> Fault {
     let expected = match (function.positional, function.has_rest) {
         (0, true) => "a tuple".to_owned(),
         (count, true) => format!("a tuple of at least {}", counted(count, "value")),
         (count, false) => format!("a tuple of {}", counted(count, "value")),
     };
     let (found, name) = (heap.shown(value), &function.name);
-    Err(Fault::new(format!("the {noun} is {found}, but `{name}` takes {expected}")))
+    Fault::new(format!("the {noun} is {found}, but `{name}` takes {expected}"))
 }
 
 /// For a function that returns its items on some paths, and nothing on this one.

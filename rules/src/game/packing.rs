@@ -20,12 +20,22 @@ impl Machine {
     pub(super) fn pack_move(&mut self, value: Value, found: &mut Move) -> Fallible<()> {
         (found.cost, found.sequel) = (1, Sequel::Other);
         found.branches.clear();
-        if matches!(value, Value::Record(_)) || self.module.play().goal == Goal::Scoring {
-            return self.pack_rich_move(value, found);
-        }
-        self.pack_position(value, &mut found.parts)
+        let is_scoring = self.module.play().goal == Goal::Scoring;
+        let position =
+            match value.record(Type::Score).map(|fields| self.interpreter.heap.cells(fields)) {
+                Some(&[Value::Int(points), state])
+                    if is_scoring && !matches!(state, Value::Record(_) | Value::None) =>
+                {
+                    found.points = points;
+                    state
+                }
+                None if !is_scoring && !matches!(value, Value::Record(_)) => value,
+                _ => return self.pack_rich_move(value, found),
+            };
+        self.pack_position(position, &mut found.parts)
     }
 
+    #[inline(never)]
     fn pack_rich_move(&mut self, mut value: Value, found: &mut Move) -> Fallible<()> {
         let heap = &self.interpreter.heap;
         if let Some(fields) = value.record(Type::Cost) {
@@ -148,7 +158,7 @@ impl Machine {
         Ok(if again.is_some() { Sequel::Again } else { Sequel::Other })
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn pack_position(&self, position: Value, parts: &mut Parts) -> Fallible<()> {
         parts.clear();
         let Value::Sum(run) = position else { return self.pack_state(position, parts) };
@@ -158,7 +168,7 @@ impl Machine {
         self.interpreter.heap.cells(run).iter().try_for_each(|&state| self.pack_state(state, parts))
     }
 
-    #[inline]
+    #[inline(always)]
     fn pack_state(&self, state: Value, parts: &mut Parts) -> Fallible<()> {
         let heap = &self.interpreter.heap;
         heap.pack(state, parts)?;

@@ -221,6 +221,7 @@ impl Heap {
         Ok(())
     }
 
+    #[inline(always)]
     pub(crate) fn new_record(&mut self, class: Type, fields: &[Value]) -> Fallible<Value> {
         Ok(Value::Record(Callable::new(class as usize, self.new_run(fields)?)))
     }
@@ -333,7 +334,7 @@ impl Heap {
     }
 
     /// The items of a tuple or a list.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn as_items(&self, value: Value) -> Option<&[Value]> {
         match value {
             Value::Tuple(run) => Some(self.cells(run)),

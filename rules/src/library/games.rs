@@ -63,8 +63,10 @@ fn field<const INDEX: usize>(heap: &mut Heap, arguments: &[Value]) -> Fallible<V
 }
 
 /// A move inside another. Its states are frozen at once, since the rules may go on to change them.
+#[inline]
 fn inner_move(heap: &mut Heap, value: Value) -> Fallible<Value> {
-    match heap.type_of(value) {
+    let Value::Record(record) = value else { return heap.as_state(value) };
+    match record.class() {
         Type::Cost => {
             let fault =
                 Fault::new("a `Cost` belongs to a whole move, so it cannot be inside another");
