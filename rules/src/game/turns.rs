@@ -87,6 +87,10 @@ fn with_integers(state: &[u8], change: impl Fn(usize, i64) -> i64) -> Vec<u8> {
     key
 }
 
+fn has_fields(state: &&[u8]) -> bool {
+    matches!(KeyReader(state).head(), Head::Tuple(2..))
+}
+
 fn fields_of(state: &[u8]) -> Parts {
     let mut fields = Parts::default();
     fields.push_items(state);
@@ -97,34 +101,35 @@ impl Machine {
     #[inline]
     pub(super) fn refuse_turn_in_sum(&mut self, position: &Parts) -> Fallible<()> {
         let may_be_sum = position.len() > 1 || self.module.traits().has_sums;
-        let is_tuple = |state| matches!(KeyReader(state).head(), Head::Tuple(2..));
+
         if may_be_sum
             && !self.module.definitions.is_play_spelt_out
-            && position.iter().next().is_some_and(is_tuple)
+            && let Some(first) = position.iter().find(has_fields)
         {
-            return self.probe_turns(position);
+            return self.probe_turns(position, first);
         }
         Ok(())
     }
 
-    fn probe_turns(&mut self, position: &Parts) -> Fallible<()> {
+    /// `first` is the first part that has fields.
+    fn probe_turns(&mut self, position: &Parts, first: &[u8]) -> Fallible<()> {
         let last_step = self.fuel().used() + MOST_STEPS;
         // A large state may take far longer to list its moves than the table takes to answer.
         let (mut quick, small) =
-            (Probe::default(), with_integers(position.get(0), |_, integer| integer.min(SMALL)));
+            (Probe::default(), with_integers(first, |_, integer| integer.min(SMALL)));
         self.probe_moves(&mut quick, &small, self.fuel().used() + MOST_STEPS / 100)?;
         if quick.is_cleared() {
             return Ok(());
         }
         let mut probe = Probe { has_sum: position.len() > 1, ..Probe::default() };
-        position.iter().take(MOST_STATES / 4).for_each(|state| probe.add(state));
+        position.iter().filter(has_fields).take(MOST_STATES / 4).for_each(|state| probe.add(state));
         self.probe_all(&mut probe, last_step)?;
         // Each copy keeps one field and may spoil the others, so it can clear only that one.
         for suspect in probe.suspects.into_iter().flatten().take(MOST_SUSPECTS) {
             let field = suspect.field;
             let mut raised =
                 Probe { suspects: Some(vec![suspect]), has_sum: probe.has_sum, ..Probe::default() };
-            raised.add_raised(position.get(0), field);
+            raised.add_raised(first, field);
             self.probe_all(&mut raised, self.fuel().used() + MOST_STEPS)?;
             if let Some([turn @ Suspect { has_flipped_back: true, .. }]) =
                 raised.suspects.as_deref()

@@ -154,6 +154,10 @@ fn a_sum_whose_parts_each_keep_a_turn_is_refused_unless_play_is_spelt_out() {
         (turns, "wins(Sum((1, 0), (1, 0)))"),
         (turns, "grundy(Sum((9, 0), (4, 0)))"),
         (turns, "wins(Sum((9, 0), (9, 0)))"),
+        (
+            "def moves(s): return [(s[0] - 1, 1 - s[1])] if s and s[0] else []",
+            "wins(Sum(0, (5, 0), (4, 0)))",
+        ),
         (turns, "wins(Sum((900, 0), (900, 0)))"),
         (
             "def moves(n, who): return [(n - 1, {10: 20, 20: 10}.get(who, who))][:n]",
