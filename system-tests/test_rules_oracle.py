@@ -151,3 +151,11 @@ def answer(numbers, word): return len(numbers), len(word)
     files = write_files(tmp_path, rules, "3\n0\n\nab\n1\n5\n\n0\n\n\n")
     assert cpython_answers(*files) == ["0 2", "1 0", "0 0"]
     assert_same_answers(*files)
+
+
+def test_a_score_inside_a_score_adds_its_points_as_under_cpython(tmp_path):
+    rules = "from perfectplay import Score\nPLAY = 'scoring'\n"
+    rules += "def moves(n): return [Score(1, Score(2, n - 1))] if n else []\n"
+    paths = write_files(tmp_path, rules, "1\n2\n")
+    assert cpython_answers(*paths) == ["3", "0"]
+    assert_same_answers(*paths)

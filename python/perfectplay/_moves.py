@@ -56,7 +56,7 @@ class Score(Move):
             raise TypeError(NO_SUMS)
         if isinstance(self.state, Ending):
             raise TypeError(NO_ENDINGS.format(self.state))
-        if not isinstance(self.state, (Again, Chance)):
+        if not isinstance(self.state, (Again, Chance, Score)):
             _refuse_cost(self.state)
             object.__setattr__(self, "state", freeze(self.state))
 
