@@ -75,6 +75,14 @@ pub enum Outcome {
     Win = 1,
 }
 
+impl Outcome {
+    /// The outcome whose number has the sign of `number`.
+    #[inline]
+    pub fn of_sign(number: i64) -> Self {
+        [Self::Loss, Self::Draw, Self::Win][(number.signum() + 1) as usize]
+    }
+}
+
 impl Neg for Outcome {
     type Output = Self;
 
@@ -130,7 +138,7 @@ impl Finish {
 
     #[inline]
     pub(crate) fn unpack(value: i64) -> Self {
-        let outcome = [Outcome::Loss, Outcome::Draw, Outcome::Win][value as usize & 3];
+        let outcome = Outcome::of_sign((value & 3) - 1);
         Self { outcome, distance: value as u64 >> 2 }
     }
 }

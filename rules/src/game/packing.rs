@@ -150,8 +150,7 @@ impl Machine {
                 ));
                 return Err(fault.help("end the game with `Score(points)`"));
             }
-            let outcomes = [Outcome::Loss, Outcome::Draw, Outcome::Win];
-            return Ok(Sequel::End(outcomes[(heap.cells(fields)[0].integer()? + 1) as usize]));
+            return Ok(Sequel::End(Outcome::of_sign(heap.cells(fields)[0].integer()?)));
         }
         let again = rest.record(Type::Again).map(|fields| heap.cells(fields)[0]);
         self.pack_position(again.unwrap_or(rest), parts)?;

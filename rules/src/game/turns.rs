@@ -2,7 +2,7 @@
 //! game than the one that is meant.
 //!
 //! A field counts as a turn if it flips between the same two values at every move that a short probe
-//! sees, in both directions.  The probe starts from the question, and never reads a table.
+//! sees, in both directions. The probe starts from the question, and never reads a table.
 
 use perfectplay_search::{
     Game, Head, KeyReader, Move, NextMove, Parts, Side, write_head, write_integer,
@@ -101,7 +101,6 @@ impl Machine {
     #[inline]
     pub(super) fn refuse_turn_in_sum(&mut self, position: &Parts) -> Fallible<()> {
         let may_be_sum = position.len() > 1 || self.module.traits().has_sums;
-
         if may_be_sum
             && !self.module.definitions.is_play_spelt_out
             && let Some(first) = position.iter().find(has_fields)

@@ -34,9 +34,7 @@ fn decode_value(value: v1::PositionValue) -> Option<PositionValue> {
         Kind::Grundy(grundy) => PositionValue::Grundy(grundy),
         Kind::Score(score) => PositionValue::Score(score),
         Kind::Prospect(v1::Prospect { outcome, distance, probability, mean, fraction, value }) => {
-            let outcome = outcome.map(|outcome| {
-                [Outcome::Loss, Outcome::Draw, Outcome::Win][(outcome.signum() + 1) as usize]
-            });
+            let outcome = outcome.map(|outcome| Outcome::of_sign(outcome.into()));
             PositionValue::Prospect(Box::new(Prospect {
                 outcome,
                 distance,
