@@ -1,4 +1,5 @@
-//! What all workers share of rules files: the loaded files, their tables and their large values.
+//! What all workers share of rules files: the loaded files, their tables, their large values, and
+//! machines that hold cached results.
 
 use std::convert::Infallible;
 use std::sync::Arc;
@@ -62,9 +63,12 @@ impl Store {
 
     /// Keeps a machine for the next worker, if that saves work and there is room.
     pub(super) fn park(&self, mut machine: Machine, module: Option<StoredModule>) {
+        if !machine.has_cached_results() {
+            return;
+        }
         let budget = machine.fuel().allowance().budget();
         let idle = Allowance::new(budget, Duration::MAX, Arc::new(Cancel::default()));
-        if machine.has_cached_results() && machine.move_to(&idle).is_ok() {
+        if machine.move_to(&idle).is_ok() {
             let text = machine.module().text().clone();
             let Ok(parked) = self.parked.get_or(text, || Ok::<_, Infallible>(Parked::default()));
             parked.lock().push((machine, module));
