@@ -99,8 +99,18 @@ def _entries_backwards(view, keys):
 def zip(*iterables, strict=False):
     if strict:
         return _zip_strictly(iterables)
-    iterators = [_iterator_of(items) for items in iterables]
-    return _zip_two(*iterators) if len(iterators) == 2 else _zip(iterators)
+    if len(iterables) == 2:
+        return _zip_two(_iterator_of(iterables[0]), _iterator_of(iterables[1]))
+    if iterables and all(isinstance(items, (tuple, list, str)) for items in iterables):
+        return _zip_rows(iterables)
+    return _zip([_iterator_of(items) for items in iterables])
+
+
+def _zip_rows(rows):
+    index = 0
+    while all(index < len(row) for row in rows):
+        yield tuple(row[index] for row in rows)
+        index += 1
 
 
 def _zip_two(firsts, seconds):

@@ -41,15 +41,24 @@ def permutations(iterable, r=None):
     pool = tuple(iterable)
     count = len(pool) if r is None else r
     assert count >= 0, "`permutations` cannot choose a negative number of items"
-    return _iterate(()) if count > len(pool) else _permutations((), pool, count)
+    return _iterate(()) if count > len(pool) else _permutations(pool, count)
 
 
-def _permutations(chosen, pool, count):
-    if len(chosen) == count:
-        yield chosen
-        return
-    for index in range(len(pool)):
-        yield from _permutations(chosen + (pool[index],), pool[:index] + pool[index + 1 :], count)
+def _permutations(pool, count):
+    order = list(range(len(pool)))
+    while True:
+        yield tuple(pool[index] for index in order[:count])
+        # With the unused indices in falling order, the next order of all changes a used one.
+        order[count:] = order[count:][::-1]
+        last, other = len(order) - 2, len(order) - 1
+        while last >= 0 and order[last] > order[last + 1]:
+            last -= 1
+        if last < 0:
+            return
+        while order[other] < order[last]:
+            other -= 1
+        order[last], order[other] = order[other], order[last]
+        order[last + 1 :] = order[:last:-1]
 
 
 def product(*iterables, repeat=1):
