@@ -7,6 +7,7 @@
 mod built_in;
 mod catalogue;
 mod commentary;
+mod cores;
 pub mod double_move;
 pub mod pile_pairs;
 pub mod rules;
@@ -14,9 +15,10 @@ mod size;
 mod solver;
 mod usage;
 
-pub use built_in::{CoreBudget, CorePermit};
 pub use catalogue::{built_in_problem, commentary, empty_row, reader};
 pub use commentary::Commentary;
+use cores::IdleCores;
+pub use cores::{CoreBudget, CorePermit};
 pub use rules::Rules;
 pub use size::Size;
 pub use solver::Solver;

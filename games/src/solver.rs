@@ -9,13 +9,13 @@ use crate::built_in::Context;
 use crate::double_move::DoubleMoveSolver;
 use crate::pile_pairs::PilePairsSolver;
 use crate::rules::{CaseWorker, Store};
-use crate::{CoreBudget, Size, TableUsage};
+use crate::{CoreBudget, IdleCores, Size, TableUsage};
 
 /// Solves positions of every game. All threads that share one share its tables.
 pub struct Solver {
     limits: Limits,
     budget: Arc<Budget>,
-    cores: CoreBudget,
+    cores: Arc<CoreBudget>,
     double_move: DoubleMoveSolver,
     pile_pairs: PilePairsSolver,
     rules: Arc<Store>,
@@ -36,7 +36,7 @@ impl Solver {
         let (limits, budget) = (limits.at_most_highest(), Budget::new(table_memory));
         Self {
             limits,
-            cores: CoreBudget::new(cores),
+            cores: Arc::new(CoreBudget::new(cores)),
             double_move: DoubleMoveSolver::new(&budget),
             pile_pairs: PilePairsSolver::new(limits.max_pile),
             rules: Store::new(&budget),
@@ -61,7 +61,8 @@ impl Solver {
 
     /// For callers who work on many cases of rules files, at a `pace` of their own.
     pub fn case_worker(&self, pace: Arc<dyn Pace>) -> CaseWorker {
-        CaseWorker::new(&self.rules, Allowance::new(&self.budget, self.limits.max_case_time, pace))
+        let allowance = Allowance::new(&self.budget, self.limits.max_case_time, pace);
+        CaseWorker::new(&self.rules, allowance, Some(IdleCores::of(&self.cores)))
     }
 
     /// The exact value of `position`.
@@ -84,6 +85,7 @@ impl Solver {
                 Answer::PilePairs { first_player_wins: self.pile_pairs.solve(game, context)? }
             }
             Position::Rules(case) => {
+                let _core = self.cores.acquire();
                 self.case_worker(Arc::new(cancel.clone())).answer(&case, method)?
             }
             _ => unreachable!("every game is listed"),
@@ -104,6 +106,7 @@ impl Solver {
             Position::DoubleMove(position) => self.double_move.analyze(position, context)?,
             Position::PilePairs(game) => self.pile_pairs.analyze(game, context)?,
             Position::Rules(case) => {
+                let _core = self.cores.acquire();
                 self.case_worker(Arc::new(cancel.clone())).analyze(case, method)?
             }
             _ => unreachable!("every game is listed"),

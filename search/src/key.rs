@@ -106,23 +106,33 @@ const fn head_number(tag: u64, len: usize) -> u64 {
     (len as u64) << 3 | tag << 1 | 1
 }
 
+impl Head {
+    /// The one or two numbers that stand for it.
+    #[inline(always)]
+    pub fn numbers(self) -> (u64, Option<u64>) {
+        let (tag, len, second) = match self {
+            Self::Int(integer @ 0..) => return ((integer as u64) << 1, None),
+            Self::Int(integer) => (OTHER, NEGATIVE, Some(!integer as u64)),
+            Self::Tuple(len) => (TUPLE, len, None),
+            Self::Text(len) => (TEXT, len, None),
+            Self::Sum(len) => (SUM, len, None),
+            Self::Rare(nest, len) => (OTHER, RARE + nest as usize, Some(len as u64)),
+            Self::None => (OTHER, NONE, None),
+            Self::Bool(flag) => (OTHER, if flag { TRUE } else { FALSE }, None),
+            Self::Elsewhere => (OTHER, ELSEWHERE, None),
+        };
+        (head_number(tag, len), second)
+    }
+}
+
 /// Appends the start of a value.
 #[inline(always)]
 pub fn write_head(out: &mut Vec<u8>, head: Head) {
-    let (tag, len) = match head {
-        Head::Int(integer) => return write_integer(out, integer),
-        Head::Tuple(len) => (TUPLE, len),
-        Head::Text(len) => (TEXT, len),
-        Head::Sum(len) => (SUM, len),
-        Head::Rare(nest, len) => {
-            write_number(out, head_number(OTHER, RARE + nest as usize));
-            return write_number(out, len as u64);
-        }
-        Head::None => (OTHER, NONE),
-        Head::Bool(flag) => (OTHER, if flag { TRUE } else { FALSE }),
-        Head::Elsewhere => (OTHER, ELSEWHERE),
-    };
-    write_number(out, head_number(tag, len));
+    let (first, second) = head.numbers();
+    write_number(out, first);
+    if let Some(second) = second {
+        write_number(out, second);
+    }
 }
 
 /// Appends an integer.
@@ -136,8 +146,7 @@ pub fn write_integer(out: &mut Vec<u8>, integer: i64) {
 }
 
 fn write_negative(out: &mut Vec<u8>, integer: i64) {
-    write_number(out, head_number(OTHER, NEGATIVE));
-    write_number(out, !integer as u64);
+    write_head(out, Head::Int(integer));
 }
 
 /// The one byte of an integer from 0 to 63.
@@ -151,6 +160,18 @@ pub fn byte_of_small(integer: i64) -> Option<u8> {
 pub struct KeyReader<'a>(pub &'a [u8]);
 
 impl KeyReader<'_> {
+    /// Reads a number of up to eight bytes at once, unless the key ends before that.
+    #[inline(always)]
+    pub fn long_number(&mut self) -> Option<u64> {
+        let bytes = u64::from_le_bytes(*self.0.first_chunk()?);
+        let ends = Some(!bytes & 0x8080_8080_8080_8080).filter(|&ends| ends != 0)?;
+        self.0 = &self.0[ends.trailing_zeros() as usize / 8 + 1..];
+        let mut bits = bytes & (ends ^ (ends - 1));
+        bits = bits & 0x7f_007f_007f_007f | (bits & 0x7f00_7f00_7f00_7f00) >> 1;
+        bits = bits & 0x3fff_0000_3fff | (bits & 0x3fff_0000_3fff_0000) >> 2;
+        Some(bits & 0xfff_ffff | (bits >> 32) << 28)
+    }
+
     #[inline]
     pub(crate) fn number(&mut self) -> u64 {
         let (mut number, mut shift) = (0, 0);

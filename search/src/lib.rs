@@ -9,13 +9,19 @@
 mod cache;
 mod chance;
 mod conway;
+mod dense;
 mod depth_first;
+mod fast;
 mod fractions;
 mod game;
 mod key;
 mod kinds;
 mod limits;
+mod listing;
 mod memo;
+mod play;
+mod question;
+mod region;
 mod repeats;
 mod retrograde;
 mod search;
@@ -28,12 +34,17 @@ mod wholes;
 
 pub use cache::Cache;
 pub use conway::{Calculus, Conway, Form, Forms};
+pub use fast::Helpers;
 pub use fractions::{Fraction, MOST_BITS, bits_of, fraction_bytes, fraction_steps};
-pub use game::{Branch, Finish, Game, Goal, Move, NextMove, Outcome, Play, Sequel, Side};
+pub use game::{Game, NextMove};
 pub use key::{
     Head, IntegerState, KeyReader, Nest, Parts, Point, byte_of_small, write_head, write_integer,
     write_number,
 };
+pub use listing::{Glance, Halt, KEY_ROOM, LONGEST_KEY, Listed, Lister, MOST_GLANCES, MoveList};
+pub use play::{Branch, Finish, Goal, Move, Outcome, Play, Sequel, Side};
+pub use question::Speed;
+pub use region::{Array, ArrayPlan, Axis, MOST_AXES, Region};
 
 pub use limits::{
     Allowance, Budget, CANCEL_POLL, Cancel, Cancelled, Fuel, Lease, NoValue, Pace, Reservation,

@@ -3,14 +3,15 @@
 use std::cell::Cell;
 use std::sync::atomic::Ordering::Relaxed;
 
-use crate::depth_first::{DepthFirst, LOOKUP_STEPS};
-use crate::kinds::{Distances, Kind, Normal, Outcomes, Partisan, Scores, with_forms};
+use crate::fast::{Aim, Quest};
+use crate::kinds::{Distances, Normal, Outcomes, Partisan, Scores, with_forms};
+use crate::question::Methods;
 use crate::shortcut::Shortcut;
 use crate::values::TableView;
 use crate::wholes::{Label, Wholes};
 use crate::{
-    Calculus, Conway, Finish, Form, Forms, Fraction, Game, Goal, IntegerState, Lease, Outcome,
-    Parts, Side, Stop, Table, chance, retrograde,
+    Calculus, Conway, Finish, Form, Forms, Fraction, Game, Goal, Helpers, Lease, Outcome, Parts,
+    Side, Speed, Stop, Table, chance, retrograde,
 };
 
 /// How many parts of a sum are looked up in a sweep under one lock.
@@ -44,36 +45,33 @@ pub enum Worth {
 }
 
 /// Values positions of one game, and keeps its table from being evicted meanwhile.
-pub struct Search<'a> {
-    table: &'a Table,
-    shortcut: Shortcut<'a>,
-    shortcuts: bool,
-    may_sweep: bool,
-}
+pub struct Search<'a>(Methods<'a>);
 
 impl<'a> Search<'a> {
-    /// Without `shortcuts` it tries every move that it needs, and trusts no formula.
+    /// A search on the calling thread.
     #[inline]
-    pub fn new(game: &impl Game, table: &'a Table, shortcuts: bool) -> Result<Self, Stop> {
-        let view = TableView::new(&table.values, game.fuel().allowance())?;
-        let play = game.play();
-        let may_sweep = shortcuts && play.goal != Goal::Scoring && !play.repeats && !play.partisan;
-        Ok(Self {
-            table,
-            shortcut: Shortcut { table: view, sweep: &table.sweep },
-            shortcuts,
-            may_sweep,
-        })
+    pub fn new(game: &impl Game, table: &'a Table, speed: Speed) -> Result<Self, Stop> {
+        let (view, play) = (TableView::new(&table.values, game.fuel().allowance())?, game.play());
+        let may_sweep =
+            speed != Speed::Plain && play.goal != Goal::Scoring && !play.repeats && !play.partisan;
+        let shortcut = Shortcut { table: view, sweep: &table.sweep };
+        Ok(Self(Methods { table, shortcut, speed, may_sweep, helpers: None }))
+    }
+
+    /// Lets it share a hard question with idle workers.
+    #[inline]
+    pub fn share_with(&mut self, helpers: &'a dyn Helpers) {
+        self.0.helpers = Some(helpers);
     }
 
     /// Has `watch` called at each pause.
     pub fn watch(&mut self, watch: &'a dyn Fn() -> Result<(), Stop>) {
-        self.shortcut.table.watch = Some(watch);
+        self.0.shortcut.table.watch = Some(watch);
     }
 
     /// The sweep of the game, if it may be used.
     pub fn shortcut(&mut self) -> Option<&mut Shortcut<'a>> {
-        self.may_sweep.then_some(&mut self.shortcut)
+        self.0.may_sweep.then_some(&mut self.0.shortcut)
     }
 
     /// The reply to `ask`, which must have a meaning in the game's kind of play.
@@ -101,29 +99,35 @@ impl<'a> Search<'a> {
         position: &Parts,
         side: Side,
     ) -> Result<Outcome, G::Error> {
-        let (play, forms) = (game.play(), &self.table.forms);
+        let (play, forms) = (game.play(), &self.0.table.forms);
+        let quest = (position.len() == 1).then(|| Quest {
+            state: position.get(0),
+            side,
+            aim: Aim::Outcome,
+            play,
+        });
         if position.is_empty() {
             return Ok(play.stuck());
         } else if play.has_grundy_values() {
             return Ok(Normal::outcome(match position.len() {
-                1 => self.value_of(game, Normal::default(), false, position.get(0))?,
+                1 => self.0.value_of(game, (Normal::default(), false), position.get(0), quest)?,
                 _ => self.grundy(game, position)? as i64,
             }));
         } else if play.repeats {
             return Ok(self.finish(game, position, side)?.outcome);
         }
-        let splits_sums = self.shortcuts && play.has_conway_values();
+        let splits_sums = self.0.speed != Speed::Plain && play.has_conway_values();
         if splits_sums && position.len() > 1 {
             let sum = self.form(game, position)?;
-            let table = &mut self.shortcut.table;
+            let table = &mut self.0.shortcut.table;
             return Ok(with_forms(forms, table, game.fuel(), |forms| forms.outcome(sum, side))?);
         }
         let (key, game) =
             (whole(Label::Usual(side), position), &mut Wholes::new(game, splits_sums));
         Ok(Outcomes::outcome(if splits_sums {
-            self.value_of(game, Partisan::new(forms, play), (), key.get(0))?
+            self.0.value_of(game, (Partisan::new(forms, play), ()), key.get(0), quest)?
         } else {
-            self.value_of(game, Outcomes { stuck: play.stuck() }, (), key.get(0))?
+            self.0.value_of(game, (Outcomes { stuck: play.stuck() }, ()), key.get(0), quest)?
         }))
     }
 
@@ -141,13 +145,15 @@ impl<'a> Search<'a> {
             let key = whole(Label::Usual(side), position);
             return retrograde::solve(
                 game,
-                &mut self.shortcut.table,
-                &self.table.large_pass,
+                &mut self.0.shortcut.table,
+                &self.0.table.large_pass,
                 key.get(0),
             );
         }
         let key = whole(Label::Distance(side), position);
-        self.value_of(game, Distances { stuck: play.stuck() }, (), key.get(0)).map(Finish::unpack)
+        self.0
+            .value_of(game, (Distances { stuck: play.stuck() }, ()), key.get(0), None)
+            .map(Finish::unpack)
     }
 
     /// See [`Ask::Grundy`].
@@ -161,7 +167,9 @@ impl<'a> Search<'a> {
                 (xor, next) = (xor ^ u64::from(swept), next + count);
             }
             if next < position.len() {
-                xor ^= self.value_of(game, Normal::default(), true, position.get(next))? as u64;
+                let (state, play) = (position.get(next), game.play());
+                let quest = Quest { state, side: Side::Left, aim: Aim::Grundy, play };
+                xor ^= self.0.value_of(game, (Normal::default(), true), state, Some(quest))? as u64;
                 next += 1;
             }
         }
@@ -175,18 +183,19 @@ impl<'a> Search<'a> {
         position: &Parts,
         side: Side,
     ) -> Result<Fraction, G::Error> {
-        let (play, table) = (game.play(), self.table);
+        let (play, table) = (game.play(), self.0.table);
         if position.is_empty() {
             return Ok((play.stuck() as i64).into());
         }
         let key = || whole(Label::Usual(side), position);
         if play.goal == Goal::Scoring && !play.repeats && !table.needs_fractions.load(Relaxed) {
             let needs_fractions = &Cell::new(false);
-            let kind = Scores { needs_fractions };
+            let (kind, state) = ((Scores { needs_fractions }, ()), position.get(0));
+            let quest = Some(Quest { state, side, aim: Aim::Score, play });
             let score = if play.partisan {
-                self.value_of(&mut Wholes::new(game, false), kind, (), key().get(0))
+                self.0.value_of(&mut Wholes::new(game, false), kind, key().get(0), quest)
             } else {
-                self.value_of(game, kind, (), position.get(0))
+                self.0.value_of(game, kind, state, quest)
             };
             if !needs_fractions.get() {
                 return score.map(Fraction::from);
@@ -195,7 +204,7 @@ impl<'a> Search<'a> {
         }
         chance::solve(
             &mut Wholes::new(game, false),
-            &mut self.shortcut.table,
+            &mut self.0.shortcut.table,
             &table.means,
             key().get(0),
         )
@@ -208,7 +217,7 @@ impl<'a> Search<'a> {
         }
         let (form, fuel) = (self.form(game, position)?, game.fuel());
         let (shared, mut lease) =
-            (fuel.allowance().lock(&self.table.forms)?, Lease::new(fuel.allowance()));
+            (fuel.allowance().lock(&self.0.table.forms)?, Lease::new(fuel.allowance()));
         let (mut forms, mut held) = (Forms::default(), 0);
         let pay = &mut |bytes: usize| {
             held += bytes;
@@ -220,70 +229,19 @@ impl<'a> Search<'a> {
 
     /// The canonical form of a position, among the table's forms.
     fn form<G: Game>(&mut self, game: &mut G, position: &Parts) -> Result<Form, G::Error> {
-        let (play, forms, mut parts) = (game.play(), &self.table.forms, Vec::new());
+        let (play, forms, mut parts) = (game.play(), &self.0.table.forms, Vec::new());
         let game = &mut Wholes::new(game, true);
         for key in whole(Label::Form, position).iter() {
-            parts.push(Form::unpack(self.value_of(game, Partisan::new(forms, play), (), key)?));
+            parts.push(Form::unpack(self.0.value_of(
+                game,
+                (Partisan::new(forms, play), ()),
+                key,
+                None,
+            )?));
         }
-        Ok(with_forms(forms, &mut self.shortcut.table, game.fuel(), |forms| forms.sum(&mut parts))?)
-    }
-
-    fn value_of<G: Game, K: Kind>(
-        &mut self,
-        game: &mut G,
-        kind: K,
-        want: K::Want,
-        key: &[u8],
-    ) -> Result<i64, G::Error> {
-        game.fuel().spend(LOOKUP_STEPS + key.len())?;
-        self.shortcut.table.pause_if_due(game.fuel())?;
-        if let Some(value) = self.shortcut.table.get(key, K::least(want)) {
-            return Ok(value);
-        }
-        let state = IntegerState::of(key).filter(|_| self.may_sweep);
-        let (mut walk, older_calls) =
-            (DepthFirst::new(kind, game.fuel().allowance()), game.call_count());
-        let found = self.find(game, &mut walk, (want, key), state).map_err(|error| {
-            let hint = state.and_then(|state| self.shortcut.missing_proof(state));
-            game.explain(error, &walk.path, hint)
-        });
-        game.stop_calls(older_calls..game.call_count());
-        found
-    }
-
-    /// If `key` is given as a `state`, a sweep may take over at any pause.
-    fn find<G: Game, K: Kind>(
-        &mut self,
-        game: &mut G,
-        walk: &mut DepthFirst<K>,
-        (want, key): (K::Want, &[u8]),
-        state: Option<IntegerState>,
-    ) -> Result<i64, G::Error> {
-        let shortcut = &mut self.shortcut;
-        loop {
-            if let Some(state) = state
-                && let Some(swept) = shortcut.value(game, state, (walk.path.len(), walk.bytes()))?
-            {
-                return Ok(swept.into());
-            }
-            let steps_before = game.fuel().used();
-            if walk.path.is_empty() {
-                walk.start(game, want, key)?;
-            }
-            let found = walk.run(game, &mut shortcut.table)?;
-            if state.is_some() {
-                shortcut.add_effort(game.fuel().used() - steps_before);
-            }
-            if let Some(value) = found {
-                return Ok(value);
-            }
-            shortcut.table.wait_if_overtaken()?;
-            shortcut.table.pause(game.fuel())?;
-            // Another search may have found it.
-            if let Some(value) = shortcut.table.get(key, K::least(want)) {
-                return Ok(value);
-            }
-        }
+        Ok(with_forms(forms, &mut self.0.shortcut.table, game.fuel(), |forms| {
+            forms.sum(&mut parts)
+        })?)
     }
 }
 

@@ -54,6 +54,14 @@ impl<'a> Shortcut<'a> {
         self.sweep.effort.fetch_add(steps, Relaxed);
     }
 
+    /// Whether a sweep of the game can take over some day.
+    pub(crate) fn has_shape(&self) -> bool {
+        self.sweep
+            .sweep
+            .try_read()
+            .is_none_or(|sweep| sweep.as_ref().is_some_and(|it| it.can_go_on()))
+    }
+
     /// How many of the `keys` have a value from the sweep, counted from the first, and their xor.
     #[inline]
     pub(crate) fn swept_prefix<'k>(

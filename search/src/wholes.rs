@@ -7,8 +7,8 @@ use std::ops::Range;
 
 use crate::key::label_byte;
 use crate::{
-    Fuel, Game, Head, KeyReader, Lease, Move, NextMove, NoShape, NoValue, Parts, Play, Point,
-    Sequel, Shape, Side, Stop,
+    Fuel, Game, Head, KeyReader, Lease, Lister, Move, NextMove, NoShape, NoValue, Parts, Play,
+    Point, Sequel, Shape, Side, Stop,
 };
 
 /// What a key stands for.
@@ -197,6 +197,11 @@ impl<G: Game> Game for Wholes<'_, G> {
         let end = self.calls.len().min(calls.end - self.base);
         self.forget(end.min(calls.start - self.base)..end);
         self.game.stop_calls(calls);
+    }
+
+    /// It lists the moves of single states, with no label.
+    fn lister(&mut self) -> Option<&mut dyn Lister> {
+        self.game.lister()
     }
 
     fn shape(&mut self, largest: Point, steps: usize) -> Result<Result<Shape, NoShape>, Stop> {

@@ -3,7 +3,7 @@
 use perfectplay_problem::Method;
 use perfectplay_search::Cancel;
 
-use super::CoreBudget;
+use crate::CoreBudget;
 
 /// What every step of one solve needs at hand.
 #[derive(Clone, Copy)]

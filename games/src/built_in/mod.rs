@@ -1,7 +1,7 @@
 //! What the built-in games share. Their inputs are lines of numbers, and their costs are known.
 
 mod context;
-mod cores;
+
 mod format;
 mod lines;
 mod quantity;
@@ -9,7 +9,7 @@ mod reader;
 mod samples;
 
 pub(crate) use self::context::Context;
-pub use self::cores::{CoreBudget, CorePermit};
+
 pub(crate) use self::format::Format;
 pub(crate) use self::lines::BuiltInInput;
 pub(crate) use self::quantity::Quantity;

@@ -18,6 +18,7 @@ use super::Rules;
 use super::local::local_allowance;
 use super::refusal::refusal;
 use super::table_values::{kind_of, value_of};
+use super::worker::speed_of;
 
 /// How far a table goes before the first attempt at a proof.
 const FIRST_ATTEMPT: usize = 100;
@@ -39,8 +40,8 @@ pub(super) fn tabulate(
     let mut machine = Machine::alone(Arc::clone(&rules.module), &allowance).map_err(refuse)?;
     machine.use_parameters(parameters).map_err(refuse)?;
     let values = Table::new(&Arc::default(), 0, &allowance).map_err(SolveError::from)?;
-    let shortcuts = request.method == Method::Direct;
-    let mut search = Search::new(&machine, &values, shortcuts).map_err(SolveError::from)?;
+    let mut search =
+        Search::new(&machine, &values, speed_of(request.method)).map_err(SolveError::from)?;
 
     // Subtracting factorials has a proof too, but only from more heaps than its largest take.
     let least_heaps = match search

@@ -7,21 +7,25 @@ use perfectplay_rules::{
     Answering, Data, Fallible, Fault, FaultKind, Machine, Module, Output, Parameters, cut,
 };
 use perfectplay_search::Game;
-use perfectplay_search::{Allowance, Lease, Parts, Search, Stop};
+use perfectplay_search::{Allowance, Lease, Parts, Search, Speed, Stop};
 
 use super::analyze::{POSITION_BYTES, value_moves};
 use super::refusal::solve_error;
 use super::store::{Store, StoredModule, StoredTable, key_of};
+use crate::IdleCores;
 
 /// One thread's means to work on cases. Those of the same rules reuse its machine.
 pub struct CaseWorker {
     store: Arc<Store>,
     allowance: Arc<Allowance>,
+    /// Without these it uses neither helpers nor compiled code, so that it counts the same steps on every machine.
+    idle: Option<IdleCores>,
     loaded: Option<Loaded>,
 }
 
 struct Loaded {
     machine: Machine,
+    idle: Option<IdleCores>,
     /// Unless the owner has brought the file along.
     module: Option<StoredModule>,
     /// The position of the last question.
@@ -33,13 +37,17 @@ struct Loaded {
 }
 
 impl CaseWorker {
-    pub(crate) fn new(store: &Arc<Store>, allowance: Arc<Allowance>) -> Self {
-        Self { store: Arc::clone(store), allowance, loaded: None }
+    pub(crate) fn new(
+        store: &Arc<Store>,
+        allowance: Arc<Allowance>,
+        idle: Option<IdleCores>,
+    ) -> Self {
+        Self { store: Arc::clone(store), allowance, idle, loaded: None }
     }
 
     /// A worker with tables of its own, for a file that is loaded already.
     pub(super) fn of(module: &Arc<Module>, allowance: Arc<Allowance>) -> Fallible<Self> {
-        let mut worker = Self::new(&Store::new(allowance.budget()), allowance);
+        let mut worker = Self::new(&Store::new(allowance.budget()), allowance, None);
         worker.loaded = Some(worker.load(module, None, None)?);
         Ok(worker)
     }
@@ -131,7 +139,14 @@ impl CaseWorker {
         let new =
             || Machine::new(Arc::clone(module), &self.allowance, Arc::clone(&self.store.values));
         let machine = parked.map_or_else(new, Ok)?;
-        Ok(Loaded { machine, module: stored, asked: Parts::default(), lease, last_table: None })
+        Ok(Loaded {
+            machine,
+            idle: self.idle.clone(),
+            module: stored,
+            asked: Parts::default(),
+            lease,
+            last_table: None,
+        })
     }
 }
 
@@ -169,9 +184,11 @@ impl Loaded {
         self.lease.cover(self.asked.capacity_bytes())?;
         let attempt = |this: &mut Self| {
             let table = this.table(store)?;
-            let was_empty = table.0.is_empty();
-            let found =
-                Search::new(&this.machine, &table.0, method == Method::Direct).map_err(Fault::from);
+            let (was_empty, speed) = (table.0.is_empty(), speed_of(method));
+            let mut found = Search::new(&this.machine, &table.0, speed).map_err(Fault::from);
+            if let (Ok(search), Some(idle), Speed::Fast) = (&mut found, &this.idle, speed) {
+                search.share_with(idle);
+            }
             Ok::<_, Stop>((
                 found.and_then(|mut search| work(&mut this.machine, &mut search, &this.asked)),
                 was_empty,
@@ -206,6 +223,10 @@ impl Loaded {
             self.lease.shrink_to(0);
         }
     }
+}
+
+pub(super) fn speed_of(method: Method) -> Speed {
+    if method == Method::Direct { Speed::Fast } else { Speed::Plain }
 }
 
 fn is_too_large(fault: &Fault) -> bool {

@@ -36,7 +36,7 @@ impl Means {
         if !self.has(key) {
             let empty = if self.0.get().is_none() { SHARDS * 256 } else { 0 };
             table.pay(empty + ENTRY_BYTES + key.len() + fraction_bytes(&mean))?;
-            table.count_new_value();
+            table.count_search(true);
             let new = || DashMap::with_hasher_and_shard_amount(RandomState::default(), SHARDS);
             self.0.get_or_init(new).insert(key.into(), Box::new(mean));
         }

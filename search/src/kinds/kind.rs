@@ -16,6 +16,11 @@ pub(crate) trait Kind {
         i64::MIN
     }
 
+    /// The value that says what a fast method has replied: an outcome as 1, 0 or -1, or else itself.
+    fn of_reply(_: Self::Want, reply: i64) -> i64 {
+        reply
+    }
+
     /// Starts on the state with this key. The last to begin is the first to end.
     fn begin_state(&mut self, want: Self::Want, key: &[u8]) -> Self::Tally;
 

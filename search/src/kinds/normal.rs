@@ -48,6 +48,11 @@ impl Kind for Normal {
     }
 
     #[inline]
+    fn of_reply(wants_grundy: bool, reply: i64) -> i64 {
+        if wants_grundy { reply } else { [Self::LOSS, Self::DRAW, Self::WIN][(reply + 1) as usize] }
+    }
+
+    #[inline]
     fn begin_state(&mut self, wants_grundy: bool, _: &[u8]) -> NormalTally {
         let first_word = self.seen.len().try_into().expect("that would take 32 GiB");
         NormalTally { wants_grundy, best: Outcome::Loss, sequel: Sequel::Other, first_word, xor: 0 }
@@ -99,7 +104,7 @@ impl Kind for Normal {
         fuel: &Fuel,
     ) -> Result<i64, Stop> {
         if !tally.wants_grundy {
-            return Ok([Self::LOSS, Self::DRAW, Self::WIN][(tally.best as i64 + 1) as usize]);
+            return Ok(Self::of_reply(false, tally.best as i64));
         }
         let words = self.seen.drain(tally.first_word as usize..);
         let words = words.as_slice();

@@ -27,6 +27,10 @@ impl Kind for Outcomes {
     type Want = ();
     type Tally = OutcomeTally;
 
+    fn of_reply((): (), reply: i64) -> i64 {
+        [0, 2, 1][(reply + 1) as usize]
+    }
+
     fn begin_state(&mut self, (): (), _: &[u8]) -> OutcomeTally {
         OutcomeTally { best: None, sequel: Sequel::Other, reply: self.stuck }
     }
@@ -51,7 +55,7 @@ impl Kind for Outcomes {
     }
 
     fn end_state(&mut self, tally: OutcomeTally, _: &mut TableView, _: &Fuel) -> Result<i64, Stop> {
-        Ok([0, 2, 1][(tally.best.unwrap_or(self.stuck) as i64 + 1) as usize])
+        Ok(Self::of_reply((), tally.best.unwrap_or(self.stuck) as i64))
     }
 }
 

@@ -50,6 +50,10 @@ impl Kind for Partisan<'_> {
     type Want = ();
     type Tally = PartisanTally;
 
+    fn of_reply((): (), reply: i64) -> i64 {
+        Outcomes::of_reply((), reply)
+    }
+
     fn begin_state(&mut self, (): (), key: &[u8]) -> PartisanTally {
         let outcome = match Label::split(key).0 {
             Label::Usual(side) => Some((self.outcomes.begin_state((), key), side)),

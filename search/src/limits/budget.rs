@@ -121,6 +121,12 @@ impl Reservation {
         self.bytes.load(Relaxed)
     }
 
+    /// Gives a part back.
+    pub(crate) fn release(&self, bytes: usize) {
+        self.bytes.fetch_sub(bytes, Relaxed);
+        self.used.fetch_sub(bytes, Relaxed);
+    }
+
     /// Takes over another reservation of the same budget.
     pub fn absorb(&self, other: Self) {
         self.bytes.fetch_add(other.bytes.swap(0, Relaxed), Relaxed);

@@ -55,6 +55,19 @@ impl Lease {
         Ok(())
     }
 
+    /// Follows a shared thing that has changed its size to `bytes`.
+    pub fn pin_exactly(&mut self, bytes: usize) -> Result<(), Stop> {
+        self.pin_at_most(bytes);
+        self.pin(bytes - self.pinned)
+    }
+
+    /// Follows a shared thing that has shrunk to `bytes`.
+    pub(crate) fn pin_at_most(&mut self, bytes: usize) {
+        let freed = self.pinned.saturating_sub(bytes);
+        self.allowance.release(freed, 0);
+        self.pinned -= freed;
+    }
+
     /// Leaves `bytes` of its own memory to a shared thing, which the work goes on using.
     pub(crate) fn hand_over(&mut self, bytes: usize, to: &Reservation) {
         (self.own, self.pinned) = (self.own - bytes, self.pinned + bytes);

@@ -96,6 +96,10 @@ impl Sweep {
         }
     }
 
+    pub(super) fn can_go_on(&self) -> bool {
+        self.order.is_some()
+    }
+
     pub(super) fn can_prove_period(&self) -> bool {
         self.shape.reach.is_some() && self.order.is_some()
     }
@@ -176,7 +180,7 @@ impl Sweep {
                     return Ok((self.mex.steps, true));
                 }
             }
-            table.count_new_value();
+            table.count_search(true);
             next = order.after(state, &self.grid, target);
         }
         let is_proof_due = self.heap_count() >= (self.heaps_tried / 8 * 9).max(FIRST_PROOF_HEAPS);

@@ -12,6 +12,8 @@ use std::sync::atomic::Ordering::Relaxed;
 #[derive(Default)]
 pub(crate) struct SharedCounts {
     pub(crate) entries: AtomicU64,
+    /// How many of those have been forgotten.
+    pub(super) dropped: AtomicU64,
     /// How often one of them has waited for another.
     waits: AtomicU64,
 }
@@ -63,7 +65,7 @@ mod tests {
 
     #[test]
     fn of_two_searches_that_repeat_each_other_just_one_waits() {
-        let counts = SharedCounts { entries: 5.into(), waits: 0.into() };
+        let counts = SharedCounts { entries: 5.into(), ..SharedCounts::default() };
         let [mut first, mut second, mut elsewhere] =
             [false, false, true].map(|is_new| at_work(&counts, is_new));
         counts.entries.store(9, Relaxed);
@@ -73,7 +75,7 @@ mod tests {
 
     #[test]
     fn a_search_does_not_wait_for_one_that_has_ended() {
-        let counts = SharedCounts { entries: 5.into(), waits: 0.into() };
+        let counts = SharedCounts { entries: 5.into(), ..SharedCounts::default() };
         assert!(!at_work(&counts, false).should_wait(&counts));
     }
 }

@@ -16,15 +16,15 @@ pub(super) const SHARDS: usize = 8;
 const CELLS: usize = 64;
 /// With its counts and its slot in the map.
 pub(super) const TILE_BYTES: usize = size_of::<Tile>() + 160;
-/// With fewer states than this, a tile takes more memory than the maps would.
-const LEAST_STATES_PER_TILE: u64 = 18;
+/// With fewer states than this, a tile takes more memory than the blocks would.
+const LEAST_STATES_PER_TILE: u64 = 26;
 /// A search fills its first tiles only later, so a game may have some that are still too empty.
 const MOST_EMPTY_TILES: usize = 1_024;
 const CEILING_BYTES_PER_EMPTY_TILE: usize = 256 << 10;
 /// Both are powers of two.
 const FEW_RECENT: usize = 8;
 const MANY_RECENT: usize = 2_048;
-/// A state that has this value goes to the maps too.
+/// A state that has this value is stored by its key.
 const UNKNOWN: i64 = i64::MIN;
 
 type Tile = [AtomicI64; CELLS];

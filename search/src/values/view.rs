@@ -5,16 +5,21 @@ use std::mem;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::keys::short_key;
+use super::block::LEAST_CODE;
+use super::blocks::{Address, BlockView, Payer};
 use super::overlap::Overlap;
-use super::recent_keys::RecentKeys;
 use super::shared::Values;
 use super::tiles::{RecentTiles, TILE_BYTES, TilePlace};
-use crate::{Allowance, Fuel, IntegerState, Lease, Stop};
+use crate::{Allowance, Fuel, IntegerState, Lease, Reservation, Side, Stop};
 
+/// A longer key would waste too much in the empty slots of a block.
+const LONGEST_IN_BLOCK: usize = 96;
+/// The codes of 0 in the two tables of blocks.
+const NARROW_ZERO: i64 = 1 << 15;
+const WIDE_ZERO: u64 = 1 << 63;
 /// So much memory is not worth the touch of a shared counter.
 const SMALL_BYTES: usize = 4 << 10;
-/// From so many values on, a search is worth caches of its own.
+/// From so many values on, a search is worth a larger cache of tiles.
 const LONG_SEARCH: u64 = 10_000;
 
 pub(crate) struct TableView<'a> {
@@ -24,13 +29,16 @@ pub(crate) struct TableView<'a> {
     /// It pins the table, and covers what this search has `spent` on it since its counts were published.
     lease: Lease,
     recent_tiles: RecentTiles,
-    recent_keys: Option<(RecentKeys, Lease)>,
+    tiles_lease: Option<Lease>,
+    narrow: BlockView<'a>,
+    wide: BlockView<'a>,
     inserted: u64,
     overlap: Overlap,
 
     spent: usize,
     stored: u64,
     stored_in_tiles: u64,
+    dropped: u64,
     hits: u64,
     misses: u64,
 }
@@ -45,13 +53,16 @@ impl<'a> TableView<'a> {
             watch: None,
             lease,
             recent_tiles,
-            recent_keys: None,
+            tiles_lease: None,
+            narrow: BlockView::new(&values.narrow),
+            wide: BlockView::new(&values.wide),
             inserted: 0,
             overlap,
 
             spent: 0,
             stored: 0,
             stored_in_tiles: 0,
+            dropped: 0,
             hits: 0,
             misses: 0,
         })
@@ -83,60 +94,115 @@ impl<'a> TableView<'a> {
     #[inline]
     fn get_by_key(&mut self, key: &[u8], least: i64) -> Option<i64> {
         let is_enough = |value: &i64| *value >= least;
-        if !self.values.has_keys.load(Relaxed) {
-            return None;
-        }
-        let (Some((recent, _)), Some(short)) = (&mut self.recent_keys, short_key(key)) else {
-            return self.values.get(key).filter(is_enough);
-        };
-        if let Some(value) = recent.get(short).filter(is_enough) {
-            return Some(value);
-        }
-        let value = self.values.get(key).filter(is_enough)?;
-        recent.insert(short, value);
-        Some(value)
+        let is_in_narrow = key.len() <= LONGEST_IN_BLOCK && self.values.narrow.is_used();
+        let narrow = is_in_narrow
+            .then(|| self.get_narrow(&self.narrow.address(key, Side::Left), key))
+            .flatten();
+        narrow.filter(is_enough).or_else(|| self.get_rare(key, least))
+    }
+
+    /// Where the value of `key` is, if it has 16 bits and is in no tile.
+    #[inline(always)]
+    pub(crate) fn address(&self, key: (&[u8], u128)) -> Address {
+        self.narrow.address_with_head(key, Side::Left)
+    }
+
+    /// See [`BlockView::prefetch`].
+    #[inline(always)]
+    pub(crate) fn prefetch(&self, address: &Address) {
+        self.narrow.prefetch(address);
+    }
+
+    #[inline(always)]
+    pub(crate) fn get_narrow(&mut self, address: &Address, key: &[u8]) -> Option<i64> {
+        self.narrow.get(address, key).map(|code| code as i64 - NARROW_ZERO)
+    }
+
+    /// The value of a state that has a long key or a large value.
+    #[inline]
+    pub(crate) fn get_rare(&mut self, key: &[u8], least: i64) -> Option<i64> {
+        let is_enough = |value: &i64| *value >= least;
+        let is_in_wide = key.len() <= LONGEST_IN_BLOCK && self.values.wide.is_used();
+        let code =
+            is_in_wide.then(|| self.wide.get(&self.wide.address(key, Side::Left), key)).flatten();
+        let wide = code.map(|code| (code ^ WIDE_ZERO) as i64);
+        wide.filter(is_enough).or_else(|| self.values.get_other(key).filter(is_enough))
     }
 
     #[inline]
     pub(crate) fn insert(&mut self, key: &[u8], value: i64) -> Result<(), Stop> {
-        let is_new = match self.insert_in_tile(key, value)? {
+        match self.insert_in_tile(key, value)? {
             Some(is_new) => {
                 self.stored_in_tiles += u64::from(is_new);
-                is_new
+                self.count_found(is_new);
             }
-            None => {
-                let bytes = Values::entry_bytes(key);
-                self.have_spare(bytes)?;
-                let is_new = self.values.insert(key, value);
-                if is_new {
-                    self.pay(bytes)?;
-                }
-                if let (Some((recent, _)), Some(key)) = (&mut self.recent_keys, short_key(key)) {
-                    recent.insert(key, value);
-                }
-                is_new
-            }
-        };
-        self.misses += 1;
-        self.stored += u64::from(is_new);
-        self.overlap.count(is_new);
+            None => _ = self.insert_by_key(key, value)?,
+        }
         self.inserted += 1;
-        if self.inserted == LONG_SEARCH { self.add_caches() } else { Ok(()) }
-    }
-
-    /// Gives a search that has turned out long its copies of recent entries.
-    fn add_caches(&mut self) -> Result<(), Stop> {
-        let bytes = RecentKeys::BYTES + RecentTiles::MANY_BYTES;
-        if self.room() >= 16 * bytes {
-            self.recent_keys = Some((RecentKeys::new(), self.lend(bytes)?));
+        if self.inserted == LONG_SEARCH && self.room() >= 16 * RecentTiles::MANY_BYTES {
+            self.tiles_lease = Some(self.lend(RecentTiles::MANY_BYTES)?);
             self.recent_tiles.keep_many();
         }
         Ok(())
     }
 
+    /// Stores a value in no tile, and returns whether the state is new.
+    pub(crate) fn insert_by_key(&mut self, key: &[u8], value: i64) -> Result<bool, Stop> {
+        let (blocks, code) = match u16::try_from(value.saturating_add(NARROW_ZERO)).map(u64::from) {
+            Ok(code @ LEAST_CODE..) => (&mut self.narrow, code),
+            _ => (&mut self.wide, value as u64 ^ WIDE_ZERO),
+        };
+        let is_new = if key.len() <= LONGEST_IN_BLOCK && code >= LEAST_CODE {
+            let (lease, dropped) = (&mut self.lease, &mut self.dropped);
+            let payer = Payer { lease, reservation: &self.values.reservation, dropped };
+            // Of two values that agree, the greater says more.
+            let merge = |known: Option<u64>| known.unwrap_or(0).max(code);
+            blocks.store((&blocks.address(key, Side::Left), key), merge, payer)?
+        } else {
+            let bytes = Values::other_bytes(key);
+            self.have_spare(bytes)?;
+            let is_new = self.values.insert_other(key, value);
+            self.pay(if is_new { bytes } else { 0 })?;
+            is_new
+        };
+        self.count_found(is_new);
+        Ok(is_new)
+    }
+
+    #[inline]
+    fn count_found(&mut self, is_new: bool) {
+        self.count_search(is_new);
+        self.overlap.count(is_new);
+    }
+
+    /// Counts the search of a state, which may have been stored before.
+    #[inline]
+    pub(crate) fn count_search(&mut self, is_new: bool) {
+        self.misses += 1;
+        self.stored += u64::from(is_new);
+    }
+
+    /// The memory of the table.
+    pub(crate) fn reservation(&self) -> &Reservation {
+        &self.values.reservation
+    }
+
+    /// Pays for other blocks of the same game.
+    #[inline]
+    pub(crate) fn payer(&mut self) -> Payer<'_> {
+        let (lease, dropped) = (&mut self.lease, &mut self.dropped);
+        Payer { lease, reservation: &self.values.reservation, dropped }
+    }
+
+    /// Call it before a pause of a long search.
+    pub(crate) fn let_go(&mut self) {
+        self.narrow.let_go();
+        self.wide.let_go();
+        self.publish_counts();
+    }
+
     /// Waits a while, if another search is finding the same values a moment earlier.
     pub(crate) fn wait_if_overtaken(&mut self) -> Result<(), Stop> {
-        self.publish_counts();
         if self.overlap.should_wait(&self.values.counts) {
             self.lease.allowance().wait()
         } else {
@@ -162,16 +228,10 @@ impl<'a> TableView<'a> {
         Ok(self.recent_tiles.insert(tiles, place, value))
     }
 
-    /// Counts values that were found in the sweep, or among the fractions.
+    /// Counts values that were found without [`TableView::get`].
+    #[inline]
     pub(crate) fn count_hits(&mut self, count: usize) {
         self.hits += count as u64;
-    }
-
-    /// Counts a value that was added there.
-    #[inline]
-    pub(crate) fn count_new_value(&mut self) {
-        self.misses += 1;
-        self.stored += 1;
     }
 
     /// How much more a sweep may plan to hold. The rest is left to the search.
@@ -248,6 +308,10 @@ impl<'a> TableView<'a> {
             tiles.states.fetch_add(mem::take(&mut self.stored_in_tiles), Relaxed);
             traffic.stored.fetch_add(mem::take(&mut self.stored), Relaxed);
             traffic.misses.fetch_add(mem::take(&mut self.misses), Relaxed);
+        }
+        if self.dropped > 0 {
+            counts.dropped.fetch_add(self.dropped, Relaxed);
+            traffic.evicted.fetch_add(mem::take(&mut self.dropped), Relaxed);
         }
         traffic.hits.fetch_add(mem::take(&mut self.hits), Relaxed);
     }

@@ -1,9 +1,11 @@
 //! Lets one long job use the cores that other jobs leave idle.
 
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::{panic, thread};
 
 use parking_lot::Mutex;
+use perfectplay_search::{Helpers, Pace, Stop};
 
 /// Counts the cores at work, so that one long job can borrow those that are idle.
 #[derive(Debug)]
@@ -27,13 +29,11 @@ impl CoreBudget {
         CorePermit(self)
     }
 
-    fn borrow_idle(&self) -> Option<CorePermit<'_>> {
+    /// Returns whether a core was idle. It is then counted as busy.
+    fn take_idle(&self) -> bool {
         // The asking thread occupies a core whether or not it holds a permit.
         let take = |busy: usize| if busy.max(1) < self.size { Some(busy + 1) } else { None };
-        self.busy
-            .try_update(Ordering::Relaxed, Ordering::Relaxed, take)
-            .ok()
-            .map(|_| CorePermit(self))
+        self.busy.try_update(Ordering::Relaxed, Ordering::Relaxed, take).is_ok()
     }
 
     /// Counts the calling thread's core as idle during `wait`.
@@ -51,7 +51,9 @@ impl CoreBudget {
         first: impl FnOnce() -> A,
         second: impl FnOnce() -> B + Send,
     ) -> (A, B) {
-        let Some(permit) = self.borrow_idle() else { return (first(), second()) };
+        let Some(permit) = self.take_idle().then(|| CorePermit(self)) else {
+            return (first(), second());
+        };
         // The closure stays here until a thread has started, since the machine may refuse one.
         let second = Mutex::new(Some(second));
         let run_second = || second.lock().take().expect("it is run once")();
@@ -77,6 +79,49 @@ impl Drop for CorePermit<'_> {
     }
 }
 
+/// Lends the idle cores of a [`CoreBudget`] to a search.
+#[derive(Clone)]
+pub(crate) struct IdleCores(Arc<CoreBudget>);
+
+impl IdleCores {
+    pub(crate) fn of(cores: &Arc<CoreBudget>) -> Self {
+        Self(Arc::clone(cores))
+    }
+}
+
+impl Helpers for IdleCores {
+    fn borrow(&self) -> Option<Arc<dyn Pace>> {
+        let loan = || Arc::new(Loan { cores: Arc::clone(&self.0), has_ended: false.into() }) as _;
+        self.0.take_idle().then(loan)
+    }
+}
+
+/// An idle core. A new job never waits for a permit, so it shows as one busy core too many.
+struct Loan {
+    cores: Arc<CoreBudget>,
+    has_ended: AtomicBool,
+}
+
+impl Pace for Loan {
+    fn pause(&self) -> Result<(), Stop> {
+        let CoreBudget { size, busy } = &*self.cores;
+        let leave = |busy: usize| (busy > *size).then(|| busy - 1);
+        if self.has_ended.load(Ordering::Relaxed)
+            || busy.try_update(Ordering::Relaxed, Ordering::Relaxed, leave).is_ok()
+        {
+            self.has_ended.store(true, Ordering::Relaxed);
+            return Err(Stop::Cancelled);
+        }
+        Ok(())
+    }
+}
+
+impl Drop for Loan {
+    fn drop(&mut self) {
+        self.cores.busy.fetch_sub((!*self.has_ended.get_mut()).into(), Ordering::Relaxed);
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -84,6 +129,20 @@ mod tests {
     fn uses_a_helper(cores: &CoreBudget) -> bool {
         let (first, second) = cores.join(|| thread::current().id(), || thread::current().id());
         first != second
+    }
+
+    #[test]
+    fn just_as_many_helpers_leave_as_new_jobs_need() {
+        let cores = Arc::new(CoreBudget::new(3));
+        let (_me, idle) = (cores.acquire(), IdleCores::of(&cores));
+        let [first, second] = [(); 2].map(|()| idle.borrow().unwrap());
+        assert!(idle.borrow().is_none() && first.pause().is_ok());
+        let other = cores.acquire();
+        assert_eq!((first.pause(), second.pause()), (Err(Stop::Cancelled), Ok(())));
+        drop(first);
+        assert!(idle.borrow().is_none());
+        drop(other);
+        assert!(idle.borrow().is_some());
     }
 
     #[test]
