@@ -92,6 +92,13 @@ impl Fault {
         self
     }
 
+    /// Adds to what [`Fault::help`] has said.
+    pub(crate) fn more_help(mut self, more: &str) -> Self {
+        self.0.help =
+            Some(self.0.help.take().map_or(more.to_owned(), |help| format!("{help}; {more}")));
+        self
+    }
+
     /// The kind of fault.
     pub fn kind(&self) -> FaultKind {
         self.0.kind

@@ -20,13 +20,14 @@ mod resolve;
 mod run;
 mod shape;
 mod source;
+mod specialize;
 mod syntax;
 
 pub use data::{Data, Items, Packer, Text, Unpacker, unpack};
 pub use fault::{Fallible, Fault, FaultKind, cut};
 pub use game::{
     Answering, Asked, GraphSpec, Machine, Module, Output, Parameters, Question, Reading, Request,
-    SubtaskRule, Tolerance, Traits, Without, decimal, evaluate, shown_state,
+    SharedCode, SubtaskRule, Tolerance, Traits, Without, decimal, evaluate, shown_state,
 };
 pub use heap::SharedValues;
 

@@ -7,7 +7,9 @@ use std::time::Duration;
 
 use parking_lot::Mutex;
 
-use perfectplay_rules::{Data, Fallible, Machine, Module, Parameters, SharedValues, Source, Text};
+use perfectplay_rules::{
+    Data, Fallible, Machine, Module, Parameters, SharedCode, SharedValues, Source, Text,
+};
 use perfectplay_search::Game;
 use perfectplay_search::{
     Allowance, Budget, Cancel, Reservation, SHELF_ENTRY_BYTES, Shelf, Shelved, Stop, Table, Traffic,
@@ -16,15 +18,20 @@ use perfectplay_search::{
 /// A loaded file, with its memory.
 pub(super) type StoredModule = Arc<Shelved<(Arc<Module>, Reservation)>>;
 /// The table of one game: a file with one choice of parameters. It keeps the file loaded.
-pub(super) type StoredTable = Shelved<TableAndFile>;
-type TableAndFile = (Table, Option<StoredModule>);
+pub(super) type StoredTable = Shelved<GameTables>;
+
+pub(super) struct GameTables {
+    pub(super) table: Table,
+    pub(super) code: Arc<SharedCode>,
+    _file: Option<StoredModule>,
+}
 
 /// Machines that no worker has, with what `@cache` has kept in them. Each keeps its file loaded.
 type Parked = Mutex<Vec<(Machine, Option<StoredModule>)>>;
 
 pub(crate) struct Store {
     parked: Arc<Shelf<Text, Parked>>,
-    pub(super) tables: Arc<Shelf<(Text, Parameters), TableAndFile>>,
+    pub(super) tables: Arc<Shelf<(Text, Parameters), GameTables>>,
     modules: Arc<Shelf<Text, (Arc<Module>, Reservation)>>,
     pub(super) values: Arc<SharedValues>,
     pub(crate) traffic: Arc<Traffic>,
@@ -103,7 +110,7 @@ impl Store {
                 SHELF_ENTRY_BYTES + key_bytes,
                 machine.fuel().allowance(),
             )?;
-            Ok((table, module.cloned()))
+            Ok(GameTables { table, code: SharedCode::new(false), _file: module.cloned() })
         })
     }
 }

@@ -8,7 +8,7 @@ use perfectplay_problem::value_table::{
     Coordinates, FoundPeriod, TableRequest, Tabulator, ValueKind, ValueTable, Watch,
 };
 use perfectplay_problem::{Method, Refusal, RefusalCode, SolveError};
-use perfectplay_rules::{Data, Fault, Machine, Source, evaluate};
+use perfectplay_rules::{Data, Fault, Machine, SharedCode, Source, evaluate};
 use perfectplay_search::Game;
 use perfectplay_search::{
     Allowance, Budget, Cancel, Parts, Period, STEPS_PER_PAUSE, Search, Side, Stop, Table,
@@ -40,6 +40,9 @@ pub(super) fn tabulate(
     let mut machine = Machine::alone(Arc::clone(&rules.module), &allowance).map_err(refuse)?;
     machine.use_parameters(parameters).map_err(refuse)?;
     let values = Table::new(&Arc::default(), 0, &allowance).map_err(SolveError::from)?;
+    if request.method == Method::Direct {
+        machine.use_code(&SharedCode::new(false));
+    }
     let mut search =
         Search::new(&machine, &values, speed_of(request.method)).map_err(SolveError::from)?;
 

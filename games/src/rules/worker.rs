@@ -184,10 +184,11 @@ impl Loaded {
         self.lease.cover(self.asked.capacity_bytes())?;
         let attempt = |this: &mut Self| {
             let table = this.table(store)?;
-            let (was_empty, speed) = (table.0.is_empty(), speed_of(method));
-            let mut found = Search::new(&this.machine, &table.0, speed).map_err(Fault::from);
+            let (was_empty, speed) = (table.table.is_empty(), speed_of(method));
+            let mut found = Search::new(&this.machine, &table.table, speed).map_err(Fault::from);
             if let (Ok(search), Some(idle), Speed::Fast) = (&mut found, &this.idle, speed) {
                 search.share_with(idle);
+                this.machine.use_code(&table.code);
             }
             Ok::<_, Stop>((
                 found.and_then(|mut search| work(&mut this.machine, &mut search, &this.asked)),

@@ -4,11 +4,13 @@ mod builder;
 mod calls;
 mod conditions;
 mod expressions;
+mod flow;
 mod loops;
 mod program;
 mod statements;
 
 use self::builder::{CodeBuilder, FileOutput};
+pub(crate) use self::flow::Flow;
 pub(crate) use self::program::*;
 use crate::fault::Fallible;
 use crate::resolve::Resolved;

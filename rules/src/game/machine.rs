@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
-use perfectplay_search::Allowance;
+use perfectplay_search::{Allowance, Move};
 
 use super::Module;
+use super::tier::Tier;
 use crate::compile::{Register, Signature};
 use crate::fault::counted;
 use crate::heap::{Heap, Value};
@@ -24,7 +25,10 @@ pub struct Machine {
     pub(super) module: Arc<Module>,
     /// Its kept values are the parameters that were given, for `moves`.
     pub(super) interpreter: Interpreter,
-    shared: Arc<SharedValues>,
+    pub(super) shared: Arc<SharedValues>,
+    pub(super) tier: Tier,
+    /// Room for one move, to save an allocation for each state.
+    pub(super) found: Move,
     /// How many of the attached regions are the case's. The others are the parameters'.
     case_regions: usize,
     /// What was alive when it was last freed between two cases: above all, cached results.
@@ -52,6 +56,8 @@ impl Machine {
             module,
             interpreter,
             shared,
+            tier: Tier::default(),
+            found: Move::default(),
             case_regions: 0,
             lasting_bytes: 0,
             parameters,
@@ -103,6 +109,9 @@ impl Machine {
 
     /// Drops whatever was under way, and all that it held.
     pub fn end_case(&mut self) {
+        if self.tier.is_in_use() {
+            self.tier = Tier::default();
+        }
         let interpreter = &mut self.interpreter;
         interpreter.abandon(0..interpreter.depth());
         interpreter.kept.clear();
@@ -130,7 +139,7 @@ impl Machine {
             self.keywords =
                 named.filter(|(_, value)| value.is_some()).map(|(name, _)| name.clone()).collect();
             self.keywords.extend(self.module.player_place.map(|_| "player".into()));
-            self.parameters = given.into();
+            (self.parameters, self.tier) = (given.into(), Tier::default());
             kept.clear();
         }
         if kept.is_empty() {

@@ -2,8 +2,10 @@
 
 mod answering;
 mod arguments;
+mod compiled;
 mod definitions;
 mod graph;
+mod listing;
 mod machine;
 mod misspelt;
 mod module;
@@ -13,11 +15,13 @@ mod packing;
 mod path;
 mod question;
 mod reading;
+mod tier;
 mod turns;
 mod without;
 
 pub use self::answering::Answering;
 pub use self::arguments::evaluate;
+pub use self::compiled::SharedCode;
 pub use self::definitions::SubtaskRule;
 pub use self::graph::GraphSpec;
 pub use self::machine::{Machine, Parameters};

@@ -9,7 +9,7 @@ use crate::{Fallible, Fault};
 
 impl Heap {
     /// Nothing for any other value. Equal states must have equal keys, so there a dict is sorted.
-    pub(super) fn rare_items(
+    pub(crate) fn rare_items(
         &self,
         value: Value,
         is_state: bool,

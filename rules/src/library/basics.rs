@@ -8,7 +8,9 @@ use crate::{Fallible, Fault};
 pub(super) const BUILTINS: &[Builtin] = &[
     function("len", 1..=1, |heap, a| heap.new_integer(heap.collection_len(a[0])?.into())),
     function("bool", 0..=1, |heap, a| Ok(heap.is_true(optional(a, 0)).into())).class(Type::Bool),
-    function("isinstance", 2..=2, |heap, a| is_instance(heap, a[0], a[1]).map(Value::from)),
+    function("isinstance", 2..=2, |heap, a| {
+        is_instance(heap, heap.type_of(a[0]), a[1]).map(Value::from)
+    }),
     function("range", 1..=3, |heap, a| {
         let (start, stop) = if a.len() == 1 { (Value::Int(0), a[0]) } else { (a[0], a[1]) };
         let step = a.get(2).copied().unwrap_or(Value::Int(1));
@@ -63,9 +65,9 @@ fn cache(heap: &Heap, cache: Value) -> Fallible<(Value, Handle)> {
     }
 }
 
-fn is_instance(heap: &Heap, value: Value, classes: Value) -> Fallible<bool> {
+pub(crate) fn is_instance(heap: &Heap, own: Type, classes: Value) -> Fallible<bool> {
     let classes = if let Value::Tuple(run) = classes { heap.cells(run) } else { &[classes] };
-    let (own, mut is_one) = (heap.type_of(value), false);
+    let mut is_one = false;
     heap.meter.spend(classes.len())?;
     for &class in classes {
         let class = match (class, class.record(Type::Class)) {

@@ -21,6 +21,7 @@ mod tables;
 mod templates;
 
 pub(crate) use self::arithmetic::{gcd, on_integers};
+pub(crate) use self::basics::is_instance;
 pub(crate) use self::builtin::{Role, wrong_count};
 pub(crate) use self::collections::{add, build};
 pub(crate) use self::format::fixed_point;

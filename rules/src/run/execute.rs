@@ -1,6 +1,7 @@
 //! Runs the instructions of one frame, until one of them needs another frame.
 
 use super::members::{attribute, function_of};
+use super::observer::Observer;
 use crate::compile::{Code, NO_REGISTER, Op, Program, Register};
 use crate::heap::{Callable, Frame, GeneratorState, Handle, Heap, Steps, Value, next_in_range};
 use crate::library::{self, Helper, Role, holds, on_integers};
@@ -101,13 +102,13 @@ fn unassigned() -> Fault {
 #[inline]
 pub(super) fn execute(
     frame: &mut Frame,
-    program: &Program,
-    code: &Code,
+    (program, code): (&Program, &Code),
     heap: &mut Heap,
     globals: &mut [Value],
+    observer: &mut impl Observer,
 ) -> Fallible<FrameExit> {
     let (mut next, mut registers) = (frame.next, Registers(&mut frame.registers));
-    let exit = run_common(&mut next, &mut registers, (program, code), heap, globals);
+    let exit = run_common(&mut next, &mut registers, (program, code), heap, globals, observer);
     frame.next = next;
     exit
 }
@@ -120,8 +121,10 @@ fn run_common(
     (program, code): (&Program, &Code),
     heap: &mut Heap,
     globals: &mut [Value],
+    observer: &mut impl Observer,
 ) -> Fallible<FrameExit> {
     loop {
+        observer.see(program, *next, r.0, heap);
         let op = &code.ops[*next as usize];
         *next += 1;
         let mut jump = None;

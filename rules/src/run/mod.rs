@@ -4,15 +4,17 @@
 mod calls;
 mod execute;
 mod members;
+mod observer;
 
 use std::mem;
 use std::ops::Range;
 
 pub(crate) use self::calls::unknown_keyword;
 use self::execute::{FrameExit, execute};
+pub(crate) use self::observer::{Observer, Place};
 use crate::compile::{Code, Program, Register};
 use crate::heap::{Frame, GeneratorState, Handle, Heap, Value};
-use crate::library::Role;
+use crate::library::{Helper, Role};
 use crate::syntax::Native;
 use crate::{Fallible, Fault, Span};
 
@@ -87,7 +89,28 @@ impl Interpreter {
     /// Runs the top frame. A fault leaves the frames as they were.
     #[inline]
     pub(crate) fn run(&mut self, program: &Program) -> Fallible<Event> {
-        self.run_frames(program).map_err(|fault| fault.at(self.span(program)))
+        self.run_observed(program, &mut ())
+    }
+
+    /// The same, while `observer` sees each instruction.
+    #[inline]
+    pub(crate) fn run_observed(
+        &mut self,
+        program: &Program,
+        observer: &mut impl Observer,
+    ) -> Fallible<Event> {
+        self.run_frames(program, observer).map_err(|fault| fault.at(self.span(program)))
+    }
+
+    /// If the prelude is running: the place in the rules that has called it, within the owner's call.
+    fn caller(&self, program: &Program) -> Option<Place> {
+        let is_owners = |(_, caller): &(Frame, ReturnTo)| matches!(caller, ReturnTo::Owner(_));
+        let frames = &self.frames[self.frames.iter().rposition(is_owners)?..];
+        let found = frames
+            .iter()
+            .rposition(|(frame, _)| program.functions[frame.code as usize].spans.is_some());
+        let (frame, _) = &frames[found.filter(|found| found + 1 < frames.len())?];
+        Some((frame.code, frame.next))
     }
 
     /// The same, with the pauses taken.
@@ -106,7 +129,7 @@ impl Interpreter {
     }
 
     #[inline]
-    fn run_frames(&mut self, program: &Program) -> Fallible<Event> {
+    fn run_frames(&mut self, program: &Program, observer: &mut impl Observer) -> Fallible<Event> {
         loop {
             if self.heap.meter.should_collect() {
                 self.collect();
@@ -114,20 +137,23 @@ impl Interpreter {
             if self.heap.meter.should_pause() {
                 return Ok(Event::Paused);
             }
+            observer.enter(self.top().code, || self.caller(program));
             let (frame, caller) = self.frames.last_mut().expect("the owner has started a call");
             let code = &program.functions[frame.code as usize];
-            let event = match execute(frame, program, code, &mut self.heap, &mut self.globals)? {
-                FrameExit::Metered => None,
-                FrameExit::Yield(item) if matches!(caller, ReturnTo::Owner(_)) => {
-                    Some(Event::Yielded(item))
-                }
-                FrameExit::Yield(item) => self.suspend(item).map(|()| None)?,
-                FrameExit::Return(result) => self.leave(code, result)?,
-                FrameExit::Resume { generator, first, to, body } => {
-                    self.resume(generator, ReturnTo::Loop { first, to, body }).map(|()| None)?
-                }
-                FrameExit::Call(call) => self.make_call(program, call)?.map(Event::Called),
-            };
+            let event =
+                match execute(frame, (program, code), &mut self.heap, &mut self.globals, observer)?
+                {
+                    FrameExit::Metered => None,
+                    FrameExit::Yield(item) if matches!(caller, ReturnTo::Owner(_)) => {
+                        Some(Event::Yielded(item))
+                    }
+                    FrameExit::Yield(item) => self.suspend(item).map(|()| None)?,
+                    FrameExit::Return(result) => self.leave(code, result)?,
+                    FrameExit::Resume { generator, first, to, body } => {
+                        self.resume(generator, ReturnTo::Loop { first, to, body }).map(|()| None)?
+                    }
+                    FrameExit::Call(call) => self.make_call(program, call)?.map(Event::Called),
+                };
             if let Some(event) = event {
                 return Ok(event);
             }
@@ -214,6 +240,20 @@ impl Interpreter {
             self.spare_registers.push(frame.registers);
         }
         caller
+    }
+
+    /// Takes the place of a call whose work is done elsewhere. It must never run.
+    pub(crate) fn start_stand_in(&mut self) -> Fallible<()> {
+        let Value::Function(helper) = self.globals[Helper::Iterate as usize] else {
+            unreachable!("the prelude defines it")
+        };
+
+        let mut registers = self.spare_registers.pop().unwrap_or_default();
+        registers.clear();
+        self.push(
+            Frame { code: helper.number() as u16, is_delegate: None, next: 0, registers },
+            ReturnTo::Owner(None),
+        )
     }
 
     /// How many functions are under way.

@@ -9,6 +9,7 @@ use super::linear::Linear;
 use super::loops::Body;
 use super::tracer::Progression;
 use super::tracer::{Returning, Symbol, Traced, Tracer, UNSUPPORTED};
+use crate::Data;
 use crate::heap::Value;
 use crate::syntax::{
     BinaryOp, Binding, CallExpr, Collection, Expr, ExprKind, Fold, Function, Native, Relation,
@@ -33,6 +34,14 @@ fn native_of(call: &CallExpr) -> Option<Native> {
         ExprKind::Name(name) if let Binding::Native(native) = name.binding => Some(native),
         _ => None,
     }
+}
+
+/// The argument, if `call` only collects or sorts its items.
+fn collected(call: &CallExpr) -> Option<&Expr> {
+    let name = prelude_name(call).or(native_of(call).map(|native| native.builtin().name))?;
+    let [only] = &call.positional[..] else { return None };
+    (call.is_plain() && ["list", "tuple", "set", "frozenset", "sorted", "iter"].contains(&name))
+        .then_some(only)
 }
 
 fn is_list(expr: &Expr) -> bool {
@@ -63,7 +72,14 @@ impl<'a> Tracer<'a> {
     /// Notes a move to each item of `moves`.
     pub(super) fn add_moves(&mut self, moves: &'a Expr) -> Traced<()> {
         match &moves.kind {
-            ExprKind::Comprehension(Fold::Collect(Collection::List), loops) => self.for_loop(loops),
+            // Neither the order of the moves nor their repeats change a value.
+            ExprKind::Comprehension(
+                Fold::Collect(Collection::List | Collection::Tuple | Collection::Set),
+                loops,
+            ) => self.for_loop(loops),
+            ExprKind::Call(call) if let Some(inner) = collected(call) => {
+                self.nested(|this| this.add_moves(inner))
+            }
             ExprKind::Binary(first, others)
                 if is_list(first)
                     && others.iter().all(|(op, list)| *op == BinaryOp::Add && is_list(list)) =>
@@ -133,6 +149,19 @@ impl<'a> Tracer<'a> {
     pub(super) fn call_for_value(&mut self, call: &'a CallExpr) -> Traced<Symbol<'a>> {
         if let Some(native) = native_of(call) {
             return self.plain_arguments(call).and_then(|all| self.call_native(native, &all));
+        }
+        if let (
+            Some("sorted"),
+            [(keyword, Expr { kind: ExprKind::Constant(Data::Bool(is_reversed)), .. })],
+        ) = (prelude_name(call), &call.keywords[..])
+            && &*keyword.text == "reverse"
+        {
+            let mut integers = match &self.expressions(&call.positional)?[..] {
+                [items] => self.constants_of(items)?,
+                _ => return Err(UNSUPPORTED),
+            };
+            integers.sort_unstable_by_key(|&integer| if *is_reversed { !integer } else { integer });
+            return self.known_collection(Collection::List, integers);
         }
         if let Some(name) = prelude_name(call) {
             return self.plain_arguments(call).and_then(|all| self.call_prelude(name, &all));
@@ -230,6 +259,12 @@ impl<'a> Tracer<'a> {
             ) => {
                 return Ok(items.clone());
             }
+            (name @ ("tuple" | "list" | "set" | "frozenset"), [items]) => {
+                let integers = self.constants_of(items)?;
+                let collection =
+                    if name.ends_with("set") { Collection::Set } else { Collection::List };
+                return self.known_collection(collection, integers);
+            }
             ("divmod", [a, b]) => {
                 let mut part = |op| self.binary(op, a.integer()?, b.integer()?).map(Symbol::Int);
                 return Ok(Symbol::Tuple(
@@ -264,14 +299,26 @@ impl<'a> Tracer<'a> {
                 let mut extreme = |op| self.binary(op, a.integer()?, b.integer()?).map(Symbol::Int);
                 Ok(Symbol::Tuple([extreme(BinaryOp::Min)?, extreme(BinaryOp::Max)?].into()))
             }
-            ("sorted", &[Symbol::Known(items)]) => {
-                self.spend(self.heap.len(items).ok_or(UNSUPPORTED)?.saturating_mul(4))?;
-                let mut items = self.heap.items(items).or(Err(UNSUPPORTED))?;
-                if !items.iter().all(|item| matches!(item, Value::Int(_))) {
-                    return Err(UNSUPPORTED);
-                }
-                items.sort_unstable_by_key(|item| item.as_integer());
-                self.heap.new_list(items).map(Symbol::Known).or(Err(UNSUPPORTED))
+            ("sorted", [items]) => {
+                let mut integers = self.constants_of(items)?;
+                integers.sort_unstable();
+                self.known_collection(Collection::List, integers)
+            }
+            ("min" | "max" | "sum", [items]) => {
+                let mut integers = self.constants_of(items)?.into_iter();
+                let result = match name {
+                    "min" => integers.min(),
+                    "max" => integers.max(),
+                    _ => integers.try_fold(0, i64::checked_add),
+                };
+                self.fitting(result.map(Linear::of_constant)).map(Symbol::Int)
+            }
+            ("min" | "max", [first, others @ ..]) => {
+                let op = if name == "min" { BinaryOp::Min } else { BinaryOp::Max };
+                others
+                    .iter()
+                    .try_fold(first.integer()?, |best, next| self.binary(op, best, next.integer()?))
+                    .map(Symbol::Int)
             }
             _ => Err(UNSUPPORTED),
         }
@@ -283,6 +330,12 @@ impl<'a> Tracer<'a> {
             ExprKind::Call(call) if prelude_name(call) == Some("reversed") => {
                 match &self.plain_arguments(call)?[..] {
                     [Symbol::Range(range)] => Ok(Symbol::Range(Rc::new(self.reversed(range)?))),
+                    [Symbol::Tuple(items)] => {
+                        Ok(Symbol::Tuple(items.iter().rev().cloned().collect()))
+                    }
+                    &[Symbol::Known(items @ (Value::Tuple(_) | Value::List(_)))] => {
+                        self.known_slice([items, Value::None, Value::None, Value::Int(-1)])
+                    }
                     _ => Err(UNSUPPORTED),
                 }
             }

@@ -77,6 +77,7 @@ impl<'a> Tracer<'a> {
                 let (items, index) = (self.expression(&parts[0])?, self.expression(&parts[1])?);
                 self.item(&items, index.constant()?)?
             }
+            ExprKind::Slice(parts) => self.slice(&parts[..])?,
             ExprKind::Call(call) => self.call_for_value(call)?,
             ExprKind::Lambda(function) => {
                 let mut parameters = function.positional.iter().chain(&function.keyword_only);
@@ -108,9 +109,9 @@ impl<'a> Tracer<'a> {
     }
 
     fn set_of_constants(&mut self, items: &'a [Expr]) -> Traced<Symbol<'a>> {
-        let items = items.iter().map(|item| self.expression(item)?.constant().map(Value::Int));
-        let items: Vec<Value> = items.collect::<Traced<_>>()?;
-        library::build(self.heap, Collection::Set, &items).map(Symbol::Known).or(Err(UNSUPPORTED))
+        let integers =
+            items.iter().map(|item| self.expression(item)?.constant()).collect::<Traced<_>>()?;
+        self.known_collection(Collection::Set, integers)
     }
 
     /// Nothing may lie deeper than a pair in a list, so that no symbol grows without bound.

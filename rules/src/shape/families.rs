@@ -4,7 +4,7 @@ use perfectplay_search::{LARGEST_HEAP, MOST_PARTS, MoveRun, Point, Shape, Slide,
 
 use super::family::Family;
 use super::formulas::Formulas;
-use super::linear::{Linear, SLOTS};
+use super::linear::{HEAP, Linear, SLOTS};
 use super::reach;
 
 const FEW_SLOTS: usize = 4;
@@ -15,8 +15,32 @@ pub(super) struct Families {
     pub(super) families: Vec<Family>,
 }
 
+/// If `family` is a fault of all heaps from a large one on: that heap.
+fn first_refused(family: &Family) -> Option<i64> {
+    const LARGE: i64 = 1 << 20;
+    match (&family.parts, &family.conditions[..]) {
+        (None, [only]) if only.terms().eq([(HEAP, 1)]) && only.constant <= -LARGE => {
+            Some(-only.constant)
+        }
+        _ => None,
+    }
+}
+
 impl Families {
-    pub(super) fn into_shape(self, origin: Point, largest: Point, takes: Vec<Take>) -> Shape {
+    pub(super) fn into_shape(
+        mut self,
+        origin: Point,
+        mut largest: Point,
+        takes: Vec<Take>,
+    ) -> Shape {
+        let is_endless = largest == [0, LARGEST_HEAP];
+        if is_endless {
+            // Below a check such as `assert n <= 10**18`, the values are those of the game without it.
+            for check in self.families.extract_if(.., |family| first_refused(family).is_some()) {
+                largest[1] = first_refused(&check)
+                    .map_or(largest[1], |first| largest[1].min(origin[1] + first - 1));
+            }
+        }
         let formulas = |family: &Family| family.conditions.len() + 2 * MOST_PARTS + 1;
         let count = self.families.iter().map(formulas).sum::<usize>() + self.formulas.size();
         Shape {
@@ -28,7 +52,7 @@ impl Families {
                 .iter()
                 .flat_map(|family| &family.parts)
                 .any(|parts| parts.len() > 1),
-            reach: reach::of(&takes, &self.families).filter(|_| largest == [0, LARGEST_HEAP]),
+            reach: reach::of(&takes, &self.families).filter(|_| is_endless),
             bytes: count * size_of::<Linear>() + takes.capacity() * size_of::<Take>(),
             takes,
             find_runs: Box::new(move |state, runs| self.find_runs(state, runs)),

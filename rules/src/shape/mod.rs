@@ -7,6 +7,7 @@
 //! Rules for which the formulas cannot be shown to be exact have no shape.
 
 mod calls;
+mod constants;
 mod definitions;
 mod expressions;
 mod families;

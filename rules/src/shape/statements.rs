@@ -22,6 +22,7 @@ impl<'a> Tracer<'a> {
     pub(super) fn block(&mut self, block: &'a [Stmt]) -> Traced<()> {
         for statement in block {
             if !self.flow.guard.is_never() {
+                self.last_statement = Some(statement.span);
                 self.nested(|this| this.statement(&statement.kind))?;
             }
         }

@@ -11,6 +11,7 @@ use super::family::Family;
 use super::formulas::Formulas;
 use super::guard::Guard;
 use super::linear::{HEAP, Linear, ROUND};
+use crate::Span;
 use crate::compile::{Program, Signature};
 use crate::heap::{Heap, Steps, Value};
 use crate::syntax::{Function, Variable};
@@ -191,18 +192,21 @@ pub(super) struct Tracer<'a> {
     pub(super) innermost_loop: Option<Loop<'a>>,
     pub(super) rounds: Option<Rounds>,
     pub(super) calls: Vec<&'a Function>,
+    /// The statement that was last begun.
+    pub(super) last_statement: Option<Span>,
     depth: usize,
     steps_left: usize,
 }
 
 /// Finds the shape of `moves` with these keyword-only `parameters`, in about `most_steps`.
+/// If there is none, it also tells where it has given up.
 pub(crate) fn trace<'a>(
     module: TracedRules<'a>,
     heap: &'a mut Heap,
     parameters: &[(&str, Value)],
     largest: Point,
     most_steps: usize,
-) -> Result<Shape, NoShape> {
+) -> Result<Shape, (NoShape, Option<Span>)> {
     let mut found = trace_from([0, 0], module, heap, parameters, largest, most_steps)?;
     let origin = found.0.least_allowed();
     if origin != [0, 0] {
@@ -218,7 +222,7 @@ fn trace_from<'a>(
     parameters: &[(&str, Value)],
     largest: Point,
     most_steps: usize,
-) -> Result<(Families, Vec<Take>), NoShape> {
+) -> Result<(Families, Vec<Take>), (NoShape, Option<Span>)> {
     let is_heap_game = largest[0] == 0;
     let mut tracer = Tracer {
         module,
@@ -240,6 +244,7 @@ fn trace_from<'a>(
         innermost_loop: None,
         rounds: None,
         calls: Vec::new(),
+        last_statement: None,
         depth: 0,
     };
     match tracer.call_moves(parameters) {
@@ -252,8 +257,8 @@ fn trace_from<'a>(
             takes.dedup();
             Ok((Families { formulas, families }, takes))
         }
-        Err(Setback::NoShape(why)) => Err(why),
-        Err(_) => Err(NoShape::Unsupported),
+        Err(Setback::NoShape(why)) => Err((why, tracer.last_statement)),
+        Err(_) => Err((NoShape::Unsupported, tracer.last_statement)),
     }
 }
 

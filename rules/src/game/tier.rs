@@ -1,0 +1,219 @@
+//! One machine's way from the interpreter to compiled code.
+
+use std::mem;
+use std::sync::Arc;
+
+use perfectplay_native::{NativeLister, NativeSweeper, Purpose, StateForm};
+use perfectplay_search::{Array, ArrayPlan, Lease, MoveList, Side};
+
+use super::compiled::{Runner, SharedCode, Version};
+use super::{Machine, Module};
+use crate::specialize::{Profile, Recorder, Refusal, Specimen};
+use crate::{Fault, Span};
+
+/// The steps in the interpreter after which a machine first looks for compiled code, and then again.
+const FIRST_LOOK: u64 = 4_000;
+const LATER_LOOKS: u64 = 25_000;
+/// After each look so many instructions are watched, if the code is soon to be compiled.
+const WATCHED: usize = 1_000;
+/// The same after a state for which the code has failed, once between two looks.
+const WATCHED_FAILURE: usize = 20_000;
+/// Steps for copying the constants of an array's code, which the code for listing has copied before.
+const ARRAY_STEPS: u64 = 1 << 40;
+
+/// What a machine has of the [`SharedCode`] of its current game. A clone has nothing.
+#[derive(Default)]
+pub(super) struct Tier {
+    shared: Option<Arc<SharedCode>>,
+    runner: Option<Box<Runner>>,
+    /// It pins the runner, and covers `moves`.
+    pub(super) lease: Option<Lease>,
+    pub(super) recorder: Recorder,
+    /// The steps in the interpreter since the last look, and the count at the next.
+    pub(super) heat: u64,
+    next_look: u64,
+    has_watched_failure: bool,
+    /// How often the code has been run, and how often it has failed.
+    runs: u64,
+    failures: u64,
+    /// The calls under way whose moves the code has listed, and those moves.
+    pub(super) calls: Vec<ListedCall>,
+    pub(super) moves: MoveList,
+}
+
+/// A call of `moves` for a search that takes one move at a time.
+pub(super) struct ListedCall {
+    /// The place of its stand-in on the interpreter's stack.
+    pub(super) depth: usize,
+    pub(super) side: Side,
+    /// The entry of its state, which those of its moves follow; and that of its next move.
+    pub(super) first: usize,
+    pub(super) next: usize,
+    /// How many moves have been listed, if more may follow.
+    pub(super) listed: Option<usize>,
+}
+
+impl Clone for Tier {
+    fn clone(&self) -> Self {
+        Self::default()
+    }
+}
+
+impl Drop for Tier {
+    fn drop(&mut self) {
+        if let Some(shared) = self.shared.take() {
+            shared.add_heat(self.heat);
+            self.runner.take().into_iter().for_each(|runner| shared.put_back(*runner));
+        }
+    }
+}
+
+impl Tier {
+    #[inline]
+    pub(super) fn is_in_use(&self) -> bool {
+        self.shared.is_some()
+    }
+
+    #[inline]
+    pub(super) fn has_code(&self) -> bool {
+        self.runner.is_some()
+    }
+
+    /// What `run` gets of the compiled code, if there is any and it does not fail.
+    #[inline(always)]
+    pub(super) fn try_code<T>(
+        &mut self,
+        run: impl FnOnce(&mut NativeLister, &mut MoveList) -> Option<T>,
+    ) -> Option<T> {
+        let found = run(&mut self.runner.as_mut()?.lister, &mut self.moves);
+        self.runs += 1;
+        if found.is_none() {
+            self.failures += 1;
+            if !mem::replace(&mut self.has_watched_failure, true) {
+                self.recorder.left = WATCHED_FAILURE;
+            }
+        }
+        found
+    }
+}
+
+fn form_of(module: &Module) -> StateForm {
+    let signature = module.moves_signature();
+    let least = (0..=signature.positional).find(|&count| signature.takes(count)).unwrap_or(0);
+    let most = if signature.has_rest { usize::MAX } else { signature.positional };
+    let (goal, lengths) = (module.play().goal, (!signature.takes_one()).then_some(least..=most));
+    StateForm { goal, lengths, takes_plain_moves: module.definitions.is_play_spelt_out }
+}
+
+impl Machine {
+    /// Lets `moves` be compiled once it is hot, until the parameters change or the case ends. `code`
+    /// must serve no other game. No call of `moves` may be under way.
+    #[inline]
+    pub fn use_code(&mut self, code: &Arc<SharedCode>) {
+        if !self.tier.shared.as_ref().is_some_and(|own| Arc::ptr_eq(own, code)) {
+            self.tier = Tier::default();
+            (self.tier.shared, self.tier.next_look) =
+                (Some(Arc::clone(code)), FIRST_LOOK.min(code.steps_left()));
+        }
+    }
+
+    pub(super) fn code(&self) -> Option<&Arc<SharedCode>> {
+        self.tier.shared.as_ref()
+    }
+
+    /// Call it before the interpreter starts on a state.
+    #[inline]
+    pub(super) fn warm_up(&mut self) {
+        if self.tier.heat >= self.tier.next_look && self.tier.is_in_use() {
+            self.look_for_code();
+        }
+    }
+
+    #[cold]
+    fn look_for_code(&mut self) {
+        let shared = Arc::clone(self.code().expect("it is in use"));
+        let allowance = Arc::clone(self.interpreter.heap.meter.fuel.allowance());
+        shared.add_heat(mem::take(&mut self.tier.heat));
+        if !self.tier.recorder.profile.is_empty() {
+            shared.learn(mem::take(&mut self.tier.recorder.profile), &allowance);
+        }
+        shared.renew(&allowance, |profile, most_steps| {
+            self.compile(profile, most_steps, Purpose::Listing)
+        });
+        let Self { module, interpreter, tier, .. } = self;
+        shared.update(&mut tier.runner, || form_of(module), &interpreter.heap);
+        let lease = tier.lease.get_or_insert_with(|| Lease::new(&allowance));
+        if lease.pin_exactly(tier.runner.as_ref().map_or(0, |runner| runner.bytes())).is_err() {
+            tier.runner = None;
+        }
+        tier.next_look = LATER_LOOKS.min(shared.steps_left().max(WATCHED as u64));
+        tier.has_watched_failure = false;
+        if shared.is_soon_due() && !tier.has_code() {
+            tier.recorder.left = WATCHED;
+        }
+    }
+
+    fn compile(
+        &mut self,
+        profile: &Profile,
+        most_steps: u64,
+        purpose: Purpose,
+    ) -> Result<Version, Refusal> {
+        let Self { module, interpreter, keywords, .. } = self;
+        let values = interpreter.kept.iter().copied().map(Some).chain([None]);
+        let specimen = Specimen {
+            program: &module.program,
+            globals: &module.globals,
+            moves: module.definitions.moves,
+            parameters: keywords.iter().map(|name| &**name).zip(values).collect(),
+            form: form_of(module),
+            profile,
+            most_steps,
+        };
+        Version::new(&specimen, &mut interpreter.heap, purpose)
+    }
+
+    pub(super) fn new_array(&mut self, plan: &ArrayPlan) -> Option<Box<dyn Array>> {
+        let profile = self
+            .code()?
+            .profile_of_code()
+            .filter(|_| self.tier.has_code() && !self.fails_often())?;
+        let version = self.compile(&profile, ARRAY_STEPS, Purpose::Sweeping(plan.clone())).ok()?;
+        let bytes = version.bytes_to_run() + version.compiled.bytes();
+        let _memory = self.interpreter.heap.meter.lend(bytes).ok()?;
+        Some(Box::new(NativeSweeper::new(&version.compiled, version.operations.library(), bytes)?))
+    }
+
+    /// Whether the interpreter takes more time than the code does.
+    fn fails_often(&self) -> bool {
+        self.tier.failures > self.tier.runs / 8
+    }
+
+    /// Adds to the fault of a limit what has kept the game off a faster method.
+    pub(super) fn with_obstacles(&self, mut fault: Fault) -> Fault {
+        let Some(shared) = self.code() else { return fault };
+        let line = |span: Span| {
+            1 + self.module.text().as_str()[..span.range().start].matches('\n').count()
+        };
+        if let Some(span) = shared.no_shape() {
+            fault = fault.more_help(&format!(
+                "line {} keeps the moves from being swept by a formula",
+                line(span)
+            ));
+        }
+        let runner = self.tier.runner.as_deref();
+        match shared.obstacle(runner).filter(|_| runner.is_none() || self.fails_often()) {
+            Some(obstacle) => {
+                let place = obstacle
+                    .span
+                    .map(|span| format!(" in line {}", line(span)))
+                    .unwrap_or_default();
+                fault.more_help(&format!(
+                    "`moves` runs slowly, since the compiler cannot handle {}{place}",
+                    obstacle.what
+                ))
+            }
+            None => fault,
+        }
+    }
+}
