@@ -36,12 +36,13 @@ fn native_of(call: &CallExpr) -> Option<Native> {
     }
 }
 
-/// The argument, if `call` only collects or sorts its items.
-fn collected(call: &CallExpr) -> Option<&Expr> {
+/// The argument, if `call` only collects its items, and cannot fail. A pair may be a list, which no set takes.
+fn collected(call: &CallExpr, is_heap_game: bool) -> Option<&Expr> {
     let name = prelude_name(call).or(native_of(call).map(|native| native.builtin().name))?;
     let [only] = &call.positional[..] else { return None };
-    (call.is_plain() && ["list", "tuple", "set", "frozenset", "sorted", "iter"].contains(&name))
-        .then_some(only)
+    let is_safe = ["list", "tuple", "iter"].contains(&name)
+        || is_heap_game && ["set", "frozenset"].contains(&name);
+    (call.is_plain() && is_safe).then_some(only)
 }
 
 fn is_list(expr: &Expr) -> bool {
@@ -73,11 +74,13 @@ impl<'a> Tracer<'a> {
     pub(super) fn add_moves(&mut self, moves: &'a Expr) -> Traced<()> {
         match &moves.kind {
             // Neither the order of the moves nor their repeats change a value.
-            ExprKind::Comprehension(
-                Fold::Collect(Collection::List | Collection::Tuple | Collection::Set),
-                loops,
-            ) => self.for_loop(loops),
-            ExprKind::Call(call) if let Some(inner) = collected(call) => {
+            ExprKind::Comprehension(Fold::Collect(Collection::List | Collection::Tuple), loops) => {
+                self.for_loop(loops)
+            }
+            ExprKind::Comprehension(Fold::Collect(Collection::Set), loops) if self.is_heap_game => {
+                self.for_loop(loops)
+            }
+            ExprKind::Call(call) if let Some(inner) = collected(call, self.is_heap_game) => {
                 self.nested(|this| this.add_moves(inner))
             }
             ExprKind::Binary(first, others)
