@@ -71,9 +71,9 @@ impl Code {
         Bounds::of(calc, self.bounds(a), self.bounds(b)).is_some()
     }
 
-    /// A block with no instruction.
+    /// A block with no instruction. It fails unless it is given another end.
     pub fn new_block(&mut self) -> Block {
-        self.blocks.push((Vec::new(), Exit::Done));
+        self.blocks.push((Vec::new(), Exit::Fail(0)));
         Block(self.blocks.len() - 1)
     }
 

@@ -172,6 +172,6 @@ pub enum Exit {
     Branch(Condition, Block, Block),
     /// The state has no more moves.
     Done,
-    /// The code fails, for the reason with this number. That is not 0.
+    /// The code fails, for the reason with this number. With 0 it has none.
     Fail(u32),
 }

@@ -13,7 +13,7 @@ use crate::{Arena, Code, Frame, Image, Purpose, Routine, Word};
 
 /// What the compiler takes for each instruction: in steps, in bytes while it runs, and in bytes of code.
 const COMPILER_STEPS: usize = 1_000;
-const COMPILER_BYTES: usize = 3 << 10;
+const COMPILER_BYTES: usize = 5 << 10;
 const CODE_BYTES: usize = 64;
 /// Entering the code and leaving it.
 const CALL_STEPS: usize = 6;

@@ -4,6 +4,7 @@ use std::cmp::Ordering;
 
 use super::lists::{copy_items, open_gap, sort_pairs};
 use crate::arena::{MOST_DEPTH, word};
+use crate::layout::{CELLS, VALUES};
 use crate::{Arena, Tag, Word};
 
 pub(super) fn is_ordered(value: Word) -> bool {
@@ -89,7 +90,8 @@ pub(super) fn merge(
     scratch: &mut Vec<Word>,
 ) -> Option<Word> {
     let (mut first, mut second) = (arena.items(sets[0])?, arena.items(sets[1])?);
-    arena.spend(first.len() + second.len())?;
+    // Constant sets may be larger than the scratch space that is paid for.
+    arena.spend(Some(first.len() + second.len()).filter(|len| 8 * len <= CELLS - VALUES)?)?;
     // Of two equal members an intersection keeps that of the smaller set, as the interpreter does.
     let prefers_first = keeps[0] || first.len() < second.len();
     while let (Some(a), Some(b)) = (first.first().map(word), second.first().map(word)) {

@@ -115,7 +115,7 @@ impl Translator<'_> {
         registers.extend(rest);
         registers.extend_from_slice(&values[values.len() - signature.captures..]);
         registers.resize(function.registers, Symbol::UNSET);
-        Ok(Call { code, next: 0, registers })
+        Ok(Call { code, is_delegate: false, next: 0, registers })
     }
 
     /// The arguments of the named parameters, and the tuple of the others if the function takes that.

@@ -1,6 +1,7 @@
 //! The values that are known while the rules are translated, as words and as results of operations.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use foldhash::fast::RandomState;
 use perfectplay_native::{Bounds, Image, Tag, Word};
@@ -14,6 +15,8 @@ const MOST_DEPTH: usize = 12;
 /// A shorter sequence of plain items is copied each time that it occurs, and not remembered.
 const LEAST_REMEMBERED: usize = 16;
 const ENTRY_BYTES: usize = 64;
+/// A longer operation is left to run time, since the rules may never reach it.
+const MOST_FOLDED_STEPS: u64 = 1_000_000;
 
 pub(super) struct Constants {
     pub(super) image: Image,
@@ -48,13 +51,15 @@ impl Constants {
             Value::Int(integer) => Word::of_integer(integer).unwrap_or(Word::FOREIGN),
             Value::Bool(flag) => Word::of_bool(flag != 0),
             Value::None => Word::NONE,
-            _ if depth == 0 => Word::FOREIGN,
+            // A character is never cut off, since `item_kind` promises it.
+            _ if depth == 0 && !matches!(value, Value::Char(_)) => Word::FOREIGN,
             _ if let Some(&known) = self.words.get(&value) => known,
             _ => self.add(heap, value, depth)?,
         })
     }
 
     fn add(&mut self, heap: &Heap, value: Value, depth: usize) -> Option<Word> {
+        let Some(kind) = Kind::of(heap, value) else { return Some(Word::FOREIGN) };
         let len = heap.len(value).unwrap_or(1);
         heap.meter.spend(4 + 2 * len).ok().filter(|()| self.has_time(heap))?;
         // The image may be half empty, and its newest items have three copies.
@@ -62,12 +67,11 @@ impl Constants {
         let mut words_of = |items: &[Value]| -> Option<Vec<Word>> {
             items.iter().map(|&item| self.word_within(heap, item, depth - 1)).collect()
         };
-        let (tag, items) = match (Kind::of(heap, value), value) {
-            (None, _) => return Some(Word::FOREIGN),
-            (_, Value::Tuple(run)) => (Tag::Tuple, words_of(heap.cells(run))?),
-            (_, Value::Sum(run)) => (Tag::Sum, words_of(heap.cells(run))?),
-            (_, Value::List(list)) => (Tag::FixedList, words_of(heap.list(list))?),
-            (_, Value::Record(record)) => {
+        let (tag, items) = match value {
+            Value::Tuple(run) => (Tag::Tuple, words_of(heap.cells(run))?),
+            Value::Sum(run) => (Tag::Sum, words_of(heap.cells(run))?),
+            Value::List(list) => (Tag::FixedList, words_of(heap.list(list))?),
+            Value::Record(record) => {
                 match (tag_of_record(record.class())?, heap.cells(record.values())) {
                     (Tag::Ending, &[Value::Int(outcome)]) => {
                         return Some(Word::of(Tag::Ending, (outcome + 1) as usize, 0));
@@ -75,7 +79,7 @@ impl Constants {
                     (tag, fields) => (tag, words_of(fields)?),
                 }
             }
-            (Some(kind), Value::Set(_) | Value::Dict(_)) => {
+            Value::Set(_) | Value::Dict(_) => {
                 let words = words_of(&heap.rare_items(value, true).ok()??.1)?;
                 let half = |first: usize| words.iter().skip(first).step_by(2).copied();
                 match kind {
@@ -106,7 +110,12 @@ impl Constants {
         arguments: Vec<Value>,
     ) -> Option<Value> {
         *self.results.entry((operation, arguments)).or_insert_with_key(|(_, arguments)| {
-            let result = operation.run(heap, arguments).ok()?;
+            let allowance = Arc::clone(heap.meter.fuel.allowance());
+            let kept = allowance.fuel().saturating_sub(MOST_FOLDED_STEPS);
+            allowance.set_fuel(allowance.fuel() - kept);
+            let result = operation.run(heap, arguments);
+            allowance.set_fuel(allowance.fuel() + kept);
+            let result = result.ok()?;
             let is_fixed = match (result, Kind::of(heap, result)) {
                 (Value::Range(_) | Value::Keys(_) | Value::Values(_) | Value::Items(_), _) => true,
                 (Value::Unset, _) => false,

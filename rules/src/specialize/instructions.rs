@@ -76,7 +76,15 @@ impl Translator<'_> {
                 self.branch(Condition::of_bool(true), target, |_| Ok(()))
             }
             // The loop that follows this shortcut gives the same.
-            Op::MapIntegers { .. } | Op::Delegate { .. } => Ok(()),
+            Op::MapIntegers { .. } => Ok(()),
+            Op::Delegate { first } => {
+                if let Symbol::Object(index) = self.get(first)
+                    && let Object::Suspended(call) = &mut self.state.objects[index]
+                {
+                    call.is_delegate = true;
+                }
+                Ok(())
+            }
             Op::SetGlobal { .. } => cannot("`global`"),
             Op::Attribute { member, .. } => {
                 cannot(format!("`.{}` without a call", program.members[usize::from(member)].name))

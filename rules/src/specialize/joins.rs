@@ -34,7 +34,10 @@ impl Translator<'_> {
                 (self.code.new_block(), self.code.new_block(), self.state.clone());
             self.code.end(Exit::Branch(condition, yes, no));
             self.code.write_to(no);
-            self.jump_to_join()?;
+            match self.jump_to_join() {
+                Err(Detour::Fail(what)) => self.fail(what),
+                other => other?,
+            }
             self.code.write_to(yes);
             self.state = state;
         } else if decided == Some(false) {
@@ -53,14 +56,15 @@ impl Translator<'_> {
             values.push((place, symbol.clone()));
             HOLE
         });
-        self.spend(
-            skeleton.groups().flatten().map(|symbol| symbol.weight()).sum::<usize>() / 4
-                + values.len(),
-        )?;
+        let symbols: usize = skeleton.groups().flatten().map(|symbol| symbol.weight()).sum();
+        self.spend(symbols / 4 + values.len())?;
         let forms = Vec::from_iter(values.iter().map(|(_, symbol)| self.form_of(symbol)));
         let (count, skeleton) = (self.joins.len(), Rc::new(skeleton));
         let number = *self.join_numbers.entry(Rc::clone(&skeleton)).or_insert(count);
         if number == count {
+            let parts = skeleton.calls.len() + skeleton.objects.len();
+            self.join_bytes +=
+                size_of::<Symbol>() * (symbols + 2 * parts) + size_of_val(&forms[..]);
             self.joins.push(Join { skeleton, forms: forms.clone(), block: None });
         }
         let known = mem::take(&mut self.joins[number].forms);
@@ -70,13 +74,14 @@ impl Translator<'_> {
         if has_widened || self.joins[number].block.is_none() {
             self.unwritten.insert(number);
         }
+        let block = *self.joins[number].block.get_or_insert_with(|| self.code.new_block());
         self.joins[number].forms.clone_from(&forms);
         let mut moves = Vec::new();
         for (form, (mut place, symbol)) in forms.iter().zip(values) {
             self.bring_home(form, &symbol, &mut place, &mut moves)?;
         }
         self.code.assign(moves);
-        let block = *self.joins[number].block.get_or_insert_with(|| self.code.new_block());
+
         self.code.end(Exit::Jump(block));
         Ok(())
     }

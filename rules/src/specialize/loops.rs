@@ -43,17 +43,27 @@ impl Translator<'_> {
         } else if let Some(parts) = self.range_parts(items) {
             return Ok(Symbol::row(Row::Counting, parts));
         }
+        let mut watched = Vec::new();
         let items = match self.kind(items) {
-            _ if let Symbol::Object(_) = items => return Ok(items.clone()),
+            _ if let &Symbol::Object(index) = items => {
+                let is_taken_over = matches!(&self.state.objects[index], Object::Suspended(call) if call.is_delegate);
+                return if is_taken_over { mistake() } else { Ok(items.clone()) };
+            }
             Some(Kind::List) => {
                 return Ok(Symbol::row(Row::Following, [items.clone(), raw(0.into())]));
             }
-            Some(Kind::Set) => self.as_tuple(items)?,
+            Some(Kind::Set) => {
+                watched = vec![items.clone(), raw(self.len(items)?)];
+                self.as_tuple(items)?
+            }
             _ => self.in_memory(items)?,
         };
         let Run { address, bytes, item, is_text } = self.run(&items)?;
         let end = self.code.calc(Add, address, bytes);
-        Ok(Symbol::row(Row::Walking(item, is_text), [raw(address), raw(end)]))
+        Ok(Symbol::row(
+            Row::Walking(item, is_text),
+            [raw(address), raw(end)].into_iter().chain(watched),
+        ))
     }
 
     /// Goes to `body` with the next item of the loop in the register `first`, if there is one.
@@ -114,6 +124,10 @@ impl Translator<'_> {
                 })
             }
             Row::Walking(item, is_text) => {
+                if let [_, _, set, len] = &parts[..] {
+                    let (now, before) = (self.len(set)?, self.word(len)?);
+                    self.code.require(Test::Equal.of(now, before));
+                }
                 let (address, end) = (self.word(&parts[0])?, self.word(&parts[1])?);
                 self.branch(Test::Below.of(address, end), body, |this| {
                     let found =

@@ -37,6 +37,7 @@ pub(super) enum Row {
     /// A loop over a range: the next integer, the stop and the step.
     Counting,
     /// A loop over items of this kind, or else characters: the address of the next, and of their end.
+    /// A set that could change follows those, with its length.
     Walking((Kind, Bounds), bool),
     /// A loop over a list, which may change meanwhile: the list, and the bytes that are done.
     Following,
@@ -77,6 +78,8 @@ pub(super) enum Object {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Call {
     pub(super) code: u16,
+    /// Whether it is a generator that a `yield from` has taken over.
+    pub(super) is_delegate: bool,
     pub(super) next: JumpTarget,
     pub(super) registers: Vec<Symbol>,
 }

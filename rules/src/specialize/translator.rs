@@ -24,6 +24,8 @@ const WORK_PER_SIZE: usize = 60;
 /// What a unit of that work takes at most, in steps and in memory.
 const WORK_STEPS: usize = 10;
 const WORK_BYTES: usize = 64;
+/// The states at all joins may take so much memory beside that.
+const MOST_JOIN_BYTES: usize = 16 << 20;
 
 /// What is to be translated.
 pub(crate) struct Specimen<'a> {
@@ -119,6 +121,7 @@ pub(super) struct Translator<'a> {
     obstacles: Vec<Obstacle>,
     flows: HashMap<u16, Rc<Flow>, RandomState>,
     pub(super) joins: Vec<Join>,
+    pub(super) join_bytes: usize,
     pub(super) join_numbers: HashMap<Rc<State>, usize, RandomState>,
     /// The joins whose code is still to be written.
     pub(super) unwritten: BTreeSet<usize>,
@@ -157,6 +160,7 @@ pub(crate) fn translate(
         obstacles,
         flows,
         joins,
+        join_bytes: 0,
         join_numbers,
         unwritten,
         homes,
@@ -184,7 +188,7 @@ pub(crate) fn translate(
 impl Translator<'_> {
     /// Repeats its passes until the forms at all joins hold for all paths.
     fn attempt(&mut self, longest_unrolled: usize, most_size: usize) -> Result<(), Refusal> {
-        (self.joins, self.join_numbers, self.unwritten) = Default::default();
+        (self.joins, self.join_bytes, self.join_numbers, self.unwritten) = Default::default();
         (self.longest_unrolled, self.work, self.most_work) =
             (longest_unrolled, 0, most_size * WORK_PER_SIZE);
         for _ in 0..MOST_PASSES {
@@ -252,7 +256,7 @@ impl Translator<'_> {
         forks
     }
 
-    fn fail(&mut self, what: String) {
+    pub(super) fn fail(&mut self, what: String) {
         let program = self.specimen.program;
         let mut calls = self.state.calls.iter().rev();
         let span = calls
@@ -263,11 +267,11 @@ impl Translator<'_> {
 
     pub(super) fn spend(&mut self, work: usize) -> Translated<()> {
         self.work += work;
-        if self.work > self.most_work {
+        if self.work > self.most_work || self.join_bytes > MOST_JOIN_BYTES {
             return Err(Detour::Refused(Refusal::TooLarge));
         }
         let is_paid = self.heap.meter.spend(work * WORK_STEPS).is_ok()
-            && self.lease.cover(self.work * WORK_BYTES).is_ok();
+            && self.lease.cover(self.work * WORK_BYTES + self.join_bytes).is_ok();
         if is_paid { Ok(()) } else { Err(Detour::Refused(Refusal::NotNow)) }
     }
 
