@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use parking_lot::Mutex;
 
+use perfectplay_problem::Method;
 use perfectplay_rules::{
     Data, Fallible, Machine, Module, Parameters, SharedCode, SharedValues, Source, Text,
 };
@@ -26,12 +27,15 @@ pub(super) struct GameTables {
     _file: Option<StoredModule>,
 }
 
+/// Each method has a table of its own, so that one can check the other.
+type TableKey = (Text, Parameters, Method);
+
 /// Machines that no worker has, with what `@cache` has kept in them. Each keeps its file loaded.
 type Parked = Mutex<Vec<(Machine, Option<StoredModule>)>>;
 
 pub(crate) struct Store {
     parked: Arc<Shelf<Text, Parked>>,
-    pub(super) tables: Arc<Shelf<(Text, Parameters), GameTables>>,
+    pub(super) tables: Arc<Shelf<TableKey, GameTables>>,
     modules: Arc<Shelf<Text, (Arc<Module>, Reservation)>>,
     pub(super) values: Arc<SharedValues>,
     pub(crate) traffic: Arc<Traffic>,
@@ -98,9 +102,10 @@ impl Store {
     pub(super) fn table(
         &self,
         machine: &Machine,
+        method: Method,
         module: Option<&StoredModule>,
     ) -> Result<Arc<StoredTable>, Stop> {
-        self.tables.get_or(key_of(machine), || {
+        self.tables.get_or(key_of(machine, method), || {
             // Large values have paid for themselves.
             let small = machine.parameters().iter().flatten().filter(|data| !data.is_large());
             let key_bytes = small.map(Data::small_bytes).sum::<usize>()
@@ -115,6 +120,6 @@ impl Store {
     }
 }
 
-pub(super) fn key_of(machine: &Machine) -> (Text, Parameters) {
-    (machine.module().text().clone(), Arc::clone(machine.parameters()))
+pub(super) fn key_of(machine: &Machine, method: Method) -> TableKey {
+    (machine.module().text().clone(), Arc::clone(machine.parameters()), method)
 }

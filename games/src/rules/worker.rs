@@ -33,7 +33,7 @@ struct Loaded {
     /// It pins the file, and covers `asked`.
     lease: Lease,
     /// Weak, so that it may be evicted between two questions.
-    last_table: Option<(Parameters, Weak<StoredTable>)>,
+    last_table: Option<(Parameters, Method, Weak<StoredTable>)>,
 }
 
 impl CaseWorker {
@@ -183,7 +183,7 @@ impl Loaded {
     ) -> Fallible<T> {
         self.lease.cover(self.asked.capacity_bytes())?;
         let attempt = |this: &mut Self| {
-            let table = this.table(store)?;
+            let table = this.table(store, method)?;
             let (was_empty, speed) = (table.table.is_empty(), speed_of(method));
             let mut found = Search::new(&this.machine, &table.table, speed).map_err(Fault::from);
             if let (Ok(search), Some(idle), Speed::Fast) = (&mut found, &this.idle, speed) {
@@ -197,7 +197,7 @@ impl Loaded {
         };
         match attempt(self)? {
             (Err(fault), false) if is_too_large(&fault) => {
-                store.tables.remove(&key_of(&self.machine));
+                store.tables.remove(&key_of(&self.machine, method));
                 self.last_table = None;
                 self.machine.collect();
                 attempt(self)?.0
@@ -206,14 +206,17 @@ impl Loaded {
         }
     }
 
-    fn table(&mut self, store: &Store) -> Result<Arc<StoredTable>, Stop> {
+    fn table(&mut self, store: &Store, method: Method) -> Result<Arc<StoredTable>, Stop> {
         let parameters = self.machine.parameters();
-        let last = self.last_table.as_ref().filter(|(last, _)| Arc::ptr_eq(last, parameters));
-        if let Some(table) = last.and_then(|(_, table)| store.tables.get_again(table)) {
+        let last = self
+            .last_table
+            .as_ref()
+            .filter(|last| Arc::ptr_eq(&last.0, parameters) && last.1 == method);
+        if let Some(table) = last.and_then(|(.., table)| store.tables.get_again(table)) {
             return Ok(table);
         }
-        let table = store.table(&self.machine, self.module.as_ref())?;
-        self.last_table = Some((Arc::clone(parameters), Arc::downgrade(&table)));
+        let table = store.table(&self.machine, method, self.module.as_ref())?;
+        self.last_table = Some((Arc::clone(parameters), method, Arc::downgrade(&table)));
         Ok(table)
     }
 
