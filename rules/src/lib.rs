@@ -26,8 +26,9 @@ mod syntax;
 pub use data::{Data, Items, Packer, Text, Unpacker, unpack};
 pub use fault::{Fallible, Fault, FaultKind, cut};
 pub use game::{
-    Answering, Asked, GraphSpec, Machine, Module, Output, Parameters, Question, Reading, Request,
-    SharedCode, SubtaskRule, Tolerance, Traits, Without, decimal, evaluate, shown_state,
+    Answering, Asked, CompiledWork, GraphSpec, Machine, Module, Output, Parameters, Question,
+    Reading, Request, SharedCode, SubtaskRule, Tolerance, Traits, Without, decimal, evaluate,
+    shown_state,
 };
 pub use heap::SharedValues;
 

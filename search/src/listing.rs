@@ -18,8 +18,10 @@ pub const MOST_GLANCES: usize = 64;
 pub enum Halt {
     /// The allowance has stopped it.
     Stopped(Stop),
-    /// The game has a fault, or a move that this search cannot take. The plain search must decide.
+    /// The game has a fault, or this method would not pay. The plain search must decide.
     Unsuitable,
+    /// The same, because the game has this, which the fast searches cannot take.
+    Unsupported(&'static str),
 }
 
 impl From<Stop> for Halt {
@@ -124,7 +126,7 @@ impl MoveList {
 
     fn push(&mut self, key: &[u8], number: i64, sequel: Sequel, more: bool) -> Result<(), Halt> {
         if key.len() > LONGEST_KEY {
-            return Err(Halt::Unsuitable);
+            return Err(Halt::Unsupported("states of over 1,000 bytes"));
         }
         self.room()[..key.len()].copy_from_slice(key);
         self.push_written(key.len(), number, sequel, more);
@@ -135,7 +137,7 @@ impl MoveList {
     pub fn push_move(&mut self, found: &Move, goal: Goal) -> Result<(), Halt> {
         let number = if goal == Goal::Scoring { found.points } else { found.cost as i64 };
         if !found.branches.is_empty() {
-            return Err(Halt::Unsuitable);
+            return Err(Halt::Unsupported("chance, or points that are no small integers"));
         } else if found.parts.is_empty() {
             return self.push(&[], number, found.sequel, false);
         }

@@ -14,6 +14,8 @@ use crate::{Game, Halt, Helpers, IntegerState, Parts, Shortcut, Stop, Table};
 
 /// The steps that make a question hard, or all further questions of its game.
 const HARD: u64 = 400_000;
+/// A fast search lists moves that a win may not need, so an outcome first gets so many pauses without.
+const FIRST_PAUSES: u64 = 2;
 /// A sweep will most likely take over before so many times that.
 const PATIENCE_FOR_SWEEP: u64 = 64;
 
@@ -47,9 +49,13 @@ struct Question<'k, K: Kind> {
     quest: Option<(Quest<'k>, Takeover)>,
     /// The steps that searches have taken for it.
     effort: u64,
+    /// How often the plain search has paused.
+    pauses: u64,
     walk: DepthFirst<K>,
     /// Whether a fast method has the question, so that the path of `walk` says nothing.
     is_fast: bool,
+    /// What has made the fast search give up.
+    unsupported: Option<&'static str>,
 }
 
 impl<'a> Methods<'a> {
@@ -77,12 +83,17 @@ impl<'a> Methods<'a> {
             swept: IntegerState::of(key).filter(|_| self.may_sweep),
             quest: quest.map(|quest| (quest, Takeover::new(&quest, self.speed == Speed::Eager))),
             effort: 0,
+            pauses: 0,
             walk: DepthFirst::new(kind, game.fuel().allowance()),
             is_fast: false,
+            unsupported: None,
         };
         let older_calls = game.call_count();
         let found = self.find(game, &mut question).map_err(|error| {
             let hint = question.swept.and_then(|state| self.shortcut.missing_proof(state));
+            let hint = hint.or(question
+                .unsupported
+                .map(|what| format!("the faster searches cannot take {what}")));
             let mut first = Parts::default();
             first.push(key);
             game.explain(error, if question.is_fast { &first } else { &question.walk.path }, hint)
@@ -111,6 +122,10 @@ impl<'a> Methods<'a> {
                     }
                     Err(Halt::Stopped(stop)) => return Err(stop.into()),
                     Err(Halt::Unsuitable) => self.give_up_fast(),
+                    Err(Halt::Unsupported(what)) => {
+                        question.unsupported = Some(what);
+                        self.give_up_fast();
+                    }
                 }
                 question.is_fast = false;
             }
@@ -121,6 +136,7 @@ impl<'a> Methods<'a> {
             let found = walk.run(game, &mut self.shortcut.table)?;
             let steps = game.fuel().used() - steps_before;
             self.add_effort(question, steps);
+            question.pauses += 1;
             if untried.is_some() {
                 self.table.effort.fetch_add(steps, Relaxed);
             }
@@ -134,7 +150,10 @@ impl<'a> Methods<'a> {
 
     fn is_hard<K: Kind>(&self, question: &Question<K>) -> bool {
         let effort = question.effort.max(self.table.effort.load(Relaxed));
-        self.speed == Speed::Eager || effort >= HARD && !self.waits_for_sweep(question)
+        let is_outcome =
+            question.quest.as_ref().is_some_and(|(quest, _)| quest.aim == Aim::Outcome);
+        let has_tried = !is_outcome || question.pauses >= FIRST_PAUSES;
+        self.speed == Speed::Eager || effort >= HARD && has_tried && !self.waits_for_sweep(question)
     }
 
     fn waits_for_sweep<K: Kind>(&self, question: &Question<K>) -> bool {

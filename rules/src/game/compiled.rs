@@ -104,11 +104,6 @@ impl SharedCode {
         Arc::new(Self { heat: 0.into(), due, inner: Mutex::default() })
     }
 
-    /// How many times `moves` has been compiled for listing.
-    pub fn versions(&self) -> u32 {
-        self.inner.lock().versions
-    }
-
     /// Counts steps of the interpreter, and returns how many there have been.
     pub(super) fn add_heat(&self, steps: u64) -> u64 {
         self.heat.fetch_add(steps, Relaxed) + steps
@@ -123,14 +118,17 @@ impl SharedCode {
         self.steps_left() <= HOT * 3 / 4
     }
 
-    pub(super) fn learn(&self, seen: Profile, allowance: &Allowance) {
+    /// Returns whether any of it is new.
+    pub(super) fn learn(&self, seen: Profile, allowance: &Allowance) -> bool {
         let is_first = self.inner.lock().profile.is_none();
         let memory = is_first.then(|| allowance.reserve(3 * Profile::MOST_BYTES).ok()).flatten();
         let Inner { profile, has_learnt, .. } = &mut *self.inner.lock();
         if profile.is_none() {
             *profile = memory.map(|memory| (Profile::default(), memory));
         }
-        *has_learnt |= profile.as_mut().is_some_and(|(known, _)| known.absorb(seen));
+        let is_new = profile.as_mut().is_some_and(|(known, _)| known.absorb(seen));
+        *has_learnt |= is_new;
+        is_new
     }
 
     /// Nothing until there is compiled code.
@@ -182,7 +180,7 @@ impl SharedCode {
             }
             Err(Refusal::TooLarge) => "so much code",
             Err(Refusal::NoRoom) => "these rules in so little memory",
-            Err(Refusal::NoCompiler) => "this machine",
+            Err(Refusal::NoCompiler) => "these rules on this machine",
         };
         inner.obstacle = Some(Obstacle { what: what.into(), span: None });
     }

@@ -12,7 +12,7 @@ use super::Machine;
 use crate::{Fault, FaultKind};
 
 /// The plain search may need only the first of these moves, so it gets a state that takes more.
-const MOST_STEPS: u64 = 50_000_000;
+const MOST_STEPS: u64 = 4_000_000;
 const MOST_KEY_BYTES: usize = 1 << 20;
 
 fn halt(fault: Fault) -> Halt {
@@ -81,7 +81,10 @@ impl Lister for Machine {
         out: &mut MoveList,
     ) -> Result<bool, Halt> {
         let fuel = &self.interpreter.heap.meter.fuel;
-        match self.tier.try_code(|code, _| code.list((state, side), wanted.clone(), out, fuel)) {
+        match self
+            .tier
+            .try_code(fuel, |code, _| code.list((state, side), wanted.clone(), out, fuel))
+        {
             Some(has_more) => Ok(has_more),
             None => self.list_interpreted(state, side, wanted, out),
         }
@@ -96,7 +99,7 @@ impl Lister for Machine {
         let (fuel, known) = (&self.interpreter.heap.meter.fuel, out.len());
         // One call is short, but a search may make many in a row.
         fuel.spend(1)?;
-        if self.tier.try_code(|code, _| code.glance(moves, states, out, fuel)).is_some() {
+        if self.tier.try_code(fuel, |code, _| code.glance(moves, states, out, fuel)).is_some() {
             return Ok(());
         }
         out.truncate(known);

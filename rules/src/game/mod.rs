@@ -30,4 +30,5 @@ pub use self::output::{Output, Tolerance, decimal};
 pub use self::path::shown_state;
 pub use self::question::{Asked, Question};
 pub use self::reading::{Reading, Request};
+pub use self::tier::CompiledWork;
 pub use self::without::Without;

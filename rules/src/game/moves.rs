@@ -19,6 +19,8 @@ use crate::{Fallible, Fault, Unpacker};
 const MOVE_STEPS: u64 = 8;
 /// Compiled code lists so many moves at first, and then four times as many each time.
 const FIRST_LISTED: usize = 32;
+/// Any further steps of a listing count as waste, if the search does not take all its moves.
+const QUICK_LISTING: u64 = 300;
 /// While the calls under way hold more keys than this, new ones are left to the interpreter.
 const MOST_LISTED_BYTES: usize = 4 << 20;
 
@@ -164,12 +166,14 @@ impl Machine {
         {
             return Ok(false);
         }
+        let started = self.fuel().used();
         let Some(listed) = self.list_more((state, side), 0..FIRST_LISTED)? else {
             self.tier.moves.truncate(first);
             return Ok(false);
         };
+        let steps = self.fuel().used() - started;
         self.interpreter.start_stand_in()?;
-        self.tier.calls.push(ListedCall { depth, side, first, next: first + 1, listed });
+        self.tier.calls.push(ListedCall { depth, side, first, next: first + 1, listed, steps });
         Ok(true)
     }
 
@@ -180,7 +184,8 @@ impl Machine {
         wanted: Range<usize>,
     ) -> Fallible<Option<Option<usize>>> {
         let (fuel, tier) = (&self.interpreter.heap.meter.fuel, &mut self.tier);
-        let has_more = tier.try_code(|code, moves| code.list(mover, wanted.clone(), moves, fuel));
+        let has_more =
+            tier.try_code(fuel, |code, moves| code.list(mover, wanted.clone(), moves, fuel));
         if let Some(lease) = &mut tier.lease {
             lease.cover(
                 tier.moves.capacity_bytes() + tier.calls.capacity() * size_of::<ListedCall>(),
@@ -197,6 +202,7 @@ impl Machine {
                 call.next = moves.read_move(call.next, self.module.play().goal, found);
                 return Ok(NextMove::Found);
             }
+            call.steps = 0;
             let ListedCall { depth, side, first, listed, .. } = *call;
             let Some(listed) = listed else {
                 self.stop_calls(depth..depth + 1);
@@ -234,7 +240,7 @@ impl Machine {
 
     /// Drops the listed moves of the calls at these depths.
     fn drop_listed(&mut self, depths: Range<usize>) {
-        let Tier { calls, moves, .. } = &mut self.tier;
+        let Tier { calls, moves, waste, .. } = &mut self.tier;
         let count_below =
             |depth| calls.len() - calls.iter().rev().take_while(|call| call.depth >= depth).count();
         let dropped = count_below(depths.start)..count_below(depths.end);
@@ -245,6 +251,7 @@ impl Machine {
             (call.first, call.next) = (call.first - entries.len(), call.next - entries.len());
         }
         moves.remove(entries);
-        calls.drain(dropped);
+        *waste +=
+            calls.drain(dropped).map(|call| call.steps.saturating_sub(QUICK_LISTING)).sum::<u64>();
     }
 }

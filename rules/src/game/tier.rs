@@ -4,7 +4,7 @@ use std::mem;
 use std::sync::Arc;
 
 use perfectplay_native::{NativeLister, NativeSweeper, Purpose, StateForm};
-use perfectplay_search::{Array, ArrayPlan, Lease, MoveList, Side};
+use perfectplay_search::{Array, ArrayPlan, Fuel, Lease, MoveList, Side};
 
 use super::compiled::{Runner, SharedCode, Version};
 use super::{Machine, Module};
@@ -16,8 +16,10 @@ const FIRST_LOOK: u64 = 4_000;
 const LATER_LOOKS: u64 = 25_000;
 /// After each look so many instructions are watched, if the code is soon to be compiled.
 const WATCHED: usize = 1_000;
-/// The same after a state for which the code has failed, once between two looks.
+/// The same after a state for which the code has failed. That gets rarer while it shows nothing new.
 const WATCHED_FAILURE: usize = 20_000;
+/// The code rests while it has wasted so many more steps than the interpreter has taken since.
+const MOST_WASTE: u64 = 500_000;
 /// Steps for copying the constants of an array's code, which the code for listing has copied before.
 const ARRAY_STEPS: u64 = 1 << 40;
 
@@ -32,13 +34,27 @@ pub(super) struct Tier {
     /// The steps in the interpreter since the last look, and the count at the next.
     pub(super) heat: u64,
     next_look: u64,
-    has_watched_failure: bool,
+    /// How many looks there have been, and from which on a failure is watched again.
+    looks: u64,
+    next_watch: u64,
+    /// See [`MOST_WASTE`]. The code lists moves that the interpreter would not have come to.
+    pub(super) waste: u64,
     /// How often the code has been run, and how often it has failed.
     runs: u64,
     failures: u64,
+    arrays: u64,
     /// The calls under way whose moves the code has listed, and those moves.
     pub(super) calls: Vec<ListedCall>,
     pub(super) moves: MoveList,
+}
+
+/// What compiled code has done for one machine, in its current game.
+#[derive(Clone, Copy, Debug)]
+pub struct CompiledWork {
+    /// How often it has listed moves.
+    pub calls: u64,
+    /// How many arrays of values it has started.
+    pub arrays: u64,
 }
 
 /// A call of `moves` for a search that takes one move at a time.
@@ -51,6 +67,8 @@ pub(super) struct ListedCall {
     pub(super) next: usize,
     /// How many moves have been listed, if more may follow.
     pub(super) listed: Option<usize>,
+    /// What the code has taken for them.
+    pub(super) steps: u64,
 }
 
 impl Clone for Tier {
@@ -83,14 +101,19 @@ impl Tier {
     #[inline(always)]
     pub(super) fn try_code<T>(
         &mut self,
+        fuel: &Fuel,
         run: impl FnOnce(&mut NativeLister, &mut MoveList) -> Option<T>,
     ) -> Option<T> {
-        let found = run(&mut self.runner.as_mut()?.lister, &mut self.moves);
+        let (runner, started) =
+            (self.runner.as_mut().filter(|_| self.waste <= MOST_WASTE)?, fuel.used());
+        let found = run(&mut runner.lister, &mut self.moves);
         self.runs += 1;
         if found.is_none() {
             self.failures += 1;
-            if !mem::replace(&mut self.has_watched_failure, true) {
+            self.waste += fuel.used() - started;
+            if self.looks >= self.next_watch {
                 self.recorder.left = WATCHED_FAILURE;
+                self.next_watch = self.looks + self.looks / 4 + 1;
             }
         }
         found
@@ -117,6 +140,11 @@ impl Machine {
         }
     }
 
+    /// Lets tests see that they have reached compiled code.
+    pub fn compiled_work(&self) -> CompiledWork {
+        CompiledWork { calls: self.tier.runs - self.tier.failures, arrays: self.tier.arrays }
+    }
+
     pub(super) fn code(&self) -> Option<&Arc<SharedCode>> {
         self.tier.shared.as_ref()
     }
@@ -133,9 +161,13 @@ impl Machine {
     fn look_for_code(&mut self) {
         let shared = Arc::clone(self.code().expect("it is in use"));
         let allowance = Arc::clone(self.interpreter.heap.meter.fuel.allowance());
+        self.tier.waste = self.tier.waste.saturating_sub(self.tier.heat);
+        self.tier.looks += 1;
         shared.add_heat(mem::take(&mut self.tier.heat));
-        if !self.tier.recorder.profile.is_empty() {
-            shared.learn(mem::take(&mut self.tier.recorder.profile), &allowance);
+        if !self.tier.recorder.profile.is_empty()
+            && shared.learn(mem::take(&mut self.tier.recorder.profile), &allowance)
+        {
+            self.tier.next_watch = 0;
         }
         shared.renew(&allowance, |profile, most_steps| {
             self.compile(profile, most_steps, Purpose::Listing)
@@ -147,7 +179,7 @@ impl Machine {
             tier.runner = None;
         }
         tier.next_look = LATER_LOOKS.min(shared.steps_left().max(WATCHED as u64));
-        tier.has_watched_failure = false;
+
         if shared.is_soon_due() && !tier.has_code() {
             tier.recorder.left = WATCHED;
         }
@@ -181,6 +213,7 @@ impl Machine {
         let version = self.compile(&profile, ARRAY_STEPS, Purpose::Sweeping(plan.clone())).ok()?;
         let bytes = version.bytes_to_run() + version.compiled.bytes();
         let _memory = self.interpreter.heap.meter.lend(bytes).ok()?;
+        self.tier.arrays += 1;
         Some(Box::new(NativeSweeper::new(&version.compiled, version.operations.library(), bytes)?))
     }
 

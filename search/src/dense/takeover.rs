@@ -89,7 +89,7 @@ impl Takeover {
         self.due = 2 * effort;
         self.attempt(lister, (shared, view), quest, effort).or_else(|halt| match halt {
             Halt::Stopped(stop) => Err(stop),
-            Halt::Unsuitable => {
+            Halt::Unsuitable | Halt::Unsupported(_) => {
                 self.due = u64::MAX;
                 Ok(None)
             }

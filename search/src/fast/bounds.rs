@@ -9,6 +9,7 @@ use crate::{Halt, Side};
 pub(super) const ENDLESS: i64 = 1 << 60;
 /// The largest score that the table takes.
 pub(super) const MOST_SCORE: i64 = (1 << 42) - 1;
+pub(super) const TOO_LARGE: Halt = Halt::Unsupported("scores from 2^42 up");
 /// The same for its narrow entries. One more stands for no bound.
 const MOST_NARROW: i64 = 62;
 /// A wide entry holds one bound, and how far the other is from it if that is less than this.
@@ -198,7 +199,7 @@ impl<'a> BoundsView<'a> {
             (self.blocks, self.is_wide) = (BlockView::new(&self.table.wide), true);
         }
         if self.is_wide && !known.bounds.is_within(MOST_SCORE) {
-            return Err(Halt::Unsuitable);
+            return Err(TOO_LARGE);
         }
         let is_wide = self.is_wide;
         let merge = |older: Option<u64>| match older {

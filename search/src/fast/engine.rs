@@ -9,6 +9,7 @@ use crate::{Allowance, Halt, Lease, Lister, Play, Side};
 
 /// The most moves of a state that a fast search takes.
 pub(super) const MOST_MOVES: usize = 1 << 15;
+pub(super) const TOO_MANY_MOVES: Halt = Halt::Unsupported("states with so many moves");
 /// A smaller search is not worth a word to other threads.
 pub(super) const LEAST_MARKED_STEPS: u64 = 1_000;
 const MARKS: usize = 4_096;
@@ -91,7 +92,7 @@ impl Board {
 #[inline]
 pub(super) fn cover_stack(lease: &mut Lease, bytes: usize) -> Result<(), Halt> {
     if bytes > (lease.allowance().budget().ceiling() / 8).min(1 << 30) {
-        return Err(Halt::Unsuitable);
+        return Err(Halt::Unsupported("such long play"));
     }
     Ok(lease.cover(bytes)?)
 }

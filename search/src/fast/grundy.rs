@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::engine::{Board, Engine, MOST_MOVES, Quest, cover_stack};
+use super::engine::{Board, Engine, MOST_MOVES, Quest, TOO_MANY_MOVES, cover_stack};
 use super::recent::Recent;
 use crate::values::{Address, TableView};
 use crate::{Allowance, Halt, Lease, Listed, Lister, MoveList, Sequel, Side};
@@ -109,7 +109,7 @@ impl GrundySearch {
         let (first_entry, first_open) = (self.moves.height(), self.open.len());
         let first_word = self.seen.len();
         if lister.list_entry(entry, Side::Left, 0..MOST_MOVES, &mut self.moves)? {
-            return Err(Halt::Unsuitable);
+            return Err(TOO_MANY_MOVES);
         }
         self.sort_out(view, first_entry, first_word)?;
         // Threads that start from opposite ends meet late.

@@ -6,8 +6,8 @@
 use std::cmp::Reverse;
 use std::sync::Arc;
 
-use super::bounds::{Bounds, BoundsTable, BoundsView, ENDLESS, Known, MOST_SCORE};
-use super::engine::{Board, LEAST_MARKED_STEPS, MOST_MOVES, Quest, cover_stack};
+use super::bounds::{Bounds, BoundsTable, BoundsView, ENDLESS, Known, MOST_SCORE, TOO_LARGE};
+use super::engine::{Board, LEAST_MARKED_STEPS, MOST_MOVES, Quest, TOO_MANY_MOVES, cover_stack};
 use super::history::{History, MERIT_PER_REPLY};
 use super::names::Namer;
 use crate::values::TableView;
@@ -333,10 +333,10 @@ impl<'a> ThresholdSearch<'a> {
         let (points, is_again) = (points_of(&entry, play), entry.sequel == Sequel::Again);
         let threshold =
             level.threshold.map(|it| if is_again { it - points } else { points - it + 1 });
-        if (earlier.side, self.key(earlier.entry)) == (side, key.0)
-            || threshold.is_some_and(|it| it.abs() > 4 * MOST_SCORE)
-        {
+        if (earlier.side, self.key(earlier.entry)) == (side, key.0) {
             return Err(Halt::Unsuitable);
+        } else if threshold.is_some_and(|it| it.abs() > 4 * MOST_SCORE) {
+            return Err(TOO_LARGE);
         }
         let mover = (side, level.is_second ^ !is_again);
         self.push_level(candidate.entry as usize, mover, threshold, candidate.best_reply, steps);
@@ -355,7 +355,7 @@ impl<'a> ThresholdSearch<'a> {
         let (play, level) = (*play, levels.last_mut().expect("it has been started"));
         let wanted = level.listed..FIRST_MOVES.max(4 * level.listed);
         if wanted.end > 2 * MOST_MOVES {
-            return Err(Halt::Unsuitable);
+            return Err(TOO_MANY_MOVES);
         }
         moves.truncate(level.first_entry);
         candidates.truncate(level.first_candidate);
@@ -369,8 +369,10 @@ impl<'a> ThresholdSearch<'a> {
         let place_of = |index: usize| u8::try_from(wanted.start + index + 1).unwrap_or(0);
         lister.steps().count(STATE_STEPS + MOVE_STEPS * entries.len());
         for (index, entry) in entries.iter().enumerate() {
-            if entry.has_more || points_of(entry, play).unsigned_abs() > MOST_SCORE as u64 {
-                return Err(Halt::Unsuitable);
+            if entry.has_more {
+                return Err(Halt::Unsupported("moves that leave a `Sum`, except for `grundy`"));
+            } else if points_of(entry, play).unsigned_abs() > MOST_SCORE as u64 {
+                return Err(TOO_LARGE);
             } else if !entry.has_state() {
                 let value = Glance::worth_of_ending(entry.number, entry.sequel, play.goal);
                 level.add(Bounds::exactly(value), place_of(index));
