@@ -19,6 +19,10 @@ impl Limited {
             Arc::new(Cancel::default()),
         );
         allowance.set_fuel((most_pauses * STEPS_PER_PAUSE) as u64);
+        Self::of(allowance)
+    }
+
+    pub(crate) fn of(allowance: Arc<Allowance>) -> Arc<Self> {
         Arc::new(Self { steps: allowance.fuel(), allowance })
     }
 

@@ -2,13 +2,16 @@
 
 mod arbitrary;
 mod budget;
+mod compiled;
 mod games;
 mod hostile;
 mod language;
 mod machine;
 mod mistakes;
 mod player;
+mod random_boards;
 mod random_moves;
+mod searches;
 mod shapes;
 
 use std::fs;

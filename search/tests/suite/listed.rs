@@ -7,7 +7,7 @@ use std::vec;
 
 use perfectplay_search::{
     Allowance, Ask, Budget, Cancel, Fuel, Game, Goal, Head, KeyReader, Move, NextMove, Outcome,
-    Parts, Play, Search, Side, Stop, Table, Worth,
+    Parts, Play, Search, Side, Speed, Stop, Table, Worth,
 };
 
 /// The mover's points, and the numbers that are left side by side.
@@ -72,7 +72,7 @@ impl<'a> ListedGame<'a> {
         table: &Table,
         work: impl FnOnce(&mut Search, &mut Self) -> Result<T, Stop>,
     ) -> Result<T, Stop> {
-        let found = work(&mut Search::new(self, table, true)?, self);
+        let found = work(&mut Search::new(self, table, Speed::Fast)?, self);
         assert!(self.calls.is_empty());
         found
     }

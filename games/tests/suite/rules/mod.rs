@@ -1,6 +1,7 @@
 //! Rules files: the engine, the reader and the generator.
 
 mod analysis;
+mod benchmark;
 mod engine;
 mod generate;
 mod graphs;
