@@ -4,7 +4,6 @@
 #include <algorithm>
 #include <cstdio>
 #include <iostream>
-#include <map>
 #include <string>
 #include <vector>
 
@@ -61,24 +60,6 @@ int squares(int size) {
     return values[size];
 }
 
-using Board = std::vector<int>;
-
-int chomp(const Board &board, std::map<Board, int> &known) {
-    auto found = known.find(board);
-    if (found != known.end()) return found->second;
-    bool is_reached[256] = {};
-    for (size_t row = 0; row < board.size(); ++row) {
-        for (int kept = row == 0 ? 1 : 0; kept < board[row]; ++kept) {
-            Board after(board);
-            std::replace_if(after.begin() + row, after.end(), [&](int width) { return width > kept; }, kept);
-            is_reached[chomp(after, known)] = true;
-        }
-    }
-    int value = std::find(std::begin(is_reached), std::end(is_reached), false) - is_reached;
-    known.emplace(board, value);
-    return value;
-}
-
 void pile_pairs() {
     // Every move lowers the sum of the two piles, which starts at 1,000 at most.
     const int most = 1000;
@@ -108,10 +89,8 @@ int main(int count, char **arguments) {
     }
     int size = 0;
     std::cin >> size;
-    std::map<Board, int> known;
     if (game == "wythoff") std::printf("%d\n", wythoff(size));
     else if (game == "splits") std::printf("%d\n", splits(size));
     else if (game == "squares") std::printf("%d\n", squares(size));
-    else if (game == "chomp") std::printf("%d\n", chomp(Board(size, size), known));
     else return 2;
 }

@@ -27,15 +27,15 @@ pub(crate) fn run(bench: &Bench) {
     on_one_graph(bench);
 }
 
-fn words(words: &[&str]) -> Vec<String> {
+pub(crate) fn words(words: &[&str]) -> Vec<String> {
     words.iter().map(|&word| word.to_owned()).collect()
 }
 
-fn solving<'a>(work: &'a Workload, game: &str, flags: &[&str]) -> Contender<'a> {
+pub(crate) fn solving<'a>(work: &'a Workload, game: &str, flags: &[&str]) -> Contender<'a> {
     work.by(&words(&[&[binary(), "solve", "--game", game], flags].concat()))
 }
 
-fn own_rules(name: &str) -> String {
+pub(crate) fn own_rules(name: &str) -> String {
     format!("{FOLDER}/benches/rules/{name}.py")
 }
 
@@ -54,7 +54,7 @@ fn checked_by(bench: &Bench, input: &str, reference: &[&str]) -> Workload {
 }
 
 /// The path of a program that is built from `benches/baselines`.
-fn compiled(bench: &Bench, name: &str) -> String {
+pub(crate) fn compiled(bench: &Bench, name: &str) -> String {
     let program = bench.new_path().to_string_lossy().into_owned();
     let source = format!("{FOLDER}/benches/baselines/{name}.cpp");
     let status = Command::new("c++").args(["-O2", "-std=c++17", "-o", &program, &source]).status();
@@ -67,7 +67,6 @@ fn against_cpp(bench: &Bench) {
     for (name, game, size, goal) in [
         ("Wythoff's game, two piles of 1,500", "wythoff", "1500", 20.0),
         ("Grundy's game, a heap of 131,072", "splits", "131072", 7.0),
-        ("Chomp, 10 by 10", "chomp", "10", 1.0),
         ("Subtract a square, a heap of 1,000,000", "squares", "1000000", 0.33),
     ] {
         let baseline = [&program, game];

@@ -7,6 +7,7 @@ mod brute_force;
 mod cluster;
 mod growth;
 mod network;
+mod one_case;
 mod race;
 mod rules;
 mod sandbox;
@@ -43,6 +44,7 @@ struct Options {
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Section {
     Targets,
+    OneCase,
     BruteForce,
     Memory,
     Growth,
@@ -71,6 +73,7 @@ fn main() {
     for section in Section::value_variants().iter().filter(is_wanted) {
         match section {
             Section::Targets => targets::time(&bench),
+            Section::OneCase => one_case::run(&bench),
             Section::BruteForce => brute_force::run(&bench),
             Section::Memory => targets::memory(&bench),
             Section::Growth => growth::run(&bench, options.plot.as_deref()),
