@@ -58,6 +58,25 @@ pub(super) fn discard(arena: &mut Arena, set: Word, member: Word) -> Option<bool
     open_gap(arena, set, place..place + 1, 0).and(Some(true))
 }
 
+/// Moves the distinct items of a long `run` to its start, in order, if all are small integers.
+/// Returns how many there are.
+fn keep_small_members(arena: &mut Arena, run: Word) -> Option<usize> {
+    const BOUND: usize = 4_096;
+    let items = arena.items(run).filter(|items| items.len() >= 16)?;
+    // The word of an integer is twice its value, and all other words are odd.
+    let bits = items.iter().fold(0, |bits, item| bits | word(item).0 as u64);
+    (bits % 2 == 0 && bits < 2 * BOUND as u64).then_some(())?;
+    let (mut is_member, most) = ([false; BOUND], bits as usize / 2);
+    items.iter().for_each(|item| is_member[word(item).0 as usize / 2 % BOUND] = true);
+    arena.spend(2 * items.len() + most)?;
+    let (places, mut len) = (arena.memory[run.address()..].as_chunks_mut().0, 0);
+    for (value, &is_member) in (0_i64..).zip(&is_member[..=most]) {
+        // Without a branch. One place past the members is written, which the margin allows.
+        (places[len], len) = ((2 * value).to_le_bytes(), len + usize::from(is_member));
+    }
+    Some(len)
+}
+
 /// Of equal items, such as 1 and `True`, the first stays.
 pub(super) fn members(
     arena: &mut Arena,
@@ -67,6 +86,9 @@ pub(super) fn members(
     let run = copy_items(arena, collection)?;
     if is_ordered(collection) {
         return Some(run);
+    }
+    if let Some(len) = keep_small_members(arena, run) {
+        return Some(Word::of(Tag::Tuple, run.address(), len));
     }
     arena.words(run)?.try_for_each(|item| check_key(arena, item, MOST_DEPTH))?;
     scratch.extend(arena.words(run)?.flat_map(|item| [item; 2]));

@@ -53,7 +53,7 @@ const TEXTS: &str = "($T + $T); ($T * ($I % 3)); $T[$I:]; $T[:$I]; $T[::-1]; ($T
     ''.join(sorted($T)); '.'.join($T.split('b')); ''.join(c for c in $T if c != 'a'); str($I); \
     chr(97 + $I % 3); chr(126 + $I % 4); ('é' if $B else $T); min($T, $T); ($T if $B else $T); f'{n}:{text}'";
 const SETS: &str = "set($R); set($L); {$I, $I}; {@I for x in $R}; ($S | $S); ($S & $S); ($S - $S); \
-    ($S ^ $S); frozenset($R)";
+    ($S ^ $S); frozenset($R); set($R * 9); {x * x * $I for x in range(20)}";
 const STATEMENTS: &str = "n = $I; n += $I; row = $R; row += $R; text = $T; cells = $L; cells += $R; \
     cells.append($I); cells.extend($R); cells.insert($I, $I); cells.sort(); cells.reverse(); \
     cells[$I:$I] = $R; if cells: cells[$I % len(cells)] = $I; if cells: cells[0] -= $I; \
