@@ -11,6 +11,8 @@ use crate::{Fallible, Fault};
 pub(super) const LEAST_GARBAGE_BYTES: usize = 128 << 10;
 /// Up to this, garbage may be four times what is alive, so that little time goes into copying.
 const AMPLE_GARBAGE_BYTES: usize = 2 << 20;
+/// Under a low ceiling that would decide which cases fit, so it is only this share of it.
+const CEILING_PER_GARBAGE: usize = 32;
 const FREE_SCRATCH_BYTES: usize = 16 << 10;
 /// Indices have 31 bits.
 const MOST_BYTES: usize = 16 << 30;
@@ -117,9 +119,10 @@ impl Meter {
     pub(super) fn note_collected(&mut self, live_bytes: usize) {
         self.count(live_bytes / 32);
         self.bytes = live_bytes;
-        self.collect_at = live_bytes
-            + (live_bytes / 2)
-                .max((4 * live_bytes).clamp(LEAST_GARBAGE_BYTES, AMPLE_GARBAGE_BYTES));
+        let ample =
+            AMPLE_GARBAGE_BYTES.min(self.fuel.allowance().budget().ceiling() / CEILING_PER_GARBAGE);
+        self.collect_at =
+            live_bytes + (live_bytes / 2).max((4 * live_bytes).min(ample)).max(LEAST_GARBAGE_BYTES);
         self.lease.shrink_to(self.collect_at);
     }
 
