@@ -22,7 +22,13 @@ const MOST_VERSIONS: u32 = 8;
 const LEAST_FUEL: u64 = 1 << 32;
 /// The code of one game, and what one thread needs to run it, may take this share of the memory.
 const CEILING_PER_CODE: usize = 4;
+/// Under a lower ceiling no code would fit, so no types are noted.
+const LEAST_CEILING: usize = 16 << 20;
 const MOST_IDLE: usize = 2;
+/// The code has its own copy of the constants, which may take this share of the steps so far.
+const HEAT_PER_COPYING: u64 = 8;
+/// Each runner has another copy, which takes a step for so many bytes.
+const BYTES_PER_STEP: usize = 256;
 
 /// What the workers of one game know of its `moves`: a file with one choice of parameters.
 pub struct SharedCode {
@@ -62,9 +68,8 @@ pub(super) struct Runner {
 }
 
 impl Runner {
-    /// The memory that it keeps from being freed.
     pub(super) fn bytes(&self) -> usize {
-        self.memory.bytes() + self.version.memory.bytes()
+        self.memory.bytes()
     }
 }
 
@@ -104,6 +109,13 @@ impl SharedCode {
         Arc::new(Self { heat: 0.into(), due, inner: Mutex::default() })
     }
 
+    /// Its memory, apart from the runners that are in use.
+    pub(super) fn bytes(&self) -> usize {
+        let Inner { profile, latest, idle, .. } = &*self.inner.lock();
+        let memories = profile.iter().map(|it| &it.1).chain(latest.iter().map(|it| &it.memory));
+        memories.chain(idle.iter().map(|it| &it.memory)).map(Reservation::bytes).sum()
+    }
+
     /// Counts steps of the interpreter, and returns how many there have been.
     pub(super) fn add_heat(&self, steps: u64) -> u64 {
         self.heat.fetch_add(steps, Relaxed) + steps
@@ -120,7 +132,8 @@ impl SharedCode {
 
     /// Returns whether any of it is new.
     pub(super) fn learn(&self, seen: Profile, allowance: &Allowance) -> bool {
-        let is_first = self.inner.lock().profile.is_none();
+        let is_first =
+            self.inner.lock().profile.is_none() && allowance.budget().ceiling() >= LEAST_CEILING;
         let memory = is_first.then(|| allowance.reserve(3 * Profile::MOST_BYTES).ok()).flatten();
         let Inner { profile, has_learnt, .. } = &mut *self.inner.lock();
         if profile.is_none() {
@@ -164,12 +177,13 @@ impl SharedCode {
             inner.has_learnt = false;
             profile.clone()
         };
-        let made = compile(&profile, 4 * heat.max(HOT));
+        let made = compile(&profile, heat.max(HOT) / HEAT_PER_COPYING);
         let inner = &mut *self.inner.lock();
         let what = match made {
             Ok(version) => {
-                (inner.versions, inner.latest, inner.idle) =
-                    (inner.versions + 1, Some(Arc::new(version)), Vec::new());
+                (inner.latest, inner.idle, inner.obstacle) =
+                    (Some(Arc::new(version)), Vec::new(), None);
+                inner.versions += 1;
                 return self
                     .due
                     .store(if inner.versions < MOST_VERSIONS { later } else { u64::MAX }, Relaxed);
@@ -185,10 +199,12 @@ impl SharedCode {
         inner.obstacle = Some(Obstacle { what: what.into(), span: None });
     }
 
-    /// Replaces `runner` with one for the latest version, if there is memory for that.
+    /// Replaces `runner` with one for the latest version, if there is memory for that. A new one
+    /// must not take longer than the `steps` that the case has spent on `moves`.
     pub(super) fn update(
         &self,
         runner: &mut Option<Box<Runner>>,
+        steps: u64,
         form: impl FnOnce() -> StateForm,
         heap: &Heap,
     ) {
@@ -204,14 +220,26 @@ impl SharedCode {
         *runner = None;
         let new = || {
             let (fuel, bytes) = (&heap.meter.fuel, version.bytes_to_run());
-            (bytes <= fuel.allowance().budget().ceiling() / CEILING_PER_CODE).then_some(())?;
-            let memory =
-                fuel.spend(bytes / 256).and_then(|()| fuel.allowance().reserve(bytes)).ok()?;
+            let fits = bytes <= fuel.allowance().budget().ceiling() / CEILING_PER_CODE;
+            (fits && (bytes / BYTES_PER_STEP) as u64 <= steps).then_some(())?;
+            let memory = fuel
+                .spend(bytes / BYTES_PER_STEP)
+                .and_then(|()| fuel.allowance().reserve(bytes))
+                .ok()?;
             let lister =
                 NativeLister::new(&version.compiled, form(), version.operations.library())?;
             Some(Runner { lister, version, memory })
         };
         *runner = idle.or_else(new).map(Box::new);
+    }
+
+    /// Drops the code in which `runner` keeps failing. It is tried again when the next version is due.
+    pub(super) fn discard(&self, runner: &Runner) {
+        let obstacle = self.obstacle(Some(runner));
+        let inner = &mut *self.inner.lock();
+        if inner.latest.take_if(|it| Arc::ptr_eq(it, &runner.version)).is_some() {
+            (inner.obstacle, inner.idle, inner.has_learnt) = (obstacle, Vec::new(), true);
+        }
     }
 
     pub(super) fn put_back(&self, runner: Runner) {

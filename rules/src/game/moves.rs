@@ -89,7 +89,7 @@ impl Game for Machine {
         let fault = path::explain(fault, path, self.play()).at(self.span());
         match hint {
             _ if !fault.kind().is_limit() => fault,
-            Some(hint) => self.with_obstacles(fault.help(hint)),
+            Some(hint) => self.with_obstacles(fault.more_help(&hint)),
             None => self.with_obstacles(fault),
         }
     }

@@ -4,12 +4,12 @@ use std::mem;
 use std::sync::Arc;
 
 use perfectplay_native::{NativeLister, NativeSweeper, Purpose, StateForm};
-use perfectplay_search::{Array, ArrayPlan, Fuel, Lease, MoveList, Side};
+use perfectplay_search::{Array, ArrayPlan, Fuel, Lease, MoveList, Side, Stop};
 
 use super::compiled::{Runner, SharedCode, Version};
 use super::{Machine, Module};
 use crate::specialize::{Profile, Recorder, Refusal, Specimen};
-use crate::{Fault, Span};
+use crate::{Fault, FaultKind, Span};
 
 /// The steps in the interpreter after which a machine first looks for compiled code, and then again.
 const FIRST_LOOK: u64 = 4_000;
@@ -20,6 +20,8 @@ const WATCHED: usize = 1_000;
 const WATCHED_FAILURE: usize = 20_000;
 /// The code rests while it has wasted so many more steps than the interpreter has taken since.
 const MOST_WASTE: u64 = 500_000;
+/// Code that fails so often in a row gives its memory back.
+const USELESS: u32 = 2_000;
 /// Steps for copying the constants of an array's code, which the code for listing has copied before.
 const ARRAY_STEPS: u64 = 1 << 40;
 
@@ -28,7 +30,7 @@ const ARRAY_STEPS: u64 = 1 << 40;
 pub(super) struct Tier {
     shared: Option<Arc<SharedCode>>,
     runner: Option<Box<Runner>>,
-    /// It pins the runner, and covers `moves`.
+    /// It pins the shared code and the runner, and covers `moves`.
     pub(super) lease: Option<Lease>,
     pub(super) recorder: Recorder,
     /// The steps in the interpreter since the last look, and the count at the next.
@@ -42,6 +44,7 @@ pub(super) struct Tier {
     /// How often the code has been run, and how often it has failed.
     runs: u64,
     failures: u64,
+    failures_in_a_row: u32,
     arrays: u64,
     /// The calls under way whose moves the code has listed, and those moves.
     pub(super) calls: Vec<ListedCall>,
@@ -108,6 +111,7 @@ impl Tier {
             (self.runner.as_mut().filter(|_| self.waste <= MOST_WASTE)?, fuel.used());
         let found = run(&mut runner.lister, &mut self.moves);
         self.runs += 1;
+        self.failures_in_a_row = if found.is_some() { 0 } else { self.failures_in_a_row + 1 };
         if found.is_none() {
             self.failures += 1;
             self.waste += fuel.used() - started;
@@ -169,13 +173,27 @@ impl Machine {
         {
             self.tier.next_watch = 0;
         }
+        if self.tier.failures_in_a_row >= USELESS
+            && let Some(runner) = self.tier.runner.take()
+        {
+            shared.discard(&runner);
+            self.tier.failures_in_a_row = 0;
+        }
         shared.renew(&allowance, |profile, most_steps| {
             self.compile(profile, most_steps, Purpose::Listing)
         });
         let Self { module, interpreter, tier, .. } = self;
-        shared.update(&mut tier.runner, || form_of(module), &interpreter.heap);
+        shared.update(
+            &mut tier.runner,
+            tier.looks * LATER_LOOKS,
+            || form_of(module),
+            &interpreter.heap,
+        );
         let lease = tier.lease.get_or_insert_with(|| Lease::new(&allowance));
-        if lease.pin_exactly(tier.runner.as_ref().map_or(0, |runner| runner.bytes())).is_err() {
+        if lease
+            .pin_exactly(shared.bytes() + tier.runner.as_ref().map_or(0, |runner| runner.bytes()))
+            .is_err()
+        {
             tier.runner = None;
         }
         tier.next_look = LATER_LOOKS.min(shared.steps_left().max(WATCHED as u64));
@@ -235,7 +253,9 @@ impl Machine {
             ));
         }
         let runner = self.tier.runner.as_deref();
-        match shared.obstacle(runner).filter(|_| runner.is_none() || self.fails_often()) {
+        let is_slow = matches!(fault.kind(), FaultKind::Stopped(Stop::OutOfTime(_)))
+            && (runner.is_none() || self.fails_often());
+        match shared.obstacle(runner).filter(|_| is_slow) {
             Some(obstacle) => {
                 let place = obstacle
                     .span

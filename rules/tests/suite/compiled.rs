@@ -203,8 +203,8 @@ fn a_limit_names_what_has_stopped_the_faster_search() {
 
 #[test]
 fn a_limit_names_what_has_kept_moves_in_the_interpreter() {
-    let text = "def moves(n, a, b):\n    yield n + 1, int(n / 2), 0\n";
-    let (fault, _) = fault_of(text, 64 << 20);
+    let text = "def moves(n, a, b):\n    yield n - 1, int(sum(n / 2 for _ in range(99_999))), 0\n";
+    let (fault, _) = fault_of(text, 1 << 30);
     let drawn = fault.drawn(&source(text));
     assert!(drawn.contains("the compiler cannot handle") && drawn.contains("in line 2"), "{drawn}");
 }

@@ -92,7 +92,7 @@ impl Board {
 #[inline]
 pub(super) fn cover_stack(lease: &mut Lease, bytes: usize) -> Result<(), Halt> {
     if bytes > (lease.allowance().budget().ceiling() / 8).min(1 << 30) {
-        return Err(Halt::Unsupported("such long play"));
+        return Err(Halt::Unsuitable);
     }
     Ok(lease.cover(bytes)?)
 }
