@@ -3,7 +3,8 @@
 //! A sweep values every state below the wanted one, and a search may need very few of them. So the
 //! search goes first, and a sweep starts only when it would take at most [`HEAD_START`] times the
 //! work that searches of this game have done so far. That estimate can be far too low, so a sweep
-//! that gets [`LONGEST_LEAD`] times ahead waits for the search.
+//! that gets [`LONGEST_LEAD`] times ahead waits for the search. Both margins shrink where the moves
+//! show that play skips most states.
 
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
@@ -19,6 +20,8 @@ use crate::{
 
 const HEAD_START: u64 = 16;
 const LONGEST_LEAD: u64 = 64;
+/// A sweep is at least so many times as fast for each state, so it may value as many needless ones.
+const HARMLESS_SPACING: u64 = 4;
 /// A search that holds more than this share of the room waits for the sweep instead.
 const ROOM_PER_STACK: usize = 4;
 /// A game that has taken less work than this is not examined at all.
@@ -123,13 +126,16 @@ impl<'a> Shortcut<'a> {
             return Next::Use(value);
         }
         let Some(plan) = sweep.plan(state.point) else { return Next::Search };
-        let is_worth_it =
-            plan.steps / HEAD_START <= effort || (sweep.can_prove_period() && depth >= DEEP_SEARCH);
         let room = self.table.room().saturating_sub(bytes_for(plan.states));
-        let most_spent = if sweep.can_prove_period() || stack_bytes > room / ROOM_PER_STACK {
+        let is_crowded = stack_bytes > room / ROOM_PER_STACK;
+        let waste =
+            if is_crowded { 1 } else { (plan.spacing / HARMLESS_SPACING).clamp(1, HEAD_START) };
+        let is_worth_it = plan.steps / (HEAD_START / waste) <= effort
+            || (sweep.can_prove_period() && depth >= DEEP_SEARCH);
+        let most_spent = if sweep.can_prove_period() || is_crowded {
             u64::MAX
         } else {
-            effort.saturating_mul(LONGEST_LEAD)
+            effort.saturating_mul(LONGEST_LEAD / waste)
         };
         if is_worth_it && self.has_room_for(plan.states) && sweep.spent < most_spent {
             Next::SweepTo(plan.target, most_spent)

@@ -1,5 +1,5 @@
 //! A sweep values every state of a game of one or two integers, from the smallest up, by the
-//! [`Shape`] of its moves , and without calling the game.
+//! [`Shape`] of its moves, and without calling the game.
 //!
 //! A state gets a value only if all its moves lead to states that have one, and the game cannot
 //! fail in it. So a search from that state would find the same value. docs/algorithms.md explains
@@ -17,6 +17,7 @@ mod order;
 mod period;
 mod rare;
 mod shared;
+mod spacing;
 mod splits;
 mod xors;
 
@@ -44,6 +45,8 @@ pub(super) struct Plan {
     pub(super) states: u64,
     /// This is on the low side.
     pub(super) steps: u64,
+    /// About how many of those states there are for each that a search would need.
+    pub(super) spacing: u64,
 }
 
 pub(crate) struct Sweep {
@@ -149,7 +152,7 @@ impl Sweep {
         }
         let states = order.missing_states(&self.grid, target, self.shape.largest)?;
         let steps = states.saturating_mul(mex::least_steps(&self.shape, target));
-        Some(Plan { target, states, steps })
+        Some(Plan { target, states, steps, spacing: spacing::spacing(&self.shape, wanted) })
     }
 
     /// Values states for about `steps`, and returns how many steps that took. Also says whether the

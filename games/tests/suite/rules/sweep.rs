@@ -346,6 +346,29 @@ fn a_game_with_few_states_below_a_large_one_is_not_swept() {
 }
 
 #[test]
+fn a_game_whose_moves_skip_most_states_is_not_swept() {
+    let squares = "def moves(n):
+    k = 1
+    while 100 * k * k <= n:
+        yield n - 100 * k * k
+        k += 1";
+    let strides = "def moves(a, b):
+    yield from ((x, b) for x in range(a - 20, -1, -20))
+    yield from ((a, y) for y in range(b - 20, -1, -20))";
+    let diagonal = "def moves(a, b): yield from ((a - k, b - k) for k in range(1, min(a, b) + 1))";
+    for (moves, state, reached) in [
+        (squares, Data::from(1_000_000), 10_001),
+        (strides, Data::tuple([2_000, 2_000]), 101 * 101),
+        (diagonal, Data::tuple([1_500, 1_500]), 1_501),
+    ] {
+        let solver = Solver::default();
+        try_answer(&solver, &asking(moves, false), Data::tuple([state])).unwrap();
+        let misses = solver.usage().direct.misses;
+        assert!((reached..2 * reached).contains(&misses), "{misses} states for\n{moves}");
+    }
+}
+
+#[test]
 fn a_sweep_that_takes_far_longer_than_planned_lets_the_search_finish() {
     // An even heap has one move, and leads to no odd heap. A sweep would value those too.
     let moves = "def moves(n):
