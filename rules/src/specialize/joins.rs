@@ -81,7 +81,6 @@ impl Translator<'_> {
             self.bring_home(form, &symbol, &mut place, &mut moves)?;
         }
         self.code.assign(moves);
-
         self.code.end(Exit::Jump(block));
         Ok(())
     }

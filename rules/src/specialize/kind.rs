@@ -24,6 +24,8 @@ pub(super) enum Kind {
     Dict,
     /// A `Sum`, a `Score` or the like, which can only be yielded.
     Move,
+    /// A range inside another value. It is a foreign word, which only the translator opens.
+    Range,
     /// Any word.
     Any,
     /// No word, but an address or a count of bytes.
@@ -73,7 +75,7 @@ impl Kind {
             Self::FixedSet => Tag::FixedSet,
             Self::Set => Tag::Set,
             Self::Dict => Tag::Dict,
-            Self::Int | Self::Move | Self::Any | Self::Raw => return None,
+            Self::Int | Self::Move | Self::Range | Self::Any | Self::Raw => return None,
         })
     }
 
@@ -88,7 +90,7 @@ impl Kind {
             Self::FixedList | Self::List => Type::List,
             Self::FrozenSet => Type::FrozenSet,
             Self::FixedSet | Self::Set => Type::Set,
-            Self::Dict | Self::Move | Self::Any | Self::Raw => return None,
+            Self::Dict | Self::Move | Self::Range | Self::Any | Self::Raw => return None,
         })
     }
 

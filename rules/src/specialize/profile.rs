@@ -104,7 +104,9 @@ impl Recorder {
         let function = &program.functions[usize::from(*code)];
         let mut note = |next: JumpTarget, register: Register| {
             let (value, place) = (registers[register as usize], (*code, next));
-            if let Some(kind) = Kind::of(heap, value) {
+            if let Some(kind) =
+                Kind::of(heap, value).or(matches!(value, Value::Range(_)).then_some(Kind::Range))
+            {
                 profile.add(Site { caller: *caller, place, register }, 1 << kind as u16);
             }
             if let Some(name) = foreign(heap, value).filter(|_| next != ENTRY) {

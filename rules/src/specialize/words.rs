@@ -66,6 +66,10 @@ impl Translator<'_> {
             Symbol::Row(Row::Record(tag), items) => (*tag, items),
             _ => return cannot(format!("{} in this place", self.described(symbol))),
         };
+        self.in_a_row(tag, items)
+    }
+
+    fn in_a_row(&mut self, tag: Tag, items: &[Symbol]) -> Translated<Operand> {
         let words = self.words_to_store(items)?;
         let address = self.code.allocate(8 * items.len() as i64);
         self.store_all(address, &words);
@@ -75,7 +79,10 @@ impl Translator<'_> {
     /// The same, for a place that does not keep its kind.
     pub(super) fn word_to_store(&mut self, symbol: &Symbol) -> Translated<Operand> {
         self.note_hidden(self.kind(symbol));
-        self.word(symbol)
+        match self.range_parts(symbol) {
+            Some(parts) => self.in_a_row(Tag::Foreign, &parts),
+            None => self.word(symbol),
+        }
     }
 
     pub(super) fn words_to_store(&mut self, symbols: &[Symbol]) -> Translated<Vec<Operand>> {
@@ -128,6 +135,7 @@ impl Translator<'_> {
         match (kind, kind.tag()) {
             (Kind::Int, _) => Test::Equal.of(self.code.calc(And, word, 1), 0),
             (Kind::Char, _) => self.has_head(word, Tag::Text, 1),
+            (Kind::Range, _) => self.has_head(word, Tag::Foreign, 3),
             (_, Some(tag)) => self.has_tag(word, tag),
             _ => Condition::of_bool(false),
         }
@@ -141,6 +149,14 @@ impl Translator<'_> {
             Kind::Char => {
                 let address = self.address(word);
                 self.character_at(address)
+            }
+            Kind::Range => {
+                let address = self.address(word);
+                Symbol::row(
+                    Row::Range,
+                    [0, 8, 16]
+                        .map(|offset| Symbol::Word(Kind::Int, self.code.load(address, offset))),
+                )
             }
             _ => Symbol::Word(kind, word),
         }

@@ -122,6 +122,16 @@ def moves(n):";
 }
 
 #[test]
+fn a_product_of_ranges_is_compiled() {
+    let text = "from itertools import product
+def moves(*heaps):
+    for takes in product(*[range(min(heap, 2) + 1) for heap in heaps]):
+        yield tuple(sorted(heap - take for heap, take in zip(heaps, takes)))
+";
+    assert!(check(text, &Vec::from_iter((0..60).map(|n| integers(&[n % 3, n % 4, n])))));
+}
+
+#[test]
 fn moves_that_a_win_does_not_need_cost_little() {
     for rounds in [30_000, 1_000_000_000] {
         let text = format!(

@@ -37,14 +37,16 @@ const CONDITIONS: &str = "($I < $I); ($I == $I); ($I != $B); (0 <= $I < $I); ($R
     ($L >= $L); ($T <= $T); ($T == $T); ($R == $L); ($I in $R); ($I not in $L); ($I in $S); ($T in $T); \
     ($I in TABLE); ($I in range($I, 9, 2)); ($S <= $S); ($S == $S); (not $R); bool($T); (not $I); \
     ($B and $B); ($B or $B); ($B & $B); any(@I for x in $R); all(@I > 0 for x in $L); $T.startswith($T); \
-    $T.endswith('b'); isinstance($I, int); (($I, $I) in GRID); (TABLE.get($I) is None)";
+    $T.endswith('b'); isinstance($I, int); (($I, $I) in GRID); (TABLE.get($I) is None); \
+    ([range($I % 3)] == [range($I % 2)]); all([range(x % 3) for x in $R])";
 const ROWS: &str = "($R + $R); ($R * ($I % 3)); ($I,); ($I, $I, $B); $R[$I:]; $R[:$I]; $R[$I:$I]; \
     $R[::-1]; $R[$I::2]; $R[$I:$I:-2]; (row[:n] + ($I,) + row[n + 1:]); tuple($L); tuple(sorted($S)); \
     tuple(@I for x in $R); tuple(x for x in $L if @I); tuple(reversed($R)); tuple(range($I % 5)); \
     tuple(odd($R)); tuple(accumulate($R)); tuple(map(abs, $R)); tuple(filter(None, $L)); GRID[$I % 3]; \
     (*$R, $I); min($R, $R); ($R if $B else $R); ($R or $R); divmod($I, 4); tuple(map(ord, $T)); \
     max(permutations($R[:3])); min(product($R[:2] + (1,), (0, $I))); max(combinations($R[:4], 2), default=()); \
-    next(zip($R + (0,), $L + [1], row + (2,))); tuple(i - x for i, x in enumerate($R, 1))";
+    next(zip($R + (0,), $L + [1], row + (2,))); tuple(i - x for i, x in enumerate($R, 1)); \
+    max(product(*[range(x % 3 + 1) for x in $R[:3]])); tuple([range($I % 5), $R, range(4, $I % 3, -2)][$I % 3])";
 const LISTS: &str = "list($R); sorted($R); sorted($L, reverse=True); sorted($R, key=lambda x: @I); \
     [@I for x in $R]; [x + y for x in $R[:3] for y in $L[:2]]; ($L + $L); ([$I] * ($I % 4)); $L[$I:]; \
     $L[::-1]; [$I, $I]; grown($L, $I); $L.copy(); sorted($S); ($L if $B else $L)";
