@@ -10,6 +10,12 @@ use crate::{Axis, Halt, Lister, MOST_AXES, MoveList, Region, Side};
 const RANDOM_GAMES: usize = 4;
 const MOST_MOVES: usize = 2_048;
 const MOST_CELLS: i64 = 1 << 38;
+/// What an array saves: a search's work on each state and each move, the call that lists the moves,
+/// and the key of each.
+const STATE_STEPS: usize = 24;
+const MOVE_STEPS: usize = 4;
+const CALL_STEPS: usize = 7;
+const KEY_STEPS: usize = 1;
 
 /// What the sample games have shown.
 pub(super) struct Survey {
@@ -21,8 +27,9 @@ pub(super) struct Survey {
     /// The signs of the changes that single moves have made.
     signs: BTreeSet<[i8; MOST_AXES]>,
     pub(super) has_sums: bool,
-    /// The steps that the moves of a state have taken, on average.
-    pub(super) steps_per_state: u64,
+    /// The steps that a state takes in a search and in an array, on average.
+    pub(super) steps_in_search: u64,
+    pub(super) steps_in_array: u64,
 }
 
 impl Survey {
@@ -40,10 +47,11 @@ impl Survey {
             longest: [0; MOST_AXES],
             signs: BTreeSet::new(),
             has_sums: false,
-            steps_per_state: 0,
+            steps_in_search: 0,
+            steps_in_array: 0,
         };
         let (mut rng, mut moves, mut next) = (Rng::with_seed(0), MoveList::default(), Vec::new());
-        let (started, mut states) = (lister.steps().used(), 0);
+        let (started, mut states, mut listed) = (lister.steps().used(), 0, 0);
         for game in 0..2 * root.form.count + RANDOM_GAMES {
             let (mut key, mut state) = (key.to_vec(), root);
             loop {
@@ -53,8 +61,8 @@ impl Survey {
                 } else if lister.steps().used() - started > most_steps {
                     return Ok(None);
                 }
-                lister.steps().spend(4 * moves.height())?;
-                states += 1;
+                lister.steps().spend(STATE_STEPS + MOVE_STEPS * moves.height())?;
+                (states, listed) = (states + 1, listed + moves.height() as u64);
                 next.clear();
                 for entry in moves.entries().iter().filter(|entry| entry.has_state()) {
                     let after = Fields::of(moves.key(entry)).filter(|it| it.form == root.form);
@@ -71,7 +79,11 @@ impl Survey {
                 moves.key(entry).clone_into(&mut key);
             }
         }
-        survey.steps_per_state = (lister.steps().used() - started) / states;
+        let steps = lister.steps().used() - started;
+        let saved =
+            states * (STATE_STEPS + CALL_STEPS) as u64 + listed * (MOVE_STEPS + KEY_STEPS) as u64;
+        (survey.steps_in_search, survey.steps_in_array) =
+            (steps / states, (steps.saturating_sub(saved) / states).max(1));
         Ok(Some(survey))
     }
 

@@ -1,7 +1,8 @@
 //! Decides when an array takes over from the search of one question, and fills it.
 //!
-//! An array costs far less for each state, but values states that the search may never need. So it
-//! starts only when it would take at most [`HEAD_START`] times the work of the search so far.
+//! An array costs less for each state, but values states that the search may never need. So it
+//! starts only when it would take at most a few times as long as the search has taken: as many times
+//! as a state is quicker in it, and at most [`MOST_HEAD_START`].
 
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
@@ -12,13 +13,15 @@ use super::survey::Survey;
 use crate::fast::{Aim, Quest};
 use crate::region::Fields;
 use crate::values::TableView;
-use crate::{Array, ArrayPlan, Halt, Lister, Stop};
+use crate::{Array, ArrayPlan, Halt, Lister, Stop, Table};
 
-const HEAD_START: u64 = 8;
+const MOST_HEAD_START: u64 = 8;
+/// A search waits for its table, so its own steps take so many times as long as those of `moves`.
+const SLOWNESS: u64 = 4;
 /// An array needs compiled moves, which are not worth making for less work than this.
 const LEAST_EFFORT: u64 = 3_000_000;
-/// How many times less a state costs in an array than in a sample game.
-const SAVING: u64 = 32;
+/// Sample games get at most this share of the search's work.
+const EFFORT_PER_SURVEY: u64 = 4;
 const MOST_BYTES: usize = 2 << 30;
 
 /// The last array of a game, if it holds all its values.
@@ -56,7 +59,7 @@ pub(crate) struct Takeover {
     /// The effort at which to look again.
     due: u64,
     credit: u64,
-    survey: Option<Box<Survey>>,
+
     has_failed: bool,
 }
 
@@ -64,12 +67,7 @@ impl Takeover {
     /// If it `is_eager`, it acts as if the search had already done much work.
     pub(crate) fn new(quest: &Quest, is_eager: bool) -> Self {
         let due = if quest.play.partisan { u64::MAX } else { LEAST_EFFORT };
-        Self {
-            due,
-            credit: if is_eager { LEAST_EFFORT } else { 0 },
-            survey: None,
-            has_failed: false,
-        }
+        Self { due, credit: if is_eager { LEAST_EFFORT } else { 0 }, has_failed: false }
     }
 
     #[inline]
@@ -81,13 +79,13 @@ impl Takeover {
     pub(crate) fn value(
         &mut self,
         lister: &mut dyn Lister,
-        (shared, view): (&SharedArray, &mut TableView),
+        (table, view): (&Table, &mut TableView),
         quest: &Quest,
         effort: u64,
     ) -> Result<Option<i64>, Stop> {
         let effort = effort + self.credit;
         self.due = 2 * effort;
-        self.attempt(lister, (shared, view), quest, effort).or_else(|halt| match halt {
+        self.attempt(lister, (table, view), quest, effort).or_else(|halt| match halt {
             Halt::Stopped(stop) => Err(stop),
             Halt::Unsuitable | Halt::Unsupported(_) => {
                 self.due = u64::MAX;
@@ -99,43 +97,62 @@ impl Takeover {
     fn attempt(
         &mut self,
         lister: &mut dyn Lister,
-        (shared, view): (&SharedArray, &mut TableView),
+        (table, view): (&Table, &mut TableView),
         quest: &Quest,
         effort: u64,
     ) -> Result<Option<i64>, Halt> {
         let root = Fields::of(quest.state).ok_or(Halt::Unsuitable)?;
-        if self.survey.is_none() {
-            self.survey = Survey::of(lister, (quest.state, root), effort)?.map(Box::new);
+        // Each attempt samples anew, since `moves` may have been compiled since the last.
+        let survey = Survey::of(lister, (quest.state, root), effort / EFFORT_PER_SURVEY)?;
+        let Some(mut survey) = survey else { return Ok(None) };
+        if self.has_failed {
+            survey.widen();
         }
-        let Some(survey) = &mut self.survey else { return Ok(None) };
         let is_in_order = !survey.has_sums || quest.aim == Aim::Grundy;
         let (region, reach) = survey.region().filter(|_| is_in_order).ok_or(Halt::Unsuitable)?;
         let last = region.cell_of(&root).expect("the samples start there");
-        let steps = last.saturating_mul(survey.steps_per_state) / SAVING;
-        if steps / HEAD_START > effort {
-            self.due = steps / HEAD_START;
+        let steps = last.saturating_mul(survey.steps_in_array);
+        let due = due_effort(&survey, steps);
+        if due > effort {
+            self.due = self.due.min(due);
             return Ok(None);
         }
         let (all, ring) = (region.cells(), (reach + 1).next_power_of_two());
         let mut plan = ArrayPlan { region, len: all, stuck: stuck_of(quest) };
-        let fits = |plan: &ArrayPlan| plan.bytes() <= view.room().min(MOST_BYTES);
-        if !fits(&plan) || ring < all / 4 && !shared.has_been_filled.load(Relaxed) {
+        let most_bytes = view.most_room().min(MOST_BYTES);
+        if plan.bytes() > view.room().min(most_bytes)
+            || ring < all / 4 && !table.array.has_been_filled.load(Relaxed)
+        {
             plan.len = ring.min(all);
         }
-        if !fits(&plan) {
+        // Bounds fill whatever memory is free, and can be proved again. The compiler needs some too.
+        if let Some(pruning) = table.pruning.get()
+            && plan.bytes() <= most_bytes
+            && view.room() < plan.bytes() + view.most_room() / 4
+        {
+            pruning.clear(view);
+        }
+        if plan.bytes() > view.room().min(most_bytes) {
             return Err(Halt::Unsuitable);
         }
-        let Some(value) = fill(lister, (shared, view), plan, last)? else { return Ok(None) };
+        let Some(value) = fill(lister, (&table.array, view), plan, last)? else { return Ok(None) };
         if value.is_none() {
             if std::mem::replace(&mut self.has_failed, true) {
                 return Err(Halt::Unsuitable);
             }
             // The search gets as much work as the array has wasted.
-            self.due = effort + steps;
-            survey.widen();
+            self.due = effort.saturating_add(steps);
         }
         Ok(value)
     }
+}
+
+/// The effort of the search from which an array of so many `steps` is worth them.
+fn due_effort(survey: &Survey, steps: u64) -> u64 {
+    let (in_array, in_search) = (survey.steps_in_array, survey.steps_in_search);
+    let time_in_search = in_array + SLOWNESS * (in_search - in_array);
+    let head_start = (time_in_search / in_array).min(MOST_HEAD_START);
+    (steps / head_start / time_in_search).saturating_mul(in_search)
 }
 
 /// Values the states up to the one numbered `last`, and returns its value if it gets one. Nothing if

@@ -236,8 +236,12 @@ impl<'a> TableView<'a> {
 
     /// How much more a sweep may plan to hold. The rest is left to the search.
     pub(crate) fn room(&self) -> usize {
-        (self.lease.allowance().budget().ceiling() / 32 * 21)
-            .saturating_sub(self.values.reservation.bytes() + self.spent)
+        self.most_room().saturating_sub(self.values.reservation.bytes() + self.spent)
+    }
+
+    /// The room beside an empty table.
+    pub(crate) fn most_room(&self) -> usize {
+        self.lease.allowance().budget().ceiling() / 32 * 21
     }
 
     /// Whether the work has fuel for so many steps, which cannot pause.
@@ -255,7 +259,6 @@ impl<'a> TableView<'a> {
     /// Counts memory that the table is about to hold.
     pub(crate) fn pay(&mut self, bytes: usize) -> Result<(), Stop> {
         self.have_spare(bytes)?;
-
         self.spent += bytes;
         Ok(())
     }
