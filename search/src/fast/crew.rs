@@ -28,7 +28,19 @@ pub trait Helpers {
 #[derive(Default)]
 pub(crate) struct Team {
     board: OnceLock<Board>,
-    is_dismissed: AtomicBool,
+    is_dismissed: Arc<AtomicBool>,
+}
+
+/// A helper has no clock, so each of its pauses must also fail once the question has ended.
+struct HelperPace {
+    worker: Arc<dyn Pace>,
+    is_dismissed: Arc<AtomicBool>,
+}
+
+impl Pace for HelperPace {
+    fn pause(&self) -> Result<(), Stop> {
+        if self.is_dismissed.load(Relaxed) { Err(Stop::Cancelled) } else { self.worker.pause() }
+    }
 }
 
 /// The helpers of a [`Team`]. They are dismissed on drop.
@@ -60,9 +72,6 @@ impl Team {
             let mut view = TableView::new(values, lister.steps().allowance())?;
             while engine.run(lister, &mut view, self.board.get())?.is_none() {
                 view.let_go();
-                if self.is_dismissed.load(Relaxed) {
-                    return Err(Stop::Cancelled.into());
-                }
                 lister.steps().pause()?;
             }
             Ok(())
@@ -100,8 +109,10 @@ impl<'env> Crew<'_, 'env> {
             self.due = self.due.max(if was_useless { 4 * effort } else { effort + LEAST_EFFORT });
         }
         while effort >= self.due
-            && let Some(pace) = idle.borrow()
+            && let Some(worker) = idle.borrow()
         {
+            let pace =
+                Arc::new(HelperPace { worker, is_dismissed: Arc::clone(&self.team.is_dismissed) });
             let allowance =
                 Allowance::new(lister.steps().allowance().budget(), Duration::MAX, pace);
             let team = self.team;
