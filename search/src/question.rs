@@ -18,6 +18,8 @@ const HARD: u64 = 400_000;
 const FIRST_PAUSES: u64 = 2;
 /// A sweep will most likely take over before so many times that.
 const PATIENCE_FOR_SWEEP: u64 = 64;
+const FULL_TABLE: &str =
+    "the search has had to forget positions, so more --table-memory makes it faster";
 
 /// Which methods a search may use.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -91,9 +93,13 @@ impl<'a> Methods<'a> {
         let older_calls = game.call_count();
         let found = self.find(game, &mut question).map_err(|error| {
             let hint = question.swept.and_then(|state| self.shortcut.missing_proof(state));
-            let hint = hint.or(question
-                .unsupported
-                .map(|what| format!("the faster searches cannot take {what}")));
+            let has_forgotten =
+                question.is_fast && self.table.pruning.get().is_some_and(Pruning::has_forgotten);
+            let hint = hint
+                .or(question
+                    .unsupported
+                    .map(|what| format!("the faster searches cannot take {what}")))
+                .or(has_forgotten.then(|| FULL_TABLE.into()));
             let mut first = Parts::default();
             first.push(key);
             game.explain(error, if question.is_fast { &first } else { &question.walk.path }, hint)

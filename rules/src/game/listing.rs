@@ -44,7 +44,7 @@ impl Machine {
                 match this.next_interpreted(found).map_err(halt)? {
                     NextMove::NoMore => return Ok(false),
                     _ if this.steps().used() > last_step || out.key_bytes() > last_byte => {
-                        return Err(Halt::Unsuitable);
+                        return Err(Halt::Unsupported("moves that take so long to list"));
                     }
                     NextMove::Paused => this.steps().pause()?,
                     NextMove::Found if place < wanted.start => place += 1,

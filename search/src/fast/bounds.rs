@@ -138,6 +138,10 @@ impl Default for BoundsTable {
 }
 
 impl BoundsTable {
+    pub(super) fn has_forgotten(&self) -> bool {
+        self.narrow.has_forgotten() || self.wide.has_forgotten()
+    }
+
     pub(super) fn clear(&self, view: &mut TableView) {
         self.narrow.clear(view.payer());
         self.wide.clear(view.payer());

@@ -31,6 +31,10 @@ impl Pruning {
     /// Each of its maps has four shards of two cache lines.
     pub(crate) const EMPTY_BYTES: usize = 2 << 10;
 
+    pub(crate) fn has_forgotten(&self) -> bool {
+        self.bounds.has_forgotten()
+    }
+
     /// Leaves the memory of the bounds to the plain search.
     pub(crate) fn clear(&self, view: &mut TableView) {
         self.bounds.clear(view);

@@ -26,6 +26,7 @@ pub(crate) struct Blocks {
     /// What an entry is worth, by its code. Without this, the table forgets nothing.
     worth: Option<fn(u64) -> usize>,
     is_used: AtomicBool,
+    has_forgotten: AtomicBool,
 }
 
 /// Who pays for a table's growth.
@@ -53,12 +54,23 @@ pub(crate) struct BlockView<'a> {
 impl Blocks {
     pub(crate) fn new(code_bytes: u32, worth: Option<fn(u64) -> usize>) -> Self {
         let blocks = DashMap::with_hasher_and_shard_amount(RandomState::default(), 4);
-        Self { blocks, layout: Layout::new(code_bytes), worth, is_used: false.into() }
+        Self {
+            blocks,
+            layout: Layout::new(code_bytes),
+            worth,
+            is_used: false.into(),
+            has_forgotten: false.into(),
+        }
     }
 
     #[inline]
     pub(crate) fn is_used(&self) -> bool {
         self.is_used.load(Relaxed)
+    }
+
+    /// Whether a full block has ever had to drop entries.
+    pub(crate) fn has_forgotten(&self) -> bool {
+        self.has_forgotten.load(Relaxed)
     }
 
     /// Forgets everything.
@@ -119,6 +131,7 @@ impl Blocks {
         let Some(worth) = self.worth.filter(|_| new.slots == old.slots) else {
             return new.fill_from(old, self.layout, |_, _| true);
         };
+        self.has_forgotten.store(true, Relaxed);
         let rank = |code: u64, hash: u64| worth(code) * TIES + (hash >> 40) as usize % TIES;
         let mut counts = [0; WORTHS * TIES];
         old.codes(self.layout).for_each(|(code, hash)| counts[rank(code, hash)] += 1);
