@@ -14,7 +14,7 @@ use crate::{Game, Halt, Helpers, IntegerState, Parts, Shortcut, Stop, Table};
 
 /// The steps that make a question hard, or all further questions of its game.
 const HARD: u64 = 400_000;
-/// A fast search lists moves that a win may not need, so an outcome first gets so many pauses without.
+/// A fast search is slow to start, so even in a hard game a question first gets so many pauses without.
 const FIRST_PAUSES: u64 = 2;
 /// A sweep will most likely take over before so many times that.
 const PATIENCE_FOR_SWEEP: u64 = 64;
@@ -156,9 +156,7 @@ impl<'a> Methods<'a> {
 
     fn is_hard<K: Kind>(&self, question: &Question<K>) -> bool {
         let effort = question.effort.max(self.table.effort.load(Relaxed));
-        let is_outcome =
-            question.quest.as_ref().is_some_and(|(quest, _)| quest.aim == Aim::Outcome);
-        let has_tried = !is_outcome || question.pauses >= FIRST_PAUSES;
+        let has_tried = question.pauses >= FIRST_PAUSES;
         self.speed == Speed::Eager || effort >= HARD && has_tried && !self.waits_for_sweep(question)
     }
 
