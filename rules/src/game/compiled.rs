@@ -233,7 +233,7 @@ impl SharedCode {
         *runner = idle.or_else(new).map(Box::new);
     }
 
-    /// Drops the code in which `runner` keeps failing. It is tried again when the next version is due.
+    /// Drops the code in which `runner` keeps failing. Another version may follow.
     pub(super) fn discard(&self, runner: &Runner) {
         let obstacle = self.obstacle(Some(runner));
         let inner = &mut *self.inner.lock();

@@ -197,7 +197,6 @@ impl Machine {
             tier.runner = None;
         }
         tier.next_look = LATER_LOOKS.min(shared.steps_left().max(WATCHED as u64));
-
         if shared.is_soon_due() && !tier.has_code() {
             tier.recorder.left = WATCHED;
         }

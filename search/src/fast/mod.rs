@@ -17,5 +17,4 @@ pub use self::crew::Helpers;
 pub(crate) use self::crew::Team;
 pub(crate) use self::engine::{Aim, Engine, Quest};
 pub(crate) use self::grundy::GrundySearch;
-
 pub(crate) use self::pruned::{PrunedSearch, Pruning};

@@ -1,13 +1,15 @@
 //! Finds an outcome or a score by asking about one threshold after another.
 //!
-//! In some games pruning loses: each state is searched again and again, for other thresholds. While
-//! that is so, a search that prunes nothing gets turns, and leaves exact values in the same table.
+//! The learnt order of the moves can lose, so two other ways get turns on the same table. The order
+//! of the rules gets short ones, or long ones if it is hardly ever wrong. A search that prunes
+//! nothing gets long ones while each state is searched again and again, for other thresholds.
 
+use std::mem;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::bounds::{Bounds, BoundsTable, ENDLESS};
-use super::engine::{Board, Engine, Quest};
+use super::engine::{Aim, Board, Engine, Quest};
 use super::history::{Histories, History};
 use super::threshold::{Threshold, ThresholdSearch};
 use crate::values::TableView;
@@ -19,6 +21,17 @@ const FIRST_TURN: u64 = 1_000_000;
 const MOST_SEARCHES: u64 = 4;
 /// How many times as long as the work so far a turn without pruning is.
 const EXHAUSTIVE_TURN: u64 = 3;
+/// The order of the rules is trusted if its first move refutes so many times as often as a later one.
+const HITS_PER_MISS: u64 = 200;
+/// Otherwise its turn is so many times as short as the work so far.
+const STEPS_PER_TRIAL_STEP: u64 = 128;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Turn {
+    Learnt,
+    InOrder,
+    Exhaustive,
+}
 
 /// What the pruned searches of one game share.
 #[derive(Default)]
@@ -50,13 +63,15 @@ pub(crate) struct PrunedSearch<'a> {
     home: Result<&'a Histories, Lease>,
     proved: Bounds,
     threshold: Threshold,
+    /// The search in the other order, with its threshold. A helper has none.
+    other: Option<Box<(ThresholdSearch<'a>, Threshold)>>,
     /// How many thresholds have been decided.
     passes: u32,
     steps: u64,
     turn_end: u64,
     /// The counts of states and new states at the start of the turn.
     turn_start: (u64, u64),
-    is_exhaustive: bool,
+    turn: Turn,
 }
 
 impl<'a> PrunedSearch<'a> {
@@ -82,11 +97,12 @@ impl<'a> PrunedSearch<'a> {
             history: Some(history),
             home,
             threshold: None,
+            other: None,
             passes: 0,
             steps: 0,
             turn_end: FIRST_TURN,
             turn_start: (0, 0),
-            is_exhaustive: false,
+            turn: Turn::Learnt,
         }
     }
 
@@ -102,17 +118,39 @@ impl<'a> PrunedSearch<'a> {
         }
     }
 
-    fn take_turns(&mut self, board: Option<&Board>) {
-        let ThresholdSearch { states, new_states, .. } = self.search;
+    /// Each order keeps its own path, so that a short turn of one costs the other nothing.
+    fn swap_orders(&mut self) -> Result<(), Halt> {
+        self.search.table.let_go();
+        let (search, threshold) = match &mut self.other {
+            Some(other) => &mut **other,
+            none => &mut **none.insert(Box::new((self.search.in_order(&self.quest)?, None))),
+        };
+        mem::swap(&mut self.search, search);
+        mem::swap(&mut self.threshold, threshold);
+        Ok(())
+    }
 
+    fn take_turns(&mut self, board: Option<&Board>) -> Result<(), Halt> {
+        let ThresholdSearch { states, new_states, .. } = self.search;
+        let [hits, misses] = self.other.as_ref().map_or([0; 2], |other| other.0.hits_and_misses);
         let repeats = states - self.turn_start.0 > MOST_SEARCHES * (new_states - self.turn_start.1);
-        let is_exhaustive = repeats && !self.is_exhaustive;
-        if is_exhaustive != self.is_exhaustive {
+        let (turn, length) = match self.turn {
+            Turn::Learnt if repeats => (Turn::Exhaustive, EXHAUSTIVE_TURN * self.steps),
+            // The plain search prunes nothing of a score, so there its order cannot be the better one.
+            Turn::Learnt if self.quest.aim == Aim::Outcome && self.home.is_ok() => {
+                let is_trusted = hits > HITS_PER_MISS * misses;
+                (Turn::InOrder, self.steps / if is_trusted { 1 } else { STEPS_PER_TRIAL_STEP })
+            }
+            _ => (Turn::Learnt, self.steps / 2),
+        };
+        if turn == Turn::InOrder || self.turn == Turn::InOrder {
+            self.swap_orders()?;
+        } else if turn != self.turn {
             self.search.unwind(0, board);
         }
-        let length = if is_exhaustive { EXHAUSTIVE_TURN * self.steps } else { self.steps / 2 };
-        (self.turn_end, self.turn_start) = (self.steps + length, (states, new_states));
-        self.is_exhaustive = is_exhaustive;
+        (self.turn, self.turn_end) = (turn, self.steps + length);
+        self.turn_start = (self.search.states, self.search.new_states);
+        Ok(())
     }
 
     fn search_on(
@@ -133,7 +171,7 @@ impl<'a> PrunedSearch<'a> {
             }
             let is_moot = self.threshold.is_some_and(|it| !(least + 1..=most).contains(&it));
             if !self.search.is_under_way() || is_moot {
-                self.threshold = (!self.is_exhaustive).then(|| self.next_threshold());
+                self.threshold = (self.turn != Turn::Exhaustive).then(|| self.next_threshold());
                 self.passes += 1;
                 self.search.start(self.quest.side, self.threshold, board);
             }
@@ -154,8 +192,9 @@ impl<'a> Engine<'a> for PrunedSearch<'a> {
         board: Option<&Board>,
     ) -> Result<Option<i64>, Halt> {
         if self.steps >= self.turn_end {
-            self.take_turns(board);
+            self.take_turns(board)?;
         }
+        let board = board.filter(|_| self.turn != Turn::InOrder);
         if let Some(known) = self.search.known(self.quest.side) {
             self.proved = self.proved.and(known.bounds);
         }
@@ -184,7 +223,7 @@ impl<'a> Engine<'a> for PrunedSearch<'a> {
         let mut helper = Self::of(self.quest, search, self.history.clone()?, Err(lease));
         (helper.proved, helper.passes) = (self.proved, self.passes.saturating_sub(1));
         (helper.steps, helper.turn_end) = (self.steps, self.turn_end);
-        helper.is_exhaustive = self.is_exhaustive;
+        helper.turn = if self.turn == Turn::InOrder { Turn::Learnt } else { self.turn };
         Some(Box::new(helper))
     }
 }

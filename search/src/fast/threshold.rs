@@ -18,6 +18,8 @@ use crate::{
 
 /// So many moves are listed at first, and then four times as many each time.
 const FIRST_MOVES: usize = 64;
+/// The same, if they are tried in the order of the rules.
+const FIRST_MOVES_IN_ORDER: usize = 2;
 
 /// Moves that take at most so many steps cost less than a look-up does.
 const QUICK_LISTING: u64 = 32;
@@ -41,7 +43,6 @@ struct Candidate {
     /// The same for the best move after it.
     best_reply: u8,
     name: u16,
-
     rank: Rank,
 }
 
@@ -91,6 +92,10 @@ pub(super) struct ThresholdSearch<'a> {
     pub(super) states: u64,
     /// How many of those were not in the table.
     pub(super) new_states: u64,
+    /// Whether it tries moves in the order of the rules, and lists them as late as it can.
+    is_in_order: bool,
+    /// How many searches in that order have ended at their first move, and how many at a later one.
+    pub(super) hits_and_misses: [u64; 2],
     /// What the moves of a state have lately taken.
     listing_steps: u64,
     /// The states after the newest candidates, and what a look at each has shown.
@@ -153,10 +158,20 @@ impl<'a> ThresholdSearch<'a> {
             candidates,
             states,
             new_states,
+            is_in_order: false,
+            hits_and_misses: [0; 2],
             listing_steps,
             glanced,
             glances,
             lease,
+        })
+    }
+
+    /// A search of the same question that keeps to the order of the rules.
+    pub(super) fn in_order(&self, quest: &Quest) -> Result<Self, Halt> {
+        Ok(Self {
+            is_in_order: true,
+            ..Self::new(quest, self.table.table, self.lease.allowance())?
         })
     }
 
@@ -353,7 +368,8 @@ impl<'a> ThresholdSearch<'a> {
     ) -> Result<(), Halt> {
         let Self { play, table, moves, levels, candidates, .. } = self;
         let (play, level) = (*play, levels.last_mut().expect("it has been started"));
-        let wanted = level.listed..FIRST_MOVES.max(4 * level.listed);
+        let first = if self.is_in_order { FIRST_MOVES_IN_ORDER } else { FIRST_MOVES };
+        let wanted = level.listed..first.max(4 * level.listed);
         if wanted.end > 2 * MOST_MOVES {
             return Err(TOO_MANY_MOVES);
         }
@@ -390,12 +406,14 @@ impl<'a> ThresholdSearch<'a> {
             let entry = (level.first_entry + index) as u32;
             candidates.push(Candidate { entry, place, best_reply: 0, name: 0, rank });
         }
-        let (count, is_pruned) =
-            (candidates.len() - level.first_candidate, level.threshold.is_some());
+        let (count, sorts) = (
+            candidates.len() - level.first_candidate,
+            level.threshold.is_some() && !self.is_in_order,
+        );
         // Quick moves are listed while the table's entries are on their way from memory.
         let looks_first = self.listing_steps <= QUICK_LISTING;
         let look_steps = SEARCH_PER_LOOK * count as u64 * self.listing_steps;
-        let looks_ahead = is_pruned
+        let looks_ahead = sorts
             && count > 1
             && (looks_first || history.steps_at(self.levels.len()) >= look_steps);
         if looks_ahead && looks_first {
@@ -405,7 +423,7 @@ impl<'a> ThresholdSearch<'a> {
         if looks_ahead && !looks_first && !self.levels.last().is_some_and(Level::is_refuted) {
             self.look_ahead(lister)?;
         }
-        if is_pruned {
+        if sorts {
             self.sort(history);
         }
         let levels = self.levels.capacity() * size_of::<Level>();
@@ -515,7 +533,10 @@ impl<'a> ThresholdSearch<'a> {
             found => found,
         };
         let work = (1 + (self.states - level.started.0).ilog2()).min(31) as u8;
-        if is_refuted && self.candidates.len() - level.first_candidate > 1 {
+        if is_refuted && self.is_in_order {
+            // Near the end of a game, any move may do.
+            self.hits_and_misses[usize::from(level.best != 1)] += u64::from(work > 2);
+        } else if is_refuted && self.candidates.len() - level.first_candidate > 1 {
             for tried in level.first_candidate..level.next_candidate {
                 history.note_attempt(
                     self.candidates[tried].name,
@@ -524,7 +545,9 @@ impl<'a> ThresholdSearch<'a> {
                 );
             }
         }
-        history.note_search(depth, steps - level.started.1, level.is_second, is_refuted);
+        if !self.is_in_order {
+            history.note_search(depth, steps - level.started.1, level.is_second, is_refuted);
+        }
         let state = (self.moves.key_and_head(&self.moves.entries()[level.entry]), level.side);
         let known = Known { bounds, best: level.best, work };
         // A state that one of its own moves has ended is found again more quickly than it is looked up.
