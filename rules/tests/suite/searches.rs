@@ -3,15 +3,20 @@
 use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicIsize, AtomicUsize};
+use std::sync::atomic::{AtomicBool, AtomicIsize, AtomicUsize};
+use std::thread;
 use std::time::Duration;
 
 use fastrand::Rng;
 use perfectplay_rules::{CompiledWork, Fallible, SharedCode};
-use perfectplay_search::{Ask, Helpers, Pace, Parts, Search, Side, Speed, Stop, Table};
+use perfectplay_search::{
+    Allowance, Ask, Budget, Game, Helpers, Pace, Parts, Search, Side, Speed, Stop, Table,
+};
 
+use crate::budget::Limited;
 use crate::compiled::{integers, unhurried};
 use crate::player::Player;
+use crate::source;
 
 /// A game of three heaps, in which a hash of the state decides what may be done.
 struct RandomGame {
@@ -72,7 +77,7 @@ def moves(a, b, c{player}):
     }
 
     /// The replies to questions about the `states`, which share one table.
-    fn replies(&self, states: &[Parts], setting: &Setting) -> (Vec<String>, CompiledWork) {
+    fn replies(&self, states: &[Parts], setting: &Setting) -> (Vec<String>, Work) {
         let Player { mut machine, budget, .. } =
             unhurried(&self.text, setting.bytes, Duration::MAX);
         let table = Table::new(&Arc::default(), 0, &budget.allowance).unwrap();
@@ -91,11 +96,16 @@ def moves(a, b, c{player}):
                 reply(ask, state).unwrap_or_else(|fault| panic!("{fault:?}\n{}", self.text))
             })
             .collect();
-        let work = machine.compiled_work();
+        let work = Work { compiled: machine.compiled_work(), steps: machine.fuel().used() };
         drop((machine, table));
         assert_eq!(budget.held(), 0, "{}", self.text);
         (replies, work)
     }
+}
+
+struct Work {
+    compiled: CompiledWork,
+    steps: u64,
 }
 
 struct Setting {
@@ -150,7 +160,7 @@ fn check(seeds: Range<u64>, size: i64, setting: &Setting) -> usize {
         let states = [(); 6].map(|()| integers(&[(); 3].map(|()| rng.i64(size / 2..size))));
         let (replies, work) = game.replies(&states, setting);
         assert_eq!(replies, game.replies(&states, &Setting::new(Speed::Plain)).0, "{}", game.text);
-        work.arrays > 0
+        work.compiled.arrays > 0
     };
     seeds.filter(has_array).count()
 }
@@ -197,18 +207,142 @@ fn many_more_random_games_keep_their_values() {
     check_with_threads(4_000..4_150, true);
 }
 
-#[test]
-fn a_full_table_slows_a_pruned_search_and_does_not_end_it() {
-    let text = "from perfectplay import *
+const WIDE_TREE: &str = "from perfectplay import *
 PLAY = 'scoring'
 def moves(left, h):
     for x in range(1, 7 if left else 0):
         after = (h * 48271 + x * x * 7919) % 2147483647
         yield Score(after % 9, (left - 1, after))
 ";
+
+#[test]
+fn a_full_table_slows_a_pruned_search_and_does_not_end_it() {
     let (game, states) =
-        (RandomGame { text: text.into(), asks: &[Ask::Mean] }, [integers(&[12, 1])]);
+        (RandomGame { text: WIDE_TREE.into(), asks: &[Ask::Mean] }, [integers(&[12, 1])]);
     let ample = Setting::new(Speed::Eager);
     let tight = Setting { bytes: 3 << 20, ..Setting::new(Speed::Eager) };
     assert_eq!(game.replies(&states, &tight).0, game.replies(&states, &ample).0);
+}
+
+#[test]
+fn a_search_that_runs_out_of_time_says_that_its_table_was_full() {
+    let Player { mut machine, budget, .. } = unhurried(WIDE_TREE, 3 << 20, Duration::from_secs(3));
+    let table = Table::new(&Arc::default(), 0, &budget.allowance).unwrap();
+    let mut search = Search::new(&machine, &table, Speed::Eager).unwrap();
+    let fault = search.value(&mut machine, Ask::Mean, &integers(&[40, 1]), Side::Left).unwrap_err();
+    let drawn = fault.drawn(&source(WIDE_TREE));
+    assert!(drawn.contains("has had to forget positions"), "{drawn}");
+}
+
+/// The work of one question with default settings, whose reply is held to the plain search's.
+fn work_of(text: &str, asks: &'static [Ask], state: &[i64]) -> (Work, Work) {
+    let (game, states) = (RandomGame { text: text.into(), asks }, [integers(state)]);
+    let fast = game.replies(&states, &Setting { compiles: true, ..Setting::new(Speed::Fast) });
+    let plain = game.replies(&states, &Setting::new(Speed::Plain));
+    assert_eq!(fast.0, plain.0);
+    (fast.1, plain.1)
+}
+
+#[test]
+fn an_array_does_not_take_over_where_it_saves_little() {
+    let intervals = "ROW = tuple(i % 37 for i in range(200))
+def moves(start, stop):
+    for left, right in (start + 1, stop), (start, stop - 1):
+        if len(set(ROW[left:right] * 3)) == 37:
+            yield left, right
+";
+    for (text, state) in [(intervals, &[0, 200][..]), (SORTED_NIM, &[12, 13, 14, 15, 16])] {
+        let (Work { compiled, .. }, _) = work_of(text, &[Ask::Grundy], state);
+        assert!(compiled.calls > 0 && compiled.arrays == 0, "{compiled:?}\n{text}");
+    }
+}
+
+#[test]
+fn an_array_takes_the_memory_of_a_full_table_of_bounds() {
+    let text = "from perfectplay import *
+PLAY = 'scoring'
+ROW = tuple(i * i % 997 for i in range(6_000))
+def moves(left, right, last):
+    for count in range(1, 4):
+        if count != last and count <= right - left:
+            yield Score(sum(ROW[left : left + count]), (left + count, right, count))
+            yield Score(sum(ROW[right - count : right]), (left, right - count, count))
+";
+    let (game, states) =
+        (RandomGame { text: text.into(), asks: &[Ask::Mean] }, [integers(&[0, 6_000, 0])]);
+    let tight = Setting { compiles: true, bytes: 20 << 20, ..Setting::new(Speed::Fast) };
+    assert_eq!(game.replies(&states, &tight).1.compiled.arrays, 1);
+}
+
+const SORTED_NIM: &str = "def moves(*heaps):
+    for i, heap in enumerate(heaps):
+        for left in range(heap):
+            yield tuple(sorted(heaps[:i] + (left,) + heaps[i + 1:]))
+";
+
+#[test]
+fn an_order_of_moves_that_is_never_wrong_is_kept() {
+    // On this board of 2 by 16, the second player wins by mirroring each domino.
+    let text = "def moves(filled, last):
+    if last:
+        yield filled | sum(1 << 31 - i for i in range(32) if last >> i & 1), 0
+    for i in range(32):
+        for domino in (3 << i if i % 16 < 15 else 0, 65537 << i if i < 16 else 0):
+            if domino and not filled & domino:
+                yield filled | domino, 0 if last else domino
+";
+    let (fast, plain) = work_of(text, &[Ask::Outcome], &[0, 0]);
+    assert!(fast.steps < 3 * plain.steps, "{} steps against {}", fast.steps, plain.steps);
+}
+
+/// Cancels its question after a while, and counts the pauses that a helper takes from then on.
+#[derive(Default)]
+struct Impatient {
+    pauses: AtomicUsize,
+    late_pauses: AtomicUsize,
+    has_lent: AtomicBool,
+}
+
+struct Lender(Arc<Impatient>);
+
+impl Pace for Impatient {
+    fn pause(&self) -> Result<(), Stop> {
+        if self.pauses.fetch_add(1, Relaxed) < 100 { Ok(()) } else { Err(Stop::Cancelled) }
+    }
+}
+
+impl Helpers for Lender {
+    fn borrow(&self) -> Option<Arc<dyn Pace>> {
+        (!self.0.has_lent.swap(true, Relaxed)).then(|| Arc::new(Self(Arc::clone(&self.0))) as _)
+    }
+}
+
+impl Pace for Lender {
+    fn pause(&self) -> Result<(), Stop> {
+        if self.0.pauses.load(Relaxed) > 100 {
+            self.0.late_pauses.fetch_add(1, Relaxed);
+            thread::sleep(Duration::from_millis(20));
+        }
+        Ok(())
+    }
+}
+
+#[test]
+fn a_helper_stops_with_its_question_even_in_the_midst_of_slow_moves() {
+    let text = "def moves(a, b):
+    if a == 0:
+        yield from ((1, x) for x in range(60))
+    elif a == 1:
+        for x in range(300_000): b ^= x
+        yield 2, 0
+";
+    let owner = Arc::new(Impatient::default());
+    let budget = Limited::of(Allowance::new(&Budget::new(256 << 20), Duration::MAX, owner.clone()));
+    let mut machine = Player::load(&source(text), &budget).unwrap().machine;
+    let table = Table::new(&Arc::default(), 0, &budget.allowance).unwrap();
+    let lender = Lender(Arc::clone(&owner));
+    let mut search = Search::new(&machine, &table, Speed::Eager).unwrap();
+    search.share_with(&lender);
+    search.value(&mut machine, Ask::Outcome, &integers(&[0, 0]), Side::Left).unwrap_err();
+    assert!(owner.has_lent.load(Relaxed) && owner.late_pauses.load(Relaxed) < 250);
 }
