@@ -251,7 +251,15 @@ def moves(start, stop):
         if len(set(ROW[left:right] * 3)) == 37:
             yield left, right
 ";
-    for (text, state) in [(intervals, &[0, 200][..]), (SORTED_NIM, &[12, 13, 14, 15, 16])] {
+    let strides = "def moves(a, b):
+    yield from ((x, b) for x in range(a - 20, -1, -20))
+    yield from ((a, y) for y in range(b - 20, -1, -20))
+";
+    for (text, state) in [
+        (intervals, &[0, 200][..]),
+        (strides, &[2_000, 2_000]),
+        (SORTED_NIM, &[12, 13, 14, 15, 16]),
+    ] {
         let (Work { compiled, .. }, _) = work_of(text, &[Ask::Grundy], state);
         assert!(compiled.calls > 0 && compiled.arrays == 0, "{compiled:?}\n{text}");
     }

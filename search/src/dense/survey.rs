@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use dashu_int::ops::Gcd;
 use fastrand::Rng;
 
 use crate::region::Fields;
@@ -24,6 +25,8 @@ pub(super) struct Survey {
     most: [i64; MOST_AXES],
     /// For each field, the most that a move has changed it.
     longest: [i64; MOST_AXES],
+    /// For each field, the greatest common divisor of its changes.
+    divisors: [u64; MOST_AXES],
     /// The signs of the changes that single moves have made.
     signs: BTreeSet<[i8; MOST_AXES]>,
     pub(super) has_sums: bool,
@@ -45,6 +48,7 @@ impl Survey {
             least: root.values,
             most: root.values,
             longest: [0; MOST_AXES],
+            divisors: [0; MOST_AXES],
             signs: BTreeSet::new(),
             has_sums: false,
             steps_in_search: 0,
@@ -83,7 +87,7 @@ impl Survey {
         let saved =
             states * (STATE_STEPS + CALL_STEPS) as u64 + listed * (MOVE_STEPS + KEY_STEPS) as u64;
         (survey.steps_in_search, survey.steps_in_array) =
-            (steps / states, (steps.saturating_sub(saved) / states).max(1));
+            (steps / states, (steps.saturating_sub(saved).max(listed) / states).max(1));
         Ok(Some(survey))
     }
 
@@ -95,8 +99,16 @@ impl Survey {
             self.most[field] = self.most[field].max(value);
             self.longest[field] = self.longest[field].max(change.abs());
             *sign = change.signum() as i8;
+            if change != 0 {
+                self.divisors[field] = self.divisors[field].gcd(change.unsigned_abs());
+            }
         }
         self.signs.insert(signs);
+    }
+
+    /// The region has at least so many states for each that play reaches, if the samples are typical.
+    pub(super) fn spacing(&self) -> u64 {
+        self.divisors.iter().fold(1, |spacing, &divisor| spacing.saturating_mul(divisor.max(1)))
     }
 
     /// Makes room for states and moves that the samples may have missed.

@@ -151,7 +151,7 @@ impl Takeover {
 fn due_effort(survey: &Survey, steps: u64) -> u64 {
     let (in_array, in_search) = (survey.steps_in_array, survey.steps_in_search);
     let time_in_search = in_array + SLOWNESS * (in_search - in_array);
-    let head_start = (time_in_search / in_array).min(MOST_HEAD_START);
+    let head_start = (time_in_search / in_array / survey.spacing()).clamp(1, MOST_HEAD_START);
     (steps / head_start / time_in_search).saturating_mul(in_search)
 }
 
