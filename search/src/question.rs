@@ -169,6 +169,8 @@ impl<'a> Methods<'a> {
     fn is_array_due<K: Kind>(&self, question: &Question<K>) -> bool {
         question.quest.as_ref().is_some_and(|(_, it)| it.is_due(question.effort))
             && !self.waits_for_sweep(question)
+// A sweep values the same states more quickly.
+&& !question.swept.is_some_and(|state| self.shortcut.can_reach(state))
     }
 
     fn add_effort<K: Kind>(&self, question: &mut Question<K>, steps: u64) {

@@ -65,6 +65,15 @@ impl<'a> Shortcut<'a> {
             .is_none_or(|sweep| sweep.as_ref().is_some_and(|it| it.can_go_on()))
     }
 
+    /// Whether a sweep to `state` is possible, and fits in memory.
+    pub(crate) fn can_reach(&self, state: IntegerState) -> bool {
+        self.sweep.sweep.try_read().is_none_or(|sweep| {
+            let plan =
+                sweep.as_ref().filter(|it| it.covers(state)).and_then(|it| it.plan(state.point));
+            plan.is_some_and(|plan| self.has_room_for(plan.states))
+        })
+    }
+
     /// How many of the `keys` have a value from the sweep, counted from the first, and their xor.
     #[inline]
     pub(crate) fn swept_prefix<'k>(
