@@ -282,8 +282,9 @@ pub trait Lister {
     /// The same game for another thread, unless that has no room.
     fn twin(&self, allowance: &Arc<Allowance>) -> Option<Box<dyn Lister + Send>>;
 
+    /// Whether machine code lists nearly all moves by now. An array needs that.
+    fn is_compiled(&self) -> bool;
+
     /// An empty array, if the game can fill one by now. Its memory is available, but not yet paid for.
-    fn array(&mut self, _plan: &ArrayPlan) -> Option<Box<dyn Array>> {
-        None
-    }
+    fn array(&mut self, plan: &ArrayPlan) -> Option<Box<dyn Array>>;
 }

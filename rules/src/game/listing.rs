@@ -44,7 +44,9 @@ impl Machine {
                 match this.next_interpreted(found).map_err(halt)? {
                     NextMove::NoMore => return Ok(false),
                     _ if this.steps().used() > last_step || out.key_bytes() > last_byte => {
-                        return Err(Halt::Unsupported("moves that take so long to list"));
+                        return Err(Halt::Unsupported(
+                            "a state whose moves need so much time or memory",
+                        ));
                     }
                     NextMove::Paused => this.steps().pause()?,
                     NextMove::Found if place < wanted.start => place += 1,
@@ -119,6 +121,10 @@ impl Lister for Machine {
         twin.use_parameters(self.parameters.to_vec()).ok()?;
         self.code().inspect(|code| twin.use_code(code));
         Some(Box::new(twin))
+    }
+
+    fn is_compiled(&self) -> bool {
+        self.tier.has_code() && !self.fails_often()
     }
 
     fn array(&mut self, plan: &ArrayPlan) -> Option<Box<dyn Array>> {

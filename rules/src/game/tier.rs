@@ -223,10 +223,7 @@ impl Machine {
     }
 
     pub(super) fn new_array(&mut self, plan: &ArrayPlan) -> Option<Box<dyn Array>> {
-        let profile = self
-            .code()?
-            .profile_of_code()
-            .filter(|_| self.tier.has_code() && !self.fails_often())?;
+        let profile = self.code()?.profile_of_code()?;
         let version = self.compile(&profile, ARRAY_STEPS, Purpose::Sweeping(plan.clone())).ok()?;
         let bytes = version.bytes_to_run() + version.compiled.bytes();
         let _memory = self.interpreter.heap.meter.lend(bytes).ok()?;
@@ -235,7 +232,7 @@ impl Machine {
     }
 
     /// Whether the interpreter takes more time than the code does.
-    fn fails_often(&self) -> bool {
+    pub(super) fn fails_often(&self) -> bool {
         self.tier.failures > self.tier.runs / 8
     }
 

@@ -59,7 +59,6 @@ pub(crate) struct Takeover {
     /// The effort at which to look again.
     due: u64,
     credit: u64,
-
     has_failed: bool,
 }
 
@@ -115,6 +114,9 @@ impl Takeover {
         let due = due_effort(&survey, steps);
         if due > effort {
             self.due = self.due.min(due);
+            return Ok(None);
+        }
+        if !lister.is_compiled() {
             return Ok(None);
         }
         let (all, ring) = (region.cells(), (reach + 1).next_power_of_two());
