@@ -394,8 +394,8 @@ impl<'a> ThresholdSearch<'a> {
                 level.add(Bounds::exactly(value), place_of(index));
             }
         }
-        level.is_ended = level.is_refuted() || entries.is_empty();
-        if level.is_ended {
+        if level.is_refuted() || entries.is_empty() {
+            level.is_ended = wanted.start == 0;
             return Ok(());
         }
         for (index, entry) in entries.iter().enumerate().filter(|(_, entry)| entry.has_state()) {
