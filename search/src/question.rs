@@ -93,8 +93,10 @@ impl<'a> Methods<'a> {
         let older_calls = game.call_count();
         let found = self.find(game, &mut question).map_err(|error| {
             let hint = question.swept.and_then(|state| self.shortcut.missing_proof(state));
+            let is_pruned = question.is_fast
+                && question.quest.as_ref().is_some_and(|it| it.0.aim != Aim::Grundy);
             let has_forgotten =
-                question.is_fast && self.table.pruning.get().is_some_and(Pruning::has_forgotten);
+                is_pruned && self.table.pruning.get().is_some_and(Pruning::has_forgotten);
             let hint = hint
                 .or(question
                     .unsupported

@@ -22,8 +22,9 @@ const MOST_VERSIONS: u32 = 8;
 const LEAST_FUEL: u64 = 1 << 32;
 /// The code of one game, and what one thread needs to run it, may take this share of the memory.
 const CEILING_PER_CODE: usize = 4;
-/// Under a lower ceiling no code would fit, so no types are noted.
+/// Under a lower ceiling no code would fit, so no types are kept.
 const LEAST_CEILING: usize = 16 << 20;
+const NO_ROOM: &str = "these rules in so little memory";
 const MOST_IDLE: usize = 2;
 /// The code has its own copy of the constants, which may take this share of the steps so far.
 const HEAT_PER_COPYING: u64 = 8;
@@ -169,6 +170,10 @@ impl SharedCode {
         if heat < due || allowance.fuel() < LEAST_FUEL {
             return;
         }
+        if allowance.budget().ceiling() < LEAST_CEILING {
+            self.inner.lock().obstacle = Some(Obstacle { what: NO_ROOM.into(), span: None });
+            return self.due.store(u64::MAX, Relaxed);
+        }
         let profile = {
             let inner = &mut *self.inner.lock();
             let is_mine = inner.has_learnt
@@ -193,7 +198,7 @@ impl SharedCode {
                 return self.due.store(later, Relaxed);
             }
             Err(Refusal::TooLarge) => "so much code",
-            Err(Refusal::NoRoom) => "these rules in so little memory",
+            Err(Refusal::NoRoom) => NO_ROOM,
             Err(Refusal::NoCompiler) => "these rules on this machine",
         };
         inner.obstacle = Some(Obstacle { what: what.into(), span: None });

@@ -227,11 +227,15 @@ fn a_full_table_slows_a_pruned_search_and_does_not_end_it() {
 #[test]
 fn a_search_that_runs_out_of_time_says_that_its_table_was_full() {
     let Player { mut machine, budget, .. } = unhurried(WIDE_TREE, 3 << 20, Duration::from_secs(3));
+    machine.use_code(&SharedCode::new(false));
     let table = Table::new(&Arc::default(), 0, &budget.allowance).unwrap();
     let mut search = Search::new(&machine, &table, Speed::Eager).unwrap();
     let fault = search.value(&mut machine, Ask::Mean, &integers(&[40, 1]), Side::Left).unwrap_err();
     let drawn = fault.drawn(&source(WIDE_TREE));
-    assert!(drawn.contains("has had to forget positions"), "{drawn}");
+    assert!(
+        drawn.contains("has had to forget positions") && drawn.contains("so little memory"),
+        "{drawn}"
+    );
 }
 
 /// The work of one question with default settings, whose reply is held to the plain search's.
@@ -251,12 +255,19 @@ def moves(start, stop):
         if len(set(ROW[left:right] * 3)) == 37:
             yield left, right
 ";
+    let swept = "def moves(a, b):
+    yield from ((x, b) for x in range(a - 64, -1, -64))
+    yield from ((a, y) for y in range(b))
+    if a >= 1 and b == 0:
+        yield a - 1, b
+";
     let strides = "def moves(a, b):
     yield from ((x, b) for x in range(a - 20, -1, -20))
     yield from ((a, y) for y in range(b - 20, -1, -20))
 ";
     for (text, state) in [
         (intervals, &[0, 200][..]),
+        (swept, &[1_000, 1_000]),
         (strides, &[2_000, 2_000]),
         (SORTED_NIM, &[12, 13, 14, 15, 16]),
     ] {
@@ -279,7 +290,12 @@ def moves(left, right, last):
     let (game, states) =
         (RandomGame { text: text.into(), asks: &[Ask::Mean] }, [integers(&[0, 6_000, 0])]);
     let tight = Setting { compiles: true, bytes: 20 << 20, ..Setting::new(Speed::Fast) };
-    assert_eq!(game.replies(&states, &tight).1.compiled.arrays, 1);
+    let (replies, work) = game.replies(&states, &tight);
+    assert_eq!(work.compiled.arrays, 1);
+    assert_eq!(
+        replies,
+        game.replies(&states, &Setting { compiles: true, ..Setting::new(Speed::Fast) }).0
+    );
 }
 
 const SORTED_NIM: &str = "def moves(*heaps):
