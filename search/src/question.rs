@@ -224,7 +224,7 @@ impl<'a> Methods<'a> {
             return Ok(None);
         };
         let was_fast = std::mem::replace(&mut question.is_fast, true);
-        let tables = (self.table, &mut self.shortcut.table);
+        let tables = (&self.table.array, self.table.pruning.get(), &mut self.shortcut.table);
         let reply = takeover.value(lister, tables, quest, question.effort)?;
         question.is_fast = was_fast;
         reply.map(|reply| self.keep(question, reply)).transpose()

@@ -124,7 +124,7 @@ impl Lister for Machine {
     }
 
     fn is_compiled(&self) -> bool {
-        self.tier.has_code() && !self.fails_often()
+        self.tier.has_code() && !self.tier.fails_often()
     }
 
     fn array(&mut self, plan: &ArrayPlan) -> Option<Box<dyn Array>> {

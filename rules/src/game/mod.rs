@@ -17,6 +17,7 @@ mod question;
 mod reading;
 mod tier;
 mod turns;
+mod warming;
 mod without;
 
 pub use self::answering::Answering;
@@ -30,5 +31,5 @@ pub use self::output::{Output, Tolerance, decimal};
 pub use self::path::shown_state;
 pub use self::question::{Asked, Question};
 pub use self::reading::{Reading, Request};
-pub use self::tier::CompiledWork;
+pub use self::warming::CompiledWork;
 pub use self::without::Without;

@@ -1,63 +1,42 @@
-//! One machine's way from the interpreter to compiled code.
+//! What one machine has of the compiled code of its game.
 
-use std::mem;
 use std::sync::Arc;
 
-use perfectplay_native::{NativeLister, NativeSweeper, Purpose, StateForm};
-use perfectplay_search::{Array, ArrayPlan, Fuel, Lease, MoveList, Side, Stop};
+use perfectplay_native::NativeLister;
+use perfectplay_search::{Fuel, Lease, MoveList, Side};
 
-use super::compiled::{Runner, SharedCode, Version};
-use super::{Machine, Module};
-use crate::specialize::{Profile, Recorder, Refusal, Specimen};
-use crate::{Fault, FaultKind, Span};
+use super::compiled::{Runner, SharedCode};
+use crate::specialize::Recorder;
 
-/// The steps in the interpreter after which a machine first looks for compiled code, and then again.
-const FIRST_LOOK: u64 = 4_000;
-const LATER_LOOKS: u64 = 25_000;
-/// After each look so many instructions are watched, if the code is soon to be compiled.
-const WATCHED: usize = 1_000;
-/// The same after a state for which the code has failed. That gets rarer while it shows nothing new.
+/// So many instructions are watched after the code has failed. That gets rarer while it shows nothing new.
 const WATCHED_FAILURE: usize = 20_000;
 /// The code rests while it has wasted so many more steps than the interpreter has taken since.
 const MOST_WASTE: u64 = 500_000;
-/// Code that fails so often in a row gives its memory back.
-const USELESS: u32 = 2_000;
-/// Steps for copying the constants of an array's code, which the code for listing has copied before.
-const ARRAY_STEPS: u64 = 1 << 40;
 
 /// What a machine has of the [`SharedCode`] of its current game. A clone has nothing.
 #[derive(Default)]
 pub(super) struct Tier {
-    shared: Option<Arc<SharedCode>>,
-    runner: Option<Box<Runner>>,
+    pub(super) shared: Option<Arc<SharedCode>>,
+    pub(super) runner: Option<Box<Runner>>,
     /// It pins the shared code and the runner, and covers `moves`.
     pub(super) lease: Option<Lease>,
     pub(super) recorder: Recorder,
     /// The steps in the interpreter since the last look, and the count at the next.
     pub(super) heat: u64,
-    next_look: u64,
+    pub(super) next_look: u64,
     /// How many looks there have been, and from which on a failure is watched again.
-    looks: u64,
-    next_watch: u64,
+    pub(super) looks: u64,
+    pub(super) next_watch: u64,
     /// See [`MOST_WASTE`]. The code lists moves that the interpreter would not have come to.
     pub(super) waste: u64,
     /// How often the code has been run, and how often it has failed.
-    runs: u64,
-    failures: u64,
-    failures_in_a_row: u32,
-    arrays: u64,
+    pub(super) runs: u64,
+    pub(super) failures: u64,
+    pub(super) failures_in_a_row: u32,
+    pub(super) arrays: u64,
     /// The calls under way whose moves the code has listed, and those moves.
     pub(super) calls: Vec<ListedCall>,
     pub(super) moves: MoveList,
-}
-
-/// What compiled code has done for one machine, in its current game.
-#[derive(Clone, Copy, Debug)]
-pub struct CompiledWork {
-    /// How often it has listed moves.
-    pub calls: u64,
-    /// How many arrays of values it has started.
-    pub arrays: u64,
 }
 
 /// A call of `moves` for a search that takes one move at a time.
@@ -100,6 +79,11 @@ impl Tier {
         self.runner.is_some()
     }
 
+    /// Whether the interpreter takes more time than the code does.
+    pub(super) fn fails_often(&self) -> bool {
+        self.failures > self.runs / 8
+    }
+
     /// What `run` gets of the compiled code, if there is any and it does not fail.
     #[inline(always)]
     pub(super) fn try_code<T>(
@@ -121,148 +105,5 @@ impl Tier {
             }
         }
         found
-    }
-}
-
-fn form_of(module: &Module) -> StateForm {
-    let signature = module.moves_signature();
-    let least = (0..=signature.positional).find(|&count| signature.takes(count)).unwrap_or(0);
-    let most = if signature.has_rest { usize::MAX } else { signature.positional };
-    let (goal, lengths) = (module.play().goal, (!signature.takes_one()).then_some(least..=most));
-    StateForm { goal, lengths, takes_plain_moves: module.definitions.is_play_spelt_out }
-}
-
-impl Machine {
-    /// Lets `moves` be compiled once it is hot, until the parameters change or the case ends. `code`
-    /// must serve no other game. No call of `moves` may be under way.
-    #[inline]
-    pub fn use_code(&mut self, code: &Arc<SharedCode>) {
-        if !self.tier.shared.as_ref().is_some_and(|own| Arc::ptr_eq(own, code)) {
-            self.tier = Tier::default();
-            (self.tier.shared, self.tier.next_look) =
-                (Some(Arc::clone(code)), FIRST_LOOK.min(code.steps_left()));
-        }
-    }
-
-    /// Lets tests see that they have reached compiled code.
-    pub fn compiled_work(&self) -> CompiledWork {
-        CompiledWork { calls: self.tier.runs - self.tier.failures, arrays: self.tier.arrays }
-    }
-
-    pub(super) fn code(&self) -> Option<&Arc<SharedCode>> {
-        self.tier.shared.as_ref()
-    }
-
-    /// Call it before the interpreter starts on a state.
-    #[inline]
-    pub(super) fn warm_up(&mut self) {
-        if self.tier.heat >= self.tier.next_look && self.tier.is_in_use() {
-            self.look_for_code();
-        }
-    }
-
-    #[cold]
-    fn look_for_code(&mut self) {
-        let shared = Arc::clone(self.code().expect("it is in use"));
-        let allowance = Arc::clone(self.interpreter.heap.meter.fuel.allowance());
-        self.tier.waste = self.tier.waste.saturating_sub(self.tier.heat);
-        self.tier.looks += 1;
-        shared.add_heat(mem::take(&mut self.tier.heat));
-        if !self.tier.recorder.profile.is_empty()
-            && shared.learn(mem::take(&mut self.tier.recorder.profile), &allowance)
-        {
-            self.tier.next_watch = 0;
-        }
-        if self.tier.failures_in_a_row >= USELESS
-            && let Some(runner) = self.tier.runner.take()
-        {
-            shared.discard(&runner);
-            self.tier.failures_in_a_row = 0;
-        }
-        shared.renew(&allowance, |profile, most_steps| {
-            self.compile(profile, most_steps, Purpose::Listing)
-        });
-        let Self { module, interpreter, tier, .. } = self;
-        shared.update(
-            &mut tier.runner,
-            tier.looks * LATER_LOOKS,
-            || form_of(module),
-            &interpreter.heap,
-        );
-        let lease = tier.lease.get_or_insert_with(|| Lease::new(&allowance));
-        if lease
-            .pin_exactly(shared.bytes() + tier.runner.as_ref().map_or(0, |runner| runner.bytes()))
-            .is_err()
-        {
-            tier.runner = None;
-        }
-        tier.next_look = LATER_LOOKS.min(shared.steps_left().max(WATCHED as u64));
-        if shared.is_soon_due() && !tier.has_code() {
-            tier.recorder.left = WATCHED;
-        }
-    }
-
-    fn compile(
-        &mut self,
-        profile: &Profile,
-        most_steps: u64,
-        purpose: Purpose,
-    ) -> Result<Version, Refusal> {
-        let Self { module, interpreter, keywords, .. } = self;
-        let values = interpreter.kept.iter().copied().map(Some).chain([None]);
-        let specimen = Specimen {
-            program: &module.program,
-            globals: &module.globals,
-            moves: module.definitions.moves,
-            parameters: keywords.iter().map(|name| &**name).zip(values).collect(),
-            form: form_of(module),
-            profile,
-            most_steps,
-        };
-        Version::new(&specimen, &mut interpreter.heap, purpose)
-    }
-
-    pub(super) fn new_array(&mut self, plan: &ArrayPlan) -> Option<Box<dyn Array>> {
-        let profile = self.code()?.profile_of_code()?;
-        let version = self.compile(&profile, ARRAY_STEPS, Purpose::Sweeping(plan.clone())).ok()?;
-        let bytes = version.bytes_to_run() + version.compiled.bytes();
-        let _memory = self.interpreter.heap.meter.lend(bytes).ok()?;
-        self.tier.arrays += 1;
-        Some(Box::new(NativeSweeper::new(&version.compiled, version.operations.library(), bytes)?))
-    }
-
-    /// Whether the interpreter takes more time than the code does.
-    pub(super) fn fails_often(&self) -> bool {
-        self.tier.failures > self.tier.runs / 8
-    }
-
-    /// Adds to the fault of a limit what has kept the game off a faster method.
-    pub(super) fn with_obstacles(&self, mut fault: Fault) -> Fault {
-        let Some(shared) = self.code() else { return fault };
-        let line = |span: Span| {
-            1 + self.module.text().as_str()[..span.range().start].matches('\n').count()
-        };
-        if let Some(span) = shared.no_shape() {
-            fault = fault.more_help(&format!(
-                "line {} keeps the moves from being swept by a formula",
-                line(span)
-            ));
-        }
-        let runner = self.tier.runner.as_deref();
-        let is_slow = matches!(fault.kind(), FaultKind::Stopped(Stop::OutOfTime(_)))
-            && (runner.is_none() || self.fails_often());
-        match shared.obstacle(runner).filter(|_| is_slow) {
-            Some(obstacle) => {
-                let place = obstacle
-                    .span
-                    .map(|span| format!(" in line {}", line(span)))
-                    .unwrap_or_default();
-                fault.more_help(&format!(
-                    "`moves` runs slowly, since the compiler cannot handle {}{place}",
-                    obstacle.what
-                ))
-            }
-            None => fault,
-        }
     }
 }

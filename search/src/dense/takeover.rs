@@ -10,10 +10,10 @@ use std::sync::atomic::Ordering::Relaxed;
 use parking_lot::Mutex;
 
 use super::survey::Survey;
-use crate::fast::{Aim, Quest};
+use crate::fast::{Aim, Pruning, Quest};
 use crate::region::Fields;
 use crate::values::TableView;
-use crate::{Array, ArrayPlan, Halt, Lister, Stop, Table};
+use crate::{Array, ArrayPlan, Halt, Lister, Stop};
 
 const MOST_HEAD_START: u64 = 8;
 /// A search waits for its table, so its own steps take so many times as long as those of `moves`.
@@ -78,13 +78,13 @@ impl Takeover {
     pub(crate) fn value(
         &mut self,
         lister: &mut dyn Lister,
-        (table, view): (&Table, &mut TableView),
+        (shared, pruning, view): (&SharedArray, Option<&Pruning>, &mut TableView),
         quest: &Quest,
         effort: u64,
     ) -> Result<Option<i64>, Stop> {
         let effort = effort + self.credit;
         self.due = 2 * effort;
-        self.attempt(lister, (table, view), quest, effort).or_else(|halt| match halt {
+        self.attempt(lister, (shared, pruning, view), quest, effort).or_else(|halt| match halt {
             Halt::Stopped(stop) => Err(stop),
             Halt::Unsuitable | Halt::Unsupported(_) => {
                 self.due = u64::MAX;
@@ -96,7 +96,7 @@ impl Takeover {
     fn attempt(
         &mut self,
         lister: &mut dyn Lister,
-        (table, view): (&Table, &mut TableView),
+        (shared, pruning, view): (&SharedArray, Option<&Pruning>, &mut TableView),
         quest: &Quest,
         effort: u64,
     ) -> Result<Option<i64>, Halt> {
@@ -123,12 +123,12 @@ impl Takeover {
         let mut plan = ArrayPlan { region, len: all, stuck: stuck_of(quest) };
         let most_bytes = view.most_room().min(MOST_BYTES);
         if plan.bytes() > view.room().min(most_bytes)
-            || ring < all / 4 && !table.array.has_been_filled.load(Relaxed)
+            || ring < all / 4 && !shared.has_been_filled.load(Relaxed)
         {
             plan.len = ring.min(all);
         }
         // Bounds fill whatever memory is free, and can be proved again. The compiler needs some too.
-        if let Some(pruning) = table.pruning.get()
+        if let Some(pruning) = pruning
             && plan.bytes() <= most_bytes
             && view.room() < plan.bytes() + view.most_room() / 4
         {
@@ -137,7 +137,7 @@ impl Takeover {
         if plan.bytes() > view.room().min(most_bytes) {
             return Err(Halt::Unsuitable);
         }
-        let Some(value) = fill(lister, (&table.array, view), plan, last)? else { return Ok(None) };
+        let Some(value) = fill(lister, (shared, view), plan, last)? else { return Ok(None) };
         if value.is_none() {
             if std::mem::replace(&mut self.has_failed, true) {
                 return Err(Halt::Unsuitable);
