@@ -355,7 +355,8 @@ fn a_game_whose_moves_skip_most_states_is_not_swept() {
     let strides = "def moves(a, b):
     yield from ((x, b) for x in range(a - 20, -1, -20))
     yield from ((a, y) for y in range(b - 20, -1, -20))";
-    let diagonal = "def moves(a, b): yield from ((a - k, b - k) for k in range(1, min(a, b) + 1))";
+    let diagonal =
+        "def moves(a, b): yield from ((a - k, b - k) for k in range(1, min(a, b, 90) + 1))";
     for (moves, state, reached) in [
         (squares, Data::from(1_000_000), 10_001),
         (strides, Data::tuple([2_000, 2_000]), 101 * 101),
