@@ -6,7 +6,7 @@
 use std::sync::atomic::Ordering::Relaxed;
 use std::thread;
 
-use crate::dense::Takeover;
+use crate::dense::{ARRAY_EFFORT, Takeover, is_small};
 use crate::depth_first::{DepthFirst, LOOKUP_STEPS};
 use crate::fast::{Aim, Engine, GrundySearch, PrunedSearch, Pruning, Quest, Team};
 use crate::kinds::Kind;
@@ -53,6 +53,8 @@ struct Question<'k, K: Kind> {
     effort: u64,
     /// How often the plain search has paused.
     pauses: u64,
+    /// The effort that makes it hard, once [`HARD`] has been reached.
+    patience: Option<u64>,
     walk: DepthFirst<K>,
     /// Whether a fast method has the question, so that the path of `walk` says nothing.
     is_fast: bool,
@@ -86,6 +88,7 @@ impl<'a> Methods<'a> {
             quest: quest.map(|quest| (quest, Takeover::new(&quest, self.speed == Speed::Eager))),
             effort: 0,
             pauses: 0,
+            patience: None,
             walk: DepthFirst::new(kind, game.fuel().allowance()),
             is_fast: false,
             unsupported: None,
@@ -119,6 +122,12 @@ impl<'a> Methods<'a> {
         loop {
             if let Some(value) = self.take_over(game, question)? {
                 return Ok(value);
+            }
+            if let Some(quest) = untried
+                && question.patience.is_none()
+                && self.is_hard(question)
+            {
+                question.patience = Some(self.patience(game, question, quest)?);
             }
             if let Some(quest) = untried.take_if(|_| self.is_hard(question)) {
                 question.is_fast = true;
@@ -156,10 +165,28 @@ impl<'a> Methods<'a> {
         }
     }
 
+    fn effort<K: Kind>(&self, question: &Question<K>) -> u64 {
+        question.effort.max(self.table.effort.load(Relaxed))
+    }
+
+    /// Pruning can lose more than all the work of a small game, so such a game waits for an array.
+    fn patience<K: Kind>(
+        &self,
+        game: &mut impl Game,
+        question: &Question<K>,
+        quest: Quest,
+    ) -> Result<u64, Stop> {
+        let may_wait = self.speed != Speed::Eager
+            && quest.aim != Aim::Grundy
+            && self.effort(question) < ARRAY_EFFORT;
+        let Some(lister) = game.lister().filter(|_| may_wait) else { return Ok(HARD) };
+        Ok(if is_small(lister, quest.state, question.effort)? { ARRAY_EFFORT } else { HARD })
+    }
+
     fn is_hard<K: Kind>(&self, question: &Question<K>) -> bool {
-        let effort = question.effort.max(self.table.effort.load(Relaxed));
+        let is_long = self.effort(question) >= question.patience.unwrap_or(HARD);
         let has_tried = question.pauses >= FIRST_PAUSES;
-        self.speed == Speed::Eager || effort >= HARD && has_tried && !self.waits_for_sweep(question)
+        self.speed == Speed::Eager || is_long && has_tried && !self.waits_for_sweep(question)
     }
 
     fn waits_for_sweep<K: Kind>(&self, question: &Question<K>) -> bool {

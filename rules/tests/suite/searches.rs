@@ -298,6 +298,26 @@ def moves(left, right, last):
     );
 }
 
+#[test]
+fn a_small_game_of_scores_costs_little_more_than_the_plain_search() {
+    let text = "from perfectplay import *
+PLAY = 'scoring'
+def moves(start, stop):
+    if start < stop:
+        yield Score(start * start % 97, (start + 1, stop))
+        yield Score(stop * stop % 89, (start, stop - 1))
+";
+    for coins in [100, 140, 200] {
+        let (fast, plain) = work_of(text, &[Ask::Mean], &[0, coins]);
+        assert!(
+            fast.steps < 3 * plain.steps / 2,
+            "{coins}: {} against {}",
+            fast.steps,
+            plain.steps
+        );
+    }
+}
+
 const SORTED_NIM: &str = "def moves(*heaps):
     for i, heap in enumerate(heaps):
         for left in range(heap):

@@ -6,4 +6,4 @@
 mod survey;
 mod takeover;
 
-pub(crate) use self::takeover::{SharedArray, Takeover};
+pub(crate) use self::takeover::{ARRAY_EFFORT, SharedArray, Takeover, is_small};

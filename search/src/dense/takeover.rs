@@ -19,7 +19,7 @@ const MOST_HEAD_START: u64 = 8;
 /// A search waits for its table, so its own steps take so many times as long as those of `moves`.
 const SLOWNESS: u64 = 4;
 /// An array needs compiled moves, which are not worth making for less work than this.
-const LEAST_EFFORT: u64 = 3_000_000;
+pub(crate) const ARRAY_EFFORT: u64 = 3_000_000;
 /// Sample games get at most this share of the search's work.
 const EFFORT_PER_SURVEY: u64 = 4;
 const MOST_BYTES: usize = 2 << 30;
@@ -65,8 +65,8 @@ pub(crate) struct Takeover {
 impl Takeover {
     /// If it `is_eager`, it acts as if the search had already done much work.
     pub(crate) fn new(quest: &Quest, is_eager: bool) -> Self {
-        let due = if quest.play.partisan { u64::MAX } else { LEAST_EFFORT };
-        Self { due, credit: if is_eager { LEAST_EFFORT } else { 0 }, has_failed: false }
+        let due = if quest.play.partisan { u64::MAX } else { ARRAY_EFFORT };
+        Self { due, credit: if is_eager { ARRAY_EFFORT } else { 0 }, has_failed: false }
     }
 
     #[inline]
@@ -146,6 +146,23 @@ impl Takeover {
             self.due = effort.saturating_add(steps);
         }
         Ok(value)
+    }
+}
+
+/// Whether samples of at most `most_steps` show so few states, that the plain search or the first
+/// array will soon have valued them all.
+pub(crate) fn is_small(
+    lister: &mut dyn Lister,
+    state: &[u8],
+    most_steps: u64,
+) -> Result<bool, Stop> {
+    let Some(root) = Fields::of(state) else { return Ok(false) };
+    match Survey::of(lister, (state, root), most_steps) {
+        Ok(Some(survey)) => Ok(survey.region().is_some_and(|(region, _)| {
+            region.cells().saturating_mul(survey.steps_in_search) <= MOST_HEAD_START * ARRAY_EFFORT
+        })),
+        Err(Halt::Stopped(stop)) => Err(stop),
+        Ok(None) | Err(_) => Ok(false),
     }
 }
 
