@@ -65,7 +65,7 @@ impl Survey {
                 } else if lister.steps().used() - started > most_steps {
                     return Ok(None);
                 }
-                lister.steps().spend(STATE_STEPS + MOVE_STEPS * moves.height())?;
+                lister.steps().spend(MOVE_STEPS * moves.height())?;
                 (states, listed) = (states + 1, listed + moves.height() as u64);
                 next.clear();
                 for entry in moves.entries().iter().filter(|entry| entry.has_state()) {
@@ -84,10 +84,11 @@ impl Survey {
             }
         }
         let steps = lister.steps().used() - started;
-        let saved =
-            states * (STATE_STEPS + CALL_STEPS) as u64 + listed * (MOVE_STEPS + KEY_STEPS) as u64;
-        (survey.steps_in_search, survey.steps_in_array) =
-            (steps / states, (steps.saturating_sub(saved).max(listed) / states).max(1));
+        let saved = states * CALL_STEPS as u64 + listed * (MOVE_STEPS + KEY_STEPS) as u64;
+        (survey.steps_in_search, survey.steps_in_array) = (
+            steps / states + STATE_STEPS as u64,
+            (steps.saturating_sub(saved).max(listed) / states).max(1),
+        );
         Ok(Some(survey))
     }
 
