@@ -169,7 +169,7 @@ impl<'a> Methods<'a> {
         question.effort.max(self.table.effort.load(Relaxed))
     }
 
-    /// Pruning can lose more than all the work of a small game, so such a game waits for an array.
+    /// Pruning can lose more than all the work of a small game, so such a game gets longer without it.
     fn patience<K: Kind>(
         &self,
         game: &mut impl Game,
@@ -195,11 +195,11 @@ impl<'a> Methods<'a> {
             && self.shortcut.has_shape()
     }
 
+    /// A sweep values the same states more quickly, so it goes first.
     fn is_array_due<K: Kind>(&self, question: &Question<K>) -> bool {
         question.quest.as_ref().is_some_and(|(_, it)| it.is_due(question.effort))
             && !self.waits_for_sweep(question)
-// A sweep values the same states more quickly.
-&& !question.swept.is_some_and(|state| self.shortcut.can_reach(state))
+            && !question.swept.is_some_and(|state| self.shortcut.can_reach(state))
     }
 
     fn add_effort<K: Kind>(&self, question: &mut Question<K>, steps: u64) {

@@ -20,7 +20,7 @@ const MOST_HEAD_START: u64 = 8;
 const SLOWNESS: u64 = 4;
 /// An array needs compiled moves, which are not worth making for less work than this.
 pub(crate) const ARRAY_EFFORT: u64 = 3_000_000;
-/// Sample games get at most this share of the search's work.
+/// The sample games for an array get at most this share of the search's work.
 const EFFORT_PER_SURVEY: u64 = 4;
 const MOST_BYTES: usize = 2 << 30;
 
