@@ -5,16 +5,14 @@ use std::collections::BTreeSet;
 use dashu_int::ops::Gcd;
 use fastrand::Rng;
 
+use crate::fast::{MOVE_STEPS, STATE_STEPS};
 use crate::region::Fields;
 use crate::{Axis, Halt, Lister, MOST_AXES, MoveList, Region, Side};
 
 const RANDOM_GAMES: usize = 4;
 const MOST_MOVES: usize = 2_048;
 const MOST_CELLS: i64 = 1 << 38;
-/// What an array saves: a search's work on each state and each move, the call that lists the moves,
-/// and the key of each.
-const STATE_STEPS: usize = 24;
-const MOVE_STEPS: usize = 4;
+/// Besides a search's own steps, an array saves the call that lists the moves, and the key of each.
 const CALL_STEPS: usize = 7;
 const KEY_STEPS: usize = 1;
 

@@ -175,7 +175,7 @@ fn due_effort(survey: &Survey, steps: u64) -> u64 {
 }
 
 /// Values the states up to the one numbered `last`, and returns its value if it gets one. Nothing if
-/// the moves are not compiled yet.
+/// the game cannot make an array now.
 fn fill(
     lister: &mut dyn Lister,
     (shared, view): (&SharedArray, &mut TableView),

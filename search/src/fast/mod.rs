@@ -18,3 +18,4 @@ pub(crate) use self::crew::Team;
 pub(crate) use self::engine::{Aim, Engine, Quest};
 pub(crate) use self::grundy::GrundySearch;
 pub(crate) use self::pruned::{PrunedSearch, Pruning};
+pub(crate) use self::threshold::{MOVE_STEPS, STATE_STEPS};

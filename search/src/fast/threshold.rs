@@ -25,8 +25,9 @@ const FIRST_MOVES_IN_ORDER: usize = 2;
 const QUICK_LISTING: u64 = 32;
 /// Any others are looked ahead of only if the search of one takes so many times as long.
 const SEARCH_PER_LOOK: u64 = 3;
-const STATE_STEPS: usize = 24;
-const MOVE_STEPS: usize = 4;
+/// What the search itself takes for each state, and for each of its moves.
+pub(crate) const STATE_STEPS: usize = 24;
+pub(crate) const MOVE_STEPS: usize = 4;
 
 /// So many states of the path are looked up again after a pause, in case another thread has won.
 const WATCHED_LEVELS: usize = 64;
