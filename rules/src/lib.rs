@@ -15,6 +15,7 @@ mod game;
 mod heap;
 
 mod library;
+mod mutation;
 
 mod resolve;
 mod run;
@@ -31,5 +32,5 @@ pub use game::{
     shown_state,
 };
 pub use heap::SharedValues;
-
+pub use mutation::{Mutation, mutations};
 pub use source::{Source, Span};

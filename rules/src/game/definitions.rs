@@ -237,7 +237,7 @@ pub(super) fn play_of(heap: &Heap, value: Value) -> Option<Play> {
 }
 
 /// How a file would define this `play`.
-pub(super) fn play_line(play: Play) -> String {
+pub(crate) fn play_line(play: Play) -> String {
     let goal = (play.goal != Goal::Normal).then(|| format!("\"{}\"", PLAYS[play.goal as usize].0));
     let flags = [(play.repeats, "repeats"), (play.partisan, "partisan")];
     let flags = flags.into_iter().filter(|flag| flag.0).map(|flag| format!("{}=True", flag.1));

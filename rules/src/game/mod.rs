@@ -24,6 +24,7 @@ pub use self::answering::Answering;
 pub use self::arguments::evaluate;
 pub use self::compiled::SharedCode;
 pub use self::definitions::SubtaskRule;
+pub(crate) use self::definitions::play_line;
 pub use self::graph::GraphSpec;
 pub use self::machine::{Machine, Parameters};
 pub use self::module::{Module, Traits};

@@ -35,6 +35,26 @@ pub struct Tolerance {
 }
 
 impl Tolerance {
+    /// That of an `Approx` with so many `decimals`, if `text` is a number.
+    #[doc(hidden)]
+    pub fn of_text(word: u32, text: &str, decimals: usize) -> Option<Self> {
+        Some(Self::around(word, &parse_decimal(text)?, decimals.min(1_000)))
+    }
+
+    fn around(word: u32, number: &Fraction, decimals: usize) -> Self {
+        let ten_to = |power| Fraction::from(IBig::from(10).pow(power));
+        let (error, unit) =
+            (number.clone().abs().max(Fraction::ONE) / ten_to(decimals), ten_to(decimals + FINER));
+        let ends = [((number - &error) * &unit).ceil(), ((number + &error) * &unit).floor()];
+        let [least, most] = ends.map(|end| {
+            decimal(&(end / &unit), decimals + FINER)
+                .trim_end_matches('0')
+                .trim_end_matches('.')
+                .to_owned()
+        });
+        Self { word, least, most }
+    }
+
     /// Whether `word` is one of those numbers. It may have an exponent, as in `1.5e-3`.
     pub fn allows(&self, word: &str) -> bool {
         match [&self.least, word, &self.most].map(parse_decimal) {
@@ -80,17 +100,7 @@ pub fn decimal(number: &Fraction, decimals: usize) -> String {
 fn approximate(heap: &Heap, fields: &[Value], word: u32) -> Fallible<(String, Tolerance)> {
     let (number, decimals) = (heap.exact(fields[0])?.into_owned(), fields[1].integer()? as usize);
     heap.meter.spend(1_000 + 4 * fraction_steps(&number, &number))?;
-    let ten_to = |power| Fraction::from(IBig::from(10).pow(power));
-    let (error, unit) =
-        (number.clone().abs().max(Fraction::ONE) / ten_to(decimals), ten_to(decimals + FINER));
-    let ends = [((&number - &error) * &unit).ceil(), ((&number + &error) * &unit).floor()];
-    let [least, most] = ends.map(|end| {
-        decimal(&(end / &unit), decimals + FINER)
-            .trim_end_matches('0')
-            .trim_end_matches('.')
-            .to_owned()
-    });
-    Ok((decimal(&number, decimals), Tolerance { word, least, most }))
+    Ok((decimal(&number, decimals), Tolerance::around(word, &number, decimals)))
 }
 
 pub(super) fn output_of(heap: &Heap, value: Value) -> Fallible<Output> {

@@ -11,7 +11,9 @@ mod parser;
 mod statements;
 mod token;
 mod tree;
+mod walk;
 
 pub(crate) use self::names::{Native, Type};
 pub(crate) use self::parser::parse;
 pub(crate) use self::tree::*;
+pub(crate) use self::walk::for_each_expression;
