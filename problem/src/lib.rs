@@ -26,7 +26,7 @@ pub use analysis::{
 pub use answer::{Answer, Field, append_answer, tolerances_of_line, tolerances_to_line};
 pub use bounds::Bounds;
 pub use count::{Count, ParseCountError};
-pub use drawing::{DrawnFile, DrawnSet, Rng};
+pub use drawing::{DrawnFile, DrawnSet, LargerTests, MissedMutant, Rng, RunSolution, Strength};
 pub use limits::{Ceiling, Limits, Method};
 pub use perfectplay_rules::Tolerance;
 pub use position::{Case, DoubleMove, GameId, PilePairs, Position};

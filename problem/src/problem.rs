@@ -6,8 +6,8 @@ use std::io::{Read, Write};
 use crate::text::{InputError, Location};
 use crate::value_table::{TableRequest, ValueTable, Watch};
 use crate::{
-    Analysis, Bounds, DrawnSet, GameId, Limits, Method, Position, Refusal, Rng, Samples, Subtask,
-    Subtasks,
+    Analysis, Bounds, DrawnSet, GameId, Limits, Method, Position, Refusal, Rng, Samples, Strength,
+    Subtask, Subtasks,
 };
 
 /// Asks a solver about a position, for tests that are steered to an answer.
@@ -35,17 +35,37 @@ pub trait Problem: fmt::Debug + Send + Sync {
     fn subtasks(&self) -> Vec<Subtask>;
 
     /// Draws a test set. `may_go_on` is asked between the steps that need no analysis.
-    fn draw_tests(
-        &self,
+    fn draw_tests<'a>(
+        &'a self,
         rng: &mut Rng,
         analyze: Analyze,
-        may_go_on: &dyn Fn() -> bool,
-    ) -> Result<DrawnSet, Refusal>;
+        may_go_on: &'a dyn Fn() -> bool,
+    ) -> Result<DrawnSet<'a>, Refusal>;
 
-    /// Draws and shrinks the inputs of a stress test.
+    /// How well tests with these `positions` tell its rules from their mutants, if it has any.
+    fn strength(
+        &self,
+        _positions: &mut dyn Iterator<Item = Position>,
+        _may_go_on: &dyn Fn() -> bool,
+    ) -> Result<Option<Strength>, Refusal> {
+        Ok(None)
+    }
+
+    /// Whether the solver needs no more work for `positions` than for a drawn test.
+    fn is_within_reach(&self, _positions: &[Position]) -> bool {
+        true
+    }
+
+    /// The text that its answers follow from, unless it is built in.
+    fn rules_text(&self) -> Option<&str> {
+        None
+    }
+
+    /// Draws and shrinks the inputs of a stress test. If a `subtask` is given, it aims at that one.
     fn samples<'a>(
         &'a self,
         rng: Rng,
+        subtask: Option<usize>,
         analyze: Analyze,
         may_go_on: &'a dyn Fn() -> bool,
     ) -> Result<Box<dyn Samples + 'a>, Refusal>;

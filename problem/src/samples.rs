@@ -35,7 +35,12 @@ pub fn size_at(level: u64, most: u64) -> u64 {
     if level == LEVELS - 1 {
         return most;
     }
-    let share = (level - SMALL_LEVEL) as f64 / (LEVELS - 1 - SMALL_LEVEL) as f64;
-    let size = SMALL_LEVEL as f64 * (most as f64 / SMALL_LEVEL as f64).powf(share);
+    // `powf` differs between machines in its last digit, and a square root does not.
+    let (mut size, mut root) = (SMALL_LEVEL as f64, most as f64 / SMALL_LEVEL as f64);
+    let share = ((level - SMALL_LEVEL) << 8) / (LEVELS - 1 - SMALL_LEVEL);
+    for bit in (0..8).rev() {
+        root = root.sqrt();
+        size *= if share >> bit & 1 == 1 { root } else { 1.0 };
+    }
     (size as u64).max(level).min(most)
 }

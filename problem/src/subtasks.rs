@@ -14,6 +14,11 @@ impl Subtask {
     pub fn whole() -> Self {
         Self { name: "all".to_owned(), points: 100 }
     }
+
+    /// Where the tests of one of `count` subtasks lie. Judges sort these names letter by letter.
+    pub fn folder(index: usize, count: usize) -> String {
+        format!("secret/group{:0width$}", index + 1, width = count.to_string().len())
+    }
 }
 
 /// A set of one problem's subtasks, by index.
@@ -42,6 +47,11 @@ impl Subtasks {
     /// The union.
     pub fn or(self, other: Self) -> Self {
         Self(self.0 | other.0)
+    }
+
+    /// The difference.
+    pub fn without(self, other: Self) -> Self {
+        Self(self.0 & !other.0)
     }
 
     /// Whether the subtask with this index, from 0, is in the set.

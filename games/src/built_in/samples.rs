@@ -26,12 +26,13 @@ pub(crate) fn add_distinct<P: PartialEq>(
     tests.push(DrawnTest { folder: folder.to_owned(), kind, positions });
 }
 
-pub(crate) fn drawn_set<F: Format>(tests: Vec<DrawnTest<F::Position>>) -> DrawnSet {
-    let file = |DrawnTest { folder, kind, positions }| {
-        let Sample { text, positions, .. } = sample_of::<F>(positions);
-        DrawnFile { folder, kind, text, positions }
+pub(crate) fn drawn_set<F: Format>(tests: Vec<DrawnTest<F::Position>>) -> DrawnSet<'static> {
+    let file = |DrawnTest { folder, kind, positions }| DrawnFile {
+        folder,
+        kind,
+        text: sample_of::<F>(positions).text,
     };
-    DrawnSet { files: tests.into_iter().map(file).collect(), warnings: Vec::new() }
+    DrawnSet { files: tests.into_iter().map(file).collect(), warnings: Vec::new(), larger: None }
 }
 
 fn sample_of<F: Format>(positions: Vec<F::Position>) -> Sample {

@@ -18,7 +18,7 @@ use crate::IdleCores;
 pub struct CaseWorker {
     store: Arc<Store>,
     allowance: Arc<Allowance>,
-    /// Without these it uses neither helpers nor compiled code, so that it counts the same steps on every machine.
+    /// Without these it has no helpers, and so counts the same steps on every machine.
     idle: Option<IdleCores>,
     loaded: Option<Loaded>,
 }
@@ -60,6 +60,13 @@ impl CaseWorker {
     /// Reports the steps that its allowance has not heard of yet.
     pub(super) fn settle(&self) -> Result<(), Stop> {
         self.loaded.as_ref().map_or(Ok(()), |loaded| loaded.machine.fuel().pause())
+    }
+
+    /// Drops its tables if it has those of over so many games.
+    pub(super) fn keep_tables_to(&self, most: usize) {
+        if self.store.tables.count() > most {
+            self.store.tables.drop_idle(|_, _| true);
+        }
     }
 
     /// The output for `case`.
@@ -186,8 +193,10 @@ impl Loaded {
             let table = this.table(store, method)?;
             let (was_empty, speed) = (table.table.is_empty(), speed_of(method));
             let mut found = Search::new(&this.machine, &table.table, speed).map_err(Fault::from);
-            if let (Ok(search), Some(idle), Speed::Fast) = (&mut found, &this.idle, speed) {
-                search.share_with(idle);
+            if let (Ok(search), Speed::Fast) = (&mut found, speed) {
+                if let Some(idle) = &this.idle {
+                    search.share_with(idle);
+                }
                 this.machine.use_code(&table.code);
             }
             Ok::<_, Stop>((

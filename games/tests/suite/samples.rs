@@ -13,7 +13,7 @@ fn samples_of(problem: &dyn Problem) -> Box<dyn Samples + '_> {
     let analyze = |position: Position| {
         Ok(solver.analyze(&position, Method::Direct, &Cancel::default()).unwrap())
     };
-    problem.samples(Rng::new(1), &analyze, &|| true).unwrap()
+    problem.samples(Rng::new(1), None, &analyze, &|| true).unwrap()
 }
 
 fn read(problem: &dyn Problem, text: &[u8]) -> Vec<Position> {

@@ -2,28 +2,39 @@
 
 mod coverage;
 mod exact_format;
+mod strength;
 mod strict;
 
+pub(crate) use self::strength::{StrengthReport, positions_in};
 use self::strict::Strict;
 use crate::compare::{JuryFindings, compare_file, compare_solved};
 use crate::files::Recorder;
 use crate::report::{AuthorResults, Report};
-use crate::solving::{Truth, for_each_solved_test};
+use crate::solving::{RecordedTests, Truth, for_each_solved_test};
 use crate::{FileSolver, Finding, JudgeError, Test, TestSet, Verdict};
 
 /// Compares each answer file with the truth. `is_strict` adds the contest's limits and format.
 pub fn check(solver: &FileSolver, set: TestSet, is_strict: bool) -> Result<Report, JudgeError> {
     let solver = &FileSolver { finds_subtasks: is_strict, ..*solver };
     let (mut jury, mut strict) = (JuryFindings::new(solver), is_strict.then(Strict::default));
-    let solved = for_each_solved_test(solver, &set.tests, |test, truth, partial| match truth {
-        Ok(truth) => check_test(solver, test, &truth, strict.as_mut(), &mut jury),
-        Err(fault) => match partial.zip(test.answer.as_ref()) {
-            Some((partial, answer)) => {
-                jury.add_comparison(&test.input, compare_solved(&partial, answer, fault));
+    let mut recorded = RecordedTests::default();
+    let solved = for_each_solved_test(
+        solver,
+        &set.tests,
+        &set.manifests,
+        |test, truth, partial| match truth {
+            Ok(truth) => {
+                recorded.note(&truth);
+                check_test(solver, test, &truth, strict.as_mut(), &mut jury);
             }
-            None => jury.add(fault),
+            Err(fault) => match partial.zip(test.answer.as_ref()) {
+                Some((partial, answer)) => {
+                    jury.add_comparison(&test.input, compare_solved(&partial, answer, fault));
+                }
+                None => jury.add(fault),
+            },
         },
-    });
+    );
     let names = set.tests.iter().map(|test| test.input.name().to_owned());
     let mut findings: Vec<_> = names.zip(jury.finish()).collect();
     let stopped_at = match solved {
@@ -32,9 +43,14 @@ pub fn check(solver: &FileSolver, set: TestSet, is_strict: bool) -> Result<Repor
         }
         solved => solved.map(|()| None)?,
     };
-    let mut warnings = set.warnings();
+    let (mut warnings, mut remarks) = (set.warnings(), Vec::from_iter(recorded.remark()));
     if let (Some(strict), None) = (strict, &stopped_at) {
+        let strength = strict.strength(solver)?;
         warnings.extend(strict.warnings(solver));
+        if let Some(strength) = strength {
+            warnings.extend(strength.warnings);
+            remarks.push(strength.remark);
+        }
     }
     findings.extend(
         set.faults.into_iter().map(|fault| (fault.file.clone().unwrap_or_default(), fault)),
@@ -44,6 +60,7 @@ pub fn check(solver: &FileSolver, set: TestSet, is_strict: bool) -> Result<Repor
         tests,
         authors: vec![AuthorResults { findings, graded: None }],
         warnings,
+        remarks,
         stopped_at,
         ..Report::default()
     })

@@ -1,6 +1,7 @@
 //! `check --strict`: holds each test to the contest's limits and exact format.
 
 use std::collections::HashMap;
+use std::io::Write;
 
 use perfectplay_problem::text::{InputError, printable};
 use perfectplay_problem::{GameId, LineBreaks, Subtask};
@@ -8,8 +9,10 @@ use sha2::{Digest, Sha256};
 
 use super::coverage::Coverage;
 use super::exact_format::same_bytes;
+use super::strength::{StrengthReport, positions_in};
+use crate::files::{Kept, Spool};
 use crate::solving::Truth;
-use crate::{File, FileSolver, Finding, Test, Verdict};
+use crate::{File, FileSolver, Finding, JudgeError, Test, Verdict};
 
 #[derive(Default)]
 pub(crate) struct Strict {
@@ -17,6 +20,9 @@ pub(crate) struct Strict {
     by_digest: HashMap<[u8; 32], File>,
     /// Duplicates, and tests in the wrong group.
     of_tests: Vec<String>,
+    /// Those of a rules file, to try its mutants on.
+    inputs: Vec<Kept>,
+    spool: Spool,
 }
 
 impl Strict {
@@ -35,6 +41,10 @@ impl Strict {
             input.read(|source| solver.reader(source).rewrite(LineBreaks::Exact, &mut plain))??;
         coverage.bounds.merge(rewritten.bounds);
         coverage.note_answers(truth)?;
+        if truth.game == GameId::Rules {
+            self.spool.write_all(&plain)?;
+            self.inputs.push(self.spool.finish()?);
+        }
         let first =
             self.by_digest.entry(Sha256::digest(&plain).into()).or_insert_with(|| input.clone());
         // A link is how Kattis puts one test in several groups.
@@ -60,6 +70,21 @@ impl Strict {
             Err(error) => {
                 Finding { verdict: Verdict::Wrong, ..Finding::of_input(error, answer.name()) }
             }
+        }
+    }
+
+    pub(crate) fn strength(
+        &self,
+        solver: &FileSolver,
+    ) -> Result<Option<StrengthReport>, JudgeError> {
+        let Some(problem) = solver.problem.filter(|_| !self.inputs.is_empty()) else {
+            return Ok(None);
+        };
+        let may_go_on = || !solver.oracle.is_interrupted();
+        match problem.strength(&mut positions_in(solver, self.inputs.iter()), &may_go_on) {
+            Ok(strength) => Ok(strength.as_ref().map(StrengthReport::of)),
+            Err(_) if !may_go_on() => Err(JudgeError::Interrupted),
+            Err(refusal) => Err(JudgeError::Usage(refusal.to_string())),
         }
     }
 

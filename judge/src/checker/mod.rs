@@ -8,6 +8,7 @@ use perfectplay_problem::text::decoded;
 use crate::compare::{JuryFindings, compare_file};
 use crate::files::Recorder;
 use crate::solving::{Truth, for_each_solved_test};
+use crate::testset::manifest::Manifest;
 use crate::{File, FileSolver, Finding, JudgeError, Test, Verdict};
 
 pub use self::arguments::{CheckerCall, Protocol};
@@ -16,7 +17,10 @@ pub use self::reply::{CheckerReply, FAILURE, Ruling};
 /// Judges one output against the truth. A jury's answer that is wrong is a failure.
 pub fn rule(solver: &FileSolver, call: &CheckerCall) -> Result<Ruling, JudgeError> {
     let mut ruling = None;
-    for_each_solved_test(solver, &[Test::alone(File::at(&call.input), None)], |test, truth, _| {
+    let manifests =
+        Vec::from_iter(Manifest::above(&call.input).and_then(|file| Manifest::read(&file).ok()));
+    let test = Test::alone(File::at(&call.input), Some(File::at(&call.answer)));
+    for_each_solved_test(solver, &[test], &manifests, |test, truth, _| {
         ruling = Some(match truth.and_then(|truth| judge(solver, call, &test.input, &truth)) {
             Ok(ruling) => ruling,
             Err(fault) if fault.verdict.is_the_jurys() => {

@@ -44,6 +44,11 @@ impl Kept {
         }
     }
 
+    pub(crate) fn to_bytes(&self) -> io::Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        self.reader().read_to_end(&mut bytes).map(|_| bytes)
+    }
+
     pub(crate) fn len(&self) -> u64 {
         match self {
             Self::InMemory { bytes, .. } => bytes.len() as u64,

@@ -23,6 +23,7 @@ use self::test_set::ReadySet;
 use self::timing::set_time_limit;
 use self::validator::BuiltValidator;
 use crate::report::{AuthorResults, Preview, Report, Setup};
+use crate::solving::RecordedTests;
 use crate::submission::{Submission, compile_all, doubt_about_command};
 use crate::{FileSolver, JudgeError, Package, TestSet};
 
@@ -77,6 +78,8 @@ pub fn grade(
         doubt_about_command(submission, &own.findings, runner)
     };
     ready.warnings.extend(submissions.iter().zip(&authors).find_map(doubt));
+    let mut recorded = RecordedTests::default();
+    ready.tests.iter().flat_map(|test| &test.truth).for_each(|truth| recorded.note(truth));
     let previews = ready.tests.iter_mut().enumerate().map(|(index, test)| Preview {
         start: mem::take(&mut test.start),
         is_sample: listed
@@ -84,11 +87,13 @@ pub fn grade(
             .map_or_else(|| set.tests[index].is_sample(), |test| test.is_sample),
     });
     let mut report = Report {
+        remarks: Vec::new(),
         setup: Setup {
             problem: ready.problem.as_ref().map(|problem| problem.name().to_owned()),
             tests: Some(set.name()),
             package: package.map(|package| package.summary(is_time_derived)),
             trusts_answers: ready.trusts_answers,
+            recorded: recorded.remark(),
             limits: has_programs.then(|| runner.settings()),
         },
         previews: previews.collect(),

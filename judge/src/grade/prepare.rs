@@ -9,7 +9,7 @@ use crate::compare::{JuryFindings, compare_file};
 use crate::files::{Kept, Spool};
 use crate::report::EXCERPT_BYTES;
 use crate::solving::{Outline, Truth, for_each_solved_test};
-use crate::{File, FileSolver, Finding, JudgeError, Test, Verdict};
+use crate::{File, FileSolver, Finding, JudgeError, TestSet, Verdict};
 
 /// A test once the solver has seen it.
 pub(super) struct Prepared {
@@ -41,39 +41,40 @@ pub(super) struct Keeping {
 /// Solves the tests, and adds what is wrong with them to `faults`.
 pub(super) fn prepare(
     solver: &FileSolver,
-    tests: &[Test],
+    set: &TestSet,
     keeping: Keeping,
     faults: &mut Vec<Finding>,
 ) -> Result<Vec<Prepared>, JudgeError> {
     let (mut prepared, mut spool) = (Vec::new(), Spool::default());
     let mut jury = JuryFindings::new(solver);
-    let solved = for_each_solved_test(solver, tests, |test, truth, _| match truth {
-        Ok(truth) => {
-            let compared = test.answer.as_ref().map(|answer| compare_file(&truth, answer));
-            let confirms_game = compared.as_ref().map(|finding| finding.verdict == Verdict::Ok);
-            compared.into_iter().for_each(|finding| jury.add_comparison(&test.input, finding));
-            let outline = Outline { game: truth.game, subtasks: truth.subtasks };
-            let answer =
-                test.answer.as_ref().filter(|_| keeping.answers && confirms_game == Some(true));
-            let answer = answer.and_then(|answer| keep_text(answer, &mut spool).ok());
-            let spool = keeping.inputs.then_some(&mut spool);
-            prepared.push(Prepared {
-                answer,
-                confirms_game,
-                ..Prepared::new(solver, &test.input, outline, truth, spool)
-            });
-        }
-        Err(fault) => {
-            let has_answer = test.answer.is_some();
-            let mut test = Prepared::without_truth(solver, &test.input, fault);
-            if let Err(fault) = &test.truth {
-                test.confirms_game =
-                    (has_answer && fault.verdict == Verdict::Invalid).then_some(false);
-                jury.add(fault.clone());
+    let solved =
+        for_each_solved_test(solver, &set.tests, &set.manifests, |test, truth, _| match truth {
+            Ok(truth) => {
+                let compared = test.answer.as_ref().map(|answer| compare_file(&truth, answer));
+                let confirms_game = compared.as_ref().map(|finding| finding.verdict == Verdict::Ok);
+                compared.into_iter().for_each(|finding| jury.add_comparison(&test.input, finding));
+                let outline = Outline { game: truth.game, subtasks: truth.subtasks };
+                let answer =
+                    test.answer.as_ref().filter(|_| keeping.answers && confirms_game == Some(true));
+                let answer = answer.and_then(|answer| keep_text(answer, &mut spool).ok());
+                let spool = keeping.inputs.then_some(&mut spool);
+                prepared.push(Prepared {
+                    answer,
+                    confirms_game,
+                    ..Prepared::new(solver, &test.input, outline, truth, spool)
+                });
             }
-            prepared.push(test);
-        }
-    });
+            Err(fault) => {
+                let has_answer = test.answer.is_some();
+                let mut test = Prepared::without_truth(solver, &test.input, fault);
+                if let Err(fault) = &test.truth {
+                    test.confirms_game =
+                        (has_answer && fault.verdict == Verdict::Invalid).then_some(false);
+                    jury.add(fault.clone());
+                }
+                prepared.push(test);
+            }
+        });
     faults.extend(jury.finish().into_iter().filter(|finding| finding.verdict != Verdict::Ok));
     solved.map(|()| prepared)
 }

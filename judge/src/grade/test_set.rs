@@ -42,7 +42,7 @@ impl ReadySet {
         let may_trust = package.is_some() && solver.problem.is_none();
         let (mut faults, mut solved) = (Vec::new(), None);
         if !trusts_answers && (!may_trust || may_be_of_a_game(solver, &set.tests)) {
-            let tests = prepare(solver, &set.tests, keeping, &mut faults)?;
+            let tests = prepare(solver, set, keeping, &mut faults)?;
             solved = match confirmed_game(solver, &set.tests, &tests, &faults) {
                 Ok(None) | Err(_) if may_trust => None,
                 Ok(problem) => Some((tests, problem)),

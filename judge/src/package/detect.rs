@@ -8,6 +8,7 @@ use perfectplay_problem::text::printable;
 use super::contents::Contents;
 use super::{Package, cms, kattis, polygon, tps};
 use crate::files::{self, or_current, text_of};
+use crate::testset::manifest::has_digest;
 use crate::{File, JudgeError, Test, TestSet};
 
 struct PackageFormat {
@@ -196,6 +197,11 @@ fn refuse_stray_settings(set: &TestSet) -> Result<(), String> {
     for file in &set.settings_files {
         let folder = Path::new(file.name()).parent().unwrap_or(Path::new(""));
         if !set.tests.iter().any(|test| Path::new(test.input.name()).starts_with(folder)) {
+            continue;
+        }
+        // The points that `generate` has written down are those of the game's subtasks.
+        let mut ours = set.manifests.iter().flat_map(|manifest| manifest.settings.values());
+        if ours.any(|digest| has_digest(file, digest)) {
             continue;
         }
         let alone = Contents(BTreeMap::from([(String::new(), file.clone())]));

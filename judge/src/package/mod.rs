@@ -12,6 +12,7 @@ mod polygon;
 mod tps;
 
 pub(crate) use self::declared::Declared;
+pub(crate) use self::kattis::{KattisScoring, scoring_of_kattis};
 pub use self::model::Package;
 pub(crate) use self::model::{
     Checking, CreditUse, Files, JuryProgram, PackageTest, TimeRule, Validator, ValidatorCode,

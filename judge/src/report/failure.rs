@@ -70,7 +70,7 @@ impl FailingInput {
         caveats
     }
 
-    pub(super) fn to_text(&self) -> String {
+    pub(crate) fn to_text(&self) -> String {
         let mut text = vec![format!("{}: {}", self.finding.verdict.name(), self.finding)];
         for (label, lines) in self.parts() {
             text.push(format!("{label}:"));

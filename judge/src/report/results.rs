@@ -23,6 +23,8 @@ pub struct Report {
     pub(crate) faults: Vec<Finding>,
     /// What does not change the exit status, such as weak spots of the test set.
     pub warnings: Vec<String>,
+    /// What else there is to say of the test set.
+    pub remarks: Vec<String>,
     /// The first test that was not judged, after Ctrl-C.
     pub stopped_at: Option<String>,
 }

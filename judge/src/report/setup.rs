@@ -16,6 +16,8 @@ pub(crate) struct Setup {
     /// What was used of the tests' package.
     pub(crate) package: Option<String>,
     pub(crate) trusts_answers: bool,
+    /// That some answers come from a solution, if they do.
+    pub(crate) recorded: Option<String>,
     /// If any submission is a program or a source.
     pub(crate) limits: Option<RunSettings>,
 }
@@ -42,11 +44,23 @@ impl Setup {
 
     /// Where the right answers come from, in records.
     pub(super) fn judged_by(&self) -> &'static str {
-        if self.trusts_answers { "answer-files" } else { "solver" }
+        match (self.trusts_answers, &self.recorded) {
+            (true, _) => "answer-files",
+            (false, Some(_)) => "solver-and-solution",
+            (false, None) => "solver",
+        }
     }
 
-    /// What a reader must know if a package has had a say, or nothing was solved.
+    /// What a reader must know if a package has had a say, or not every test was solved.
     pub(super) fn caveat(&self) -> Option<String> {
+        let recorded = self.recorded.as_ref().map(|remark| format!("{remark}."));
+        self.package_and_trust()
+            .into_iter()
+            .chain(recorded)
+            .reduce(|first, second| format!("{first} {second}"))
+    }
+
+    fn package_and_trust(&self) -> Option<String> {
         let unchecked = "Judged by the answer files, which were not checked";
         let caveat = match (&self.package, &self.problem) {
             (Some(used), _) => {

@@ -125,12 +125,16 @@ impl StressReport {
             };
         }
         let sizes = Vec::from_iter(sizes.iter().map(|(name, size)| format!("{size} for {name}")));
+        let sizes = if sizes.is_empty() {
+            String::new()
+        } else {
+            format!(" The greatest values were {}.", sizes.join(", "))
+        };
         format!(
-            "No failure on {passed}, with {} in all.{}\nThe largest input had {}. The greatest values were {}.",
+            "No failure on {passed}, with {} in all.{}\nThe largest input had {}.{sizes}",
             counted(cases, "case"),
             if is_exhausted { " The draws give no further input." } else { "" },
             ByteSize(most_bytes as u64),
-            sizes.join(", ")
         )
     }
 }

@@ -7,7 +7,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use perfectplay_games::built_in_problem;
 use perfectplay_problem::text::InputError;
-use perfectplay_problem::{Answer, GameId, Problem, Reader, Subtasks};
+use perfectplay_problem::{Answer, GameId, Limits, Method, Problem, Reader, Subtasks};
 
 use super::feed::{Feed, ReadSettings};
 use crate::progress::{RowCounts, Stage};
@@ -144,4 +144,10 @@ impl Outline {
         }
         Ok(Self { game: reader.game().expect("a file with no position has an error"), subtasks })
     }
+}
+
+/// The subtasks that a valid input fits.
+pub(crate) fn subtasks_of(problem: &Arc<dyn Problem>, text: &[u8]) -> Subtasks {
+    let reader = problem.reader(Box::new(text), Limits::NONE, Method::Direct);
+    Outline::of(reader).map_or(Subtasks::NONE, |outline| outline.subtasks)
 }

@@ -4,14 +4,15 @@ use std::collections::HashMap;
 use std::io::{self, BufRead, Read, Write};
 use std::mem;
 use std::ops::ControlFlow;
+use std::sync::Arc;
 
 use perfectplay_problem::text::{Dialect, InputError, Tokens};
 use perfectplay_problem::{
     Answer, GameId, Subtasks, Tolerance, append_answer, tolerances_of_line, tolerances_to_line,
 };
 
-use crate::files::{Kept, Recorder, Spool};
-use crate::{File, FileSolver, Finding, JudgeError, Row, Step, Test, Verdict};
+use crate::files::{Kept, Spool};
+use crate::{File, FileSolver, Finding, JudgeError, Row, Step, Verdict};
 
 /// The right output for a test that is valid.
 pub(crate) struct Truth {
@@ -23,6 +24,8 @@ pub(crate) struct Truth {
     extra_lines: ExtraLines,
     /// A line for each case, from the first one that has an `Approx`; and the number of that one.
     tolerances: Option<(Kept, u64)>,
+    /// The names of the programs that it comes from, if not from the solver.
+    pub(crate) solutions: Option<Arc<str>>,
 }
 
 /// The right answer to one case.
@@ -70,6 +73,7 @@ impl Truth {
             text,
             extra_lines: ExtraLines::new(),
             tolerances: None,
+            solutions: None,
         }
     }
 
@@ -98,12 +102,17 @@ impl Truth {
             text,
             extra_lines,
             tolerances: None,
+            solutions: None,
         })
     }
 
     /// Whether other numbers than those of its text may be right.
     pub(crate) fn has_tolerance(&self) -> bool {
         self.tolerances.is_some()
+    }
+
+    pub(crate) fn has_a_line_for_each_case(&self) -> bool {
+        self.extra_lines.is_empty()
     }
 
     /// Gives `visit` each case's number and its answer.
@@ -162,6 +171,7 @@ impl Truth {
             text,
             extra_lines: ExtraLines::new(),
             tolerances: None,
+            solutions: None,
         }
     }
 }
@@ -249,7 +259,15 @@ impl RowSummary {
         let (text, tolerances) = (text?, Option::<io::Result<_>>::transpose(tolerances)?);
         let (cases, subtasks, extra_lines) =
             (self.cases, self.subtasks, mem::take(&mut self.extra_lines));
-        Ok(self.game.map(|game| Truth { game, cases, subtasks, text, extra_lines, tolerances }))
+        Ok(self.game.map(|game| Truth {
+            game,
+            cases,
+            subtasks,
+            text,
+            extra_lines,
+            tolerances,
+            solutions: None,
+        }))
     }
 
     fn add_error(&mut self, error: InputError, spool: &mut Spools) {
@@ -283,19 +301,4 @@ impl RowSummary {
 
 fn is_over_limit(error: &InputError) -> bool {
     Verdict::of_error(error.code) == Verdict::OverLimit
-}
-
-/// Like [`for_each_truth`], but `accept` may read the test's input again, and sees the very bytes
-/// that were solved.
-pub(crate) fn for_each_solved_test(
-    solver: &FileSolver,
-    tests: &[Test],
-    mut accept: impl FnMut(&Test, Result<Truth, Finding>, Option<PartialTruth>),
-) -> Result<(), JudgeError> {
-    let recorder = Recorder::default();
-    let inputs: Vec<File> = tests.iter().map(|test| test.input.recorded_by(&recorder)).collect();
-    for_each_truth(solver, &inputs, |index, truth, partial| {
-        accept(&Test { input: inputs[index].clone(), ..tests[index].clone() }, truth, partial);
-        inputs[index].discard_copy();
-    })
 }

@@ -59,7 +59,7 @@ impl Languages {
     }
 
     /// The language of a file, by its extension.
-    pub(super) fn of(&self, file_name: &str) -> Option<&Arc<Language>> {
+    pub(crate) fn of(&self, file_name: &str) -> Option<&Arc<Language>> {
         let extension = extension_of(file_name);
         self.0.values().find(|language| language.extensions.contains(&extension))
     }

@@ -1,6 +1,5 @@
 //! Shrinks a test that a graded program has failed.
 
-use std::io::Read;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -38,8 +37,7 @@ pub(crate) fn smallest_failure(
 ) -> Result<FailingInput, EarlyEnd> {
     let deadline = StageTimer::new(solver.oracle);
     let trials = &mut Trials::new(solver, runner, program, &deadline);
-    let mut text = Vec::new();
-    test.input.reader().read_to_end(&mut text)?;
+    let text = test.input.to_bytes()?;
     let positions = trials.solver.reader(&text[..]).map(|item| item.map(|(_, position)| position));
     let positions = positions
         .collect::<Result<_, _>>()
@@ -48,24 +46,30 @@ pub(crate) fn smallest_failure(
     let mut failure = FailingInput::new(sample, test.truth, test.finding.clone())?;
 
     let may_go_on = || deadline.has_time();
-    let mut samples = trials.samples_of(problem, 1, &may_go_on)?;
-    deadline.allow(STAGE_TIME);
-    shrink(trials, &*samples, &mut failure)?;
-    // A large test may fail by a coincidence that no step keeps, where a small one fails plainly.
-    if failure.sample.text.len() > SMALL_BYTES {
+    let mut samples = trials.samples_of(problem, 1, None, &may_go_on)?;
+    // What is nearly as large as a test that is beyond the solver is beyond it too.
+    let mut is_solved = test.truth.solutions.is_none();
+    if is_solved {
         deadline.allow(STAGE_TIME);
-        let other = match search(trials, &mut *samples, 1, &mut PassedInputs::default()) {
+        shrink(trials, &samples, &mut failure)?;
+    }
+    // A large test may fail by a coincidence that no step keeps, where a small one fails plainly.
+    if failure.sample.text.len() > SMALL_BYTES || !is_solved {
+        deadline.allow(STAGE_TIME);
+        let other = match search(trials, &mut samples, 1, &mut PassedInputs::default()) {
             // Rules whose inputs cannot be drawn still have the shrunk test.
             Err(EarlyEnd::Fault(_)) => None,
             found => found?,
         };
         if let Some(mut other) = other {
-            shrink(trials, &*samples, &mut other)?;
-            if other.sample.text.len() < failure.sample.text.len() {
-                failure = other;
+            shrink(trials, &samples, &mut other)?;
+            if other.sample.text.len() < failure.sample.text.len() || !is_solved {
+                (failure, is_solved) = (other, true);
             }
         }
     }
-    describe(trials, &mut failure)?;
+    if is_solved {
+        describe(trials, &mut failure)?;
+    }
     Ok(failure)
 }

@@ -2,6 +2,8 @@
 
 mod deadline;
 mod explain;
+mod generator;
+mod hunt;
 mod save;
 mod search;
 mod shrink;
@@ -15,7 +17,7 @@ use perfectplay_problem::Problem;
 
 use self::deadline::StageTimer;
 use self::search::search;
-use self::shrink::{describe, shrink};
+use self::shrink::{SHRINKING_TIME, describe, shrink};
 use self::trials::Trials;
 use crate::report::StressReport;
 use crate::run::Runner;
@@ -23,11 +25,10 @@ use crate::submission::{SubmittedWork, compile_all, doubt_about_command};
 use crate::{Compiler, FileSolver, Finding, JudgeError, Submission, Verdict};
 
 pub(crate) use self::explain::{FailedTest, smallest_failure};
+pub(crate) use self::generator::Generator;
+pub(crate) use self::hunt::{Hunt, hunt};
 pub use self::save::save;
 pub(crate) use self::trials::EarlyEnd;
-
-/// Shrinking gets as long as the search, and at least this.
-const SHRINKING_TIME: Duration = Duration::from_secs(60);
 
 /// How a program is stress-tested.
 pub struct Stressing {
@@ -41,15 +42,19 @@ pub struct Stressing {
     pub time: Duration,
 }
 
-/// Runs a source or a command on drawn inputs until one fails, and shrinks that one.
+/// Runs a source or a command on drawn inputs, or on those of a `generator`, until one fails, and shrinks that one.
 pub fn stress(
     solver: &FileSolver,
     problem: &Arc<dyn Problem>,
     mut submission: Submission,
+    mut generator: Option<Submission>,
     stressing: &Stressing,
 ) -> Result<StressReport, JudgeError> {
     let Stressing { ref runner, ref compiler, seed, .. } = *stressing;
     compile_all(solver, slice::from_mut(&mut submission), compiler, runner)?;
+    compile_all(solver, generator.as_mut_slice(), compiler, runner)?;
+    let generator =
+        generator.as_ref().map(|generator| Generator::new(generator, runner, seed)).transpose()?;
     let name = submission.name.clone();
     let mut report = StressReport {
         submission: name,
@@ -66,7 +71,7 @@ pub fn stress(
     let SubmittedWork::Ready(build) = &submission.work else { return Ok(report) };
     let deadline = StageTimer::new(solver.oracle);
     let mut trials = Trials::new(solver, runner, &build.program, &deadline);
-    match find_and_shrink(&mut trials, problem, stressing, &mut report) {
+    match find_and_shrink(&mut trials, problem, generator, stressing, &mut report) {
         Ok(()) => {}
         Err(EarlyEnd::Fault(fault)) => report.fault = Some(*fault),
         Err(EarlyEnd::Judge(JudgeError::Interrupted)) => report.is_interrupted = true,
@@ -87,22 +92,24 @@ pub fn stress(
 fn find_and_shrink(
     trials: &mut Trials,
     problem: &Arc<dyn Problem>,
+    generator: Option<Generator>,
     &Stressing { seed, time, .. }: &Stressing,
     report: &mut StressReport,
 ) -> Result<(), EarlyEnd> {
     let deadline = trials.deadline;
     let may_go_on = || deadline.has_time();
-    let mut samples = trials.samples_of(problem, seed, &may_go_on)?;
+    let mut samples = trials.samples_of(problem, seed, None, &may_go_on)?;
+    samples.generator = generator;
 
     let started = Instant::now();
     deadline.allow(time);
-    let found = search(trials, &mut *samples, usize::MAX, &mut report.coverage);
+    let found = search(trials, &mut samples, usize::MAX, &mut report.coverage);
     report.search_time = started.elapsed();
     match found? {
         Some(failure) => {
             let failure = report.failure.insert(failure);
             deadline.allow(time.max(SHRINKING_TIME));
-            shrink(trials, &*samples, failure)?;
+            shrink(trials, &samples, failure)?;
             describe(trials, failure)
         }
         None if report.coverage.inputs == 0 => {

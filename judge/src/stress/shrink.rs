@@ -9,6 +9,8 @@ use super::trials::{EarlyEnd, Trials};
 use crate::Verdict;
 use crate::report::FailingInput;
 
+/// Shrinking gets as long as the search, and at least this.
+pub(super) const SHRINKING_TIME: Duration = Duration::from_secs(60);
 /// The last input is run again, to see whether the program always fails on it.
 const MOST_RUNS: u32 = 30;
 const REPEATING_TIME: Duration = Duration::from_secs(2);

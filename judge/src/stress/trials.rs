@@ -9,9 +9,10 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 use perfectplay_problem::text::quoted;
-use perfectplay_problem::{Position, Problem, Refusal, RefusalCode, Rng, Sample, Samples};
+use perfectplay_problem::{Position, Problem, Refusal, RefusalCode, Rng, Sample};
 
 use super::deadline::StageTimer;
+use super::generator::ChosenSamples;
 use crate::compare::compare;
 use crate::files::{Kept, Spool};
 use crate::parallel::in_parallel;
@@ -90,12 +91,16 @@ impl<'a> Trials<'a> {
         &self,
         problem: &'s Arc<dyn Problem>,
         seed: u64,
+        subtask: Option<usize>,
         may_go_on: &'s dyn Fn() -> bool,
-    ) -> Result<Box<dyn Samples + 's>, EarlyEnd> {
+    ) -> Result<ChosenSamples<'s>, EarlyEnd>
+    where
+        'a: 's,
+    {
         let analyze = |position: Position| self.solver.oracle.analyze(&position);
-        problem
-            .samples(Rng::new(seed), &analyze, may_go_on)
-            .map_err(|refusal| self.stop_for(&refusal))
+        let own = problem.samples(Rng::new(seed), subtask, &analyze, may_go_on);
+        let own = own.map_err(|refusal| self.stop_for(&refusal))?;
+        Ok(ChosenSamples { solver: self.solver, problem, own, generator: None, subtask })
     }
 
     pub(super) fn stop_for(&self, refusal: &Refusal) -> EarlyEnd {

@@ -129,6 +129,38 @@ impl Submission {
         Self::of_source(HandedIn::at(path, languages, max_zip_size))
     }
 
+    /// A source file if `text` is the path of one, and otherwise a command.
+    pub fn of_generator(
+        text: &str,
+        languages: &Languages,
+        max_zip_size: u64,
+    ) -> Result<Self, JudgeError> {
+        match Path::new(text) {
+            path if path.is_file() && languages.of(text).is_some() => {
+                Ok(Self::of_path(path, languages, max_zip_size))
+            }
+            _ => Self::of_command(text).map_err(|error| {
+                JudgeError::Usage(error.to_string().replacen("--run", "--generator", 1))
+            }),
+        }
+    }
+
+    /// Its program, for a job that cannot go on without it. It has been compiled.
+    pub(crate) fn needed_program(&self) -> Result<&Executable, JudgeError> {
+        match &self.work {
+            SubmittedWork::Unstartable(fault) => {
+                let details = String::from_iter(
+                    fault.stderr_tail.iter().skip(1).map(|line| format!("\n  | {line}")),
+                );
+                Err(JudgeError::Usage(format!(
+                    "{} cannot be run: {fault}{details}",
+                    printable(&self.name)
+                )))
+            }
+            work => Ok(work.program().expect("it has been compiled")),
+        }
+    }
+
     /// The files that grading it reads or runs.
     pub fn files(&self) -> impl Iterator<Item = &File> {
         self.files.iter()

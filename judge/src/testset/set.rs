@@ -4,12 +4,14 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use super::layout::{BareName, answer_folder, other_folder};
+use super::manifest::{MANIFEST, Manifest};
 use super::pairing::{Pairing, PathMeaning, kattis_package, pair_up};
 use crate::files::{self, Listing, text_of};
 use crate::{File, Finding, Test, Verdict};
 
 /// The files in which judge systems keep a problem's settings.
-const SETTINGS_FILES: [&str; 10] = [
+const SETTINGS_FILES: [&str; 11] = [
+    MANIFEST,
     "problem.yaml",
     "domjudge-problem.ini",
     "testdata.yaml",
@@ -38,6 +40,8 @@ pub struct TestSet {
     orphans: Vec<File>,
     pub(crate) unread: Vec<(File, &'static str)>,
     pub(crate) settings_files: Vec<File>,
+    /// What `generate` has recorded of these tests.
+    pub(crate) manifests: Vec<Manifest>,
 }
 
 impl TestSet {
@@ -73,11 +77,30 @@ impl TestSet {
         if let [root] = paths {
             set.set_submitted_files_aside(root, submissions);
         }
+        set.read_manifests(paths);
         for answer in &set.orphans {
             let fault = Finding::new(Verdict::Missing, "this answer has no input");
             set.faults.push(fault.in_file(answer.name()));
         }
         set
+    }
+
+    fn read_manifests(&mut self, paths: &[PathBuf]) {
+        let below =
+            self.settings_files.iter().filter(|file| Path::new(file.name()).ends_with(MANIFEST));
+        let mut files = Vec::from_iter(
+            below.cloned().chain(paths.iter().filter_map(|path| Manifest::above(path))),
+        );
+        let mut seen = HashSet::new();
+        files.retain(|file| seen.insert(file.identity()));
+        for file in files {
+            match Manifest::read(&file) {
+                Ok(manifest) => self.manifests.push(manifest),
+                Err(cause) => {
+                    self.faults.push(Finding::new(Verdict::Invalid, cause).in_file(file.name()))
+                }
+            }
+        }
     }
 
     /// The paths that it was found under.
@@ -192,7 +215,12 @@ impl TestSet {
                 self.settings_files.push(entry.file);
             }
         }
-        self.tests.extend(tests);
+        // Links put one test into the folders of several subtasks.
+        let mut seen = HashSet::new();
+        self.tests.extend(tests.into_iter().filter(|test| {
+            let files = test.input.identity().zip(test.answer.as_ref().and_then(File::identity));
+            files.is_none_or(|files| seen.insert((files, test.bare_name.clone())))
+        }));
         self.orphans.extend(orphans);
         self.unread.extend(unread);
     }

@@ -24,7 +24,7 @@ impl FoundPeriod {
     /// The period of the longest end of `values[start..]` that has a convincing one.
     ///
     /// Values repeat with a constant rise exactly if their differences repeat.
-    pub(super) fn observed(values: &[i64], start: usize) -> Option<Self> {
+    pub fn observed(values: &[i64], start: usize) -> Option<Self> {
         let last = values.len().checked_sub(1)?;
         let difference =
             |back: usize| i128::from(values[last - back]) - i128::from(values[last - back - 1]);

@@ -33,6 +33,9 @@ pub(crate) struct StressArgs {
     /// A command to run instead, with no shell
     #[arg(long, value_name = "[NAME=]CMD", group = "program")]
     run: Option<String>,
+    /// Take the inputs from this command or source file, which gets a seed as its last argument
+    #[arg(long, value_name = "CMD")]
+    generator: Option<String>,
     /// The same seed gives the same inputs
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
@@ -63,6 +66,14 @@ pub(super) fn stress(args: StressArgs) -> Result<Exit, CommandError> {
         }
         (None, command) => Submission::of_command(command.as_deref().expect("clap requires one"))?,
     };
+    let of_generator = |text| {
+        Ok::<_, CommandError>(Submission::of_generator(
+            text,
+            &args.running.languages()?,
+            args.zips.max_zip_size,
+        )?)
+    };
+    let generator = args.generator.as_deref().map(of_generator).transpose()?;
     if let Some(folder) = args.save.as_ref().filter(|folder| folder.is_file()) {
         let folder = folder.to_string_lossy();
         return Err(CommandError::Usage(format!(
@@ -76,7 +87,7 @@ pub(super) fn stress(args: StressArgs) -> Result<Exit, CommandError> {
         args.output.as_deref(),
         ReportFormat::Common(args.format),
         &args.solving.connection.files(),
-        submission.files().chain(&settings),
+        submission.files().chain(generator.iter().flat_map(Submission::files)).chain(&settings),
     )?;
     let secrets = args.solving.connection.files();
     let private = settings.iter().chain(&secrets).filter_map(File::path).map(Path::to_owned);
@@ -88,7 +99,7 @@ pub(super) fn stress(args: StressArgs) -> Result<Exit, CommandError> {
     };
     let session = Session::start_carefully(&args.solving)?;
     let problem = session.problem.as_ref().expect("clap requires a game");
-    let mut report = stress::stress(&session.solver(), problem, submission, &stressing)?;
+    let mut report = stress::stress(&session.solver(), problem, submission, generator, &stressing)?;
     drop(session);
     // The failure is shown even if it cannot be saved.
     let saved = args.save.map(|folder| stress::save(&mut report, &folder)).transpose();

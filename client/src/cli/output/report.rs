@@ -22,6 +22,7 @@ pub(crate) fn publish(
     }
     report.warnings.iter().for_each(warn);
     out.write_whole(&render(report, format, is_verbose).map_err(CommandError::Output)?)?;
+    report.remarks.iter().for_each(remark);
     report.grader_errors().for_each(complain);
     if let Some(test) = &report.stopped_at {
         remark(format_args!("interrupted: the report stops before {}", printable(test)));

@@ -45,13 +45,14 @@ impl Problem for DoubleMoveProblem {
         rng: &mut Rng,
         _: Analyze,
         _: &dyn Fn() -> bool,
-    ) -> Result<DrawnSet, Refusal> {
+    ) -> Result<DrawnSet<'static>, Refusal> {
         Ok(drawn_set::<Self>(generate::tests(rng)))
     }
 
     fn samples(
         &self,
         rng: Rng,
+        _: Option<usize>,
         _: Analyze,
         _: &dyn Fn() -> bool,
     ) -> Result<Box<dyn Samples>, Refusal> {

@@ -45,13 +45,14 @@ impl Problem for PilePairsProblem {
         rng: &mut Rng,
         analyze: Analyze,
         _: &dyn Fn() -> bool,
-    ) -> Result<DrawnSet, Refusal> {
+    ) -> Result<DrawnSet<'static>, Refusal> {
         Ok(drawn_set::<Self>(generate::tests(rng, analyze)?))
     }
 
     fn samples(
         &self,
         rng: Rng,
+        _: Option<usize>,
         analyze: Analyze,
         _: &dyn Fn() -> bool,
     ) -> Result<Box<dyn Samples>, Refusal> {

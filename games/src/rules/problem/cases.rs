@@ -80,32 +80,6 @@ impl<R: Read> Cases<R> {
         }
     }
 
-    /// Writes the whole file again, and hands each case to `visit`.
-    pub(super) fn rewrite_with(
-        &mut self,
-        layout: LineBreaks,
-        out: &mut dyn Write,
-        mut visit: impl FnMut(Position),
-    ) -> Result<Rewritten, InputError> {
-        self.input.transcript = Some((layout, Transcript::default()));
-        self.seen = Some(SeenValues::default());
-        loop {
-            let item = self.next().transpose()?;
-            let (_, transcript) = self.input.transcript.as_mut().expect("it was set above");
-            match item {
-                Some((_, case)) => visit(case),
-                None => transcript.finish(),
-            }
-            out.write_all(&transcript.text)?;
-            transcript.text.clear();
-            if self.has_ended {
-                let has_other_layout = transcript.has_other_layout;
-                let bounds = self.seen.take().unwrap_or_default().bounds(&self.rules.source);
-                return Ok(Rewritten { bounds, has_other_layout });
-            }
-        }
-    }
-
     fn start_machine(&self) -> Fallible<Machine> {
         let mut machine = Machine::alone(Arc::clone(&self.rules.module), &self.allowance)?;
         machine.start_cases()?;
@@ -225,7 +199,22 @@ impl<R: Read> Reader for Cases<R> {
         breaks: LineBreaks,
         out: &mut dyn Write,
     ) -> Result<Rewritten, InputError> {
-        self.rewrite_with(breaks, out, drop)
+        self.input.transcript = Some((breaks, Transcript::default()));
+        self.seen = Some(SeenValues::default());
+        loop {
+            let item = self.next().transpose()?;
+            let (_, transcript) = self.input.transcript.as_mut().expect("it was set above");
+            if item.is_none() {
+                transcript.finish();
+            }
+            out.write_all(&transcript.text)?;
+            transcript.text.clear();
+            if self.has_ended {
+                let has_other_layout = transcript.has_other_layout;
+                let bounds = self.seen.take().unwrap_or_default().bounds(&self.rules.source);
+                return Ok(Rewritten { bounds, has_other_layout });
+            }
+        }
     }
 }
 

@@ -15,13 +15,20 @@ use std::io::Read;
 
 use perfectplay_problem::value_table::{TableRequest, ValueTable, Watch};
 use perfectplay_problem::{
-    Analyze, DrawnSet, GameId, Limits, Method, Problem, Reader, Refusal, Rng, Samples, Subtask,
+    Analyze, DrawnSet, GameId, Limits, Method, Position, Problem, Reader, Refusal, Rng, Samples,
+    Strength, Subtask,
 };
 
+use perfectplay_rules::Data;
+
 use self::cases::Cases;
-use self::generate::{RulesSamples, draw_tests};
+use self::generate::{RulesSamples, draw_tests, is_within_reach, strength};
 use super::tabulate::tabulate;
 use crate::Rules;
+
+fn case_of(position: &Position) -> Option<Data> {
+    if let Position::Rules(case) = position { Some(case.data().clone()) } else { None }
+}
 
 impl Problem for Rules {
     fn game(&self) -> GameId {
@@ -49,22 +56,40 @@ impl Problem for Rules {
         if listed.is_empty() { vec![Subtask::whole()] } else { listed }
     }
 
-    fn draw_tests(
-        &self,
+    fn draw_tests<'a>(
+        &'a self,
         rng: &mut Rng,
         _: Analyze,
+        may_go_on: &'a dyn Fn() -> bool,
+    ) -> Result<DrawnSet<'a>, Refusal> {
+        draw_tests(self, rng.fork(), may_go_on)
+    }
+
+    fn strength(
+        &self,
+        positions: &mut dyn Iterator<Item = Position>,
         may_go_on: &dyn Fn() -> bool,
-    ) -> Result<DrawnSet, Refusal> {
-        draw_tests(self, rng, may_go_on)
+    ) -> Result<Option<Strength>, Refusal> {
+        strength(self, positions.filter_map(|position| case_of(&position)), may_go_on).map(Some)
+    }
+
+    fn is_within_reach(&self, positions: &[Position]) -> bool {
+        is_within_reach(self, &Vec::from_iter(positions.iter().filter_map(case_of)))
+    }
+
+    fn rules_text(&self) -> Option<&str> {
+        Some(self.source.text().as_str())
     }
 
     fn samples<'a>(
         &'a self,
         rng: Rng,
+        subtask: Option<usize>,
         _: Analyze,
         may_go_on: &'a dyn Fn() -> bool,
     ) -> Result<Box<dyn Samples + 'a>, Refusal> {
-        Ok(Box::new(RulesSamples::new(self, rng, may_go_on)))
+        let subtask = subtask.filter(|_| !self.module.subtasks().is_empty());
+        Ok(Box::new(RulesSamples::new(self, rng, subtask, may_go_on)?))
     }
 
     fn has_tolerance(&self) -> bool {

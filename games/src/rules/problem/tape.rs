@@ -1,8 +1,11 @@
 //! An input as the values that `cases` has read. Changed values are played back through `cases`, so
 //! what comes out is a legal input or nothing.
 
+use std::borrow::Cow;
 use std::collections::HashSet;
+use std::iter::StepBy;
 use std::mem::{Discriminant, discriminant};
+use std::ops::Range;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -39,15 +42,114 @@ pub(super) struct Played {
     pub(super) taken: Vec<Option<usize>>,
 }
 
+impl TapedRead {
+    pub(super) fn new(span: Option<Span>, request: Request, values: Vec<i64>) -> Self {
+        Self { caller: (span, discriminant(&request)), request, values }
+    }
+
+    /// The places of the values that say how much of something there is. A letter or a vertex of a
+    /// graph only names something.
+    pub(super) fn amount_places(&self) -> StepBy<Range<usize>> {
+        let len = self.values.len();
+        match self.request {
+            Request::Integer { .. }
+            | Request::List { .. }
+            | Request::Decimal { .. }
+            | Request::Line { .. } => (0..len).step_by(1),
+            Request::Graph(GraphSpec { weights: Some(_), .. }) => (2..len).step_by(3),
+            _ => (0..0).step_by(1),
+        }
+    }
+
+    pub(super) fn amounts(&self) -> impl Iterator<Item = i64> {
+        self.amount_places().map(|place| self.values[place])
+    }
+
+    /// How many letters or words it has to choose from, if it reads those.
+    pub(super) fn letters(&self) -> Option<i64> {
+        match &self.request {
+            Request::Word { alphabet, .. } | Request::Grid { alphabet, .. } => {
+                Some(alphabet.len() as i64)
+            }
+            Request::Choice { words, .. } => Some(words.len() as i64),
+            _ => None,
+        }
+    }
+
+    /// About the size of its text.
+    pub(super) fn bytes(&self) -> u64 {
+        let digits =
+            |value: &i64| 2 + u64::from(value.unsigned_abs().checked_ilog10().unwrap_or(0));
+        1 + if self.letters().is_some() {
+            self.values.len() as u64
+        } else {
+            self.values.iter().map(digits).sum()
+        }
+    }
+}
+
+/// Answers each call with the next read that the same call has made on a tape.
+pub(super) struct Replay<'a> {
+    tape: &'a Tape,
+    /// For each call so far, where its next read is looked for.
+    places: Vec<(ReadSite, usize)>,
+}
+
+impl<'a> Replay<'a> {
+    pub(super) fn of(tape: &'a Tape) -> Self {
+        Self { tape, places: Vec::new() }
+    }
+
+    /// The tape's values for a call, fitted to what it now allows. `draw` gives what the tape lacks.
+    pub(super) fn follow(
+        &mut self,
+        span: Option<Span>,
+        request: &Request,
+        without: Without,
+        draw: impl FnOnce() -> Option<Vec<i64>>,
+    ) -> Option<Vec<i64>> {
+        let Some(read) = self.next_of((span, discriminant(request))) else { return draw() };
+        let wanted = match *request {
+            Request::List { count, .. } | Request::Word { shortest: count, .. } => count,
+            Request::Grid { .. } | Request::Graph(_) if *request != read.request => return draw(),
+            _ => 0,
+        };
+        let mut read = Cow::Borrowed(read);
+        if read.values.len() < wanted {
+            let mut more = draw()?;
+            if let Request::List { distinct: true, .. } = request {
+                let known = HashSet::<&i64>::from_iter(&read.values);
+                more.retain(|value| !known.contains(value));
+            }
+            let values = &mut read.to_mut().values;
+            values.extend(more);
+            values.truncate(wanted);
+        }
+        Some(fitted(&read, request, without)?.0)
+    }
+
+    fn next_of(&mut self, caller: ReadSite) -> Option<&'a TapedRead> {
+        let known = self.places.iter().position(|place| place.0 == caller).unwrap_or_else(|| {
+            self.places.push((caller, 0));
+            self.places.len() - 1
+        });
+        let (reads, place) = (&self.tape.0, &mut self.places[known].1);
+        let found = (*place..reads.len()).find(|&index| reads[index].caller == caller);
+        *place = found.map_or(reads.len(), |index| index + 1);
+        Some(&reads[found?])
+    }
+}
+
 impl Tape {
+    /// How many values it has.
+    pub(super) fn len(&self) -> usize {
+        self.0.iter().map(|read| read.values.len()).sum()
+    }
+
     pub(super) fn push(&mut self, span: Option<Span>, request: &Request, data: &Data) {
         let mut values = Vec::new();
         add_values(request, data, &mut values);
-        self.0.push(TapedRead {
-            caller: (span, discriminant(request)),
-            request: request.clone(),
-            values,
-        });
+        self.0.push(TapedRead::new(span, request.clone(), values));
     }
 
     pub(super) fn sizes(&self, rules: &Rules) -> Vec<(String, u64)> {
@@ -90,10 +192,12 @@ impl Tape {
             allowance.restart_clock();
             let caller = (machine.span(), discriminant(&request));
             next += self.0[next..].iter().position(|read| read.caller == caller)?;
-            let (data, len) = fitted(&self.0[next], &request, machine.without())?;
+            let (values, len) = fitted(&self.0[next], &request, machine.without())?;
+            let read = TapedRead { caller, request, values };
+            let data = data_of(&read);
             (taken[next], next) = (Some(len), next + 1);
-            transcript.push_read(&request, &data);
-            machine.supply(&request, &data).ok()?;
+            transcript.push_read(&read.request, &data);
+            machine.supply(&read.request, &data).ok()?;
         }
         transcript.finish();
         Some(Played { text: transcript.text, taken })
@@ -120,17 +224,34 @@ fn add_values(request: &Request, data: &Data, values: &mut Vec<i64>) {
     }
 }
 
+/// What `cases` is given for legal values.
+pub(super) fn data_of(read: &TapedRead) -> Data {
+    let values = &read.values[..];
+    let letters =
+        |alphabet: &[char]| Vec::from_iter(values.iter().map(|&index| alphabet[index as usize]));
+    match &read.request {
+        Request::AtEnd => Data::Bool(values[0] == 0),
+        Request::Integer { .. } | Request::Decimal { .. } => Data::Int(values[0]),
+        Request::List { .. } | Request::Graph(_) => Data::tuple(values.iter().copied()),
+        Request::Word { alphabet, .. } => String::from_iter(letters(alphabet)).as_str().into(),
+        Request::Choice { words, .. } => words[values[0] as usize].as_str().into(),
+        Request::Grid { alphabet, columns, .. } => grid_of(&letters(alphabet), *columns),
+        Request::Line { group, .. } => position_of(values, *group),
+    }
+}
+
 /// What `request` allows that is nearest to the values of `read`, and how many of them that takes.
-fn fitted(read: &TapedRead, request: &Request, without: Without) -> Option<(Data, usize)> {
+fn fitted(read: &TapedRead, request: &Request, without: Without) -> Option<(Vec<i64>, usize)> {
     let values = &read.values[..];
     let allowed = |value, low, high, step| {
         nearest(value, low, high, step)
             .filter(|&value| matches!(without.contains(value), Ok(false)))
     };
+    let letter = |index: &i64, count: usize| (*index).clamp(0, count as i64 - 1);
     Some(match *request {
-        Request::AtEnd => (Data::Bool(*values.first()? == 0), 1),
+        Request::AtEnd => (vec![*values.first()?], 1),
         Request::Integer { low, high, step, .. } => {
-            (Data::Int(allowed(*values.first()?, low, high, step)?), 1)
+            (vec![allowed(*values.first()?, low, high, step)?], 1)
         }
         Request::List { count, low, high, distinct, ascending, .. } => {
             let list = values.get(..count)?.iter().map(|&value| allowed(value, low, high, 1));
@@ -141,19 +262,14 @@ fn fitted(read: &TapedRead, request: &Request, without: Without) -> Option<(Data
             if distinct && HashSet::<&i64>::from_iter(&list).len() < count {
                 return None;
             }
-            (Data::tuple(list), count)
+            (list, count)
         }
         Request::Word { ref alphabet, shortest, longest, .. } => {
-            let indices = values.get(..values.len().min(longest).max(shortest))?;
-            let word = String::from_iter(letters(indices.iter(), alphabet)?);
-            (word.as_str().into(), indices.len())
+            let word = values.get(..values.len().min(longest).max(shortest))?;
+            (word.iter().map(|index| letter(index, alphabet.len())).collect(), word.len())
         }
-        Request::Choice { ref words, .. } => {
-            (words.get(*values.first()? as usize).or(words.last())?.as_str().into(), 1)
-        }
-        Request::Decimal { low, high, .. } => {
-            (Data::Int(nearest(*values.first()?, low, high, 1)?), 1)
-        }
+        Request::Choice { ref words, .. } => (vec![letter(values.first()?, words.len())], 1),
+        Request::Decimal { low, high, .. } => (vec![nearest(*values.first()?, low, high, 1)?], 1),
         // A smaller grid or graph is a part of the old one. That counts as taking all of it, so its
         // sizes are lowered like any other number.
         Request::Grid { rows, columns, ref alphabet, ref once } => {
@@ -162,18 +278,24 @@ fn fitted(read: &TapedRead, request: &Request, without: Without) -> Option<(Data
                 return None;
             }
             let kept = values.get(..rows.checked_mul(old_columns)?)?.chunks(old_columns.max(1));
-            let cells = letters(kept.flat_map(|row| &row[..columns]), alphabet)?;
-            let mut found =
-                Vec::from_iter(cells.iter().filter(|cell| once.binary_search(cell).is_ok()));
+            let cells = Vec::from_iter(
+                kept.flat_map(|row| &row[..columns]).map(|index| letter(index, alphabet.len())),
+            );
+            let mut found = Vec::from_iter(
+                cells
+                    .iter()
+                    .map(|&cell| alphabet[cell as usize])
+                    .filter(|cell| once.binary_search(cell).is_ok()),
+            );
             found.sort_unstable();
-            (found.into_iter().eq(once).then(|| grid_of(&cells, columns))?, values.len())
+            ((found == *once).then_some(cells)?, values.len())
         }
         Request::Graph(ref graph) => {
             let Request::Graph(old) = read.request else { return None };
-            (Data::tuple(subgraph(values.chunks(old.width()), graph)?), values.len())
+            (subgraph(values.chunks(old.width()), graph)?, values.len())
         }
         Request::Line { .. } if values.is_empty() => return None,
-        Request::Line { group, .. } => (position_of(values, group), values.len()),
+        Request::Line { .. } => (values.to_vec(), values.len()),
     })
 }
 
@@ -190,10 +312,6 @@ fn subgraph<'a>(edges: impl Iterator<Item = &'a [i64]>, graph: &GraphSpec) -> Op
         }
     }
     check_edges(graph, &numbers).ok().map(|()| numbers)
-}
-
-fn letters<'a>(indices: impl Iterator<Item = &'a i64>, alphabet: &[char]) -> Option<Vec<char>> {
-    indices.map(|&index| alphabet.get(index as usize).or(alphabet.last()).copied()).collect()
 }
 
 /// The allowed value that is nearest to `value` from below, or else the lowest.

@@ -1,14 +1,14 @@
 use perfectplay_games::{Rules, Solver};
 use perfectplay_problem::{DrawnSet, Method, Problem, Refusal, RefusalCode, Rng};
 
-use super::{example, reader, rules};
+use super::{example, read, reader, rules};
 use crate::solve;
 
-fn draw(rules: &Rules, seed: u64) -> Result<DrawnSet, Refusal> {
+fn draw(rules: &Rules, seed: u64) -> Result<DrawnSet<'_>, Refusal> {
     rules.draw_tests(&mut Rng::new(seed), &|_| unreachable!(), &|| true)
 }
 
-fn texts(set: &DrawnSet) -> Vec<&str> {
+fn texts<'a>(set: &'a DrawnSet) -> Vec<&'a str> {
     set.files.iter().map(|file| str::from_utf8(&file.text).unwrap()).collect()
 }
 
@@ -54,7 +54,7 @@ def answer(n): return n",
     let set = draw(&rules, 1).unwrap();
     assert!(texts(&set).iter().all(|text| text.ends_with("\n0 0\n")));
     assert_eq!(set.warnings, [""; 0]);
-    assert!(set.files.iter().any(|file| file.positions.len() >= 50));
+    assert!(set.files.iter().any(|file| read(&rules, &file.text).len() >= 50));
 }
 
 #[test]
@@ -66,7 +66,8 @@ def cases():
 def answer(a, b): return 'same' if a == b else 'other'",
     );
     let (set, solver) = (draw(&rules, 1).unwrap(), Solver::default());
-    let cases: Vec<_> = set.files.into_iter().flat_map(|file| file.positions).collect();
+    let cases: Vec<_> =
+        set.files.iter().flat_map(|file| read(&rules, &file.text)).map(Result::unwrap).collect();
     let same = cases.iter().filter(|&case| solve(&solver, case.clone(), Method::Direct) == "same");
     assert!((35..65).contains(&(100 * same.count() / cases.len())));
 }

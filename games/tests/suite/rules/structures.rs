@@ -60,7 +60,7 @@ pub(super) fn check_draws(body: &str) -> [String; 2] {
         assert_eq!(exact(&rules, text).as_bytes(), text, "{body}");
         exact(&rules, text)
     };
-    let new = || rules.samples(Rng::new(1), &|_| unreachable!(), &|| true).unwrap();
+    let new = || rules.samples(Rng::new(1), None, &|_| unreachable!(), &|| true).unwrap();
     let (mut samples, mut again, mut drawn) = (new(), new(), Vec::new());
     for level in (0..24).map(|round| 7 - round % 8) {
         let sample = samples.draw(level).unwrap();

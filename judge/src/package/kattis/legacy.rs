@@ -24,6 +24,18 @@ pub(super) fn scoring(
     }
     let mut root = group_of(data, is_scored_by_validator)?;
     if !problem.kind.has("scoring") {
+        // Such settings are for subtasks, and would accept a program that passes any one of them.
+        let takes_any = |keys: &Keys| {
+            keys.grader_flags.as_ref().is_some_and(|flags| flags.has("accept_if_any_accepted"))
+        };
+        if let Some(folder) =
+            data.find(&|keys| keys.accept_score.is_some()).and(data.find(&takes_any))
+        {
+            return Err(format!(
+                "{} is set up for points, but problem.yaml lacks `type: scoring`",
+                folder.place()
+            ));
+        }
         // With the usual flags, to be accepted is to pass every test.
         let is_lenient = |keys: &Keys| {
             let flags = ["ignore_sample", "always_accept", "accept_if_any_accepted"];

@@ -24,6 +24,12 @@ pub(super) struct KattisProblem {
     pub(super) others: BTreeMap<String, Value>,
 }
 
+impl KattisProblem {
+    pub(super) fn is_legacy(&self) -> bool {
+        matches!(self.problem_format_version.as_deref(), None | Some("legacy" | "legacy-icpc"))
+    }
+}
+
 #[derive(Deserialize)]
 pub(super) struct Objective {
     pub(super) objective: Option<String>,

@@ -7,11 +7,13 @@ mod metadata;
 mod submissions;
 
 use std::collections::BTreeMap;
+use std::path::Path;
 
 use self::data::DataFolder;
 use self::metadata::KattisProblem;
 use super::contents::{Contents, mebibytes, seconds, unsupported};
 use super::{Checking, CreditUse, Package, PackageTest, TimeRule, Validator, ValidatorCode};
+use crate::File;
 use crate::checker::Protocol;
 use crate::compare::Comparison;
 use crate::run::WantedSettings;
@@ -27,7 +29,7 @@ pub(super) fn read(contents: &Contents) -> Result<Package, String> {
     let mut problem: KattisProblem = contents.yaml(PROBLEM)?;
     let version = problem.problem_format_version.as_deref().unwrap_or("legacy");
     let is_legacy = match version {
-        "legacy" | "legacy-icpc" => true,
+        _ if problem.is_legacy() => true,
         "2025-09" | "2023-07" | "2023-07-draft" => false,
         other => return unsupported(PROBLEM, &format!("the format `{other}`")),
     };
@@ -93,6 +95,27 @@ pub(super) fn read(contents: &Contents) -> Result<Package, String> {
         validator,
         jury,
         ..Package::default()
+    })
+}
+
+/// How a package gives points.
+pub(crate) enum KattisScoring {
+    PassFail,
+    /// By `testdata.yaml`.
+    Legacy,
+    /// By `test_group.yaml`.
+    Groups,
+}
+
+/// That of the package in `folder`, if it has a `problem.yaml` that can be read.
+pub(crate) fn scoring_of_kattis(folder: &Path) -> Option<KattisScoring> {
+    let file = Some(folder.join(PROBLEM)).filter(|path| path.is_file())?;
+    let problem: KattisProblem =
+        Contents([(PROBLEM.to_owned(), File::at(&file))].into()).yaml(PROBLEM).ok()?;
+    Some(match (problem.kind.has("scoring"), problem.is_legacy()) {
+        (false, _) => KattisScoring::PassFail,
+        (true, true) => KattisScoring::Legacy,
+        (true, false) => KattisScoring::Groups,
     })
 }
 

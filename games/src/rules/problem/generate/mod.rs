@@ -1,206 +1,239 @@
-//! Draws a test set by running `cases` on drawn values: small and large files for the whole
-//! problem and for each subtask, and one for each bound.
+//! Draws tests by running `cases` on drawn values, and aims them by their answers.
 
-mod distinct;
+mod aim;
+mod draw;
 mod file;
-mod gaps;
-mod graphs;
-mod outcomes;
+mod generator;
+mod group;
+mod layout;
+mod mutants;
+mod reach;
 mod samples;
 mod scale;
-mod sizes;
-mod values;
-mod work;
+mod solution;
+mod solving;
 
-use std::{io, slice};
+use std::collections::BTreeMap;
+use std::mem;
+use std::rc::Rc;
 
+use foldhash::HashSet;
 use perfectplay_problem::text::{printable, quoted};
 use perfectplay_problem::{
-    Bounds, DrawnFile, DrawnSet, Limits, LineBreaks, Refusal, RefusalCode, Rng,
+    DrawnFile, DrawnSet, LargerTests, Refusal, RefusalCode, Rng, RunSolution, Subtask,
 };
+use perfectplay_rules::Data;
 
-use self::file::FileSpec;
-use self::outcomes::AnswerTally;
-use self::scale::{Extents, Scale, Site};
-use self::sizes::{Generator, Proven, TRIAL_STEPS};
-use self::values::Spread;
-use super::cases::Cases;
+use self::aim::{Budget, Explorer, Found, Search};
+use self::generator::Generator;
+use self::group::{CASE_STEPS, Group};
+use self::layout::Layout;
+use self::mutants::{Mutant, mutants_of};
+use self::reach::{Reach, layout_of, no_input};
+use self::solving::StepSolver;
 use crate::Rules;
 
+pub(super) use self::mutants::strength;
 pub(super) use self::samples::RulesSamples;
 
-/// A kept file may take more work than a trial, of which half goes on balancing its answers.
-const FILE_STEPS: u64 = 8 * TRIAL_STEPS;
-/// How often a file is drawn, each time at a smaller scale, before it is left out.
-const ATTEMPTS: usize = 8;
-const MOST_BOUND_FILES: usize = 8;
+/// The files of all subtasks together, and how many of them are left for a solution to answer if the
+/// solver falls short of the bounds.
+const MOST_FILES: u64 = 148;
+const LARGER_FILES: u64 = 36;
+/// The size of a sample's text.
+const SAMPLE_BYTES: u64 = 40;
 
 struct SetInProgress<'a> {
     generator: Generator<'a>,
-    /// The sites that decide how many cases a file has.
-    counts: Vec<Site>,
-    files: Vec<DrawnFile>,
-    /// The answers of the small files, and of the others. Each kind is balanced on its own.
-    outcomes: [AnswerTally; 2],
-    warnings: Vec<String>,
-    bounds: Bounds,
-    /// What the files of the current group have come to.
-    reached: Extents,
+    layout: Layout,
+    /// The subtasks that the solver cannot fill, each with its largest reach and what was found in it.
+    unfinished: Vec<(Reach, Explorer)>,
+    texts: HashSet<Vec<u8>>,
 }
 
-/// One file to draw.
-#[derive(Clone, Copy)]
-struct FilePlan<'a> {
-    folder: &'a str,
-    kind: &'static str,
-    subtask: Option<usize>,
-    spread: Spread,
-    at_top: &'a [Site],
+/// Whether the solver answers `cases` with no more work than the largest drawn test may take.
+pub(super) fn is_within_reach(rules: &Rules, cases: &[Data]) -> bool {
+    let answered = StepSolver::new(rules, StepSolver::MEMORY)
+        .and_then(|mut solver| solver.answer(cases, CASE_STEPS).0);
+    !answered.is_err_and(|refusal| refusal.code() == RefusalCode::OverLimit)
 }
 
-pub(super) fn draw_tests(
-    rules: &Rules,
-    rng: &mut Rng,
-    may_go_on: &dyn Fn() -> bool,
-) -> Result<DrawnSet, Refusal> {
-    let mut generator = Generator { rules, rng, may_go_on, shared: &mut None };
-    let start = generator.first_start()?;
-    let counts = generator.counts_of_cases(&start)?;
-    let (files, outcomes, warnings, bounds, reached) = Default::default();
-    let mut set = SetInProgress { generator, counts, files, outcomes, warnings, bounds, reached };
-
-    let sample = FilePlan {
-        folder: "sample",
-        kind: "sample",
-        subtask: None,
-        spread: Spread::Even,
-        at_top: &[],
-    };
-    set.add(sample, &start.scale.map(|size| size.max(6)).with(&set.counts, 3))?;
-    for (index, subtask) in rules.module.subtasks().iter().enumerate() {
-        match set.generator.start(Some(index), &set.counts)? {
-            Ok(start) => set.add_group(&format!("secret/group{}", index + 1), start)?,
-            Err(cause) => set.warnings.push(format!(
+pub(super) fn draw_tests<'a>(
+    rules: &'a Rules,
+    rng: Rng,
+    may_go_on: &'a dyn Fn() -> bool,
+) -> Result<DrawnSet<'a>, Refusal> {
+    let mut generator = Generator::new(rules, rng, may_go_on)?;
+    let mut layout = layout_of(&mut generator)?;
+    let (subtasks, mut warnings, mut groups) = (rules.module.subtasks(), Vec::new(), Vec::new());
+    for subtask in (0..subtasks.len()).map(Some).chain(subtasks.is_empty().then_some(None)) {
+        match (Reach::start(&mut generator, &mut layout, subtask, CASE_STEPS)?, subtask) {
+            (Ok(start), _) => groups.push(start.grown(&mut generator, &mut layout)?),
+            (Err(failure), None) => return Err(no_input(&failure)),
+            (Err(cause), Some(index)) => warnings.push(format!(
                 "subtask {} ({}) has no test: {cause}",
                 index + 1,
-                subtask.name
+                subtasks[index].name
             )),
         }
     }
-    if rules.module.subtasks().is_empty() {
-        set.add_group("secret", Proven { scale: start.scale.with(&set.counts, 0), ..start })?;
+    let is_cut = groups.iter().any(|reaches| !reaches[0].costly.is_empty());
+    let most_files =
+        (MOST_FILES - if is_cut { LARGER_FILES } else { 0 }) / groups.len().max(1) as u64;
+    let mut set =
+        SetInProgress { generator, layout, unfinished: Vec::new(), texts: HashSet::default() };
+    let (mutants, mut files, mut answers) = (mutants_of(rules), Vec::new(), Vec::new());
+    for reaches in &groups {
+        answers.extend(set.add_group(reaches, most_files, &mutants, &mut files)?);
     }
-
-    let mut warnings = set.warnings;
-    warnings.extend(set.bounds.unreached());
-    if let Some((outcome, percent)) = set.outcomes[1].dominant() {
-        warnings.push(format!(
-            "{percent}% of the larger tests' answers end in {}: others are too rare to draw",
-            quoted(outcome)
-        ));
-    }
+    warnings.extend(sameness(&answers));
     let warnings = warnings.iter().map(|warning| printable(warning).into_owned()).collect();
-    Ok(DrawnSet { files: set.files, warnings })
+    let has_more = !set.unfinished.is_empty();
+    Ok(DrawnSet { files, warnings, larger: has_more.then(|| Box::new(set) as _) })
+}
+
+/// A warning if a program could always print one answer, and be right nine times in ten.
+fn sameness(cases: &[Rc<Found>]) -> Option<String> {
+    let mut counts = BTreeMap::<&str, usize>::new();
+    for found in cases {
+        *counts
+            .entry(found.answer.split_whitespace().next_back().unwrap_or_default())
+            .or_default() += 1;
+    }
+    let (word, count) = counts.into_iter().max_by_key(|&(_, count)| count)?;
+    let percent = 100 * count / cases.len();
+    (percent >= 90).then(|| {
+        format!(
+            "{percent}% of the answers end in {}: few cases with another were found",
+            quoted(word)
+        )
+    })
 }
 
 impl SetInProgress<'_> {
-    /// `start` gives files with as few cases as may be.
-    fn add_group(&mut self, folder: &str, start: Proven) -> Result<(), Refusal> {
-        let counts = self.counts.clone();
-        let large = self.generator.largest_cases(&start, &counts)?;
-        self.reached.clear();
-        let plan = |kind, spread, at_top| FilePlan {
-            folder,
-            kind,
-            subtask: start.subtask,
-            spread,
-            at_top,
+    /// Returns the cases that it has aimed.
+    fn add_group(
+        &mut self,
+        reaches: &[Reach],
+        most_files: u64,
+        mutants: &[Mutant],
+        files: &mut Vec<DrawnFile>,
+    ) -> Result<Vec<Rc<Found>>, Refusal> {
+        let Self { generator, layout, .. } = self;
+        let (reach, mut explorer) = (&reaches[0], Explorer::new(generator.start.clone()));
+        let budget = Budget {
+            tries: if layout.sites.len() == 1 { 20_000 } else { 5_000 },
+            steps: CASE_STEPS / 2,
         };
-
-        self.add(plan("least", Spread::Even, &[]), &Scale::uniform(0))?;
-        // Files of one case need to be more, to try as much.
-        for most in if counts.is_empty() { &[3, 4, 5, 6, 7, 8, 9, 9][..] } else { &[4, 9] } {
-            let scale = large.scale.map(|size| size.min(*most)).with(&counts, 99);
-            self.add(plan("small", Spread::Even, &counts), &scale)?;
-        }
-        let medium = large.scale.map(|size| size.min(3 * size.isqrt() + 3)).with(&counts, 49);
-        self.add(plan("medium", Spread::Even, &counts), &medium)?;
-        self.add(plan("mixed", Spread::Low, &counts), &large.scale.with(&counts, 19))?;
-        self.add(plan("large", Spread::Even, &counts), &large.scale.with(&counts, 9))?;
-        for _ in 0..2 {
-            self.add(plan("large", Spread::High, &[]), &large.scale)?;
-        }
-        let sites: Vec<Site> = large.extents.keys().copied().collect();
-        let sizes: Vec<Site> =
-            sites.iter().copied().filter(|site| !counts.contains(site)).collect();
-        self.add(plan("largest", Spread::High, &sizes), &large.stretched().with(&counts, 0))?;
-
-        let is_short = |site: &Site| {
-            self.reached.get(site).is_none_or(|extent| extent.size < large.extents[site].room)
+        let is_complete = explorer
+            .try_smallest(&mut Search { generator, layout, reach, solution: None }, budget)?;
+        let mut group = Group {
+            generator,
+            layout,
+            reaches,
+            solution: None,
+            most_files,
+            files: Vec::new(),
+            is_cut: false,
         };
-        if large.costly.iter().any(is_short) {
-            self.warnings.push(format!(
-                "{folder}: the work of solving has kept the largest tests below the bounds"
-            ));
+        group.explore(&mut explorer, 0, 4)?;
+        let mut pool = explorer.found.clone();
+        pool.sort_by_key(|found| found.weight);
+
+        if files.is_empty() {
+            let cases = sample_cases(&pool, &mut group.generator.rng);
+            let guides = Vec::from_iter(cases.iter().map(|found| &found.tape));
+            let sample = file::pack(group.generator, group.layout, reach, &guides, guides.len())?
+                .into_iter()
+                .next();
+            files.extend(sample.map(|(text, _)| DrawnFile {
+                folder: "sample".to_owned(),
+                kind: "sample",
+                text,
+            }));
+            self.texts.extend(files.iter().map(|file| file.text.clone()));
         }
-        for site in sites.iter().take(MOST_BOUND_FILES) {
-            let reached = self.reached.get(site).map_or(0, |extent| extent.size);
-            if reached >= large.extents[site].room {
-                continue;
-            }
-            // With the others small, a site may come much nearer its bound.
-            let alone = self.generator.grow(start.clone(), |other| other == *site)?.stretched();
-            let scale =
-                if alone.of(*site) >= large.scale.of(*site) { &alone } else { &large.scale };
-            if scale.of(*site) > reached {
-                self.add(plan("bound", Spread::Even, slice::from_ref(site)), scale)?;
+        group.add_least()?;
+        group.add_largest()?;
+        let mut aimed = group.add_aimed(
+            &pool,
+            explorer.common(),
+            if is_complete { pool.len() } else { usize::MAX },
+        )?;
+        aimed.sort_by_key(|found| found.weight);
+        let mut witnesses = Vec::new();
+        for mutant in mutants {
+            if mutant.caught_by(&witnesses).or_else(|| mutant.caught_by(&aimed)).is_none() {
+                witnesses.extend(mutant.caught_by(&pool).cloned());
             }
         }
-        Ok(())
+        group.add_cases("mutant", &witnesses, usize::MAX)?;
+
+        let Group { files: drawn, is_cut, .. } = group;
+        self.keep_new(drawn, reach.subtask, files);
+        if is_cut || !reach.costly.is_empty() {
+            self.unfinished.push((reach.clone(), explorer));
+        }
+        Ok(aimed)
     }
 
-    /// Adds a file at about `scale`, unless none can be drawn that is new.
-    fn add(&mut self, plan: FilePlan, scale: &Scale) -> Result<(), Refusal> {
-        let FilePlan { folder, kind, subtask, spread, at_top } = plan;
-        let (mut scale, size_class) =
-            (scale.clone(), usize::from(!["sample", "least", "small"].contains(&kind)));
-        for _ in 0..ATTEMPTS {
-            let earlier = Some(&self.outcomes[size_class]);
-            let spec =
-                FileSpec { scale: &scale, spread, at_top, subtask, steps: FILE_STEPS, earlier };
-            let Ok(drawn) = self.generator.draw(spec)? else {
-                scale = scale.map(|size| size - size / 3);
-                continue;
+    fn keep_new(
+        &mut self,
+        mut drawn: Vec<(&'static str, Vec<u8>)>,
+        subtask: Option<usize>,
+        files: &mut Vec<DrawnFile>,
+    ) {
+        // A judge stops at the first failure, so the quick tests come first.
+        drawn.sort_by_key(|(kind, _)| ["many", "largest"].iter().position(|last| last == kind));
+        let count = self.generator.rules.module.subtasks().len();
+        let folder =
+            subtask.map_or_else(|| "secret".to_owned(), |index| Subtask::folder(index, count));
+        let new = drawn.into_iter().filter(|(_, text)| self.texts.insert(text.clone()));
+        files.extend(new.map(|(kind, text)| DrawnFile { folder: folder.clone(), kind, text }));
+    }
+}
+
+/// A few cases that can be followed by hand, with different answers.
+fn sample_cases(pool: &[Rc<Found>], rng: &mut Rng) -> Vec<Rc<Found>> {
+    let is_handy =
+        |found: &&Rc<Found>| found.bytes <= SAMPLE_BYTES && found.weight <= pool[0].weight + 12;
+    let mut cases = Vec::from_iter(pool.iter().filter(is_handy).chain(pool.first()).cloned());
+    rng.shuffle(&mut cases);
+    let mut classes = HashSet::default();
+    cases.retain(|found| classes.len() < 3 && classes.insert(found.class));
+    cases
+}
+
+impl LargerTests for SetInProgress<'_> {
+    fn draw(&mut self, solution: RunSolution) -> Result<Vec<DrawnFile>, Refusal> {
+        let (mut files, mut unfinished) = (Vec::new(), mem::take(&mut self.unfinished));
+        let most_files = LARGER_FILES / unfinished.len() as u64;
+        for (solved, explorer) in &mut unfinished {
+            let Self { generator, layout, .. } = self;
+            let mut start = solved.clone();
+            start.case_steps = None;
+            let reaches = &start.grown(generator, layout)?;
+            let mut group = Group {
+                generator,
+                layout,
+                reaches,
+                solution: Some(solution),
+                most_files,
+                files: Vec::new(),
+                is_cut: false,
             };
-            if self.files.iter().any(|file| file.text == drawn.text) {
-                break;
+            group.add_largest()?;
+            if !solved.costly.is_empty() {
+                let known = explorer.found.len();
+                let low =
+                    solved.costly.iter().map(|&site| solved.scale.of(site)).min().unwrap_or(0);
+                group.explore(explorer, low, 6)?;
+                group.add_aimed(&explorer.found.split_off(known), explorer.common(), 0)?;
             }
-            // The cases come from reading the text, so the answers are surely those of the file.
-            let mut positions = Vec::new();
-            let mut cases =
-                Cases::new(&drawn.text[..], self.generator.rules, Limits::DEFAULT.max_case_time);
-            let read =
-                cases.rewrite_with(LineBreaks::Exact, &mut io::sink(), |case| positions.push(case));
-            let read = read.map_err(|error| {
-                Refusal::new(
-                    RefusalCode::Rules,
-                    format!("`cases` cannot read what it has drawn: {error}"),
-                )
-            })?;
-            self.bounds.merge(read.bounds);
-            for (site, extent) in drawn.extents {
-                let known = self.reached.entry(site).or_default();
-                known.size = known.size.max(extent.size);
-            }
-            self.outcomes[size_class].merge(&drawn.outcomes);
-            self.files.push(DrawnFile {
-                folder: folder.to_owned(),
-                kind,
-                text: drawn.text,
-                positions,
-            });
-            break;
+            let drawn = group.files;
+            self.keep_new(drawn, solved.subtask, &mut files);
         }
-        Ok(())
+        self.unfinished = unfinished;
+        Ok(files)
     }
 }

@@ -1,160 +1,172 @@
-//! Draws single inputs for a stress test, each as large as its level asks.
+//! Draws single inputs for a stress test, each as large as its level asks, and aimed as tests are.
 
-use std::collections::btree_map::Entry;
-use std::collections::{BTreeMap, HashMap};
+use std::mem;
+use std::rc::Rc;
 
-use perfectplay_problem::{Refusal, RefusalCode, Rng, SMALL_LEVEL, Sample, Samples, size_at};
-use perfectplay_rules::Request;
+use perfectplay_problem::{
+    LEVELS, Refusal, RefusalCode, Rng, SMALL_LEVEL, Sample, Samples, size_at,
+};
 
-use super::file::FileSpec;
-use super::outcomes::AnswerTally;
-use super::scale::{Scale, Site};
-use super::sizes::{Generator, Proven, TRIAL_STEPS};
-use super::values::Spread;
+use super::aim::{Budget, Coverage, Explorer, Found, Search, landmarks};
+use super::file::pack;
+use super::generator::{Generator, MOST_BYTES, unless_fatal};
+use super::group::{CASE_STEPS, with_later_cases};
+use super::layout::Layout;
+use super::reach::{Reach, layout_of, no_input};
 use crate::Rules;
-use crate::rules::CaseWorker;
 use crate::rules::problem::cases::record;
-use crate::rules::problem::shrink::{counting_callers, smaller};
-use crate::rules::problem::tape::Tape;
+use crate::rules::problem::shrink::smaller;
 
-/// One less than the cases of an input. Many cases make the most of each start of the program.
-const MORE_CASES: [u64; 5] = [0, 9, 99, 99, 99];
+/// The cases of an input. Many cases make the most of each start of the program.
+const CASES: [u64; 5] = [1, 1, 10, 30, 100];
+/// The work that each draw adds to its level's credit: about what a run of a program takes.
+const DRAW_STEPS: u64 = 300_000;
+/// After so many draws without an input, a level works without credit.
+const MOST_IDLE_DRAWS: u32 = 400;
+/// How many of the lightest cases are tried before any other.
+const SMALLEST: u64 = 300;
 
 pub(crate) struct RulesSamples<'a> {
-    rules: &'a Rules,
-    rng: Rng,
-    may_go_on: &'a dyn Fn() -> bool,
-    /// Each takes trials to find, so that is left until it is needed.
-    small: Option<(Proven, Vec<Site>)>,
-    large: Option<Proven>,
-    /// For some sites, a scale at which only that one is large.
-    alone: BTreeMap<Site, Scale>,
-    outcomes: AnswerTally,
-    shared: Option<CaseWorker>,
+    generator: Generator<'a>,
+    subtask: Option<usize>,
+    /// Finding these takes trials, which an input that is only shrunk does without.
+    started: Option<(Layout, Reach)>,
+    large: Vec<Reach>,
+    explorer: Explorer,
+    coverage: Coverage,
+    /// The cases that go before any new ones, the first last.
+    due: Vec<Rc<Found>>,
+    /// Those of the small levels, until the landmarks among them are due.
+    small: Vec<Rc<Found>>,
+    /// A level whose last input was costly rests until this is positive again. So each level gets the
+    /// same work, and most inputs are quick ones.
+    credits: [i64; LEVELS as usize],
+    idle_draws: u32,
 }
 
 impl<'a> RulesSamples<'a> {
-    pub(crate) fn new(rules: &'a Rules, rng: Rng, may_go_on: &'a dyn Fn() -> bool) -> Self {
-        let outcomes = AnswerTally::default();
-        Self {
-            rules,
-            rng,
-            may_go_on,
-            small: None,
-            large: None,
-            alone: BTreeMap::new(),
-            outcomes,
-            shared: None,
+    pub(crate) fn new(
+        rules: &'a Rules,
+        rng: Rng,
+        subtask: Option<usize>,
+        may_go_on: &'a dyn Fn() -> bool,
+    ) -> Result<Self, Refusal> {
+        let generator = Generator::new(rules, rng, may_go_on)?;
+        let explorer = Explorer::new(generator.start.clone());
+        let (started, large, coverage, due, small, idle_draws) = Default::default();
+        Ok(Self {
+            generator,
+            subtask,
+            started,
+            large,
+            explorer,
+            coverage,
+            due,
+            small,
+            credits: [0; LEVELS as usize],
+            idle_draws,
+        })
+    }
+
+    /// Finds what `level` needs to know.
+    fn prepare(&mut self, level: u64) -> Result<(), Refusal> {
+        let Self { generator, explorer, .. } = self;
+        if self.started.is_none() {
+            let mut layout = layout_of(generator)?;
+            let start = Reach::start(generator, &mut layout, self.subtask, CASE_STEPS / 8)?;
+            let (layout, reach) =
+                &*self.started.insert((layout, start.map_err(|failure| no_input(&failure))?));
+            let budget = Budget { tries: SMALLEST, steps: 10 * DRAW_STEPS };
+            explorer
+                .try_smallest(&mut Search { generator, layout, reach, solution: None }, budget)?;
+            self.small = mem::take(&mut explorer.found);
+            self.due = self.small.iter().rev().cloned().collect();
         }
+        if let (Some((layout, start)), true) =
+            (&mut self.started, level > SMALL_LEVEL && self.large.is_empty())
+        {
+            self.large = start.grown(generator, layout)?;
+            let search = &mut Search { generator, layout, reach: &self.large[0], solution: None };
+            let budget = Budget { tries: 3_000, steps: CASE_STEPS / 8 };
+            explorer.found = mem::take(&mut self.small);
+            explorer.try_smallest(search, budget)?;
+            explorer.try_corners(search, budget)?;
+            self.due.extend(landmarks(
+                &mem::take(&mut explorer.found),
+                layout,
+                explorer.common(),
+                &mut generator.rng,
+            ));
+        }
+        Ok(())
     }
 
     fn draw_text(&mut self, level: u64) -> Result<Option<Vec<u8>>, Refusal> {
-        let Self { rules, may_go_on, .. } = *self;
-        let mut generator =
-            Generator { rules, rng: &mut self.rng, may_go_on, shared: &mut self.shared };
-        let (start, counts) = match &self.small {
-            Some(small) => small,
-            None => {
-                let start = generator.first_start()?;
-                let counts = generator.counts_of_cases(&start)?;
-                &*self.small.insert((start, counts))
-            }
-        };
-        let (mut scale, sites, steps) = if level <= SMALL_LEVEL {
-            (Scale::uniform(level), &start.extents, TRIAL_STEPS / 10)
+        let Self { generator, explorer, coverage, .. } = self;
+        let (layout, start) = self.started.as_ref().expect("it has been prepared");
+        let (reach, scale) = if level <= SMALL_LEVEL {
+            let mut reach = start.clone();
+            reach.scale = start.scale.map(|size| size.max(level));
+            reach.case_steps = Some(10 * DRAW_STEPS);
+            let scale = reach.scale.map(|size| size.min(level));
+            (reach, scale)
         } else {
-            let large = match &self.large {
-                Some(large) => large,
-                None => &*self.large.insert(generator.largest_cases(start, counts)?),
-            };
-            (large.scale.map(|most| size_at(level, most)), &large.extents, 2 * TRIAL_STEPS)
+            let reach = &self.large
+                [generator.rng.index(2 * self.large.len()).saturating_sub(self.large.len())];
+            (reach.clone(), reach.scale.map(|most| size_at(level, most)))
         };
-        // Some bugs need one large value among small ones, such as a single heap.
-        let sizes = Vec::from_iter(sites.keys().copied().filter(|site| !counts.contains(site)));
-        let free_site = if sizes.is_empty() { None } else { Some(generator.rng.pick(&sizes)) };
-        if let (Some(site), Some(large)) =
-            (free_site, self.large.as_ref().filter(|_| level > SMALL_LEVEL))
-            && large.costly.contains(&site)
-            && generator.rng.draw(0..=1) == 0
-        {
-            // With the others at their least, it may come much nearer its bound.
-            let alone = match self.alone.entry(site) {
-                Entry::Occupied(known) => known.into_mut(),
-                Entry::Vacant(new) => {
-                    let least = Proven { scale: Scale::uniform(0), ..start.clone() };
-                    new.insert(generator.grow(least, |other| other == site)?.scale)
-                }
-            };
-            scale = alone.map(|most| size_at(level, most));
-        }
-        for &site in &sizes {
-            if Some(site) != free_site && generator.rng.draw(0..=2) == 0 {
-                scale = scale.with(&[site], scale.of(site).min(generator.rng.draw(0..=3)));
+        let wanted = generator.rng.pick(&CASES).min(layout.capacity);
+        let count = if layout.has_header { 1 } else { wanted as usize };
+        let mut cases = Vec::from_iter(std::iter::from_fn(|| self.due.pop()).take(count));
+        if cases.is_empty() {
+            let search = &mut Search { generator, layout, reach: &reach, solution: None };
+            explorer.explore(
+                search,
+                &scale,
+                Budget { tries: 12 + 2 * count as u64, steps: DRAW_STEPS },
+            )?;
+            let found = mem::take(&mut explorer.found);
+            coverage.common = explorer.common();
+            cases = coverage.pick(&found, count, MOST_BYTES);
+            if self.large.is_empty() {
+                self.small.extend(found);
             }
         }
-        let spread = generator.rng.pick(&[
-            Spread::Even,
-            Spread::Even,
-            Spread::High,
-            Spread::Low,
-            Spread::Top,
-        ]);
-        for more_cases in [generator.rng.pick(&MORE_CASES), 0] {
-            let (scale, earlier) = (&scale.with(counts, more_cases), Some(&self.outcomes));
-            let spec = FileSpec { scale, spread, at_top: counts, subtask: None, steps, earlier };
-            if let Ok(drawn) = generator.draw(spec)? {
-                self.outcomes.merge(&drawn.outcomes);
-                return Ok(Some(drawn.text));
-            }
-            if more_cases == 0 || counts.is_empty() {
-                break;
-            }
+        if let (Some(first), true) = (cases.first(), layout.has_header && wanted > 1) {
+            return Ok(unless_fatal(with_later_cases(
+                generator, layout, &reach, first, wanted, DRAW_STEPS,
+            ))?
+            .ok());
         }
-        Ok(None)
-    }
-
-    /// Moves many values next to the one before them or to a power of two, where games turn. None
-    /// goes past the greatest of its call, which is known to be within the solver's reach.
-    fn with_structure(&mut self, mut tape: Tape) -> Option<Sample> {
-        let (counting, mut greatest) = (counting_callers(self.rules, &tape), HashMap::new());
-        for read in &tape.0 {
-            let known = greatest.entry(read.caller).or_insert(0);
-            *known = read.values.iter().copied().fold(*known, i64::max);
-        }
-        let (follows_previous, mut previous) = (self.rng.draw(0..=1) == 0, 0);
-        for read in &mut tape.0 {
-            let has_amounts = matches!(
-                read.request,
-                Request::Integer { .. } | Request::List { .. } | Request::Line { .. }
-            );
-            if counting.contains(&read.caller) || !has_amounts {
-                continue;
-            }
-            for value in read.values.iter_mut().filter(|value| **value > 0) {
-                if self.rng.draw(0..=2) > 0 {
-                    let near = if follows_previous { previous } else { 1 << value.ilog2() };
-                    let moved = i64::saturating_add(near, self.rng.pick(&[-1, 0, 0, 1]));
-                    *value = moved.clamp(0, greatest[&read.caller]);
-                }
-                previous = *value;
-            }
-        }
-        Some(record(self.rules, tape.play(self.rules)?.text)?.1)
+        let guides = Vec::from_iter(cases.iter().map(|found| &found.tape));
+        Ok(pack(generator, layout, &reach, &guides, count)?
+            .into_iter()
+            .next()
+            .map(|(text, _)| text))
     }
 }
 
 impl Samples for RulesSamples<'_> {
     fn draw(&mut self, level: u64) -> Result<Option<Sample>, Refusal> {
-        let Some(text) = self.draw_text(level)? else { return Ok(None) };
-        let (tape, sample) = record(self.rules, text).ok_or_else(|| {
-            Refusal::new(RefusalCode::Rules, "`cases` cannot read what it has drawn")
-        })?;
-        let structured = if self.rng.draw(0..=3) == 0 { self.with_structure(tape) } else { None };
-        Ok(Some(structured.unwrap_or(sample)))
+        self.prepare(level)?;
+        let credit = (self.credits[level as usize] + DRAW_STEPS as i64).min(DRAW_STEPS as i64);
+        (self.credits[level as usize], self.idle_draws) = (credit, self.idle_draws + 1);
+        if credit <= 0 && self.idle_draws < MOST_IDLE_DRAWS {
+            return Ok(None);
+        }
+        let before = self.generator.steps;
+        let text = self.draw_text(level)?;
+        self.credits[level as usize] -= (self.generator.steps - before) as i64;
+        let Some(text) = text else { return Ok(None) };
+        self.idle_draws = 0;
+        let unreadable =
+            || Refusal::new(RefusalCode::Rules, "`cases` cannot read what it has drawn");
+        Ok(Some(record(self.generator.rules, text).ok_or_else(unreadable)?.1))
     }
 
     fn smaller<'a>(&'a self, sample: &'a Sample) -> Box<dyn Iterator<Item = Sample> + 'a> {
-        let tape = record(self.rules, sample.text.clone()).map(|(tape, _)| tape);
-        Box::new(tape.into_iter().flat_map(|tape| smaller(self.rules, tape, self.may_go_on)))
+        let Generator { rules, may_go_on, .. } = self.generator;
+        let tape = record(rules, sample.text.clone()).map(|(tape, _)| tape);
+        Box::new(tape.into_iter().flat_map(move |tape| smaller(rules, tape, may_go_on)))
     }
 }

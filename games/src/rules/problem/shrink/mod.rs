@@ -3,6 +3,8 @@
 //! Nothing says which number counts what. That is found by lowering a number, and seeing what
 //! `cases` then leaves unread.
 
+mod structures;
+
 use std::collections::HashSet;
 use std::ops::Range;
 use std::rc::Rc;
@@ -12,6 +14,7 @@ use perfectplay_problem::Sample;
 use perfectplay_problem::shrinking::{lowered, parts, removals};
 use perfectplay_rules::Request;
 
+use self::structures::smaller_structures;
 use super::tape::{ReadSite, Tape, TapedRead, nearest};
 use crate::Rules;
 use crate::rules::problem::cases::record;
@@ -32,6 +35,8 @@ enum Shortening {
     Drop([Range<usize>; 2]),
     /// Replaces numbers by their xor, which in games like Nim changes nothing.
     Fold(Range<usize>),
+    /// Adds numbers to the others as far as their bound allows, which keeps the sum.
+    Pour(Range<usize>),
 }
 
 pub(super) fn smaller<'a>(
@@ -44,8 +49,9 @@ pub(super) fn smaller<'a>(
         let tape = Rc::clone(&tape);
         move |series| shorter_tapes(series, Rc::clone(&tape))
     });
+    let structures = smaller_structures(Rc::clone(&tape));
     let lower = std::iter::once_with(move || lower_tapes(rules, tape)).flatten();
-    shorter.chain(lower).take_while(|_| may_go_on()).filter_map(move |changed| {
+    shorter.chain(structures).chain(lower).take_while(|_| may_go_on()).filter_map(move |changed| {
         let (tape, sample) = record(rules, changed.play(rules)?.text)?;
         (size_of(&tape) < old_size).then_some(sample)
     })
@@ -55,10 +61,15 @@ fn shorter_tapes(series: Series, tape: Rc<Tape>) -> impl Iterator<Item = Tape> {
     let len = series.len(&tape);
     let foldable = if series.width == 1 && series.lists.len() == 1 { len } else { 0 };
     let folds = parts(foldable).filter(|part| part.len() > 1).map(Shortening::Fold);
-    folds.chain(removals(len).map(Shortening::Drop)).map(move |shortening| {
+    let pours = parts(foldable).skip(1).map(Shortening::Pour);
+    folds.chain(removals(len).map(Shortening::Drop)).chain(pours).map(move |shortening| {
         let mut shorter = Tape::clone(&tape);
         match shortening {
             Shortening::Drop(parts) => series.remove(&mut shorter, &parts),
+            Shortening::Pour(part) => {
+                pour(&mut shorter.0[series.lists[0]], &part);
+                series.remove(&mut shorter, &[part]);
+            }
             Shortening::Fold(part) => {
                 let values = &mut shorter.0[series.lists[0]].values;
                 if let Some(folded) = values.get(part.clone()) {
@@ -69,6 +80,20 @@ fn shorter_tapes(series: Series, tape: Rc<Tape>) -> impl Iterator<Item = Tape> {
         }
         shorter
     })
+}
+
+fn pour(read: &mut TapedRead, part: &Range<usize>) {
+    let (Request::List { high, .. }, Some(poured)) = (&read.request, read.values.get(part.clone()))
+    else {
+        return;
+    };
+    let mut rest = poured.iter().fold(0, |sum: i64, &value| sum.saturating_add(value));
+    for (_, value) in
+        read.values.iter_mut().enumerate().rev().filter(|(place, _)| !part.contains(place))
+    {
+        let added = rest.min(high.saturating_sub(*value));
+        (*value, rest) = (value.saturating_add(added), rest - added);
+    }
 }
 
 fn size_of(tape: &Tape) -> (usize, u128) {
@@ -123,7 +148,7 @@ fn counted_by(rules: &Rules, tape: &Tape, index: usize) -> Option<Series> {
 }
 
 /// The calls whose values count something.
-pub(super) fn counting_callers(rules: &Rules, tape: &Tape) -> HashSet<ReadSite> {
+fn counting_callers(rules: &Rules, tape: &Tape) -> HashSet<ReadSite> {
     let (mut counting, mut settled) = (HashSet::new(), HashSet::new());
     for (index, read) in tape.0.iter().enumerate() {
         if !settled.contains(&read.caller)

@@ -1,0 +1,279 @@
+//! Draws the tests of one subtask.
+
+use std::rc::Rc;
+
+use foldhash::HashSet;
+use perfectplay_problem::{Refusal, RunSolution};
+
+use super::aim::{Budget, Coverage, Explorer, Found, Search, any_recipe, landmarks};
+use super::draw::{MOST_ROUNDS, Recipe, Spread};
+use super::file::{FileInProgress, pack};
+use super::generator::{Failure, Generator, MOST_BYTES, unless_fatal};
+use super::layout::Layout;
+use super::reach::Reach;
+use super::scale::{PerSite, Scale};
+
+/// The work of solving one case: about a third of a second.
+pub(super) const CASE_STEPS: u64 = 160_000_000;
+/// All cases of a subtask's aimed tests, if files can hold that many.
+const WANTED_CASES: u64 = 4_000;
+const FEWEST_FILES: u64 = 16;
+/// The most cases in a file whose cases share a header.
+const CASES_FOR_A_HEADER: u64 = 60;
+
+/// The tests of one subtask, as they are drawn.
+pub(super) struct Group<'a, 'g> {
+    pub(super) generator: &'a mut Generator<'g>,
+    pub(super) layout: &'a Layout,
+    /// The first has all sites large.
+    pub(super) reaches: &'a [Reach],
+    /// It answers in the place of the solver.
+    pub(super) solution: Option<RunSolution<'a>>,
+    /// About how many files it may add.
+    pub(super) most_files: u64,
+    /// Each with its kind.
+    pub(super) files: Vec<(&'static str, Vec<u8>)>,
+    /// Whether the work of solving has kept a file smaller than it was meant to be.
+    pub(super) is_cut: bool,
+}
+
+/// Sizes from above `low` up to `high`.
+fn stages(low: u64, high: u64) -> Vec<u64> {
+    let next = |&size: &u64| Some(size.saturating_mul(if size < 100 { 3 } else { 6 }) / 2 + 1);
+    let below = std::iter::successors(next(&low), next).take_while(|&size| size < high - high / 4);
+    below.chain([high]).collect()
+}
+
+impl Group<'_, '_> {
+    /// Explores each reach from the size `low` up, with the work of so many of the largest cases.
+    pub(super) fn explore(
+        &mut self,
+        explorer: &mut Explorer,
+        low: u64,
+        cases: u64,
+    ) -> Result<(), Refusal> {
+        let Self { layout, reaches, solution, .. } = *self;
+        for (index, reach) in reaches.iter().enumerate() {
+            let search = &mut Search { generator: self.generator, layout, reach, solution };
+            let steps = cases * CASE_STEPS / if index == 0 { 1 } else { 2 * reaches.len() as u64 };
+            let sizes = stages(
+                if index == 0 { low } else { reaches[0].size(layout).min(reach.size(layout) / 30) },
+                reach.size(layout),
+            );
+            let budget = Budget {
+                tries: 16_000 / (4 + sizes.len() as u64),
+                steps: steps / (4 + sizes.len() as u64),
+            };
+            for &size in &sizes {
+                explorer.explore(search, &reach.scale.map(|most| most.min(size)), budget)?;
+                if index == 0 && size == sizes[sizes.len().min(6) - 1] {
+                    explorer.try_corners(search, Budget { tries: 10_000, steps: steps / 2 })?;
+                }
+            }
+            explorer.explore(
+                search,
+                &reach.scale,
+                Budget { tries: 4 * budget.tries, steps: 4 * budget.steps },
+            )?;
+        }
+        Ok(())
+    }
+
+    /// Adds files with the best of `pool`, and returns those. `small` is how many of the lightest
+    /// cases are wanted at the least.
+    pub(super) fn add_aimed(
+        &mut self,
+        pool: &[Rc<Found>],
+        common: usize,
+        small: usize,
+    ) -> Result<Vec<Rc<Found>>, Refusal> {
+        let capacity = if self.layout.has_header { 1 } else { self.layout.capacity.min(1 << 20) };
+        let most_files = self.most_files.saturating_sub(self.files.len() as u64).max(4);
+        let files = WANTED_CASES
+            .div_ceil(capacity)
+            .max(FEWEST_FILES)
+            .min(if self.layout.has_header { most_files.min(48) } else { most_files });
+        let slots = (files * capacity).min(WANTED_CASES) as usize;
+        let mut rest = pool.to_vec();
+        rest.sort_by_key(|found| found.weight);
+        let small = match small {
+            0 => 0,
+            all if all as u64 <= files * capacity => all.max(slots / 5),
+            _ => slots / 5,
+        };
+        let smallest = Vec::from_iter(rest.drain(..small.min(rest.len())));
+
+        let mut marks = landmarks(pool, self.layout, common, &mut self.generator.rng);
+        let mut taken = HashSet::from_iter(smallest.iter().map(Rc::as_ptr));
+        let mut room = slots / 3;
+        marks.retain(|found| {
+            room > 0 && taken.insert(Rc::as_ptr(found)) && {
+                room -= 1;
+                true
+            }
+        });
+        rest.retain(|found| !taken.contains(&Rc::as_ptr(found)));
+
+        let mut coverage = Coverage::default();
+        coverage.common = common;
+        smallest.iter().chain(&marks).for_each(|found| coverage.add(found));
+        let count = (slots - slots / 5).saturating_sub(marks.len())
+            + (slots / 5).saturating_sub(smallest.len());
+        let mut aimed = [marks, coverage.pick(&rest, count, 2 * MOST_BYTES)].concat();
+        // A solution that forgets to reset something needs a small case after a large one.
+        self.generator.rng.shuffle(&mut aimed);
+        if capacity == 1 {
+            aimed.sort_by_key(|found| found.weight);
+        }
+        let per_file = slots.div_ceil(files as usize);
+        self.add_cases("small", &smallest, per_file.max(smallest.len() / 4))?;
+        self.add_cases(if self.solution.is_some() { "large" } else { "aimed" }, &aimed, per_file)?;
+        Ok([smallest, aimed].concat())
+    }
+
+    /// Adds files with these cases. If the cases of a file share a header, each starts a file.
+    pub(super) fn add_cases(
+        &mut self,
+        kind: &'static str,
+        cases: &[Rc<Found>],
+        per_file: usize,
+    ) -> Result<(), Refusal> {
+        let reach = &self.reaches[0];
+        if self.layout.has_header {
+            for first in cases {
+                let file = unless_fatal(with_later_cases(
+                    self.generator,
+                    self.layout,
+                    reach,
+                    first,
+                    CASES_FOR_A_HEADER,
+                    CASE_STEPS / 16,
+                ))?;
+                self.files.extend(file.ok().map(|text| (kind, text)));
+            }
+            return Ok(());
+        }
+        let guides = Vec::from_iter(cases.iter().map(|found| &found.tape));
+        let files = pack(self.generator, self.layout, reach, &guides, per_file)?;
+        self.files.extend(files.into_iter().map(|(text, _)| (kind, text)));
+        Ok(())
+    }
+
+    pub(super) fn add_least(&mut self) -> Result<(), Refusal> {
+        self.add_drawn("least", &self.reaches[0], 1, |_| {
+            Recipe::plain(Scale::default(), Spread::Least)
+        })
+        .map(drop)
+    }
+
+    /// Adds the files that meet the upper bounds: with the largest cases, and with the most.
+    pub(super) fn add_largest(&mut self) -> Result<(), Refusal> {
+        let Self { layout, reaches, .. } = *self;
+        let at_top = |reach: &Reach, scale: &Scale, spread| Recipe {
+            scale: scale.clone(),
+            spreads: PerSite::uniform(spread),
+            styles: reach.styles.clone(),
+        };
+        for reach in reaches {
+            self.add_drawn("largest", reach, 1, |_| at_top(reach, &reach.scale, Spread::Top))?;
+        }
+        // Bounds may exclude each other, as with `a < b`, and equal numbers often make a trivial case.
+        let reach = &reaches[0];
+        for &site in layout.sites.iter().take(if layout.sites.len() > 1 { 4 } else { 0 }) {
+            let mut recipe = at_top(reach, &reach.scale, Spread::Even);
+            recipe.spreads =
+                recipe.spreads.with(&layout.lengths, Spread::Top).with(&[site], Spread::Top);
+            self.add_drawn("largest", reach, 1, |_| recipe.clone())?;
+        }
+        if layout.capacity == 1 {
+            return Ok(());
+        }
+
+        let most =
+            if layout.counts.is_empty() { MOST_ROUNDS } else { layout.capacity.min(1 << 24) };
+        let mut recipe = at_top(reach, &reach.scale, Spread::Top);
+        recipe.spreads = PerSite::uniform(Spread::High).with(&layout.lengths, Spread::Top);
+        let mut count = most;
+        while count > 1 && !self.add_drawn("largest", reach, count, |_| recipe.clone())? {
+            count = count.isqrt().min(count / 4).max(count / 64);
+        }
+        let (mut scale, mut count) = (reach.scale.clone(), most);
+        let heavy = Vec::from_iter(layout.lengths.iter().chain(&reach.costly).copied());
+        while count > 1
+            && !self.add_drawn("many", reach, count, |generator| {
+                any_recipe(&mut generator.rng, layout, reach, &scale)
+            })?
+        {
+            // The sites that make a case long give way first, then all, and then the count.
+            match (
+                heavy.iter().any(|&site| scale.of(site) > 1),
+                layout.sites.iter().any(|&site| scale.of(site) > 3),
+            ) {
+                (true, _) => heavy.iter().for_each(|&site| {
+                    scale.set(site, (scale.of(site) / 4).min(4 * scale.of(site).isqrt()))
+                }),
+                (false, true) => scale = scale.map(u64::isqrt),
+                _ => count /= 8,
+            }
+        }
+        Ok(())
+    }
+
+    /// Returns whether the file could be drawn.
+    fn add_drawn(
+        &mut self,
+        kind: &'static str,
+        reach: &Reach,
+        cases: u64,
+        recipes: impl FnMut(&mut Generator) -> Recipe,
+    ) -> Result<bool, Refusal> {
+        let steps = CASE_STEPS * if self.solution.is_some() { 16 } else { 2 };
+        let file = FileInProgress::new(self.generator, self.layout, reach, cases);
+        match unless_fatal(file.finish(self.generator, recipes, steps))? {
+            Ok(text) => self.files.push((kind, text)),
+            Err(failure) => {
+                self.is_cut |= matches!(failure, Failure::TooLarge);
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+}
+
+/// A file that starts with a header and a case, and goes on with the best of the cases that can follow.
+pub(super) fn with_later_cases(
+    generator: &mut Generator,
+    layout: &Layout,
+    reach: &Reach,
+    first: &Found,
+    cases: u64,
+    steps: u64,
+) -> Result<Vec<u8>, Failure> {
+    let mut probe = FileInProgress::new(generator, layout, reach, cases);
+    probe.follow(generator, &first.tape)?;
+    if reach.case_steps.is_none() {
+        let recipes =
+            |generator: &mut Generator| any_recipe(&mut generator.rng, layout, reach, &reach.scale);
+        return probe.finish(generator, recipes, CASE_STEPS);
+    }
+    let mut explorer = Explorer::new(probe.place);
+    let (search, budget) = (
+        &mut Search { generator, layout, reach, solution: None },
+        Budget { tries: 3 * cases, steps: steps / 2 },
+    );
+    explorer.try_smallest(search, Budget { tries: cases, steps: steps / 4 })?;
+    explorer.explore(search, &reach.scale, budget)?;
+    let mut coverage = Coverage::default();
+    coverage.common = explorer.common();
+    let later = coverage.pick(&explorer.found, cases as usize - 1, MOST_BYTES / 2);
+
+    let mut file = FileInProgress::new(generator, layout, reach, 1 + later.len() as u64);
+    file.follow(generator, &first.tape)?;
+    for found in &later {
+        if file.has_room() {
+            // A case may be illegal after the others, and then a small one takes its place.
+            drop(unless_fatal(file.follow(generator, &found.tape))?);
+        }
+    }
+    file.close(generator)
+}

@@ -1,0 +1,157 @@
+//! Finds out how a file holds its cases, by drawing a few small ones.
+
+use perfectplay_problem::Refusal;
+
+use super::draw::{Recipe, Spread, Style};
+use super::generator::{Bookmark, Cursor, DrawnCase, Failure, Generator, unless_fatal};
+use super::scale::{Extents, PerSite, Scale, Site};
+use crate::rules::problem::tape::Tape;
+
+/// How many cases of a file are looked at.
+const PROBED_CASES: usize = 12;
+/// How often a case is drawn before it is given up, and the work after which fewer tries must do.
+const MOST_TRIES: u32 = 300;
+const TRYING_STEPS: u64 = 30_000_000;
+
+#[derive(Clone, Default)]
+pub(super) struct Layout {
+    /// The sites that decide how many cases a file has.
+    pub(super) counts: Vec<Site>,
+    /// The size of a count that gives one case.
+    least_count: u64,
+    /// The other sites, as far as they are known.
+    pub(super) sites: Vec<Site>,
+    /// Those that make a case longer.
+    pub(super) lengths: Vec<Site>,
+    /// How many cases a file can hold.
+    pub(super) capacity: u64,
+    /// Whether the cases of a file share something that is read before them, such as a graph.
+    pub(super) has_header: bool,
+}
+
+impl Layout {
+    /// `start` is a scale that gives legal cases.
+    pub(super) fn probe(generator: &mut Generator, start: &Scale) -> Result<Self, Refusal> {
+        let mut layout = Self { capacity: 1, ..Self::default() };
+        let mut extents = Extents::default();
+        for _ in 0..4 {
+            let cases = layout.first_cases(generator, start, Spread::High)?;
+            cases.iter().for_each(|case| extents.merge(&Extents::of(&case.tape)));
+        }
+        layout.add_sites(&extents);
+        let mut counts = Vec::new();
+        for site in layout.sites.clone() {
+            let mut cases_at = |size| {
+                layout
+                    .first_cases(generator, &start.with(&[site], size), Spread::Top)
+                    .map(|cases| cases.len())
+            };
+            let (none, one, many) = (cases_at(0)?, cases_at(1)?, cases_at(7)?);
+            let (few, least_count) = if none > 0 { (none, 0) } else { (one, 1) };
+            if few > 0 && many >= 2 * few {
+                counts.push(site);
+                layout.least_count = layout.least_count.max(least_count);
+            }
+        }
+        layout.sites.retain(|site| !counts.contains(site));
+        layout.counts = counts;
+
+        let several = layout.first_cases(generator, &start.with(&layout.counts, 7), Spread::Top)?;
+        if let [first, later @ ..] = &several[..]
+            && !later.is_empty()
+        {
+            let is_repeated = |site: Site| {
+                later.iter().flat_map(|case| &case.tape.0).any(|read| Site::of(read) == site)
+            };
+            let mut own =
+                first.tape.0.iter().map(Site::of).filter(|site| !layout.counts.contains(site));
+            layout.has_header = layout.counts.len() > 1 || !own.all(is_repeated);
+            layout.capacity = if layout.counts.is_empty() || layout.has_header {
+                u64::MAX
+            } else {
+                1 + extents.at(layout.counts[0]).room - layout.least_count
+            };
+        }
+        let roomy = start.map(|size| size.max(9)).with(&layout.counts, layout.least_count);
+        for site in layout.sites.clone() {
+            let mut len_at = |size| {
+                let cases =
+                    layout.first_cases(generator, &roomy.with(&[site], size), Spread::Top)?;
+                Ok::<_, Refusal>(cases.first().map(|case| case.tape.len()))
+            };
+            if matches!((len_at(2)?, len_at(9)?), (Some(short), Some(long)) if long > short + 3) {
+                layout.lengths.push(site);
+            }
+        }
+        Ok(layout)
+    }
+
+    pub(super) fn add_sites(&mut self, extents: &Extents) {
+        for site in extents.0.keys() {
+            if !self.sites.contains(site) && !self.counts.contains(site) {
+                self.sites.push(*site);
+            }
+        }
+    }
+
+    /// `recipe`, for a file of about so many `cases`.
+    pub(super) fn for_cases(&self, mut recipe: Recipe, cases: u64) -> Recipe {
+        let each = if self.counts.len() > 1 { cases.isqrt() } else { cases };
+        for &site in &self.counts {
+            recipe.scale.set(site, each - 1 + self.least_count);
+            recipe.spreads.set(site, Spread::Top);
+            recipe.styles.set(site, Style::default());
+        }
+        recipe
+    }
+
+    /// A legal case after `place`. While draws are rejected, `recipe` takes on other styles and
+    /// spreads: first the `proven` styles, then any. The sites that are `fixed` keep their spread.
+    pub(super) fn draw_legal(
+        &self,
+        generator: &mut Generator,
+        place: &mut Bookmark,
+        recipe: &mut Recipe,
+        (proven, fixed): (&PerSite<Style>, &[Site]),
+        subtask: Option<usize>,
+    ) -> Result<(DrawnCase, Cursor), Failure> {
+        let (spreads, last_step) = (recipe.spreads.clone(), generator.steps + TRYING_STEPS);
+        for tries in 1.. {
+            match generator.draw(place, recipe, &Tape::default(), subtask) {
+                Err(Failure::Rejected(_))
+                    if tries < MOST_TRIES && (tries < 8 || generator.steps < last_step) => {}
+                drawn => return drawn,
+            }
+            let rng = &mut generator.rng;
+            let changes = if tries < 4 { 0 } else { 1 + rng.index(3) };
+            (recipe.styles, recipe.spreads) = (proven.clone(), spreads.clone());
+            for &site in &self.sites {
+                if rng.index(self.sites.len()) < changes {
+                    recipe.styles.set(site, Style::any(rng));
+                }
+                if tries > 1 && !fixed.contains(&site) && rng.one_in(2) {
+                    recipe.spreads.set(site, rng.pick(&[Spread::High, Spread::Even, Spread::Low]));
+                }
+            }
+        }
+        unreachable!("the tries are bounded")
+    }
+
+    fn first_cases(
+        &self,
+        generator: &mut Generator,
+        scale: &Scale,
+        spread: Spread,
+    ) -> Result<Vec<DrawnCase>, Refusal> {
+        let (mut place, mut cases) = (generator.start.clone(), Vec::new());
+        while !place.is_done && cases.len() < PROBED_CASES {
+            let recipe = &mut Recipe::plain(scale.clone(), spread);
+            let drawn =
+                self.draw_legal(generator, &mut place, recipe, (&PerSite::default(), &[]), None);
+            let Ok((case, cursor)) = unless_fatal(drawn)? else { break };
+            place.advance(cursor, case.tape.clone());
+            cases.extend((!case.cases.is_empty()).then_some(case));
+        }
+        Ok(cases)
+    }
+}

@@ -1,0 +1,283 @@
+//! Finds how large the cases of a subtask can be: by the bounds, the asserts and the work of solving.
+
+use perfectplay_problem::{Refusal, RefusalCode};
+
+use super::draw::{Recipe, Spread, Style};
+use super::generator::{Failure, Generator, unless_fatal};
+use super::layout::Layout;
+use super::scale::{Extents, LARGEST_SIZE, PerSite, Scale, Site};
+use super::solving::StepSolver;
+
+/// The work for a first case, if none is small enough for a trial: some ten seconds.
+const HEAD_START_STEPS: u64 = 2_500_000_000;
+/// The sizes to start from. Later ones are for rules whose small cases are all illegal.
+const FIRST_SIZES: [u64; 7] = [3, 1, 0, 10, 100, 10_000, LARGEST_SIZE];
+/// All trials of one growth may take the work of so many cases.
+const CASES_FOR_GROWTH: u64 = 6;
+/// What trials may take besides, to draw their cases.
+const DRAWING_STEPS: u64 = 1_500_000_000;
+const MOST_SITES_ALONE: usize = 6;
+
+/// A scale that is known to give cases.
+#[derive(Clone)]
+pub(super) struct Reach {
+    pub(super) subtask: Option<usize>,
+    pub(super) scale: Scale,
+    /// Styles with which such cases pass the asserts.
+    pub(super) styles: PerSite<Style>,
+    /// The work that solving one may take. With none, the solver is not asked.
+    pub(super) case_steps: Option<u64>,
+    /// The sites that only that work has kept from growing further.
+    pub(super) costly: Vec<Site>,
+    extents: Extents,
+}
+
+/// The search for the largest size of one site.
+#[derive(Clone, Copy, Default)]
+struct Growth {
+    /// The least size that has failed.
+    failed: Option<u64>,
+    is_costly: bool,
+}
+
+impl Growth {
+    fn next(self, size: u64, room: u64, is_solved: bool) -> Option<u64> {
+        let next = match self.failed {
+            // The edge of a subtask or an assert is worth finding exactly, and that of the work is not.
+            Some(failed) if self.is_costly && failed - size <= size / 4 => return None,
+            Some(failed) if failed / 4 > size => {
+                (u128::from(size.max(1)) * u128::from(failed)).isqrt() as u64
+            }
+            Some(failed) => size + (failed - size) / 2,
+            // Work mostly runs out at small sizes, where long steps would leave it all to one site.
+            None if is_solved && size < 16 => size + 1 + size / 3,
+            None if is_solved && size < 4_096 => 2 * size,
+            None => size.saturating_mul(16).max(16),
+        };
+        Some(next.min(room)).filter(|&next| next > size)
+    }
+}
+
+/// How a file holds its cases, or why the rules give none.
+pub(super) fn layout_of(generator: &mut Generator) -> Result<Layout, Refusal> {
+    let mut first_failure = None;
+    for size in FIRST_SIZES {
+        let (scale, mut layout) = (Scale::uniform(size), Layout::default());
+        let recipe = &mut Recipe::plain(scale.clone(), Spread::High);
+        let place = &mut generator.start.clone();
+        match unless_fatal(layout.draw_legal(
+            generator,
+            place,
+            recipe,
+            (&PerSite::default(), &[]),
+            None,
+        ))? {
+            Ok((case, _)) if !case.cases.is_empty() => {
+                layout = Layout::probe(generator, &scale)?;
+                layout.add_sites(&Extents::of(&case.tape));
+                return Ok(layout);
+            }
+            Ok(_) => {
+                first_failure.get_or_insert(Failure::Rejected("`cases` yields no case".to_owned()))
+            }
+            Err(failure) => first_failure.get_or_insert(failure),
+        };
+    }
+    Err(no_input(&first_failure.expect("a size was tried")))
+}
+
+pub(super) fn no_input(failure: &Failure) -> Refusal {
+    match failure {
+        Failure::Rejected(cause) => {
+            let help = "say that with the bounds of each `read` instead, or give --generator";
+            Refusal::invalid(format!("nearly every draw fails: {cause}; {help}"))
+        }
+        _ => Refusal::new(
+            RefusalCode::OverLimit,
+            format!("even the smallest input cannot be drawn: {failure}"),
+        ),
+    }
+}
+
+impl Reach {
+    /// A small one, or the reason why the first size does not work.
+    pub(super) fn start(
+        generator: &mut Generator,
+        layout: &mut Layout,
+        subtask: Option<usize>,
+        case_steps: u64,
+    ) -> Result<Result<Self, Failure>, Refusal> {
+        let start = Self::first_that_works(generator, layout, subtask, case_steps, &FIRST_SIZES)?;
+        if !matches!(start, Err(Failure::TooLarge)) {
+            return Ok(start);
+        }
+        // In some games, such as a chess ending, any case needs the same large part of the table.
+        generator.solver = StepSolver::new(generator.rules, 2 * StepSolver::MEMORY)?;
+        let start = Self::first_that_works(
+            generator,
+            layout,
+            subtask,
+            HEAD_START_STEPS,
+            &FIRST_SIZES[..1],
+        )?;
+        Ok(start.map(|start| Self { case_steps: Some(case_steps), ..start }))
+    }
+
+    fn first_that_works(
+        generator: &mut Generator,
+        layout: &mut Layout,
+        subtask: Option<usize>,
+        case_steps: u64,
+        sizes: &[u64],
+    ) -> Result<Result<Self, Failure>, Refusal> {
+        let mut first_failure = None;
+        for &size in sizes {
+            let (styles, costly, extents) = Default::default();
+            let (scale, case_steps) = (Scale::uniform(size), Some(case_steps));
+            let mut reach = Self { subtask, scale, styles, case_steps, costly, extents };
+            match unless_fatal(reach.trial(generator, layout, reach.scale.clone(), None))? {
+                Ok(extents) => {
+                    // Each site grows from what it has reached, which may be far below a large scale.
+                    reach.scale = Scale::uniform(size.min(3));
+                    extents.0.iter().for_each(|(&site, extent)| reach.scale.set(site, extent.size));
+                    return Ok(Ok(reach));
+                }
+                Err(failure) => first_failure.get_or_insert(failure),
+            };
+        }
+        Ok(Err(first_failure.expect("a size was tried")))
+    }
+
+    /// The greatest size that any of its sites has.
+    pub(super) fn size(&self, layout: &Layout) -> u64 {
+        layout.sites.iter().map(|&site| self.scale.of(site)).max().unwrap_or(0)
+    }
+
+    /// The largest reaches that start from this one. In the first all sites are large. In each other
+    /// one site is, which then gets much further.
+    pub(super) fn grown(
+        &self,
+        generator: &mut Generator,
+        layout: &mut Layout,
+    ) -> Result<Vec<Self>, Refusal> {
+        let (mut alone, mut limits) = (Vec::new(), PerSite::<Growth>::default());
+        let sites = layout.sites.clone();
+        for &site in sites.iter().take(if sites.len() > 1 { MOST_SITES_ALONE } else { 0 }) {
+            let mut reach =
+                Self { case_steps: self.case_steps.map(|steps| steps / 4), ..self.clone() };
+            let growth = reach.grow(generator, layout, Some(site), PerSite::default())?.of(site);
+            // The edge of a subtask is found here, where the trials are small.
+            if !growth.is_costly {
+                limits.set(site, growth);
+            }
+            alone.push((site, reach));
+        }
+        let mut all = self.clone();
+        all.grow(generator, layout, None, limits)?;
+        alone.retain(|(site, reach)| {
+            reach.scale.of(*site) > all.scale.of(*site) + all.scale.of(*site) / 4
+        });
+        Ok([all].into_iter().chain(alone.into_iter().map(|(_, reach)| reach)).collect())
+    }
+
+    /// Grows one site, or all in turn.
+    fn grow(
+        &mut self,
+        generator: &mut Generator,
+        layout: &mut Layout,
+        only: Option<Site>,
+        mut growths: PerSite<Growth>,
+    ) -> Result<PerSite<Growth>, Refusal> {
+        let last_step = generator.steps
+            + self.case_steps.map_or(DRAWING_STEPS, |steps| CASES_FOR_GROWTH * steps);
+        let (mut has_grown, mut is_retest) = (false, false);
+        loop {
+            let mut has_tried = false;
+            for site in only.map_or_else(|| layout.sites.clone(), |site| vec![site]) {
+                let (size, mut growth) = (self.scale.of(site), growths.of(site));
+                growth.failed.take_if(|failed| *failed <= size);
+                // An assert may have stopped a site only because the others were still small.
+                let next = match is_retest {
+                    true => growth.failed.filter(|_| !growth.is_costly),
+                    false => {
+                        growth.next(size, self.extents.at(site).room, self.case_steps.is_some())
+                    }
+                };
+                let Some(next) = next else { continue };
+                if generator.steps > last_step {
+                    growths
+                        .set(site, Growth { is_costly: growth.is_costly || !is_retest, ..growth });
+                    continue;
+                }
+                has_tried = true;
+                let tried =
+                    self.trial(generator, layout, self.scale.with(&[site], next), Some(site));
+                let reached = tried.as_ref().map_or(0, |extents| extents.at(site).size);
+                if reached > size {
+                    self.scale.set(site, reached);
+                    has_grown = true;
+                } else {
+                    growth.failed = Some(next);
+                    growth.is_costly |= matches!(unless_fatal(tried)?, Err(Failure::TooLarge));
+                }
+                growths.set(site, growth);
+            }
+            is_retest =
+                !has_tried && !is_retest && only.is_none() && std::mem::take(&mut has_grown);
+            if !has_tried && !is_retest {
+                break;
+            }
+        }
+        self.costly = layout
+            .sites
+            .iter()
+            .copied()
+            .filter(|&site| {
+                growths.of(site).is_costly && self.scale.of(site) < self.extents.at(site).room
+            })
+            .collect();
+        Ok(growths)
+    }
+
+    /// Draws and solves a case with one site at the top of `scale`, and the others near it.
+    fn trial(
+        &mut self,
+        generator: &mut Generator,
+        layout: &mut Layout,
+        scale: Scale,
+        top: Option<Site>,
+    ) -> Result<Extents, Failure> {
+        let spreads = PerSite::uniform(Spread::High);
+        let recipe = layout.for_cases(Recipe { scale, spreads, styles: self.styles.clone() }, 1);
+        let mut at_top =
+            Recipe { spreads: recipe.spreads.with(top.as_slice(), Spread::Top), ..recipe.clone() };
+        let place = &mut generator.start.clone();
+        let (case, _) = layout.draw_legal(
+            generator,
+            place,
+            &mut at_top,
+            (&self.styles, top.as_slice()),
+            self.subtask,
+        )?;
+        if case.cases.is_empty() {
+            return Err(Failure::Rejected("`cases` yields no case".to_owned()));
+        }
+        if let Some(steps) = self.case_steps {
+            let before = generator.steps;
+            generator.solve(&case.cases, steps)?;
+            // One case may be won by its first move, whatever its size.
+            let other = Recipe { styles: at_top.styles.clone(), ..recipe };
+            if generator.steps - before < steps / 4
+                && let Ok((other, _)) =
+                    unless_fatal(generator.draw(place, &other, &Default::default(), self.subtask))?
+            {
+                generator.solve(&other.cases, steps)?;
+            }
+        }
+        let extents = Extents::of(&case.tape);
+        layout.add_sites(&extents);
+        self.extents.merge(&extents);
+        self.styles = at_top.styles;
+        Ok(extents)
+    }
+}

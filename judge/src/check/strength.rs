@@ -1,0 +1,37 @@
+//! Says how many mutants of the rules a set of tests catches.
+
+use perfectplay_problem::text::{counted, printable, quoted};
+use perfectplay_problem::{Position, Strength};
+
+use crate::FileSolver;
+use crate::files::Kept;
+
+/// The positions of inputs that are known to be valid.
+pub(crate) fn positions_in<'a>(
+    solver: &'a FileSolver,
+    inputs: impl Iterator<Item = &'a Kept> + 'a,
+) -> impl Iterator<Item = Position> + 'a {
+    inputs.flat_map(|input| solver.reader(input.reader())).filter_map(|item| Some(item.ok()?.1))
+}
+
+pub(crate) struct StrengthReport {
+    pub(crate) remark: String,
+    pub(crate) warnings: Vec<String>,
+}
+
+impl StrengthReport {
+    pub(crate) fn of(Strength { caught, missed }: &Strength) -> Self {
+        let warnings = missed.iter().map(|missed| {
+            let input = quoted(String::from_utf8_lossy(&missed.input).trim_end());
+            format!(
+                "{}: no test catches this mutant, but the input {input} would",
+                printable(&missed.change)
+            )
+        });
+        let remark = format!(
+            "the tests catch {caught} of {} of the rules",
+            counted(caught + missed.len(), "mutant")
+        );
+        Self { remark, warnings: warnings.collect() }
+    }
+}
