@@ -29,6 +29,15 @@ pub(super) fn suit(slide: &Slide, len: i64, largest_value: u32) -> bool {
         && slide.step.iter().all(|step| step.unsigned_abs() <= LONGEST_STEP)
 }
 
+/// The greater value at the ends of a slide. The largest of the whole grid may lie far out in one long
+/// row, which some other question has needed.
+#[inline(never)]
+pub(super) fn value_at_ends(slide: &Slide, len: i64, grid: &Grid) -> u32 {
+    let ends =
+        grid.get(slide.start).and_then(|first| Some(first.max(grid.get(slide.at(len - 1))?)));
+    ends.unwrap_or(u32::MAX)
+}
+
 /// Numbers the lines of one step, and the places on each. Returns both for the start of `slide`.
 #[inline]
 fn locate(Slide { start, step }: &Slide) -> (usize, i64) {

@@ -111,7 +111,15 @@ impl Mex {
                 self.marks.insert(self.value_of_nothing());
                 Ok(0)
             }
-            [slide] if lines::suit(slide, run.len, largest) => {
+            [slide]
+                if lines::suit(slide, run.len, largest)
+                    || lines::suit(slide, run.len, 0)
+                        && lines::suit(
+                            slide,
+                            run.len,
+                            lines::value_at_ends(slide, run.len, grid),
+                        ) =>
+            {
                 self.lines.see((run.family, slide, run.len), grid, table)
             }
             [first, second] if splits::suit([first, second], run.len, largest) => {

@@ -1,5 +1,6 @@
 //! Sweeps and proved periods against the search, which uses neither.
 
+use std::sync::Arc;
 use std::thread;
 
 use fastrand::Rng;
@@ -403,4 +404,15 @@ fn threads_share_one_sweep() {
     });
     let usage = solver.usage().direct;
     assert!(usage.misses < 522 * 522 * 11 / 10, "{usage:?}");
+}
+
+#[test]
+fn a_long_thin_question_does_not_slow_the_sweep_of_a_square_one() {
+    let (rules, solver) = (example("wythoff"), Solver::new(Limits::default(), 256 << 20, 1));
+    let mut worker = solver.case_worker(Arc::new(Cancel::default()));
+    worker.answer(&rules.case(Data::tuple([3, 300_000])), Method::Direct).unwrap();
+    // A scan of every move would take four times as many.
+    worker.allowance().set_fuel(100_000_000);
+    let answer = worker.answer(&rules.case(Data::tuple([610, 987])), Method::Direct);
+    assert_eq!(answer.unwrap().to_string(), "First");
 }
