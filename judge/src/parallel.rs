@@ -41,6 +41,17 @@ pub(crate) fn in_parallel<T: Send + Sync>(
     work: impl Fn(usize) -> Option<T> + Sync,
     may_go_on: impl Fn(usize) -> bool,
 ) -> io::Result<Vec<T>> {
+    in_parallel_while(tasks, threads, work, may_go_on, || ())
+}
+
+/// The same, but this thread does something else `meanwhile`.
+pub(crate) fn in_parallel_while<T: Send + Sync>(
+    tasks: usize,
+    threads: usize,
+    work: impl Fn(usize) -> Option<T> + Sync,
+    may_go_on: impl Fn(usize) -> bool,
+    meanwhile: impl FnOnce(),
+) -> io::Result<Vec<T>> {
     let results: Vec<OnceLock<Option<T>>> = (0..tasks).map(|_| OnceLock::new()).collect();
     let (next, done) = (AtomicUsize::new(0), AtomicUsize::new(0));
     let take_tasks = &|| {
@@ -65,6 +76,7 @@ pub(crate) fn in_parallel<T: Send + Sync>(
                 Err(_) => break,
             }
         }
+        meanwhile();
         while all_ended.recv_timeout(POLL) == Err(RecvTimeoutError::Timeout) {
             if !may_go_on(done.load(Relaxed)) {
                 next.store(tasks, Relaxed);

@@ -17,6 +17,8 @@ use crate::{FileSolver, Finding};
 
 /// For each stage. A class may have many submissions, so it is less than `stress` allows.
 const STAGE_TIME: Duration = Duration::from_secs(10);
+/// About one pass over all sizes.
+const SEARCHED_INPUTS: usize = 50;
 /// An input of this size can be followed by hand.
 const SMALL_BYTES: usize = 100;
 
@@ -56,11 +58,12 @@ pub(crate) fn smallest_failure(
     // A large test may fail by a coincidence that no step keeps, where a small one fails plainly.
     if failure.sample.text.len() > SMALL_BYTES || !is_solved {
         deadline.allow(STAGE_TIME);
-        let other = match search(trials, &mut samples, 1, &mut PassedInputs::default()) {
-            // Rules whose inputs cannot be drawn still have the shrunk test.
-            Err(EarlyEnd::Fault(_)) => None,
-            found => found?,
-        };
+        let other =
+            match search(trials, &mut samples, SEARCHED_INPUTS, &mut PassedInputs::default()) {
+                // Rules whose inputs cannot be drawn still have the shrunk test.
+                Err(EarlyEnd::Fault(_)) => None,
+                found => found?,
+            };
         if let Some(mut other) = other {
             shrink(trials, &samples, &mut other)?;
             if other.sample.text.len() < failure.sample.text.len() || !is_solved {

@@ -15,8 +15,8 @@ use crate::{FileSolver, Verdict};
 
 pub(crate) struct Hunt {
     pub(crate) seed: u64,
-    /// How often it goes through all sizes, unless the time runs out.
-    pub(crate) passes: usize,
+    /// About how many inputs it tries, unless the time runs out.
+    pub(crate) inputs: usize,
     pub(crate) time: Duration,
     /// Every input fits it.
     pub(crate) subtask: Option<usize>,
@@ -30,14 +30,14 @@ pub(crate) fn hunt(
     problem: &Arc<dyn Problem>,
     runner: &Runner,
     program: &Executable,
-    Hunt { seed, passes, time, subtask, is_shown }: Hunt,
+    Hunt { seed, inputs, time, subtask, is_shown }: Hunt,
 ) -> Result<Option<FailingInput>, EarlyEnd> {
     let deadline = StageTimer::new(solver.oracle);
     let (trials, may_go_on) =
         (&mut Trials::new(solver, runner, program, &deadline), || deadline.has_time());
     let mut samples = trials.samples_of(problem, seed, subtask, &may_go_on)?;
     deadline.allow(time);
-    let mut failure = match search(trials, &mut samples, passes, &mut PassedInputs::default()) {
+    let mut failure = match search(trials, &mut samples, inputs, &mut PassedInputs::default()) {
         Ok(Some(failure)) => failure,
         // Rules whose inputs cannot be drawn have a generator's tests.
         Err(EarlyEnd::Fault(fault)) if fault.verdict == Verdict::Invalid => return Ok(None),

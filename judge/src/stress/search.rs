@@ -1,5 +1,9 @@
 //! Tries inputs from small to large until one fails.
 
+use std::collections::HashSet;
+use std::hash::{BuildHasher, RandomState};
+use std::iter::{from_fn, repeat_n};
+
 use perfectplay_problem::{LEVELS, Samples};
 
 use super::trials::{EarlyEnd, Trials};
@@ -8,37 +12,39 @@ use crate::report::{FailingInput, PassedInputs};
 /// How many inputs each pass over the levels draws at one level. The last number then repeats. The
 /// first pass is quick, so that even a slow program meets the largest inputs.
 const DRAWS: [usize; 3] = [4, 8, 32];
+/// After so many draws with no new input, there is none. A costly level rests for thousands.
+const MOST_VAIN_DRAWS: usize = 8_000;
 
-/// Goes on for so many `passes`, or until the deadline.
+/// Goes on until a pass ends with `enough` inputs tried, or until the deadline.
 pub(super) fn search(
     trials: &mut Trials,
     samples: &mut dyn Samples,
-    passes: usize,
+    enough: usize,
     coverage: &mut PassedInputs,
 ) -> Result<Option<FailingInput>, EarlyEnd> {
-    for pass in 0..passes {
-        let (draws, inputs_before) = (DRAWS[pass.min(DRAWS.len() - 1)], coverage.inputs);
-        for level in 0..LEVELS {
-            let mut refusal = None;
-            let deadline = trials.deadline;
-            let drawn = (0..draws)
-                .take_while(|_| deadline.has_time())
-                .map_while(|_| samples.draw(level).map_err(|error| refusal = Some(error)).ok());
-            let found = trials.first_failure(drawn.flatten(), |sample| coverage.add(sample))?;
-            if let Some((_, failure)) = found {
-                return Ok(Some(failure));
-            }
-            if !deadline.has_time() {
-                return Ok(None);
-            }
-            if let Some(refusal) = refusal {
-                return Err(trials.stop_for(&refusal));
+    let pass = |pass: usize| {
+        (0..LEVELS).flat_map(move |level| repeat_n(level, DRAWS[pass.min(DRAWS.len() - 1)]))
+    };
+    let (mut levels, deadline) = ((0..).flat_map(pass), trials.deadline);
+    let (mut seen, hasher, mut vain_draws, mut refusal) =
+        (HashSet::new(), RandomState::new(), 0, None);
+    let next_new = || {
+        while vain_draws < MOST_VAIN_DRAWS && deadline.has_time() {
+            let level = levels.next().filter(|&level| level > 0 || seen.len() < enough)?;
+            match samples.draw(level).map_err(|error| refusal = Some(error)).ok()? {
+                Some(sample) if seen.insert(hasher.hash_one(&sample.text)) => {
+                    vain_draws = 0;
+                    return Some(sample);
+                }
+                _ => vain_draws += 1,
             }
         }
-        if coverage.inputs == inputs_before && pass >= DRAWS.len() - 1 {
-            coverage.is_exhausted = true;
-            break;
-        }
+        None
+    };
+    let found = trials.first_failure(from_fn(next_new), true, |sample| coverage.add(sample))?;
+    coverage.is_exhausted = found.is_none() && vain_draws == MOST_VAIN_DRAWS;
+    match (found, refusal) {
+        (None, Some(refusal)) if deadline.has_time() => Err(trials.stop_for(&refusal)),
+        (found, _) => Ok(found.map(|(_, failure)| failure)),
     }
-    Ok(None)
 }

@@ -70,7 +70,7 @@ fn shrink_in_steps(
     // The kinds of change that have just passed will mostly pass again, so they wait for a new round.
     let mut start = 0;
     loop {
-        match trials.first_failure(samples.smaller(&failure.sample).skip(start), |_| {})? {
+        match trials.first_failure(samples.smaller(&failure.sample).skip(start), false, |_| {})? {
             Some((index, smaller)) => {
                 on_step(&smaller);
                 (start, *failure) = (start + index, smaller);

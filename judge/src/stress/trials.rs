@@ -15,7 +15,7 @@ use super::deadline::StageTimer;
 use super::generator::ChosenSamples;
 use crate::compare::compare;
 use crate::files::{Kept, Spool};
-use crate::parallel::in_parallel;
+use crate::parallel::in_parallel_while;
 use crate::progress::Stage;
 use crate::report::FailingInput;
 use crate::run::{Executable, RunLimits, Runner};
@@ -112,19 +112,23 @@ impl<'a> Trials<'a> {
     }
 
     /// The first of `samples` that the program fails, with its index; or nothing, if they or the time
-    /// run out. `passed` is told of those before it that were new.
+    /// run out. `passed` is told of those before it that were new. If it `looks_ahead`, it prepares
+    /// the next inputs during the runs, which is wasted if one fails.
     pub(super) fn first_failure(
         &mut self,
         samples: impl Iterator<Item = Sample>,
+        looks_ahead: bool,
         mut passed: impl FnMut(&Sample),
     ) -> Result<Option<(usize, FailingInput)>, EarlyEnd> {
-        let mut samples = samples.enumerate().fuse();
+        let (mut samples, mut next) = (samples.enumerate().fuse(), None);
         loop {
-            let batch = self.next_batch(&mut samples)?;
+            let batch = next.take().unwrap_or_else(|| self.next_batch(&mut samples))?;
             if batch.is_empty() {
                 return Ok(None);
             }
-            let findings = self.run(&batch, self.deadline.end())?;
+            let look_ahead =
+                |this: &mut Self| next = looks_ahead.then(|| this.next_batch(&mut samples));
+            let findings = self.run(&batch, self.deadline.end(), look_ahead)?;
             for (Trial { index, sample, truth, .. }, finding) in batch.into_iter().zip(findings) {
                 match finding.verdict {
                     Verdict::Ok => {
@@ -143,7 +147,7 @@ impl<'a> Trials<'a> {
     /// One run with no other beside it, unless `sample` is past the solver's limits.
     pub(super) fn run_alone(&mut self, sample: &Sample) -> Result<Option<Finding>, EarlyEnd> {
         let Some(trial) = self.solved(0, sample.clone())? else { return Ok(None) };
-        match self.run(&[trial], None)?.pop() {
+        match self.run(&[trial], None, |_| ())?.pop() {
             Some(fault) if fault.verdict == Verdict::GraderError => Err(fault.into()),
             finding => Ok(finding),
         }
@@ -206,24 +210,30 @@ impl<'a> Trials<'a> {
     }
 
     /// The findings in order, at least up to the first failure. No run starts after `end`.
-    fn run(&mut self, batch: &[Trial], end: Option<Instant>) -> Result<Vec<Finding>, EarlyEnd> {
-        let (Self { solver, runner, program, limits, .. }, first_failure) =
-            (&*self, AtomicUsize::new(usize::MAX));
+    fn run(
+        &mut self,
+        batch: &[Trial],
+        end: Option<Instant>,
+        meanwhile: impl FnOnce(&mut Self),
+    ) -> Result<Vec<Finding>, EarlyEnd> {
+        let Self { solver, runner, program, limits, .. } = *self;
+        let first_failure = AtomicUsize::new(usize::MAX);
         let run = |task: usize| {
             if task > first_failure.load(Relaxed) || end.is_some_and(|end| Instant::now() >= end) {
                 return None;
             }
             let Trial { input, truth, .. } = &batch[task];
             let finding = runner
-                .run(program, *limits, (input, truth.len()), |output| compare(truth, output))?;
+                .run(program, limits, (input, truth.len()), |output| compare(truth, output))?;
             if finding.verdict != Verdict::Ok {
                 first_failure.fetch_min(task, Relaxed);
             }
             Some(finding)
         };
         let may_go_on = |_| !runner.stop_if_interrupted(solver.oracle);
-        let findings = in_parallel(batch.len(), runner.jobs(), run, may_go_on)
-            .map_err(JudgeError::NoThreads)?;
+        let findings =
+            in_parallel_while(batch.len(), runner.jobs(), run, may_go_on, || meanwhile(self))
+                .map_err(JudgeError::NoThreads)?;
         if solver.oracle.is_interrupted() {
             return Err(JudgeError::Interrupted.into());
         }
