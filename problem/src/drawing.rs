@@ -37,6 +37,9 @@ pub type RunSolution<'a> = &'a dyn Fn(&[Vec<u8>]) -> Result<Vec<String>, Refusal
 
 /// Draws tests that only a fast solution can answer.
 pub trait LargerTests {
+    /// Whether single cases are beyond the solver, and not only files with many large ones.
+    fn has_larger_cases(&self) -> bool;
+
     /// Tests up to the problem's bounds. Each call gives others.
     fn draw(&mut self, solution: RunSolution) -> Result<Vec<DrawnFile>, Refusal>;
 }

@@ -105,6 +105,9 @@ impl Edits<'_> {
                     self.drop_an_end(moves.span);
                 }
             }
+            StmtKind::For(each) if !self.text_of(each.iterable.span).starts_with("range(") => {
+                self.drop_an_end(each.iterable.span)
+            }
             _ => {}
         });
     }

@@ -160,7 +160,7 @@ pub fn generate(
     let strength = catch_mutants(&mut set, &may_go_on)?;
 
     solutions.examine(&set, generating)?;
-    if larger.is_some() && solutions.is_empty() {
+    if solutions.is_empty() && larger.as_ref().is_some_and(|larger| larger.has_larger_cases()) {
         set.warnings.push("the work of solving has kept the largest tests below the bounds; --solution reaches them".to_owned());
     }
     let mut larger = larger.filter(|_| !solutions.is_empty());

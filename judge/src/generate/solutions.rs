@@ -21,8 +21,8 @@ use crate::solving::Truth;
 use crate::stress::{FailedTest, Hunt, hunt, smallest_failure};
 use crate::{Finding, JudgeError, Submission, Verdict};
 
-/// How often a stress run goes through all sizes.
-const PASSES: usize = 3;
+/// The length of a stress run.
+const INPUTS: usize = 1_000;
 
 pub(super) struct Solutions<'a> {
     programs: Vec<(&'a str, &'a Executable)>,
@@ -78,11 +78,20 @@ impl<'a> Solutions<'a> {
                     problem,
                     self.runner,
                     program,
-                    Hunt { seed, time, passes: PASSES, subtask: None, is_shown: true },
+                    Hunt { seed, time, inputs: INPUTS, subtask: None, is_shown: true },
                 )?,
             };
             if let Some(failure) = failure {
-                return Err(failed(name, "does not agree with the solver", failure));
+                let is_wrong = failure.finding.verdict == Verdict::Wrong;
+                return Err(failed(
+                    name,
+                    if is_wrong {
+                        "does not agree with the solver"
+                    } else {
+                        "fails on an input that the solver has answered"
+                    },
+                    failure,
+                ));
             }
         }
         Ok(())

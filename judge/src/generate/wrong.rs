@@ -13,8 +13,8 @@ use crate::Submission;
 use crate::solving::subtasks_of;
 use crate::stress::{Hunt, hunt};
 
-/// How often a hunt goes through all sizes.
-const PASSES: usize = 7;
+/// The length of a hunt.
+const INPUTS: usize = 4_000;
 /// How many further sets of large tests are tried.
 const LARGER_SETS: usize = 2;
 
@@ -72,7 +72,7 @@ impl<'a> WrongProgram<'a> {
                 continue;
             }
             let Generating { ref runner, seed, time, .. } = *generating;
-            let plan = Hunt { seed, time, passes: PASSES, subtask: Some(subtask), is_shown: false };
+            let plan = Hunt { seed, time, inputs: INPUTS, subtask: Some(subtask), is_shown: false };
             if let Some(failure) =
                 hunt(set.solver, set.problem, runner, self.submission.needed_program()?, plan)?
             {

@@ -35,7 +35,7 @@ pub struct StressReport {
     pub warnings: Vec<String>,
 }
 
-/// The names are released, and docs/stress.md describes them.
+/// The names are released, and docs/setting.md describes them.
 #[derive(Serialize)]
 struct StressSummary<'a> {
     #[serde(rename = "type")]

@@ -1,14 +1,20 @@
 //! Puts cases together to a file.
 
+use std::mem;
+
 use perfectplay_problem::Refusal;
 
 use super::draw::{Recipe, Spread};
 use super::generator::{Bookmark, Cursor, DrawnCase, Failure, Generator, MOST_BYTES, unless_fatal};
-use super::layout::Layout;
+use super::layout::{Layout, Retries};
 use super::reach::Reach;
 use super::scale::Scale;
 use crate::rules::problem::tape::{Tape, data_of};
 use crate::rules::problem::transcript::Transcript;
+
+/// The most work on one file, and on solving the cases that only fill it up.
+const DRAWING_STEPS: u64 = 3_000_000_000;
+const CLOSING_STEPS: u64 = 50_000_000;
 
 pub(super) struct FileInProgress<'a> {
     layout: &'a Layout,
@@ -47,14 +53,15 @@ impl<'a> FileInProgress<'a> {
         self.add(case, cursor)
     }
 
-    /// Draws the remaining cases, each by the next of the `recipes`, within so many steps.
+    /// Draws the remaining cases, each by the next of the `recipes`, if solving them takes about so many steps.
     pub(super) fn finish(
-        mut self,
+        &mut self,
         generator: &mut Generator,
         mut recipes: impl FnMut(&mut Generator) -> Recipe,
         steps: u64,
     ) -> Result<Vec<u8>, Failure> {
-        let (first_step, mut early_ends) = (generator.steps, 0);
+        let (last_step, solved_before, mut early_ends) =
+            (generator.steps + DRAWING_STEPS, generator.solving_steps, 0);
         while !self.place.is_done && (self.cases != self.wanted || !self.try_to_end(generator)?) {
             let mut recipe = self.layout.for_cases(recipes(generator), self.wanted);
             let Reach { styles, subtask, case_steps, .. } = self.reach;
@@ -62,7 +69,7 @@ impl<'a> FileInProgress<'a> {
                 generator,
                 &mut self.place,
                 &mut recipe,
-                (styles, &[]),
+                Retries::patient(styles, &[]),
                 *subtask,
             )?;
             // The value that ends a file may be drawn by chance.
@@ -74,7 +81,11 @@ impl<'a> FileInProgress<'a> {
                 generator.solve(&case.cases, *case_steps)?;
             }
             self.add(case, cursor)?;
-            if generator.steps - first_step > steps && !self.place.is_done {
+            // The first cases may fill a table for the others, so they say little about the rest.
+            let solving = generator.solving_steps - solved_before;
+            let is_too_slow = solving > steps
+                || solving > steps / 3 && solving / self.cases.max(1) > 4 * steps / self.wanted;
+            if (is_too_slow || generator.steps > last_step) && !self.place.is_done {
                 return Err(Failure::TooLarge);
             }
         }
@@ -82,11 +93,11 @@ impl<'a> FileInProgress<'a> {
             return Err(Failure::Rejected("`cases` yields no case".to_owned()));
         }
         self.transcript.finish();
-        Ok(self.transcript.text)
+        Ok(mem::take(&mut self.transcript.text))
     }
 
     /// Fills it up with cases that are as small as may be.
-    pub(super) fn close(self, generator: &mut Generator) -> Result<Vec<u8>, Failure> {
+    pub(super) fn close(mut self, generator: &mut Generator) -> Result<Vec<u8>, Failure> {
         let Reach { scale, styles, .. } = self.reach;
         let mut sizes = (0..).map(|case: u64| 1 + case.min(8));
         let small = |_: &mut Generator| {
@@ -122,9 +133,6 @@ impl<'a> FileInProgress<'a> {
         Ok(false)
     }
 }
-
-/// The work of the cases that only fill a file up.
-const CLOSING_STEPS: u64 = 100_000_000;
 
 /// A file, and the places in some list of the cases that it starts with.
 pub(super) type Packed = (Vec<u8>, Vec<usize>);

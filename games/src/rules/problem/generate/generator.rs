@@ -8,6 +8,7 @@ use perfectplay_rules::{Data, Fault, FaultKind, Machine, Reading, Request};
 use perfectplay_search::Game;
 
 use super::draw::{Draws, Earlier, Recipe, Rounds, Spread};
+use super::scale::Site;
 use super::solving::StepSolver;
 use crate::Rules;
 use crate::rules::local::local_allowance;
@@ -108,8 +109,12 @@ pub(super) struct Generator<'a> {
     /// All work so far. It is counted in steps and not timed, so that a seed gives the same tests on
     /// every machine.
     pub(super) steps: u64,
+    /// The part of it that has gone into solving.
+    pub(super) solving_steps: u64,
     /// The start of a file.
     pub(super) start: Bookmark,
+    /// Every site that has read so far, in a legal case or not.
+    pub(super) sites: Vec<Site>,
     subtasks: SubtaskFinder,
 }
 
@@ -131,6 +136,8 @@ impl<'a> Generator<'a> {
             may_go_on,
             solver: StepSolver::new(rules, StepSolver::MEMORY)?,
             steps: 0,
+            solving_steps: 0,
+            sites: Vec::new(),
             start: Bookmark { saved, copy_steps: 0, since, ready, rounds, is_done: false },
             subtasks: SubtaskFinder::new(rules, Limits::DEFAULT.max_case_time),
         })
@@ -139,7 +146,7 @@ impl<'a> Generator<'a> {
     /// The answers to `cases`, a line for each, if that takes at most so many steps.
     pub(super) fn solve(&mut self, cases: &[Data], most_steps: u64) -> Result<String, Failure> {
         let (answer, steps) = self.solver.answer(cases, most_steps);
-        self.steps += steps;
+        (self.steps, self.solving_steps) = (self.steps + steps, self.solving_steps + steps);
         Ok(answer?)
     }
 
@@ -207,6 +214,9 @@ impl<'a> Generator<'a> {
     fn cursor_at(&mut self, place: &mut Bookmark) -> Result<Cursor, Failure> {
         if !(self.may_go_on)() {
             return Err(Failure::Fatal(Refusal::new(RefusalCode::Unsolved, "interrupted")));
+        }
+        if place.is_done {
+            return Err(Failure::Rejected("the file has ended".to_owned()));
         }
         self.steps += CASE_STEPS;
         if let Some(cursor) = place.ready.take() {
@@ -287,6 +297,9 @@ impl<'a> Generator<'a> {
             self.steps += READ_STEPS + VALUE_STEPS * values.len() as u64;
             let read = TapedRead::new(span, request, values);
             drawn.bytes += read.bytes();
+            if !self.sites.contains(&Site::of(&read)) {
+                self.sites.push(Site::of(&read));
+            }
             machine.supply(&read.request, &data_of(&read))?;
             drawn.tape.0.push(read);
         }

@@ -1,5 +1,6 @@
 //! Draws the tests of one subtask.
 
+use std::mem;
 use std::rc::Rc;
 
 use foldhash::HashSet;
@@ -13,13 +14,20 @@ use super::layout::Layout;
 use super::reach::Reach;
 use super::scale::{PerSite, Scale};
 
-/// The work of solving one case: about a third of a second.
-pub(super) const CASE_STEPS: u64 = 160_000_000;
+/// The work of solving one case: about half a second.
+pub(super) const CASE_STEPS: u64 = 100_000_000;
+/// The cases that are tried in one reach, and the shares of them and of the work that its top gets.
+const TRIES: u64 = 18_000;
+const TOP_SHARES: u64 = 5;
+const CLIMBS: usize = 4;
 /// All cases of a subtask's aimed tests, if files can hold that many.
 const WANTED_CASES: u64 = 4_000;
 const FEWEST_FILES: u64 = 16;
 /// The most cases in a file whose cases share a header.
 const CASES_FOR_A_HEADER: u64 = 60;
+const LARGE_HEADER_BYTES: u64 = 10_000;
+/// No file has room for more.
+const MOST_CASES: u64 = MOST_BYTES / 2;
 
 /// The tests of one subtask, as they are drawn.
 pub(super) struct Group<'a, 'g> {
@@ -60,21 +68,48 @@ impl Group<'_, '_> {
                 if index == 0 { low } else { reaches[0].size(layout).min(reach.size(layout) / 30) },
                 reach.size(layout),
             );
-            let budget = Budget {
-                tries: 16_000 / (4 + sizes.len() as u64),
-                steps: steps / (4 + sizes.len() as u64),
-            };
-            for &size in &sizes {
+            // The largest size gets several shares. A costly case is paid for by the sizes after it.
+            let shares = sizes.len() as u64 + TOP_SHARES - 1;
+            let (mut last_step, top) = (search.generator.steps, sizes.len() - 1);
+            for (stage, size) in sizes.into_iter().enumerate() {
+                let own = if stage == top { TOP_SHARES } else { 1 };
+                last_step += own * steps / shares;
+                let budget = Budget::new(
+                    own * TRIES / shares,
+                    last_step.saturating_sub(search.generator.steps).min(2 * own * steps / shares),
+                );
                 explorer.explore(search, &reach.scale.map(|most| most.min(size)), budget)?;
-                if index == 0 && size == sizes[sizes.len().min(6) - 1] {
-                    explorer.try_corners(search, Budget { tries: 10_000, steps: steps / 2 })?;
+                if index == 0 && stage == top.min(5) {
+                    let before = search.generator.steps;
+                    explorer.try_corners(search, Budget::new(TRIES / 2, steps / 2))?;
+                    last_step += search.generator.steps - before;
                 }
             }
-            explorer.explore(
-                search,
-                &reach.scale,
-                Budget { tries: 4 * budget.tries, steps: 4 * budget.steps },
-            )?;
+        }
+        Ok(())
+    }
+
+    /// Goes on with small cases, which are quick, as long as they lead to new kinds of answer. A
+    /// large answer often needs several things to fit together, and is found one step at a time.
+    pub(super) fn climb(&mut self, explorer: &mut Explorer) -> Result<(), Refusal> {
+        let search = &mut Search {
+            generator: self.generator,
+            layout: self.layout,
+            reach: &self.reaches[0],
+            solution: None,
+        };
+        let mut known = 2;
+        for _ in 0..CLIMBS {
+            if mem::replace(&mut known, explorer.class_count()) >= known {
+                break;
+            }
+            for size in [6, 12, 24] {
+                explorer.explore(
+                    search,
+                    &search.reach.scale.map(|most| most.min(size)),
+                    Budget::new(TRIES / 6, CASE_STEPS / 8),
+                )?;
+            }
         }
         Ok(())
     }
@@ -87,7 +122,8 @@ impl Group<'_, '_> {
         common: usize,
         small: usize,
     ) -> Result<Vec<Rc<Found>>, Refusal> {
-        let capacity = if self.layout.has_header { 1 } else { self.layout.capacity.min(1 << 20) };
+        let capacity =
+            if self.layout.has_header { 1 } else { self.layout.capacity.min(MOST_CASES) };
         let most_files = self.most_files.saturating_sub(self.files.len() as u64).max(4);
         let files = WANTED_CASES
             .div_ceil(capacity)
@@ -119,7 +155,7 @@ impl Group<'_, '_> {
         smallest.iter().chain(&marks).for_each(|found| coverage.add(found));
         let count = (slots - slots / 5).saturating_sub(marks.len())
             + (slots / 5).saturating_sub(smallest.len());
-        let mut aimed = [marks, coverage.pick(&rest, count, 2 * MOST_BYTES)].concat();
+        let mut aimed = [marks, coverage.pick(&rest, count, MOST_BYTES)].concat();
         // A solution that forgets to reset something needs a small case after a large one.
         self.generator.rng.shuffle(&mut aimed);
         if capacity == 1 {
@@ -140,13 +176,17 @@ impl Group<'_, '_> {
     ) -> Result<(), Refusal> {
         let reach = &self.reaches[0];
         if self.layout.has_header {
-            for first in cases {
+            for (index, first) in cases.iter().enumerate() {
+                // Only many cases on a large header show that a solution is slow.
+                let is_full =
+                    self.solution.is_some() && first.bytes > LARGE_HEADER_BYTES && index % 2 == 0;
+                let count = if is_full { MOST_CASES } else { CASES_FOR_A_HEADER };
                 let file = unless_fatal(with_later_cases(
                     self.generator,
                     self.layout,
                     reach,
                     first,
-                    CASES_FOR_A_HEADER,
+                    count,
                     CASE_STEPS / 16,
                 ))?;
                 self.files.extend(file.ok().map(|text| (kind, text)));
@@ -190,53 +230,59 @@ impl Group<'_, '_> {
         }
 
         let most =
-            if layout.counts.is_empty() { MOST_ROUNDS } else { layout.capacity.min(1 << 24) };
+            if layout.counts.is_empty() { MOST_ROUNDS } else { layout.capacity.min(MOST_CASES) };
         let mut recipe = at_top(reach, &reach.scale, Spread::Top);
         recipe.spreads = PerSite::uniform(Spread::High).with(&layout.lengths, Spread::Top);
         let mut count = most;
-        while count > 1 && !self.add_drawn("largest", reach, count, |_| recipe.clone())? {
-            count = count.isqrt().min(count / 4).max(count / 64);
+        while count > 1
+            && let Some(drawn) = self.add_drawn("largest", reach, count, |_| recipe.clone())?
+        {
+            count = drawn.min(count / 2);
         }
         let (mut scale, mut count) = (reach.scale.clone(), most);
-        let heavy = Vec::from_iter(layout.lengths.iter().chain(&reach.costly).copied());
         while count > 1
-            && !self.add_drawn("many", reach, count, |generator| {
+            && let Some(drawn) = self.add_drawn("many", reach, count, |generator| {
                 any_recipe(&mut generator.rng, layout, reach, &scale)
             })?
         {
-            // The sites that make a case long give way first, then all, and then the count.
-            match (
-                heavy.iter().any(|&site| scale.of(site) > 1),
-                layout.sites.iter().any(|&site| scale.of(site) > 3),
-            ) {
-                (true, _) => heavy.iter().for_each(|&site| {
-                    scale.set(site, (scale.of(site) / 4).min(4 * scale.of(site).isqrt()))
-                }),
-                (false, true) => scale = scale.map(u64::isqrt),
-                _ => count /= 8,
+            // The sites that make a case long or costly give way first, and then the count.
+            let (excess, old) = (count / drawn.max(1), scale.clone());
+            for &site in &layout.lengths {
+                scale.set(site, old.of(site) / (2 * excess).clamp(2, 2 + old.of(site) / 4));
+            }
+            for &site in reach.costly.iter().filter(|site| !layout.lengths.contains(site)) {
+                scale.set(site, old.of(site) / excess.isqrt().clamp(2, 2 + old.of(site).isqrt()));
+            }
+            if layout.sites.iter().all(|&site| scale.of(site) == old.of(site)) {
+                (scale, count) = if layout.sites.iter().any(|&site| old.of(site) > 9) {
+                    (old.map(u64::isqrt), count)
+                } else {
+                    (old, drawn.min(count / 2))
+                };
             }
         }
         Ok(())
     }
 
-    /// Returns whether the file could be drawn.
+    /// If the file cannot be drawn, it returns how many cases it had come to.
     fn add_drawn(
         &mut self,
         kind: &'static str,
         reach: &Reach,
         cases: u64,
         recipes: impl FnMut(&mut Generator) -> Recipe,
-    ) -> Result<bool, Refusal> {
-        let steps = CASE_STEPS * if self.solution.is_some() { 16 } else { 2 };
-        let file = FileInProgress::new(self.generator, self.layout, reach, cases);
-        match unless_fatal(file.finish(self.generator, recipes, steps))? {
+    ) -> Result<Option<u64>, Refusal> {
+        let mut file = FileInProgress::new(self.generator, self.layout, reach, cases);
+        let solved_before = self.generator.solving_steps;
+        match unless_fatal(file.finish(self.generator, recipes, CASE_STEPS))? {
             Ok(text) => self.files.push((kind, text)),
             Err(failure) => {
-                self.is_cut |= matches!(failure, Failure::TooLarge);
-                return Ok(false);
+                self.is_cut |= matches!(failure, Failure::TooLarge)
+                    && self.generator.solving_steps - solved_before > CASE_STEPS / 3;
+                return Ok(Some(file.cases));
             }
         }
-        Ok(true)
+        Ok(None)
     }
 }
 
@@ -251,17 +297,17 @@ pub(super) fn with_later_cases(
 ) -> Result<Vec<u8>, Failure> {
     let mut probe = FileInProgress::new(generator, layout, reach, cases);
     probe.follow(generator, &first.tape)?;
-    if reach.case_steps.is_none() {
+    if reach.case_steps.is_none() || !probe.has_room() {
         let recipes =
             |generator: &mut Generator| any_recipe(&mut generator.rng, layout, reach, &reach.scale);
-        return probe.finish(generator, recipes, CASE_STEPS);
+        return probe.finish(generator, recipes, 0);
     }
     let mut explorer = Explorer::new(probe.place);
     let (search, budget) = (
         &mut Search { generator, layout, reach, solution: None },
-        Budget { tries: 3 * cases, steps: steps / 2 },
+        Budget::new(2 * cases, steps / 2),
     );
-    explorer.try_smallest(search, Budget { tries: cases, steps: steps / 4 })?;
+    explorer.try_smallest(search, Budget::new(cases / 2, steps / 4))?;
     explorer.explore(search, &reach.scale, budget)?;
     let mut coverage = Coverage::default();
     coverage.common = explorer.common();

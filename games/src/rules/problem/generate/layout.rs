@@ -9,9 +9,25 @@ use crate::rules::problem::tape::Tape;
 
 /// How many cases of a file are looked at.
 const PROBED_CASES: usize = 12;
-/// How often a case is drawn before it is given up, and the work after which fewer tries must do.
-const MOST_TRIES: u32 = 300;
+/// The work after which a few tries at a case must do.
 const TRYING_STEPS: u64 = 30_000_000;
+
+/// How a case that has been rejected is drawn again.
+#[derive(Clone, Copy)]
+pub(super) struct Retries<'a> {
+    /// The styles that are tried first.
+    pub(super) proven: &'a PerSite<Style>,
+    /// The sites that keep their spread.
+    pub(super) fixed: &'a [Site],
+    pub(super) most: u32,
+}
+
+impl<'a> Retries<'a> {
+    /// For a case that is needed.
+    pub(super) fn patient(proven: &'a PerSite<Style>, fixed: &'a [Site]) -> Self {
+        Self { proven, fixed, most: 300 }
+    }
+}
 
 #[derive(Clone, Default)]
 pub(super) struct Layout {
@@ -35,7 +51,7 @@ impl Layout {
         let mut layout = Self { capacity: 1, ..Self::default() };
         let mut extents = Extents::default();
         for _ in 0..4 {
-            let cases = layout.first_cases(generator, start, Spread::High)?;
+            let cases = layout.first_cases(generator, start, Spread::High, &[])?;
             cases.iter().for_each(|case| extents.merge(&Extents::of(&case.tape)));
         }
         layout.add_sites(&extents);
@@ -43,7 +59,7 @@ impl Layout {
         for site in layout.sites.clone() {
             let mut cases_at = |size| {
                 layout
-                    .first_cases(generator, &start.with(&[site], size), Spread::Top)
+                    .first_cases(generator, &start.with(&[site], size), Spread::Top, &[site])
                     .map(|cases| cases.len())
             };
             let (none, one, many) = (cases_at(0)?, cases_at(1)?, cases_at(7)?);
@@ -56,7 +72,8 @@ impl Layout {
         layout.sites.retain(|site| !counts.contains(site));
         layout.counts = counts;
 
-        let several = layout.first_cases(generator, &start.with(&layout.counts, 7), Spread::Top)?;
+        let several =
+            layout.first_cases(generator, &start.with(&layout.counts, 7), Spread::Top, &[])?;
         if let [first, later @ ..] = &several[..]
             && !later.is_empty()
         {
@@ -75,9 +92,17 @@ impl Layout {
         let roomy = start.map(|size| size.max(9)).with(&layout.counts, layout.least_count);
         for site in layout.sites.clone() {
             let mut len_at = |size| {
-                let cases =
-                    layout.first_cases(generator, &roomy.with(&[site], size), Spread::Top)?;
-                Ok::<_, Refusal>(cases.first().map(|case| case.tape.len()))
+                let mut longest = None;
+                for _ in 0..6 {
+                    let cases = layout.first_cases(
+                        generator,
+                        &roomy.with(&[site], size),
+                        Spread::Top,
+                        &[site],
+                    )?;
+                    longest = longest.max(cases.first().map(|case| case.tape.len()));
+                }
+                Ok::<_, Refusal>(longest)
             };
             if matches!((len_at(2)?, len_at(9)?), (Some(short), Some(long)) if long > short + 3) {
                 layout.lengths.push(site);
@@ -106,27 +131,27 @@ impl Layout {
     }
 
     /// A legal case after `place`. While draws are rejected, `recipe` takes on other styles and
-    /// spreads: first the `proven` styles, then any. The sites that are `fixed` keep their spread.
+    /// spreads.
     pub(super) fn draw_legal(
         &self,
         generator: &mut Generator,
         place: &mut Bookmark,
         recipe: &mut Recipe,
-        (proven, fixed): (&PerSite<Style>, &[Site]),
+        Retries { proven, fixed, most }: Retries,
         subtask: Option<usize>,
     ) -> Result<(DrawnCase, Cursor), Failure> {
         let (spreads, last_step) = (recipe.spreads.clone(), generator.steps + TRYING_STEPS);
         for tries in 1.. {
             match generator.draw(place, recipe, &Tape::default(), subtask) {
                 Err(Failure::Rejected(_))
-                    if tries < MOST_TRIES && (tries < 8 || generator.steps < last_step) => {}
+                    if tries < most && (tries < 8 || generator.steps < last_step) => {}
                 drawn => return drawn,
             }
             let rng = &mut generator.rng;
             let changes = if tries < 4 { 0 } else { 1 + rng.index(3) };
             (recipe.styles, recipe.spreads) = (proven.clone(), spreads.clone());
-            for &site in &self.sites {
-                if rng.index(self.sites.len()) < changes {
+            for &site in generator.sites.iter().filter(|site| !self.counts.contains(site)) {
+                if rng.index(generator.sites.len()) < changes {
                     recipe.styles.set(site, Style::any(rng));
                 }
                 if tries > 1 && !fixed.contains(&site) && rng.one_in(2) {
@@ -142,12 +167,18 @@ impl Layout {
         generator: &mut Generator,
         scale: &Scale,
         spread: Spread,
+        fixed: &[Site],
     ) -> Result<Vec<DrawnCase>, Refusal> {
         let (mut place, mut cases) = (generator.start.clone(), Vec::new());
         while !place.is_done && cases.len() < PROBED_CASES {
             let recipe = &mut Recipe::plain(scale.clone(), spread);
-            let drawn =
-                self.draw_legal(generator, &mut place, recipe, (&PerSite::default(), &[]), None);
+            let drawn = self.draw_legal(
+                generator,
+                &mut place,
+                recipe,
+                Retries::patient(&PerSite::default(), fixed),
+                None,
+            );
             let Ok((case, cursor)) = unless_fatal(drawn)? else { break };
             place.advance(cursor, case.tape.clone());
             cases.extend((!case.cases.is_empty()).then_some(case));

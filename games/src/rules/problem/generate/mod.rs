@@ -12,13 +12,14 @@ mod samples;
 mod scale;
 mod solution;
 mod solving;
+mod turns;
 
 use std::collections::BTreeMap;
 use std::mem;
 use std::rc::Rc;
 
 use foldhash::HashSet;
-use perfectplay_problem::text::{printable, quoted};
+use perfectplay_problem::text::{counted, printable, quoted};
 use perfectplay_problem::{
     DrawnFile, DrawnSet, LargerTests, Refusal, RefusalCode, Rng, RunSolution, Subtask,
 };
@@ -49,6 +50,8 @@ struct SetInProgress<'a> {
     /// The subtasks that the solver cannot fill, each with its largest reach and what was found in it.
     unfinished: Vec<(Reach, Explorer)>,
     texts: HashSet<Vec<u8>>,
+    /// The cases that are tests on their own, and so count in every subtask that they fit.
+    shared: HashSet<u64>,
 }
 
 /// Whether the solver answers `cases` with no more work than the largest drawn test may take.
@@ -80,8 +83,13 @@ pub(super) fn draw_tests<'a>(
     let is_cut = groups.iter().any(|reaches| !reaches[0].costly.is_empty());
     let most_files =
         (MOST_FILES - if is_cut { LARGER_FILES } else { 0 }) / groups.len().max(1) as u64;
-    let mut set =
-        SetInProgress { generator, layout, unfinished: Vec::new(), texts: HashSet::default() };
+    let mut set = SetInProgress {
+        generator,
+        layout,
+        unfinished: Vec::new(),
+        texts: HashSet::default(),
+        shared: HashSet::default(),
+    };
     let (mutants, mut files, mut answers) = (mutants_of(rules), Vec::new(), Vec::new());
     for reaches in &groups {
         answers.extend(set.add_group(reaches, most_files, &mutants, &mut files)?);
@@ -92,7 +100,7 @@ pub(super) fn draw_tests<'a>(
     Ok(DrawnSet { files, warnings, larger: has_more.then(|| Box::new(set) as _) })
 }
 
-/// A warning if a program could always print one answer, and be right nine times in ten.
+/// A warning if a program could always print one answer, and hardly ever be wrong.
 fn sameness(cases: &[Rc<Found>]) -> Option<String> {
     let mut counts = BTreeMap::<&str, usize>::new();
     for found in cases {
@@ -101,13 +109,11 @@ fn sameness(cases: &[Rc<Found>]) -> Option<String> {
             .or_default() += 1;
     }
     let (word, count) = counts.into_iter().max_by_key(|&(_, count)| count)?;
-    let percent = 100 * count / cases.len();
-    (percent >= 90).then(|| {
-        format!(
-            "{percent}% of the answers end in {}: few cases with another were found",
-            quoted(word)
-        )
-    })
+    let others = cases.len() - count;
+    let exceptions =
+        if others > 0 { format!(", but for {}", counted(others, "case")) } else { String::new() };
+    (others < 3 && count > 20 * others)
+        .then(|| format!("every answer that was found ends in {}{exceptions}", quoted(word)))
 }
 
 impl SetInProgress<'_> {
@@ -121,10 +127,8 @@ impl SetInProgress<'_> {
     ) -> Result<Vec<Rc<Found>>, Refusal> {
         let Self { generator, layout, .. } = self;
         let (reach, mut explorer) = (&reaches[0], Explorer::new(generator.start.clone()));
-        let budget = Budget {
-            tries: if layout.sites.len() == 1 { 20_000 } else { 5_000 },
-            steps: CASE_STEPS / 2,
-        };
+        let budget =
+            Budget::new(if layout.sites.len() == 1 { 20_000 } else { 5_000 }, CASE_STEPS / 2);
         let is_complete = explorer
             .try_smallest(&mut Search { generator, layout, reach, solution: None }, budget)?;
         let mut group = Group {
@@ -136,7 +140,8 @@ impl SetInProgress<'_> {
             files: Vec::new(),
             is_cut: false,
         };
-        group.explore(&mut explorer, 0, 4)?;
+        group.explore(&mut explorer, 0, 2)?;
+        group.climb(&mut explorer)?;
         let mut pool = explorer.found.clone();
         pool.sort_by_key(|found| found.weight);
 
@@ -155,12 +160,16 @@ impl SetInProgress<'_> {
         }
         group.add_least()?;
         group.add_largest()?;
+        let mut new = pool.clone();
+        new.retain(|found| !self.shared.contains(&found.key()));
         let mut aimed = group.add_aimed(
-            &pool,
+            &new,
             explorer.common(),
-            if is_complete { pool.len() } else { usize::MAX },
+            if is_complete { new.len() } else { usize::MAX },
         )?;
         aimed.sort_by_key(|found| found.weight);
+        self.shared
+            .extend(aimed.iter().filter(|_| group.layout.capacity == 1).map(|found| found.key()));
         let mut witnesses = Vec::new();
         for mutant in mutants {
             if mutant.caught_by(&witnesses).or_else(|| mutant.caught_by(&aimed)).is_none() {
@@ -205,6 +214,10 @@ fn sample_cases(pool: &[Rc<Found>], rng: &mut Rng) -> Vec<Rc<Found>> {
 }
 
 impl LargerTests for SetInProgress<'_> {
+    fn has_larger_cases(&self) -> bool {
+        self.unfinished.iter().any(|(reach, _)| !reach.costly.is_empty())
+    }
+
     fn draw(&mut self, solution: RunSolution) -> Result<Vec<DrawnFile>, Refusal> {
         let (mut files, mut unfinished) = (Vec::new(), mem::take(&mut self.unfinished));
         let most_files = LARGER_FILES / unfinished.len() as u64;
@@ -227,7 +240,7 @@ impl LargerTests for SetInProgress<'_> {
                 let known = explorer.found.len();
                 let low =
                     solved.costly.iter().map(|&site| solved.scale.of(site)).min().unwrap_or(0);
-                group.explore(explorer, low, 6)?;
+                group.explore(explorer, low, 8)?;
                 group.add_aimed(&explorer.found.split_off(known), explorer.common(), 0)?;
             }
             let drawn = group.files;

@@ -18,7 +18,9 @@ use crate::Rules;
 use crate::rules::local::local_allowance;
 
 /// The work on one mutant in one list of cases.
-const MUTANT_STEPS: u64 = 20_000_000;
+const MUTANT_STEPS: u64 = 6_000_000;
+/// What a case costs beyond its search.
+const CASE_STEPS: u64 = 500;
 /// A mutant that has failed on so many cases is no game at all.
 const MOST_FAULTS: usize = 30;
 /// How many of the lightest cases of a set are tried.
@@ -32,7 +34,7 @@ pub(super) struct Mutant {
 pub(super) fn mutants_of(rules: &Rules) -> Vec<Mutant> {
     let load = |Mutation { change, source }| {
         let allowance = local_allowance(Duration::MAX);
-        allowance.set_fuel(5 * MUTANT_STEPS);
+        allowance.set_fuel(20 * MUTANT_STEPS);
         let module = Arc::new(Module::load(&source, &allowance).ok()?);
         Some(Mutant { change, rules: Rules { source, module } })
     };
@@ -40,19 +42,22 @@ pub(super) fn mutants_of(rules: &Rules) -> Vec<Mutant> {
 }
 
 impl Mutant {
-    /// The first of `cases` that it answers otherwise, within so many steps. A case comes with its
-    /// right answer.
+    /// The first of `cases` that it answers otherwise, within so many steps. `right` gives the right
+    /// answer at an index, if that is known.
     fn first_difference<'a>(
         &self,
-        cases: impl Iterator<Item = (&'a [Data], &'a str)>,
+        cases: impl Iterator<Item = &'a [Data]>,
+        mut right: impl FnMut(usize) -> Option<String>,
         mut steps: u64,
     ) -> Option<usize> {
         let (mut solver, mut faults) = (StepSolver::new(&self.rules, StepSolver::MEMORY).ok()?, 0);
-        for (index, (cases, right)) in cases.enumerate() {
+        for (index, cases) in cases.enumerate() {
             let (answer, spent) = solver.answer(cases, steps);
-            steps = steps.checked_sub(spent + 500)?;
+            steps = steps.checked_sub(spent + CASE_STEPS)?;
             match answer {
-                Ok(answer) if answer != right => return Some(index),
+                Ok(answer) if right(index).is_some_and(|right| answer != right) => {
+                    return Some(index);
+                }
                 Ok(_) => {}
                 // A program that crashes would fail too, but that says little about the tests.
                 Err(_) if faults < MOST_FAULTS => faults += 1,
@@ -64,8 +69,10 @@ impl Mutant {
 
     /// The lightest of `pool` that catches it. `pool` is sorted by weight.
     pub(super) fn caught_by<'a>(&self, pool: &'a [Rc<Found>]) -> Option<&'a Rc<Found>> {
-        let cases = pool.iter().map(|found| (&found.cases[..], &found.answer[..]));
-        self.first_difference(cases, MUTANT_STEPS).map(|index| &pool[index])
+        let (cases, right) = (pool.iter().map(|found| &found.cases[..]), |index: usize| {
+            Some(pool[index].answer.clone())
+        });
+        self.first_difference(cases, right, MUTANT_STEPS).map(|index| &pool[index])
     }
 }
 
@@ -81,8 +88,7 @@ fn weight_of(data: &Data) -> u64 {
     }
 }
 
-/// The lightest cases of a set, with their answers, as far as those are quickly found.
-fn lightest(generator: &mut Generator, cases: impl Iterator<Item = Data>) -> Vec<(Data, String)> {
+fn lightest(cases: impl Iterator<Item = Data>) -> Vec<Data> {
     let (mut kept, mut known) = (BTreeMap::new(), HashSet::default());
     for (index, case) in cases.enumerate() {
         if known.insert(case.clone()) {
@@ -94,12 +100,7 @@ fn lightest(generator: &mut Generator, cases: impl Iterator<Item = Data>) -> Vec
             known.remove(&heaviest);
         }
     }
-    let last_step = generator.steps + 10 * MUTANT_STEPS;
-    let answered = kept.into_values().map_while(|case| {
-        let steps = last_step.checked_sub(generator.steps)?;
-        Some(generator.solve(std::slice::from_ref(&case), steps).ok().map(|answer| (case, answer)))
-    });
-    answered.flatten().collect()
+    kept.into_values().collect()
 }
 
 pub(crate) fn strength(
@@ -109,17 +110,25 @@ pub(crate) fn strength(
 ) -> Result<Strength, Refusal> {
     // The figure must not depend on the seed of the tests.
     let generator = &mut Generator::new(rules, Rng::new(0), may_go_on)?;
-    let (tests, mut strength) = (lightest(generator, cases), Strength::default());
-    let is_caught = |mutant: &Mutant, steps| {
-        let cases = tests.iter().map(|(case, answer)| (std::slice::from_ref(case), &answer[..]));
-        may_go_on() && mutant.first_difference(cases, steps).is_some()
+    let (tests, mut strength) = (lightest(cases), Strength::default());
+    let mut solver = StepSolver::new(rules, StepSolver::MEMORY)?;
+    let mut answers = vec![None; tests.len()];
+    let mut is_caught = |mutant: &Mutant, steps| {
+        let right = |index: usize| {
+            answers[index]
+                .get_or_insert_with(|| {
+                    solver.answer(&tests[index..=index], 10 * MUTANT_STEPS).0.ok()
+                })
+                .clone()
+        };
+        may_go_on() && mutant.first_difference(tests.chunks(1), right, steps).is_some()
     };
     let (caught, others): (Vec<_>, Vec<_>) =
         mutants_of(rules).into_iter().partition(|mutant| is_caught(mutant, MUTANT_STEPS));
     strength.caught = caught.len();
     // Most of the others are the same game in other words. A small case that differs shows which are not.
     for (mutant, input) in witnesses(generator, &others).unwrap_or_default() {
-        if is_caught(mutant, 10 * MUTANT_STEPS) {
+        if is_caught(mutant, 20 * MUTANT_STEPS) {
             strength.caught += 1;
         } else {
             strength.missed.push(MissedMutant { change: mutant.change.clone(), input });
@@ -141,12 +150,12 @@ fn witnesses<'m>(
         return Ok(Vec::new());
     };
     let mut explorer = Explorer::new(generator.start.clone());
-    let budget = Budget { tries: 500, steps: MUTANT_STEPS / 4 };
+    let budget = Budget::new(500, MUTANT_STEPS / 2);
     for size in [0, 2, 4, 8, 16, 50, 200] {
         reach.scale = reach.scale.map(|own| own.max(size));
         let search = &mut Search { generator, layout: &layout, reach: &reach, solution: None };
         match size {
-            0 => drop(explorer.try_smallest(search, Budget { tries: 2_000, ..budget })?),
+            0 => drop(explorer.try_smallest(search, Budget::new(2_000, MUTANT_STEPS))?),
             _ => explorer.explore(search, &reach.scale, budget)?,
         }
     }

@@ -4,7 +4,7 @@ use perfectplay_problem::{Refusal, RefusalCode};
 
 use super::draw::{Recipe, Spread, Style};
 use super::generator::{Failure, Generator, unless_fatal};
-use super::layout::Layout;
+use super::layout::{Layout, Retries};
 use super::scale::{Extents, LARGEST_SIZE, PerSite, Scale, Site};
 use super::solving::StepSolver;
 
@@ -13,7 +13,7 @@ const HEAD_START_STEPS: u64 = 2_500_000_000;
 /// The sizes to start from. Later ones are for rules whose small cases are all illegal.
 const FIRST_SIZES: [u64; 7] = [3, 1, 0, 10, 100, 10_000, LARGEST_SIZE];
 /// All trials of one growth may take the work of so many cases.
-const CASES_FOR_GROWTH: u64 = 6;
+const CASES_FOR_GROWTH: u64 = 5;
 /// What trials may take besides, to draw their cases.
 const DRAWING_STEPS: u64 = 1_500_000_000;
 const MOST_SITES_ALONE: usize = 6;
@@ -29,6 +29,8 @@ pub(super) struct Reach {
     pub(super) case_steps: Option<u64>,
     /// The sites that only that work has kept from growing further.
     pub(super) costly: Vec<Site>,
+    /// The sites whose bounds have changed from one case to another.
+    dependent: Vec<Site>,
     extents: Extents,
 }
 
@@ -37,7 +39,9 @@ pub(super) struct Reach {
 struct Growth {
     /// The least size that has failed.
     failed: Option<u64>,
+    /// Why it has, unless an earlier value has only happened to leave no room.
     is_costly: bool,
+    is_refused: bool,
 }
 
 impl Growth {
@@ -69,7 +73,7 @@ pub(super) fn layout_of(generator: &mut Generator) -> Result<Layout, Refusal> {
             generator,
             place,
             recipe,
-            (&PerSite::default(), &[]),
+            Retries::patient(&PerSite::default(), &[]),
             None,
         ))? {
             Ok((case, _)) if !case.cases.is_empty() => {
@@ -132,9 +136,9 @@ impl Reach {
     ) -> Result<Result<Self, Failure>, Refusal> {
         let mut first_failure = None;
         for &size in sizes {
-            let (styles, costly, extents) = Default::default();
+            let (styles, costly, dependent, extents) = Default::default();
             let (scale, case_steps) = (Scale::uniform(size), Some(case_steps));
-            let mut reach = Self { subtask, scale, styles, case_steps, costly, extents };
+            let mut reach = Self { subtask, scale, styles, case_steps, costly, dependent, extents };
             match unless_fatal(reach.trial(generator, layout, reach.scale.clone(), None))? {
                 Ok(extents) => {
                     // Each site grows from what it has reached, which may be far below a large scale.
@@ -173,7 +177,15 @@ impl Reach {
             alone.push((site, reach));
         }
         let mut all = self.clone();
-        all.grow(generator, layout, None, limits)?;
+        let growths = all.grow(generator, layout, None, limits)?;
+        // A site whose bound depends on earlier values, as in `read(left, n)`, is held by those alone.
+        let size = all.size(layout);
+        for &site in &all.dependent {
+            let Growth { is_costly, is_refused, .. } = growths.of(site);
+            if !is_costly && !is_refused {
+                all.scale.set(site, size.max(all.extents.at(site).room));
+            }
+        }
         alone.retain(|(site, reach)| {
             reach.scale.of(*site) > all.scale.of(*site) + all.scale.of(*site) / 4
         });
@@ -210,15 +222,32 @@ impl Reach {
                     continue;
                 }
                 has_tried = true;
-                let tried =
-                    self.trial(generator, layout, self.scale.with(&[site], next), Some(site));
+                let scale = self.scale.with(&[site], next);
+                let mut tried = self.trial(generator, layout, scale.clone(), Some(site));
+                // A site that is at its bound may have to follow that bound, as this one raises it.
+                let mut at_bound = layout.sites.clone();
+                at_bound.retain(|&other| {
+                    other != site && self.scale.of(other) >= self.extents.at(other).room
+                });
+                if matches!(tried, Err(Failure::Rejected(_))) && !at_bound.is_empty() {
+                    tried = self.trial(
+                        generator,
+                        layout,
+                        scale.with(&at_bound, LARGEST_SIZE),
+                        Some(site),
+                    );
+                }
                 let reached = tried.as_ref().map_or(0, |extents| extents.at(site).size);
-                if reached > size {
-                    self.scale.set(site, reached);
+                if let (true, Ok(extents)) = (reached > size, &tried) {
+                    for (&site, extent) in &extents.0 {
+                        self.scale.set(site, self.scale.of(site).max(extent.size));
+                    }
                     has_grown = true;
                 } else {
-                    growth.failed = Some(next);
-                    growth.is_costly |= matches!(unless_fatal(tried)?, Err(Failure::TooLarge));
+                    let failure = unless_fatal(tried)?.err();
+                    growth.failed = Some(if failure.is_some() { next } else { size + 1 });
+                    growth.is_costly |= matches!(failure, Some(Failure::TooLarge));
+                    growth.is_refused |= matches!(failure, Some(Failure::Rejected(_)));
                 }
                 growths.set(site, growth);
             }
@@ -256,7 +285,7 @@ impl Reach {
             generator,
             place,
             &mut at_top,
-            (&self.styles, top.as_slice()),
+            Retries::patient(&self.styles, top.as_slice()),
             self.subtask,
         )?;
         if case.cases.is_empty() {
@@ -276,8 +305,44 @@ impl Reach {
         }
         let extents = Extents::of(&case.tape);
         layout.add_sites(&extents);
+        for (site, extent) in &extents.0 {
+            let has_moved = self.extents.0.get(site).is_some_and(|known| known.room != extent.room);
+            self.dependent
+                .extend(Some(site).filter(|site| has_moved && !self.dependent.contains(site)));
+        }
         self.extents.merge(&extents);
-        self.styles = at_top.styles;
+        self.adopt_styles(generator, layout, at_top)?;
         Ok(extents)
+    }
+
+    /// Takes over those styles of a legal draw that it has needed. Any other would narrow all draws.
+    fn adopt_styles(
+        &mut self,
+        generator: &mut Generator,
+        layout: &Layout,
+        mut recipe: Recipe,
+    ) -> Result<(), Refusal> {
+        for &site in layout
+            .sites
+            .iter()
+            .filter(|&&site| recipe.styles.of(site) != self.styles.of(site))
+            .collect::<Vec<_>>()
+        {
+            let old = Recipe {
+                styles: recipe.styles.with(&[site], self.styles.of(site)),
+                ..recipe.clone()
+            };
+            for _ in 0..2 {
+                let place = &mut generator.start.clone();
+                if unless_fatal(generator.draw(place, &old, &Default::default(), self.subtask))?
+                    .is_ok()
+                {
+                    recipe.styles = old.styles;
+                    break;
+                }
+            }
+        }
+        self.styles = recipe.styles;
+        Ok(())
     }
 }

@@ -3,9 +3,7 @@
 use std::mem;
 use std::rc::Rc;
 
-use perfectplay_problem::{
-    LEVELS, Refusal, RefusalCode, Rng, SMALL_LEVEL, Sample, Samples, size_at,
-};
+use perfectplay_problem::{Refusal, RefusalCode, Rng, SMALL_LEVEL, Sample, Samples, size_at};
 
 use super::aim::{Budget, Coverage, Explorer, Found, Search, landmarks};
 use super::file::pack;
@@ -13,16 +11,17 @@ use super::generator::{Generator, MOST_BYTES, unless_fatal};
 use super::group::{CASE_STEPS, with_later_cases};
 use super::layout::Layout;
 use super::reach::{Reach, layout_of, no_input};
+use super::turns::{FREE_STEPS, Turns};
 use crate::Rules;
 use crate::rules::problem::cases::record;
 use crate::rules::problem::shrink::smaller;
 
-/// The cases of an input. Many cases make the most of each start of the program.
-const CASES: [u64; 5] = [1, 1, 10, 30, 100];
-/// The work that each draw adds to its level's credit: about what a run of a program takes.
-const DRAW_STEPS: u64 = 300_000;
-/// After so many draws without an input, a level works without credit.
-const MOST_IDLE_DRAWS: u32 = 400;
+/// The most cases of an input. Most inputs have far fewer.
+const MOST_CASES: u64 = 100;
+/// What a byte of an input costs on its way to the solver and the program.
+const BYTE_STEPS: u64 = 30;
+/// The work on one case at a small level.
+const SMALL_STEPS: u64 = 1_000_000;
 /// How many of the lightest cases are tried before any other.
 const SMALLEST: u64 = 300;
 
@@ -38,10 +37,7 @@ pub(crate) struct RulesSamples<'a> {
     due: Vec<Rc<Found>>,
     /// Those of the small levels, until the landmarks among them are due.
     small: Vec<Rc<Found>>,
-    /// A level whose last input was costly rests until this is positive again. So each level gets the
-    /// same work, and most inputs are quick ones.
-    credits: [i64; LEVELS as usize],
-    idle_draws: u32,
+    turns: Turns,
 }
 
 impl<'a> RulesSamples<'a> {
@@ -53,19 +49,8 @@ impl<'a> RulesSamples<'a> {
     ) -> Result<Self, Refusal> {
         let generator = Generator::new(rules, rng, may_go_on)?;
         let explorer = Explorer::new(generator.start.clone());
-        let (started, large, coverage, due, small, idle_draws) = Default::default();
-        Ok(Self {
-            generator,
-            subtask,
-            started,
-            large,
-            explorer,
-            coverage,
-            due,
-            small,
-            credits: [0; LEVELS as usize],
-            idle_draws,
-        })
+        let (started, large, coverage, due, small, turns) = Default::default();
+        Ok(Self { generator, subtask, started, large, explorer, coverage, due, small, turns })
     }
 
     /// Finds what `level` needs to know.
@@ -73,10 +58,10 @@ impl<'a> RulesSamples<'a> {
         let Self { generator, explorer, .. } = self;
         if self.started.is_none() {
             let mut layout = layout_of(generator)?;
-            let start = Reach::start(generator, &mut layout, self.subtask, CASE_STEPS / 8)?;
+            let start = Reach::start(generator, &mut layout, self.subtask, CASE_STEPS / 12)?;
             let (layout, reach) =
                 &*self.started.insert((layout, start.map_err(|failure| no_input(&failure))?));
-            let budget = Budget { tries: SMALLEST, steps: 10 * DRAW_STEPS };
+            let budget = Budget::new(SMALLEST, 2 * SMALL_STEPS);
             explorer
                 .try_smallest(&mut Search { generator, layout, reach, solution: None }, budget)?;
             self.small = mem::take(&mut explorer.found);
@@ -87,7 +72,7 @@ impl<'a> RulesSamples<'a> {
         {
             self.large = start.grown(generator, layout)?;
             let search = &mut Search { generator, layout, reach: &self.large[0], solution: None };
-            let budget = Budget { tries: 3_000, steps: CASE_STEPS / 8 };
+            let budget = Budget::new(3_000, CASE_STEPS / 8);
             explorer.found = mem::take(&mut self.small);
             explorer.try_smallest(search, budget)?;
             explorer.try_corners(search, budget)?;
@@ -107,7 +92,7 @@ impl<'a> RulesSamples<'a> {
         let (reach, scale) = if level <= SMALL_LEVEL {
             let mut reach = start.clone();
             reach.scale = start.scale.map(|size| size.max(level));
-            reach.case_steps = Some(10 * DRAW_STEPS);
+            reach.case_steps = Some(SMALL_STEPS);
             let scale = reach.scale.map(|size| size.min(level));
             (reach, scale)
         } else {
@@ -115,7 +100,7 @@ impl<'a> RulesSamples<'a> {
                 [generator.rng.index(2 * self.large.len()).saturating_sub(self.large.len())];
             (reach.clone(), reach.scale.map(|most| size_at(level, most)))
         };
-        let wanted = generator.rng.pick(&CASES).min(layout.capacity);
+        let wanted = (1 + generator.rng.draw_by_digits(MOST_CASES - 1)).min(layout.capacity);
         let count = if layout.has_header { 1 } else { wanted as usize };
         let mut cases = Vec::from_iter(std::iter::from_fn(|| self.due.pop()).take(count));
         if cases.is_empty() {
@@ -123,7 +108,7 @@ impl<'a> RulesSamples<'a> {
             explorer.explore(
                 search,
                 &scale,
-                Budget { tries: 12 + 2 * count as u64, steps: DRAW_STEPS },
+                Budget::new(8 + count as u64, FREE_STEPS / 2 + 3_000 * count as u64).on_credit(),
             )?;
             let found = mem::take(&mut explorer.found);
             coverage.common = explorer.common();
@@ -134,7 +119,7 @@ impl<'a> RulesSamples<'a> {
         }
         if let (Some(first), true) = (cases.first(), layout.has_header && wanted > 1) {
             return Ok(unless_fatal(with_later_cases(
-                generator, layout, &reach, first, wanted, DRAW_STEPS,
+                generator, layout, &reach, first, wanted, FREE_STEPS,
             ))?
             .ok());
         }
@@ -149,16 +134,22 @@ impl<'a> RulesSamples<'a> {
 impl Samples for RulesSamples<'_> {
     fn draw(&mut self, level: u64) -> Result<Option<Sample>, Refusal> {
         self.prepare(level)?;
-        let credit = (self.credits[level as usize] + DRAW_STEPS as i64).min(DRAW_STEPS as i64);
-        (self.credits[level as usize], self.idle_draws) = (credit, self.idle_draws + 1);
-        if credit <= 0 && self.idle_draws < MOST_IDLE_DRAWS {
+        if !self.turns.is_due(level) {
             return Ok(None);
         }
-        let before = self.generator.steps;
+        // The solver's work is done twice, since the server answers the input.
+        let work = |generator: &Generator| generator.steps + generator.solving_steps;
+        let before = work(&self.generator);
         let text = self.draw_text(level)?;
-        self.credits[level as usize] -= (self.generator.steps - before) as i64;
+        let steps =
+            work(&self.generator) - before + BYTE_STEPS * text.as_ref().map_or(0, Vec::len) as u64;
+        let largest = self
+            .large
+            .first()
+            .zip(self.started.as_ref())
+            .map(|(reach, (layout, _))| reach.size(layout));
+        self.turns.charge(level, largest.unwrap_or(u64::MAX), steps, text.is_some());
         let Some(text) = text else { return Ok(None) };
-        self.idle_draws = 0;
         let unreadable =
             || Refusal::new(RefusalCode::Rules, "`cases` cannot read what it has drawn");
         Ok(Some(record(self.generator.rules, text).ok_or_else(unreadable)?.1))

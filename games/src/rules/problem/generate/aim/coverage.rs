@@ -8,6 +8,9 @@ use foldhash::HashMap;
 
 use super::found::{Found, key_of};
 
+/// A long stress test starts again at this many, to bound its memory.
+const MOST_FEATURES: usize = 1 << 20;
+
 /// How often each feature has been tried with each kind of answer.
 #[derive(Default)]
 pub(crate) struct Coverage {
@@ -18,6 +21,9 @@ pub(crate) struct Coverage {
 
 impl Coverage {
     pub(crate) fn add(&mut self, found: &Found) {
+        if self.counts.len() > MOST_FEATURES {
+            self.counts.clear();
+        }
         let kind = self.kind_of(found);
         for feature in &found.features {
             *self.counts.entry(feature.key ^ kind).or_default() += 1;

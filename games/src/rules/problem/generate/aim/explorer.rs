@@ -12,7 +12,7 @@ use super::found::{Found, class_of, key_of_tape, weight_of};
 use super::variants::{CHANGES, Varying};
 use crate::rules::problem::generate::draw::{Recipe, Spread, Style};
 use crate::rules::problem::generate::generator::{Bookmark, DrawnCase, Generator, unless_fatal};
-use crate::rules::problem::generate::layout::Layout;
+use crate::rules::problem::generate::layout::{Layout, Retries};
 use crate::rules::problem::generate::reach::Reach;
 use crate::rules::problem::generate::scale::{Extents, PerSite, Scale, Site};
 use crate::rules::problem::generate::solution::{BATCH, ask_solution};
@@ -20,10 +20,10 @@ use crate::rules::problem::tape::Tape;
 
 /// The cases that new ones are made from, for each kind of answer and rough weight.
 const PARENTS: usize = 12;
+/// Long cases have fewer, with about so many values together.
+const PARENT_VALUES: usize = 10_000;
 /// Further kinds of answer share the last class.
 const MOST_CLASSES: usize = 40;
-/// A case with more values counts as long.
-const SHORT: usize = 40;
 
 /// What an explorer works with.
 pub(crate) struct Search<'a, 'g> {
@@ -38,19 +38,27 @@ pub(crate) struct Search<'a, 'g> {
 /// How long a search goes on: until either runs out.
 #[derive(Clone, Copy)]
 pub(crate) struct Budget {
-    pub(crate) tries: u64,
-    pub(crate) steps: u64,
+    tries: u64,
+    steps: u64,
+    /// The most that solving one case may take.
+    case_steps: u64,
+}
+
+impl Budget {
+    /// One case may take a few times the steps, or a costly size would have none.
+    pub(crate) fn new(tries: u64, steps: u64) -> Self {
+        Self { tries, steps, case_steps: steps.saturating_mul(4) }
+    }
+
+    /// Lets one case take as much as its reach allows.
+    pub(crate) fn on_credit(self) -> Self {
+        Self { case_steps: u64::MAX, ..self }
+    }
 }
 
 pub(super) struct Meter {
     tries: u64,
     last_step: u64,
-}
-
-impl Budget {
-    pub(super) fn start(self, generator: &Generator) -> Meter {
-        Meter { tries: self.tries, last_step: generator.steps + self.steps }
-    }
 }
 
 impl Meter {
@@ -77,6 +85,8 @@ struct Class {
     key: u64,
     /// How many random cases have had it.
     drawn: u64,
+    /// How many cases of any origin have.
+    found: u64,
     parents: BTreeMap<u32, Vec<Rc<Found>>>,
 }
 
@@ -91,6 +101,8 @@ pub(crate) struct Explorer {
     records: [[u64; 2]; CHANGES.len()],
     /// Cases that wait for a run of the solution.
     waiting: Vec<(DrawnCase, Origin)>,
+    /// The most that solving one case may take in the current search.
+    case_steps: u64,
 }
 
 /// A recipe within `scale`, with its sizes, spreads and styles drawn.
@@ -124,7 +136,21 @@ pub(crate) fn any_recipe(rng: &mut Rng, layout: &Layout, reach: &Reach, scale: &
 impl Explorer {
     pub(crate) fn new(place: Bookmark) -> Self {
         let (found, seen, classes, records, waiting) = Default::default();
-        Self { place, found, seen, classes, records, waiting }
+        Self { place, found, seen, classes, records, waiting, case_steps: 0 }
+    }
+
+    pub(super) fn start(
+        &mut self,
+        search: &Search,
+        Budget { tries, steps, case_steps }: Budget,
+    ) -> Meter {
+        self.case_steps = case_steps;
+        Meter { tries, last_step: search.generator.steps + steps }
+    }
+
+    /// How many kinds of answer it has met.
+    pub(crate) fn class_count(&self) -> usize {
+        self.classes.len()
     }
 
     /// The class of most random cases.
@@ -140,7 +166,7 @@ impl Explorer {
         budget: Budget,
     ) -> Result<(), Refusal> {
         // Long cases would take all the work, so they wait while they have had most of it.
-        let (mut meter, mut steps_for) = (budget.start(search.generator), [0, 0]);
+        let (mut meter, mut steps_for) = (self.start(search, budget), [0, 0]);
         let mut short = scale.clone();
         while meter.allows(search.generator) {
             let (before, is_short) = (search.generator.steps, 2 * steps_for[1] < steps_for[0]);
@@ -151,10 +177,13 @@ impl Explorer {
             let scale = if is_short { &short } else { scale };
             let mut recipe =
                 search.layout.for_cases(any_recipe(rng, search.layout, search.reach, scale), 1);
-            match self.variants(search, scale, is_short) {
+            match self.variants(search, scale) {
                 Some((guides, origin)) => {
                     for guide in guides {
                         self.try_guide(search, &guide, Some(&recipe), origin)?;
+                        if search.generator.steps >= meter.last_step {
+                            break;
+                        }
                     }
                 }
                 None => {
@@ -163,7 +192,7 @@ impl Explorer {
                         generator,
                         &mut self.place,
                         &mut recipe,
-                        (&reach.styles, &[]),
+                        Retries { proven: &reach.styles, fixed: &[], most: 4 },
                         reach.subtask,
                     );
                     if let Ok((case, _)) = unless_fatal(drawn)? {
@@ -178,36 +207,32 @@ impl Explorer {
 
     /// Variants of a known case, by a change that has often kept an answer rare. Or nothing, to have
     /// a random case drawn.
-    fn variants(
-        &mut self,
-        search: &mut Search,
-        scale: &Scale,
-        is_short: bool,
-    ) -> Option<(Vec<Tape>, Origin)> {
+    fn variants(&mut self, search: &mut Search, scale: &Scale) -> Option<(Vec<Tape>, Origin)> {
         let (rng, common) = (&mut search.generator.rng, self.common());
         if self.classes.is_empty() || rng.one_in(3) {
             return None;
         }
-        let class = Some(rng.index(self.classes.len())).filter(|&class| class != common);
-        let class = class.unwrap_or_else(|| rng.index(self.classes.len()));
+        let two = [(); 2].map(|()| rng.index(self.classes.len()));
+        let class = two.into_iter().min_by_key(|&class| self.classes[class].found)?;
         let weights = &self.classes[class].parents;
         // The heaviest cases within the scale lead on to the next scale.
-        let heaviest = search
-            .layout
-            .sites
-            .iter()
-            .map(|&site| scale.of(site))
-            .max()
-            .unwrap_or(0)
-            .max(1)
-            .ilog2()
-            + if is_short { 3 } else { 64 };
+        let (roomy, all) =
+            (scale.map(|size| size.saturating_mul(2).max(4)), weights.values().rev());
+        let fitting = Vec::from_iter(
+            all.filter(|parents| parents.iter().any(|found| found.extents.is_within(&roomy))),
+        );
         let mut parent = || {
-            let count = weights.range(..=heaviest).count();
-            let skipped = rng.draw_by_digits(count.checked_sub(1)? as u64) as usize;
-            let parents = weights.range(..=heaviest).rev().nth(skipped)?.1;
-            Some(&parents[rng.index(parents.len())].tape)
-                .filter(|tape| !is_short || tape.len() <= SHORT)
+            let parents =
+                fitting[rng.draw_by_digits(fitting.len().checked_sub(1)? as u64) as usize];
+            let start = rng.index(parents.len());
+            Some(
+                &parents
+                    .iter()
+                    .cycle()
+                    .skip(start)
+                    .find(|found| found.extents.is_within(&roomy))?
+                    .tape,
+            )
         };
         let first = parent()?;
         let tapes = [first, parent().unwrap_or(first), parent().unwrap_or(first)];
@@ -280,7 +305,9 @@ impl Explorer {
         }
         match search.reach.case_steps {
             Some(steps) => {
-                if let Ok(answer) = unless_fatal(search.generator.solve(&case.cases, steps))? {
+                if let Ok(answer) =
+                    unless_fatal(search.generator.solve(&case.cases, steps.min(self.case_steps)))?
+                {
                     self.add(search, case, answer, origin);
                 }
             }
@@ -321,10 +348,11 @@ impl Explorer {
     ) {
         let key = class_of(&answer);
         if self.classes.len() < MOST_CLASSES && !self.classes.iter().any(|class| class.key == key) {
-            self.classes.push(Class { key, drawn: 0, parents: BTreeMap::new() });
+            self.classes.push(Class { key, drawn: 0, found: 0, parents: BTreeMap::new() });
         }
         let class =
             self.classes.iter().position(|class| class.key == key).unwrap_or(MOST_CLASSES - 1);
+        self.classes[class].found += 1;
         let mut is_border = false;
         match origin {
             Origin::Random => self.classes[class].drawn += 1,
@@ -337,11 +365,21 @@ impl Explorer {
         search.generator.steps += 500 + 10 * tape.len() as u64;
         let (features, weight) =
             (features_of(&tape, &answer, &search.reach.scale), weight_of(&tape));
-        let found =
-            Rc::new(Found { tape, cases, answer, bytes, weight, class, is_border, features });
+        let extents = Extents::of(&tape);
+        let found = Rc::new(Found {
+            tape,
+            cases,
+            answer,
+            bytes,
+            weight,
+            class,
+            is_border,
+            extents,
+            features,
+        });
         let parents = self.classes[class].parents.entry(weight.max(1).ilog2()).or_default();
-        if parents.len() == PARENTS {
-            parents.swap_remove(search.generator.rng.index(PARENTS));
+        if parents.len() >= (PARENT_VALUES / found.tape.len().max(1)).clamp(1, PARENTS) {
+            parents.swap_remove(search.generator.rng.index(parents.len()));
         }
         parents.push(Rc::clone(&found));
         self.found.push(found);

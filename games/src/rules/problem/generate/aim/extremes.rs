@@ -18,8 +18,6 @@ use crate::rules::problem::generate::layout::Layout;
 type Point = [i64; 2];
 type Points = BTreeMap<Point, Rc<Found>>;
 
-/// How many of the outermost corners are added to each other.
-const ADDED_CORNERS: usize = 5;
 /// With more kinds of answer, those are numbers and no regions.
 const MOST_CLASSES: usize = 4;
 
@@ -30,7 +28,7 @@ fn point_of(found: &Found, layout: &Layout) -> Option<(usize, Point)> {
     let numbers = Vec::from_iter(free_numbers(&found.tape, layout).take(3));
     // Products of differences must fit 128 bits.
     match numbers[..] {
-        _ if !is_plain || numbers.iter().any(|number| number.unsigned_abs() >> 62 > 0) => None,
+        _ if !is_plain || numbers.iter().any(|number| number.unsigned_abs() >> 61 > 0) => None,
         [x] => Some((1, [x, 0])),
         [x, y] => Some((2, [x, y])),
         _ => None,
@@ -48,7 +46,7 @@ fn regions(pool: &[Rc<Found>], layout: &Layout) -> BTreeMap<(usize, bool), Point
     if regions.len() > 2 * MOST_CLASSES { BTreeMap::new() } else { regions }
 }
 
-/// The corners of their convex hull, the outermost first.
+/// The corners of their convex hull, in order around it.
 fn corners(points: &Points) -> Vec<Point> {
     let turns_left = |[a, b, c]: [Point; 3]| {
         let from_a = |point: Point| [0, 1].map(|axis| i128::from(point[axis] - a[axis]));
@@ -65,48 +63,70 @@ fn corners(points: &Points) -> Vec<Point> {
         chain
     };
     let mut corners = [half(&mut points.keys()), half(&mut points.keys().rev())].concat();
-    corners.sort_unstable_by_key(|&[x, y]| (-(x.abs() + y.abs()), x, y));
     corners.dedup();
     corners
 }
 
+/// Where the hull may have its next corner after the edge from `inner` to `outer`. Along a line, the
+/// corners are the best fractions for its slope, and each follows from the last two as in a continued
+/// fraction. The offsets allow for a formula that rounds down.
+fn next_corners(inner: Point, outer: Point) -> impl Iterator<Item = Point> {
+    let edge = [0, 1].map(|axis| outer[axis] - inner[axis]);
+    let (mut common, mut rest) = (edge[0].abs(), edge[1].abs());
+    while rest > 0 {
+        (common, rest) = (rest, common % rest);
+    }
+    let corner = move |times: i64, offset| {
+        [0, 1].map(|axis| {
+            outer[axis].saturating_mul(times).saturating_add(edge[axis] / common + offset)
+        })
+    };
+    (1..=3).flat_map(move |times| [0, 1, -1].map(|offset| corner(times, offset)))
+}
+
 impl Explorer {
-    /// Follows the corners outwards. As with the best fractions for a slope, each is about the sum of
-    /// two earlier ones.
+    /// Follows the hull of each rare answer outwards.
     pub(crate) fn try_corners(
         &mut self,
         search: &mut Search,
         budget: Budget,
     ) -> Result<(), Refusal> {
-        let mut regions = regions(&self.found, search.layout);
-        regions.retain(|&(class, _), _| class != self.common());
-        let (mut tried, mut meter) = (HashSet::default(), budget.start(search.generator));
-        loop {
-            let (known, sums) = (self.found.len(), tried.len());
-            for points in regions.values_mut() {
-                let mut outermost = corners(points);
-                points.retain(|point, _| outermost.contains(point));
-                outermost.truncate(ADDED_CORNERS);
-                for (index, a) in outermost.iter().enumerate() {
-                    for (b, offset) in
-                        outermost[index..].iter().flat_map(|b| [(b, 0), (b, 1), (b, -1)])
+        let (mut tried, mut meter) = (HashSet::default(), self.start(search, budget));
+        let (size, common) = (|[x, y]: Point| x.abs() + y.abs(), self.common());
+        for (region, mut points) in
+            regions(&self.found, search.layout).into_iter().filter(|(region, _)| region.0 != common)
+        {
+            loop {
+                let (known, tried_before, hull) = (self.found.len(), tried.len(), corners(&points));
+                points.retain(|point, _| hull.contains(point));
+                for edge in hull.windows(2) {
+                    let [inner, outer] = if size(edge[0]) < size(edge[1]) {
+                        [edge[0], edge[1]]
+                    } else {
+                        [edge[1], edge[0]]
+                    };
+                    // The other edges only close the hull where the known cases end.
+                    for next in next_corners(inner, outer)
+                        .filter(|_| size(inner) < size(outer) - size(outer) / 4)
                     {
-                        let sum = [0, 1].map(|axis| a[axis] + b[axis] + offset);
-                        if tried.insert(sum) && meter.allows(search.generator) {
-                            let guide = with_numbers(&points[a].tape, search.layout, sum);
+                        if tried.insert(next) && meter.allows(search.generator) {
+                            let guide = with_numbers(&points[&outer].tape, search.layout, next);
                             self.try_guide(search, &guide, None, Origin::Listed)?;
                         }
                     }
                 }
-            }
-            self.settle(search)?;
-            if tried.len() == sums {
-                return Ok(());
-            }
-            for (region, mut new) in self::regions(&self.found[known..], search.layout) {
-                regions.entry(region).and_modify(|points| points.append(&mut new));
+                self.settle(search)?;
+                points.extend(
+                    regions(&self.found[known..], search.layout)
+                        .remove(&region)
+                        .unwrap_or_default(),
+                );
+                if tried.len() == tried_before {
+                    break;
+                }
             }
         }
+        Ok(())
     }
 }
 

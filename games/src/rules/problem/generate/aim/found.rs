@@ -7,7 +7,7 @@ use perfectplay_rules::{Data, Request};
 
 use crate::rules::problem::generate::draw::Window;
 use crate::rules::problem::generate::layout::Layout;
-use crate::rules::problem::generate::scale::Site;
+use crate::rules::problem::generate::scale::{Extents, Site};
 use crate::rules::problem::tape::{Tape, TapedRead};
 
 pub(crate) struct Found {
@@ -22,7 +22,15 @@ pub(crate) struct Found {
     pub(crate) class: usize,
     /// Whether it differs in one value from a case of another class.
     pub(super) is_border: bool,
+    pub(super) extents: Extents,
     pub(super) features: Vec<Feature>,
+}
+
+impl Found {
+    /// The same for the same values.
+    pub(crate) fn key(&self) -> u64 {
+        key_of_tape(&self.tape)
+    }
 }
 
 /// Something about a case that a solution may get wrong, and how much trying it is worth.

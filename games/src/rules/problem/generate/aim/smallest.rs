@@ -25,7 +25,7 @@ impl Explorer {
         let recipe = search.layout.for_cases(Recipe::plain(Scale::default(), Spread::Least), 1);
         let (mut queue, mut queued) =
             (BTreeMap::from([((0, 0), Tape::default())]), HashSet::default());
-        let (mut is_complete, mut meter) = (true, budget.start(search.generator));
+        let (mut is_complete, mut meter) = (true, self.start(search, budget));
         while let Some((_, guide)) = queue.pop_first() {
             if !meter.allows(search.generator) {
                 is_complete = false;

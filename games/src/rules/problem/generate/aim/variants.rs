@@ -93,7 +93,13 @@ impl Varying<'_> {
 
     fn with_one_read_changed(&mut self, change: Change, tape: &Tape) -> Option<Vec<Tape>> {
         let rng = &mut *self.rng;
-        let index = rng.index(tape.0.len().max(1));
+        // Half of the changes go to the first reads, which hold the sizes, however long the case is.
+        let reads = if rng.one_in(2) {
+            tape.0.len()
+        } else {
+            1 + rng.draw_by_digits(tape.0.len() as u64) as usize
+        };
+        let index = rng.index(reads.max(1));
         let read = tape
             .0
             .get(index)

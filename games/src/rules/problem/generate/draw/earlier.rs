@@ -73,7 +73,7 @@ impl Used {
 
     /// Takes an unused value of `whole`: within `size` of its least, if enough are left there.
     pub(super) fn take_new(&mut self, rng: &mut Rng, whole: Window, size: u64) -> Option<i64> {
-        let window = whole.within(size.max(self.all.len() as u64));
+        let window = whole.within(size.max(2 * self.all.len() as u64));
         let start = rng.draw(0..=window.last());
         let random = std::iter::repeat_with(|| rng.draw(0..=window.last())).take(64);
         // With all but a few used, only a scan finds one.

@@ -89,7 +89,7 @@ impl Draws<'_> {
             _ if must_be_distinct => Distinct,
             _ => values,
         };
-        let window = whole.within(if matches!(values, Distinct | Consecutive) {
+        let window = whole.within(if matches!(values, Distinct | Consecutive | Covering) {
             size.max(others)
         } else {
             size
