@@ -29,7 +29,7 @@ def write(path, text):
 def package(tmp_path):
     package = tmp_path / "doublemove"
     run(BINARY, "generate", "--game", "double-move", "-o", package)
-    write(package / "problem.yaml", "name: Double Move\nvalidation: custom\n")
+    write(package / "problem.yaml", "name: Double Move\ntype: scoring\nvalidation: custom\n")
     write(package / "problem_statement/problem.en.tex", "\\problemname{Double Move}\n")
     wrapper = blocks("checker.md", "sh")[0].replace("/usr/local/bin/perfectplay", str(BINARY))
     for name, script in [("run", wrapper), ("build", "#!/bin/sh\n")]:

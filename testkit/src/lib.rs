@@ -2,6 +2,8 @@
 
 #![expect(missing_docs, reason = "only this workspace's tests use it")]
 
+#[cfg(feature = "service")]
+pub mod classics;
 pub mod inputs;
 pub mod modular;
 pub mod planted;

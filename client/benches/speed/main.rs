@@ -5,6 +5,7 @@
 
 mod brute_force;
 mod cluster;
+mod generate;
 mod growth;
 mod network;
 mod one_case;
@@ -52,6 +53,7 @@ enum Section {
     Service,
     Network,
     Rules,
+    Generate,
     Stress,
     Sandbox,
     Table,
@@ -81,6 +83,7 @@ fn main() {
             Section::Service => service::run(&bench),
             Section::Network => network::run(&bench),
             Section::Rules => rules::run(),
+            Section::Generate => generate::run(&bench),
             Section::Stress => stress::run(&bench),
             Section::Sandbox => sandbox::run(&bench),
             Section::Table => table::run(&bench),

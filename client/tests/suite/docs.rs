@@ -66,9 +66,8 @@ fn the_pages_run_as_written() {
         "docs/grading.md",
         "docs/proof.md",
         "docs/rules.md",
-        "docs/stress.md",
+        "docs/setting.md",
         "docs/table.md",
-        "docs/test-sets.md",
     ] {
         assert_page_runs(page, "");
     }
@@ -78,7 +77,7 @@ fn the_pages_run_as_written() {
 #[ignore = "runs programs hundreds of times"]
 fn the_pages_on_grading_and_stress_tests_also_run_through_a_server() {
     let server = ServerProcess::start(&[]);
-    for page in ["docs/grading.md", "docs/stress.md"] {
+    for page in ["docs/grading.md", "docs/setting.md"] {
         assert_page_runs(page, &format!("export PERFECTPLAY_SERVER={};", server.url()));
     }
 }
@@ -116,7 +115,7 @@ fn every_flag_and_metric_is_documented() {
         "test-sets.md",
         "checker.md",
         "service.md",
-        "stress.md",
+        "setting.md",
         "table.md",
     ]
     .map(read)

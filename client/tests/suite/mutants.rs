@@ -212,7 +212,7 @@ fn every_mutant_fails_on_every_seed() {
         let workdir = Workdir::with(&[]);
         workdir.run(&format!("generate --game double-move --seed {seed} -o set")).exits(0);
         let mut tests = Vec::new();
-        for name in workdir.shell("find set -name '*.in'").out.lines() {
+        for name in workdir.shell("find set -type f -name '*.in'").out.lines() {
             let input: Vec<usize> =
                 workdir.read(name).split_whitespace().flat_map(str::parse).collect();
             let answer = workdir.read(&name.replace(".in", ".ans"));

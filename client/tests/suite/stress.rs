@@ -209,7 +209,7 @@ fn large_tests_are_explained_by_small_inputs() {
     for (name, bug) in [("pile-pairs", 3), ("subtraction", 1)] {
         let (workdir, game) = with_solution(name, bug);
         workdir.run(&format!("generate {game} -o t")).exits(0);
-        let test = "$(ls -S $(find t -name '*.in') | head -n 1)";
+        let test = "$(ls -S $(find t -type f -name '*.in') | head -n 1)";
         let flags = "--explain --run-time-limit 1m --format jsonl";
         let ran = workdir.shell(&format!("perfectplay grade {test} main.c {game} {flags}"));
         // One test leaves some of the rules file's subtasks untested.

@@ -71,12 +71,16 @@ fn every_drawn_or_shrunk_input_of_the_example_games_is_legal() {
 
 /// Shrinks `text` as far as it goes on holding `kept`.
 fn shrunk(cases: &str, text: &str, kept: &str) -> String {
-    let imports = "from perfectplay import at_end, read, read_list, read_word, readln";
+    shrunk_while(cases, text, &|text| text.contains(kept))
+}
+
+fn shrunk_while(cases: &str, text: &str, holds: &dyn Fn(&str) -> bool) -> String {
+    let imports = "from perfectplay import *";
     let rules = format!("{imports}\ndef moves(heap):\n    return []\n{cases}");
     let problem = Rules::new("game.py", &rules).unwrap();
     let samples = samples_of(&problem);
     let mut sample = Sample { text: text.into(), ..Sample::default() };
-    let holds = |sample: &Sample| String::from_utf8_lossy(&sample.text).contains(kept);
+    let holds = |sample: &Sample| holds(&String::from_utf8_lossy(&sample.text));
     while let Some(smaller) = { samples.smaller(&sample.clone()).find(holds) } {
         assert_is_legal(&problem, &smaller);
         sample = smaller;
@@ -130,4 +134,43 @@ fn each_form_of_input_shrinks_around_what_matters() {
         assert_eq!(shrunk(&format!("def cases():\n    {body}\n"), text, kept), least, "{body}");
     }
     assert_eq!(shrunk("", "1 2\n5 77 6\n9\n", "77"), "77\n");
+}
+
+#[test]
+fn a_list_shrinks_to_the_fewest_numbers_with_its_sum() {
+    let cases = "def cases():\n    yield len(read_list(readln(1, 50), 0, 700))\n";
+    let sum = |text: &str| {
+        text.split_whitespace().skip(1).map(|word| word.parse::<u32>().unwrap()).sum::<u32>()
+    };
+    let least =
+        shrunk_while(cases, &format!("15\n{}\n", ["140"; 15].join(" ")), &|text| sum(text) > 2_000);
+    assert_eq!((least.lines().next(), sum(&least)), (Some("3"), 2_001));
+}
+
+#[test]
+fn trees_graphs_and_grids_shrink_as_such() {
+    let cases = |body: &str| format!("def cases():\n    {body}\n    yield 0\n");
+    let has_fork = |text: &str| {
+        let ends = Vec::from_iter(text.split_whitespace().skip(1));
+        ends.iter().any(|end| ends.iter().filter(|other| *other == end).count() >= 3)
+    };
+    let tree = shrunk_while(
+        &cases("read_tree(readln(1, 99))"),
+        "9\n1 2\n2 3\n3 9\n9 4\n9 5\n5 6\n4 7\n7 8\n",
+        &has_fork,
+    );
+    assert!(tree.starts_with("4\n"), "{tree}");
+
+    // The list has a value for each vertex, and the last line names one.
+    let body = "n, m = read(1, 99), readln(0, 99); read_list(n, 0, 99); read_graph(n, m, connected=True, weights=(1, 99)); readln(1, n)";
+    let text = "6 6\n0 0 0 0 55 0\n1 2 1\n2 3 1\n3 4 1\n4 5 1\n5 6 77\n6 1 1\n5\n";
+    let graph =
+        shrunk_while(&cases(body), text, &|text| text.contains("55") && text.contains("77"));
+    assert!(graph.starts_with("2 1\n"), "{graph}");
+
+    let grid = "4 4\n....\n.x..\n....\n...S\n";
+    assert_eq!(
+        shrunk(&cases("read_grid(read(1, 9), readln(1, 9), '.x', once='S')"), grid, "x"),
+        "2 2\nx.\n.S\n"
+    );
 }

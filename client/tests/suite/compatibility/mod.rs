@@ -4,6 +4,7 @@
 mod flags;
 
 mod languages;
+mod manifest;
 mod metrics;
 mod outputs;
 mod rules;
