@@ -56,7 +56,7 @@ pub struct Strength {
 /// A change of the rules that no test catches.
 #[derive(Debug)]
 pub struct MissedMutant {
-    /// What is changed, and where.
+    /// What it has in the place of the original, and where.
     pub change: String,
     /// An input that catches it.
     pub input: Vec<u8>,

@@ -9,14 +9,15 @@ use crate::syntax::{
     CompareOp, Expr, ExprKind, Relation, Stmt, StmtKind, for_each_expression, for_each_statement,
     parse,
 };
-use crate::{Data, Source, Span};
+use crate::{Data, Source, Span, cut};
 
 /// Each costs a search, so of longer rules only so many are taken, evenly spread.
 const MOST_MUTATIONS: usize = 48;
+const LONGEST_LINE: usize = 100;
 
 /// Rules with one change. They need not load, nor differ from the original in any answer.
 pub struct Mutation {
-    /// What is changed, and where.
+    /// What it has in the place of the original, and where.
     pub change: String,
     /// The changed file.
     pub source: Source,
@@ -35,25 +36,18 @@ pub fn mutations(source: &Source, play: Play) -> Vec<Mutation> {
     let stride = edits.all.len().div_ceil(MOST_MUTATIONS).max(1);
     let edited = edits.all.into_iter().step_by(stride).map(|(span, new)| {
         let (range, line) = (span.range(), source.place(span).0);
-        let change = format!(
-            "{}:{line}: `{}` for `{}`",
-            source.name(),
-            new.lines().next().unwrap_or_default(),
-            source.excerpt(span)
-        );
-        (change, [&text[..range.start], &new, &text[range.end..]].concat())
+        let changed = [&text[..range.start], &new, &text[range.end..]].concat();
+        let shown = cut(changed.lines().nth(line - 1).unwrap_or_default().trim(), LONGEST_LINE);
+        (format!("`{shown}` in {}:{line}", source.name()), changed)
     });
     let other_play = match play.goal {
-        Goal::Normal => Some((Goal::Misere, "misère play for normal play")),
-        Goal::Misere => Some((Goal::Normal, "normal play for misère play")),
+        Goal::Normal => Some((Goal::Misere, "misère play")),
+        Goal::Misere => Some((Goal::Normal, "normal play")),
         Goal::Scoring => None,
     };
     let other_play = other_play.map(|(goal, change)| {
         let line = play_line(Play { goal, ..play });
-        (
-            format!("{}: {change}", source.name()),
-            format!("{text}\nfrom perfectplay import Play\n{line}\n"),
-        )
+        (change.to_owned(), format!("{text}\nfrom perfectplay import Play\n{line}\n"))
     });
     let all = edited.chain(other_play);
     all.filter_map(|(change, text)| {

@@ -58,7 +58,7 @@ fn names_sort_as_their_numbers_do_and_a_linked_test_counts_once() {
 #[test]
 fn force_removes_our_stale_tests_and_nothing_else() {
     let workdir = with_subtasks();
-    let edited = workdir.shell("find t/data/secret/group3 -type f -name '*.in' | head -n 1").out;
+    let edited = workdir.shell("grep -lx 1000 t/data/secret/group3/*.in").out;
     let own = [edited.trim(), "t/data/secret/group1/mine.in", "t/data/notes.txt"];
     own.iter().for_each(|name| workdir.write(name, "999\n"));
     workdir.run("generate --game plain.py -o t").exits(2).says("--force");

@@ -106,8 +106,7 @@ fn mutants_are_counted_and_one_that_is_missed_is_named() {
     let weak = workdir.run("check --strict --game g.py weak");
     weak.exits(0)
         .says(" of 9 mutants")
-        .says("g.py:3: `0` for `1`")
-        .says("no test catches this mutant, but the input");
+        .says("mutant with `for take in range(1, heap // 1 + 1):` in g.py:3, but the input");
     assert!(!weak.err.contains(all) && !weak.err.contains("misère"), "{}", weak.err);
 }
 

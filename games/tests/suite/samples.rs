@@ -171,6 +171,6 @@ fn trees_graphs_and_grids_shrink_as_such() {
     let grid = "4 4\n....\n.x..\n....\n...S\n";
     assert_eq!(
         shrunk(&cases("read_grid(read(1, 9), readln(1, 9), '.x', once='S')"), grid, "x"),
-        "2 2\nx.\n.S\n"
+        "2 1\nx\nS\n"
     );
 }

@@ -24,7 +24,7 @@ impl StrengthReport {
         let warnings = missed.iter().map(|missed| {
             let input = quoted(String::from_utf8_lossy(&missed.input).trim_end());
             format!(
-                "{}: no test catches this mutant, but the input {input} would",
+                "no test catches the mutant with {}, but the input {input} would",
                 printable(&missed.change)
             )
         });

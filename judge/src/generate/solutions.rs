@@ -9,9 +9,9 @@ use std::{fs, slice};
 use perfectplay_problem::text::{counted, decoded, printable};
 use perfectplay_problem::{DrawnFile, LargerTests, Refusal, RefusalCode, Sample, Subtasks};
 
+use super::job::{Generating, Stop};
 use super::running::failures;
 use super::set::{Input, Set};
-use super::{Generating, Stop};
 use crate::compare::compare;
 use crate::files::{Kept, Spool, listed};
 use crate::parallel::in_parallel;

@@ -5,10 +5,10 @@ use std::slice;
 use perfectplay_problem::text::printable;
 use perfectplay_problem::{LargerTests, Subtasks};
 
+use super::job::{Generating, Stop};
 use super::running::failures;
 use super::set::{AnsweredTest, Input, Set};
 use super::solutions::Solutions;
-use super::{Generating, Stop};
 use crate::Submission;
 use crate::solving::subtasks_of;
 use crate::stress::{Hunt, hunt};

@@ -12,9 +12,10 @@ use perfectplay_search::Allowance;
 
 use super::bounds::SeenValues;
 use super::input::Input;
+use super::replay::LONGEST_TIME;
 use super::scout::Scout;
 use super::subtasks::SubtaskFinder;
-use super::tape::{LONGEST_TIME, Tape};
+use super::tape::Tape;
 use super::transcript::Transcript;
 use crate::Rules;
 use crate::rules::local::local_allowance;

@@ -5,6 +5,7 @@ mod cases;
 mod generate;
 mod graph;
 mod input;
+mod replay;
 mod scout;
 mod shrink;
 mod subtasks;

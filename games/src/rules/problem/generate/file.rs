@@ -4,11 +4,12 @@ use std::mem;
 
 use perfectplay_problem::Refusal;
 
-use super::draw::{Recipe, Spread};
 use super::generator::{Bookmark, Cursor, DrawnCase, Failure, Generator, MOST_BYTES, unless_fatal};
 use super::layout::{Layout, Retries};
 use super::reach::Reach;
+use super::recipe::Recipe;
 use super::scale::Scale;
+use super::window::Spread;
 use crate::rules::problem::tape::{Tape, data_of};
 use crate::rules::problem::transcript::Transcript;
 

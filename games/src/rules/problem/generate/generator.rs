@@ -7,13 +7,16 @@ use perfectplay_problem::{Limits, Refusal, RefusalCode, Rng};
 use perfectplay_rules::{Data, Fault, FaultKind, Machine, Reading, Request};
 use perfectplay_search::Game;
 
-use super::draw::{Draws, Earlier, Recipe, Rounds, Spread};
+use super::draw::{Draws, Earlier, Rounds};
+use super::recipe::Recipe;
 use super::scale::Site;
 use super::solving::StepSolver;
+use super::window::Spread;
 use crate::Rules;
 use crate::rules::local::local_allowance;
+use crate::rules::problem::replay::Replay;
 use crate::rules::problem::subtasks::SubtaskFinder;
-use crate::rules::problem::tape::{Replay, Tape, TapedRead, data_of};
+use crate::rules::problem::tape::{Tape, TapedRead, data_of};
 use crate::rules::problem::transcript::ends_line;
 use crate::rules::refusal::refusal;
 

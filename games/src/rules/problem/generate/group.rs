@@ -6,13 +6,14 @@ use std::rc::Rc;
 use foldhash::HashSet;
 use perfectplay_problem::{Refusal, RunSolution};
 
-use super::aim::{Budget, Coverage, Explorer, Found, Search, any_recipe, landmarks};
-use super::draw::{MOST_ROUNDS, Recipe, Spread};
+use super::aim::{Budget, Coverage, Explorer, Found, Search, landmarks};
 use super::file::{FileInProgress, pack};
 use super::generator::{Failure, Generator, MOST_BYTES, unless_fatal};
 use super::layout::Layout;
 use super::reach::Reach;
-use super::scale::{PerSite, Scale};
+use super::recipe::Recipe;
+use super::scale::{MOST_ROUNDS, PerSite, Scale};
+use super::window::Spread;
 
 /// The work of solving one case: about half a second.
 pub(super) const CASE_STEPS: u64 = 100_000_000;
@@ -242,7 +243,7 @@ impl Group<'_, '_> {
         let (mut scale, mut count) = (reach.scale.clone(), most);
         while count > 1
             && let Some(drawn) = self.add_drawn("many", reach, count, |generator| {
-                any_recipe(&mut generator.rng, layout, reach, &scale)
+                reach.any_recipe(&mut generator.rng, layout, &scale)
             })?
         {
             // The sites that make a case long or costly give way first, and then the count.
@@ -299,7 +300,7 @@ pub(super) fn with_later_cases(
     probe.follow(generator, &first.tape)?;
     if reach.case_steps.is_none() || !probe.has_room() {
         let recipes =
-            |generator: &mut Generator| any_recipe(&mut generator.rng, layout, reach, &reach.scale);
+            |generator: &mut Generator| reach.any_recipe(&mut generator.rng, layout, &reach.scale);
         return probe.finish(generator, recipes, 0);
     }
     let mut explorer = Explorer::new(probe.place);

@@ -1,12 +1,15 @@
 //! Finds out how a file holds its cases, by drawing a few small ones.
 
-use perfectplay_problem::Refusal;
+use perfectplay_problem::{Refusal, RefusalCode};
 
-use super::draw::{Recipe, Spread, Style};
 use super::generator::{Bookmark, Cursor, DrawnCase, Failure, Generator, unless_fatal};
+use super::recipe::{Recipe, Style};
 use super::scale::{Extents, PerSite, Scale, Site};
+use super::window::{LARGEST_SIZE, Spread};
 use crate::rules::problem::tape::Tape;
 
+/// The sizes to start from. Later ones are for rules whose small cases are all illegal.
+pub(super) const FIRST_SIZES: [u64; 7] = [3, 1, 0, 10, 100, 10_000, LARGEST_SIZE];
 /// How many cases of a file are looked at.
 const PROBED_CASES: usize = 12;
 /// The work after which a few tries at a case must do.
@@ -45,9 +48,50 @@ pub(super) struct Layout {
     pub(super) has_header: bool,
 }
 
+/// How a file holds its cases, or why the rules give none.
+pub(super) fn layout_of(generator: &mut Generator) -> Result<Layout, Refusal> {
+    let mut first_failure = None;
+    for size in FIRST_SIZES {
+        let (scale, mut layout) = (Scale::uniform(size), Layout::default());
+        let recipe = &mut Recipe::plain(scale.clone(), Spread::High);
+        let place = &mut generator.start.clone();
+        match unless_fatal(layout.draw_legal(
+            generator,
+            place,
+            recipe,
+            Retries::patient(&PerSite::default(), &[]),
+            None,
+        ))? {
+            Ok((case, _)) if !case.cases.is_empty() => {
+                layout = Layout::probe(generator, &scale)?;
+                layout.add_sites(&Extents::of(&case.tape));
+                return Ok(layout);
+            }
+            Ok(_) => {
+                first_failure.get_or_insert(Failure::Rejected("`cases` yields no case".to_owned()))
+            }
+            Err(failure) => first_failure.get_or_insert(failure),
+        };
+    }
+    Err(no_input(&first_failure.expect("a size was tried")))
+}
+
+pub(super) fn no_input(failure: &Failure) -> Refusal {
+    match failure {
+        Failure::Rejected(cause) => {
+            let help = "say that with the bounds of each `read` instead, or give --generator";
+            Refusal::invalid(format!("nearly every draw fails: {cause}; {help}"))
+        }
+        _ => Refusal::new(
+            RefusalCode::OverLimit,
+            format!("even the smallest input cannot be drawn: {failure}"),
+        ),
+    }
+}
+
 impl Layout {
     /// `start` is a scale that gives legal cases.
-    pub(super) fn probe(generator: &mut Generator, start: &Scale) -> Result<Self, Refusal> {
+    fn probe(generator: &mut Generator, start: &Scale) -> Result<Self, Refusal> {
         let mut layout = Self { capacity: 1, ..Self::default() };
         let mut extents = Extents::default();
         for _ in 0..4 {

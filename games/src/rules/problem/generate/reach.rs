@@ -1,17 +1,17 @@
 //! Finds how large the cases of a subtask can be: by the bounds, the asserts and the work of solving.
 
-use perfectplay_problem::{Refusal, RefusalCode};
+use perfectplay_problem::{Refusal, Rng};
 
-use super::draw::{Recipe, Spread, Style};
 use super::generator::{Failure, Generator, unless_fatal};
-use super::layout::{Layout, Retries};
-use super::scale::{Extents, LARGEST_SIZE, PerSite, Scale, Site};
+use super::growth::Growth;
+use super::layout::{FIRST_SIZES, Layout, Retries};
+use super::recipe::{Recipe, Style};
+use super::scale::{Extents, PerSite, Scale, Site};
 use super::solving::StepSolver;
+use super::window::{LARGEST_SIZE, Spread};
 
 /// The work for a first case, if none is small enough for a trial: some ten seconds.
 const HEAD_START_STEPS: u64 = 2_500_000_000;
-/// The sizes to start from. Later ones are for rules whose small cases are all illegal.
-const FIRST_SIZES: [u64; 7] = [3, 1, 0, 10, 100, 10_000, LARGEST_SIZE];
 /// All trials of one growth may take the work of so many cases.
 const CASES_FOR_GROWTH: u64 = 5;
 /// What trials may take besides, to draw their cases.
@@ -32,75 +32,6 @@ pub(super) struct Reach {
     /// The sites whose bounds have changed from one case to another.
     dependent: Vec<Site>,
     extents: Extents,
-}
-
-/// The search for the largest size of one site.
-#[derive(Clone, Copy, Default)]
-struct Growth {
-    /// The least size that has failed.
-    failed: Option<u64>,
-    /// Why it has, unless an earlier value has only happened to leave no room.
-    is_costly: bool,
-    is_refused: bool,
-}
-
-impl Growth {
-    fn next(self, size: u64, room: u64, is_solved: bool) -> Option<u64> {
-        let next = match self.failed {
-            // The edge of a subtask or an assert is worth finding exactly, and that of the work is not.
-            Some(failed) if self.is_costly && failed - size <= size / 4 => return None,
-            Some(failed) if failed / 4 > size => {
-                (u128::from(size.max(1)) * u128::from(failed)).isqrt() as u64
-            }
-            Some(failed) => size + (failed - size) / 2,
-            // Work mostly runs out at small sizes, where long steps would leave it all to one site.
-            None if is_solved && size < 16 => size + 1 + size / 3,
-            None if is_solved && size < 4_096 => 2 * size,
-            None => size.saturating_mul(16).max(16),
-        };
-        Some(next.min(room)).filter(|&next| next > size)
-    }
-}
-
-/// How a file holds its cases, or why the rules give none.
-pub(super) fn layout_of(generator: &mut Generator) -> Result<Layout, Refusal> {
-    let mut first_failure = None;
-    for size in FIRST_SIZES {
-        let (scale, mut layout) = (Scale::uniform(size), Layout::default());
-        let recipe = &mut Recipe::plain(scale.clone(), Spread::High);
-        let place = &mut generator.start.clone();
-        match unless_fatal(layout.draw_legal(
-            generator,
-            place,
-            recipe,
-            Retries::patient(&PerSite::default(), &[]),
-            None,
-        ))? {
-            Ok((case, _)) if !case.cases.is_empty() => {
-                layout = Layout::probe(generator, &scale)?;
-                layout.add_sites(&Extents::of(&case.tape));
-                return Ok(layout);
-            }
-            Ok(_) => {
-                first_failure.get_or_insert(Failure::Rejected("`cases` yields no case".to_owned()))
-            }
-            Err(failure) => first_failure.get_or_insert(failure),
-        };
-    }
-    Err(no_input(&first_failure.expect("a size was tried")))
-}
-
-pub(super) fn no_input(failure: &Failure) -> Refusal {
-    match failure {
-        Failure::Rejected(cause) => {
-            let help = "say that with the bounds of each `read` instead, or give --generator";
-            Refusal::invalid(format!("nearly every draw fails: {cause}; {help}"))
-        }
-        _ => Refusal::new(
-            RefusalCode::OverLimit,
-            format!("even the smallest input cannot be drawn: {failure}"),
-        ),
-    }
 }
 
 impl Reach {
@@ -150,6 +81,34 @@ impl Reach {
             };
         }
         Ok(Err(first_failure.expect("a size was tried")))
+    }
+
+    /// A recipe within `scale`, with its sizes, spreads and styles drawn.
+    pub(super) fn any_recipe(&self, rng: &mut Rng, layout: &Layout, scale: &Scale) -> Recipe {
+        let mut recipe = Recipe {
+            scale: scale.clone(),
+            spreads: PerSite::uniform(Spread::Even),
+            styles: self.styles.clone(),
+        };
+        for &site in &layout.sites {
+            if rng.one_in(3) {
+                recipe.scale.set(site, rng.draw_by_digits(scale.of(site)));
+            }
+            let spreads = [
+                Spread::Even,
+                Spread::Even,
+                Spread::Even,
+                Spread::High,
+                Spread::High,
+                Spread::Top,
+                Spread::Low,
+            ];
+            recipe.spreads.set(site, rng.pick(&spreads));
+            if rng.one_in(2) {
+                recipe.styles.set(site, Style::any(rng));
+            }
+        }
+        recipe
     }
 
     /// The greatest size that any of its sites has.

@@ -9,8 +9,8 @@ use super::aim::{Budget, Coverage, Explorer, Found, Search, landmarks};
 use super::file::pack;
 use super::generator::{Generator, MOST_BYTES, unless_fatal};
 use super::group::{CASE_STEPS, with_later_cases};
-use super::layout::Layout;
-use super::reach::{Reach, layout_of, no_input};
+use super::layout::{Layout, layout_of, no_input};
+use super::reach::Reach;
 use super::turns::{FREE_STEPS, Turns};
 use crate::Rules;
 use crate::rules::problem::cases::record;
@@ -33,7 +33,7 @@ pub(crate) struct RulesSamples<'a> {
     large: Vec<Reach>,
     explorer: Explorer,
     coverage: Coverage,
-    /// The cases that go before any new ones, the first last.
+    /// The smallest cases and the landmarks that are still to be tried, the first last.
     due: Vec<Rc<Found>>,
     /// Those of the small levels, until the landmarks among them are due.
     small: Vec<Rc<Found>>,
@@ -102,7 +102,10 @@ impl<'a> RulesSamples<'a> {
         };
         let wanted = (1 + generator.rng.draw_by_digits(MOST_CASES - 1)).min(layout.capacity);
         let count = if layout.has_header { 1 } else { wanted as usize };
-        let mut cases = Vec::from_iter(std::iter::from_fn(|| self.due.pop()).take(count));
+        // The lowest levels have few cases of their own.
+        let takes_due = level < 4 || level > SMALL_LEVEL && generator.rng.one_in(3);
+        let mut cases =
+            self.due.split_off(self.due.len().saturating_sub(if takes_due { count } else { 0 }));
         if cases.is_empty() {
             let search = &mut Search { generator, layout, reach: &reach, solution: None };
             explorer.explore(

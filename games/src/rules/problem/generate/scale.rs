@@ -4,8 +4,12 @@ use std::collections::BTreeMap;
 
 use perfectplay_rules::{Request, Span};
 
-use super::draw::{MOST_PARTS, MOST_ROUNDS, Window};
+use super::window::Window;
 use crate::rules::problem::tape::{Tape, TapedRead};
+
+/// The bounds where the rules set none.
+pub(super) const MOST_ROUNDS: u64 = 1_000;
+pub(super) const MOST_PARTS: u64 = 10;
 
 /// A size that can grow on its own: that of the values which one place in the rules reads.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -38,9 +42,6 @@ pub(super) struct PerSite<T> {
 
 /// The largest size of each site.
 pub(super) type Scale = PerSite<u64>;
-
-/// Far enough from the end of 64 bits that no sum of two sizes overflows.
-pub(super) const LARGEST_SIZE: u64 = 1 << 62;
 
 impl<T: Copy> PerSite<T> {
     pub(super) fn uniform(usual: T) -> Self {

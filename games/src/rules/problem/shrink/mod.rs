@@ -15,7 +15,8 @@ use perfectplay_problem::shrinking::{lowered, parts, removals};
 use perfectplay_rules::Request;
 
 use self::structures::smaller_structures;
-use super::tape::{ReadSite, Tape, TapedRead, nearest};
+use super::replay::nearest;
+use super::tape::{ReadSite, Tape, TapedRead};
 use crate::Rules;
 use crate::rules::problem::cases::record;
 

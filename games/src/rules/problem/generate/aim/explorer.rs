@@ -5,17 +5,18 @@ use std::mem;
 use std::rc::Rc;
 
 use foldhash::HashSet;
-use perfectplay_problem::{Refusal, Rng, RunSolution};
+use perfectplay_problem::Refusal;
 
 use super::features::features_of;
 use super::found::{Found, class_of, key_of_tape, weight_of};
+use super::search::{Budget, Meter, Search};
 use super::variants::{CHANGES, Varying};
-use crate::rules::problem::generate::draw::{Recipe, Spread, Style};
-use crate::rules::problem::generate::generator::{Bookmark, DrawnCase, Generator, unless_fatal};
+use crate::rules::problem::generate::generator::{Bookmark, DrawnCase, unless_fatal};
 use crate::rules::problem::generate::layout::{Layout, Retries};
-use crate::rules::problem::generate::reach::Reach;
-use crate::rules::problem::generate::scale::{Extents, PerSite, Scale, Site};
+use crate::rules::problem::generate::recipe::Recipe;
+use crate::rules::problem::generate::scale::{Extents, Scale, Site};
 use crate::rules::problem::generate::solution::{BATCH, ask_solution};
+use crate::rules::problem::generate::window::Spread;
 use crate::rules::problem::tape::Tape;
 
 /// The cases that new ones are made from, for each kind of answer and rough weight.
@@ -24,51 +25,6 @@ const PARENTS: usize = 12;
 const PARENT_VALUES: usize = 10_000;
 /// Further kinds of answer share the last class.
 const MOST_CLASSES: usize = 40;
-
-/// What an explorer works with.
-pub(crate) struct Search<'a, 'g> {
-    pub(crate) generator: &'a mut Generator<'g>,
-    pub(crate) layout: &'a Layout,
-    /// No case goes past it.
-    pub(crate) reach: &'a Reach,
-    /// It answers in the place of the solver.
-    pub(crate) solution: Option<RunSolution<'a>>,
-}
-
-/// How long a search goes on: until either runs out.
-#[derive(Clone, Copy)]
-pub(crate) struct Budget {
-    tries: u64,
-    steps: u64,
-    /// The most that solving one case may take.
-    case_steps: u64,
-}
-
-impl Budget {
-    /// One case may take a few times the steps, or a costly size would have none.
-    pub(crate) fn new(tries: u64, steps: u64) -> Self {
-        Self { tries, steps, case_steps: steps.saturating_mul(4) }
-    }
-
-    /// Lets one case take as much as its reach allows.
-    pub(crate) fn on_credit(self) -> Self {
-        Self { case_steps: u64::MAX, ..self }
-    }
-}
-
-pub(super) struct Meter {
-    tries: u64,
-    last_step: u64,
-}
-
-impl Meter {
-    /// Counts a try, if there is one left.
-    pub(super) fn allows(&mut self, generator: &Generator) -> bool {
-        let is_allowed = self.tries > 0 && generator.steps < self.last_step;
-        self.tries -= u64::from(is_allowed);
-        is_allowed
-    }
-}
 
 #[derive(Clone, Copy)]
 pub(super) enum Origin {
@@ -105,47 +61,15 @@ pub(crate) struct Explorer {
     case_steps: u64,
 }
 
-/// A recipe within `scale`, with its sizes, spreads and styles drawn.
-pub(crate) fn any_recipe(rng: &mut Rng, layout: &Layout, reach: &Reach, scale: &Scale) -> Recipe {
-    let mut recipe = Recipe {
-        scale: scale.clone(),
-        spreads: PerSite::uniform(Spread::Even),
-        styles: reach.styles.clone(),
-    };
-    for &site in &layout.sites {
-        if rng.one_in(3) {
-            recipe.scale.set(site, rng.draw_by_digits(scale.of(site)));
-        }
-        let spreads = [
-            Spread::Even,
-            Spread::Even,
-            Spread::Even,
-            Spread::High,
-            Spread::High,
-            Spread::Top,
-            Spread::Low,
-        ];
-        recipe.spreads.set(site, rng.pick(&spreads));
-        if rng.one_in(2) {
-            recipe.styles.set(site, Style::any(rng));
-        }
-    }
-    recipe
-}
-
 impl Explorer {
     pub(crate) fn new(place: Bookmark) -> Self {
         let (found, seen, classes, records, waiting) = Default::default();
         Self { place, found, seen, classes, records, waiting, case_steps: 0 }
     }
 
-    pub(super) fn start(
-        &mut self,
-        search: &Search,
-        Budget { tries, steps, case_steps }: Budget,
-    ) -> Meter {
-        self.case_steps = case_steps;
-        Meter { tries, last_step: search.generator.steps + steps }
+    pub(super) fn start(&mut self, search: &Search, budget: Budget) -> Meter {
+        self.case_steps = budget.case_steps;
+        budget.meter(search.generator)
     }
 
     /// How many kinds of answer it has met.
@@ -176,7 +100,7 @@ impl Explorer {
             }
             let scale = if is_short { &short } else { scale };
             let mut recipe =
-                search.layout.for_cases(any_recipe(rng, search.layout, search.reach, scale), 1);
+                search.layout.for_cases(search.reach.any_recipe(rng, search.layout, scale), 1);
             match self.variants(search, scale) {
                 Some((guides, origin)) => {
                     for guide in guides {

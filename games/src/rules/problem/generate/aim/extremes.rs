@@ -11,8 +11,9 @@ use foldhash::HashSet;
 use perfectplay_problem::value_table::FoundPeriod;
 use perfectplay_problem::{Refusal, Rng};
 
-use super::explorer::{Budget, Explorer, Origin, Search};
+use super::explorer::{Explorer, Origin};
 use super::found::{Found, free_numbers, key_of, with_numbers, words_of};
+use super::search::{Budget, Search};
 use crate::rules::problem::generate::layout::Layout;
 
 type Point = [i64; 2];

@@ -6,8 +6,8 @@ use foldhash::HashSet;
 use perfectplay_rules::Request;
 
 use super::found::{Feature, key_of, words_of};
-use crate::rules::problem::generate::draw::Window;
 use crate::rules::problem::generate::scale::{Scale, Site};
+use crate::rules::problem::generate::window::Window;
 use crate::rules::problem::tape::{Tape, TapedRead};
 
 /// The worth of a size, of a form such as "all equal", of a lesser property, and of a single value.
@@ -138,7 +138,17 @@ impl Features {
         }
         let xor = values.iter().fold(0, |xor, value| xor ^ value) as u64;
         let sum = values.iter().map(|&value| i128::from(value)).sum::<i128>();
-        self.add(DETAIL, (site, "xor", digits(xor), xor.count_ones() == 1));
+        self.add(DETAIL, (site, "xor", digits(xor)));
+        let size = values
+            .iter()
+            .map(|value| digits(value.unsigned_abs()))
+            .max()
+            .map(|digits| digits.div_ceil(8));
+        self.add_if(
+            xor.count_ones() == 1 && values.len() > 2,
+            2 * FORM,
+            (site, "nearly cancels", digits(xor).div_ceil(8), size),
+        );
         self.add(DETAIL, (site, "lowest bit of xor", xor.trailing_zeros()));
         self.add(DETAIL, (site, "sum", sum % 2, sum.unsigned_abs().checked_ilog2()));
         self.add_if(

@@ -5,9 +5,9 @@ use std::hash::{BuildHasher, Hash};
 use foldhash::quality::FixedState;
 use perfectplay_rules::{Data, Request};
 
-use crate::rules::problem::generate::draw::Window;
 use crate::rules::problem::generate::layout::Layout;
 use crate::rules::problem::generate::scale::{Extents, Site};
+use crate::rules::problem::generate::window::Window;
 use crate::rules::problem::tape::{Tape, TapedRead};
 
 pub(crate) struct Found {

@@ -9,10 +9,12 @@ mod explorer;
 mod extremes;
 mod features;
 mod found;
+mod search;
 mod smallest;
 mod variants;
 
 pub(super) use self::coverage::Coverage;
-pub(super) use self::explorer::{Budget, Explorer, Search, any_recipe};
+pub(super) use self::explorer::Explorer;
 pub(super) use self::extremes::landmarks;
 pub(super) use self::found::Found;
+pub(super) use self::search::{Budget, Search};

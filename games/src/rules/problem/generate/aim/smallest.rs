@@ -6,10 +6,12 @@ use foldhash::HashSet;
 use perfectplay_problem::Refusal;
 use perfectplay_rules::Request;
 
-use super::explorer::{Budget, Explorer, Origin, Search};
+use super::explorer::{Explorer, Origin};
 use super::found::{key_of_tape, weight_of};
-use crate::rules::problem::generate::draw::{MOST_PARTS, Recipe, Spread, Window};
-use crate::rules::problem::generate::scale::Scale;
+use super::search::{Budget, Search};
+use crate::rules::problem::generate::recipe::Recipe;
+use crate::rules::problem::generate::scale::{MOST_PARTS, Scale};
+use crate::rules::problem::generate::window::{Spread, Window};
 use crate::rules::problem::tape::Tape;
 
 /// A case with more values has too many neighbours.

@@ -4,9 +4,9 @@ use perfectplay_problem::Rng;
 use perfectplay_rules::Request;
 
 use super::found::{free_numbers, free_places, with_numbers};
-use crate::rules::problem::generate::draw::{Spread, Window};
 use crate::rules::problem::generate::layout::Layout;
 use crate::rules::problem::generate::scale::{Scale, Site};
+use crate::rules::problem::generate::window::{Spread, Window};
 use crate::rules::problem::tape::Tape;
 
 #[derive(Clone, Copy, PartialEq, Eq)]

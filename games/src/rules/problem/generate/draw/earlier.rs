@@ -4,7 +4,7 @@ use foldhash::{HashMap, HashSet};
 use perfectplay_problem::Rng;
 use perfectplay_rules::Request;
 
-use super::Window;
+use crate::rules::problem::generate::window::Window;
 use crate::rules::problem::tape::Tape;
 
 /// It is filled only when asked, since most draws never do.

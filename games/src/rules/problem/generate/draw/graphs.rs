@@ -7,8 +7,8 @@ use foldhash::HashSet;
 use perfectplay_problem::Rng;
 use perfectplay_rules::GraphSpec;
 
-use super::Style;
 use super::distinct::draw_distinct;
+use crate::rules::problem::generate::recipe::Style;
 use crate::rules::problem::graph::{allows_both_ways, allows_loops, check_counts, must_be_forest};
 
 #[derive(Clone, Copy, PartialEq, Eq)]

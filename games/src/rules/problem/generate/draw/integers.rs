@@ -2,9 +2,10 @@
 
 use perfectplay_rules::Request;
 
+use super::Draws;
 use super::earlier::left_neighbour;
-use super::{Draws, Spread, Window};
 use crate::rules::problem::generate::scale::Site;
+use crate::rules::problem::generate::window::{Spread, Window};
 
 #[derive(Clone, Copy)]
 enum IntegerStyle {

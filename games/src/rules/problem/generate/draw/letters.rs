@@ -2,8 +2,8 @@
 
 use perfectplay_problem::Rng;
 
-use super::Style;
 use super::distinct::draw_distinct;
+use crate::rules::problem::generate::recipe::Style;
 
 #[derive(Clone, Copy)]
 enum Pattern {

@@ -3,9 +3,10 @@
 use perfectplay_problem::Rng;
 use perfectplay_rules::Request;
 
+use super::Draws;
 use super::distinct::draw_distinct;
-use super::{Draws, Spread, Window};
 use crate::rules::problem::generate::scale::Site;
+use crate::rules::problem::generate::window::{Spread, Window};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Values {
@@ -19,7 +20,7 @@ enum Values {
     Equal,
     EqualButOne,
     LeastButOne,
-    TwoValues,
+    TwoKinds,
     /// Each value twice, so that a sum of games cancels.
     Pairs,
     Extremes,
@@ -40,7 +41,7 @@ enum Order {
 use Order::{Ascending, Descending, Peak, Shuffled};
 use Values::{
     Any, Congruent, Consecutive, Covering, Distinct, Equal, EqualButOne, Extremes, LeastButOne,
-    NearPowers, Pairs, TwoValues, Unused,
+    NearPowers, Pairs, TwoKinds, Unused,
 };
 
 const STYLES: [(Values, Order); 23] = [
@@ -60,7 +61,7 @@ const STYLES: [(Values, Order); 23] = [
     (Equal, Shuffled),
     (EqualButOne, Shuffled),
     (LeastButOne, Shuffled),
-    (TwoValues, Shuffled),
+    (TwoKinds, Shuffled),
     (Pairs, Shuffled),
     (Pairs, Ascending),
     (Pairs, Peak),
@@ -139,7 +140,7 @@ fn draw_values(
         EqualButOne | LeastButOne if index == 0 => two[1],
         Equal | EqualButOne => two[0],
         LeastButOne => window.least,
-        TwoValues => rng.pick(&two),
+        TwoKinds => rng.pick(&two),
         Pairs if index % 2 == 1 => before,
         Extremes => rng.pick(&window.ends()),
         NearPowers => window.near_power(rng),

@@ -10,50 +10,19 @@ mod graphs;
 mod integers;
 mod letters;
 mod lists;
-mod window;
 
 use perfectplay_problem::Rng;
 use perfectplay_rules::{GraphSpec, Request, Span, Without};
 
 pub(super) use self::earlier::Earlier;
 use self::gaps::Gaps;
-pub(super) use self::window::{Spread, Window};
-use super::scale::{PerSite, Scale, Site};
+use super::recipe::Recipe;
+use super::scale::{MOST_PARTS, MOST_ROUNDS, PerSite, Site};
+use super::window::{Spread, Window};
 use crate::rules::problem::tape::Tape;
 
-/// The bounds where the rules set none.
-pub(super) const MOST_ROUNDS: u64 = 1_000;
-pub(super) const MOST_PARTS: u64 = 10;
 /// The most numbers or letters that one read is given.
 const LONGEST: usize = 8 << 20;
-
-/// A place in the list of styles of whatever the site reads. The first of each list is plain.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct Style(usize);
-
-impl Style {
-    pub(super) fn any(rng: &mut Rng) -> Self {
-        Self(rng.index(1 << 20))
-    }
-
-    fn among<T: Copy>(self, styles: &[T]) -> T {
-        styles[self.0 % styles.len()]
-    }
-}
-
-/// How each site draws.
-#[derive(Clone)]
-pub(super) struct Recipe {
-    pub(super) scale: Scale,
-    pub(super) spreads: PerSite<Spread>,
-    pub(super) styles: PerSite<Style>,
-}
-
-impl Recipe {
-    pub(super) fn plain(scale: Scale, spread: Spread) -> Self {
-        Self { scale, spreads: PerSite::uniform(spread), styles: PerSite::default() }
-    }
-}
 
 /// How far the loops over `at_end` have come in one file.
 #[derive(Clone, Default)]

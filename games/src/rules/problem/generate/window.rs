@@ -3,14 +3,14 @@
 use perfectplay_problem::Rng;
 use perfectplay_rules::{GraphSpec, Request};
 
-use crate::rules::problem::generate::scale::LARGEST_SIZE;
-
+/// Far enough from the end of 64 bits that no sum of two sizes overflows.
+pub(super) const LARGEST_SIZE: u64 = 1 << 62;
 /// The bound of a number where the rules set none.
 const LARGEST_NUMBER: i64 = 1_000_000_000;
 
 /// Where in its window a draw falls.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Spread {
+pub(super) enum Spread {
     Top,
     /// In the top quarter.
     High,
@@ -23,10 +23,10 @@ pub(crate) enum Spread {
 
 /// The allowed values that lie within some size of the one nearest zero.
 #[derive(Clone, Copy)]
-pub(crate) struct Window {
+pub(super) struct Window {
     /// The one nearest zero.
-    pub(crate) least: i64,
-    pub(crate) step: u64,
+    pub(super) least: i64,
+    pub(super) step: u64,
     /// How many others lie on each side of it.
     below: u64,
     above: u64,
@@ -34,7 +34,7 @@ pub(crate) struct Window {
 
 impl Window {
     /// All of them, or nothing if none is allowed.
-    pub(crate) fn whole(low: i64, high: i64, step: i64) -> Option<Self> {
+    pub(super) fn whole(low: i64, high: i64, step: i64) -> Option<Self> {
         let step = step as u64;
         let last = (low <= high).then(|| high.abs_diff(low) / step)?;
         let below = (low.min(0).unsigned_abs() / step).min(last);
@@ -43,7 +43,7 @@ impl Window {
     }
 
     /// That of the amounts which `request` reads, if it reads any.
-    pub(crate) fn of(request: &Request) -> Option<Self> {
+    pub(super) fn of(request: &Request) -> Option<Self> {
         match *request {
             Request::Integer { low, high, step, .. } => Self::whole(low, high, step),
             Request::List { low, high, .. }
@@ -56,40 +56,40 @@ impl Window {
         }
     }
 
-    pub(crate) fn within(self, size: u64) -> Self {
+    pub(super) fn within(self, size: u64) -> Self {
         Self { below: self.below.min(size), above: self.above.min(size), ..self }
     }
 
-    pub(crate) fn size(self) -> u64 {
+    pub(super) fn size(self) -> u64 {
         self.below.max(self.above)
     }
 
     /// The index of its highest value. The lowest has 0.
-    pub(crate) fn last(self) -> u64 {
+    pub(super) fn last(self) -> u64 {
         self.below + self.above
     }
 
-    pub(crate) fn value(self, index: u64) -> i64 {
+    pub(super) fn value(self, index: u64) -> i64 {
         self.least.wrapping_add_unsigned(index.wrapping_sub(self.below).wrapping_mul(self.step))
     }
 
     /// Its lowest and highest value.
-    pub(crate) fn ends(self) -> [i64; 2] {
+    pub(super) fn ends(self) -> [i64; 2] {
         [0, self.last()].map(|index| self.value(index))
     }
 
     /// How many steps `value` is from the least.
-    pub(crate) fn distance(self, value: i64) -> u64 {
+    pub(super) fn distance(self, value: i64) -> u64 {
         value.abs_diff(self.least) / self.step
     }
 
     /// Its greatest value up to `value`, or else its lowest.
-    pub(crate) fn nearest(self, value: i64) -> i64 {
+    pub(super) fn nearest(self, value: i64) -> i64 {
         let [low, high] = self.ends();
         self.value(value.clamp(low, high).abs_diff(low) / self.step)
     }
 
-    pub(crate) fn draw(self, rng: &mut Rng, spread: Spread) -> i64 {
+    pub(super) fn draw(self, rng: &mut Rng, spread: Spread) -> i64 {
         let any = rng.draw(0..=self.last());
         let is_below = any < self.below || self.above == 0;
         let side = if is_below { self.below } else { self.above };
@@ -104,7 +104,7 @@ impl Window {
     }
 
     /// A power of two or a neighbour of one, since many games and many programs turn there.
-    pub(crate) fn near_power(self, rng: &mut Rng) -> i64 {
+    pub(super) fn near_power(self, rng: &mut Rng) -> i64 {
         let spread = rng.pick(&[Spread::Even, Spread::Low]);
         let any = self.draw(rng, spread);
         let power = 1_i64 << any.unsigned_abs().max(1).ilog2().min(62);
