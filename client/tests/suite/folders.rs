@@ -41,7 +41,7 @@ fn a_judge_that_scores_by_folder_gives_what_grade_gives() {
 #[test]
 fn names_sort_as_their_numbers_do_and_a_linked_test_counts_once() {
     let workdir = with_subtasks();
-    let names = workdir.shell("cd t/data/secret/group3 && LC_ALL=C ls *.in | grep -v sample").out;
+    let names = workdir.shell("cd t/data/secret/group3 && LC_ALL=C ls *.in").out;
     let numbers = Vec::from_iter(
         names.lines().map(|name| name.split('-').next().unwrap().parse::<u32>().unwrap()),
     );

@@ -170,7 +170,7 @@ fn a_test_and_its_answer_change_together_and_only_when_asked() {
 #[ignore = "generates a test set many times"]
 fn no_input_is_left_with_an_old_answer_whenever_generate_is_stopped() {
     let workdir = Workdir::with(&[]);
-    let first_random = "set/data/secret/group1/004-forest.in";
+    let first_random = "set/data/secret/group1/104-forest.in";
     workdir.run("generate --game double-move -o set").exits(0);
     for (seed, how) in (2..12).zip([Signal::SIGINT, Signal::SIGKILL].iter().cycle()) {
         let inode = || std::fs::metadata(workdir.path(first_random)).unwrap().ino();

@@ -174,3 +174,23 @@ fn trees_graphs_and_grids_shrink_as_such() {
         "2 1\nx\nS\n"
     );
 }
+
+#[test]
+fn a_stress_test_of_few_cases_tries_them_all_and_a_full_file() {
+    for (cases, most) in [
+        ("yield readln(1, 1000)", 1),
+        ("for _ in range(readln(1, 100)): yield readln(1, 1000)", 100),
+    ] {
+        let text = format!(
+            "from perfectplay import readln\ndef moves(heap): return []\ndef cases():\n    {cases}\n"
+        );
+        let problem = Rules::new("game.py", &text).unwrap();
+        let mut samples = samples_of(&problem);
+        let drawn = Vec::from_iter(
+            (0..LEVELS).cycle().take(6_000).filter_map(|level| samples.draw(level).unwrap()),
+        );
+        let tried = Vec::from_iter(drawn.iter().flat_map(|sample| &sample.positions));
+        assert!((1..=1_000).all(|heap| tried.contains(&&problem.case(heap).into())), "{cases}");
+        assert!(drawn.iter().any(|sample| sample.positions.len() == most), "{cases}");
+    }
+}

@@ -49,11 +49,11 @@ impl Destination {
         if let Some(file) = data.ancestors().find(|path| path.is_file()) {
             return Err(refusal(file, "this is no folder"));
         }
-        let old = path
-            .exists()
-            .then(|| Manifest::read(&File::at(&path)))
-            .transpose()
-            .map_err(|cause| refusal(&path, &cause))?;
+        let old = path.exists().then(|| Manifest::read(&File::at(&path))).transpose().map_err(
+            |cause| {
+                refusal(&path, &format!("{cause}; remove it and its tests, or name another folder"))
+            },
+        )?;
         if !force && old.as_ref().is_some_and(|old| (old.seed, &old.rules) != (seed, &new.rules)) {
             return Err(refusal(
                 folder,
@@ -76,11 +76,15 @@ impl Destination {
                     .filter(|&index| has_groups && test.truth.subtasks.contains(index)),
             )
         };
-        let (mut changes, width) = (Changes::default(), tests.len().to_string().len().max(2));
+        // Judges sort names letter by letter. So past 99 the secret tests count from 100, or from 1000.
+        let mut changes = Changes::default();
+        let skipped = [(99, 0), (899, 100)]
+            .into_iter()
+            .find(|&(most, _)| tests.len() <= most)
+            .map_or(1_000, |(_, skipped)| skipped);
         for (number, test) in (1..).zip(tests) {
-            // Judges take tests in the order of their names, letter by letter.
-            let width = if test.folder == "sample" { 2 } else { width };
-            let name = format!("{}/{number:0width$}-{}", test.folder, test.kind);
+            let number = number + if test.folder == "sample" { 0 } else { skipped };
+            let name = format!("{}/{number:02}-{}", test.folder, test.kind);
             let mut links = Vec::from_iter(
                 folders_of(test).into_iter().map(|index| Subtask::folder(index, subtasks.len())),
             );
@@ -106,17 +110,17 @@ impl Destination {
         let (settings, mut warnings) =
             (settings_files(&self.folder, subtasks, &tested), Vec::new());
         // The user's settings and ours would not fit together.
-        if settings
-            .iter()
-            .all(|(name, _)| !self.data.join(name).exists() || self.is_our_setting(name))
-        {
+        if settings.iter().all(|(name, text)| {
+            fs::read(self.data.join(name)).map_or(true, |old| old == text.as_bytes())
+                || self.is_our_setting(name)
+        }) {
             self.new.settings.extend(
                 settings.iter().map(|(name, text)| (name.clone(), digest(text.as_bytes()))),
             );
             changes
                 .others
                 .extend(settings.into_iter().map(|(name, text)| (name, text.into_bytes())));
-            changes.stale.extend(
+            changes.outdated.extend(
                 self.old
                     .settings
                     .keys()
@@ -132,9 +136,11 @@ impl Destination {
         let manifest = serde_json::to_string_pretty(&self.new).expect("it is plain data") + "\n";
         changes.others.push((MANIFEST.to_owned(), manifest.into_bytes()));
         changes.stale.extend(self.stale_tests());
-        changes.stale.retain(|name| {
-            Path::new(name).components().all(|part| matches!(part, Component::Normal(_)))
-        });
+        for names in [&mut changes.stale, &mut changes.outdated] {
+            names.retain(|name| {
+                Path::new(name).components().all(|part| matches!(part, Component::Normal(_)))
+            });
+        }
         changes.apply(&self.data, self.force)?;
         warnings.extend(self.other_tests());
         Ok(warnings)

@@ -24,7 +24,9 @@ pub(crate) struct Changes {
     pub(crate) tests: Vec<NewTest>,
     /// Other files, each with its content. They are replaced without a question.
     pub(crate) others: Vec<(String, Vec<u8>)>,
-    /// The files and links to remove.
+    /// Other files that are removed without a question.
+    pub(crate) outdated: Vec<String>,
+    /// The files and links of tests to remove.
     pub(crate) stale: Vec<String>,
 }
 
@@ -68,14 +70,21 @@ impl Changes {
             }
         }
         let mut in_the_way = Vec::from_iter(self.stale.iter().map(|name| root.join(name)));
-        for (path, target) in links.iter().map(|(name, target)| (root.join(name), target)) {
-            if path.symlink_metadata().is_ok() && fs::read_link(&path).ok().as_ref() != Some(target)
-            {
+        let texts =
+            self.tests.iter().flat_map(|test| [&test.input, &test.answer].repeat(test.links.len()));
+        for ((path, target), text) in
+            links.iter().map(|(name, target)| (root.join(name), target)).zip(texts)
+        {
+            // A copy of a set may have files in the place of its links.
+            let is_same = fs::read_link(&path)
+                .map_or_else(|_| !differs(&path, text).unwrap_or(true), |old| old == *target);
+            if !is_same {
                 in_the_way.push(path);
             }
         }
         in_the_way.first().map_or(Ok(()), |path| refuse(path, "a part of other tests"))?;
 
+        in_the_way.extend(self.outdated.iter().map(|name| root.join(name)));
         // A draft would follow a link that has the name of a new test.
         let (old_links, old_files): (Vec<_>, Vec<_>) =
             in_the_way.into_iter().partition(|path| path.is_symlink());
@@ -105,7 +114,7 @@ impl Changes {
         for (path, target) in links
             .iter()
             .map(|(name, target)| (root.join(name), target))
-            .filter(|(path, _)| !path.is_symlink())
+            .filter(|(path, _)| path.symlink_metadata().is_err())
         {
             let folder = path.parent().unwrap_or(root);
             fs::create_dir_all(folder)

@@ -81,9 +81,8 @@ impl Machine {
         self.interpreter.span(&self.module.program)
     }
 
-    /// Frees what is no longer used, and returns the memory that a clone would take.
-    pub fn compact(&mut self) -> usize {
-        self.interpreter.collect();
+    /// The memory that a clone would take.
+    pub fn bytes(&self) -> usize {
         self.interpreter.heap.meter.bytes()
     }
 
@@ -119,7 +118,8 @@ impl Machine {
         self.case_regions = 0;
         let lasting = if interpreter.heap.has_cached_results() { self.lasting_bytes } else { 0 };
         if interpreter.heap.meter.bytes() > KEPT_BYTES + 2 * lasting {
-            self.lasting_bytes = self.compact();
+            self.collect();
+            self.lasting_bytes = self.bytes();
         }
     }
 

@@ -90,7 +90,8 @@ fn a_clone_goes_on_from_the_same_point() {
     let mut first = load(&format!("{NIM}{cases}")).machine;
     first.start_cases().unwrap();
     let request = wanted(&mut first);
-    assert!(first.compact() > 0);
+    first.collect();
+    assert!(first.bytes() > 0);
     let mut second = first.clone();
     first.supply(&request, &2.into()).unwrap();
     second.supply(&request, &3.into()).unwrap();

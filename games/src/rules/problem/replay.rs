@@ -61,7 +61,12 @@ impl<'a> Replay<'a> {
             values.extend(more);
             values.truncate(wanted);
         }
-        Some(fitted(&read, request, without)?.0)
+        let mut values = fitted(&read, request, without)?.0;
+        // Without `cases` any integer can be read, but most games have no negative ones.
+        if let Request::Line { .. } = request {
+            values.iter_mut().for_each(|value| *value = (*value).max(0));
+        }
+        Some(values)
     }
 
     fn next_of(&mut self, caller: ReadSite) -> Option<&'a TapedRead> {

@@ -76,6 +76,14 @@ impl Tape {
         self.0.iter().map(|read| read.values.len()).sum()
     }
 
+    pub(super) fn with_all_amounts(&self, value: i64) -> Self {
+        let mut changed = self.clone();
+        for read in &mut changed.0 {
+            read.amount_places().for_each(|place| read.values[place] = value);
+        }
+        changed
+    }
+
     pub(super) fn push(&mut self, span: Option<Span>, request: &Request, data: &Data) {
         let mut values = Vec::new();
         add_values(request, data, &mut values);

@@ -278,3 +278,67 @@ fn rules_that_give_no_test_say_why() {
         assert!(refusal.code() == code && refusal.message().contains(part), "{refusal}");
     }
 }
+
+#[test]
+fn an_input_may_end_with_any_value_that_the_rules_name() {
+    for end in ["9999", "42"] {
+        let rules =
+            reading(&format!("while (n := readln(1, 9999)) != {end}: yield n"), "return case % 2");
+        assert!(
+            texts(&draw(&rules, 1).unwrap())
+                .iter()
+                .all(|text| text.ends_with(&format!("\n{end}\n")))
+        );
+    }
+    let endless = reading("while readln(1, 10**9) != 7**9: yield 0", "return 0");
+    assert!(draw(&endless, 1).unwrap_err().message().contains("no value that was tried ends"));
+}
+
+#[test]
+fn later_cases_keep_what_they_exclude_and_reach_the_ends_of_64_bits() {
+    let rules = reading(
+        "for _ in range(readln(1, 100)): yield readln(-2**63, 2**63 - 1, without=(2,))",
+        "return case % 2",
+    );
+    let cases = cases_of(&rules, &draw(&rules, 1).unwrap().files).concat();
+    assert!(
+        [i64::MIN, 1, 3, i64::MAX].iter().all(|&number| cases.contains(&rules.case(number).into()))
+    );
+}
+
+#[test]
+fn subtasks_of_a_shape_or_of_few_cases_reach_their_bounds() {
+    let with_subtask = |cases: &str, fits: &str| {
+        rules(&format!(
+            "from perfectplay import read_tree\ndef moves(n): return []\ndef cases():\n {cases}\ndef answer(case): return 0\nSUBTASKS = [('it', 1, lambda case: {fits})]"
+        ))
+    };
+    for edge in ["(u, v) == (i + 1, i + 2)", "u == 1", "u == v // 2", "w == 1"] {
+        let rules = with_subtask(
+            "yield read_tree(readln(1, 300), weights=(-99, 99))",
+            &format!("all({edge} for i, (u, v, w) in enumerate(case))"),
+        );
+        assert!(
+            texts(&draw(&rules, 1).unwrap()).iter().any(|text| text.starts_with("300\n")),
+            "{edge}"
+        );
+    }
+    let rules = with_subtask(
+        "t = readln(1, 1000)\n for _ in range(t): yield t, readln(1, 1000)",
+        "case[0] <= 10",
+    );
+    let set = draw(&rules, 1).unwrap();
+    assert!(set.files.len() <= 150 && texts(&set).iter().any(|text| text.starts_with("10\n")));
+
+    let rules = with_subtask(
+        "yield read_list(readln(1, 300), 1, 9)",
+        "all(x == i * i % 9 + 1 for i, x in enumerate(case))",
+    );
+    assert!(
+        draw(&rules, 1)
+            .unwrap()
+            .warnings
+            .iter()
+            .any(|warning| warning.contains("few drawn cases meet subtask 1"))
+    );
+}

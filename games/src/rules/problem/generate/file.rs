@@ -5,17 +5,19 @@ use std::mem;
 use perfectplay_problem::Refusal;
 
 use super::generator::{Bookmark, Cursor, DrawnCase, Failure, Generator, MOST_BYTES, unless_fatal};
-use super::layout::{Layout, Retries};
+use super::layout::{Layout, Retries, no_input};
 use super::reach::Reach;
 use super::recipe::Recipe;
 use super::scale::Scale;
-use super::window::Spread;
+use super::window::{LARGEST_SIZE, Spread};
 use crate::rules::problem::tape::{Tape, data_of};
 use crate::rules::problem::transcript::Transcript;
 
 /// The most work on one file, and on solving the cases that only fill it up.
 const DRAWING_STEPS: u64 = 3_000_000_000;
 const CLOSING_STEPS: u64 = 50_000_000;
+/// Rules that count no cases, and read so many more than were wanted, are taken to have no end.
+const MOST_EXTRA_CASES: u64 = 20_000;
 
 pub(super) struct FileInProgress<'a> {
     layout: &'a Layout,
@@ -82,6 +84,9 @@ impl<'a> FileInProgress<'a> {
                 generator.solve(&case.cases, *case_steps)?;
             }
             self.add(case, cursor)?;
+            if self.layout.counts.is_empty() && self.cases > self.wanted + MOST_EXTRA_CASES {
+                return Err(Failure::Rejected("no value that was tried ends the input".to_owned()));
+            }
             // The first cases may fill a table for the others, so they say little about the rest.
             let solving = generator.solving_steps - solved_before;
             let is_too_slow = solving > steps
@@ -120,18 +125,57 @@ impl<'a> FileInProgress<'a> {
         if self.transcript.text.len() as u64 > MOST_BYTES { Err(Failure::TooLarge) } else { Ok(()) }
     }
 
-    /// Offers `cases` values near zero. Returns whether it takes them as the end of the input.
+    /// Offers `cases` the values that may end an input: those near zero, the bounds, and the numbers that
+    /// the rules name. Returns whether it has taken one so.
     fn try_to_end(&mut self, generator: &mut Generator) -> Result<bool, Failure> {
-        for size in [0].into_iter().chain([1; 15]) {
-            let recipe = Recipe::plain(Scale::uniform(size), Spread::Even);
-            let drawn = generator.draw(&mut self.place, &recipe, &Tape::default(), None);
-            if let Ok((case, cursor)) = unless_fatal(drawn)?
-                && case.cases.is_empty()
-            {
-                return self.add(case, cursor).map(|()| true);
+        let near_zero = [0]
+            .into_iter()
+            .chain([1; 15])
+            .map(|size| Recipe::plain(Scale::uniform(size), Spread::Even));
+        let far = Recipe::plain(Scale::uniform(LARGEST_SIZE), Spread::Top);
+        let numbers = generator.rules.source.text().as_str().split(|c: char| !c.is_ascii_digit());
+        let named = numbers
+            .filter_map(|number| number.parse::<i64>().ok())
+            .take(100)
+            .flat_map(|number| [number, -number]);
+        let offers = near_zero
+            .map(|recipe| (recipe, None))
+            .chain(named.map(|number| (far.clone(), Some(number))))
+            .chain([(far.clone(), None)]);
+        let mut guide = Tape::default();
+        for (recipe, number) in offers {
+            let changed = number.map(|number| guide.with_all_amounts(number)).unwrap_or_default();
+            match unless_fatal(generator.draw(&mut self.place, &recipe, &changed, None))? {
+                Ok((case, cursor)) if case.cases.is_empty() => {
+                    return self.add(case, cursor).map(|()| true);
+                }
+                Ok((case, _)) if number.is_none() => guide = case.tape,
+                _ => {}
             }
         }
         Ok(false)
+    }
+}
+
+/// Fails if the rules read cases until a value that cannot be found.
+pub(super) fn check_ending(
+    generator: &mut Generator,
+    layout: &Layout,
+    reach: &Reach,
+) -> Result<(), Refusal> {
+    if !layout.counts.is_empty() || layout.capacity == 1 {
+        return Ok(());
+    }
+    let mut unsolved = reach.clone();
+    unsolved.case_steps = None;
+    let mut file = FileInProgress::new(generator, layout, &unsolved, 1);
+    let small = |_: &mut Generator| Recipe {
+        styles: reach.styles.clone(),
+        ..Recipe::plain(reach.scale.clone(), Spread::Even)
+    };
+    match unless_fatal(file.finish(generator, small, 0))? {
+        Err(failure) if file.cases > MOST_EXTRA_CASES => Err(no_input(&failure)),
+        _ => Ok(()),
     }
 }
 
@@ -147,13 +191,13 @@ pub(super) fn pack(
     per_file: usize,
 ) -> Result<Vec<Packed>, Refusal> {
     let (places, mut files) = (Vec::from_iter(0..guides.len()), Vec::new());
-    let per_file = if layout.has_header {
-        1
-    } else {
-        per_file.clamp(1, layout.capacity.min(1 << 30) as usize)
-    };
+    let per_file = if layout.has_header { 1 } else { per_file.clamp(1, layout.capacity as usize) };
     let mut pending = Vec::from_iter(places.chunks(per_file).rev().map(<[usize]>::to_vec));
-    while let Some(mut places) = pending.pop() {
+    // Cases that fit no file together get files of their own, but not without end.
+    let most_files = 2 * pending.len() + 16;
+    while let Some(mut places) =
+        pending.pop().filter(|_| files.len() < most_files || layout.counts.is_empty())
+    {
         let mut file = FileInProgress::new(generator, layout, reach, places.len() as u64);
         let mut followed = places.iter();
         let mut result = Ok(());

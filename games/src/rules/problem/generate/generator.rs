@@ -93,11 +93,11 @@ pub(super) struct Bookmark {
 
 impl Bookmark {
     /// Moves it past `tape`, which has led to `cursor`.
-    pub(super) fn advance(&mut self, mut cursor: Cursor, tape: Tape) {
+    pub(super) fn advance(&mut self, cursor: Cursor, tape: Tape) {
         (self.rounds, self.is_done) = (cursor.rounds.clone(), cursor.is_done);
         self.since.push(tape);
         if self.since.len() as u64 * CASE_STEPS > self.copy_steps {
-            self.copy_steps = cursor.machine.compact() as u64 / 16;
+            self.copy_steps = cursor.machine.bytes() as u64 / 16;
             (self.saved, self.since) = (cursor.clone(), Vec::new());
         }
         self.ready = Some(cursor);

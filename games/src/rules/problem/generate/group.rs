@@ -9,7 +9,7 @@ use perfectplay_problem::{Refusal, RunSolution};
 use super::aim::{Budget, Coverage, Explorer, Found, Search, landmarks};
 use super::file::{FileInProgress, pack};
 use super::generator::{Failure, Generator, MOST_BYTES, unless_fatal};
-use super::layout::Layout;
+use super::layout::{Layout, MOST_CASES};
 use super::reach::Reach;
 use super::recipe::Recipe;
 use super::scale::{MOST_ROUNDS, PerSite, Scale};
@@ -27,8 +27,6 @@ const FEWEST_FILES: u64 = 16;
 /// The most cases in a file whose cases share a header.
 const CASES_FOR_A_HEADER: u64 = 60;
 const LARGE_HEADER_BYTES: u64 = 10_000;
-/// No file has room for more.
-const MOST_CASES: u64 = MOST_BYTES / 2;
 
 /// The tests of one subtask, as they are drawn.
 pub(super) struct Group<'a, 'g> {
@@ -123,8 +121,7 @@ impl Group<'_, '_> {
         common: usize,
         small: usize,
     ) -> Result<Vec<Rc<Found>>, Refusal> {
-        let capacity =
-            if self.layout.has_header { 1 } else { self.layout.capacity.min(MOST_CASES) };
+        let capacity = if self.layout.has_header { 1 } else { self.layout.capacity };
         let most_files = self.most_files.saturating_sub(self.files.len() as u64).max(4);
         let files = WANTED_CASES
             .div_ceil(capacity)
@@ -142,7 +139,7 @@ impl Group<'_, '_> {
 
         let mut marks = landmarks(pool, self.layout, common, &mut self.generator.rng);
         let mut taken = HashSet::from_iter(smallest.iter().map(Rc::as_ptr));
-        let mut room = slots / 3;
+        let mut room = 2 * slots / 5;
         marks.retain(|found| {
             room > 0 && taken.insert(Rc::as_ptr(found)) && {
                 room -= 1;
@@ -230,11 +227,11 @@ impl Group<'_, '_> {
             return Ok(());
         }
 
-        let most =
-            if layout.counts.is_empty() { MOST_ROUNDS } else { layout.capacity.min(MOST_CASES) };
+        let most = if layout.counts.is_empty() { MOST_ROUNDS } else { layout.capacity };
         let mut recipe = at_top(reach, &reach.scale, Spread::Top);
         recipe.spreads = PerSite::uniform(Spread::High).with(&layout.lengths, Spread::Top);
-        let mut count = most;
+        // More cases than this are all small, and the next file has those.
+        let mut count = most.min(MOST_CASES / 20);
         while count > 1
             && let Some(drawn) = self.add_drawn("largest", reach, count, |_| recipe.clone())?
         {

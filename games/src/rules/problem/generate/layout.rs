@@ -10,6 +10,8 @@ use crate::rules::problem::tape::Tape;
 
 /// The sizes to start from. Later ones are for rules whose small cases are all illegal.
 pub(super) const FIRST_SIZES: [u64; 7] = [3, 1, 0, 10, 100, 10_000, LARGEST_SIZE];
+/// No file is given more cases.
+pub(super) const MOST_CASES: u64 = 1_000_000;
 /// How many cases of a file are looked at.
 const PROBED_CASES: usize = 12;
 /// The work after which a few tries at a case must do.
@@ -128,9 +130,9 @@ impl Layout {
                 first.tape.0.iter().map(Site::of).filter(|site| !layout.counts.contains(site));
             layout.has_header = layout.counts.len() > 1 || !own.all(is_repeated);
             layout.capacity = if layout.counts.is_empty() || layout.has_header {
-                u64::MAX
+                MOST_CASES
             } else {
-                1 + extents.at(layout.counts[0]).room - layout.least_count
+                (1 + extents.at(layout.counts[0]).room - layout.least_count).min(MOST_CASES)
             };
         }
         let roomy = start.map(|size| size.max(9)).with(&layout.counts, layout.least_count);
@@ -153,6 +155,10 @@ impl Layout {
             }
         }
         Ok(layout)
+    }
+
+    pub(super) fn with_capacity(&self, capacity: u64) -> Self {
+        Self { capacity, ..self.clone() }
     }
 
     pub(super) fn add_sites(&mut self, extents: &Extents) {

@@ -29,6 +29,7 @@ use perfectplay_problem::{
 use perfectplay_rules::Data;
 
 use self::aim::{Budget, Explorer, Found, Search};
+use self::file::{check_ending, pack};
 use self::generator::Generator;
 use self::group::{CASE_STEPS, Group};
 use self::layout::{Layout, layout_of, no_input};
@@ -74,10 +75,21 @@ pub(super) fn draw_tests<'a>(
     let (subtasks, mut warnings, mut groups) = (rules.module.subtasks(), Vec::new(), Vec::new());
     for subtask in (0..subtasks.len()).map(Some).chain(subtasks.is_empty().then_some(None)) {
         match (Reach::start(&mut generator, &mut layout, subtask, CASE_STEPS)?, subtask) {
-            (Ok(start), _) => groups.push(start.grown(&mut generator, &mut layout)?),
+            (Ok(start), _) => {
+                check_ending(&mut generator, &layout, &start)?;
+                let reaches = start.grown(&mut generator, &mut layout)?;
+                if reaches[0].is_narrow(&mut generator, &layout)? {
+                    let whose = subtask.map_or_else(
+                        || "the asserts".to_owned(),
+                        |index| format!("subtask {} ({})", index + 1, subtasks[index].name),
+                    );
+                    warnings.push(format!("few drawn cases meet {whose}, so larger ones may be missing; --generator takes inputs of your own"));
+                }
+                groups.push(reaches);
+            }
             (Err(failure), None) => return Err(no_input(&failure)),
             (Err(cause), Some(index)) => warnings.push(format!(
-                "subtask {} ({}) has no test: {cause}",
+                "subtask {} ({}) has no test: {cause}; --generator takes inputs of your own",
                 index + 1,
                 subtasks[index].name
             )),
@@ -128,7 +140,8 @@ impl SetInProgress<'_> {
         mutants: &[Mutant],
         files: &mut Vec<DrawnFile>,
     ) -> Result<Vec<Rc<Found>>, Refusal> {
-        let Self { generator, layout, .. } = self;
+        let generator = &mut self.generator;
+        let layout = &reaches[0].own_layout(generator, &self.layout)?;
         let (reach, mut explorer) = (&reaches[0], Explorer::new(generator.start.clone()));
         let budget =
             Budget::new(if layout.sites.len() == 1 { 20_000 } else { 5_000 }, CASE_STEPS / 2);
@@ -151,7 +164,7 @@ impl SetInProgress<'_> {
         if files.is_empty() {
             let cases = sample_cases(&pool, &mut group.generator.rng);
             let guides = Vec::from_iter(cases.iter().map(|found| &found.tape));
-            let sample = file::pack(group.generator, group.layout, reach, &guides, guides.len())?
+            let sample = pack(group.generator, group.layout, reach, &guides, guides.len())?
                 .into_iter()
                 .next();
             files.extend(sample.map(|(text, _)| DrawnFile {
@@ -207,8 +220,9 @@ impl SetInProgress<'_> {
 
 /// A few cases that can be followed by hand, with different answers.
 fn sample_cases(pool: &[Rc<Found>], rng: &mut Rng) -> Vec<Rc<Found>> {
-    let is_handy =
-        |found: &&Rc<Found>| found.bytes <= SAMPLE_BYTES && found.weight <= pool[0].weight + 12;
+    let is_handy = |found: &&Rc<Found>| {
+        found.bytes <= SAMPLE_BYTES && found.weight <= pool[0].weight.saturating_add(12)
+    };
     let mut cases = Vec::from_iter(pool.iter().filter(is_handy).chain(pool.first()).cloned());
     rng.shuffle(&mut cases);
     let mut classes = HashSet::default();
@@ -225,7 +239,8 @@ impl LargerTests for SetInProgress<'_> {
         let (mut files, mut unfinished) = (Vec::new(), mem::take(&mut self.unfinished));
         let most_files = LARGER_FILES / unfinished.len() as u64;
         for (solved, explorer) in &mut unfinished {
-            let Self { generator, layout, .. } = self;
+            let generator = &mut self.generator;
+            let layout = &mut solved.own_layout(generator, &self.layout)?;
             let mut start = solved.clone();
             start.case_steps = None;
             let reaches = &start.grown(generator, layout)?;

@@ -111,6 +111,66 @@ impl Reach {
         recipe
     }
 
+    /// Whether its long cases are legal only by luck, so that longer ones may have been missed.
+    pub(super) fn is_narrow(
+        &self,
+        generator: &mut Generator,
+        layout: &Layout,
+    ) -> Result<bool, Refusal> {
+        if layout.lengths.iter().all(|&site| {
+            self.scale.of(site) >= self.extents.at(site).room || self.costly.contains(&site)
+        }) {
+            return Ok(false);
+        }
+        for spread in [Spread::High, Spread::Even, Spread::Top].repeat(4) {
+            let spreads = PerSite::uniform(spread).with(&layout.lengths, Spread::Top);
+            let recipe = layout.for_cases(
+                Recipe { scale: self.scale.clone(), spreads, styles: self.styles.clone() },
+                1,
+            );
+            let place = &mut generator.start.clone();
+            if unless_fatal(generator.draw(place, &recipe, &Default::default(), self.subtask))?
+                .is_ok()
+            {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    /// `layout` for its subtask, which may allow fewer cases in a file.
+    pub(super) fn own_layout(
+        &self,
+        generator: &mut Generator,
+        layout: &Layout,
+    ) -> Result<Layout, Refusal> {
+        let mut allows = |cases: u64| {
+            let scale = self.scale.map(|size| size.min(FIRST_SIZES[0]));
+            let recipe = &mut layout.for_cases(
+                Recipe { styles: self.styles.clone(), ..Recipe::plain(scale, Spread::Even) },
+                cases,
+            );
+            let place = &mut generator.start.clone();
+            unless_fatal(layout.draw_legal(
+                generator,
+                place,
+                recipe,
+                Retries::patient(&self.styles, &[]),
+                self.subtask,
+            ))
+            .map(|drawn| drawn.is_ok())
+        };
+        let (mut allowed, mut refused) = (1, layout.capacity);
+        if layout.counts.is_empty() || allows(refused)? || !allows(allowed)? {
+            return Ok(layout.clone());
+        }
+        while allowed + 1 < refused {
+            let middle = allowed.midpoint(refused);
+            *if allows(middle)? { &mut allowed } else { &mut refused } = middle;
+        }
+        Ok(layout.with_capacity(allowed))
+    }
+
     /// The greatest size that any of its sites has.
     pub(super) fn size(&self, layout: &Layout) -> u64 {
         layout.sites.iter().map(|&site| self.scale.of(site)).max().unwrap_or(0)
@@ -188,13 +248,14 @@ impl Reach {
                 at_bound.retain(|&other| {
                     other != site && self.scale.of(other) >= self.extents.at(other).room
                 });
-                if matches!(tried, Err(Failure::Rejected(_))) && !at_bound.is_empty() {
-                    tried = self.trial(
-                        generator,
-                        layout,
-                        scale.with(&at_bound, LARGEST_SIZE),
-                        Some(site),
-                    );
+                // One that has not been read yet has no size at all.
+                let mut roomy = scale.with(&at_bound, LARGEST_SIZE);
+                let unread = Vec::from_iter(
+                    layout.sites.iter().copied().filter(|&other| roomy.of(other) == 0),
+                );
+                roomy = roomy.with(&unread, FIRST_SIZES[0]);
+                if matches!(tried, Err(Failure::Rejected(_))) && at_bound.len() + unread.len() > 0 {
+                    tried = self.trial(generator, layout, roomy, Some(site));
                 }
                 let reached = tried.as_ref().map_or(0, |extents| extents.at(site).size);
                 if let (true, Ok(extents)) = (reached > size, &tried) {
@@ -240,13 +301,11 @@ impl Reach {
         let mut at_top =
             Recipe { spreads: recipe.spreads.with(top.as_slice(), Spread::Top), ..recipe.clone() };
         let place = &mut generator.start.clone();
-        let (case, _) = layout.draw_legal(
-            generator,
-            place,
-            &mut at_top,
-            Retries::patient(&self.styles, top.as_slice()),
-            self.subtask,
-        )?;
+        // A first case is worth more tries, since the subtask has no test without it.
+        let retries = Retries::patient(&self.styles, top.as_slice());
+        let retries =
+            Retries { most: retries.most * if top.is_none() { 20 } else { 1 }, ..retries };
+        let (case, _) = layout.draw_legal(generator, place, &mut at_top, retries, self.subtask)?;
         if case.cases.is_empty() {
             return Err(Failure::Rejected("`cases` yields no case".to_owned()));
         }

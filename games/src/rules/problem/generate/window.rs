@@ -3,8 +3,8 @@
 use perfectplay_problem::Rng;
 use perfectplay_rules::{GraphSpec, Request};
 
-/// Far enough from the end of 64 bits that no sum of two sizes overflows.
-pub(super) const LARGEST_SIZE: u64 = 1 << 62;
+/// No integer is further from zero.
+pub(super) const LARGEST_SIZE: u64 = 1 << 63;
 /// The bound of a number where the rules set none.
 const LARGEST_NUMBER: i64 = 1_000_000_000;
 
@@ -39,7 +39,7 @@ impl Window {
         let last = (low <= high).then(|| high.abs_diff(low) / step)?;
         let below = (low.min(0).unsigned_abs() / step).min(last);
         let least = low.wrapping_add_unsigned(below * step);
-        Some(Self { least, step, below, above: last - below }.within(LARGEST_SIZE))
+        Some(Self { least, step, below, above: last - below })
     }
 
     /// That of the amounts which `request` reads, if it reads any.

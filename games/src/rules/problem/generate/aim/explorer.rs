@@ -229,10 +229,11 @@ impl Explorer {
         }
         match search.reach.case_steps {
             Some(steps) => {
+                let before = search.generator.steps;
                 if let Ok(answer) =
                     unless_fatal(search.generator.solve(&case.cases, steps.min(self.case_steps)))?
                 {
-                    self.add(search, case, answer, origin);
+                    self.add(search, case, (answer, search.generator.steps - before), origin);
                 }
             }
             None => {
@@ -257,7 +258,7 @@ impl Explorer {
             ask_solution(search.generator, search.layout, search.reach, solution, &tapes)?;
         for ((case, origin), answer) in waiting.into_iter().zip(answers) {
             if let Some(answer) = answer {
-                self.add(search, case, answer, origin);
+                self.add(search, case, (answer, 0), origin);
             }
         }
         Ok(())
@@ -267,7 +268,7 @@ impl Explorer {
         &mut self,
         search: &mut Search,
         DrawnCase { tape, cases, bytes }: DrawnCase,
-        answer: String,
+        (answer, steps): (String, u64),
         origin: Origin,
     ) {
         let key = class_of(&answer);
@@ -295,6 +296,7 @@ impl Explorer {
             cases,
             answer,
             bytes,
+            steps,
             weight,
             class,
             is_border,

@@ -4,6 +4,7 @@
 //! rounded slope, as with 1.618 for the golden ratio, is wrong at a corner of the convex hull of the
 //! cases with one answer, if it is wrong anywhere.
 
+use std::cmp::Ordering;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
@@ -36,15 +37,16 @@ fn point_of(found: &Found, layout: &Layout) -> Option<(usize, Point)> {
     }
 }
 
-/// The cases of two numbers, by their class and their side of the diagonal. Most games are symmetric.
-fn regions(pool: &[Rc<Found>], layout: &Layout) -> BTreeMap<(usize, bool), Points> {
+/// The cases of two numbers, by their class and their side of the diagonal. Most games are symmetric,
+/// and have a rule of their own on it.
+fn regions(pool: &[Rc<Found>], layout: &Layout) -> BTreeMap<(usize, Ordering), Points> {
     let mut regions = BTreeMap::<_, Points>::new();
     for found in pool {
         if let Some((2, [x, y])) = point_of(found, layout) {
-            regions.entry((found.class, x < y)).or_default().insert([x, y], Rc::clone(found));
+            regions.entry((found.class, x.cmp(&y))).or_default().insert([x, y], Rc::clone(found));
         }
     }
-    if regions.len() > 2 * MOST_CLASSES { BTreeMap::new() } else { regions }
+    if regions.len() > 3 * MOST_CLASSES { BTreeMap::new() } else { regions }
 }
 
 /// The corners of their convex hull, in order around it.
@@ -92,11 +94,13 @@ impl Explorer {
         search: &mut Search,
         budget: Budget,
     ) -> Result<(), Refusal> {
-        let (mut tried, mut meter) = (HashSet::default(), self.start(search, budget));
+        let mut tried = HashSet::default();
         let (size, common) = (|[x, y]: Point| x.abs() + y.abs(), self.common());
-        for (region, mut points) in
-            regions(&self.found, search.layout).into_iter().filter(|(region, _)| region.0 != common)
-        {
+        let mut rare = regions(&self.found, search.layout);
+        rare.retain(|&(class, side), _| class != common && side != Ordering::Equal);
+        let budget = budget.shared_by(rare.len() as u64);
+        for (region, mut points) in rare {
+            let mut meter = self.start(search, budget);
             loop {
                 let (known, tried_before, hull) = (self.found.len(), tried.len(), corners(&points));
                 points.retain(|point, _| hull.contains(point));
@@ -138,7 +142,7 @@ pub(crate) fn landmarks(
     common: usize,
     rng: &mut Rng,
 ) -> Vec<Rc<Found>> {
-    let (mut marks, mut mirrored) = (exceptions(pool, layout), HashSet::default());
+    let (mut marks, mut mirrored) = (of_one_number(pool, layout, rng), HashSet::default());
     let mut all = Vec::new();
     for (&(class, _), points) in &regions(pool, layout) {
         all.extend(
@@ -152,9 +156,9 @@ pub(crate) fn landmarks(
     marks
 }
 
-/// Among the cases of one number: the exceptions to their period, the last first, and the case with
-/// the greatest number for each kind of answer.
-fn exceptions(pool: &[Rc<Found>], layout: &Layout) -> Vec<Rc<Found>> {
+/// Among the cases of one number: the greatest for each kind of answer, the exceptions to their period
+/// from the last one back, and a case for each place in that period.
+fn of_one_number(pool: &[Rc<Found>], layout: &Layout, rng: &mut Rng) -> Vec<Rc<Found>> {
     let on_axis = |found| point_of(found, layout).filter(|point| point.0 == 1).map(|(_, [x, _])| x);
     let line = BTreeMap::from_iter(pool.iter().filter_map(|found| Some((on_axis(found)?, found))));
     let mut classes = HashSet::default();
@@ -186,6 +190,11 @@ fn exceptions(pool: &[Rc<Found>], layout: &Layout) -> Vec<Rc<Found>> {
                 marks.push(Rc::clone(run[place]));
             }
         }
+        let mut regular = Vec::from_iter(line.range(first + preperiod as i64..));
+        rng.shuffle(&mut regular);
+        let mut places = HashSet::default();
+        regular.retain(|(x, _)| places.insert(x.rem_euclid(period as i64)));
+        marks.extend(regular.into_iter().map(|(_, found)| Rc::clone(found)));
     }
     marks
 }

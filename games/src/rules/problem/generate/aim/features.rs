@@ -132,7 +132,7 @@ impl Features {
             self.add_if(
                 near_power.is_some(),
                 DETAIL,
-                (site, "power", near_power, digits(value as u64)),
+                (site, "power", near_power, digits(value as u64) / 4),
             );
             return;
         }

@@ -16,6 +16,8 @@ pub(crate) struct Found {
     pub(crate) cases: Vec<Data>,
     pub(crate) answer: String,
     pub(crate) bytes: u64,
+    /// What solving it has taken.
+    pub(crate) steps: u64,
     /// How far it is from the least case.
     pub(crate) weight: u64,
     /// The kind of its answer, by the explorer's numbering.

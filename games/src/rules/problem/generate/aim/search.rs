@@ -36,6 +36,10 @@ impl Budget {
         Self { case_steps: u64::MAX, ..self }
     }
 
+    pub(super) fn shared_by(self, parts: u64) -> Self {
+        Self { tries: self.tries / parts.max(1), steps: self.steps / parts.max(1), ..self }
+    }
+
     pub(super) fn meter(self, generator: &Generator) -> Meter {
         Meter { tries: self.tries, last_step: generator.steps + self.steps }
     }

@@ -23,7 +23,7 @@ enum Tree {
     Broom,
     /// Paths that meet in one vertex.
     Spider,
-    Balanced,
+    Binary,
     /// Each parent is among the last few vertices.
     Deep,
 }
@@ -41,6 +41,14 @@ enum Extra {
     Cycle,
 }
 
+/// These come last among the styles. Their edges and labels keep their order, as subtasks often ask.
+const IN_ORDER: [(Tree, Extra); 4] = [
+    (Tree::Path, Extra::Cycle),
+    (Tree::Star, Extra::Dense),
+    (Tree::Binary, Extra::Layered),
+    (Tree::Random, Extra::Local),
+];
+
 const STYLES: [(Tree, Extra); 11] = [
     (Tree::Random, Extra::Random),
     (Tree::Path, Extra::Cycle),
@@ -49,7 +57,7 @@ const STYLES: [(Tree, Extra); 11] = [
     (Tree::Caterpillar, Extra::Local),
     (Tree::Broom, Extra::Dense),
     (Tree::Spider, Extra::Layered),
-    (Tree::Balanced, Extra::Layered),
+    (Tree::Binary, Extra::Layered),
     (Tree::Deep, Extra::Local),
     (Tree::Random, Extra::Layered),
     (Tree::Random, Extra::Dense),
@@ -58,27 +66,33 @@ const STYLES: [(Tree, Extra); 11] = [
 /// The edges without their weights, or nothing if there is no such graph.
 pub(super) fn draw_edges(rng: &mut Rng, graph: &GraphSpec, style: Style) -> Option<Vec<[i64; 2]>> {
     check_counts(graph).ok()?;
-    let (tree, extra) = style.among(&STYLES);
+    let all = Vec::from_iter(
+        STYLES.map(|style| (style, false)).into_iter().chain(IN_ORDER.map(|style| (style, true))),
+    );
+    let ((tree, extra), is_in_order) = style.among(&all);
     // No more vertices than this can have an edge, however many the graph has.
     let count = graph.vertices.min(2 * graph.edges) as u64;
     let mut labels = Vec::from_iter(draw_distinct(rng, count, graph.vertices as u64));
     // The labels of an ascending graph decide where its edges point. Vertex 1 is often a root.
-    if !(graph.ascending && graph.directed || rng.one_in(4)) {
+    if !(is_in_order || graph.ascending && graph.directed || rng.one_in(4)) {
         rng.shuffle(&mut labels);
     }
     let mut edges = Vec::new();
     if graph.connected || must_be_forest(graph) || tree != Tree::Random {
         edges = tree_edges(rng, tree, count);
-        if tree == Tree::Random || rng.one_in(2) {
+        if !is_in_order && (tree == Tree::Random || rng.one_in(2)) {
             rng.shuffle(&mut edges);
         }
         edges.truncate(graph.edges);
     }
     add_extra_edges(rng, graph, extra, count, &mut edges);
-    rng.shuffle(&mut edges);
+    if !is_in_order {
+        rng.shuffle(&mut edges);
+    }
     let labelled = |edge: [u64; 2]| {
         let [u, v] = edge.map(|vertex| graph.first + labels[vertex as usize] as i64);
-        let turns = if graph.ascending { u > v } else { !graph.directed && rng.one_in(2) };
+        let turns =
+            if graph.ascending { u > v } else { !graph.directed && !is_in_order && rng.one_in(2) };
         if turns { [v, u] } else { [u, v] }
     };
     Some(edges.into_iter().map(labelled).collect())
@@ -93,7 +107,7 @@ fn tree_edges(rng: &mut Rng, tree: Tree, count: u64) -> Vec<[u64; 2]> {
         Tree::Broom => child.min(spine) - 1,
         Tree::Path | Tree::Caterpillar => child - 1,
         Tree::Spider => child.saturating_sub(arms + 1),
-        Tree::Balanced => (child - 1) / arms.min(3),
+        Tree::Binary => (child - 1) / 2,
         Tree::Deep => rng.draw(child.saturating_sub(arms)..=child - 1),
     };
     (1..count).map(parent).zip(1..).map(Into::into).collect()

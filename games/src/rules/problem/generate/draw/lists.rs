@@ -131,7 +131,9 @@ fn draw_values(
     let (len, last, modulus) = (count as u64, window.last(), rng.pick(&[2, 2, 3]));
     let start = rng.draw(0..=last.saturating_sub(len - 1));
     if values == Distinct {
-        return draw_distinct(rng, len, last + 1).map(|index| window.value(index)).collect();
+        return draw_distinct(rng, len, last.saturating_add(1))
+            .map(|index| window.value(index))
+            .collect();
     }
     let mut before = 0;
     let value = |index: u64| match values {
