@@ -304,6 +304,13 @@ fn later_cases_keep_what_they_exclude_and_reach_the_ends_of_64_bits() {
     assert!(
         [i64::MIN, 1, 3, i64::MAX].iter().all(|&number| cases.contains(&rules.case(number).into()))
     );
+    let rules = reading("yield read(-2**63, 2**63 - 1), readln(-1000, 999)", "return 0");
+    for seed in 1..=4 {
+        let set = draw(&rules, seed).unwrap();
+        for end in ["-9223372036854775808 ", "9223372036854775807 ", " -1000\n", " 999\n"] {
+            assert!(texts(&set).iter().any(|text| text.contains(end)), "{seed} {end}");
+        }
+    }
 }
 
 #[test]

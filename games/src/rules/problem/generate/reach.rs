@@ -257,6 +257,14 @@ impl Reach {
                 if matches!(tried, Err(Failure::Rejected(_))) && at_bound.len() + unread.len() > 0 {
                     tried = self.trial(generator, layout, roomy, Some(site));
                 }
+                // A range around zero has two ends, and the draw may have taken the nearer one.
+                for _ in 0..8 {
+                    if tried.as_ref().is_ok_and(|extents| {
+                        extents.at(site).size <= size && extents.at(site).room >= next && size > 0
+                    }) {
+                        tried = self.trial(generator, layout, scale.clone(), Some(site));
+                    }
+                }
                 let reached = tried.as_ref().map_or(0, |extents| extents.at(site).size);
                 if let (true, Ok(extents)) = (reached > size, &tried) {
                     for (&site, extent) in &extents.0 {

@@ -47,7 +47,7 @@ pub(super) fn features_of(tape: &Tape, answer: &str, reach: &Scale) -> Vec<Featu
             features.add_if(column.meets_bound[0], DETAIL, (site, "lower bound"));
             let is_top =
                 size >= reach.of(site) || column.meets_bound[1] && size >= reach.of(site) / 2;
-            features.add_if(is_top, FORM, (site, "top"));
+            features.add_if(is_top, FORM, (site, "top", column.meets_bound));
             tops.push(is_top);
             features.of_amounts(site, &column.values);
         }
