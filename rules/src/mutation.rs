@@ -65,6 +65,13 @@ fn used_by_moves(statements: &[Stmt]) -> Vec<&Stmt> {
         for_each_statement(std::slice::from_ref(statement), &mut |inner| {
             inner.for_each_bound(&mut |name| defines |= names.contains(&*name.text));
         });
+        // A loop or a call may fill a list that has been defined before.
+        if !matches!(statement.kind, StmtKind::Assign(..)) {
+            for_each_expression(std::slice::from_ref(statement), &mut |expression| {
+                defines |=
+                    matches!(&expression.kind, ExprKind::Name(name) if names.contains(&*name.text));
+            });
+        }
         defines
     }) {
         used.push(unused.remove(place));
@@ -108,7 +115,7 @@ impl Edits<'_> {
 
     fn drop_an_end(&mut self, span: Span) {
         let items = self.text_of(span).to_owned();
-        self.all.extend(["1:", ":-1"].map(|kept| (span, format!("list({items})[{kept}]"))));
+        self.all.extend(["1:", ":-1"].map(|kept| (span, format!("[*({items})][{kept}]"))));
     }
 
     fn off_by_one(&mut self, expression: &Expr) {

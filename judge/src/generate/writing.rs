@@ -189,10 +189,12 @@ impl Destination {
     }
 
     fn other_tests(&self) -> Option<String> {
-        let ours =
+        let mut ours =
             HashSet::<_>::from_iter(self.new.tests.iter().filter_map(|test| {
                 File::at(&self.data.join(format!("{}.in", test.name))).identity()
             }));
+        let links = self.new.tests.iter().flat_map(|test| links_of(&test.name, &test.links));
+        ours.extend(links.filter_map(|(name, _)| File::at(&self.data.join(name)).identity()));
         let all = TestSet::inputs(slice::from_ref(&self.data), u64::MAX).tests;
         let others = Vec::from_iter(
             all.iter()

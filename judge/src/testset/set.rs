@@ -210,16 +210,18 @@ impl TestSet {
         for test in unwanted {
             self.unread.push((test.input, "a plain .txt file is a test only if it has an answer"));
         }
+        let is_generated = listing.entries.iter().any(|entry| entry.name == MANIFEST)
+            || Manifest::above(path).is_some();
         for entry in listing.entries {
             if SETTINGS_FILES.contains(&entry.name.as_str()) {
                 self.settings_files.push(entry.file);
             }
         }
-        // Links put one test into the folders of several subtasks.
+        // `generate` links each test into the folders of several subtasks.
         let mut seen = HashSet::new();
         self.tests.extend(tests.into_iter().filter(|test| {
             let files = test.input.identity().zip(test.answer.as_ref().and_then(File::identity));
-            files.is_none_or(|files| seen.insert((files, test.bare_name.clone())))
+            !is_generated || files.is_none_or(|files| seen.insert((files, test.bare_name.clone())))
         }));
         self.orphans.extend(orphans);
         self.unread.extend(unread);

@@ -349,3 +349,29 @@ fn subtasks_of_a_shape_or_of_few_cases_reach_their_bounds() {
             .any(|warning| warning.contains("few drawn cases meet subtask 1"))
     );
 }
+
+#[test]
+fn a_file_may_have_to_hold_many_cases() {
+    for (count, most) in [("readln(7, 3000)", 3000), ("25000", 25000)] {
+        let rules =
+            reading(&format!("for _ in range({count}): yield readln(0, 20)"), "return case % 2");
+        let files = draw(&rules, 1).unwrap().files;
+        assert_eq!(cases_of(&rules, &files).iter().map(Vec::len).max(), Some(most));
+    }
+}
+
+#[test]
+fn the_lists_that_moves_uses_are_mutated_too() {
+    let strength = |moves: &str| {
+        let rules = rules(&format!("{moves}\ndef cases(): yield readln(0, 99)"));
+        let strength =
+            rules.strength(&mut [rules.case(0).into()].into_iter(), &|| true).unwrap().unwrap();
+        String::from_iter(strength.missed.into_iter().map(|missed| missed.change))
+    };
+    let filled = "TAKES = []\nfor i in range(1, 4): TAKES.append(i * i)\ndef moves(n): return [n - k for k in TAKES if k <= n]";
+    assert!(strength(filled).contains("range(2, 4)"));
+    assert!(
+        strength("def moves(n):\n for k in 1, 3, 4:\n  if k <= n: yield n - k")
+            .contains("[*(1, 3, 4)][1:]")
+    );
+}

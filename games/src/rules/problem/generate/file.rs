@@ -5,10 +5,10 @@ use std::mem;
 use perfectplay_problem::Refusal;
 
 use super::generator::{Bookmark, Cursor, DrawnCase, Failure, Generator, MOST_BYTES, unless_fatal};
-use super::layout::{Layout, Retries, no_input};
+use super::layout::{Layout, MOST_CASES, Retries, no_input};
 use super::reach::Reach;
 use super::recipe::Recipe;
-use super::scale::Scale;
+use super::scale::{MOST_ROUNDS, Scale};
 use super::window::{LARGEST_SIZE, Spread};
 use crate::rules::problem::tape::{Tape, data_of};
 use crate::rules::problem::transcript::Transcript;
@@ -16,8 +16,6 @@ use crate::rules::problem::transcript::Transcript;
 /// The most work on one file, and on solving the cases that only fill it up.
 const DRAWING_STEPS: u64 = 3_000_000_000;
 const CLOSING_STEPS: u64 = 50_000_000;
-/// Rules that count no cases, and read so many more than were wanted, are taken to have no end.
-const MOST_EXTRA_CASES: u64 = 20_000;
 
 pub(super) struct FileInProgress<'a> {
     layout: &'a Layout,
@@ -84,7 +82,7 @@ impl<'a> FileInProgress<'a> {
                 generator.solve(&case.cases, *case_steps)?;
             }
             self.add(case, cursor)?;
-            if self.layout.counts.is_empty() && self.cases > self.wanted + MOST_EXTRA_CASES {
+            if self.cases > MOST_CASES && !self.place.is_done && self.layout.counts.is_empty() {
                 return Err(Failure::Rejected("no value that was tried ends the input".to_owned()));
             }
             // The first cases may fill a table for the others, so they say little about the rest.
@@ -174,7 +172,7 @@ pub(super) fn check_ending(
         ..Recipe::plain(reach.scale.clone(), Spread::Even)
     };
     match unless_fatal(file.finish(generator, small, 0))? {
-        Err(failure) if file.cases > MOST_EXTRA_CASES => Err(no_input(&failure)),
+        Err(failure) if file.cases > MOST_ROUNDS => Err(no_input(&failure)),
         _ => Ok(()),
     }
 }

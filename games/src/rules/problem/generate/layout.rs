@@ -14,6 +14,7 @@ pub(super) const FIRST_SIZES: [u64; 7] = [3, 1, 0, 10, 100, 10_000, LARGEST_SIZE
 pub(super) const MOST_CASES: u64 = 1_000_000;
 /// How many cases of a file are looked at.
 const PROBED_CASES: usize = 12;
+const MOST_COUNTED: usize = 60_000;
 /// The work after which a few tries at a case must do.
 const TRYING_STEPS: u64 = 30_000_000;
 
@@ -95,22 +96,27 @@ impl Layout {
     /// `start` is a scale that gives legal cases.
     fn probe(generator: &mut Generator, start: &Scale) -> Result<Self, Refusal> {
         let mut layout = Self { capacity: 1, ..Self::default() };
-        let mut extents = Extents::default();
+        let (mut extents, mut repeated) = (Extents::default(), Extents::default());
         for _ in 0..4 {
             let cases = layout.first_cases(generator, start, Spread::High, &[])?;
             cases.iter().for_each(|case| extents.merge(&Extents::of(&case.tape)));
+            cases.iter().skip(1).for_each(|case| repeated.merge(&Extents::of(&case.tape)));
         }
         layout.add_sites(&extents);
         let mut counts = Vec::new();
         for site in layout.sites.clone() {
+            // A site that is read only once may count from some large number.
+            let most = if repeated.0.contains_key(&site) { PROBED_CASES } else { MOST_COUNTED };
             let mut cases_at = |size| {
+                let (recipe, mut count) =
+                    (Recipe::plain(start.with(&[site], size), Spread::Top), 0);
                 layout
-                    .first_cases(generator, &start.with(&[site], size), Spread::Top, &[site])
-                    .map(|cases| cases.len())
+                    .visit_cases(generator, &recipe, &[site], most, |_| count += 1)
+                    .map(|()| count)
             };
-            let (none, one, many) = (cases_at(0)?, cases_at(1)?, cases_at(7)?);
-            let (few, least_count) = if none > 0 { (none, 0) } else { (one, 1) };
-            if few > 0 && many >= 2 * few {
+            let none = cases_at(0)?;
+            let (few, least_count) = if none > 0 { (none, 0) } else { (cases_at(1)?, 1) };
+            if (1..most).contains(&few) && cases_at(7)? >= few + few.min(7) {
                 counts.push(site);
                 layout.least_count = layout.least_count.max(least_count);
             }
@@ -219,20 +225,36 @@ impl Layout {
         spread: Spread,
         fixed: &[Site],
     ) -> Result<Vec<DrawnCase>, Refusal> {
-        let (mut place, mut cases) = (generator.start.clone(), Vec::new());
-        while !place.is_done && cases.len() < PROBED_CASES {
-            let recipe = &mut Recipe::plain(scale.clone(), spread);
+        let (recipe, mut cases) = (Recipe::plain(scale.clone(), spread), Vec::new());
+        self.visit_cases(generator, &recipe, fixed, PROBED_CASES, |case| cases.push(case))
+            .map(|()| cases)
+    }
+
+    /// Draws the cases of a file, up to the `most`.
+    fn visit_cases(
+        &self,
+        generator: &mut Generator,
+        recipe: &Recipe,
+        fixed: &[Site],
+        most: usize,
+        mut visit: impl FnMut(DrawnCase),
+    ) -> Result<(), Refusal> {
+        let (mut place, plain, mut count) = (generator.start.clone(), PerSite::default(), 0);
+        while !place.is_done && count < most {
             let drawn = self.draw_legal(
                 generator,
                 &mut place,
-                recipe,
-                Retries::patient(&PerSite::default(), fixed),
+                &mut recipe.clone(),
+                Retries::patient(&plain, fixed),
                 None,
             );
             let Ok((case, cursor)) = unless_fatal(drawn)? else { break };
             place.advance(cursor, case.tape.clone());
-            cases.extend((!case.cases.is_empty()).then_some(case));
+            if !case.cases.is_empty() {
+                count += 1;
+                visit(case);
+            }
         }
-        Ok(cases)
+        Ok(())
     }
 }
