@@ -223,6 +223,12 @@ impl Group<'_, '_> {
                 recipe.spreads.with(&layout.lengths, Spread::Top).with(&[site], Spread::Top);
             self.add_drawn("largest", reach, 1, |_| recipe.clone())?;
         }
+        // Sums overflow where every value is at one end of its range.
+        for spread in [Spread::Highest, Spread::Lowest] {
+            let mut recipe = at_top(reach, &reach.scale, spread);
+            recipe.spreads = recipe.spreads.with(&layout.lengths, Spread::Top);
+            self.add_drawn("largest", reach, 1, |_| recipe.clone())?;
+        }
         if layout.capacity == 1 {
             return Ok(());
         }

@@ -11,6 +11,10 @@ const LARGEST_NUMBER: i64 = 1_000_000_000;
 /// Where in its window a draw falls.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Spread {
+    /// Every value is the highest, or the lowest.
+    Highest,
+    Lowest,
+    /// One value is as far from zero as may be.
     Top,
     /// In the top quarter.
     High,
@@ -95,6 +99,8 @@ impl Window {
         let side = if is_below { self.below } else { self.above };
         let distance = match spread {
             Spread::Even => return self.value(any),
+            Spread::Highest => return self.ends()[1],
+            Spread::Lowest => return self.ends()[0],
             Spread::Top => side,
             Spread::Least => 0,
             Spread::High => rng.draw(side - side / 4..=side),

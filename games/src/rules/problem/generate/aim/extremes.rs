@@ -104,6 +104,7 @@ impl Explorer {
             loop {
                 let (known, tried_before, hull) = (self.found.len(), tried.len(), corners(&points));
                 points.retain(|point, _| hull.contains(point));
+                let mut nexts = Vec::new();
                 for edge in hull.windows(2) {
                     let [inner, outer] = if size(edge[0]) < size(edge[1]) {
                         [edge[0], edge[1]]
@@ -111,13 +112,25 @@ impl Explorer {
                         [edge[1], edge[0]]
                     };
                     // The other edges only close the hull where the known cases end.
-                    for next in next_corners(inner, outer)
-                        .filter(|_| size(inner) < size(outer) - size(outer) / 4)
-                    {
-                        if tried.insert(next) && meter.allows(search.generator) {
-                            let guide = with_numbers(&points[&outer].tape, search.layout, next);
-                            self.try_guide(search, &guide, None, Origin::Listed)?;
-                        }
+                    if size(inner) < size(outer) - size(outer) / 4 {
+                        nexts.extend(next_corners(inner, outer).filter(|&next| tried.insert(next)));
+                    }
+                }
+                // Once the bounds stop those, ever smaller corners are added to come up to the bounds.
+                let outermost =
+                    *hull.iter().max_by_key(|&&corner| size(corner)).expect("it has a point");
+                if nexts.is_empty() {
+                    let sums = hull.iter().flat_map(|corner| {
+                        [0, 1].map(|offset| {
+                            [0, 1].map(|axis| outermost[axis] + corner[axis] + offset)
+                        })
+                    });
+                    nexts.extend(sums.filter(|&next| tried.insert(next)));
+                }
+                for next in nexts {
+                    if meter.allows(search.generator) {
+                        let guide = with_numbers(&points[&outermost].tape, search.layout, next);
+                        self.try_guide(search, &guide, None, Origin::Listed)?;
                     }
                 }
                 self.settle(search)?;

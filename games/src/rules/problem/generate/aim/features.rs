@@ -222,6 +222,17 @@ impl Features {
         let (count, most) = (degrees.len() as u64, degrees.iter().copied().max().unwrap_or(0));
         let leaves = degrees.iter().filter(|&&degree| degree == 1).count() as u64;
         let shape = (most.min(5), (4 * most).checked_div(count), (4 * leaves).checked_div(count));
+        self.add(
+            FORM,
+            (
+                Site::of(read),
+                "degree",
+                most.min(4),
+                most.div_ceil(4).min(8),
+                digits(most),
+                most % 2,
+            ),
+        );
         self.add(FORM, (Site::of(read), shape, digits(count).div_ceil(2)));
     }
 }
