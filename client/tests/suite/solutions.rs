@@ -179,6 +179,8 @@ fn a_generator_gives_inputs_that_cannot_be_drawn_and_cases_validates_them() {
         .run("stress --game g.py wrong.c --generator 'sh gen.sh 1000' --for 10m")
         .exits(1)
         .says("input:\n  15\n");
+    let constant = "--generator 'sh -c \"sh gen.sh 1000 14\"' --for 20s";
+    workdir.run(&format!("stress --game g.py wrong.c {constant} --allow-read gen.sh")).exits(1);
     for command in ["generate -o u", "stress wrong.c"] {
         workdir
             .run(&format!("{command} --game g.py --generator 'echo 5'"))

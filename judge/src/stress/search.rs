@@ -28,20 +28,21 @@ pub(super) fn search(
     let (mut levels, deadline) = ((0..).flat_map(pass), trials.deadline);
     let (mut seen, hasher, mut vain_draws, mut refusal) =
         (HashSet::new(), RandomState::new(), 0, None);
-    let next_new = || {
+    let next = || {
         while vain_draws < MOST_VAIN_DRAWS && deadline.has_time() {
             let level = levels.next().filter(|&level| level > 0 || seen.len() < enough)?;
-            match samples.draw(level).map_err(|error| refusal = Some(error)).ok()? {
-                Some(sample) if seen.insert(hasher.hash_one(&sample.text)) => {
-                    vain_draws = 0;
-                    return Some(sample);
-                }
-                _ => vain_draws += 1,
+            let sample = samples.draw(level).map_err(|error| refusal = Some(error)).ok()?;
+            let is_new =
+                sample.as_ref().is_some_and(|sample| seen.insert(hasher.hash_one(&sample.text)));
+            vain_draws = if is_new { 0 } else { vain_draws + 1 };
+            // A repeat is not run again, but lets the inputs before it start.
+            if sample.is_some() {
+                return sample;
             }
         }
         None
     };
-    let found = trials.first_failure(from_fn(next_new), true, |sample| coverage.add(sample))?;
+    let found = trials.first_failure(from_fn(next), true, |sample| coverage.add(sample))?;
     coverage.is_exhausted = found.is_none() && vain_draws == MOST_VAIN_DRAWS;
     match (found, refusal) {
         (None, Some(refusal)) if deadline.has_time() => Err(trials.stop_for(&refusal)),

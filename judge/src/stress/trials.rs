@@ -132,8 +132,9 @@ impl<'a> Trials<'a> {
             for (Trial { index, sample, truth, .. }, finding) in batch.into_iter().zip(findings) {
                 match finding.verdict {
                     Verdict::Ok => {
-                        self.settled.insert(self.hasher.hash_one(&sample.text));
-                        passed(&sample);
+                        if self.settled.insert(self.hasher.hash_one(&sample.text)) {
+                            passed(&sample);
+                        }
                     }
                     verdict if verdict.is_fault() => {
                         return Ok(Some((index, FailingInput::new(sample, &truth, finding)?)));
