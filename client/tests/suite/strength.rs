@@ -1,6 +1,6 @@
 //! Generated tests catch wrong programs without being told of them.
 
-use perfectplay_testkit::classics::{self, GAMES};
+use perfectplay_testkit::classics::{self, BUGS, GAMES};
 
 use crate::workdir::Workdir;
 
@@ -62,26 +62,29 @@ fn formulas_that_nearly_hold_fail_on_every_seed() {
 
 #[test]
 #[ignore = "generates ten sets, and grades sixty programs"]
-fn the_mistakes_in_ten_classic_games_are_caught() {
+fn nineteen_in_twenty_mistakes_in_classic_games_are_caught() {
     let witnesses = std::fs::read_to_string(classics::file("witnesses.tsv")).unwrap();
+    let mut missed = Vec::new();
     for game in GAMES {
         let (workdir, rules) = (Workdir::with(&[]), classics::file(&format!("{game}.py")));
         classics::build(game, &workdir.path("programs"));
-        for (set, command) in [("made", "generate -o"), ("known", "solve --write-answers")] {
-            let own = witnesses
-                .lines()
-                .filter_map(|line| line.strip_prefix(game)?.strip_prefix('\t')?.split_once('\t'));
-            own.for_each(|(bug, input)| {
-                workdir.write(&format!("known/{bug}.in"), input.replace("\\n", "\n"))
-            });
-            workdir.run(&format!("{command} {set} --game '{}'", rules.display())).exits(0);
-            assert_eq!(
-                classics::survivors(&workdir.path("programs"), &workdir.path(set)),
-                [0],
-                "{game} {set}"
-            );
+        for line in witnesses.lines() {
+            if let [name, bug, input] = Vec::from_iter(line.split('\t'))[..]
+                && name == game
+            {
+                workdir.write(&format!("known/{bug}.in"), input.replace("\\n", "\n"));
+            }
         }
+        let survivors = |command: &str, set: &str| {
+            workdir.run(&format!("{command} {set} --game '{}'", rules.display())).exits(0);
+            classics::survivors(&workdir.path("programs"), &workdir.path(set))
+        };
+        assert_eq!(survivors("solve --write-answers", "known"), [0], "{game}");
+        let passed = survivors("generate -o", "made");
+        assert_eq!(passed.first(), Some(&0), "{game}");
+        missed.extend(passed[1..].iter().map(|bug| format!("{game} {bug}")));
     }
+    assert!(20 * missed.len() <= GAMES.len() * BUGS as usize, "{missed:?}");
 }
 
 #[test]

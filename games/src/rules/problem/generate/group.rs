@@ -80,7 +80,10 @@ impl Group<'_, '_> {
                 explorer.explore(search, &reach.scale.map(|most| most.min(size)), budget)?;
                 if index == 0 && stage == top.min(5) {
                     let before = search.generator.steps;
-                    explorer.try_corners(search, Budget::new(TRIES / 2, steps / 2))?;
+                    explorer.try_corners(
+                        search,
+                        Budget::new(TRIES / 2, if solution.is_some() { steps } else { steps / 2 }),
+                    )?;
                     last_step += search.generator.steps - before;
                 }
             }

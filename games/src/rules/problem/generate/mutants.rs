@@ -12,7 +12,7 @@ use perfectplay_rules::{Data, Module, Mutation, mutations};
 use super::aim::{Budget, Explorer, Found, Search};
 use super::file::pack;
 use super::generator::Generator;
-use super::layout::layout_of;
+use super::layout::{FIRST_SIZES, layout_of};
 use super::reach::Reach;
 use super::solving::StepSolver;
 use crate::Rules;
@@ -20,6 +20,8 @@ use crate::rules::local::local_allowance;
 
 /// The work on one mutant in one list of cases.
 const MUTANT_STEPS: u64 = 6_000_000;
+/// The work on the right answers of all tests together.
+const RIGHT_STEPS: u64 = 300_000_000;
 /// What a case costs beyond its search.
 const CASE_STEPS: u64 = 500;
 /// A mutant that has failed on so many cases is no game at all.
@@ -113,14 +115,15 @@ pub(crate) fn strength(
     let generator = &mut Generator::new(rules, Rng::new(0), may_go_on)?;
     let (tests, mut strength) = (lightest(cases), Strength::default());
     let mut solver = StepSolver::new(rules, StepSolver::MEMORY)?;
-    let mut answers = vec![None; tests.len()];
+    let (mut answers, mut steps_left) = (vec![None; tests.len()], RIGHT_STEPS);
     let mut is_caught = |mutant: &Mutant, steps| {
         let right = |index: usize| {
-            answers[index]
-                .get_or_insert_with(|| {
-                    solver.answer(&tests[index..=index], 10 * MUTANT_STEPS).0.ok()
-                })
-                .clone()
+            let solve = || {
+                let (answer, spent) = solver.answer(&tests[index..=index], steps_left);
+                steps_left -= spent;
+                answer.ok()
+            };
+            answers[index].get_or_insert_with(solve).clone()
         };
         may_go_on() && mutant.first_difference(tests.chunks(1), right, steps).is_some()
     };
@@ -147,7 +150,9 @@ fn witnesses<'m>(
         return Ok(Vec::new());
     }
     let mut layout = layout_of(generator)?;
-    let Ok(mut reach) = Reach::start(generator, &mut layout, None, MUTANT_STEPS / 4)? else {
+    let Ok(mut reach) =
+        Reach::first_that_works(generator, &mut layout, None, MUTANT_STEPS / 4, &FIRST_SIZES)?
+    else {
         return Ok(Vec::new());
     };
     let mut explorer = Explorer::new(generator.start.clone());

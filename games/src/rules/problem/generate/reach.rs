@@ -58,7 +58,8 @@ impl Reach {
         Ok(start.map(|start| Self { case_steps: Some(case_steps), ..start }))
     }
 
-    fn first_that_works(
+    /// The same among these `sizes`, and with no head start.
+    pub(super) fn first_that_works(
         generator: &mut Generator,
         layout: &mut Layout,
         subtask: Option<usize>,

@@ -104,15 +104,17 @@ impl Explorer {
             loop {
                 let (known, tried_before, hull) = (self.found.len(), tried.len(), corners(&points));
                 points.retain(|point, _| hull.contains(point));
-                let mut nexts = Vec::new();
-                for edge in hull.windows(2) {
+                // A solution's runs are few, so only the outermost edge that has anything new is followed.
+                let (mut nexts, mut edges) = (Vec::new(), Vec::from_iter(hull.windows(2)));
+                edges.sort_by_key(|edge| -size(edge[0]).max(size(edge[1])));
+                for edge in edges {
                     let [inner, outer] = if size(edge[0]) < size(edge[1]) {
                         [edge[0], edge[1]]
                     } else {
                         [edge[1], edge[0]]
                     };
                     // The other edges only close the hull where the known cases end.
-                    if size(inner) < size(outer) - size(outer) / 4 {
+                    if nexts.is_empty() && size(inner) < size(outer) - size(outer) / 4 {
                         nexts.extend(next_corners(inner, outer).filter(|&next| tried.insert(next)));
                     }
                 }
