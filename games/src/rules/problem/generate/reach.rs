@@ -194,6 +194,18 @@ impl Reach {
             if !growth.is_costly {
                 limits.set(site, growth);
             }
+            // A costly site may get much further if the others are at their least.
+            if growth.is_costly {
+                let mut least = Self {
+                    scale: Scale::uniform(0),
+                    case_steps: self.case_steps.map(|steps| steps / 2),
+                    ..reach.clone()
+                };
+                least.grow(generator, layout, Some(site), PerSite::default())?;
+                if least.scale.of(site) > 2 * reach.scale.of(site).min(LARGEST_SIZE / 2) {
+                    reach = least;
+                }
+            }
             alone.push((site, reach));
         }
         let mut all = self.clone();

@@ -49,7 +49,8 @@ pub(crate) struct RulesSamples<'a> {
     spare: Vec<Rc<Found>>,
     /// Short cases that have been tried, to be tried beside others.
     tried: Vec<Rc<Found>>,
-    turns: Turns,
+    /// For each reach. The small levels belong to the first.
+    turns: Vec<Turns>,
 }
 
 fn keep_short<'f>(
@@ -127,7 +128,7 @@ impl<'a> RulesSamples<'a> {
         Ok(())
     }
 
-    fn draw_text(&mut self, level: u64) -> Result<Option<Vec<u8>>, Refusal> {
+    fn draw_text(&mut self, level: u64, reach: usize) -> Result<Option<Vec<u8>>, Refusal> {
         let Self { generator, explorer, coverage, .. } = self;
         let (layout, start) = self.started.as_ref().expect("it has been prepared");
         let (reach, scale) = if level <= SMALL_LEVEL {
@@ -137,8 +138,7 @@ impl<'a> RulesSamples<'a> {
             let scale = reach.scale.map(|size| size.min(level));
             (reach, scale)
         } else {
-            let reach = &self.large
-                [generator.rng.index(2 * self.large.len()).saturating_sub(self.large.len())];
+            let reach = &self.large[reach];
             (reach.clone(), reach.scale.map(|most| size_at(level, most)))
         };
         let is_full = level == LEVELS - 1 && generator.rng.one_in(3);
@@ -198,22 +198,26 @@ impl<'a> RulesSamples<'a> {
 impl Samples for RulesSamples<'_> {
     fn draw(&mut self, level: u64) -> Result<Option<Sample>, Refusal> {
         self.prepare(level)?;
-        if !self.turns.is_due(level) {
+        self.turns.resize_with(self.large.len().max(1), Turns::default);
+        let reach =
+            if level > SMALL_LEVEL { self.generator.rng.index(self.turns.len()) } else { 0 };
+        if !self.turns[reach].is_due(level) {
             return Ok(None);
         }
         // The solver's work is done twice, since the server answers the input.
         let work = |generator: &Generator| generator.steps + generator.solving_steps;
         let before = work(&self.generator);
-        let text = self.draw_text(level)?;
+        let text = self.draw_text(level, reach)?;
         let steps =
             work(&self.generator) - before + BYTE_STEPS * text.as_ref().map_or(0, Vec::len) as u64;
         let largest = self
             .large
-            .first()
+            .get(reach)
             .zip(self.started.as_ref())
             .map(|(reach, (layout, _))| reach.size(layout));
-        self.turns.charge(level, largest.unwrap_or(u64::MAX), steps, text.is_some());
+        self.turns[reach].charge(level, largest.unwrap_or(u64::MAX), steps, text.is_some());
         let Some(text) = text else { return Ok(None) };
+        self.turns.iter_mut().for_each(Turns::note_input);
         let unreadable =
             || Refusal::new(RefusalCode::Rules, "`cases` cannot read what it has drawn");
         Ok(Some(record(self.generator.rules, text).ok_or_else(unreadable)?.1))

@@ -45,10 +45,11 @@ impl Turns {
                 *own = (debt / (1 + other - level)).max(*own);
             }
         }
-        if has_input {
-            self.idle_draws = 0;
-            self.repay(REPAID_STEPS);
-        }
+    }
+
+    pub(super) fn note_input(&mut self) {
+        self.idle_draws = 0;
+        self.repay(REPAID_STEPS);
     }
 
     fn repay(&mut self, steps: u64) {
