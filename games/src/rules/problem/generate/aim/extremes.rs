@@ -104,7 +104,7 @@ impl Explorer {
             loop {
                 let (known, tried_before, hull) = (self.found.len(), tried.len(), corners(&points));
                 points.retain(|point, _| hull.contains(point));
-                // A solution's runs are few, so only the outermost edge that has anything new is followed.
+                // A solution's runs are few, so it gets only the outermost edge that has anything new.
                 let (mut nexts, mut edges) = (Vec::new(), Vec::from_iter(hull.windows(2)));
                 edges.sort_by_key(|edge| -size(edge[0]).max(size(edge[1])));
                 for edge in edges {
@@ -114,7 +114,8 @@ impl Explorer {
                         [edge[1], edge[0]]
                     };
                     // The other edges only close the hull where the known cases end.
-                    if nexts.is_empty() && size(inner) < size(outer) - size(outer) / 4 {
+                    let has_turn = nexts.is_empty() || search.solution.is_none();
+                    if has_turn && size(inner) < size(outer) - size(outer) / 4 {
                         nexts.extend(next_corners(inner, outer).filter(|&next| tried.insert(next)));
                     }
                 }
