@@ -64,6 +64,18 @@ pub(super) fn features_of(tape: &Tape, answer: &str, reach: &Scale) -> Vec<Featu
     for read in tape.0.iter().filter(|read| matches!(read.request, Request::Graph(_))).take(2) {
         features.of_graph(read);
     }
+    for read in &tape.0 {
+        if let Request::Grid { columns: width @ 2.., .. } = read.request {
+            let is_mirrored = read.values.chunks(width).all(|row| row.iter().eq(row.iter().rev()));
+            let has_pattern =
+                read.values.chunks(width).any(|row| row.iter().any(|cell| *cell != row[0]));
+            features.add_if(
+                is_mirrored && has_pattern,
+                FORM,
+                (Site::of(read), "mirrored", digits(read.values.len() as u64)),
+            );
+        }
+    }
     features.add(SIZE, tops);
     let singles = Vec::from_iter(
         columns
