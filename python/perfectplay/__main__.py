@@ -1,68 +1,36 @@
 """Prints the answer to each case of an input, under the rules in a file."""
 
+from __future__ import annotations
+
 import argparse
+import os
+import re
 import sys
 import traceback
-from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
-from . import _input, _launch, _rules
-from ._input import InputError
-from ._positions import Sum
-from ._questions import outcome, score
-from ._rules import Function, Rules, RulesError
-from ._shared import shared_value
+from . import _launch, _rules
+from ._cases import answer_of, read_cases
+from ._errors import ReadError, RulesError
+from ._faults import one_line
+from ._judging import Program, find_wrong
+from ._limits import without_limits
+from ._output import printed
+from ._rules import Rules
+from ._words import Words
 
+WRONG = 1
 FAILURE = 2
 # Endless recursion leaves a million calls, which would take long to format.
 SHOWN_CALLS = 100
 
 
-def read_cases(cases: Function, text: str) -> Iterator[Any]:
-    _input.tokens.load(text)
-    with _rules.running("cases"):
-        for case in cases():
-            yield shared_value(case)
-    if _input.tokens.unread:
-        raise InputError(f"found {_input.tokens.unread[0][1]!r} after the last case")
-
-
-def read_positions(moves: Function, text: str) -> Iterator[Any]:
-    """The input of a file without `cases`: one position a line."""
-    size = _rules.arity(moves)
-    for line in text.splitlines():
-        numbers = tuple(map(_input.parse_integer, line.split()))
-        if not numbers:
-            continue
-        if size is None:
-            yield numbers
-            continue
-        if size == 0 or len(numbers) % size:
-            raise InputError(f"expected groups of {size} numbers, found {line!r}")
-        groups = [numbers[start : start + size] for start in range(0, len(numbers), size)]
-        states = numbers if size == 1 else groups
-        yield states[0] if len(states) == 1 else Sum(*states)
-
-
-def output_of(rules: Rules, case: object) -> str:
-    with _rules.running("answer"):
-        if rules.answer:
-            output = _rules.call(rules.answer, case, {})
-        elif rules.play.kind == "scoring":
-            output = score(case)
-        else:
-            output = {1: "First", 0: "Draw", -1: "Second"}[outcome(case)]
-    return " ".join(map(str, output)) if isinstance(output, (list, tuple)) else str(output)
-
-
-def solve(rules: Rules, text: str) -> int:
+def solve(rules: Rules, data: bytes) -> int:
     """Returns the exit status. A fault in one case prints `error`, and the next is still solved."""
     status = 0
-    cases = read_cases(rules.cases, text) if rules.cases else read_positions(rules.moves, text)
-    for number, case in enumerate(cases, start=1):
+    for number, case in enumerate(read_cases(rules, Words(data)), start=1):
         try:
-            print(output_of(rules, case))
+            print(printed(answer_of(rules, case)))
         except Exception:
             print("error")
             report = traceback.format_exc(limit=-SHOWN_CALLS)
@@ -71,15 +39,31 @@ def solve(rules: Rules, text: str) -> int:
     return status
 
 
-def run(path: Path, input_name: str) -> int:
+def check(rules: Rules, data: bytes, output_name: str) -> int:
+    """Returns the exit status. What an interactor says goes to standard error."""
+    output = sys.stdin.fileno() if output_name == "-" else os.open(output_name, os.O_RDONLY)
+    reason = find_wrong(rules, data, Program(output, os.dup(sys.stderr.fileno())))
+    print("ok" if reason is None else f"wrong: {one_line(reason)}")
+    return 0 if reason is None else WRONG
+
+
+def read_input(name: str) -> bytes:
+    text = sys.stdin.read() if name == "-" else Path(name).read_text(encoding="utf-8")
+    # Pasted text may have no-break spaces and the like.
+    return (text if text.isascii() else re.sub(r"[^\S\n]", " ", text)).encode()
+
+
+def run(path: Path, input_name: str, output_name: str | None) -> int:
     try:
-        rules = _rules.load(path)
-        if input_name == "-":
-            return solve(rules, sys.stdin.read())
-        return solve(rules, Path(input_name).read_text(encoding="utf-8"))
-    except (InputError, RulesError, OSError, UnicodeError) as error:
+        rules = _rules.load(path.read_bytes(), str(path))
+        data = read_input(input_name)
+        return solve(rules, data) if output_name is None else check(rules, data, output_name)
+    except (ReadError, RulesError, OSError, UnicodeError) as error:
         print(f"error: {error}", file=sys.stderr)
-        return FAILURE
+    except Exception:
+        # Python's own exit status would be that of a wrong output.
+        traceback.print_exc(limit=-SHOWN_CALLS)
+    return FAILURE
 
 
 def main() -> int:
@@ -94,8 +78,15 @@ def main() -> int:
     parser = argparse.ArgumentParser(prog="python3 -m perfectplay", description=__doc__)
     parser.add_argument("rules", type=Path, metavar="RULES.py")
     parser.add_argument("input", nargs="?", default="-", metavar="INPUT", help="default: stdin")
+    parser.add_argument(
+        "--check",
+        metavar="OUTPUT",
+        help="judge a program's output, or its side of a dialogue, instead; - is stdin",
+    )
     arguments = parser.parse_args()
-    return _launch.without_limits(lambda: run(arguments.rules, arguments.input))
+    if arguments.input == arguments.check == "-":
+        parser.error("INPUT and OUTPUT cannot both be standard input")
+    return without_limits(lambda: run(arguments.rules, arguments.input, arguments.check))
 
 
 if __name__ == "__main__":

@@ -1,22 +1,24 @@
 """Conway's canonical forms. Player 0 is Left, and player 1 is Right."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Collection, Iterable, Iterator
-from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache
+from typing import TYPE_CHECKING
 
 from ._memo import Memo, Steps
 
 
-@dataclass(frozen=True, eq=False)
 class Plain:
     """A number plus a nimber. Its options are made on demand: 10**6 has a million followers."""
 
-    number: Fraction
-    star: int
+    def __init__(self, number: Fraction, star: int) -> None:
+        self.number = number
+        self.star = star
 
-    def options(self, player: int) -> Collection["Form"]:
+    def options(self, player: int) -> Collection[Form]:
         if self.star:
             return [number(self.number, star) for star in range(self.star)]
         step = Fraction(1 if player else -1, self.number.denominator)
@@ -25,18 +27,20 @@ class Plain:
         return [number(self.number + step)]
 
 
-@dataclass(frozen=True, eq=False)
 class Listed:
     """Any other game, by the options of each player."""
 
-    sides: tuple[frozenset["Form"], frozenset["Form"]]
+    def __init__(self, sides: tuple[frozenset[Form], frozenset[Form]]) -> None:
+        self.sides = sides
 
-    def options(self, player: int) -> Collection["Form"]:
+    def options(self, player: int) -> Collection[Form]:
         return self.sides[player]
 
 
+if TYPE_CHECKING:
+    Form = Plain | Listed
+
 # There is one object for each value, so equal values are identical.
-Form = Plain | Listed
 _plain = cache(Plain)
 _listed = cache(Listed)
 

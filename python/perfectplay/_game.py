@@ -1,17 +1,22 @@
 """The rules as a graph. The solvers see numbered states and plain branches, and no rules file."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Hashable, Iterable, Iterator
-from dataclasses import replace
 from fractions import Fraction
 from functools import partial
-from typing import Any, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
+from ._errors import RulesError
 from ._moves import DRAW, NO_ENDINGS, NO_SUMS, Again, Chance, Cost, Ending, Score
+from ._play import Play
 from ._positions import Move, Sum, key_of, parts_of
-from ._rules import Rules, RulesError, call
+from ._rules import Rules, call
+
+if TYPE_CHECKING:
+    Number = int | Fraction
 
 Item = TypeVar("Item")
-Number = int | Fraction
 
 # The numbers of a position's states in ascending order, and the player to move.
 # Unless the game is partisan, the player is always 0.
@@ -147,9 +152,10 @@ class Game:
         shown = [self.show(node) for node in [*cycle, cycle[0]]]
         if len(shown) > 12:
             shown[8:-3] = ["..."]
+        repeating = Play(self.play.kind, repeats=True, partisan=self.play.partisan)
         return RulesError(
             f"the game can repeat a position: {' -> '.join(shown)}; help: every move must bring "
-            f"the end nearer, unless you write `PLAY = {replace(self.play, repeats=True)}`"
+            f"the end nearer, unless you write `PLAY = {repeating}`"
         )
 
 

@@ -1,5 +1,7 @@
 """The moves of the two standard families of heap games."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Iterable, Iterator
 

@@ -1,57 +1,34 @@
-"""Reading the input. It is split on white space, and line ends only tell an empty word."""
+"""The reading functions. In `cases` they read the input, and elsewhere a program's output."""
+
+from __future__ import annotations
 
 import re
-from collections import deque
-from collections.abc import Container
+from collections.abc import Container, Sequence
 from fractions import Fraction
-from itertools import pairwise
 
-from . import _rules
+from ._errors import ReadError
+from ._running import current_words
+from ._words import BATCH, LONGEST_NUMBER, Words, shown
 
-
-class Tokens:
-    """The unread words of the input, each with the number of its line."""
-
-    def __init__(self) -> None:
-        self.unread: deque[tuple[int, str]] = deque()
-        # Where the next word would be, if the input had the exact layout.
-        self.expected_line = 0
-
-    def load(self, text: str) -> None:
-        lines = enumerate(text.split("\n"))
-        self.unread.extend((number, word) for number, line in lines for word in line.split())
+_BYTES_PER_LETTER = 4
 
 
-tokens = Tokens()
+def _take(words: Words, longest: int) -> bytes:
+    if word := words.take(longest):
+        return word
+    raise ReadError(f"the {words.noun} ends too early")
 
 
-class InputError(Exception):
-    """The input does not fit the rules file."""
-
-
-def parse_integer(token: str) -> int:
-    # `int` alone would also take underscores and the digits of other scripts.
-    if not re.fullmatch(r"[+-]?[0-9]+", token):
-        raise InputError(f"expected an integer, found {token!r}")
-    return int(token)
-
-
-def _next_token() -> str:
-    if at_end():
-        raise InputError("the input ends too early")
-    tokens.expected_line, token = tokens.unread.popleft()
-    return token
+def take_integer(words: Words) -> int:
+    word = _take(words, LONGEST_NUMBER)
+    if len(word) > LONGEST_NUMBER or not words.integer_pattern.fullmatch(word):
+        raise ReadError(f"expected an integer, found {shown(word)}")
+    return int(word)
 
 
 def at_end() -> bool:
-    """Whether the input has ended."""
-    _rules.require_running("cases", "read")
-    return not tokens.unread
-
-
-def _end_line(end: bool = True) -> None:
-    if end:
-        tokens.expected_line += 1
+    """Whether no word is left."""
+    return current_words().at_end()
 
 
 def read(low: int, high: int, step: int = 1, *, without: Container[int] = ()) -> int:
@@ -59,19 +36,20 @@ def read(low: int, high: int, step: int = 1, *, without: Container[int] = ()) ->
 
     It must not be in `without`.
     """
-    value = parse_integer(_next_token())
-    if value not in range(low, high + 1, step):
+    allowed = range(low, high + 1, step)
+    value = take_integer(current_words())
+    if value not in allowed:
         steps = "" if step == 1 else f" in steps of {step}"
-        raise InputError(f"expected an integer from {low} to {high}{steps}, found {value}")
+        raise ReadError(f"expected an integer from {low} to {high}{steps}, found {value}")
     if value in without:
-        raise InputError(f"expected an integer that `without` does not hold, found {value}")
+        raise ReadError(f"expected an integer that `without` does not hold, found {value}")
     return value
 
 
 def readln(low: int, high: int, step: int = 1, *, without: Container[int] = ()) -> int:
     """Like `read`, for the last integer of a line."""
     value = read(low, high, step, without=without)
-    _end_line()
+    current_words().end_line()
     return value
 
 
@@ -90,16 +68,51 @@ def read_list(
     With `distinct` none may repeat, and with `ascending` none may be less than the one before.
     With `end=False` the line goes on.
     """
+    words = current_words()
     if isinstance(without, (list, tuple)):
         without = set(without)
-    values = [read(low, high, without=without) for _ in range(count)]
+
+    def are_legal(batch: list[int]) -> bool:
+        is_excluded = without and any(map(without.__contains__, batch))
+        return low <= min(batch) and max(batch) <= high and not is_excluded
+
+    values: list[int] = []
+    for start in range(0, count, BATCH):
+        size = min(count - start, BATCH)
+        batch = words.take_integers(1, size, are_legal)
+        values += batch or [read(low, high, without=without) for _ in range(size)]
     if distinct and len(set(values)) < len(values):
-        raise InputError(f"expected {count} distinct integers, found a repeat")
-    for before, after in pairwise(values if ascending else ()):
-        if after < before:
-            raise InputError(f"expected integers in ascending order, found {after} after {before}")
-    _end_line(end)
+        raise ReadError(f"expected {count} distinct integers, found a repeat")
+    if ascending and values != sorted(values):
+        index = next(index for index in range(1, count) if values[index] < values[index - 1])
+        before, after = values[index - 1 : index + 1]
+        raise ReadError(f"expected integers in ascending order, found {after} after {before}")
+    if end:
+        words.end_line()
     return values
+
+
+def read_columns(rows: int, bounds: Sequence[tuple[int, int]]) -> list[list[int]]:
+    """The columns of `rows` lines, which have an integer for each pair of `bounds`."""
+    words, width = current_words(), len(bounds)
+
+    def are_legal(batch: list[int]) -> bool:
+        return all(
+            low <= min(batch[index::width]) and max(batch[index::width]) <= high
+            for index, (low, high) in enumerate(bounds)
+        )
+
+    values: list[int] = []
+    for start in range(0, rows, BATCH):
+        size = min(rows - start, BATCH)
+        if batch := words.take_integers(size, width, are_legal):
+            values += batch
+            words.end_line()
+            continue
+        for _ in range(size):
+            values += [read(low, high) for low, high in bounds]
+            words.end_line()
+    return [values[index::width] for index in range(width)]
 
 
 def read_word(alphabet: str, shortest: int, longest: int, *, end: bool = True) -> str:
@@ -107,40 +120,62 @@ def read_word(alphabet: str, shortest: int, longest: int, *, end: bool = True) -
 
     With `end=False` the line goes on.
     """
-    is_empty = shortest <= 0 and (at_end() or tokens.unread[0][0] > tokens.expected_line)
-    word = "" if is_empty else _next_token()
-    _end_line(end)
+    words = current_words()
+    is_empty = shortest <= 0 and not words.has_word_in_line()
+    found = b"" if is_empty else _take(words, _BYTES_PER_LETTER * max(longest, 0))
+    # A byte that is not UTF-8 becomes a surrogate, which is in no alphabet.
+    word = found.decode(errors="surrogateescape")
     if not shortest <= len(word) <= longest or not set(word) <= set(alphabet):
-        raise InputError(
-            f"expected {shortest} to {longest} characters of {alphabet!r}, found {word!r}"
+        raise ReadError(
+            f"expected {shortest} to {longest} characters of {alphabet!r}, found {shown(found)}"
         )
+    if end:
+        words.end_line()
     return word
 
 
 def read_choice(*words: str, end: bool = True) -> str:
-    """One of `words`, which ends its line. With `end=False` the line goes on."""
-    word = _next_token()
-    _end_line(end)
-    if word not in words:
-        raise InputError(f"expected one of {', '.join(map(repr, words))}, found {word!r}")
-    return word
+    """One of `words`, which ends its line. With `end=False` the line goes on.
+
+    A program may write the letters A to Z in either case. The result is spelt as in `words`.
+    """
+    source = current_words()
+    choices = [word.encode() for word in words]
+    found = _take(source, max(map(len, choices)))
+    if end:
+        source.end_line()
+    if found in choices:
+        return found.decode()
+    for choice in choices if source.ignores_case else ():
+        if choice.lower() == found.lower():
+            return choice.decode()
+    raise ReadError(f"expected one of {', '.join(map(repr, words))}, found {shown(found)}")
 
 
 def read_decimal(
     low: float | Fraction, high: float | Fraction, digits: int, *, end: bool = False
 ) -> Fraction:
     """A number from `low` to `high` with at most `digits` decimals. With `end` it ends its line."""
-    token = _next_token()
-    _end_line(end)
-    if not re.fullmatch(r"[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)", token):
-        raise InputError(f"expected a decimal number, found {token!r}")
-    value = Fraction(token)
-    # A bound means what was written: the float 0.1 itself is a little more than a tenth.
-    if not Fraction(str(low)) <= value <= Fraction(str(high)):
-        raise InputError(f"expected a number from {low} to {high}, found {token}")
-    if 10**digits % value.denominator:
-        raise InputError(f"expected a number with at most {digits} decimals, found {token}")
+    words = current_words()
+    word = _take(words, LONGEST_NUMBER)
+    if len(word) > LONGEST_NUMBER or not re.fullmatch(rb"[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)", word):
+        raise ReadError(f"expected a decimal number, found {shown(word)}")
+    whole, _, decimals = word.partition(b".")
+    value = Fraction(int(whole + decimals), 10 ** len(decimals))
+    if not _as_written(low) <= value <= _as_written(high):
+        raise ReadError(f"expected a number from {low} to {high}, found {word.decode()}")
+    if 10**digits % value.denominator or (words.is_exact and len(decimals) > digits):
+        raise ReadError(f"expected a number with at most {digits} decimals, found {word.decode()}")
+    if words.is_exact and not re.fullmatch(rb"(-(?=.*[1-9]))?(0|[1-9][0-9]*)(\.[0-9]+)?", word):
+        raise ReadError(f"expected a plain decimal such as 0.5 or -12, found {shown(word)}")
+    if end:
+        words.end_line()
     return value
+
+
+def _as_written(bound: float | Fraction) -> float | Fraction:
+    # The float 0.1 itself is a little more than a tenth.
+    return Fraction(str(bound)) if isinstance(bound, float) else bound
 
 
 def read_grid(rows: int, columns: int, alphabet: str, *, once: str = "") -> list[str]:
@@ -148,5 +183,5 @@ def read_grid(rows: int, columns: int, alphabet: str, *, once: str = "") -> list
     grid = [read_word(alphabet + once, columns, columns) for _ in range(rows)]
     for letter in once:
         if (count := sum(row.count(letter) for row in grid)) != 1:
-            raise InputError(f"expected a grid with exactly one {letter!r}, found {count}")
+            raise ReadError(f"expected a grid with exactly one {letter!r}, found {count}")
     return grid

@@ -1,7 +1,10 @@
-"""Finds what is meant as `cases`, `answer`, `PLAY` or `SUBTASKS`, but has another name.
+"""Finds what is meant as `cases`, `answer`, `PLAY` or `SUBTASKS`, but has another name, and a
+checker or an interactor that lacks its decorator.
 
-All four are optional, so ignoring it would give the answers of another game or problem.
+All are optional, so ignoring it would give the answers of another game or problem.
 """
+
+from __future__ import annotations
 
 import dis
 from collections.abc import Callable, Iterator
@@ -16,13 +19,24 @@ READING = {
 }
 ASKING = {"distance", "grundy", "outcome", "probability", "score", "value", "wins"}
 KNOWN = {"moves", "PLAY", "cases", "answer", "SUBTASKS"}
+TALKING = {"pick", "say"}
+ROLE_IMPORTS = {"checker", "interactor", "say"}
+ROLE_BY_NAME = {
+    **dict.fromkeys(("check", "checker"), "@checker"),
+    **dict.fromkeys(("interact", "interactor"), "@interactor"),
+}
+MEMBER_OPERATIONS = "LOAD_ATTR", "LOAD_METHOD", "IMPORT_FROM"
 
 
-def find_misspelt(top_level: CodeType, names: dict[str, Any]) -> str | None:
-    """The mistake, if any, in a file whose `top_level` has run and has defined `names`."""
+def find_misspelt(top_level: CodeType, names: dict[str, Any], roles: dict[str, Any]) -> str | None:
+    """The mistake, if any, in a file whose `top_level` has run and has defined `names`.
+
+    `roles` has the function of each decorator, such as "@checker", that the file has used.
+    """
+    values = {name: without_cache(value) for name, value in names.items()}
     functions = {
         name: value.__code__
-        for name, value in zip(names, map(without_cache, names.values()), strict=True)
+        for name, value in values.items()
         if isinstance(value, FunctionType) and value.__globals__ is names
     }
     used = {
@@ -31,6 +45,7 @@ def find_misspelt(top_level: CodeType, names: dict[str, Any]) -> str | None:
         for name in _operands(user, "LOAD_NAME", "LOAD_GLOBAL")
         if name not in functions or user not in with_inner(functions[name])
     }
+    used |= {name for name in functions if values[name] in roles.values()}
     unused = [name for name in names if name not in used | KNOWN and not name.startswith("__")]
 
     def reaches(start: str, imports: set[str]) -> bool:
@@ -41,7 +56,7 @@ def find_misspelt(top_level: CodeType, names: dict[str, Any]) -> str | None:
                 continue
             for code in with_inner(functions[name]):
                 loaded = _operands(code, "LOAD_GLOBAL")
-                members = _operands(code, "LOAD_ATTR", "LOAD_METHOD", "IMPORT_FROM")
+                members = _operands(code, *MEMBER_OPERATIONS)
                 if imports & (members | {_imported_name(names.get(one)) for one in loaded}):
                     return True
                 pending += loaded - visited
@@ -52,6 +67,18 @@ def find_misspelt(top_level: CodeType, names: dict[str, Any]) -> str | None:
         # An answer by a formula asks for no value, so only its name can show what it is.
         is_alike = _distance(name.lower(), "answer") <= len(name) // 3
         return reaches(name, ASKING) or ("cases" in names and name in functions and is_alike)
+
+    def role_meant_by(name: str) -> str | None:
+        if "@interactor" not in roles and reaches(name, TALKING):
+            return "@interactor"
+        if not roles and name in ROLE_BY_NAME and reaches(name, READING):
+            return ROLE_BY_NAME[name]
+        return None
+
+    for name in unused:
+        if (role := role_meant_by(name)) and _imports_a_role(top_level, names):
+            mistake = f"nothing uses `{name}`, and the file has no `{role}`"
+            return f"{mistake}; help: write `{role}` on the line before it, or remove it"
 
     tests: dict[str, Callable[[str], object]] = {
         "PLAY": lambda name: isinstance(names[name], Play) or _play_meant_by(name, names[name]),
@@ -94,6 +121,11 @@ def _imported_name(value: object) -> str | None:
     return None
 
 
+def _imports_a_role(top_level: CodeType, names: dict[str, Any]) -> bool:
+    members = (_operands(code, *MEMBER_OPERATIONS) for code in with_inner(top_level))
+    return not ROLE_IMPORTS.isdisjoint(set(map(_imported_name, names.values())).union(*members))
+
+
 def _play_meant_by(name: str, value: object) -> str | None:
     """The play that `MISERE = True` or `MODE = "misere"` asks for, unless it is the default."""
     for play in "misere", "scoring":
@@ -106,10 +138,11 @@ def _play_meant_by(name: str, value: object) -> str | None:
 
 def _is_subtasks(value: object) -> bool:
     def is_subtask(entry: object) -> bool:
-        match entry:
-            case [str(), int(), None | FunctionType()]:
-                return True
-        return False
+        if not isinstance(entry, (list, tuple)) or len(entry) != 3:
+            return False
+        name, points, fits = entry
+        is_test = fits is None or isinstance(fits, FunctionType)
+        return isinstance(name, str) and isinstance(points, int) and is_test
 
     return isinstance(value, (list, tuple)) and bool(value) and all(map(is_subtask, value))
 

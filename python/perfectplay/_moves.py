@@ -1,18 +1,19 @@
 """What `moves` may yield besides a position."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable
-from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
 from ._positions import Move, Sum, freeze
 
 
-@dataclass(frozen=True)
 class Ending(Move):
     """A move that ends the game. `result` is 1, 0 or -1 for the player who makes it."""
 
-    result: int
+    def __init__(self, result: int) -> None:
+        self.result = result
 
     def __repr__(self) -> str:
         return {1: "WIN", 0: "DRAW", -1: "LOSS"}[self.result]
@@ -21,44 +22,36 @@ class Ending(Move):
 WIN, DRAW, LOSS = Ending(1), Ending(0), Ending(-1)
 
 
-@dataclass(frozen=True)
 class Again(Move):
     """A move to `position`, after which the same player moves."""
 
-    position: Any
-
-    def __post_init__(self) -> None:
-        if isinstance(self.position, Move):
+    def __init__(self, position: Any) -> None:
+        if isinstance(position, Move):
             raise TypeError(
-                f"`Again` takes a position, found {self.position!r}; "
+                f"`Again` takes a position, found {position!r}; "
                 "help: put `Again` innermost, as in `Score(points, Again(state))`"
             )
-        object.__setattr__(self, "position", freeze(self.position))
+        self.position = freeze(position)
 
     def __repr__(self) -> str:
         return f"Again({self.position!r})"
 
 
-@dataclass(frozen=True)
 class Score(Move):
     """A move in scoring play: the mover gains `points`, and the other player moves from `state`.
 
     The state may also be an `Again` or a `Chance`. Without a state the move ends the game.
     """
 
-    points: int | Fraction
-    state: Any = None
-
-    def __post_init__(self) -> None:
-        if not isinstance(self.points, (int, Fraction)):
-            raise TypeError(f"points must be an integer or a Fraction, found {self.points!r}")
-        if isinstance(self.state, Sum):
+    def __init__(self, points: int | Fraction, state: Any = None) -> None:
+        if not isinstance(points, (int, Fraction)):
+            raise TypeError(f"points must be an integer or a Fraction, found {points!r}")
+        if isinstance(state, Sum):
             raise TypeError(NO_SUMS)
-        if isinstance(self.state, Ending):
-            raise TypeError(NO_ENDINGS.format(self.state))
-        if not isinstance(self.state, (Again, Chance, Score)):
-            _refuse_cost(self.state)
-            object.__setattr__(self, "state", freeze(self.state))
+        if isinstance(state, Ending):
+            raise TypeError(NO_ENDINGS.format(state))
+        self.points = points
+        self.state = _inner_move(state)
 
     def __repr__(self) -> str:
         if self.state is None:
@@ -66,14 +59,11 @@ class Score(Move):
         return f"Score({self.points!r}, {self.state!r})"
 
 
-@dataclass(frozen=True, init=False)
 class Chance(Move):
     """One of the moves in the `(weight, move)` pairs happens, with odds by their weights."""
 
-    pairs: tuple[tuple[int, Any], ...]
-
     def __init__(self, pairs: Iterable[tuple[int, object]]) -> None:
-        object.__setattr__(self, "pairs", tuple(map(_weighted_move, pairs)))
+        self.pairs = tuple(map(_weighted_move, pairs))
         if not any(weight for weight, _ in self.pairs):
             raise ValueError(
                 "a `Chance` needs a positive weight, or nothing can happen; "
@@ -84,17 +74,14 @@ class Chance(Move):
         return f"Chance({self.pairs!r})"
 
 
-@dataclass(frozen=True)
 class Cost(Move):
     """A move that counts as `amount` in `distance`, and not as 1."""
 
-    amount: int
-    move: Any
-
-    def __post_init__(self) -> None:
-        if not isinstance(self.amount, int) or self.amount < 0:
-            raise ValueError(f"a cost must be an integer of at least 0, found {self.amount!r}")
-        object.__setattr__(self, "move", _inner_move(self.move))
+    def __init__(self, amount: int, move: Any) -> None:
+        if not isinstance(amount, int) or amount < 0:
+            raise ValueError(f"a cost must be an integer of at least 0, found {amount!r}")
+        self.amount = amount
+        self.move = _inner_move(move)
 
     def __repr__(self) -> str:
         return f"Cost({self.amount!r}, {self.move!r})"
@@ -120,13 +107,9 @@ def _weighted_move(pair: object) -> tuple[int, Any]:
 
 
 def _inner_move(move: object) -> Any:
-    _refuse_cost(move)
-    return move if isinstance(move, Move) else freeze(move)
-
-
-def _refuse_cost(move: object) -> None:
     if isinstance(move, Cost):
         raise TypeError(
             "a `Cost` belongs to a whole move, so it cannot be inside another; "
             "help: put it outermost, as in `Cost(amount, Again(state))`"
         )
+    return move if isinstance(move, Move) else freeze(move)

@@ -1,13 +1,16 @@
 """Positions, and the frozen values that they are made of."""
 
+from collections.abc import Iterable
 from fractions import Fraction
 from typing import Any, NoReturn
+
+from ._record import Record
 
 # A value of one of these types is equal to no value of the others, so it can be its own key.
 _PLAIN = frozenset({int, str, type(None)})
 
 
-class Move:
+class Move(Record):
     """What `moves` may yield besides a position."""
 
 
@@ -101,21 +104,25 @@ def freeze(value: Any, *, keep_order: bool = False) -> Any:
     )
 
 
+def in_order(items: Iterable[Any]) -> list[Any]:
+    """The items as the command lists them, which takes those of a set in ascending order."""
+    return sorted(items, key=_rank) if isinstance(items, (set, frozenset)) else list(items)
+
+
 def _rank(value: Any) -> tuple[Any, ...]:
     """Sorts frozen values in ascending order, and by type where Python cannot compare them."""
-    match value:
-        case None:
-            return (0,)
-        case str():
-            return 2, value
-        case tuple():
-            return 3, [_rank(item) for item in value]
-        case frozenset():
-            return 4, sorted(map(_rank, value))
-        case dict():
-            return 5, _rank(tuple(value.items()))
-        case Sum():
-            return 6, _rank(value.parts)
+    if value is None:
+        return (0,)
+    if isinstance(value, str):
+        return 2, value
+    if isinstance(value, tuple):
+        return 3, [_rank(item) for item in value]
+    if isinstance(value, frozenset):
+        return 4, sorted(map(_rank, value))
+    if isinstance(value, dict):
+        return 5, _rank(tuple(value.items()))
+    if isinstance(value, Sum):
+        return 6, _rank(value.parts)
     return 1, value
 
 
@@ -123,16 +130,15 @@ def key_of(value: Any) -> Any:
     """The key of a frozen value in a table. True, 1, 1.0 and Fraction(1) have different keys."""
     if type(value) in _PLAIN:
         return value
-    match value:
-        case tuple():
-            return value if _PLAIN.issuperset(map(type, value)) else tuple(map(key_of, value))
-        case frozenset():
-            return frozenset(map(key_of, value))
-        case dict():
-            return dict, key_of(tuple(value.items()))
-        case Sum():
-            return Sum, key_of(value.parts)
-        case float():
-            # As text, -0.0 differs from 0.0, and a NaN equals itself.
-            return float, value.hex()
+    if isinstance(value, tuple):
+        return value if _PLAIN.issuperset(map(type, value)) else tuple(map(key_of, value))
+    if isinstance(value, frozenset):
+        return frozenset(map(key_of, value))
+    if isinstance(value, dict):
+        return dict, key_of(tuple(value.items()))
+    if isinstance(value, Sum):
+        return Sum, key_of(value.parts)
+    if isinstance(value, float):
+        # As text, -0.0 differs from 0.0, and a NaN equals itself.
+        return float, value.hex()
     return type(value), value

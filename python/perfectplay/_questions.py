@@ -1,22 +1,32 @@
-"""What `answer` may ask about a position.
+"""What the rules may ask about a position.
 
 In each question, `parameters` go to the keyword-only parameters of `moves`. In partisan play,
 `player=` says who moves, and is 0 by default.
 """
 
+from __future__ import annotations
+
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from fractions import Fraction
+from typing import TYPE_CHECKING
 
 from . import _rules
-from ._game import Game, Node, Number
+from ._errors import RulesError
+from ._game import Game, Node
 from ._retrograde import Retrograde
-from ._rules import Rules, RulesError
+from ._rules import Rules
+from ._running import Running, require_running
 from ._search import End, Search
 from ._shared import shared_key, shared_value
 from ._stochastic import Stochastic
 from ._turns import refuse_turn_in_sum
 from ._value import Value
+
+if TYPE_CHECKING:
+    from ._game import Number
+
+_ASKERS = "answer", "cases", "@checker", "@interactor"
 
 
 def wins(position: object, /, **parameters: object) -> bool:
@@ -100,7 +110,8 @@ _solvers: dict[Hashable, _Solver] = {}
 def _asking(
     question: str, position: object, parameters: dict[str, object]
 ) -> Iterator[tuple[_Solver, Node]]:
-    rules = _rules.require_running("answer", "ask for values")
+    require_running(_ASKERS, "ask for values")
+    rules = _rules.loaded()
     _refuse_meaningless(question, rules)
     player = _take_player(rules, parameters)
     key = rules, *((name, shared_key(parameters[name])) for name in sorted(parameters))
@@ -109,7 +120,7 @@ def _asking(
         _solvers[key] = _Solver(Game(rules, frozen))
     solver = _solvers[key]
     node = solver.game.node(position, player)
-    with _rules.running("moves"):
+    with Running("moves"):
         if not rules.uses_play_object and question != "score" and node not in solver.probed:
             refuse_turn_in_sum(solver.game, position)
             solver.probed.add(node)

@@ -1,13 +1,19 @@
 """The values of games in which no position repeats, straight from their definitions."""
 
+from __future__ import annotations
+
 from functools import reduce
 from operator import xor
+from typing import TYPE_CHECKING
 
 from . import _forms
-from ._forms import Form
-from ._game import Game, Node, Number
+from ._errors import RulesError
+from ._game import Game, Node
 from ._memo import Memo, Steps
-from ._rules import RulesError
+
+if TYPE_CHECKING:
+    from ._forms import Form
+    from ._game import Number
 
 # The result for the player to move, and the cost of the moves that are left. A draw's cost is 0.
 End = tuple[int, int]

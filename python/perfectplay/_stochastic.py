@@ -1,13 +1,18 @@
 """Exact mean scores of games that can repeat, by strategy iteration."""
 
+from __future__ import annotations
+
 import heapq
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from fractions import Fraction
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from ._game import Branch, Game, Node, Number
-from ._rules import RulesError
+from ._errors import RulesError
+from ._game import Branch, Game, Node
+
+if TYPE_CHECKING:
+    from ._game import Number
 
 # A node and a side: 1 if the asker moves, and -1 if the opponent does. All values here are the
 # asker's. Strategy iteration needs the sides apart, even where they have the same moves.
@@ -51,9 +56,9 @@ class Stochastic:
         indices = {turn: index for index, turn in enumerate(turns)}
         sides = [side for _, side in turns]
         options = [
-            [self._mean_of(branches, side, indices) for branches in own]
+            [self._mean_of(branches, side, indices) for branches in moves[index]]
             or [Mean(side * self._game.value_without_moves, {})]
-            for side, own in zip(sides, moves, strict=True)
+            for index, side in enumerate(sides)
         ]
         if trap := _endless(options):
             position = self._game.show(turns[max(trap)][0])
@@ -62,7 +67,8 @@ class Stochastic:
                 "no score or probability; help: remove the moves that only stall, or count the "
                 "moves in the state and end the game at a limit"
             )
-        self._values.update(zip(turns, _best_values(options, sides), strict=True))
+        for index, value in enumerate(_best_values(options, sides)):
+            self._values[turns[index]] = value
 
     def _mean_of(self, branches: list[Branch], side: int, indices: dict[Turn, int]) -> Mean:
         constant: Number = 0

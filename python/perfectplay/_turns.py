@@ -10,10 +10,10 @@ from contextlib import contextmanager, nullcontext, suppress
 from itertools import islice
 from typing import Any
 
+from ._errors import RulesError
 from ._game import Game
 from ._moves import Cost
 from ._positions import key_of, parts_of
-from ._rules import RulesError
 
 STATES = 64
 MOVES_PER_STATE = 64

@@ -1,9 +1,15 @@
 """Conway's values, as a rules file sees them."""
 
+from __future__ import annotations
+
 from fractions import Fraction
+from typing import TYPE_CHECKING
 
 from . import _forms
-from ._forms import Form, Plain
+from ._forms import Plain
+
+if TYPE_CHECKING:
+    from ._forms import Form
 
 
 class Value:
@@ -16,18 +22,18 @@ class Value:
     def __init__(self, form: Form) -> None:
         self._form = form
 
-    def __add__(self, other: "Operand") -> "Value":
+    def __add__(self, other: Operand) -> Value:
         return Value(_forms.add(self._form, _form_of(other)))
 
     __radd__ = __add__
 
-    def __neg__(self) -> "Value":
+    def __neg__(self) -> Value:
         return Value(_forms.negative(self._form))
 
-    def __sub__(self, other: "Operand") -> "Value":
+    def __sub__(self, other: Operand) -> Value:
         return self + -Value(_form_of(other))
 
-    def __rsub__(self, other: "Operand") -> "Value":
+    def __rsub__(self, other: Operand) -> Value:
         return -self + other
 
     def __eq__(self, other: object) -> bool:
@@ -39,16 +45,16 @@ class Value:
         number = self._number()
         return hash(self._form if number is None else number)
 
-    def __le__(self, other: "Operand") -> bool:
+    def __le__(self, other: Operand) -> bool:
         return _forms.no_better(0, self._form, _form_of(other))
 
-    def __ge__(self, other: "Operand") -> bool:
+    def __ge__(self, other: Operand) -> bool:
         return _forms.no_better(1, self._form, _form_of(other))
 
-    def __lt__(self, other: "Operand") -> bool:
+    def __lt__(self, other: Operand) -> bool:
         return self <= other and self != other
 
-    def __gt__(self, other: "Operand") -> bool:
+    def __gt__(self, other: Operand) -> bool:
         return self >= other and self != other
 
     def __bool__(self) -> bool:
@@ -74,13 +80,14 @@ class Value:
         return form.number if isinstance(form, Plain) and not form.star else None
 
 
-Operand = Value | int | Fraction
+if TYPE_CHECKING:
+    Operand = Value | int | Fraction
 
 
 def _form_of(operand: object) -> Form:
     if isinstance(operand, Value):
         return operand._form
-    if isinstance(operand, (int, Fraction)) and operand.denominator.bit_count() == 1:
+    if isinstance(operand, (int, Fraction)) and bin(operand.denominator).count("1") == 1:
         return _forms.number(operand)
     raise TypeError(
         f"{operand!r} is not the value of a game; help: use a value, an integer, or a Fraction "
