@@ -62,7 +62,7 @@ pub use client::Client;
 pub use error::Error;
 pub use perfectplay_games::rules::{Data, Rules, RulesError};
 pub use perfectplay_problem::{
-    Answer, Case, Count, DoubleMove, Method, ParseCountError, PilePairs, Position, Refusal,
-    RefusalCode, Tolerance,
+    Alternatives, Answer, Case, Choice, Count, DoubleMove, Method, ParseCountError, PilePairs,
+    Position, Refusal, RefusalCode, Tolerance,
 };
 pub use status::Status;

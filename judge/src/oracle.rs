@@ -4,6 +4,7 @@ use std::ops::ControlFlow;
 
 use perfectplay_problem::text::{InputError, Location};
 use perfectplay_problem::{Analysis, Answer, GameId, Limits, Method, Position, Refusal, Subtasks};
+use perfectplay_search::Cancel;
 
 use crate::JudgeError;
 
@@ -37,6 +38,9 @@ pub trait Oracle {
 
     /// Whether the user has asked to stop.
     fn is_interrupted(&self) -> bool;
+
+    /// A flag that is set when the user does, for work on other threads.
+    fn interruption(&self) -> Cancel;
 }
 
 /// Waits for an analysis that has been started.

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use perfectplay_rules::Tolerance;
+use perfectplay_rules::Alternatives;
 
 use crate::{Count, GameId};
 
@@ -27,12 +27,12 @@ pub enum Answer {
         /// The output, with no final line end.
         text: String,
     },
-    /// The same, where the answer has an `Approx`.
-    Approximate {
+    /// The same, where an `Approx` or an `AnyOf` makes other outputs right too.
+    Flexible {
         /// The output, with no final line end.
         text: String,
-        /// The other numbers that are right, in the order of their words.
-        tolerances: Vec<Tolerance>,
+        /// What else is right.
+        alternatives: Box<Alternatives>,
     },
 }
 
@@ -40,21 +40,21 @@ impl Answer {
     /// That of a rules file.
     #[doc(hidden)]
     #[inline]
-    pub fn of_output(text: String, tolerances: Vec<Tolerance>) -> Self {
-        if tolerances.is_empty() {
+    pub fn of_output(text: String, alternatives: Alternatives) -> Self {
+        if alternatives.is_empty() {
             Self::Rules { text }
         } else {
-            Self::Approximate { text, tolerances }
+            Self::Flexible { text, alternatives: Box::new(alternatives) }
         }
     }
 
-    /// Its text and its tolerances, if it is of a rules file.
+    /// Its text and its alternatives, if it is of a rules file.
     #[doc(hidden)]
     #[inline]
-    pub fn of_rules(&self) -> Option<(&str, &[Tolerance])> {
+    pub fn of_rules(&self) -> Option<(&str, &Alternatives)> {
         match self {
-            Self::Rules { text } => Some((text, &[])),
-            Self::Approximate { text, tolerances } => Some((text, tolerances)),
+            Self::Rules { text } => Some((text, Alternatives::NONE)),
+            Self::Flexible { text, alternatives } => Some((text, alternatives)),
             _ => None,
         }
     }
@@ -63,31 +63,8 @@ impl Answer {
     #[doc(hidden)]
     #[inline]
     pub fn rules_bytes(&self) -> Option<usize> {
-        self.of_rules().map(|(text, tolerances)| {
-            text.len() + tolerances.iter().map(Tolerance::bytes).sum::<usize>()
-        })
+        self.of_rules().map(|(text, alternatives)| text.len() + alternatives.bytes())
     }
-}
-
-/// Tolerances as one line of words, to wait in a file.
-pub fn tolerances_to_line(tolerances: &[Tolerance]) -> String {
-    tolerances
-        .iter()
-        .map(|Tolerance { word, least, most }| format!("{word} {least} {most} "))
-        .collect()
-}
-
-/// Those that such a line was made of.
-pub fn tolerances_of_line(line: &str) -> Vec<Tolerance> {
-    let mut words = line.split_ascii_whitespace();
-    let next = || {
-        Some(Tolerance {
-            word: words.next()?.parse().ok()?,
-            least: words.next()?.into(),
-            most: words.next()?.into(),
-        })
-    };
-    std::iter::from_fn(next).collect()
 }
 
 impl GameId {
@@ -97,7 +74,7 @@ impl GameId {
         match answer {
             Answer::DoubleMove { .. } => Self::DoubleMove,
             Answer::PilePairs { .. } => Self::PilePairs,
-            Answer::Rules { .. } | Answer::Approximate { .. } => Self::Rules,
+            Answer::Rules { .. } | Answer::Flexible { .. } => Self::Rules,
         }
     }
 
@@ -130,7 +107,7 @@ impl<'a> Field<'a> {
         let (first, second) = match answer {
             Answer::DoubleMove { alice, bob } => (Self::Count(alice), Some(Self::Count(bob))),
             Answer::PilePairs { first_player_wins } => (Self::Flag(*first_player_wins), None),
-            Answer::Rules { text } | Answer::Approximate { text, .. } => (Self::Text(text), None),
+            Answer::Rules { text } | Answer::Flexible { text, .. } => (Self::Text(text), None),
         };
         std::iter::once(first).chain(second)
     }

@@ -12,6 +12,7 @@ mod drawing;
 mod limits;
 mod position;
 mod problem;
+mod referee;
 mod refusal;
 mod samples;
 pub mod shrinking;
@@ -23,14 +24,15 @@ pub use analysis::{
     Action, Analysis, CaseSummary, Detail, MoveGroup, MoveKind, Player, PositionValue, Prospect,
     ValuedMove,
 };
-pub use answer::{Answer, Field, append_answer, tolerances_of_line, tolerances_to_line};
+pub use answer::{Answer, Field, append_answer};
 pub use bounds::Bounds;
 pub use count::{Count, ParseCountError};
 pub use drawing::{DrawnFile, DrawnSet, LargerTests, MissedMutant, Rng, RunSolution, Strength};
 pub use limits::{Ceiling, Limits, Method};
-pub use perfectplay_rules::Tolerance;
+pub use perfectplay_rules::{Alternatives, Choice, Outputs, Tolerance};
 pub use position::{Case, DoubleMove, GameId, PilePairs, Position};
 pub use problem::{Analyze, LineBreaks, Problem, Reader, Rewritten};
+pub use referee::{Objection, Referee};
 pub use refusal::{Refusal, RefusalCode, SolveError};
 pub use samples::{LEVELS, SMALL_LEVEL, Sample, Samples, size_at};
 pub use subtasks::{Subtask, Subtasks};

@@ -6,8 +6,8 @@ use std::io::{Read, Write};
 use crate::text::{InputError, Location};
 use crate::value_table::{TableRequest, ValueTable, Watch};
 use crate::{
-    Analysis, Bounds, DrawnSet, GameId, Limits, Method, Position, Refusal, Rng, Samples, Strength,
-    Subtask, Subtasks,
+    Analysis, Bounds, DrawnSet, GameId, Limits, Method, Outputs, Position, Referee, Refusal, Rng,
+    Samples, Strength, Subtask, Subtasks,
 };
 
 /// Asks a solver about a position, for tests that are steered to an answer.
@@ -74,9 +74,14 @@ pub trait Problem: fmt::Debug + Send + Sync {
     /// returned as far as it has come.
     fn tabulate(&self, request: &TableRequest, watch: Watch) -> Result<ValueTable, Refusal>;
 
-    /// Whether other numbers than the printed ones may be right.
-    fn has_tolerance(&self) -> bool {
-        false
+    /// How its outputs are judged.
+    fn outputs(&self) -> Outputs {
+        Outputs::One
+    }
+
+    /// Its checker or interactor, if it has one.
+    fn referee(&self, _limits: Limits, _method: Method) -> Option<Box<dyn Referee>> {
+        None
     }
 
     /// The usual mistake that would turn the line `expected` into `found`, if there is one.

@@ -99,6 +99,15 @@ impl Fault {
         self
     }
 
+    /// Makes a failed `assert` a mistake in the rules, so that no input or program is blamed for it.
+    #[must_use]
+    pub(crate) fn into_mistake(mut self) -> Self {
+        if self.0.kind == FaultKind::Assertion {
+            self.0.kind = FaultKind::Mistake;
+        }
+        self
+    }
+
     /// The kind of fault.
     pub fn kind(&self) -> FaultKind {
         self.0.kind

@@ -27,9 +27,9 @@ mod syntax;
 pub use data::{Data, Items, Packer, Text, Unpacker, unpack};
 pub use fault::{Fallible, Fault, FaultKind, cut};
 pub use game::{
-    Answering, Asked, CompiledWork, GraphSpec, Machine, Module, Output, Parameters, Question,
-    Reading, Request, SharedCode, SubtaskRule, Tolerance, Traits, Without, decimal, evaluate,
-    shown_state,
+    Alternatives, Answering, Asked, Choice, CompiledWork, GraphSpec, Machine, Module, Output,
+    Outputs, Parameters, Question, Reading, Refereeing, Request, SharedCode, SubtaskRule,
+    Tolerance, Traits, Valuer, Without, decimal, evaluate, shown_state,
 };
 pub use heap::SharedValues;
 pub use mutation::{Mutation, mutations};

@@ -27,8 +27,8 @@ pub fn run_command_line() -> ExitCode {
     }
     let cli = help::with_short_help(without_empty_variables(Cli::command()));
     let mut bad_usage = Exit::BadInput as u8;
-    if arguments.get(1).is_some_and(|first| first == "checker") {
-        let checker = cli.find_subcommand("checker").expect("it is a command");
+    if let Some(name) = arguments.get(1).filter(|&name| name == "checker" || name == "interactor") {
+        let checker = cli.find_subcommand(name).expect("it is a command");
         let separated = separate_arguments(checker, &arguments.split_off(2));
         arguments.extend(separated);
         // A judge system must never take a checker's own trouble for a verdict.

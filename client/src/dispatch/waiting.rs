@@ -8,7 +8,7 @@ use std::io;
 use std::os::unix::fs::FileExt;
 use std::sync::{Arc, Weak};
 
-use perfectplay_problem::{Answer, Refusal, RefusalCode, tolerances_of_line, tolerances_to_line};
+use perfectplay_problem::{Alternatives, Answer, Refusal, RefusalCode};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
 /// The most for the long answers that wait in memory.
@@ -52,8 +52,8 @@ impl WaitingRoom {
     }
 
     fn save(&mut self, answer: &Answer) -> io::Result<WaitingAnswer> {
-        let (text, tolerances) = answer.of_rules().unwrap_or_default();
-        let text = format!("{}\n{text}", tolerances_to_line(tolerances));
+        let (text, alternatives) = answer.of_rules().expect("only those are long");
+        let text = format!("{}\n{text}", alternatives.to_line());
         let (file, start) = match self.file.0.upgrade() {
             Some(file) if self.file.1 < FILE_BYTES => (file, self.file.1),
             _ => (Arc::new(tempfile::tempfile()?), 0),
@@ -65,7 +65,7 @@ impl WaitingRoom {
 }
 
 impl WaitingAnswer {
-    /// The bytes of its text and its tolerances, if it is of a rules file.
+    /// The bytes of its text and its alternatives, if it is of a rules file.
     pub(crate) fn text_len(&self) -> Option<usize> {
         match self {
             Self::Uncounted(answer) | Self::InMemory { answer, .. } => answer.rules_bytes(),
@@ -82,7 +82,7 @@ impl WaitingAnswer {
                 file.read_exact_at(&mut bytes, start).map_err(lost)?;
                 let saved = String::from_utf8_lossy(&bytes);
                 let (line, text) = saved.split_once('\n').unwrap_or_default();
-                Ok(Answer::of_output(text.to_owned(), tolerances_of_line(line)))
+                Ok(Answer::of_output(text.to_owned(), Alternatives::of_line(line)))
             }
         }
     }

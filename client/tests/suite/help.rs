@@ -37,6 +37,7 @@ fn connection_and_resource_flags_are_only_in_the_long_help() {
 fn every_command_has_examples_that_run() {
     let workdir = Workdir::with(&[
         ("rules.py", RULES),
+        ("match.py", include_str!("../../../examples/games/last_stone.py")),
         ("solution.c", SOLUTION),
         ("tests/1.in", "2\n"),
         ("tests/1.ans", "First\n"),

@@ -1,6 +1,7 @@
 //! The real binary, against real servers on loopback.
 
 mod analyze;
+mod any_move;
 mod blame;
 mod check;
 mod checker;
@@ -14,6 +15,7 @@ mod generate;
 mod grade;
 mod handouts;
 mod help;
+mod interactive;
 mod kinds;
 mod large_inputs;
 mod layouts;

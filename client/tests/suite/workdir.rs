@@ -103,7 +103,8 @@ impl Workdir {
     pub(crate) fn write_script(&self, name: &str, content: &str) {
         self.write(".script", content);
         // A file that a thread here has open for writing may be inherited, and then cannot be run.
-        self.shell(&format!("cp .script {name} && chmod +x {name}")).exits(0);
+        self.shell(&format!("mkdir -p $(dirname {name}) && cp .script {name} && chmod +x {name}"))
+            .exits(0);
     }
 
     /// Builds a C program.

@@ -8,7 +8,7 @@ use perfectplay_problem::text::printable;
 use perfectplay_problem::{Case, Limits};
 use perfectplay_rules::{Data, Fault, Module, Source};
 
-use super::local::local_allowance;
+use super::local::{LocalTables, local_allowance};
 
 /// A game, described in the subset of Python that docs/rules-reference.md defines. Clones are
 /// cheap.
@@ -16,6 +16,7 @@ use super::local::local_allowance;
 pub struct Rules {
     pub(super) source: Source,
     pub(super) module: Arc<Module>,
+    pub(super) tables: Arc<LocalTables>,
 }
 
 /// Why a text is no rules file. It prints with the line at fault, as a compiler's error does.
@@ -51,8 +52,8 @@ impl Rules {
     pub fn within(name: &str, text: &str, longest_time: Duration) -> Result<Self, RulesError> {
         let source = Source::new(name, text)
             .map_err(|cause| RulesError(format!("{}: {cause}", printable(name))))?;
-        match Module::load(&source, &local_allowance(longest_time)) {
-            Ok(module) => Ok(Self { source, module: Arc::new(module) }),
+        match Module::load(&source, &local_allowance(longest_time)).map(Arc::new) {
+            Ok(module) => Ok(Self { source, tables: LocalTables::of(&module), module }),
             Err(fault) => Err(RulesError::drawn(&fault, &source)),
         }
     }

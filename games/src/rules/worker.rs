@@ -4,10 +4,10 @@ use std::sync::{Arc, Weak};
 
 use perfectplay_problem::{Analysis, Answer, Case, Method, SolveError};
 use perfectplay_rules::{
-    Answering, Data, Fallible, Fault, FaultKind, Machine, Module, Output, Parameters, cut,
+    Answering, Data, Fallible, Fault, FaultKind, Machine, Module, Output, Parameters, Question, cut,
 };
 use perfectplay_search::Game;
-use perfectplay_search::{Allowance, Lease, Parts, Search, Speed, Stop};
+use perfectplay_search::{Allowance, Lease, Parts, Search, Speed, Stop, Worth};
 
 use super::analyze::{POSITION_BYTES, value_moves};
 use super::refusal::solve_error;
@@ -47,7 +47,16 @@ impl CaseWorker {
 
     /// A worker with tables of its own, for a file that is loaded already.
     pub(super) fn of(module: &Arc<Module>, allowance: Arc<Allowance>) -> Fallible<Self> {
-        let mut worker = Self::new(&Store::new(allowance.budget()), allowance, None);
+        Self::on(&Store::new(allowance.budget()), module, allowance)
+    }
+
+    /// The same with the tables of `store`.
+    pub(super) fn on(
+        store: &Arc<Store>,
+        module: &Arc<Module>,
+        allowance: Arc<Allowance>,
+    ) -> Fallible<Self> {
+        let mut worker = Self::new(store, allowance, None);
         worker.loaded = Some(worker.load(module, None, None)?);
         Ok(worker)
     }
@@ -73,7 +82,25 @@ impl CaseWorker {
     pub fn answer(&mut self, case: &Case, method: Method) -> Result<Answer, SolveError> {
         let output =
             self.work_on(case, |loaded, store| loaded.answer(store, case.data(), method))?;
-        Ok(Answer::of_output(output.text, output.tolerances))
+        Ok(Answer::of_output(output.text, output.alternatives))
+    }
+
+    /// Answers the question of another machine, which has the file that this worker was made for.
+    pub(super) fn worth(
+        &mut self,
+        (question, position, parameters): (&Question, &Parts, &Parameters),
+        method: Method,
+    ) -> Fallible<Worth> {
+        let loaded = self.loaded.as_mut().expect("it was made for a file");
+        loaded.machine.use_parameters(parameters.to_vec())?;
+        loaded.asked.clone_from(position);
+        let worth = loaded.search(&self.store, method, |machine, search, position| {
+            search.value(machine, question.asked.ask(), position, question.side)
+        });
+        if worth.is_err() {
+            loaded.end_case();
+        }
+        worth
     }
 
     /// Values the moves of the first position that `case` asks about.
@@ -82,6 +109,9 @@ impl CaseWorker {
             let mut analysis = Analysis::of(case.clone(), None);
             analysis.case.answer =
                 cut(&loaded.answer(store, case.data(), method)?.text, POSITION_BYTES);
+            if loaded.machine.module().only_talks() {
+                return Ok(analysis);
+            }
             loaded.machine.forget_cached_results();
             let Answering::Asks(question) =
                 loaded.machine.answer(case.data(), &mut loaded.asked)?

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use perfectplay_problem::text::{printable, quoted};
-use perfectplay_problem::{Bounds, Problem, Subtasks};
+use perfectplay_problem::{Bounds, Outputs, Problem, Subtasks};
 
 use crate::solving::Truth;
 
@@ -32,7 +32,7 @@ impl Coverage {
     pub(super) fn warnings(&self, problem: &Arc<dyn Problem>) -> Vec<String> {
         let game = printable(problem.name());
         let mut warnings = Vec::new();
-        if self.answers > 1 && !self.answers_differ {
+        if self.answers > 1 && !self.answers_differ && problem.outputs() != Outputs::Interactive {
             warnings.push(format!("{game}: all answers are equal: {}", quoted(&self.last_answer)));
         }
         let subtasks = problem.subtasks().into_iter().enumerate();

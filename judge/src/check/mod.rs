@@ -7,6 +7,8 @@ mod strict;
 
 pub(crate) use self::strength::{StrengthReport, positions_in};
 use self::strict::Strict;
+use perfectplay_problem::Outputs;
+
 use crate::compare::{JuryFindings, compare_file, compare_solved};
 use crate::files::Recorder;
 use crate::report::{AuthorResults, Report};
@@ -18,6 +20,7 @@ pub fn check(solver: &FileSolver, set: TestSet, is_strict: bool) -> Result<Repor
     let solver = &FileSolver { finds_subtasks: is_strict, ..*solver };
     let (mut jury, mut strict) = (JuryFindings::new(solver), is_strict.then(Strict::default));
     let mut recorded = RecordedTests::default();
+    let has_fixed_widths = solver.problem.is_none_or(|rules| rules.outputs() < Outputs::Several);
     let solved = for_each_solved_test(
         solver,
         &set.tests,
@@ -27,7 +30,7 @@ pub fn check(solver: &FileSolver, set: TestSet, is_strict: bool) -> Result<Repor
                 recorded.note(&truth);
                 check_test(solver, test, &truth, strict.as_mut(), &mut jury);
             }
-            Err(fault) => match partial.zip(test.answer.as_ref()) {
+            Err(fault) => match partial.filter(|_| has_fixed_widths).zip(test.answer.as_ref()) {
                 Some((partial, answer)) => {
                     jury.add_comparison(&test.input, compare_solved(&partial, answer, fault));
                 }
@@ -76,6 +79,9 @@ fn check_test(
     let is_strict = strict.is_some();
     if let Some(Err(error)) = strict.map(|strict| strict.check_input(solver, test, truth)) {
         return jury.add(Finding::of_input(error, test.input.name()));
+    }
+    if truth.is_interactive() {
+        return jury.add(Finding::default());
     }
     let Some(answer) = &test.answer else {
         let finding = Finding::new(Verdict::Missing, "this input has no answer file");

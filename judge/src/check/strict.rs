@@ -60,7 +60,7 @@ impl Strict {
 
     /// Holds a right answer file to the contest's format, if only one text is right.
     pub(crate) fn check_answer(answer: &File, truth: &Truth) -> Finding {
-        if truth.has_tolerance() {
+        if truth.has_alternatives() {
             return Finding::default();
         }
         let result = answer.read(|source| same_bytes(truth.text(), source));

@@ -86,6 +86,36 @@ impl CheckerCall {
         }
     }
 
+    /// Reads those of an interactor. In testlib, it writes `output`, and may be given no answer file.
+    pub fn parse_for_interactor(
+        protocol: Protocol,
+        arguments: &[PathBuf],
+    ) -> Result<Self, JudgeError> {
+        if protocol != Protocol::Testlib {
+            return Self::parse(protocol, arguments);
+        }
+        let mut paths =
+            Vec::from_iter(without_testlib_options(arguments)?.into_iter().map(Path::to_owned));
+        match paths.len() {
+            ..2 => {
+                let words =
+                    "this protocol takes the arguments INPUT OUTPUT [ANSWER [REPORT [-appes]]]";
+                return Err(JudgeError::Usage(words.to_owned()));
+            }
+            2 => paths.push(PathBuf::new()),
+            _ => {}
+        }
+        let call = Self::parse(protocol, &paths)?;
+        let output = File::at(&call.output);
+        if call.output.is_file()
+            && [&call.input, &call.answer].iter().any(|file| File::at(file).is_same_as(&output))
+        {
+            let name = printable(output.name());
+            return Err(JudgeError::Usage(format!("the output {name} would overwrite the test")));
+        }
+        Ok(call)
+    }
+
     fn refuse_to_overwrite(&self) -> Result<(), JudgeError> {
         let (Feedback::Text(path) | Feedback::Xml(path)) = &self.feedback else { return Ok(()) };
         let (report, files) = (File::at(path), [&self.input, &self.answer, &self.output]);

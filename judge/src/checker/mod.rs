@@ -1,8 +1,10 @@
-//! Acts as the checker of a judge system.
+//! Acts as the checker or the interactor of a judge system.
 
 mod arguments;
+mod interactor;
 mod reply;
 
+use perfectplay_problem::Outputs;
 use perfectplay_problem::text::decoded;
 
 use crate::compare::{JuryFindings, compare_file};
@@ -12,10 +14,15 @@ use crate::testset::manifest::Manifest;
 use crate::{File, FileSolver, Finding, JudgeError, Test, Verdict};
 
 pub use self::arguments::{CheckerCall, Protocol};
+pub use self::interactor::interact;
 pub use self::reply::{CheckerReply, FAILURE, Ruling};
 
 /// Judges one output against the truth. A jury's answer that is wrong is a failure.
 pub fn rule(solver: &FileSolver, call: &CheckerCall) -> Result<Ruling, JudgeError> {
+    if solver.problem.is_some_and(|problem| problem.outputs() == Outputs::Interactive) {
+        let cause = "the rules have an interactor, so the judge must run `perfectplay interactor`";
+        return Err(JudgeError::Usage(cause.to_owned()));
+    }
     let mut ruling = None;
     let manifests =
         Vec::from_iter(Manifest::above(&call.input).and_then(|file| Manifest::read(&file).ok()));
@@ -47,12 +54,15 @@ fn judge(
     if let Some(fault) = jury.finish().pop().filter(|finding| finding.verdict != Verdict::Ok) {
         return Err(fault);
     }
+    // Kattis's flags say how to compare with the answer file, which here is only one right output.
+    let is_compared = solver.problem.is_none_or(|problem| problem.outputs() < Outputs::Several);
+    let comparison = call.comparison.filter(|_| is_compared);
     let mut finding = Finding::default();
-    if !call.comparison.is_some_and(|comparison| comparison.has_tolerance()) {
+    if !comparison.is_some_and(|comparison| comparison.has_tolerance()) {
         finding = compare_file(truth, &output);
     }
-    if let (Verdict::Ok, Some(comparison)) = (finding.verdict, call.comparison) {
-        let comparison = if truth.has_tolerance() && !comparison.has_tolerance() {
+    if let (Verdict::Ok, Some(comparison)) = (finding.verdict, comparison) {
+        let comparison = if truth.has_alternatives() && !comparison.has_tolerance() {
             comparison.with_any_numbers()
         } else {
             comparison

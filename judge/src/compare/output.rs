@@ -4,15 +4,15 @@ use std::io::{self, Read};
 use std::ops::ControlFlow;
 
 use perfectplay_games::built_in_problem;
-use perfectplay_problem::GameId;
-use perfectplay_problem::text::{Dialect, Location, Tokens, shorten};
+use perfectplay_problem::text::{Dialect, InputError, Location, Tokens, cut_short, shorten};
+use perfectplay_problem::{GameId, Objection};
 
-use super::bytes::NUMBER_SLACK;
+use super::case::{CaseEnd, CaseReader, SLACK, is_same_in_any_case};
 use crate::solving::{RightAnswer, Truth};
 use crate::{File, Finding, Verdict};
 
-/// How much longer than the right token a wrong one is read.
-const SLACK: usize = 64;
+/// The most that is shown of a checker's message.
+const MESSAGE_CHARS: usize = 300;
 
 /// The verdict on a file.
 pub(crate) fn compare_file(truth: &Truth, output: &File) -> Finding {
@@ -23,12 +23,71 @@ pub(crate) fn compare_file(truth: &Truth, output: &File) -> Finding {
 }
 
 /// The verdict on an output: its first wrong case, and how many follow.
-pub(crate) fn compare(truth: &Truth, output: impl Read) -> io::Result<Finding> {
+pub(crate) fn compare(truth: &Truth, mut output: impl Read) -> io::Result<Finding> {
+    match &truth.refereed {
+        None => compare_tokens(truth, output),
+        Some(referee) if referee.is_interactive() => Err(io::Error::other(
+            "the problem is interactive, so only a running program can be judged",
+        )),
+        Some(checker) => match checker.judge(&mut output, &mut io::sink()) {
+            Ok(Some(objection)) => rejection(truth, objection),
+            judged => finding_of(judged),
+        },
+    }
+}
+
+/// What a referee has decided.
+pub(crate) fn finding_of(judged: Result<Option<Objection>, InputError>) -> io::Result<Finding> {
+    match judged {
+        Ok(None) => Ok(Finding::default()),
+        Ok(Some(Objection { case, location, message, found, better_move })) => Ok(Finding {
+            location: Some(location),
+            case: Some(case),
+            found: Some(shorten(&found, "").into()),
+            evidence: better_move.map(Into::into),
+            ..Finding::new(Verdict::Wrong, cut_short(&message, MESSAGE_CHARS))
+        }),
+        Err(error) if error.code.is_unreadable() => Err(io::Error::other(error.message)),
+        Err(error) => Ok(Finding::new(Verdict::of_error(error.code), error.message)),
+    }
+}
+
+/// A checker's objection, with the words that it has read and a right output.
+fn rejection(truth: &Truth, objection: Objection) -> io::Result<Finding> {
+    let mut right = String::new();
+    truth.for_each_answer(|case, answer| {
+        answer.text.clone_into(&mut right);
+        Ok(if case < objection.case { ControlFlow::Continue(()) } else { ControlFlow::Break(()) })
+    })?;
+    let words = right.split(' ').zip(objection.found.split(' '));
+    let common = words.take_while(|(ours, theirs)| is_same_in_any_case(ours, theirs)).count();
+    let (right, found) = around_word(&right, &objection.found, common);
+    let (right, found) = (shorten(&right, &found), shorten(&found, &right));
+    let is_after_the_end = objection.message.starts_with("extra output");
+    let mut finding = finding_of(Ok(Some(objection)))?;
+    if !is_after_the_end {
+        let read = if found.is_empty() {
+            String::new()
+        } else {
+            format!("the output has `{found}`, and ")
+        };
+        finding.message += &format!("; {read}a right one is `{right}`");
+    }
+    Ok(Finding { expected: Some(right.into()), found: Some(found.into()), ..finding })
+}
+
+fn compare_tokens(truth: &Truth, output: impl Read) -> io::Result<Finding> {
     let mut tokens = Tokens::new(output, Dialect::Output);
     let (mut found, mut last_expected) = (String::new(), String::new());
     let (mut first_wrong, mut later_wrong) = (None, 0);
     truth.for_each_answer(|case, expected| {
-        let (location, end) = read_case(&mut tokens, &expected, &mut found)?;
+        let mut reader = CaseReader::new(&mut tokens, &mut found);
+        let nearest = reader.read(&expected)?;
+        let (location, end) = reader.finish();
+        let expected = match &nearest {
+            Some((text, alternatives)) => RightAnswer { text, alternatives },
+            None => expected,
+        };
         if is_right(&expected, &found) {
             if case == truth.cases {
                 expected.text.clone_into(&mut last_expected);
@@ -69,12 +128,14 @@ pub(crate) fn compare(truth: &Truth, output: impl Read) -> io::Result<Finding> {
 
 pub(super) fn is_right(expected: &RightAnswer, found: &str) -> bool {
     is_same_in_any_case(expected.text, found)
-        || !expected.tolerances.is_empty() && first_wrong_word(expected, found).is_none()
+        || !expected.alternatives.tolerances.is_empty()
+            && first_wrong_word(expected, found).is_none()
 }
 
 /// The index of the first word of `found` that is wrong or missing.
 fn first_wrong_word(expected: &RightAnswer, found: &str) -> Option<usize> {
-    let (mut found, mut tolerances) = (found.split(' '), expected.tolerances.iter().peekable());
+    let (mut found, mut tolerances) =
+        (found.split(' '), expected.alternatives.tolerances.iter().peekable());
     expected.text.split(' ').enumerate().position(|(index, ours)| {
         let tolerance = tolerances.next_if(|tolerance| tolerance.word as usize == index);
         !found.next().is_some_and(|theirs| {
@@ -82,43 +143,6 @@ fn first_wrong_word(expected: &RightAnswer, found: &str) -> Option<usize> {
                 || tolerance.is_some_and(|tolerance| tolerance.allows(theirs))
         })
     })
-}
-
-fn is_same_in_any_case(expected: &str, found: &str) -> bool {
-    expected.eq_ignore_ascii_case(found)
-        || (!expected.is_ascii() && expected.to_lowercase() == found.to_lowercase())
-}
-
-/// How the reading of one case's tokens went.
-enum CaseEnd {
-    Complete,
-    /// The output has no more tokens.
-    Ended,
-    /// A token was too long to read to its end, so nothing is known of the later cases.
-    Lost,
-}
-
-/// Reads as many tokens as `expected` has into `found`, and returns where they start.
-fn read_case(
-    tokens: &mut Tokens<impl Read>,
-    expected: &RightAnswer,
-    found: &mut String,
-) -> io::Result<(Location, CaseEnd)> {
-    let slack = if expected.tolerances.is_empty() { SLACK } else { NUMBER_SLACK };
-    found.clear();
-    let mut start = None;
-    for wanted in expected.text.split_terminator(' ') {
-        let Some(token) = tokens.next_token(wanted.len() + slack)? else {
-            return Ok((start.unwrap_or(tokens.location()), CaseEnd::Ended));
-        };
-        let start = *start.get_or_insert(token.location);
-        found.extend([if found.is_empty() { "" } else { " " }, token.text]);
-        if token.is_cut {
-            found.push('…');
-            return Ok((start, CaseEnd::Lost));
-        }
-    }
-    Ok((start.unwrap_or(tokens.location()), CaseEnd::Complete))
 }
 
 /// Cuts two answers of many tokens down to those near the word with the index `common`.
@@ -153,7 +177,11 @@ pub(super) fn mismatch(
         _ if is_short => format!("found only `{shown_found}`: the rest is missing"),
         _ => format!("found `{shown_found}`"),
     };
-    let tolerance = right.tolerances.iter().find(|tolerance| tolerance.word as usize == wrong_word);
+    let tolerance = right
+        .alternatives
+        .tolerances
+        .iter()
+        .find(|tolerance| tolerance.word as usize == wrong_word);
     let decimals = tolerance
         .filter(|_| !found.is_empty() && !is_short)
         .and_then(|_| expected.split(' ').nth(wrong_word)?.split_once('.'))
@@ -163,10 +191,11 @@ pub(super) fn mismatch(
         .or_else(|| likely_cause(truth.game, expected, found))
         .map(|cause| format!("; {cause}"))
         .unwrap_or_default();
+    let example = if right.alternatives.choices.is_empty() { "" } else { ", for example," };
     Finding {
         location: Some(location),
         case: Some(case),
-        message: format!("expected `{shown_expected}`, {instead}{cause}"),
+        message: format!("expected{example} `{shown_expected}`, {instead}{cause}"),
         expected: Some(shown_expected.into()),
         found: Some(shown_found.into()),
         ..Finding::new(Verdict::Wrong, "")

@@ -13,7 +13,9 @@ use std::path::Path;
 use std::sync::Arc;
 
 use perfectplay_problem::text::counted;
-use perfectplay_problem::{DrawnFile, DrawnSet, Position, Problem, Refusal, RefusalCode, Rng};
+use perfectplay_problem::{
+    DrawnFile, DrawnSet, Outputs, Position, Problem, Refusal, RefusalCode, Rng,
+};
 
 pub use self::job::{Generated, Generating, Programs, Stop};
 use self::set::{Input, Set};
@@ -47,8 +49,11 @@ pub fn generate(
     let mut wrong = programs.wrong.iter().map(WrongProgram::new).collect::<Result<Vec<_>, _>>()?;
     let mut set = Set::new(solver, problem);
     let printed = printed_inputs(&set, &programs.generators, generating)?;
+    // Where several outputs are right, one program's cannot judge another's.
+    let may_trust_solutions = problem.outputs() <= Outputs::Approximate;
+    let goes_beyond = may_trust_solutions && !solutions.is_empty();
     let is_quick = |input: &Input| {
-        solutions.is_empty()
+        !goes_beyond
             || set
                 .positions_of(&input.text)
                 .is_ok_and(|positions| problem.is_within_reach(&positions))
@@ -93,10 +98,16 @@ pub fn generate(
     let strength = catch_mutants(&mut set, &may_go_on)?;
 
     solutions.examine(&set, generating)?;
-    if solutions.is_empty() && larger.as_ref().is_some_and(|larger| larger.has_larger_cases()) {
-        set.warnings.push("the work of solving has kept the largest tests below the bounds; --solution reaches them".to_owned());
+    if !goes_beyond && larger.as_ref().is_some_and(|larger| larger.has_larger_cases()) {
+        let remedy = match may_trust_solutions {
+            true => "--solution reaches them",
+            false => "since several outputs are right, only a formula in the rules can reach them",
+        };
+        set.warnings.push(format!(
+            "the work of solving has kept the largest tests below the bounds; {remedy}"
+        ));
     }
-    let mut larger = larger.filter(|_| !solutions.is_empty());
+    let mut larger = larger.filter(|_| goes_beyond);
     if larger.is_some() || !slow.is_empty() {
         solutions.find_approx(&set)?;
         let mut answered = solutions.answer(&mut set, slow)?;

@@ -4,7 +4,7 @@ use parking_lot::Mutex;
 use perfectplay_problem::Subtasks;
 
 use super::set::AnsweredTest;
-use crate::compare::compare;
+use crate::compare::judge_run;
 use crate::parallel::spread;
 use crate::run::{Executable, Runner};
 use crate::stress::EarlyEnd;
@@ -30,10 +30,7 @@ pub(super) fn failures<'t>(
             return Some(Finding::default());
         }
         let AnsweredTest { input, truth, .. } = &tests[task];
-        let finding =
-            runner.run(program, runner.limits_of(program), (input, truth.len()), |output| {
-                compare(truth, output)
-            })?;
+        let finding = judge_run(runner, program, runner.limits_of(program), input, truth)?;
         failed.lock().extend((finding.verdict != Verdict::Ok).then_some(task));
         Some(finding)
     };

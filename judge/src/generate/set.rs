@@ -113,6 +113,9 @@ impl<'a> Set<'a> {
         let rewritten = self.solver.reader(&text[..]).rewrite(LineBreaks::Exact, &mut io::sink());
         self.bounds.merge(rewritten.map_err(illegal)?.bounds);
         let input = self.keep(&text)?;
+        let truth = truth
+            .with_referee(self.solver, |spool| io::copy(&mut &text[..], spool), &mut self.spool)
+            .map_err(|fault| fault.in_file(&format!("a test of the kind `{kind}`")))?;
         self.tests.push(AnsweredTest { folder, kind, input, truth });
         Ok(true)
     }

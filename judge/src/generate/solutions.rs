@@ -7,12 +7,14 @@ use std::sync::Arc;
 use std::{fs, slice};
 
 use perfectplay_problem::text::{counted, decoded, printable};
-use perfectplay_problem::{DrawnFile, LargerTests, Refusal, RefusalCode, Sample, Subtasks};
+use perfectplay_problem::{
+    DrawnFile, LargerTests, Outputs, Refusal, RefusalCode, Sample, Subtasks,
+};
 
 use super::job::{Generating, Stop};
 use super::running::failures;
 use super::set::{Input, Set};
-use crate::compare::compare;
+use crate::compare::judge_run;
 use crate::files::{Kept, Spool, listed};
 use crate::parallel::in_parallel;
 use crate::report::FailingInput;
@@ -100,7 +102,8 @@ impl<'a> Solutions<'a> {
     /// Learns from the solver's answers where an `Approx` stands in an answer.
     pub(super) fn find_approx(&mut self, set: &Set) -> Result<(), Stop> {
         let mut is_regular = true;
-        for truth in set.tests.iter().map(|test| &test.truth).filter(|truth| truth.has_tolerance())
+        for truth in
+            set.tests.iter().map(|test| &test.truth).filter(|truth| truth.has_alternatives())
         {
             is_regular &= truth.has_a_line_for_each_case();
             truth.for_each_answer(|_, answer| {
@@ -113,7 +116,11 @@ impl<'a> Solutions<'a> {
                         .map(|parts| parts.1.len() as u32)
                 };
                 let own = Vec::from_iter(
-                    answer.tolerances.iter().map(|one| [one.word, decimals(one.word).unwrap_or(0)]),
+                    answer
+                        .alternatives
+                        .tolerances
+                        .iter()
+                        .map(|one| [one.word, decimals(one.word).unwrap_or(0)]),
                 );
                 is_regular &= own.is_empty() || self.approx.is_empty() || own == self.approx;
                 if self.approx.is_empty() {
@@ -122,7 +129,7 @@ impl<'a> Solutions<'a> {
                 Ok(ControlFlow::Continue(()))
             })?;
         }
-        if is_regular && self.approx.is_empty() != set.problem.has_tolerance() {
+        if is_regular && self.approx.is_empty() != (set.problem.outputs() == Outputs::Approximate) {
             return Ok(());
         }
         let cause = "a solution's output does not say which of its numbers are an `Approx`: with --solution, each answer must be one line that has them in the same places";
@@ -181,12 +188,8 @@ impl<'a> Solutions<'a> {
             }
             let kept = set.keep(&input.text)?;
             for (index, &(_, program)) in self.programs.iter().enumerate().skip(1) {
-                let judged = self.runner.run(
-                    program,
-                    self.runner.limits_of(program),
-                    (&kept, truth.len()),
-                    |output| compare(&truth, output),
-                );
+                let judged =
+                    judge_run(self.runner, program, self.runner.limits_of(program), &kept, &truth);
                 match judged.ok_or(JudgeError::Interrupted)? {
                     finding if finding.verdict == Verdict::Ok => {}
                     finding => {

@@ -7,7 +7,7 @@ use std::io::{self, Seek};
 use super::fail_fast::LostGroups;
 use super::prepare::Prepared;
 use super::validator::BuiltValidator;
-use crate::compare::{compare, compare_file};
+use crate::compare::{compare, compare_file, judge_run};
 use crate::package::Checking;
 use crate::parallel::spread;
 use crate::run::{Executable, RunLimits, Runner, file_with};
@@ -137,11 +137,28 @@ impl<'a> Judging<'a> {
             (Err(fault), _) | (_, Some(Err(fault))) => return Some(fault.clone()),
             (_, None) => unreachable!("inputs are kept for programs"),
         };
-        // A validator's answer file need not be an output.
-        let right_bytes = if self.validator.is_some() { 0 } else { truth.len() };
-        let finding = runner.run(program, limits, (input, right_bytes), |output| {
-            self.check(runner, index, truth, output)
-        })?;
+        let finding = match (self.checkings.get(index), self.validator) {
+            (None, _) => judge_run(runner, program, limits, input, truth)?,
+            (Some(Checking::Validated(arguments, credit_use)), Some(validator))
+                if validator.is_interactive =>
+            {
+                let answer = self.tests[index].answer.as_ref().unwrap_or(truth.kept());
+                validator.play(
+                    runner,
+                    (program, limits),
+                    [input, answer],
+                    arguments,
+                    *credit_use,
+                )?
+            }
+            (_, validator) => {
+                // A validator's answer file need not be an output.
+                let right_bytes = if validator.is_some() { 0 } else { truth.len() };
+                runner.run(program, limits, (input, right_bytes), |output| {
+                    self.check(runner, index, truth, output)
+                })?
+            }
+        };
         if may_be_needed_again {
             submission.known.lock().insert(original, (limits.time, finding.clone()));
         }

@@ -15,6 +15,8 @@ mod validator;
 
 use std::mem;
 
+use perfectplay_problem::Outputs;
+
 use self::explaining::explain_all;
 use self::judging::Judging;
 use self::results::Scorer;
@@ -24,7 +26,7 @@ use self::timing::set_time_limit;
 use self::validator::BuiltValidator;
 use crate::report::{AuthorResults, Preview, Report, Setup};
 use crate::solving::RecordedTests;
-use crate::submission::{Submission, compile_all, doubt_about_command};
+use crate::submission::{Submission, SubmittedWork, compile_all, doubt_about_command};
 use crate::{FileSolver, JudgeError, Package, TestSet};
 
 /// Judges every submission on every test.
@@ -36,6 +38,13 @@ pub fn grade(
 ) -> Result<Report, JudgeError> {
     let (solver, package) = (&FileSolver { finds_subtasks: true, ..*solver }, grading.package);
     let has_programs = submissions.iter().any(Submission::is_program);
+    let is_interactive = package.is_some_and(Package::is_interactive)
+        || solver.problem.is_some_and(|problem| problem.outputs() == Outputs::Interactive);
+    if is_interactive && submissions.iter().any(|one| matches!(one.work, SubmittedWork::Outputs(_)))
+    {
+        let cause = "the problem is interactive, so only programs can be graded, and no --outputs";
+        return Err(JudgeError::Usage(cause.to_owned()));
+    }
     if has_programs {
         // A machine with no sandbox is refused before the solving, which may be long.
         grading.runner.host()?;

@@ -50,12 +50,18 @@ pub(super) fn prepare(
     let solved =
         for_each_solved_test(solver, &set.tests, &set.manifests, |test, truth, _| match truth {
             Ok(truth) => {
-                let compared = test.answer.as_ref().map(|answer| compare_file(&truth, answer));
+                let compared = test
+                    .answer
+                    .as_ref()
+                    .filter(|_| !truth.is_interactive())
+                    .map(|answer| compare_file(&truth, answer));
                 let confirms_game = compared.as_ref().map(|finding| finding.verdict == Verdict::Ok);
                 compared.into_iter().for_each(|finding| jury.add_comparison(&test.input, finding));
                 let outline = Outline { game: truth.game, subtasks: truth.subtasks };
-                let answer =
-                    test.answer.as_ref().filter(|_| keeping.answers && confirms_game == Some(true));
+                let answer = test
+                    .answer
+                    .as_ref()
+                    .filter(|_| keeping.answers && confirms_game != Some(false));
                 let answer = answer.and_then(|answer| keep_text(answer, &mut spool).ok());
                 let spool = keeping.inputs.then_some(&mut spool);
                 prepared.push(Prepared {

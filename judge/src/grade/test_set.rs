@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use perfectplay_problem::{GameId, Problem, Subtask};
+use perfectplay_problem::{GameId, Outputs, Problem, Subtask};
 
 use super::doubts::doubts_about_rules;
 use super::game::{confirmed_game, likely_game};
@@ -30,12 +30,8 @@ impl ReadySet {
         trusts_answers: bool,
         keeps_inputs: bool,
     ) -> Result<Self, JudgeError> {
-        let has_tolerance = solver.problem.is_some_and(|problem| problem.has_tolerance());
-        if has_tolerance && package.is_some_and(Package::has_one_right_answer) {
-            let cause = "the rules use `Approx`, but the package compares numbers digit by digit, so its judge would reject right outputs: give it a tolerance, such as `float_tolerance 1e-6` in Kattis, or a checker";
-            return Err(JudgeError::Usage(cause.to_owned()));
-        } else if has_tolerance && trusts_answers && package.is_none() {
-            let cause = "an answer file does not say which numbers `Approx` allows: leave out --trust-answers, or grade a package that states a tolerance";
+        let outputs = solver.problem.map_or(Outputs::One, |problem| problem.outputs());
+        if let Some(cause) = conflict(outputs, package, trusts_answers) {
             return Err(JudgeError::Usage(cause.to_owned()));
         }
         let keeping = Keeping { inputs: keeps_inputs, answers: package.is_some() };
@@ -85,6 +81,32 @@ impl ReadySet {
         }));
         Ok(Self { tests, problem, trusts_answers, scoring, faults, warnings })
     }
+}
+
+/// Why rules with such `outputs` cannot be judged in the way that was asked for.
+fn conflict(
+    outputs: Outputs,
+    package: Option<&Package>,
+    trusts_answers: bool,
+) -> Option<&'static str> {
+    Some(match (outputs, package) {
+        (Outputs::Approximate, Some(package)) if package.has_one_right_answer() => {
+            "the rules use `Approx`, but the package compares numbers digit by digit, so its judge would reject right outputs: give it a tolerance, such as `float_tolerance 1e-6` in Kattis, or a checker"
+        }
+        (Outputs::Several | Outputs::Checked, Some(package)) if package.validator.is_none() => {
+            "the rules allow several outputs, but the package has no checker, so its judge would reject right ones: `perfectplay package` writes one"
+        }
+        (Outputs::Interactive, Some(package)) if !package.is_interactive() => {
+            "the rules have an interactor, but the package is not interactive: `perfectplay package` writes one that is"
+        }
+        (Outputs::Approximate, None) if trusts_answers => {
+            "an answer file does not say which numbers `Approx` allows: leave out --trust-answers, or grade a package that states a tolerance"
+        }
+        (Outputs::Several | Outputs::Checked | Outputs::Interactive, None) if trusts_answers => {
+            "the rules allow other outputs than that of an answer file: leave out --trust-answers, or grade a package that has a validator"
+        }
+        _ => return None,
+    })
 }
 
 fn may_be_of_a_game(solver: &FileSolver, tests: &[Test]) -> bool {

@@ -1,4 +1,4 @@
-//! Runs a package's own output validator or checker, in the sandbox.
+//! Runs a package's own output validator, checker or manager, in the sandbox.
 
 use std::fs;
 use std::io::{self, Read, Seek};
@@ -8,7 +8,9 @@ use perfectplay_problem::text::{cut_short, printable};
 use crate::checker::Protocol;
 use crate::files::Kept;
 use crate::package::{CreditUse, Validator, ValidatorCode};
-use crate::run::{Ending, FinishedRun, RunLimits, Runner, ScratchFolder, file_with};
+use crate::run::{
+    Channel, Ending, Executable, FinishedRun, RunLimits, Runner, ScratchFolder, file_with,
+};
 use crate::sources::{Build, HandedIn};
 use crate::verdict::Award;
 use crate::{Compiler, Finding, JudgeError, Languages, Verdict};
@@ -20,6 +22,7 @@ const ROUNDING: f64 = 1e-6;
 pub(super) struct BuiltValidator {
     name: String,
     protocol: Protocol,
+    pub(super) is_interactive: bool,
     limits: RunLimits,
     build: Build,
 }
@@ -39,7 +42,8 @@ impl BuiltValidator {
         runner: &Runner,
     ) -> Result<Self, JudgeError> {
         runner.host()?;
-        let (&Validator { ref name, protocol, limits, .. }, mut first_fault) = (validator, None);
+        let (&Validator { ref name, protocol, is_interactive, limits, .. }, mut first_fault) =
+            (validator, None);
         for form in &validator.forms {
             let built = match form {
                 ValidatorCode::Executable(name, files) => {
@@ -53,7 +57,15 @@ impl BuiltValidator {
                 }
             };
             match built.ok_or(JudgeError::Interrupted)? {
-                Ok(build) => return Ok(Self { name: name.clone(), protocol, limits, build }),
+                Ok(build) => {
+                    return Ok(Self {
+                        name: name.clone(),
+                        protocol,
+                        is_interactive,
+                        limits,
+                        build,
+                    });
+                }
                 Err(fault) => first_fault.get_or_insert(fault),
             };
         }
@@ -70,7 +82,7 @@ impl BuiltValidator {
         extra_arguments: &[String],
         credit_use: CreditUse,
     ) -> io::Result<Finding> {
-        let Self { name, protocol, limits, build } = self;
+        let Self { protocol, limits, build, .. } = self;
         let paths = match protocol {
             Protocol::Kattis => [".input", ".answer", ".feedback/"],
             Protocol::Testlib => [".input", ".output", ".answer"],
@@ -88,10 +100,54 @@ impl BuiltValidator {
                 folder.write(".output", output).and_then(|()| file_with(io::empty()))
             }
         })?;
+        self.finding(&run, &folder, credit_use)
+    }
+
+    /// Has it play against a submission's `program`. Nothing if that was stopped.
+    pub(super) fn play(
+        &self,
+        runner: &Runner,
+        (program, limits): (&Executable, RunLimits),
+        [input, answer]: [&Kept; 2],
+        extra_arguments: &[String],
+        credit_use: CreditUse,
+    ) -> Option<Finding> {
+        const FIFOS: [&str; 2] = [".from-program", ".to-program"];
+        runner.converse(program, limits, &|line, from_program, to_program| {
+            let folder = runner.host().map_err(io::Error::other)?.new_folder()?;
+            let (paths, channel) = if self.protocol == Protocol::Cms {
+                folder.write("input.txt", input.reader())?;
+                (&FIFOS[..], Channel::Fifos(FIFOS, file_with(input.reader())?))
+            } else {
+                folder.write(".input", input.reader())?;
+                folder.write(".answer", answer.reader())?;
+                fs::create_dir(folder.path().join(".feedback"))?;
+                (&[".input", ".answer", ".feedback/"][..], Channel::Streams)
+            };
+            let paths = paths.iter().map(|&path| path.to_owned());
+            let arguments = Vec::from_iter(paths.chain(extra_arguments.iter().cloned()));
+            // It spends the program's whole time in waiting.
+            let own_limits = RunLimits { time: self.limits.time + limits.time, ..self.limits };
+            runner.relay(
+                (&self.build.program, &arguments, own_limits),
+                (&folder, channel),
+                (line, from_program, to_program),
+                |run| self.finding(run, &folder, credit_use),
+            )
+        })
+    }
+
+    fn finding(
+        &self,
+        run: &FinishedRun,
+        folder: &ScratchFolder,
+        credit_use: CreditUse,
+    ) -> io::Result<Finding> {
+        let Self { name, protocol, .. } = self;
         let ruling = match protocol {
-            Protocol::Kattis => ruling_for_kattis(&run, &folder),
-            Protocol::Testlib => ruling_for_testlib(&run, credit_use),
-            Protocol::Cms => ruling_for_cms(&run),
+            Protocol::Kattis => ruling_for_kattis(run, folder),
+            Protocol::Testlib => ruling_for_testlib(run, credit_use),
+            Protocol::Cms => ruling_for_cms(run),
         };
         let ValidatorRuling { verdict, credit, message } = ruling
             .and_then(|ruling| ruling.within(credit_use))

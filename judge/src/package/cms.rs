@@ -29,6 +29,8 @@ struct CmsTask {
     score_type_parameters: Option<Value>,
     score_precision: i32,
     output_only_testcases: Option<Value>,
+    num_processes: Option<u32>,
+    user_io: Option<String>,
 }
 
 impl Default for CmsTask {
@@ -44,6 +46,8 @@ impl Default for CmsTask {
             score_type_parameters: None,
             score_precision: Points::DECIMALS,
             output_only_testcases: None,
+            num_processes: None,
+            user_io: None,
         }
     }
 }
@@ -69,21 +73,30 @@ pub(super) fn read(contents: &Contents) -> Result<Package, String> {
     if task.output_only_testcases.as_ref().is_some_and(|tests| tests != "") {
         return unsupported(TASK, "`output_only_testcases`");
     }
+    let manager =
+        ["check/manager", "cor/manager"].into_iter().find_map(|path| checker(contents, path));
+    let manager = manager.map(|manager| Validator { is_interactive: true, ..manager });
     for path in contents.0.keys() {
         match path.split('.').next() {
-            Some("check/manager" | "cor/manager") => {
-                return unsupported(path, "an interactive task");
-            }
             Some("sol/grader") => {
                 return unsupported(path, "a grader that is linked to each program");
+            }
+            Some("sol/stub") if manager.is_some() => {
+                return unsupported(path, "a stub that is linked to each program");
             }
             _ => {}
         }
     }
+    if manager.is_some() && task.num_processes.is_some_and(|count| count != 1) {
+        return unsupported(TASK, "`num_processes`");
+    } else if manager.is_some() && task.user_io.as_deref().is_some_and(|kind| kind != "std_io") {
+        return unsupported(TASK, "a `user_io` other than `std_io`");
+    }
     let (count, mut scoring) = scoring_of(contents, &task)?;
     scoring.decimals = task.score_precision.clamp(0, Points::DECIMALS);
-    let validator =
-        ["check/checker", "cor/correttore"].into_iter().find_map(|path| checker(contents, path));
+    let validator = manager.or_else(|| {
+        ["check/checker", "cor/correttore"].into_iter().find_map(|path| checker(contents, path))
+    });
     let test = |number: usize| PackageTest {
         input: format!("input/input{number}.txt"),
         answer: format!("output/output{number}.txt"),

@@ -69,6 +69,8 @@ pub(crate) struct Validator {
     /// Its path in the package.
     pub(crate) name: String,
     pub(crate) protocol: Protocol,
+    /// Whether it talks to the running program.
+    pub(crate) is_interactive: bool,
     /// The forms that the package has it in. The first that can be built is used.
     pub(crate) forms: Vec<ValidatorCode>,
     pub(crate) limits: RunLimits,
@@ -98,7 +100,7 @@ pub(crate) struct JuryProgram {
 impl Validator {
     pub(super) fn new(name: &str, protocol: Protocol, forms: Vec<ValidatorCode>) -> Self {
         let limits = RunLimits { time: Duration::from_secs(60), memory: 4 << 30, output: 64 << 20 };
-        Self { name: name.to_owned(), protocol, forms, limits }
+        Self { name: name.to_owned(), protocol, is_interactive: false, forms, limits }
     }
 }
 
@@ -123,6 +125,10 @@ impl Package {
     /// Whether a right output has the very tokens of the answer.
     pub(crate) fn has_one_right_answer(&self) -> bool {
         self.tests.iter().all(|test| matches!(test.checking, Checking::Compared(comparison) if !comparison.has_tolerance()))
+    }
+
+    pub(crate) fn is_interactive(&self) -> bool {
+        self.validator.as_ref().is_some_and(|validator| validator.is_interactive)
     }
 
     /// What of it was used, as in `points, limits and validator check.cpp`.

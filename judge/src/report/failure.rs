@@ -51,6 +51,9 @@ impl FailingInput {
             ("standard error", self.finding.stderr_tail.clone()),
             ("why", reason.collect()),
         ];
+        if !self.finding.dialogue.is_empty() {
+            parts.splice(1..3, [("dialogue", self.finding.shown_dialogue())]);
+        }
         parts.retain(|(_, lines)| !lines.is_empty());
         parts
     }

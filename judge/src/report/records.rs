@@ -42,6 +42,7 @@ pub struct ReportRecord<'a> {
     failures: Option<u32>,
     declared: Option<&'a str>,
     as_declared: Option<bool>,
+    dialogue: Option<String>,
 }
 
 #[derive(Clone, Serialize)]
@@ -109,6 +110,8 @@ impl<'a> ReportRecord<'a> {
             found: finding.found.as_deref(),
             message: unless_empty(finding.message.clone()),
             evidence: finding.evidence.as_deref(),
+            dialogue: unless_empty(finding.dialogue.join("\n"))
+                .filter(|_| finding.verdict.is_fault()),
             stderr: unless_empty(finding.stderr_tail.join("\n")),
             ..Self::new(kind, finding.usage)
         }

@@ -125,14 +125,6 @@ impl AuthorResults {
         self.findings.iter().enumerate().find(|(_, finding)| finding.verdict.is_fault())
     }
 
-    /// Why the submission has no score, if that is the grader's doing.
-    pub(super) fn first_grader_error(&self) -> Option<(usize, &Finding)> {
-        self.findings
-            .iter()
-            .enumerate()
-            .find(|(_, finding)| finding.verdict == Verdict::GraderError)
-    }
-
     /// The longest times and the most memory of any run.
     pub(super) fn peak_usage(&self) -> Option<Usage> {
         let usages = self.findings.iter().filter_map(|finding| finding.usage);
@@ -200,8 +192,16 @@ impl Report {
             .map(|fault| format!("nobody has a score until this is mended: {fault}"))
     }
 
+    /// Why a submission has no score, if that is the grader's doing. A checker or an interactor may
+    /// meet a mistake or a limit on one output alone, and then no fault of the set tells of it.
     pub(super) fn grader_error(&self, author: &AuthorResults) -> Option<String> {
-        let (graded, (test, finding)) = (author.graded.as_ref()?, author.first_grader_error()?);
+        let is_news = |verdict: Verdict| {
+            verdict == Verdict::GraderError
+                || !verdict.is_judged() && self.faults.iter().all(|fault| fault.verdict != verdict)
+        };
+        let mut findings = author.findings.iter().enumerate();
+        let (graded, (test, finding)) =
+            (author.graded.as_ref()?, findings.find(|one| is_news(one.1.verdict))?);
         let [name, test] = [&graded.name, &self.tests[test]].map(|text| printable(text));
         Some(if graded.is_unstartable {
             format!("{name} has no score: {finding}")

@@ -34,6 +34,9 @@ pub(super) fn write_finding(
     if let Some(evidence) = &finding.evidence {
         writeln!(out, "  {evidence}")?;
     }
+    for line in finding.shown_dialogue() {
+        writeln!(out, "  | {line}")?;
+    }
     // A single line is in the message already.
     let has_words = matches!(finding.verdict, Verdict::RuntimeError | Verdict::CompileError);
     if has_words && finding.stderr_tail.len() > 1 {

@@ -1,6 +1,7 @@
 //! Starts a supervisor, and reads what it reports.
 
-use std::io::{self, Read, Seek};
+use std::io::ErrorKind::{Interrupted, WouldBlock};
+use std::io::{self, Read, Seek, Write};
 use std::net::Shutdown;
 use std::os::fd::OwnedFd;
 use std::os::unix::net::UnixStream;
@@ -8,9 +9,9 @@ use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
 use std::process::Command;
 use std::sync::atomic::AtomicBool;
-use std::sync::atomic::Ordering::Relaxed;
-use std::time::Duration;
-use std::{env, fs};
+use std::sync::atomic::Ordering::{Relaxed, SeqCst};
+use std::time::{Duration, Instant};
+use std::{env, fs, mem};
 
 use bytesize::ByteSize;
 use nix::sys::signal::{Signal, killpg};
@@ -18,13 +19,15 @@ use nix::unistd::Pid;
 use perfectplay_problem::text::printable;
 
 use super::processes::{MOST_PROCESSES, MOST_THREADS};
-use super::protocol::{Ending, Notice, RunRequest, RunResult, SUPERVISE, send};
+use super::protocol::{Ending, Notice, Part, RunRequest, RunResult, SUPERVISE, send};
 use super::stderr::Stderr;
-use super::{Executable, RunLimits, ScratchFolder};
+use super::{Executable, Line, RunLimits, ScratchFolder};
 use crate::files::scratch_file;
 use crate::verdict::Usage;
 
 const STOP_POLL: Duration = Duration::from_millis(50);
+/// In a dialogue. It is longer than a supervisor takes from one sample to the next.
+const TALK_POLL: Duration = Duration::from_millis(25);
 const LOCALE: &str = if cfg!(target_os = "macos") { "en_US.UTF-8" } else { "C.UTF-8" };
 
 /// A run that has ended, and what it has left.
@@ -52,6 +55,10 @@ impl FinishedRun {
                 "was mostly idle, and had not ended after {:?} by the clock",
                 self.limits.wall_time()
             ),
+            Ending::Deadlock => {
+                "waited for the judge, which waited for it: flush the output after each move"
+                    .to_owned()
+            }
             Ending::MemoryLimit => format!("took over {}", ByteSize(self.limits.memory)),
             Ending::OutputLimit => format!("wrote over {}", ByteSize(self.limits.output)),
             Ending::ProcessLimit => {
@@ -67,6 +74,13 @@ impl FinishedRun {
     }
 }
 
+/// A program's part in the dialogue on a line.
+#[derive(Clone, Copy)]
+pub(super) enum Talking<'a> {
+    Contestant(&'a Line),
+    Judge(&'a Line),
+}
+
 /// One try at running a program.
 pub(super) struct Launch<'a> {
     pub(super) program: &'a Executable,
@@ -78,6 +92,7 @@ pub(super) struct Launch<'a> {
     /// A name in the folder that must stay free for the program's output.
     pub(super) output_name: Option<&'a str>,
     pub(super) merges_outputs: bool,
+    pub(super) talking: Option<Talking<'a>>,
 }
 
 impl<'a> Launch<'a> {
@@ -94,35 +109,41 @@ impl<'a> Launch<'a> {
             folder: Some(folder),
             output_name: None,
             merges_outputs: false,
+            talking: None,
         }
     }
 
     /// It is an error if the run was not fair to the program.
     pub(super) fn run(
         &self,
-        stdin: fs::File,
+        stdin: OwnedFd,
+        piped_stdout: Option<OwnedFd>,
         scratch: &ScratchFolder,
         is_stopped: &AtomicBool,
     ) -> io::Result<FinishedRun> {
         let mut stdout = scratch_file()?;
         let (socket, theirs) = UnixStream::pair()?;
-        socket.set_read_timeout(Some(STOP_POLL))?;
+        socket.set_read_timeout(Some(if self.talking.is_some() {
+            TALK_POLL
+        } else {
+            STOP_POLL
+        }))?;
         let supervisor = self
             .supervisor()?
             .stdin(stdin)
-            .stdout(stdout.try_clone()?)
+            .stdout(piped_stdout.map_or_else(|| stdout.try_clone().map(Into::into), Ok)?)
             .stderr(OwnedFd::from(theirs))
             .spawn();
         let mut supervisor = supervisor
             .map_err(|error| io::Error::other(format!("cannot start a process: {error}")))?;
         // If the supervisor is gone already, its status says more than this error.
         let _ = send(&socket, &self.request(scratch));
-        let said = listen(socket, is_stopped);
+        let said = listen(socket, is_stopped, self.talking);
         let status = supervisor.wait()?;
         stdout.rewind()?;
 
         let (mut group, mut other_words) = (None, String::new());
-        for line in String::from_utf8_lossy(&said).lines() {
+        for line in String::from_utf8_lossy(&said).lines().filter(|line| !line.is_empty()) {
             match serde_json::from_str(line) {
                 Ok(Notice::Started(id)) => group = Some(Pid::from_raw(id)),
                 Ok(Notice::Ended(RunResult { ending, usage, stderr })) => {
@@ -161,7 +182,8 @@ impl<'a> Launch<'a> {
     }
 
     fn request(&self, scratch: &ScratchFolder) -> RunRequest {
-        let Self { program, arguments, limits, folder, output_name, merges_outputs } = *self;
+        let Self { program, arguments, limits, folder, output_name, merges_outputs, talking } =
+            *self;
         let given = program
             .given
             .iter()
@@ -174,21 +196,38 @@ impl<'a> Launch<'a> {
             limits,
             reach: program.sandbox.as_ref().map(|(reach, _)| reach.clone()),
             merges_outputs,
+            part: talking.map(|talking| match talking {
+                Talking::Contestant(_) => Part::Contestant,
+                Talking::Judge(_) => Part::Judge,
+            }),
             hidden_prefix: program.hidden_prefix(),
         }
     }
 }
 
 /// All that a supervisor says until it ends.
-fn listen(mut socket: UnixStream, is_stopped: &AtomicBool) -> Vec<u8> {
-    let mut said = Vec::new();
-    while socket
-        .read_to_end(&mut said)
-        .is_err_and(|error| error.kind() == io::ErrorKind::WouldBlock)
-    {
-        if is_stopped.load(Relaxed) {
+fn listen(mut socket: UnixStream, is_stopped: &AtomicBool, talking: Option<Talking>) -> Vec<u8> {
+    let (mut said, mut buffer, mut last_word) = (Vec::new(), [0; 4 << 10], Instant::now());
+    loop {
+        let len = match socket.read(&mut buffer) {
+            Ok(len @ 1..) => len,
+            Err(error) if matches!(error.kind(), WouldBlock | Interrupted) => 0,
+            _ => return said,
+        };
+        said.extend(&buffer[..len]);
+        let mut is_over = is_stopped.load(Relaxed);
+        match talking {
+            Some(Talking::Judge(line)) => line.is_judge_busy.store(len > 0, SeqCst),
+            Some(Talking::Contestant(line)) => {
+                let millis = mem::replace(&mut last_word, Instant::now()).elapsed().as_millis();
+                let thought = if line.is_judge_thinking() { millis.clamp(1, 255) as u8 } else { 0 };
+                let _ = socket.write(&[thought]);
+                is_over |= line.is_over();
+            }
+            None => {}
+        }
+        if is_over {
             let _ = socket.shutdown(Shutdown::Write);
         }
     }
-    said
 }

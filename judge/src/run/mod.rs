@@ -5,9 +5,12 @@
 
 mod command;
 mod compile;
+mod conversation;
+mod dialogue;
 mod folder;
 mod host;
 mod launch;
+mod line;
 mod machine;
 mod processes;
 mod program;
@@ -19,13 +22,16 @@ mod start;
 mod stderr;
 mod supervisor;
 mod tools;
+mod turns;
 mod verdict;
 mod watch;
 
 pub(crate) use self::command::TypedCommand;
+pub(crate) use self::conversation::Channel;
 pub(crate) use self::folder::{ScratchFolder, file_with};
 pub use self::host::Confinement;
 pub(crate) use self::launch::FinishedRun;
+pub(crate) use self::line::{FromProgram, Line, ToProgram};
 pub use self::machine::check_threads;
 pub(crate) use self::program::Executable;
 pub(crate) use self::protocol::Ending;

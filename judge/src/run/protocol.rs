@@ -2,7 +2,10 @@
 //!
 //! The supervisor's standard input and output are the files that the program is to have. Its
 //! standard error is a socket: it reads a [`RunRequest`] there, writes [`Notice`]s, and ends the
-//! run when the grader closes its end. Paths are `OsString`s, since those need not be UTF-8.
+//! run when the grader closes its end. In a dialogue, they also tell each other who is at work: see
+//! [`Part`].
+//!
+//! Paths are `OsString`s, since those need not be UTF-8.
 
 use std::ffi::OsString;
 use std::io::{self, Write};
@@ -35,8 +38,19 @@ pub(super) struct RunRequest {
     pub(super) reach: Option<Reach>,
     /// Whether standard error goes to standard output.
     pub(super) merges_outputs: bool,
+    /// Its part in a dialogue, if it is in one.
+    pub(super) part: Option<Part>,
     /// The start of the paths in its messages, which its author does not know them by.
     pub(super) hidden_prefix: Option<String>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) enum Part {
+    /// Every few milliseconds the grader sends a byte: 0 if the judge waits for the program, and
+    /// otherwise the milliseconds for which it has been thinking.
+    Contestant,
+    /// The supervisor sends an empty line whenever it finds the program at work.
+    Judge,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -64,6 +78,8 @@ pub(crate) enum Ending {
     Killed(i32),
     TimeLimit,
     WallTimeLimit,
+    /// It and its judge have waited for each other.
+    Deadlock,
     MemoryLimit,
     OutputLimit,
     ProcessLimit,

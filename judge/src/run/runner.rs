@@ -1,5 +1,6 @@
 //! Runs programs side by side, and repeats a run alone where others may have disturbed it.
 
+use std::os::fd::OwnedFd;
 use std::sync::OnceLock;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
@@ -87,7 +88,7 @@ impl Runner {
         let arguments = &[EXPECT_DENIAL.to_owned(), text_of(elsewhere.path().join("secret"))];
         let limits = WantedSettings::default().or_defaults().limits;
         let launch = Launch { arguments, ..Launch::new(&program, limits, &folder) };
-        match launch.run(file_with(io::empty())?, &host.scratch, &self.is_stopped)? {
+        match launch.run(file_with(io::empty())?.into(), None, &host.scratch, &self.is_stopped)? {
             FinishedRun { ending: Ending::Exited(0), .. } => Ok(()),
             run => {
                 Err(io::Error::other(format!("the test that it denies a read {}", run.describe())))
@@ -166,23 +167,33 @@ impl Runner {
     }
 
     /// Whether its runs start in the current folder, and so must go one at a time.
-    fn shares_folder(&self, program: &Executable) -> bool {
+    pub(super) fn shares_folder(&self, program: &Executable) -> bool {
         matches!(self.confinement, Confinement::None { has_fresh_folders: false })
             && program.build_folder.is_none()
             && self.settings().files == NamedFiles::default()
     }
 
     pub(super) fn launch(&self, launch: &Launch, stdin: fs::File) -> io::Result<FinishedRun> {
-        let run = if self.is_stopped.load(Relaxed) {
-            None
-        } else {
-            Some(launch.run(
-                stdin,
-                &self.host().map_err(io::Error::other)?.scratch,
-                &self.is_stopped,
-            )?)
+        self.launch_with(launch, stdin.into(), None)
+    }
+
+    /// Without a `stdout`, the output is kept in a file.
+    pub(super) fn launch_with(
+        &self,
+        launch: &Launch,
+        stdin: OwnedFd,
+        stdout: Option<OwnedFd>,
+    ) -> io::Result<FinishedRun> {
+        let may_go_on = || {
+            if self.is_stopped.load(Relaxed) { Err(io::Error::other("stopped")) } else { Ok(()) }
         };
-        run.filter(|run| run.ending != Ending::Stopped).ok_or_else(|| io::Error::other("stopped"))
+        may_go_on()?;
+        let scratch = &self.host().map_err(io::Error::other)?.scratch;
+        let run = launch.run(stdin, stdout, scratch, &self.is_stopped)?;
+        if run.ending == Ending::Stopped {
+            may_go_on()?;
+        }
+        Ok(run)
     }
 
     /// An attempt is repeated alone if it was not fair, or if it timed out among other runs: a core

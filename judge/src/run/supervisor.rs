@@ -52,7 +52,7 @@ fn run(request: &RunRequest, grader: &UnixStream) -> io::Result<RunResult> {
                 .map_err(scratch_error)?;
         }
     }
-    let mut watch = RunWatch::new(request.limits, grader, [Some(&stdout), stderr.as_ref()], folder);
+    let mut watch = RunWatch::new(request, grader, [Some(&stdout), stderr.as_ref()], folder);
     processes::adopt_orphans()?;
     let (tree, starting_memory) = start(request, stderr.as_ref().unwrap_or(&stdout))?;
     send(grader, &Notice::Started(tree.leader().as_raw()))?;

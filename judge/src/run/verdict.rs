@@ -25,6 +25,7 @@ pub(super) fn verdict(
         (Ending::TimeLimit | Ending::WallTimeLimit, _) => {
             failed(Verdict::TimeLimit, " (--run-time-limit)")
         }
+        (Ending::Deadlock, _) => failed(Verdict::TimeLimit, ""),
         (Ending::MemoryLimit, _) => failed(Verdict::MemoryLimit, " (--run-memory-limit)"),
         (Ending::OutputLimit, _) => failed(Verdict::OutputLimit, " (--run-output-limit)"),
         _ => failed(Verdict::RuntimeError, ""),

@@ -1,7 +1,7 @@
 //! Measures a running program, and ends it at the first limit that it passes.
 
 use std::collections::HashMap;
-use std::io::{self, Read};
+use std::io;
 use std::os::unix::net::UnixStream;
 use std::path::Path;
 use std::time::{Duration, Instant};
@@ -12,7 +12,8 @@ use nix::sys::time::TimeValLike;
 use nix::unistd::Pid;
 
 use super::processes::{MOST_PROCESSES, MOST_THREADS, ProcessSnapshot, ProcessTree};
-use super::protocol::Ending;
+use super::protocol::{Ending, Part, RunRequest};
+use super::turns::Turns;
 use super::{RunLimits, folder};
 use crate::verdict::Usage;
 
@@ -26,6 +27,8 @@ const MEASURING_SHARE: u32 = 20;
 
 pub(super) struct RunWatch<'a> {
     limits: RunLimits,
+    part: Option<Part>,
+    turns: Turns,
     grader: &'a UnixStream,
     streams: [Option<&'a fs::File>; 2],
     /// The run's own folder, and its size at the start.
@@ -43,7 +46,7 @@ pub(super) struct RunWatch<'a> {
 impl<'a> RunWatch<'a> {
     /// The clock starts now.
     pub(super) fn new(
-        limits: RunLimits,
+        &RunRequest { limits, part, .. }: &RunRequest,
         grader: &'a UnixStream,
         streams: [Option<&'a fs::File>; 2],
         folder: Option<&'a Path>,
@@ -53,6 +56,8 @@ impl<'a> RunWatch<'a> {
         let started = Instant::now();
         Self {
             limits,
+            part,
+            turns: Turns::default(),
             grader,
             streams,
             folder,
@@ -116,9 +121,11 @@ impl<'a> RunWatch<'a> {
         members: &[ProcessSnapshot],
         time: Duration,
     ) -> io::Result<Option<Ending>> {
-        let heard = self.grader.read(&mut [0]);
-        if !heard.is_err_and(|error| error.kind() == io::ErrorKind::WouldBlock) {
+        if !self.turns.hear(self.grader) {
             return Ok(Some(Ending::Stopped));
+        } else if self.part.is_some_and(|part| self.turns.is_deadlocked(part, self.grader, members))
+        {
+            return Ok(Some(Ending::Deadlock));
         }
         if members.iter().any(|member| member.wants_core) {
             self.busy += time - self.usage.time;
@@ -132,11 +139,12 @@ impl<'a> RunWatch<'a> {
         self.count_memory(members);
 
         let waited = self.busy.saturating_sub(self.usage.cpu);
+        let time = time.saturating_sub(self.turns.thinking);
         if let Some(excess) =
             self.excess(members.iter().map(|member| member.unnamed_bytes).sum())?
         {
             Ok(Some(excess))
-        } else if time - waited > self.limits.wall_time() {
+        } else if time.saturating_sub(waited) > self.limits.wall_time() {
             Ok(Some(Ending::WallTimeLimit))
         } else if time > self.limits.wall_time() * MOST_SLOWDOWN {
             Err(io::Error::other("the machine is too busy to give the run its time"))

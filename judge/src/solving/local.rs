@@ -57,6 +57,10 @@ impl Oracle for LocalOracle {
     fn is_interrupted(&self) -> bool {
         false
     }
+
+    fn interruption(&self) -> Cancel {
+        self.never.clone()
+    }
 }
 
 /// A queue in which nothing waits: each item goes straight to the consumer.

@@ -4,7 +4,7 @@ use std::io::{self, BufRead};
 use std::sync::Arc;
 
 use perfectplay_problem::text::printable;
-use perfectplay_problem::{Answer, Tolerance};
+use perfectplay_problem::{Alternatives, Answer, Tolerance};
 
 use super::{Outline, PartialTruth, Truth, for_each_truth};
 use crate::files::{Recorder, Spool, listed};
@@ -27,7 +27,7 @@ impl Truth {
                 Tolerance::of_text(word, line.split(' ').nth(word as usize)?, decimals as usize)
             };
             let tolerances = approx.iter().filter_map(around).collect();
-            Answer::of_output(line, tolerances)
+            Answer::of_output(line, Alternatives { tolerances, choices: Vec::new() })
         };
         Self::of_answers(
             &plain.text().lines().map(|line| line.map(answer)).collect::<io::Result<Vec<_>>>()?,
@@ -56,10 +56,11 @@ pub(crate) fn for_each_solved_test(
         for (test, entry) in pending.by_ref() {
             match entry {
                 Some(entry) => accept(test, truth_of(solver, entry, test, &mut spool), None),
-                None => solved
-                    .take()
-                    .into_iter()
-                    .for_each(|(truth, partial)| accept(test, truth, partial)),
+                None => solved.take().into_iter().for_each(|(truth, partial)| {
+                    let refereed =
+                        |truth: Truth| truth.with_referee_of(solver, &test.input, &mut spool);
+                    accept(test, Result::and_then(truth, refereed), partial);
+                }),
             }
             test.input.discard_copy();
             if entry.is_none() {

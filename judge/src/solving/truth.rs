@@ -7,10 +7,9 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use perfectplay_problem::text::{Dialect, InputError, Tokens};
-use perfectplay_problem::{
-    Answer, GameId, Subtasks, Tolerance, append_answer, tolerances_of_line, tolerances_to_line,
-};
+use perfectplay_problem::{Alternatives, Answer, GameId, Objection, Subtasks, append_answer};
 
+use super::Refereed;
 use crate::files::{Kept, Spool};
 use crate::{File, FileSolver, Finding, JudgeError, Row, Step, Verdict};
 
@@ -22,8 +21,10 @@ pub(crate) struct Truth {
     pub(crate) subtasks: Subtasks,
     text: Kept,
     extra_lines: ExtraLines,
-    /// A line for each case, from the first one that has an `Approx`; and the number of that one.
-    tolerances: Option<(Kept, u64)>,
+    /// A line for each case, from the first one that has alternatives; and the number of that one.
+    alternatives: Option<(Kept, u64)>,
+    /// What judges in its place, if the rules have a checker or an interactor.
+    pub(crate) refereed: Option<Refereed>,
     /// The names of the programs that it comes from, if not from the solver.
     pub(crate) solutions: Option<Arc<str>>,
 }
@@ -32,14 +33,14 @@ pub(crate) struct Truth {
 pub(crate) struct RightAnswer<'a> {
     /// With one space between tokens.
     pub(crate) text: &'a str,
-    pub(crate) tolerances: &'a [Tolerance],
+    pub(crate) alternatives: &'a Alternatives,
 }
 
 /// Where the answers of one file after another wait.
 #[derive(Default)]
 struct Spools {
     text: Spool,
-    tolerances: Spool,
+    alternatives: Spool,
 }
 
 /// What is known of the right output for a test in which some cases are over a limit.
@@ -72,7 +73,8 @@ impl Truth {
             subtasks: Subtasks::ALL,
             text,
             extra_lines: ExtraLines::new(),
-            tolerances: None,
+            alternatives: None,
+            refereed: None,
             solutions: None,
         }
     }
@@ -101,14 +103,50 @@ impl Truth {
             subtasks: Subtasks::ALL,
             text,
             extra_lines,
-            tolerances: None,
+            alternatives: None,
+            refereed: None,
             solutions: None,
         })
     }
 
-    /// Whether other numbers than those of its text may be right.
-    pub(crate) fn has_tolerance(&self) -> bool {
-        self.tolerances.is_some()
+    /// Gives it the referee of its rules, if they have one. A checker must accept the truth itself, or
+    /// it would blame programs for a mistake in the rules.
+    pub(crate) fn with_referee(
+        mut self,
+        solver: &FileSolver,
+        input: impl FnOnce(&mut Spool) -> io::Result<u64>,
+        spool: &mut Spool,
+    ) -> Result<Self, Finding> {
+        let fault = |error: InputError| Finding { file: None, ..Finding::of_input(error, "") };
+        self.refereed = Refereed::of(solver, input, spool).map_err(|error| fault(error.into()))?;
+        if let Some(checker) = self.refereed.as_ref().filter(|one| !one.is_interactive())
+            && let Some(Objection { case, message, .. }) =
+                checker.judge(&mut self.text(), &mut io::sink()).map_err(fault)?
+        {
+            let message = format!("the checker rejects the output of `answer`: {message}");
+            return Err(Finding { case: Some(case), ..Finding::new(Verdict::Rules, message) });
+        }
+        Ok(self)
+    }
+
+    /// The same for an input in a file.
+    pub(crate) fn with_referee_of(
+        self,
+        solver: &FileSolver,
+        input: &File,
+        spool: &mut Spool,
+    ) -> Result<Self, Finding> {
+        let copy = |spool: &mut Spool| input.read(|source| io::copy(source, spool)).flatten();
+        self.with_referee(solver, copy, spool).map_err(|fault| fault.in_file(input.name()))
+    }
+
+    /// Whether other words than those of its text may be right.
+    pub(crate) fn has_alternatives(&self) -> bool {
+        self.alternatives.is_some() || self.refereed.is_some()
+    }
+
+    pub(crate) fn is_interactive(&self) -> bool {
+        self.refereed.as_ref().is_some_and(Refereed::is_interactive)
     }
 
     pub(crate) fn has_a_line_for_each_case(&self) -> bool {
@@ -121,8 +159,10 @@ impl Truth {
         mut visit: impl FnMut(u64, RightAnswer) -> io::Result<ControlFlow<()>>,
     ) -> io::Result<()> {
         let (mut text, mut answer) = (self.text(), String::new());
-        let (mut lines, mut line) =
-            (self.tolerances.as_ref().map(|(kept, first)| (kept.reader(), *first)), String::new());
+        let (mut lines, mut line) = (
+            self.alternatives.as_ref().map(|(kept, first)| (kept.reader(), *first)),
+            String::new(),
+        );
         for case in 1..=self.cases {
             line.clear();
             if let Some((lines, _)) = lines.as_mut().filter(|(_, first)| case >= *first) {
@@ -136,8 +176,11 @@ impl Truth {
             if self.game == GameId::Rules {
                 answer = answer.split_ascii_whitespace().collect::<Vec<_>>().join(" ");
             }
-            if visit(case, RightAnswer { text: &answer, tolerances: &tolerances_of_line(&line) })?
-                .is_break()
+            if visit(
+                case,
+                RightAnswer { text: &answer, alternatives: &Alternatives::of_line(&line) },
+            )?
+            .is_break()
             {
                 break;
             }
@@ -170,7 +213,8 @@ impl Truth {
             subtasks: Subtasks::ALL,
             text,
             extra_lines: ExtraLines::new(),
-            tolerances: None,
+            alternatives: None,
+            refereed: None,
             solutions: None,
         }
     }
@@ -209,7 +253,7 @@ struct RowSummary {
     cases: u64,
     subtasks: Subtasks,
     extra_lines: ExtraLines,
-    first_tolerant: Option<u64>,
+    first_flexible: Option<u64>,
     first_error: Option<InputError>,
     unsolved: Vec<u64>,
 }
@@ -221,7 +265,7 @@ impl Default for RowSummary {
             cases: 0,
             subtasks: Subtasks::ALL,
             extra_lines: ExtraLines::new(),
-            first_tolerant: None,
+            first_flexible: None,
             first_error: None,
             unsolved: Vec::new(),
         }
@@ -231,8 +275,8 @@ impl Default for RowSummary {
 impl RowSummary {
     #[inline]
     fn add_answer(&mut self, answer: &Answer, spool: &mut Spools) {
-        let (text, tolerances) = answer.of_rules().unwrap_or_default();
-        self.add_case(tolerances, spool);
+        let (text, alternatives) = answer.of_rules().unwrap_or(("", Alternatives::NONE));
+        self.add_case(alternatives, spool);
         if text.contains('\n') {
             self.extra_lines.insert(self.cases, text.matches('\n').count());
         }
@@ -240,23 +284,23 @@ impl RowSummary {
     }
 
     #[inline]
-    fn add_case(&mut self, tolerances: &[Tolerance], spool: &mut Spools) {
+    fn add_case(&mut self, alternatives: &Alternatives, spool: &mut Spools) {
         self.cases += 1;
-        if !tolerances.is_empty() || self.first_tolerant.is_some() {
-            self.first_tolerant.get_or_insert(self.cases);
+        if !alternatives.is_empty() || self.first_flexible.is_some() {
+            self.first_flexible.get_or_insert(self.cases);
             spool
-                .tolerances
-                .append(|text| text.extend(tolerances_to_line(tolerances).bytes().chain([b'\n'])));
+                .alternatives
+                .append(|text| text.extend(alternatives.to_line().bytes().chain([b'\n'])));
         }
     }
 
     /// Nothing if the file was too broken to tell its game.
     fn truth(&mut self, spool: &mut Spools) -> io::Result<Option<Truth>> {
-        let (text, tolerances) = (
+        let (text, alternatives) = (
             spool.text.finish(),
-            self.first_tolerant.map(|first| Ok((spool.tolerances.finish()?, first))),
+            self.first_flexible.map(|first| Ok((spool.alternatives.finish()?, first))),
         );
-        let (text, tolerances) = (text?, Option::<io::Result<_>>::transpose(tolerances)?);
+        let (text, alternatives) = (text?, Option::<io::Result<_>>::transpose(alternatives)?);
         let (cases, subtasks, extra_lines) =
             (self.cases, self.subtasks, mem::take(&mut self.extra_lines));
         Ok(self.game.map(|game| Truth {
@@ -265,13 +309,14 @@ impl RowSummary {
             subtasks,
             text,
             extra_lines,
-            tolerances,
+            alternatives,
+            refereed: None,
             solutions: None,
         }))
     }
 
     fn add_error(&mut self, error: InputError, spool: &mut Spools) {
-        self.add_case(&[], spool);
+        self.add_case(Alternatives::NONE, spool);
         if is_over_limit(&error) {
             self.unsolved.push(self.cases);
             spool.text.append(|text| text.push(b'\n'));

@@ -91,7 +91,9 @@ pub(super) fn describe(trials: &mut Trials, failure: &mut FailingInput) -> Resul
         Some(case) => positions.get(case as usize - 1),
         None => positions.first().filter(|_| positions.len() == 1),
     };
-    if let Some(position) = wrong {
+    if !failure.finding.dialogue.is_empty() {
+        failure.reason = failure.finding.evidence.as_deref().map(str::to_owned);
+    } else if let Some(position) = wrong {
         failure.reason = Some(match trials.solver.oracle.analyze(position) {
             Ok(analysis) => commentary(&analysis.position).justification(&analysis),
             Err(refusal) => format!("no reason is shown: {refusal}"),

@@ -13,7 +13,7 @@ use perfectplay_problem::{Position, Problem, Refusal, RefusalCode, Rng, Sample};
 
 use super::deadline::StageTimer;
 use super::generator::ChosenSamples;
-use crate::compare::compare;
+use crate::compare::judge_run;
 use crate::files::{Kept, Spool};
 use crate::parallel::in_parallel_while;
 use crate::progress::Stage;
@@ -206,6 +206,12 @@ impl<'a> Trials<'a> {
             }
         };
         let mut spool = Spool::default();
+        let copy = |spool: &mut Spool| io::copy(&mut &sample.text[..], spool);
+        let truth = truth.with_referee(self.solver, copy, &mut spool).map_err(|mut fault| {
+            let input = quoted(&String::from_utf8_lossy(&sample.text));
+            fault.message += &format!("; the input was {input}");
+            Finding { location: None, ..fault }
+        })?;
         spool.write_all(&sample.text)?;
         Ok(Some(Trial { index, input: spool.finish()?, sample, truth }))
     }
@@ -224,8 +230,7 @@ impl<'a> Trials<'a> {
                 return None;
             }
             let Trial { input, truth, .. } = &batch[task];
-            let finding = runner
-                .run(program, limits, (input, truth.len()), |output| compare(truth, output))?;
+            let finding = judge_run(runner, program, limits, input, truth)?;
             if finding.verdict != Verdict::Ok {
                 first_failure.fetch_min(task, Relaxed);
             }

@@ -43,6 +43,9 @@ pub struct Finding {
     pub(crate) stderr_tail: Vec<String>,
     /// The start of what a failed run printed, as it printed it.
     pub(crate) output: Box<str>,
+    /// The lines of an interactive run, after `<` if they are the judge's and `>` if the program's. A
+    /// line `…` stands for the middle of a long dialogue.
+    pub(crate) dialogue: Vec<String>,
 }
 
 impl Finding {
@@ -69,6 +72,16 @@ impl Finding {
 
     pub(crate) fn in_file(self, file: &str) -> Self {
         Self { file: Some(file.to_owned()), ..self }
+    }
+
+    /// Its dialogue, for people to read.
+    pub(crate) fn shown_dialogue(&self) -> Vec<String> {
+        let shown = |line: &String| match line.split_at_checked(1) {
+            Some(("<", text)) => format!("judge:   {text}"),
+            Some((">", text)) => format!("program: {text}"),
+            _ => line.clone(),
+        };
+        self.dialogue.iter().map(|line| shown(line).trim_end().to_owned()).collect()
     }
 
     /// The result that it gives the grounds for.

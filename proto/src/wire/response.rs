@@ -68,8 +68,8 @@ fn write_answer(out: &mut Vec<u8>, answer: &Answer) {
             Field::Text(text) => put_nested(out, number, |out| out.extend(text.as_bytes())),
         }
     }
-    if let Answer::Approximate { tolerances, .. } = answer {
-        rules::write_tolerances(out, tolerances);
+    if let Answer::Flexible { alternatives, .. } = answer {
+        rules::write_alternatives(out, alternatives);
     }
 }
 

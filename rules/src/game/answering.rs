@@ -1,4 +1,5 @@
-//! Runs `answer`, which stops whenever it needs the value of a position.
+//! Runs `answer`, which stops whenever it needs the value of a position, and serves the questions of
+//! other functions.
 
 use perfectplay_search::{Fraction, Goal, Outcome, Parts, Side, Worth};
 
@@ -18,11 +19,26 @@ pub enum Answering {
     Done(Output),
 }
 
+/// Finds values for the functions that run in the client: `cases`, a checker and an interactor.
+pub trait Valuer {
+    /// The worth of `position`, in the game that has these `parameters`.
+    fn worth(
+        &mut self,
+        question: &Question,
+        position: &Parts,
+        parameters: &Parameters,
+    ) -> Fallible<Worth>;
+}
+
 impl Machine {
     /// Starts on `case`. The position that a question is about is written to `position`.
     pub fn answer(&mut self, case: &Data, position: &mut Parts) -> Fallible<Answering> {
         let case =
             self.begin_case(case).map_err(|fault| fault.at(self.module.definitions.answer_span))?;
+        if self.module.only_talks() {
+            self.start_rehearsal(case)?;
+            return self.go_on_answering(position);
+        }
         let Some(answer) = self.module.definitions.answer else {
             let asked = if self.module.play().goal == Goal::Scoring {
                 Asked::Score
@@ -53,11 +69,33 @@ impl Machine {
                 Worth::Mean(score) => score.to_string(),
                 _ => unreachable!("nothing else has been asked"),
             };
-            return Ok(Answering::Done(Output { text, tolerances: Vec::new() }));
+            return Ok(Answering::Done(Output::plain(text)));
         };
         let result = self.value_of(question.asked, worth).map_err(|fault| fault.at(self.span()))?;
         self.interpreter.set_result(to, result);
         self.go_on_answering(position)
+    }
+
+    /// Runs on to the next event that is no question.
+    #[inline]
+    pub(super) fn run_asking(&mut self, valuer: &mut dyn Valuer) -> Fallible<Event> {
+        loop {
+            match self.run()? {
+                Event::Called(call) if call.native.builtin().role == Role::Asks => {
+                    self.ask(call, valuer).map_err(|fault| fault.into_mistake().at(self.span()))?;
+                }
+                event => return Ok(event),
+            }
+        }
+    }
+
+    fn ask(&mut self, call: OwnersCall, valuer: &mut dyn Valuer) -> Fallible<()> {
+        let (to, mut position) = (call.to, Parts::default());
+        let question = self.question(call, &mut position)?;
+        let worth = valuer.worth(&question, &position, &self.parameters)?;
+        let result = self.value_of(question.asked, worth)?;
+        self.interpreter.set_result(to, result);
+        Ok(())
     }
 
     #[inline]
@@ -92,7 +130,11 @@ impl Machine {
     }
 
     fn go_on_answering(&mut self, position: &mut Parts) -> Fallible<Answering> {
-        let output = match self.run()? {
+        let event = if self.module.only_talks() { self.rehearse()? } else { Some(self.run()?) };
+        let Some(event) = event else {
+            return Ok(Answering::Done(Output::plain("interactive".to_owned())));
+        };
+        let output = match event {
             Event::Called(call) => {
                 return self
                     .question(call, position)

@@ -4,6 +4,8 @@ use std::collections::HashMap;
 
 use perfectplay_search::{Goal, Play};
 
+use super::Outputs;
+use super::marking::Referee;
 use crate::compile::{Op, Program, Signature};
 use crate::fault::counted;
 use crate::heap::{Heap, Value};
@@ -36,6 +38,7 @@ pub(super) struct Definitions {
     pub(super) moves: Value,
     pub(super) cases: Option<Value>,
     pub(super) answer: Option<Value>,
+    pub(super) referee: Option<Referee>,
     pub(super) moves_span: Option<Span>,
     pub(super) cases_span: Option<Span>,
     pub(super) answer_span: Option<Span>,
@@ -125,6 +128,7 @@ impl Definitions {
         globals: &[Value],
         heap: &Heap,
         places: &Places,
+        referee: Option<Referee>,
     ) -> Fallible<Self> {
         let global = |wanted: &str| {
             defined(program, globals)
@@ -170,6 +174,16 @@ impl Definitions {
             let help = "add `def cases():`, which reads the input and yields each case";
             return Err(fault("answer", "`answer` needs `cases`").help(help));
         }
+        if let Some(Referee { function, span, .. }) = referee {
+            let fault = |message: &str| Fault::new(format!("a checker or an interactor {message}"));
+            if program.signature(function).is_none_or(|function| function.is_generator) {
+                return Err(fault("must be a plain function, with no `yield`").at(span));
+            } else if cases.is_none() {
+                let help = "add `def cases():`, which reads the input and yields each case";
+                return Err(fault("needs `cases`").at(span).help(help));
+            }
+        }
+        let is_interactive = referee.is_some_and(|one| one.outputs == Outputs::Interactive);
         let moves_signature = signature(Some(moves)).expect("it is a function");
         if moves_signature.has_named {
             return Err(fault("moves", "`moves` cannot take `**`")
@@ -190,7 +204,10 @@ impl Definitions {
                 fault("moves", "with `partisan=True`, `moves` must be told who moves").help(help)
             );
         }
-        if answer.is_none() && named.any(|(name, default)| default.is_none() && !is_player(name)) {
+        if answer.is_none()
+            && !is_interactive
+            && named.any(|(name, default)| default.is_none() && !is_player(name))
+        {
             let help = "give each a default, which `table --param` can replace; or add `cases` to read them, and `answer` to pass them, as in `wins(heap, takes=takes)`";
             return Err(fault(
                 "moves",
@@ -211,6 +228,7 @@ impl Definitions {
             moves,
             cases,
             answer,
+            referee,
             moves_span,
             cases_span,
             answer_span,

@@ -38,6 +38,8 @@ pub struct Machine {
     pub(super) keywords: Vec<Box<str>>,
     /// Where `cases` waits for what it reads.
     pub(super) reads_into: Register,
+    /// How many more reads a rehearsal of the interactor may take.
+    pub(super) rehearsed_reads: u32,
 }
 
 impl Machine {
@@ -63,6 +65,7 @@ impl Machine {
             parameters,
             keywords,
             reads_into: 0,
+            rehearsed_reads: 0,
         })
     }
 

@@ -4,6 +4,7 @@
 //! `python/perfectplay/_misspelt.py` does the same for unused definitions.
 
 use super::definitions::{Global, Places, defined, play_of, subtasks_of, uncached};
+use super::marking::Referee;
 use crate::compile::Program;
 use crate::fault::nearest;
 use crate::heap::{Heap, Value};
@@ -19,6 +20,7 @@ pub(super) fn refuse_misspelt(
     heap: &Heap,
     places: &Places,
     uses: &Uses,
+    referee: Option<Referee>,
 ) -> Fallible<()> {
     let (known, others): (Vec<_>, Vec<_>) =
         defined(program, globals).partition(|global| NAMES.contains(&global.name));
@@ -26,7 +28,10 @@ pub(super) fn refuse_misspelt(
     let missing = NAMES.into_iter().filter(is_missing).collect();
     let file = Spellings { program, heap, places, missing };
     others.iter().try_for_each(|global| file.refuse_alike(global))?;
-    let unused: Vec<_> = others.into_iter().filter(|global| !uses.is_used(global.slot)).collect();
+    let is_used = |global: &Global| {
+        uses.is_used(global.slot) || referee.is_some_and(|referee| referee.function == global.value)
+    };
+    let unused: Vec<_> = others.into_iter().filter(|global| !is_used(global)).collect();
     file.refuse_unused(&unused, uses)
 }
 

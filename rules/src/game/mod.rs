@@ -1,5 +1,6 @@
 //! A rules file as a game: what it defines, and how its functions are called.
 
+mod alternatives;
 mod answering;
 mod arguments;
 mod compiled;
@@ -7,6 +8,7 @@ mod definitions;
 mod graph;
 mod listing;
 mod machine;
+mod marking;
 mod misspelt;
 mod module;
 mod moves;
@@ -15,12 +17,14 @@ mod packing;
 mod path;
 mod question;
 mod reading;
+mod refereeing;
 mod tier;
 mod turns;
 mod warming;
 mod without;
 
-pub use self::answering::Answering;
+pub use self::alternatives::{Alternatives, Choice, Tolerance, decimal};
+pub use self::answering::{Answering, Valuer};
 pub use self::arguments::evaluate;
 pub use self::compiled::SharedCode;
 pub use self::definitions::SubtaskRule;
@@ -28,9 +32,10 @@ pub(crate) use self::definitions::play_line;
 pub use self::graph::GraphSpec;
 pub use self::machine::{Machine, Parameters};
 pub use self::module::{Module, Traits};
-pub use self::output::{Output, Tolerance, decimal};
+pub use self::output::{Output, Outputs};
 pub use self::path::shown_state;
 pub use self::question::{Asked, Question};
 pub use self::reading::{Reading, Request};
+pub use self::refereeing::Refereeing;
 pub use self::warming::CompiledWork;
 pub use self::without::Without;

@@ -4,12 +4,14 @@ use std::sync::Arc;
 
 use perfectplay_search::{Allowance, Lease, Play};
 
+use super::Outputs;
 use super::definitions::{Definitions, Places, SubtaskRule};
+use super::marking::{Referee, run_top_level};
 use super::misspelt::refuse_misspelt;
 use crate::compile::{Program, Signature, compile};
 use crate::heap::{Callable, Frozen, Heap, Value};
 use crate::resolve::{Uses, resolve};
-use crate::run::{Event, Interpreter};
+use crate::run::Interpreter;
 use crate::shape::{TopLevelFunctions, TracedRules};
 use crate::syntax::parse;
 use crate::{Fallible, Source, Text};
@@ -34,8 +36,6 @@ pub struct Traits {
     pub asks_for_values: bool,
     /// `distance`.
     pub asks_for_distances: bool,
-    /// `Approx`.
-    pub has_tolerance: bool,
 }
 
 impl Traits {
@@ -48,7 +48,6 @@ impl Traits {
             has_fractions: uses.names_any("fractions", &["Fraction"]),
             asks_for_values: names(&["value"]),
             asks_for_distances: names(&["distance"]),
-            has_tolerance: names(&["Approx"]),
         }
     }
 }
@@ -64,6 +63,7 @@ pub struct Module {
     pub(crate) globals: Vec<Value>,
     pub(super) definitions: Definitions,
     traits: Traits,
+    outputs: Outputs,
     /// The keyword-only parameters of `moves`, but for the `player` of partisan play.
     parameter_names: Vec<Box<str>>,
     /// How many of those come before `player`.
@@ -95,15 +95,16 @@ impl Module {
             Value::Function(Callable::new(program.functions.len() - 1, heap.new_run(&[])?));
         let mut interpreter = Interpreter::new(heap, globals);
         interpreter.start(&program, top_level, &[])?;
-        if let Event::Called(call) = interpreter.run_through(&program)? {
-            return Err(call.not_allowed().at(interpreter.span(&program)));
-        }
+        let marked = run_top_level(&mut interpreter, &program, &uses)?;
 
-        let Interpreter { heap, mut globals, .. } = interpreter;
+        let Interpreter { heap, mut globals, kept, .. } = interpreter;
+        globals.extend(kept);
         let (frozen, frozen_bytes) = heap.freeze(&mut globals, 0)?;
+        let referee =
+            marked.and_then(|marked| Some(Referee { function: globals.pop()?, ..marked }));
         let heap = Heap::new(Some(Arc::clone(&frozen)), allowance);
-        refuse_misspelt(&program, &globals, &heap, &places, &uses)?;
-        let definitions = Definitions::find(&program, &globals, &heap, &places)?;
+        refuse_misspelt(&program, &globals, &heap, &places, &uses, referee)?;
+        let definitions = Definitions::find(&program, &globals, &heap, &places, referee)?;
         let bytes = size_of::<Self>() + text.as_str().len() + program_bytes + frozen_bytes;
         let moves = program.signature(definitions.moves).expect("it has been checked");
         let mut parameter_names = moves.parameters[moves.positional..].to_vec();
@@ -112,6 +113,12 @@ impl Module {
             .position(|name| definitions.play.partisan && &**name == "player");
         player_place.map(|place| parameter_names.remove(place));
         let traits = Traits::of(&uses);
+        let outputs = match referee {
+            Some(referee) => referee.outputs,
+            None if uses.names_any("perfectplay", &["AnyOf"]) => Outputs::Several,
+            None if uses.names_any("perfectplay", &["Approx"]) => Outputs::Approximate,
+            None => Outputs::One,
+        };
         Ok(Self {
             text,
             bytes,
@@ -121,6 +128,7 @@ impl Module {
             globals,
             definitions,
             traits,
+            outputs,
             parameter_names,
             player_place,
         })
@@ -145,6 +153,16 @@ impl Module {
     /// What it names of the library.
     pub fn traits(&self) -> Traits {
         self.traits
+    }
+
+    /// How a program's outputs are judged.
+    pub fn outputs(&self) -> Outputs {
+        self.outputs
+    }
+
+    /// Whether it is interactive and has no `answer`, so that its answers say nothing.
+    pub fn only_talks(&self) -> bool {
+        self.outputs == Outputs::Interactive && self.definitions.answer.is_none()
     }
 
     /// What `SUBTASKS` lists.

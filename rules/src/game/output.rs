@@ -1,98 +1,42 @@
-//! From what `answer` returns to the text that is printed, and to the numbers that may stand in it.
+//! From what `answer` returns to the text that is printed, and to what else may stand in it.
 
-use dashu_int::IBig;
-use dashu_int::ops::Abs;
-use perfectplay_search::{Fraction, fraction_steps};
+use perfectplay_search::fraction_steps;
 
+use super::alternatives::{Alternatives, Choice, Tolerance, decimal};
 use crate::heap::{Heap, Value};
-use crate::library::fixed_point;
 use crate::syntax::Type;
-use crate::{Fallible, Fault};
+use crate::{Fallible, Fault, cut};
 
-/// An answer of this size, with its tolerances, still fits one reply.
+/// An answer of this size, with its alternatives, still fits one reply.
 const MOST_BYTES: usize = 4_000_000;
-/// How many more decimals the ends of a tolerance have than its number. They are rounded inwards.
-const FINER: usize = 30;
+
+/// How the outputs of a problem are judged. Each kind asks more of a judge than those before it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Outputs {
+    /// Only the words of the answer are right.
+    One,
+    /// The rules name `Approx`.
+    Approximate,
+    /// They name `AnyOf`.
+    Several,
+    /// They have a `@checker`.
+    Checked,
+    /// They have an `@interactor`.
+    Interactive,
+}
 
 /// The right output for one case.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Output {
     /// As it is printed, with no final line end.
     pub text: String,
-    /// One for each `Approx`, in order.
-    pub tolerances: Vec<Tolerance>,
+    /// What else is right.
+    pub alternatives: Alternatives,
 }
 
-/// The numbers that are right in the place of one word of an answer.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Tolerance {
-    /// The index of the word, from 0. ASCII white space separates words.
-    pub word: u32,
-    /// The least of them, in decimal.
-    pub least: String,
-    /// The greatest.
-    pub most: String,
-}
-
-impl Tolerance {
-    /// That of an `Approx` with so many `decimals`, if `text` is a number.
-    #[doc(hidden)]
-    pub fn of_text(word: u32, text: &str, decimals: usize) -> Option<Self> {
-        Some(Self::around(word, &parse_decimal(text)?, decimals.min(1_000)))
-    }
-
-    fn around(word: u32, number: &Fraction, decimals: usize) -> Self {
-        let ten_to = |power| Fraction::from(IBig::from(10).pow(power));
-        let (error, unit) =
-            (number.clone().abs().max(Fraction::ONE) / ten_to(decimals), ten_to(decimals + FINER));
-        let ends = [((number - &error) * &unit).ceil(), ((number + &error) * &unit).floor()];
-        let [least, most] = ends.map(|end| {
-            decimal(&(end / &unit), decimals + FINER)
-                .trim_end_matches('0')
-                .trim_end_matches('.')
-                .to_owned()
-        });
-        Self { word, least, most }
-    }
-
-    /// Whether `word` is one of those numbers. It may have an exponent, as in `1.5e-3`.
-    pub fn allows(&self, word: &str) -> bool {
-        match [&self.least, word, &self.most].map(parse_decimal) {
-            [Some(least), Some(number), Some(most)] => least <= number && number <= most,
-            _ => false,
-        }
-    }
-
-    /// A bound on what it adds to a reply.
-    #[doc(hidden)]
-    pub fn bytes(&self) -> usize {
-        self.least.len() + self.most.len() + 20
-    }
-}
-
-fn parse_decimal(text: &str) -> Option<Fraction> {
-    let (digits, exponent) = text.split_once(['e', 'E']).unwrap_or((text, "0"));
-    let (whole, decimals) = digits.split_once('.').unwrap_or((digits, ""));
-    let mut unsigned =
-        whole.strip_prefix(['+', '-']).unwrap_or(whole).bytes().chain(decimals.bytes());
-    let integer: IBig = unsigned
-        .all(|byte| byte.is_ascii_digit())
-        .then(|| format!("{whole}{decimals}").parse().ok())??;
-    // No floating-point type has a larger exponent, and the power must be quick to compute.
-    let exponent =
-        exponent.parse::<i16>().ok().filter(|exponent| exponent.unsigned_abs() <= 5_000)? as isize
-            - decimals.len() as isize;
-    let power = Fraction::from(IBig::from(10).pow(exponent.unsigned_abs()));
-    Some(if exponent < 0 { integer / power } else { integer * power })
-}
-
-/// A number with so many decimals, rounded to the nearest. Zero has no sign.
-pub fn decimal(number: &Fraction, decimals: usize) -> String {
-    let size = fixed_point(number, decimals);
-    if *number < Fraction::ZERO && size.contains(|digit| matches!(digit, '1'..='9')) {
-        format!("-{size}")
-    } else {
-        size
+impl Output {
+    pub(super) fn plain(text: String) -> Self {
+        Self { text, alternatives: Alternatives::default() }
     }
 }
 
@@ -103,39 +47,84 @@ fn approximate(heap: &Heap, fields: &[Value], word: u32) -> Fallible<(String, To
     Ok((decimal(&number, decimals), Tolerance::around(word, &number, decimals)))
 }
 
+/// The text of an `AnyOf`, and its different outputs.
+fn any_of(heap: &Heap, outputs: Value, word: u32) -> Fallible<(String, Choice)> {
+    let (mut first, mut all, mut bytes) = (None, Vec::new(), 0);
+    for &output in heap.as_items(outputs).expect("`AnyOf` keeps a tuple") {
+        let text = printable(heap.print(heap.as_items(output).unwrap_or(&[output]), " ")?)?;
+        bytes += text.len() + 5;
+        check_size(heap, bytes)?;
+        heap.meter.spend(50 + text.len())?;
+        all.push(Vec::from_iter(text.split_ascii_whitespace()).join(" "));
+        first.get_or_insert(text);
+    }
+    // With a space after each word, an output that starts another comes just before one that it starts.
+    let key = |output: &str| output.to_lowercase() + if output.is_empty() { "" } else { " " };
+    let mut sorted = Vec::from_iter(all.iter().map(|output| key(output)).zip(0..));
+    sorted.sort_unstable();
+    sorted.dedup_by(|later, earlier| later.0 == earlier.0);
+    if let Some(pair) = sorted.windows(2).find(|pair| pair[1].0.starts_with(&pair[0].0)) {
+        let [short, long] = [0, 1].map(|place| cut(&all[pair[place].1], 60));
+        let message = format!("in `AnyOf`, the output `{long}` starts with the whole of `{short}`");
+        return Err(Fault::new(message).help("start each with its length, or write a `@checker`"));
+    }
+    sorted.sort_unstable_by_key(|&(_, index)| index);
+    let outputs = sorted.into_iter().map(|(_, index)| std::mem::take(&mut all[index])).collect();
+    Ok((first.expect("`AnyOf` has an output"), Choice { word, outputs }))
+}
+
 pub(super) fn output_of(heap: &Heap, value: Value) -> Fallible<Output> {
-    let is_approximate = |item: &Value| item.record(Type::Approx).is_some();
-    let (mut text, mut tolerances, mut words, mut bytes) = (String::new(), Vec::new(), 0, 0);
+    let is_plain = |item: &Value| item.record(Type::Approx).or(item.record(Type::AnyOf)).is_none();
+    let (mut output, mut words, mut bytes) = (Output::plain(String::new()), 0, 0);
+    let Output { text, alternatives } = &mut output;
     for (index, items) in heap
         .as_items(value)
         .unwrap_or(&[value])
-        .chunk_by(|a, b| !is_approximate(a) && !is_approximate(b))
+        .chunk_by(|a, b| is_plain(a) && is_plain(b))
         .enumerate()
     {
-        let piece = match items[0].record(Type::Approx) {
-            Some(fields) => {
-                let (piece, tolerance) = approximate(heap, heap.cells(fields), words)?;
-                bytes += tolerance.bytes();
-                tolerances.push(tolerance);
-                piece
+        let piece = if let Some(fields) = items[0].record(Type::Approx) {
+            let (piece, tolerance) = approximate(heap, heap.cells(fields), words)?;
+            bytes += tolerance.bytes();
+            alternatives.tolerances.push(tolerance);
+            piece
+        } else if let Some(fields) = items[0].record(Type::AnyOf) {
+            let (piece, choice) = any_of(heap, heap.cells(fields)[0], words)?;
+            if choice.outputs.len() > 1 {
+                bytes += choice.bytes();
+                alternatives.choices.push(choice);
             }
-            None => heap.print(items, " ")?,
+            piece
+        } else {
+            printable(heap.print(items, " ")?)?
         };
         words += piece.split_ascii_whitespace().count() as u32;
-        text = if index == 0 { piece } else { text + " " + &piece };
-        if text.len() + bytes > MOST_BYTES {
-            return Err(Fault::limit(
-                "the answer and its tolerances are longer than the limit of 4 MB",
-            ));
+        if index == 0 {
+            *text = piece;
+        } else {
+            text.extend([" ", &piece]);
         }
-        heap.meter.lend(2 * (text.len() + bytes))?;
+        check_size(heap, text.len() + bytes)?;
     }
-    // Answers are printed as they are, and a terminal would obey these. A reader would drop a
-    // byte-order mark.
+    Ok(output)
+}
+
+fn check_size(heap: &Heap, bytes: usize) -> Fallible<()> {
+    if bytes > MOST_BYTES {
+        let message = "the answer and its alternatives are longer than the limit of 4 MB";
+        return Err(Fault::limit(message));
+    }
+    heap.meter.lend(2 * bytes)?;
+    Ok(())
+}
+
+/// Answers are printed as they are, and a terminal would obey a control character. A reader would
+/// drop a byte-order mark.
+fn printable(text: String) -> Fallible<String> {
     match text.chars().find(|&c| (c.is_control() && c != '\n' && c != '\t') || c == '\u{feff}') {
         Some(control) => {
             Err(Fault::new(format!("the answer has the control character {control:?}")))
         }
-        None => Ok(Output { text, tolerances }),
+        None => Ok(text),
     }
 }

@@ -2,8 +2,9 @@
 
 use perfectplay_search::Goal;
 
+use super::definitions::Definitions;
 use super::machine::{check_arguments, no_result};
-use super::{GraphSpec, Machine};
+use super::{GraphSpec, Machine, Valuer};
 use crate::heap::{Heap, Value};
 use crate::library::{Helper, wrong_count};
 use crate::run::{Event, OwnersCall};
@@ -57,9 +58,9 @@ impl Machine {
     }
 
     /// Goes on with `cases`. It must not have ended or failed.
-    pub fn read_on(&mut self) -> Fallible<Reading> {
+    pub fn read_on(&mut self, valuer: &mut dyn Valuer) -> Fallible<Reading> {
         loop {
-            let reading = match self.run()? {
+            let reading = match self.run_asking(valuer)? {
                 Event::Called(call) => self.request(call).map(Reading::Wants),
                 Event::Yielded(case) => self.case(case).map(Reading::Case),
                 Event::Returned(items, place) => {
@@ -91,20 +92,18 @@ impl Machine {
     fn case(&mut self, case: Value) -> Fallible<Data> {
         let heap = &mut self.interpreter.heap;
         let data = heap.export(case)?;
-        match self
-            .module
-            .definitions
-            .answer
-            .and_then(|answer| self.module.program.signature(answer))
-        {
-            Some(answer) => check_arguments(heap, answer, case, "case")?,
-            None if matches!(case, Value::Sum(_)) => {}
-            None => check_arguments(heap, self.module.moves_signature(), case, "state")?,
+        let Definitions { answer, referee, .. } = self.module.definitions;
+        for taker in answer.into_iter().chain(referee.map(|referee| referee.function)) {
+            let signature = self.module.program.signature(taker).expect("loading checks it");
+            check_arguments(heap, signature, case, "case")?;
+        }
+        if answer.is_none() && !self.module.only_talks() && !matches!(case, Value::Sum(_)) {
+            check_arguments(heap, self.module.moves_signature(), case, "state")?;
         }
         Ok(data)
     }
 
-    fn request(&mut self, call: OwnersCall) -> Fallible<Request> {
+    pub(super) fn request(&mut self, call: OwnersCall) -> Fallible<Request> {
         self.reads_into = call.to;
         // A plain `read(low, high)` does not pass the last argument.
         if let ("_read", &[_, _, _, _, without]) | ("_read_list", &[.., without]) =

@@ -149,6 +149,12 @@ impl<'a> Printer<'a> {
                 );
                 Err(fault.help("return it as the answer or as one item of it, as in `return \"Case #1:\", Approx(x, 6)`"))
             }
+            (Type::AnyOf, _) => {
+                let fault = Fault::new(
+                    "inside a string or another value, an `AnyOf` would lose its other outputs",
+                );
+                Err(fault.help("return it as the answer or as one item of it, as in `return \"YES\", AnyOf(winning)`"))
+            }
             (Type::Cache | Type::Class, _) => Err(Fault::new("a type cannot be printed")),
             _ => self.values([&opening, ")"], fields, depth),
         }

@@ -218,6 +218,7 @@ impl Value {
                 Type::Ending => "an ending",
                 Type::Play => "a Play",
                 Type::Approx => "an Approx",
+                Type::AnyOf => "an AnyOf",
                 _ => "a type",
             },
             Self::Range(_) => "a range",

@@ -21,6 +21,10 @@ pub(crate) enum Role {
     Asks,
     /// Likewise for a piece of the input.
     Reads,
+    /// Likewise for what an interactor sends or picks.
+    Talks,
+    /// Likewise for a decorator that gives a function its job.
+    Marks,
 }
 
 #[derive(Clone, Copy)]
@@ -71,7 +75,7 @@ impl Builtin {
 
     #[inline]
     pub(crate) fn is_owners(&self) -> bool {
-        matches!(self.role, Role::Asks | Role::Reads)
+        !matches!(self.role, Role::Function | Role::Property)
     }
 
     /// What rules call it, without its module or type.

@@ -37,6 +37,14 @@ pub(super) const BUILTINS: &[Builtin] = &[
     function("perfectplay.Approx", 2..=2, new_approx)
         .class(Type::Approx)
         .keywords(&["number", "digits"]),
+    function("perfectplay.AnyOf", 1..=1, new_any_of)
+        .class(Type::AnyOf)
+        .keywords(&["outputs"])
+        .draining(),
+    owners("perfectplay.checker", Role::Marks),
+    owners("perfectplay.interactor", Role::Marks),
+    owners("_say", Role::Talks),
+    owners("_pick", Role::Talks),
     owners("perfectplay.wins", Role::Asks),
     owners("perfectplay.outcome", Role::Asks),
     owners("perfectplay.distance", Role::Asks),
@@ -147,4 +155,16 @@ fn new_approx(heap: &mut Heap, arguments: &[Value]) -> Fallible<Value> {
         ))
         .help("for an error of 1e-6, write 6")),
     }
+}
+
+fn new_any_of(heap: &mut Heap, arguments: &[Value]) -> Fallible<Value> {
+    if heap.as_text(arguments[0]).is_some() {
+        return Err(arguments[0].is_not("a list of outputs"));
+    }
+    let outputs = heap.items(arguments[0])?;
+    if outputs.is_empty() {
+        return Err(Fault::new("`AnyOf` has no output, so no answer would be right"));
+    }
+    let outputs = heap.new_tuple(&outputs)?;
+    heap.new_record(Type::AnyOf, &[outputs])
 }

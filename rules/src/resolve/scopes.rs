@@ -151,10 +151,13 @@ impl Scopes {
         let module = module(&named.text).ok_or_else(|| hints::unknown_module(named))?;
         match member {
             None => self.add_import(alias.as_ref().unwrap_or(named), Imported::Module(module)),
-            Some(member) if &*member.text != "*" => self.add_import(
-                alias.as_ref().unwrap_or(member),
-                Imported::Member(member_of(module, member)?),
-            ),
+            Some(member) if &*member.text != "*" => {
+                let full = member_of(module, member)?;
+                if let Some(name @ ("checker" | "interactor")) = full.strip_prefix("perfectplay.") {
+                    self.uses.decorator = Some((name, member.span));
+                }
+                self.add_import(alias.as_ref().unwrap_or(member), Imported::Member(full))
+            }
             Some(star) if self.open.len() > 1 => {
                 Err(Fault::new("`*` cannot be imported here").at(star.span).help("list the names"))
             }

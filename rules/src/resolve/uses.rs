@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeSet, HashSet};
 
+use crate::Span;
 use crate::library::{Definition, Role, definition};
 
 /// What a name in the text refers to.
@@ -24,6 +25,8 @@ pub(crate) struct Uses {
     used: HashSet<u32>,
     /// The full names of all that it uses of the library.
     library: HashSet<&'static str>,
+    /// `checker` or `interactor`, if the file imports it by name.
+    pub(crate) decorator: Option<(&'static str, Span)>,
 }
 
 impl Uses {

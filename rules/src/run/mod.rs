@@ -57,11 +57,14 @@ pub(crate) struct OwnersCall {
 impl OwnersCall {
     /// The fault of a call that is made from the wrong function.
     pub(crate) fn not_allowed(self) -> Fault {
-        if self.native.builtin().role == Role::Asks {
-            Fault::new("only `answer`, and what it calls, may ask for the value of a position")
-        } else {
-            Fault::new("only `cases`, and what it calls, may read the input")
-        }
+        Fault::new(match self.native.builtin().role {
+            Role::Asks => {
+                "only `answer`, `cases`, a checker and an interactor, and what they call, may ask for the value of a position"
+            }
+            Role::Talks => "only an `@interactor`, and what it calls, may use `say` and `pick`",
+            Role::Marks => "a checker or an interactor must be defined at the top level",
+            _ => "only `cases`, a checker and an interactor, and what they call, may read",
+        })
     }
 }
 

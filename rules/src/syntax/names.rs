@@ -72,6 +72,8 @@ pub(crate) enum Type {
     Play,
     #[strum(serialize = "Approx")]
     Approx,
+    #[strum(serialize = "AnyOf")]
+    AnyOf,
     /// What `@cache` keeps: the function, and a dict of its results.
     Cache,
     /// What `type` gives if no function stands for the type: its number.

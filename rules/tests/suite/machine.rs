@@ -6,18 +6,19 @@ use perfectplay_rules::{Answering, Data, Machine, Reading, Request, unpack};
 use perfectplay_search::{Ask, Game, Move, NextMove, Parts, Side};
 
 use crate::load;
+use crate::player::NoQuestions;
 
 const NIM: &str = "from perfectplay import *\ndef moves(heap):\n    yield from range(heap)\n";
 
 fn wanted(machine: &mut Machine) -> Request {
-    match machine.read_on().unwrap() {
+    match machine.read_on(&mut NoQuestions).unwrap() {
         Reading::Wants(request) => request,
         other => panic!("expected a request, found {other:?}"),
     }
 }
 
 fn case(machine: &mut Machine) -> String {
-    match machine.read_on().unwrap() {
+    match machine.read_on(&mut NoQuestions).unwrap() {
         Reading::Case(case) => case.to_string(),
         other => panic!("expected a case, found {other:?}"),
     }
@@ -81,7 +82,7 @@ def answer(*case):
         machine.supply(&request, &data).unwrap();
     }
     assert_eq!(case(machine), "(False, 7, 2, (1, 3, 0), 'a#')");
-    assert!(matches!(machine.read_on(), Ok(Reading::Done)));
+    assert!(matches!(machine.read_on(&mut NoQuestions), Ok(Reading::Done)));
 }
 
 #[test]

@@ -4,7 +4,8 @@ use std::collections::{HashMap, HashSet, VecDeque};
 use std::sync::Arc;
 
 use perfectplay_rules::{
-    Answering, Data, Fallible, Fault, Machine, Module, Parameters, Reading, Request, Source,
+    Answering, Data, Fallible, Fault, Machine, Module, Parameters, Question, Reading, Request,
+    Source, Valuer,
 };
 use perfectplay_search::{Ask, Game, Goal, Move, NextMove, Outcome, Parts, Side, Worth};
 
@@ -33,7 +34,7 @@ impl Player {
         let mut cases = Vec::new();
         self.machine.start_cases()?;
         loop {
-            match self.machine.read_on()? {
+            match self.machine.read_on(&mut NoQuestions)? {
                 Reading::Wants(request) => self.machine.supply(&request, &input.read(&request)?)?,
                 Reading::Case(_) if cases.len() == 200_000 => {
                     return Err(Fault::limit("too many cases"));
@@ -179,5 +180,14 @@ impl<'a> Input<'a> {
             }
             _ => return Err(Fault::new("the tests of the games crate cover this read")),
         })
+    }
+}
+
+/// For a `cases` that is not expected to ask for values.
+pub(crate) struct NoQuestions;
+
+impl Valuer for NoQuestions {
+    fn worth(&mut self, _: &Question, _: &Parts, _: &Parameters) -> Fallible<Worth> {
+        Err(Fault::new("`cases` has asked for a value"))
     }
 }

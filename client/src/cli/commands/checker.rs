@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use clap::Args;
 use clap::builder::{OsStringValueParser, TypedValueParser};
 use perfectplay_judge::checker::{self, CheckerCall, CheckerReply, FAILURE, Protocol, Ruling};
-use perfectplay_judge::{FileSolver, LocalOracle, Progress};
+use perfectplay_judge::{FileSolver, JudgeError, LocalOracle, Progress};
 
 use crate::cli::flags::{Solving, values};
 use crate::cli::output::remark;
@@ -35,10 +35,22 @@ pub(crate) struct CheckerArgs {
 
 /// Returns the exit status.
 pub(super) fn checker(args: CheckerArgs) -> u8 {
-    let reply = match CheckerCall::parse(args.protocol, &args.arguments) {
+    serve_judge(&args.solving, CheckerCall::parse(args.protocol, &args.arguments), checker::rule)
+}
+
+/// Gives a judge system the ruling on its `call`, and returns the exit status.
+pub(super) fn serve_judge(
+    solving: &Solving,
+    call: Result<CheckerCall, JudgeError>,
+    rule: impl FnOnce(&FileSolver, &CheckerCall) -> Result<Ruling, JudgeError>,
+) -> u8 {
+    let reply = match call {
         Ok(call) => {
-            let failed = |error: CommandError| Ruling::Failed(error.to_string());
-            CheckerReply::to(&call, &rule(&args.solving, &call).unwrap_or_else(failed))
+            let ruling = with_solver(solving, |solver| rule(solver, &call));
+            CheckerReply::to(
+                &call,
+                &ruling.unwrap_or_else(|error| Ruling::Failed(error.to_string())),
+            )
         }
         Err(usage) => CheckerReply::failure(usage),
     };
@@ -46,17 +58,17 @@ pub(super) fn checker(args: CheckerArgs) -> u8 {
     io::stdout().write_all(reply.stdout.as_bytes()).map_or(FAILURE, |()| reply.status)
 }
 
-fn rule(solving: &Solving, call: &CheckerCall) -> Result<Ruling, CommandError> {
+fn with_solver(
+    solving: &Solving,
+    rule: impl FnOnce(&FileSolver) -> Result<Ruling, JudgeError>,
+) -> Result<Ruling, CommandError> {
     let ruling = match solving.connection.embedded() {
         Some(config) => {
             let oracle = &LocalOracle::new(config.limits, config.table_memory, solving.method);
             let (problem, progress) = (solving.problem()?, &Progress::default());
-            checker::rule(
-                &FileSolver { oracle, problem: problem.as_ref(), progress, finds_subtasks: false },
-                call,
-            )
+            rule(&FileSolver { oracle, problem: problem.as_ref(), progress, finds_subtasks: false })
         }
-        None => checker::rule(&Session::start_carefully(solving)?.solver(), call),
+        None => rule(&Session::start_carefully(solving)?.solver()),
     };
     Ok(ruling?)
 }

@@ -6,6 +6,7 @@ mod checker;
 mod completions;
 mod generate;
 mod grade;
+mod interactor;
 mod ready;
 mod serve;
 mod solve;
@@ -51,6 +52,8 @@ pub(super) enum Command {
     Generate(generate::GenerateArgs),
     /// Act as a judge system's checker
     Checker(checker::CheckerArgs),
+    /// Act as a judge system's interactor
+    Interactor(interactor::InteractorArgs),
     /// Run the server
     Serve(serve::ServeArgs),
     /// Show each server's limits, load and caches
@@ -72,6 +75,7 @@ pub(super) fn execute(command: Command) -> u8 {
         Command::Stress(args) => stress::stress(args),
         Command::Generate(args) => generate::generate(args),
         Command::Checker(args) => return checker::checker(args),
+        Command::Interactor(args) => return interactor::interactor(args),
         Command::Serve(args) => serve::serve(args),
         Command::Status(args) => status::status(args),
         Command::Ready(args) => ready::ready(args),

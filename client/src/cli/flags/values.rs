@@ -32,6 +32,10 @@ pub(crate) fn protocol() -> impl TypedValueParser<Value = Protocol> {
     ])
 }
 
+pub(crate) fn interactor_protocol() -> impl TypedValueParser<Value = Protocol> {
+    one_of(vec![("testlib", Protocol::Testlib), ("kattis", Protocol::Kattis)])
+}
+
 const ROW_FORMATS: [(&str, OutputFormat); 3] =
     [("text", OutputFormat::Text), ("jsonl", OutputFormat::JSONL), ("csv", OutputFormat::CSV)];
 

@@ -77,7 +77,7 @@ impl<W: Write> Rows<W> {
         match (self.format, &row.outcome) {
             (
                 OutputFormat::Text,
-                Ok((_, Answer::Rules { text } | Answer::Approximate { text, .. })),
+                Ok((_, Answer::Rules { text } | Answer::Flexible { text, .. })),
             ) => self.append_lines(text),
             (OutputFormat::Text, Ok((_, answer))) => append_answer(&mut self.buffer, answer),
             (OutputFormat::Text, Err(_)) => self.buffer.extend_from_slice(b"error\n"),

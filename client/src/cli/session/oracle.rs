@@ -8,6 +8,7 @@ use futures_util::FutureExt;
 use perfectplay_judge::{JudgeError, Oracle, PendingAnalysis, Producer, Queue, StreamItem, Tag};
 use perfectplay_problem::{Limits, Method, Position, Refusal, RefusalCode};
 use perfectplay_proto::wire::Outcome;
+use perfectplay_search::Cancel;
 use tokio::runtime::Handle;
 use tokio_util::sync::CancellationToken;
 
@@ -20,6 +21,7 @@ pub(crate) struct ServiceOracle {
     runtime: Handle,
     cluster: Cluster,
     interrupted: CancellationToken,
+    interruption: Cancel,
     /// Each starts at its first use, and then keeps its links.
     pipeline: RefCell<Option<(Sender<()>, Receiver<()>)>>,
     analyzer: RefCell<Option<Analyzer>>,
@@ -27,7 +29,17 @@ pub(crate) struct ServiceOracle {
 
 impl ServiceOracle {
     pub(super) fn new(runtime: Handle, cluster: Cluster, interrupted: CancellationToken) -> Self {
-        Self { runtime, cluster, interrupted, pipeline: None.into(), analyzer: None.into() }
+        let interruption = Cancel::default();
+        let flag = interruption.clone();
+        runtime.spawn(interrupted.clone().cancelled_owned().map(move |()| flag.cancel()));
+        Self {
+            runtime,
+            cluster,
+            interrupted,
+            interruption,
+            pipeline: None.into(),
+            analyzer: None.into(),
+        }
     }
 
     /// For commands that block on a read with nothing unsaved, Ctrl-C can end the process at once.
@@ -124,6 +136,10 @@ impl Oracle for ServiceOracle {
 
     fn is_interrupted(&self) -> bool {
         self.interrupted.is_cancelled()
+    }
+
+    fn interruption(&self) -> Cancel {
+        self.interruption.clone()
     }
 }
 

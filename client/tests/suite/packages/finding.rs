@@ -121,8 +121,9 @@ fn a_setting_that_we_do_not_implement_gives_no_score_and_is_named() {
         let task = format!("score_type: GroupMin\nscore_type_parameters: [[100, 2]]\n{more}");
         grade(&cms(&[("task.yaml", &task)], 1), "cat", "").is(2, "").says(said);
     }
-    for file in ["check/manager", "sol/grader.cpp"] {
-        grade(&cms(&[("task.yaml", ""), (file, "")], 1), "cat", "").is(2, "").says(file);
+    for file in ["sol/stub.cpp", "sol/grader.cpp"] {
+        let files = [("task.yaml", ""), ("check/manager", ""), (file, "")];
+        grade(&cms(&files, 1), "cat", "").is(2, "").says(file);
     }
 }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use perfectplay_problem::text::InputErrorCode::{Count, Syntax};
-use perfectplay_problem::text::{InputError, Location, printable};
+use perfectplay_problem::text::{Dialect, InputError, Location, printable};
 use perfectplay_problem::{GameId, LineBreaks, Position, Reader, Refusal, Rewritten, Subtasks};
 use perfectplay_rules::{Data, Fallible, Fault, FaultKind, Machine, Reading, Request};
 use perfectplay_search::Allowance;
@@ -18,7 +18,7 @@ use super::subtasks::SubtaskFinder;
 use super::tape::Tape;
 use super::transcript::Transcript;
 use crate::Rules;
-use crate::rules::local::local_allowance;
+use crate::rules::local::{Asker, local_allowance};
 use crate::rules::refusal::refusal;
 use perfectplay_problem::Sample;
 
@@ -34,6 +34,7 @@ pub(crate) struct Cases<R> {
     input: Input<R>,
     allowance: Arc<Allowance>,
     machine: Option<Machine>,
+    asker: Asker,
     scout: Scout,
     subtasks: SubtaskFinder,
     seen: Option<SeenValues>,
@@ -64,9 +65,10 @@ impl<R: Read> Cases<R> {
     pub(crate) fn new(source: R, rules: &Rules, longest_time: Duration) -> Self {
         Self {
             rules: rules.clone(),
-            input: Input::new(source),
+            input: Input::new(source, Dialect::Input),
             allowance: local_allowance(longest_time),
             machine: None,
+            asker: Asker::new(&rules.tables, longest_time),
             scout: Scout::default(),
             subtasks: SubtaskFinder::new(rules, longest_time),
             seen: None,
@@ -94,8 +96,8 @@ impl<R: Read> Cases<R> {
         };
         self.allowance.restart_clock();
         loop {
-            let reading = machine.read_on()?;
-            self.scout.read_on();
+            let reading = machine.read_on(&mut self.asker)?;
+            self.scout.read_on(&mut self.asker);
             let request = match reading {
                 Reading::Wants(request) => request,
                 Reading::Case(case) => {
@@ -107,7 +109,8 @@ impl<R: Read> Cases<R> {
             let before = self.input.tokens.location();
             let data = if request == Request::AtEnd
                 && self.may_read_words
-                && punctuation(&mut self.input)?.is_some_and(|next| self.scout.reads(machine, next))
+                && punctuation(&mut self.input)?
+                    .is_some_and(|next| self.scout.reads(machine, next, &mut self.asker))
             {
                 Data::Bool(false)
             } else {
@@ -160,6 +163,10 @@ impl<R: Read> Cases<R> {
             Obstacle::Rules(fault) => InputError::refused(start, &refusal(&fault, source)),
         }
     }
+}
+
+pub(super) fn case_of(position: &Position) -> Option<Data> {
+    if let Position::Rules(case) = position { Some(case.data().clone()) } else { None }
 }
 
 /// Reads a legal input. The cases come from its text, so the answers are surely those of the text.

@@ -5,6 +5,7 @@ mod cases;
 mod generate;
 mod graph;
 mod input;
+mod referee;
 mod replay;
 mod scout;
 mod shrink;
@@ -16,20 +17,15 @@ use std::io::Read;
 
 use perfectplay_problem::value_table::{TableRequest, ValueTable, Watch};
 use perfectplay_problem::{
-    Analyze, DrawnSet, GameId, Limits, Method, Position, Problem, Reader, Refusal, Rng, Samples,
-    Strength, Subtask,
+    Analyze, DrawnSet, GameId, Limits, Method, Outputs, Position, Problem, Reader, Referee,
+    Refusal, Rng, Samples, Strength, Subtask,
 };
 
-use perfectplay_rules::Data;
-
-use self::cases::Cases;
+use self::cases::{Cases, case_of};
 use self::generate::{RulesSamples, draw_tests, is_within_reach, strength};
+use self::referee::RulesReferee;
 use super::tabulate::tabulate;
 use crate::Rules;
-
-fn case_of(position: &Position) -> Option<Data> {
-    if let Position::Rules(case) = position { Some(case.data().clone()) } else { None }
-}
 
 impl Problem for Rules {
     fn game(&self) -> GameId {
@@ -93,8 +89,14 @@ impl Problem for Rules {
         Ok(Box::new(RulesSamples::new(self, rng, subtask, may_go_on)?))
     }
 
-    fn has_tolerance(&self) -> bool {
-        self.module.traits().has_tolerance
+    fn outputs(&self) -> Outputs {
+        self.module.outputs()
+    }
+
+    fn referee(&self, limits: Limits, method: Method) -> Option<Box<dyn Referee>> {
+        let (rules, longest_time) = (self.clone(), limits.max_case_time);
+        (self.outputs() >= Outputs::Checked)
+            .then(|| Box::new(RulesReferee { rules, longest_time, method }) as _)
     }
 
     fn tabulate(&self, request: &TableRequest, watch: Watch) -> Result<ValueTable, Refusal> {

@@ -12,7 +12,7 @@ use super::graph::{check_counts, check_edges};
 use super::tape::{ReadSite, Tape, TapedRead, data_of};
 use super::transcript::Transcript;
 use crate::Rules;
-use crate::rules::local::local_allowance;
+use crate::rules::local::{Asker, local_allowance};
 
 /// How long `cases` may run between two reads, on values that its author may not have foreseen.
 pub(super) const LONGEST_TIME: Duration = Duration::from_secs(5);
@@ -88,10 +88,11 @@ impl Tape {
         let allowance = local_allowance(LONGEST_TIME);
         let mut machine = Machine::alone(Arc::clone(&rules.module), &allowance).ok()?;
         machine.start_cases().ok()?;
+        let mut asker = Asker::new(&rules.tables, LONGEST_TIME);
         let (mut transcript, mut taken, mut next) =
             (Transcript::default(), vec![None; self.0.len()], 0);
         loop {
-            let request = match machine.read_on().ok()? {
+            let request = match machine.read_on(&mut asker).ok()? {
                 Reading::Wants(request) => request,
                 Reading::Case(_) => continue,
                 Reading::Done => break,

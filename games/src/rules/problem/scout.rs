@@ -6,7 +6,7 @@
 
 use std::mem;
 
-use perfectplay_rules::{Data, Machine, Reading, Request};
+use perfectplay_rules::{Data, Machine, Reading, Request, Valuer};
 
 #[derive(Default)]
 pub(super) struct Scout {
@@ -17,10 +17,10 @@ pub(super) struct Scout {
 
 impl Scout {
     /// Whether `machine`, if told that the input goes on, reads a word that may start with `next`.
-    pub(super) fn reads(&mut self, machine: &Machine, next: char) -> bool {
+    pub(super) fn reads(&mut self, machine: &Machine, next: char, valuer: &mut dyn Valuer) -> bool {
         let copy = self.copy.get_or_insert_with(|| machine.clone());
         let reading =
-            copy.supply(&Request::AtEnd, &Data::Bool(false)).and_then(|()| copy.read_on());
+            copy.supply(&Request::AtEnd, &Data::Bool(false)).and_then(|()| copy.read_on(valuer));
         self.is_ahead = true;
         self.copy.take_if(|_| !matches!(reading, Ok(Reading::Wants(_) | Reading::Case(_))));
         match reading {
@@ -45,9 +45,9 @@ impl Scout {
 
     /// To be called whenever the machine has gone on.
     #[inline]
-    pub(super) fn read_on(&mut self) {
+    pub(super) fn read_on(&mut self, valuer: &mut dyn Valuer) {
         if !mem::take(&mut self.is_ahead) {
-            self.copy.take_if(|copy| copy.read_on().is_err());
+            self.copy.take_if(|copy| copy.read_on(valuer).is_err());
         }
     }
 }

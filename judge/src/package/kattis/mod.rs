@@ -131,7 +131,7 @@ fn refuse_what_is_missing(contents: &Contents, problem: &KattisProblem) -> Resul
             "{PROBLEM}: perfectplay knows no key `{key}` in that place, and it may change scores"
         ));
     }
-    let known = ["pass-fail", "scoring", "default", "custom", "score"];
+    let known = ["pass-fail", "scoring", "default", "custom", "score", "interactive"];
     if let Some(word) =
         problem.kind.0.iter().chain(&problem.validation.0).find(|word| !known.contains(&&word[..]))
     {
@@ -168,7 +168,8 @@ fn validator_of(
     problem: &KattisProblem,
     is_legacy: bool,
 ) -> Result<Option<Validator>, String> {
-    let is_custom = problem.validation.has("custom");
+    let is_interactive = problem.validation.has("interactive") || problem.kind.has("interactive");
+    let is_custom = problem.validation.has("custom") || is_interactive;
     let older = contents
         .names_in("output_validators")
         .into_iter()
@@ -178,9 +179,8 @@ fn validator_of(
     let mut path = match &Vec::from_iter(older.chain(newer))[..] {
         _ if is_legacy && !is_custom => return Ok(None),
         [] if is_custom => {
-            return Err(format!(
-                "{PROBLEM} has `validation: custom`, but there is no output validator"
-            ));
+            let setting = if is_interactive { "`interactive`" } else { "`validation: custom`" };
+            return Err(format!("{PROBLEM} has {setting}, but there is no output validator"));
         }
         [] => return Ok(None),
         [path] => path.clone(),
@@ -197,7 +197,7 @@ fn validator_of(
         files.retain(|(name, _)| name != "__init__.py");
         ValidatorCode::Source(files)
     };
-    Ok(Some(Validator::new(&path, Protocol::Kattis, vec![code])))
+    Ok(Some(Validator { is_interactive, ..Validator::new(&path, Protocol::Kattis, vec![code]) }))
 }
 
 /// Tools that derive the limit leave it in these files.

@@ -71,7 +71,7 @@ fn group(page: &Page, row: usize, author: &AuthorResults, tests: &[usize]) -> Ma
         let stderr = if is_repeat { &[][..] } else { &finding.stderr_tail };
         html! { li id=(anchor(row, test, finding.verdict)) {
             b { (printable(&page.report.tests[test])) } br; (heading(finding))
-            div.parts { (part("input", &input)) (part("standard error", stderr)) }
+            div.parts { (part("input", &input)) (part("dialogue", &finding.shown_dialogue())) (part("standard error", stderr)) }
         } }
     };
     html! {

@@ -9,7 +9,7 @@ use std::time::Duration;
 use nix::unistd::Pid;
 use procfs::process::Process;
 
-use super::{MOST_PROCESSES, MOST_THREADS, ProcessSnapshot};
+use super::{MOST_PROCESSES, MOST_THREADS, ProcessSnapshot, Wait};
 use crate::files::FileId;
 
 /// This process's descendants, each before its children. Nothing if the kernel does not list children.
@@ -64,4 +64,20 @@ fn unnamed_files(process: impl Display) -> HashMap<FileId, u64> {
 pub(super) fn proportional_bytes(pid: Pid) -> Option<u64> {
     let rollup = Process::new(pid.as_raw()).ok()?.smaps_rollup().ok()?.memory_map_rollup;
     rollup.iter().next()?.extension.map.get("Pss").copied()
+}
+
+/// It goes by the names of the kernel's functions in which the threads are blocked.
+pub(super) fn wait(pid: Pid) -> Option<Wait> {
+    let of_thread = |thread: fs::DirEntry| match fs::read_to_string(thread.path().join("wchan")) {
+        Ok(name) if name.contains("nanosleep") => Wait::Clock,
+        Ok(name) if name.ends_with("pipe_read") => Wait::Pipe,
+        Ok(name) if name == "do_wait" => Wait::Child,
+        _ => Wait::Unknown,
+    };
+    fs::read_dir(format!("/proc/{pid}/task"))
+        .ok()?
+        .flatten()
+        .take(MOST_THREADS)
+        .map(of_thread)
+        .min()
 }

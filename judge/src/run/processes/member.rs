@@ -21,3 +21,13 @@ pub(crate) struct ProcessSnapshot {
     /// The size of its open files that have no name, beside the standard streams.
     pub(crate) unnamed_bytes: u64,
 }
+
+/// What a process waits for. Of its threads, the one that comes first here counts.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Wait {
+    Clock,
+    /// Something to read.
+    Pipe,
+    Child,
+    Unknown,
+}

@@ -11,7 +11,7 @@ use std::{io, thread};
 use nix::sys::signal::{Signal, kill, killpg};
 use nix::unistd::Pid;
 
-pub(super) use self::member::{MOST_PROCESSES, MOST_THREADS, ProcessSnapshot};
+pub(super) use self::member::{MOST_PROCESSES, MOST_THREADS, ProcessSnapshot, Wait};
 use super::protocol::Ending;
 
 /// A process that has changed its user cannot be killed, and must not hold the grader for ever.
@@ -24,6 +24,13 @@ impl ProcessSnapshot {
         return linux::proportional_bytes(self.pid);
         #[cfg(not(target_os = "linux"))]
         None
+    }
+
+    pub(super) fn wait(&self) -> Wait {
+        #[cfg(target_os = "linux")]
+        return linux::wait(self.pid).unwrap_or(Wait::Unknown);
+        #[cfg(not(target_os = "linux"))]
+        Wait::Unknown
     }
 }
 

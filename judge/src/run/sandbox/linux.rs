@@ -12,6 +12,7 @@ use landlock::{
     RulesetError, Scope, path_beneath_rules,
 };
 use nix::sys::resource::{Resource, getrlimit, setrlimit};
+use nix::sys::stat::{SFlag, fstat};
 use procfs::Current;
 use rustix::thread::{CapabilitySet, CapabilitySets, capabilities, set_capabilities};
 
@@ -49,6 +50,15 @@ fn restrict_files(reach: &Reach, folder: &Path) -> Result<LandlockStatus, Rulese
     let stream = ReadFile | WriteFile | Truncate;
     // With no links in the folder, the grader cannot be led out of it.
     let own = all & !(MakeSym | MakeChar | MakeBlock | MakeSock);
+    // Programs open their streams again, as `/dev/stdin` and `/dev/stdout`. Landlock neither guards a
+    // pipe nor takes a rule for one.
+    let (stdin, stdout, stderr) = (io::stdin(), io::stdout(), io::stderr());
+    let is_pipe = |stream| {
+        fstat(stream).is_ok_and(|stat| stat.st_mode & SFlag::S_IFMT.bits() == SFlag::S_IFIFO.bits())
+    };
+    let files = [stdin.as_fd(), stdout.as_fd(), stderr.as_fd()]
+        .into_iter()
+        .filter(|&stream| !is_pipe(stream));
     let rules = Ruleset::default().handle_access(all)?.scope(Scope::from_all(VERSION))?.create()?;
     let status = rules
         .add_rules(path_beneath_rules(&reach.readable, read))?
@@ -56,10 +66,7 @@ fn restrict_files(reach: &Reach, folder: &Path) -> Result<LandlockStatus, Rulese
         .add_rules(path_beneath_rules(["/proc/self"], read))?
         .add_rules(path_beneath_rules([folder], own))?
         .add_rules(path_beneath_rules(["/dev/null"], stream))?
-        // Programs open their streams again, as `/dev/stdin` and `/dev/stdout`.
-        .add_rule(PathBeneath::new(io::stdin().as_fd(), stream))?
-        .add_rule(PathBeneath::new(io::stdout().as_fd(), stream))?
-        .add_rule(PathBeneath::new(io::stderr().as_fd(), stream))?
+        .add_rules(files.map(|file| Ok::<_, RulesetError>(PathBeneath::new(file, stream))))?
         .restrict_self()?;
     Ok(status.landlock)
 }

@@ -81,6 +81,17 @@ def read_tree(n, *, first=1, ascending=False, weights=None):
     return _read_graph(n, n - 1, first, False, True, True, True, ascending, weights)
 
 
+def say(*items):
+    _say(" ".join(map(str, items)))
+
+
+def pick(items):
+    if not isinstance(items, range):
+        items = list(items)
+    assert len(items), "`pick` has nothing to choose from"
+    return items[_pick(len(items))]
+
+
 WIN = _ending(1)
 
 

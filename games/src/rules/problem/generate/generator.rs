@@ -28,6 +28,8 @@ const READ_STEPS: u64 = 80;
 const VALUE_STEPS: u64 = 20;
 /// The most that `cases` may take for one case.
 const READING_STEPS: u64 = 500_000_000;
+/// The most that its questions may take.
+const ASKING_STEPS: u64 = 50_000_000;
 /// How often a case is drawn again from its last line on, without getting further.
 const LINE_TRIES: u32 = 3;
 
@@ -244,8 +246,9 @@ impl<'a> Generator<'a> {
         let fuel = cursor.machine.fuel();
         let used = fuel.used();
         fuel.allowance().set_fuel(READING_STEPS);
+        self.solver.set_steps(ASKING_STEPS);
         let read = self.read_uncounted(cursor, recipe, guide, drawn);
-        self.steps += cursor.machine.fuel().used() - used;
+        self.steps += cursor.machine.fuel().used() - used + ASKING_STEPS - self.solver.steps_left();
         read.map_err(|fault| match fault.kind() {
             FaultKind::Assertion => Failure::Rejected(fault.on_one_line(&self.rules.source)),
             _ => refusal(&fault, &self.rules.source).into(),
@@ -261,10 +264,10 @@ impl<'a> Generator<'a> {
     ) -> Result<Result<(), Failure>, Fault> {
         let (mut replay, mut earlier) = (Replay::of(guide), Earlier::default());
         while drawn.bytes <= MOST_BYTES {
-            let request = match wants
-                .take()
-                .map_or_else(|| machine.read_on(), |request| Ok(Reading::Wants(request)))?
-            {
+            let request = match wants.take().map_or_else(
+                || machine.read_on(&mut self.solver),
+                |request| Ok(Reading::Wants(request)),
+            )? {
                 Reading::Wants(request) if drawn.cases.is_empty() => request,
                 Reading::Case(case) => {
                     // Its answer needs room too.

@@ -16,7 +16,7 @@ use super::layout::{FIRST_SIZES, layout_of};
 use super::reach::Reach;
 use super::solving::StepSolver;
 use crate::Rules;
-use crate::rules::local::local_allowance;
+use crate::rules::local::{LocalTables, local_allowance};
 
 /// The work on one mutant in one list of cases.
 const MUTANT_STEPS: u64 = 6_000_000;
@@ -39,7 +39,7 @@ pub(super) fn mutants_of(rules: &Rules) -> Vec<Mutant> {
         let allowance = local_allowance(Duration::MAX);
         allowance.set_fuel(20 * MUTANT_STEPS);
         let module = Arc::new(Module::load(&source, &allowance).ok()?);
-        Some(Mutant { change, rules: Rules { source, module } })
+        Some(Mutant { change, rules: Rules { source, tables: LocalTables::of(&module), module } })
     };
     mutations(&rules.source, rules.module.play()).into_iter().filter_map(load).collect()
 }

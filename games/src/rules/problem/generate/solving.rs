@@ -4,8 +4,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use perfectplay_problem::{Method, Refusal};
-use perfectplay_rules::Data;
-use perfectplay_search::{Allowance, Budget, Cancel};
+use perfectplay_rules::{Data, Fallible, Parameters, Question, Valuer};
+use perfectplay_search::{Allowance, Budget, Cancel, Parts, Worth};
 
 use crate::Rules;
 use crate::rules::CaseWorker;
@@ -32,13 +32,21 @@ impl StepSolver {
         Ok(Self { rules: rules.clone(), worker })
     }
 
+    pub(super) fn set_steps(&self, steps: u64) {
+        self.worker.allowance().set_fuel(steps);
+    }
+
+    pub(super) fn steps_left(&self) -> u64 {
+        self.worker.allowance().fuel()
+    }
+
     /// A line for each of the `cases`, and the steps that it has taken.
     pub(super) fn answer(
         &mut self,
         cases: &[Data],
         most_steps: u64,
     ) -> (Result<String, Refusal>, u64) {
-        self.worker.allowance().set_fuel(most_steps);
+        self.set_steps(most_steps);
         let answers = cases.iter().map(|data| {
             let answer = self.worker.answer(&self.rules.case(data.clone()), Method::Direct);
             let settled = self.worker.settle();
@@ -53,6 +61,20 @@ impl StepSolver {
                 },
             )
         });
-        (answers.collect(), most_steps - self.worker.allowance().fuel())
+        (answers.collect(), most_steps - self.steps_left())
+    }
+}
+
+impl Valuer for StepSolver {
+    fn worth(
+        &mut self,
+        question: &Question,
+        position: &Parts,
+        parameters: &Parameters,
+    ) -> Fallible<Worth> {
+        let worth = self.worker.worth((question, position, parameters), Method::Direct);
+        let settled = self.worker.settle();
+        self.worker.keep_tables_to(MOST_TABLES);
+        worth.and_then(|worth| Ok(settled.map(|()| worth)?))
     }
 }

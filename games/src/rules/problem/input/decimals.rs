@@ -18,12 +18,17 @@ impl<R: Read> Input<R> {
                 counted(digits as usize, "decimal")
             )
         };
+        let is_output = self.is_output();
         let Some(token) = self.tokens.next_token(Token::LONGEST_NUMBER)? else {
             return Err(self.ended(&expected()));
         };
         let (location, text) = (token.location, token.unquoted());
-        let parsed =
-            if token.is_cut { Err(DecimalError::Syntax) } else { Decimal::parse(text, digits) };
+        let is_plain = || token.text.bytes().all(|byte| b"0123456789.+-".contains(&byte));
+        let parsed = if token.is_cut || is_output && !is_plain() {
+            Err(DecimalError::Syntax)
+        } else {
+            Decimal::parse(text, digits)
+        };
         let number = match parsed {
             Ok(number) if (low..=high).contains(&number.scaled) => number,
             Err(DecimalError::Syntax) => {

@@ -1,4 +1,5 @@
-//! Takes from a file what `cases` asks for, and says what is wrong with it.
+//! Takes from an input what `cases` asks for, or from an output what a checker does, and says what is
+//! wrong with it.
 
 mod decimals;
 mod edges;
@@ -10,7 +11,7 @@ use std::io::Read;
 use std::num::IntErrorKind::{NegOverflow, PosOverflow};
 
 use perfectplay_problem::LineBreaks;
-use perfectplay_problem::text::{Dialect, InputError, Location, Token, Tokens, counted};
+use perfectplay_problem::text::{Dialect, InputError, Location, Token, Tokens, counted, quoted};
 use perfectplay_rules::{Data, Request, Without};
 
 use super::transcript::{Transcript, ends_line};
@@ -26,6 +27,8 @@ pub(super) struct Input<R> {
     /// The first value out of range since this was last taken. Reading can go on after one.
     pub(super) range_error: Option<InputError>,
     pub(super) transcript: Option<(LineBreaks, Transcript)>,
+    /// For a program's output: the words since this was last cleared, each followed by a space.
+    pub(super) words: Option<String>,
     last_line: u64,
     /// The lines that `cases` has ended, and that the tokeniser has not left yet.
     unread_line_ends: u64,
@@ -58,6 +61,14 @@ impl IntegerRange {
     }
 }
 
+/// A program must spell a number as an answer does.
+fn parse_exactly(token: Token, range: IntegerRange) -> Result<i64, InputError> {
+    token.text.parse().ok().filter(|value: &i64| value.to_string() == token.text).ok_or_else(|| {
+        let message = format!("expected {}, found {}", range.describe(), quoted(token.text));
+        InputError::at(token.location, Syntax, message)
+    })
+}
+
 fn parse(token: Token, range: IntegerRange) -> Result<i64, InputError> {
     let text = token.unquoted();
     let parsed = match text.strip_prefix('−') {
@@ -75,16 +86,26 @@ fn parse(token: Token, range: IntegerRange) -> Result<i64, InputError> {
 }
 
 impl<R: Read> Input<R> {
-    pub(super) fn new(source: R) -> Self {
-        let tokens = Tokens::new(source, Dialect::Input);
+    pub(super) fn new(source: R, dialect: Dialect) -> Self {
+        let tokens = Tokens::new(source, dialect);
         Self {
             tokens,
             start: None,
             range_error: None,
             transcript: None,
+            words: (dialect == Dialect::Output).then(String::new),
             last_line: 0,
             unread_line_ends: 0,
         }
+    }
+
+    fn is_output(&self) -> bool {
+        self.words.is_some()
+    }
+
+    /// An output is read no further than its first fault, since a running program may send no more.
+    pub(super) fn stop_at_fault(&mut self) -> Result<(), InputError> {
+        self.range_error.take_if(|_| self.words.is_some()).map_or(Ok(()), Err)
     }
 
     /// After an error, the place of the next value is unknown.
@@ -149,6 +170,11 @@ impl<R: Read> Input<R> {
     fn note_token(&mut self, location: Location, token: &Data) {
         self.start.get_or_insert(location);
         self.unread_line_ends = 0;
+        match (&mut self.words, token) {
+            (Some(words), Data::Text(word)) => words.extend([word.as_str(), " "]),
+            (Some(words), number) => *words += &format!("{number} "),
+            (None, _) => {}
+        }
         if let Some((layout, transcript)) = &mut self.transcript {
             let line = self.tokens.line_without_comments();
             let in_file = line.saturating_sub(self.last_line);
@@ -163,15 +189,20 @@ impl<R: Read> Input<R> {
     }
 
     fn ended(&self, expected: &str) -> InputError {
-        let message = format!("expected {expected}, but the input ends");
+        let text = if self.is_output() { "output" } else { "input" };
+        let message = format!("expected {expected}, but the {text} ends");
         InputError::at(self.tokens.location(), Count, message)
     }
 
     #[inline]
     fn integer(&mut self, range: IntegerRange) -> Result<(Location, i64), InputError> {
-        let (location, value) = match self.tokens.take_plain_number() {
+        self.stop_at_fault()?;
+        let is_output = self.is_output();
+        let plain = if is_output { None } else { self.tokens.take_plain_number() };
+        let (location, value) = match plain {
             Some(plain) => plain,
             None => match self.tokens.next_token(Token::LONGEST_NUMBER)? {
+                Some(token) if is_output => (token.location, parse_exactly(token, range)?),
                 Some(token) => (token.location, parse(token, range)?),
                 None => return Err(self.ended(&range.describe())),
             },
@@ -221,6 +252,7 @@ impl<R: Read> Input<R> {
         let (mut values, mut seen) = (Vec::with_capacity(count.min(16_384)), HashSet::new());
         while values.len() < count {
             self.refuse_endless(values.len())?;
+            self.stop_at_fault()?;
             let (location, value) = self.integer(range).map_err(|mut error| {
                 error.message += &format!(" (number {} of {count})", values.len() + 1);
                 error

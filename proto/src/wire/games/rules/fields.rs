@@ -6,8 +6,9 @@ pub(crate) const SHARED: u8 = 4;
 /// Those of `RulesCase`.
 pub(crate) const RULES_INDEX: u8 = 1;
 pub(crate) const VALUE: u8 = 2;
-/// One of `RulesAnswer`.
+/// Two of `RulesAnswer`.
 pub(crate) const TOLERANCES: u8 = 2;
+pub(crate) const CHOICES: u8 = 3;
 /// Those of `Value`.
 pub(crate) const INTEGER: u8 = 1;
 pub(crate) const BOOLEAN: u8 = 2;
