@@ -71,22 +71,36 @@ def read_list(
     words = current_words()
     if isinstance(without, (list, tuple)):
         without = set(without)
+    values: list[int] = []
+    seen: set[int] = set()
 
     def are_legal(batch: list[int]) -> bool:
-        is_excluded = without and any(map(without.__contains__, batch))
-        return low <= min(batch) and max(batch) <= high and not is_excluded
+        return not (
+            min(batch) < low
+            or max(batch) > high
+            or (without and any(map(without.__contains__, batch)))
+            or (distinct and len(set(batch) - seen) < len(batch))
+            or (ascending and values[-1:] + batch != sorted(values[-1:] + batch))
+        )
 
-    values: list[int] = []
     for start in range(0, count, BATCH):
         size = min(count - start, BATCH)
-        batch = words.take_integers(1, size, are_legal)
-        values += batch or [read(low, high, without=without) for _ in range(size)]
-    if distinct and len(set(values)) < len(values):
-        raise ReadError(f"expected {count} distinct integers, found a repeat")
-    if ascending and values != sorted(values):
-        index = next(index for index in range(1, count) if values[index] < values[index - 1])
-        before, after = values[index - 1 : index + 1]
-        raise ReadError(f"expected integers in ascending order, found {after} after {before}")
+        if batch := words.take_integers(1, size, are_legal):
+            values += batch
+            seen.update(batch if distinct else ())
+            continue
+        # A running program may send nothing after a fault, so each value is checked at once.
+        for _ in range(size):
+            value = read(low, high, without=without)
+            if value in seen:
+                raise ReadError(f"expected {count} distinct integers, found {value} again")
+            if ascending and values and value < values[-1]:
+                raise ReadError(
+                    f"expected integers in ascending order, found {value} after {values[-1]}"
+                )
+            values.append(value)
+            if distinct:
+                seen.add(value)
     if end:
         words.end_line()
     return values
@@ -137,18 +151,18 @@ def read_word(alphabet: str, shortest: int, longest: int, *, end: bool = True) -
 def read_choice(*words: str, end: bool = True) -> str:
     """One of `words`, which ends its line. With `end=False` the line goes on.
 
-    A program may write the letters A to Z in either case. The result is spelt as in `words`.
+    A program may write it in any letter case. The result is spelt as in `words`.
     """
     source = current_words()
-    choices = [word.encode() for word in words]
-    found = _take(source, max(map(len, choices)))
+    found = _take(source, _BYTES_PER_LETTER * max(map(len, words)))
     if end:
         source.end_line()
-    if found in choices:
-        return found.decode()
-    for choice in choices if source.ignores_case else ():
-        if choice.lower() == found.lower():
-            return choice.decode()
+    text = found.decode(errors="surrogateescape")
+    if text in words:
+        return text
+    for word in words if source.ignores_case else ():
+        if word.lower() == text.lower():
+            return word
     raise ReadError(f"expected one of {', '.join(map(repr, words))}, found {shown(found)}")
 
 
