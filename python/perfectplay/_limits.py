@@ -12,8 +12,10 @@ Result = TypeVar("Result")
 
 # The command allows 500,000 nested calls, and Python counts some calls more than once.
 RECURSION_LIMIT = 1_000_000
-# Up to Python 3.10, every call uses the C stack. The pages that no call reaches cost no memory.
-STACK_BYTES_PER_CALL = 2048
+# Up to CPython 3.10 every call uses the C stack, and later those through `@cache` still do.
+STACK_BYTES_PER_CALL = 2048 if sys.implementation.name == "pypy" else 1024
+# The pages that no call reaches cost no memory.
+STACK_BYTES = 2 << 30
 # A thread's whole stack counts as address space, and so does a second one that PyPy keeps.
 STACK_SHARE_OF_ADDRESS_SPACE = 8
 # Linux keeps 128 MiB free for the main stack, whatever its limit was at the start.
@@ -25,7 +27,7 @@ def without_limits(function: Callable[[], Result]) -> Result:
     if hasattr(sys, "set_int_max_str_digits"):  # Versions without it have no such limit.
         sys.set_int_max_str_digits(0)
     wanted = _within(
-        RECURSION_LIMIT * STACK_BYTES_PER_CALL,
+        STACK_BYTES,
         resource.getrlimit(resource.RLIMIT_AS)[0],
         STACK_SHARE_OF_ADDRESS_SPACE,
     )
@@ -46,7 +48,7 @@ def _within(size: int, limit: int, share: int = 1) -> int:
 
 
 def _call_with_stack(function: Callable[[], Result], size: int) -> Result:
-    sys.setrecursionlimit(size // STACK_BYTES_PER_CALL)
+    sys.setrecursionlimit(min(size // STACK_BYTES_PER_CALL, RECURSION_LIMIT))
     return function()
 
 
