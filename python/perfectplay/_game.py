@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterator
 from fractions import Fraction
 from functools import partial
+from itertools import chain
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from ._errors import RulesError
 from ._moves import DRAW, NO_ENDINGS, NO_SUMS, Again, Chance, Cost, Ending, Score
 from ._play import Play
-from ._positions import Move, Sum, key_of, parts_of
+from ._positions import Move, Sum, is_plain, key_of, parts_of
 from ._rules import Rules, call
 
 if TYPE_CHECKING:
@@ -42,39 +44,64 @@ class Game:
         self._parameters = parameters
         self._states: list[Any] = []
         self._numbers: dict[Hashable, int] = {}
+        # What a plain position means as a move, by the method that has converted it and the player.
+        self._converted: dict[Hashable, dict[Hashable, Any]] = defaultdict(dict)
 
-    def node(self, position: object, player: int, others: Iterable[int] = ()) -> Node:
+    def node(self, position: object, player: int, others: tuple[int, ...] = ()) -> Node:
         if self.play.kind == "scoring" and isinstance(position, Sum):
             raise RulesError(NO_SUMS)
-        parts = tuple(sorted([*self._parts(position), *others]))
+        parts = self._parts(position) + others
+        if len(parts) > 1:
+            parts = tuple(sorted(parts))
         return parts, player if self.play.partisan else 0
 
-    def _parts(self, position: object) -> list[int]:
-        numbers = []
-        for state in parts_of(position):
-            numbers.append(self._numbers.setdefault(key_of(state), len(self._states)))
-            if numbers[-1] == len(self._states):
-                self._states.append(state)
-        return numbers
+    def _parts(self, position: object) -> tuple[int, ...]:
+        if is_plain(position):
+            return (self._number(position, position),)
+        return tuple([self._number(state, key_of(state)) for state in parts_of(position)])
+
+    def _number(self, state: object, key: Hashable) -> int:
+        number = self._numbers.get(key)
+        if number is None:
+            number = self._numbers[key] = len(self._states)
+            self._states.append(state)
+        return number
 
     def yielded(self, state: object, player: int = 0) -> Any:
         """What `moves` gives."""
-        turn = {"player": player} if self.play.partisan else {}
-        return call(self.rules.moves, state, self._parameters | turn)
+        turn = {**self._parameters, "player": player} if self.play.partisan else self._parameters
+        return call(self.rules.moves, state, turn)
 
-    def _moves(self, part: int, player: int, convert: Callable[[Any, int], Item]) -> Iterator[Item]:
-        """Calls `convert` on each move of a state, without its `Cost`, and on that cost."""
+    def _moves(
+        self,
+        part: int,
+        player: int,
+        convert: Callable[[Any, int], Item],
+        converted: dict[Hashable, Item],
+    ) -> Iterator[Item]:
+        """Calls `convert` on each move of a state, without its `Cost`, and on that cost.
+
+        Many moves lead to each position, so `converted` keeps the results for plain ones.
+        """
         state = self._states[part]
         try:
             for move in self.yielded(state, player):
-                yield convert(move.move, move.amount) if type(move) is Cost else convert(move, 1)
+                if type(move) is int or is_plain(move):
+                    item = converted.get(move)
+                    if item is None:
+                        item = converted[move] = convert(move, 1)
+                    yield item
+                elif type(move) is Cost:
+                    yield convert(move.move, move.amount)
+                else:
+                    yield convert(move, 1)
         except Exception as error:
             fault, mark, remedy = (str(error) or type(error).__name__).partition("; help: ")
             raise RulesError(f"{fault} (in the moves of {state!r}){mark}{remedy}") from error
 
-    def part_moves(self, part: int, player: int) -> Iterator[list[int]]:
+    def part_moves(self, part: int, player: int) -> Iterator[tuple[int, ...]]:
         """The states that each move leaves in place of one part of a sum."""
-        return self._moves(part, player, lambda move, _: self._parts(_in_sum(move)))
+        return self._moves(part, player, self._in_part, self._converted[self._in_part, player])
 
     def certain_moves(self, node: Node) -> Iterator[tuple[int, Branch]]:
         """The cost and the only outcome of each move."""
@@ -86,9 +113,16 @@ class Game:
 
     def _node_moves(self, node: Node, convert: Callable[..., Item]) -> Iterator[Item]:
         parts, player = node
-        for index, part in enumerate(parts):
-            others = parts[:index] + parts[index + 1 :]
-            yield from self._moves(part, player, partial(convert, player, others))
+        if len(parts) == 1:
+            converted = self._converted[convert, player]
+            return self._moves(parts[0], player, partial(convert, player, ()), converted)
+        return chain.from_iterable(
+            self._moves(part, player, partial(convert, player, parts[:i] + parts[i + 1 :]), {})
+            for i, part in enumerate(parts)
+        )
+
+    def _in_part(self, move: object, _: int) -> tuple[int, ...]:
+        return self._parts(_in_sum(move))
 
     def _certain(
         self, player: int, others: tuple[int, ...], move: object, cost: int

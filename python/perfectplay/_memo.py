@@ -23,10 +23,11 @@ class Memo(Generic[Key, Result]):
     ) -> None:
         self._definition = definition
         self._cycle_error = cycle_error
-        self._table: dict[Key, Result] = {}
+        # A definition may look here first, which is quicker than to yield.
+        self.known: dict[Key, Result] = {}
 
     def __call__(self, start: Key) -> Result:
-        table = self._table
+        table = self.known
         if start in table:
             return table[start]
         stack = [(start, self._definition(start))]

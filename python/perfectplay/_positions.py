@@ -2,12 +2,27 @@
 
 from collections.abc import Iterable
 from fractions import Fraction
+from itertools import chain
 from typing import Any, NoReturn
 
 from ._record import Record
 
 # A value of one of these types is equal to no value of the others, so it can be its own key.
 _PLAIN = frozenset({int, str, type(None)})
+
+
+def is_plain(value: Any) -> bool:
+    """Whether a value is frozen already, and is its own key. Most states are."""
+    kind = type(value)
+    return kind in _PLAIN or (kind is tuple and _PLAIN.issuperset(map(type, value)))
+
+
+def is_flat(items: Any) -> bool:
+    """Whether all the items are plain and of one shape, as in a list of numbers or of edges."""
+    kinds = set(map(type, items))
+    if kinds == {tuple}:
+        return _PLAIN.issuperset(map(type, chain.from_iterable(items)))
+    return kinds <= _PLAIN
 
 
 class Move(Record):
@@ -24,6 +39,9 @@ class Sum:
     """
 
     def __init__(self, *positions: object) -> None:
+        if _PLAIN.issuperset(map(type, positions)):
+            self._parts: tuple[Any, ...] = positions
+            return
         parts: list[Any] = []
         for position in positions:
             if isinstance(position, Move):
@@ -81,11 +99,11 @@ def freeze(value: Any, *, keep_order: bool = False) -> Any:
 
     Equal states must have the same moves, so the keys of dicts are sorted, unless `keep_order`.
     """
-    if value is None or isinstance(value, (int, str)):
+    if is_plain(value) or isinstance(value, (int, str)):
         return value
     if isinstance(value, (list, tuple, set, frozenset)):
         kind = tuple if isinstance(value, (list, tuple)) else frozenset
-        if _PLAIN.issuperset(map(type, value)):
+        if is_flat(value):
             return kind(value)
         return kind([freeze(item, keep_order=keep_order) for item in value])
     if isinstance(value, dict):
@@ -128,10 +146,10 @@ def _rank(value: Any) -> tuple[Any, ...]:
 
 def key_of(value: Any) -> Any:
     """The key of a frozen value in a table. True, 1, 1.0 and Fraction(1) have different keys."""
-    if type(value) in _PLAIN:
+    if is_plain(value):
         return value
     if isinstance(value, tuple):
-        return value if _PLAIN.issuperset(map(type, value)) else tuple(map(key_of, value))
+        return tuple(map(key_of, value))
     if isinstance(value, frozenset):
         return frozenset(map(key_of, value))
     if isinstance(value, dict):

@@ -42,13 +42,17 @@ class Search:
         parts, player = node
         # The values of the parts do not decide a misère sum, so that is searched as a whole.
         if len(parts) > 1 and self._game.play.kind == "normal":
+            if not self._game.play.partisan:
+                return 1 if self.grundy(node) else -1
             return -1 if _forms.no_better(player, self.form(node), _forms.ZERO) else 1
-        results = []
+        known, best = self.outcome.known, None
         for _, (_, points, sign, after) in self._game.certain_moves(node):
-            results.append(int(points) if after is None else sign * (yield after))
-            if results[-1] == 1:
-                break
-        return max(results, default=self._game.value_without_moves)
+            result = int(points) if after is None else sign * (known.get(after) or (yield after))
+            if result == 1:
+                return 1
+            if best != 0:
+                best = result
+        return self._game.value_without_moves if best is None else best
 
     def _end(self, node: Node) -> Steps[Node, End]:
         ends = []
@@ -70,11 +74,11 @@ class Search:
         return max(means, default=self._game.value_without_moves)
 
     def _mex(self, part: int) -> Steps[int, int]:
-        seen = set()
+        known, seen = self._part_grundy.known, set()
         for parts in self._game.part_moves(part, 0):
             total = 0
             for after in parts:
-                total ^= yield after
+                total ^= known[after] if after in known else (yield after)
             seen.add(total)
         return min(set(range(len(seen) + 1)) - seen)
 

@@ -7,7 +7,7 @@ from itertools import chain
 from operator import is_
 from typing import Any
 
-from ._positions import FrozenDict, freeze, key_of
+from ._positions import FrozenDict, freeze, is_flat, key_of
 
 # A list or tuple of up to this length is taken apart, as `graph, query` is new in every case.
 SHORT = 8
@@ -42,6 +42,8 @@ _tokens: dict[Hashable, object] = {}
 
 def shared_value(value: Any) -> Any:
     """A case or a parameter, frozen. Its dicts keep their order."""
+    if type(value) is int:
+        return value
     if _is_short(value):
         return tuple(map(shared_value, value))
     return _snapshot(value).frozen if _is_collection(value) else freeze(value)
@@ -80,7 +82,7 @@ def _mutables_in(root: object) -> list[Collection[object]]:
         if isinstance(value, (list, set)):
             found.append(value)
         if isinstance(value, (list, tuple)):
-            pending += value
+            pending += () if is_flat(value) else value
         elif isinstance(value, dict) and not isinstance(value, FrozenDict):
             found += value.keys(), value.values()
             pending += value.values()
