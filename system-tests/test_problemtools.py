@@ -31,7 +31,7 @@ def package(tmp_path):
     run(BINARY, "generate", "--game", "double-move", "-o", package)
     write(package / "problem.yaml", "name: Double Move\ntype: scoring\nvalidation: custom\n")
     write(package / "problem_statement/problem.en.tex", "\\problemname{Double Move}\n")
-    wrapper = blocks("checker.md", "sh")[0].replace("/usr/local/bin/perfectplay", str(BINARY))
+    wrapper = blocks("judges.md", "sh")[0].replace("/usr/local/bin/perfectplay", str(BINARY))
     for name, script in [("run", wrapper), ("build", "#!/bin/sh\n")]:
         write(package / "output_validators/perfectplay" / name, script).chmod(0o755)
     for name, printed in [

@@ -61,9 +61,9 @@ fn assert_step_runs(workdir: &Workdir, page: &str, prelude: &str, step: &str) {
 fn the_pages_run_as_written() {
     for page in [
         "README.md",
-        "docs/checker.md",
         "docs/commands.md",
         "docs/grading.md",
+        "docs/judges.md",
         "docs/proof.md",
         "docs/rules.md",
         "docs/setting.md",
@@ -109,17 +109,9 @@ fn words(text: &str) -> BTreeSet<&str> {
 #[test]
 fn every_flag_and_metric_is_documented() {
     let read = |page: &str| fs::read_to_string(repository().join("docs").join(page)).unwrap();
-    let manual = [
-        "commands.md",
-        "grading.md",
-        "test-sets.md",
-        "checker.md",
-        "service.md",
-        "setting.md",
-        "table.md",
-    ]
-    .map(read)
-    .concat();
+    let manual = ["commands.md", "grading.md", "judges.md", "service.md", "setting.md", "table.md"]
+        .map(read)
+        .concat();
     let (documented, workdir) = (words(&manual), Workdir::with(&[]));
     for command in workdir.commands() {
         let help = workdir.run(&format!("{command} --help"));

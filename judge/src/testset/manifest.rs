@@ -17,7 +17,7 @@ pub(crate) const VERSION: u32 = 1;
 /// A test lies at most so far below it, as in `secret/group1/01.in`.
 const DEPTH: usize = 3;
 
-/// This is stored data, which docs/test-sets.md describes.
+/// This is stored data, which docs/judges.md describes.
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Manifest {
     pub(crate) version: u32,

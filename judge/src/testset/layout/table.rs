@@ -1,4 +1,4 @@
-//! Every layout of a test set that is known. docs/test-sets.md shows the same table.
+//! Every layout of a test set that is known. docs/judges.md shows the same table.
 
 use self::TestCondition::{Distinctive, Ordinary, PlainText};
 use super::pattern::Pattern as P;
