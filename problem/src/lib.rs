@@ -25,7 +25,7 @@ pub use analysis::{
     ValuedMove,
 };
 pub use answer::{Answer, Field, append_answer};
-pub use bounds::Bounds;
+pub use bounds::{Bounds, ReadRange};
 pub use count::{Count, ParseCountError};
 pub use drawing::{DrawnFile, DrawnSet, LargerTests, MissedMutant, Rng, RunSolution, Strength};
 pub use limits::{Ceiling, Limits, Method};

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 use std::iter::successors;
 
-use perfectplay_problem::Bounds;
 use perfectplay_problem::text::Decimal;
+use perfectplay_problem::{Bounds, ReadRange};
 use perfectplay_rules::{Data, GraphSpec, Request, Source, Span, Without};
 
 /// For each place in a rules file that reads, what it has been given.
@@ -19,6 +19,9 @@ struct Seen {
     digits: u32,
     least: i64,
     most: i64,
+    /// The widest bounds.
+    low: i64,
+    high: i64,
     /// A bound may depend on earlier values, so it is enough to meet it once.
     has_met_low: bool,
     has_met_high: bool,
@@ -45,6 +48,8 @@ impl SeenValues {
                 digits,
                 least: value,
                 most: value,
+                low,
+                high,
                 has_met_low: known.is_some_and(|known| known.has_met_low) || below.all(is_excluded),
                 has_met_high: known.is_some_and(|known| known.has_met_high)
                     || above.all(is_excluded),
@@ -83,6 +88,7 @@ impl SeenValues {
     fn add(&mut self, span: Span, new: Seen) {
         let seen = self.0.entry(span).or_insert(new);
         (seen.least, seen.most) = (seen.least.min(new.least), seen.most.max(new.most));
+        (seen.low, seen.high) = (seen.low.min(new.low), seen.high.max(new.high));
         seen.has_met_low |= new.has_met_low;
         seen.has_met_high |= new.has_met_high;
     }
@@ -91,6 +97,10 @@ impl SeenValues {
         let mut bounds = Bounds::default();
         for (&span, seen) in &self.0 {
             let (name, (line, _), call) = (source.name(), source.place(span), source.excerpt(span));
+            let [low, high] =
+                [seen.low, seen.high].map(|scaled| Decimal { scaled, digits: seen.digits });
+            bounds
+                .note_range(span, ReadRange { call: call.to_string(), noun: seen.noun, low, high });
             for (is_met, bound, extreme, value, sign) in [
                 (seen.has_met_low, "lower", "least", seen.least, -1),
                 (seen.has_met_high, "upper", "greatest", seen.most, 1),
