@@ -8,6 +8,7 @@ mod check;
 pub mod checker;
 mod compare;
 mod error;
+pub mod export;
 mod files;
 pub mod generate;
 mod grade;

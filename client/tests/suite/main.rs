@@ -26,6 +26,7 @@ mod memory;
 mod mutants;
 mod networks;
 mod overwriting;
+mod package;
 mod packages;
 mod programs;
 mod protocol;

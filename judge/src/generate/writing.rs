@@ -8,8 +8,8 @@ use perfectplay_problem::text::{counted, printable};
 use perfectplay_problem::{Problem, Subtask};
 
 use super::set::AnsweredTest;
-use super::settings::settings_files;
 use crate::files::{listed, text_of};
+use crate::package::{KattisScoring, scoring_of_kattis};
 use crate::testset::manifest::{
     Author, ListedTest, MANIFEST, Manifest, VERSION, digest_of, has_digest,
 };
@@ -107,8 +107,8 @@ impl Destination {
             (0..subtasks.len())
                 .filter(|index| tests.iter().any(|test| folders_of(test).contains(index))),
         );
-        let (settings, mut warnings) =
-            (settings_files(&self.folder, subtasks, &tested), Vec::new());
+        let scoring = scoring_of_kattis(&self.folder).unwrap_or(KattisScoring::Legacy);
+        let (settings, mut warnings) = (scoring.settings_files(subtasks, &tested), Vec::new());
         // The user's settings and ours would not fit together.
         if settings.iter().all(|(name, text)| {
             fs::read(self.data.join(name)).map_or(true, |old| old == text.as_bytes())

@@ -11,6 +11,7 @@ use super::{Executable, ScratchFolder, TypedCommand};
 use crate::files::{scratch_error, text_of};
 
 /// What programs are kept from.
+#[derive(Clone)]
 pub enum Confinement {
     /// Everything but the system, their toolchains and their own files.
     Sandbox {

@@ -4,6 +4,7 @@ use std::os::fd::OwnedFd;
 use std::sync::OnceLock;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
+use std::time::Duration;
 use std::{env, fs, io};
 
 use parking_lot::RwLock;
@@ -35,6 +36,12 @@ impl Runner {
     pub fn new(wanted: WantedSettings, confinement: Confinement, jobs: usize) -> Self {
         let (host, is_stopped, machine) = Default::default();
         Self { wanted, confinement, jobs, host, is_stopped, machine }
+    }
+
+    /// A new runner like this one, but with this time limit, or with none yet.
+    pub(crate) fn with_time_limit(&self, time: Option<Duration>) -> Self {
+        let wanted = WantedSettings { time, ..self.wanted.clone() };
+        Self::new(wanted, self.confinement.clone(), self.jobs)
     }
 
     pub(crate) fn jobs(&self) -> usize {

@@ -58,6 +58,11 @@ impl Compiler {
         }
     }
 
+    /// A new compiler with the same limits.
+    pub(crate) fn renewed(&self) -> Self {
+        Self::new(self.wanted.time, self.wanted.memory)
+    }
+
     /// Takes from `settings` whatever has not been set yet.
     pub(crate) fn fall_back_on(&mut self, settings: WantedSettings) {
         self.wanted = self.wanted.clone().or(settings);

@@ -9,6 +9,7 @@ use perfectplay_problem::text::printable;
 use crate::JudgeError;
 use crate::files::{Draft, text_of};
 
+#[derive(Clone)]
 pub(crate) struct NewTest {
     /// Its path without `.in`.
     pub(crate) name: String,
@@ -19,7 +20,7 @@ pub(crate) struct NewTest {
 }
 
 /// All paths are below one folder.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Changes {
     pub(crate) tests: Vec<NewTest>,
     /// Other files, each with its content. They are replaced without a question.

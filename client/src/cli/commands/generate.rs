@@ -5,7 +5,9 @@ use std::time::Duration;
 
 use clap::Args;
 use perfectplay_judge::generate::{self, Generated, Generating, Programs, Stop};
-use perfectplay_judge::{Entries, File, Grouping, OtherPaths, Submission, TestSet};
+use perfectplay_judge::{
+    Entries, File, Grouping, JudgeError, Languages, OtherPaths, Submission, TestSet,
+};
 
 use crate::cli::flags::{Running, Solving, Zips, values};
 use crate::cli::output::{complain, remark, warn};
@@ -58,24 +60,8 @@ pub(super) fn generate(args: GenerateArgs) -> Result<Exit, CommandError> {
     let settings =
         Vec::from_iter(args.solving.rules_file().into_iter().chain(args.running.languages_file()));
     let data = [args.output.join("data")];
-    let programs_at = |paths: &[PathBuf]| {
-        let (others, grouping) =
-            (OtherPaths { read: &settings, written: &data }, Grouping::ByConvention);
-        let entries = Entries {
-            sources: paths,
-            grouping,
-            outputs: &[],
-            commands: &[],
-            others,
-            languages,
-            max_zip_size,
-        };
-        if paths.is_empty() {
-            Ok(Vec::new())
-        } else {
-            Submission::all(&entries, &TestSet::default(), None)
-        }
-    };
+    let others = OtherPaths { read: &settings, written: &data };
+    let programs_at = |paths| programs_at(paths, others, languages, max_zip_size);
     let generators =
         args.generator.iter().map(|text| Submission::of_generator(text, languages, max_zip_size));
     let programs = Programs {
@@ -97,7 +83,35 @@ pub(super) fn generate(args: GenerateArgs) -> Result<Exit, CommandError> {
     let generated =
         generate::generate(&session.solver(), problem, &args.output, programs, &generating);
     drop(session);
-    match generated {
+    conclude(generated)
+}
+
+/// The setter's programs. A folder may hold several.
+pub(super) fn programs_at(
+    paths: &[PathBuf],
+    others: OtherPaths,
+    languages: &Languages,
+    max_zip_size: u64,
+) -> Result<Vec<Submission>, JudgeError> {
+    let entries = Entries {
+        sources: paths,
+        grouping: Grouping::ByConvention,
+        outputs: &[],
+        commands: &[],
+        others,
+        languages,
+        max_zip_size,
+    };
+    if paths.is_empty() {
+        Ok(Vec::new())
+    } else {
+        Submission::all(&entries, &TestSet::default(), None)
+    }
+}
+
+/// Says what was written, or why nothing was.
+pub(super) fn conclude(written: Result<Generated, Stop>) -> Result<Exit, CommandError> {
+    match written {
         Ok(Generated { warnings, remarks }) => {
             warnings.iter().for_each(warn);
             remarks.iter().for_each(remark);

@@ -7,6 +7,7 @@ mod completions;
 mod generate;
 mod grade;
 mod interactor;
+mod package;
 mod ready;
 mod serve;
 mod solve;
@@ -50,6 +51,8 @@ pub(super) enum Command {
     Table(table::TableArgs),
     /// Write a seeded test set with answers
     Generate(generate::GenerateArgs),
+    /// Write a complete problem for Kattis, DOMjudge or CMS
+    Package(package::PackageArgs),
     /// Act as a judge system's checker
     Checker(checker::CheckerArgs),
     /// Act as a judge system's interactor
@@ -74,6 +77,7 @@ pub(super) fn execute(command: Command) -> u8 {
         Command::Grade(args) => grade::grade(args),
         Command::Stress(args) => stress::stress(args),
         Command::Generate(args) => generate::generate(args),
+        Command::Package(args) => package::package(args),
         Command::Checker(args) => return checker::checker(args),
         Command::Interactor(args) => return interactor::interactor(args),
         Command::Serve(args) => serve::serve(args),

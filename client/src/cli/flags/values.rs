@@ -7,6 +7,7 @@ use std::time::Duration;
 use bytesize::ByteSize;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use perfectplay_judge::checker::Protocol;
+use perfectplay_judge::export::PackageFormat;
 use perfectplay_problem::Method;
 
 use crate::cli::output::{OutputFormat, ReportFormat, TableFormat};
@@ -22,6 +23,14 @@ fn one_of<T: Copy + Send + Sync + 'static>(
 
 pub(crate) fn method() -> impl TypedValueParser<Value = Method> {
     one_of(vec![("direct", Method::Direct), ("search", Method::Search)])
+}
+
+pub(crate) fn package_format() -> impl TypedValueParser<Value = PackageFormat> {
+    one_of(vec![
+        ("kattis", PackageFormat::Kattis),
+        ("kattis-legacy", PackageFormat::KattisLegacy),
+        ("cms", PackageFormat::Cms),
+    ])
 }
 
 pub(crate) fn protocol() -> impl TypedValueParser<Value = Protocol> {

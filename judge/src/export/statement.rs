@@ -1,0 +1,124 @@
+//! The user's statement, or a skeleton of one.
+
+use std::fs;
+use std::path::Path;
+
+use perfectplay_problem::ReadRange;
+use perfectplay_problem::text::Decimal;
+
+use super::job::{PackageFormat, refusal};
+use super::plan::{Plan, Validation};
+use crate::files::text_of;
+use crate::generate::Stop;
+
+pub(super) struct Statement {
+    /// In the package.
+    pub(super) path: String,
+    pub(super) content: Vec<u8>,
+}
+
+fn path_in(format: PackageFormat, extension: &str) -> String {
+    let stem = if format == PackageFormat::Cms { "statement" } else { "problem.en" };
+    format!("{}/{stem}.{extension}", format.statement_folder())
+}
+
+impl Statement {
+    pub(super) fn read(path: &Path, format: PackageFormat) -> Result<Self, Stop> {
+        let refusal = |cause| refusal(format!("--statement {}: {cause}", text_of(path)));
+        let allowed: &[&str] = match format {
+            PackageFormat::Kattis => &["tex", "md", "pdf"],
+            PackageFormat::KattisLegacy => &["tex"],
+            PackageFormat::Cms => &["pdf"],
+        };
+        let extension = text_of(path.extension().unwrap_or_default()).to_lowercase();
+        if !allowed.contains(&&extension[..]) {
+            return Err(refusal(format!("this format takes a .{} file", allowed.join(" or ."))));
+        }
+        let content = fs::read(path).map_err(|error| refusal(error.to_string()))?;
+        Ok(Self { path: path_in(format, &extension), content })
+    }
+
+    /// The title in its `\problemname`, if that is plain text.
+    pub(super) fn title(&self) -> Option<&str> {
+        let (_, rest) = str::from_utf8(&self.content).ok()?.split_once("\\problemname{")?;
+        let title = rest.split_once('}')?.0.trim();
+        (!title.is_empty() && !title.contains(['\\', '$', '{'])).then_some(title)
+    }
+
+    pub(super) fn skeleton(plan: &Plan, format: PackageFormat) -> Self {
+        let ranges = plan.checked.bounds.ranges().map(|ReadRange { call, noun, low, high }| {
+            let (call, low, high) = (escaped(call), number(*low), number(*high));
+            format!("\\texttt{{{call}}}: each {noun} is from ${low}$ to ${high}$.")
+        });
+        let output = match plan.validation {
+            Validation::Default => "Output}\n\nTODO: Describe the output.".to_owned(),
+            Validation::Tolerance(digits) => format!(
+                "Output}}\n\nTODO: Describe the output. A number is right if its absolute or relative error is at most $10^{{-{digits}}}$."
+            ),
+            Validation::Checker => {
+                "Output}\n\nTODO: Describe the output, and say which outputs are right.".to_owned()
+            }
+            Validation::Interactor => {
+                "Interaction}\n\nTODO: Describe the dialogue. Flush the output after each line."
+                    .to_owned()
+            }
+        };
+        let mut text = format!(
+            "TODO: Describe the game. Both players play perfectly.\n\n\\section*{{Input}}\n\n\
+             TODO: Describe the input, and give these values their names.\n{}\n\\section*{{{output}\n",
+            list(ranges)
+        );
+        if plan.checked.is_scored() {
+            let subtasks = (1..).zip(&plan.checked.subtasks).map(|(number, subtask)| {
+                format!("Group {number} ({} points): {}", subtask.points, escaped(&subtask.name))
+            });
+            text += &format!(
+                "\n\\section*{{Scoring}}\n\nA group gives its points if all its tests are passed.\n{}",
+                list(subtasks)
+            );
+        }
+        let title = escaped(plan.title);
+        let text = match format {
+            PackageFormat::Cms => format!(
+                "\\documentclass{{article}}\n\\begin{{document}}\n\\section*{{{title}}}\n\n{text}\\end{{document}}\n"
+            ),
+            _ => format!("\\problemname{{{title}}}\n\n{text}"),
+        };
+        Self { path: path_in(format, "tex"), content: text.into_bytes() }
+    }
+}
+
+/// TeX refuses a list with no item.
+fn list(items: impl Iterator<Item = String>) -> String {
+    let items = String::from_iter(items.map(|item| format!("  \\item {item}\n")));
+    if items.is_empty() {
+        items
+    } else {
+        format!("\n\\begin{{itemize}}\n{items}\\end{{itemize}}\n")
+    }
+}
+
+/// As in `2 \cdot 10^{5}`, if it is that round.
+fn number(number: Decimal) -> String {
+    let text = format!("{number:#}");
+    let factor = text.trim_end_matches('0');
+    match (factor, text.len() - factor.len()) {
+        (_, ..5) => text,
+        ("1" | "-1", zeros) => format!("{factor}0^{{{zeros}}}"),
+        (_, zeros) => format!("{factor} \\cdot 10^{{{zeros}}}"),
+    }
+}
+
+fn escaped(text: &str) -> String {
+    let escape = |c: char| match c {
+        '#' | '$' | '%' | '&' | '_' | '{' | '}' => format!("\\{c}"),
+        '\\' => "\\textbackslash{}".to_owned(),
+        '^' => "\\textasciicircum{}".to_owned(),
+        '~' => "\\textasciitilde{}".to_owned(),
+        '<' => "\\textless{}".to_owned(),
+        '>' => "\\textgreater{}".to_owned(),
+        _ if c.is_control() => " ".to_owned(),
+        _ => c.to_string(),
+    };
+    text.chars().map(escape).collect()
+}
