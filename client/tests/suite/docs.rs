@@ -74,6 +74,12 @@ fn the_pages_run_as_written() {
 }
 
 #[test]
+#[ignore = "runs a solution hundreds of times"]
+fn the_page_on_packages_runs_as_written() {
+    assert_page_runs("docs/packages.md", "");
+}
+
+#[test]
 #[ignore = "runs programs hundreds of times"]
 fn the_pages_on_grading_and_stress_tests_also_run_through_a_server() {
     let server = ServerProcess::start(&[]);
@@ -109,9 +115,17 @@ fn words(text: &str) -> BTreeSet<&str> {
 #[test]
 fn every_flag_and_metric_is_documented() {
     let read = |page: &str| fs::read_to_string(repository().join("docs").join(page)).unwrap();
-    let manual = ["commands.md", "grading.md", "judges.md", "service.md", "setting.md", "table.md"]
-        .map(read)
-        .concat();
+    let manual = [
+        "commands.md",
+        "grading.md",
+        "judges.md",
+        "packages.md",
+        "service.md",
+        "setting.md",
+        "table.md",
+    ]
+    .map(read)
+    .concat();
     let (documented, workdir) = (words(&manual), Workdir::with(&[]));
     for command in workdir.commands() {
         let help = workdir.run(&format!("{command} --help"));
