@@ -383,6 +383,8 @@ def test_asserts_count_even_if_python_is_told_to_drop_them(package):
         (checking("say(1)"), "only `@interactor` and what it calls may use `say`"),
         (checking("pick([1])"), "may use `pick`"),
         (checking("pick([])", "interactor"), "`pick` needs an item"),
+        (checking("return read(0, 9) == 2"), "a false result"),
+        (f"from perfectplay import checker\n{ONE_CASE}", "marks no function"),
         (checking("yield 1"), "cannot `yield`"),
         (checking("pass") + "@interactor\ndef other(n): pass", "only one"),
         (NIM + "@checker\ndef judge(n): pass", "must define `cases`"),
@@ -448,7 +450,7 @@ def talk(n): say(pick(range(1000)))
     ("player", "status", "message"),
     [
         (PLAYER, ACCEPTED, "ok"),
-        (PLAYER + "print('bye')", REJECTED, "found 'bye' after the last case"),
+        (PLAYER + "import sys; sys.stdin.read()", ACCEPTED, "ok"),
         ("print(3)", REJECTED, "case 1: that loses the secret; read: 3"),
         ("pass", REJECTED, "case 1: the output ends too early"),
         ("print('\\ufeff1')", REJECTED, "expected an integer"),
@@ -486,9 +488,8 @@ def test_an_interactor_waits_only_for_the_words_it_needs(statement, pieces, pack
                 judge.wait(0.05)
             judge.stdin.write(piece)
         assert select.select([judge.stdout], [], [], PATIENCE)[0]
-        # The interactor closes its output, and only then waits for the program's to end.
+        # The interactor leaves without waiting for the program's output to end.
         assert judge.stdout.read() == b"done\n"
-        judge.stdin.close()
         assert judge.wait(PATIENCE) == ACCEPTED
 
 
@@ -541,7 +542,7 @@ def test_a_failure_gives_cms_no_score(rules, arguments, package):
     assert (ran.returncode, ran.stdout, ran.stderr[:5]) == (FAILED, b"", b"FAIL ")
 
 
-@pytest.mark.parametrize("player", [PLAYER, "print(3)", "pass", PLAYER + "print(0)"])
+@pytest.mark.parametrize("player", [PLAYER, "print(3)", "pass", "print(3, flush=True)"])
 def test_the_manager_for_cms_talks_through_fifos(player, package):
     for name in "from_program", "to_program":
         os.mkfifo(package.folder / name)

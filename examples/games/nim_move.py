@@ -1,4 +1,4 @@
-"""Nim. Print LOSE, or print WIN and then any winning move: a heap's number and the stones to take."""
+"""Nim. Print LOSE, or WIN and any winning move: a heap's number and the stones to take."""
 
 from perfectplay import AnyOf, Sum, read_list, readln, wins
 

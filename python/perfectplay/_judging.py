@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 from ._cases import answer_of, read_all_cases
 from ._dialogue import start_dialogue
-from ._errors import ReadError
+from ._errors import ReadError, RulesError
 from ._faults import assert_message
 from ._output import AnyOf, Approx
 from ._rules import Rules, call
@@ -40,10 +40,6 @@ class Program:
             while data and self._to_program is not None:
                 data = data[os.write(self._to_program, data) :]
 
-    def close_input(self) -> None:
-        if self._to_program is not None:
-            os.close(self._to_program)
-
 
 def find_wrong(rules: Rules, input_data: bytes, program: Program) -> str | None:
     """Why the program is wrong, if it is. An exception is a fault of the rules or the input."""
@@ -60,14 +56,14 @@ def find_wrong(rules: Rules, input_data: bytes, program: Program) -> str | None:
         words.start_case()
         if judge:
             with running:
-                reason = _failure_of(rules, call, judge, case, {})
+                reason = _failure_of(rules, _referee, judge, case)
         else:
             reason = _failure_of(rules, _compare, answer_of(rules, case), words)
         if reason:
             read = words.words_of_case()
             return f"case {number}: {reason}" + (f"; read: {read}" if read else "")
-    program.close_input()
-    return _failure_of(rules, words.finish)
+    # A running program may wait for the end of its input, which Kattis sends once we have left.
+    return None if rules.interactor else _failure_of(rules, words.finish)
 
 
 def _failure_of(rules: Rules, function: Callable[..., object], *arguments: object) -> str | None:
@@ -78,6 +74,12 @@ def _failure_of(rules: Rules, function: Callable[..., object], *arguments: objec
     except AssertionError as error:  # One in `moves` leaves a question as a `RulesError`.
         return assert_message(error, rules.name)
     return None
+
+
+def _referee(function: Callable[..., object], case: object) -> None:
+    # Whoever writes `return x == y` would otherwise accept every output.
+    if (result := call(function, case, {})) is not None and not result:
+        raise RulesError("a false result does not reject an output; help: write `assert`")
 
 
 def _compare(answer: list[Item], words: ProgramWords) -> None:

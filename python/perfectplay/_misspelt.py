@@ -80,6 +80,9 @@ def find_misspelt(top_level: CodeType, names: dict[str, Any], roles: dict[str, A
             mistake = f"nothing uses `{name}`, and the file has no `{role}`"
             return f"{mistake}; help: write `{role}` on the line before it, or remove it"
 
+    for name in () if roles else {"checker", "interactor"} & _operands(top_level, "IMPORT_FROM"):
+        return f"the file imports `{name}`, but marks no function with it"
+
     tests: dict[str, Callable[[str], object]] = {
         "PLAY": lambda name: isinstance(names[name], Play) or _play_meant_by(name, names[name]),
         "cases": lambda name: reaches(name, READING),

@@ -101,6 +101,22 @@ def play(heaps):
         .says("`9 9 8 8 7 7` would have kept it");
 }
 
+/// system-tests/test_python_validators.py expects the same numbers of the Python module.
+#[test]
+fn picks_depend_only_on_the_words_of_the_input() {
+    let rules = "\
+from perfectplay import interactor, pick, read_list, readln, say
+def moves(n): return []
+def cases(): yield from read_list(readln(3, 3), 1, 3)
+@interactor
+def talk(n): say(pick(range(1000)))
+";
+    for input in ["3\n1 2 3\n", "\u{feff} 3 1\r\n2\t3"] {
+        let workdir = Workdir::with(&[("game.py", rules), ("in", input)]);
+        workdir.run("interactor --game game.py --protocol testlib in out").is(0, "857\n268\n857\n");
+    }
+}
+
 #[test]
 fn a_mistake_in_the_interactor_is_not_charged_to_the_program() {
     let workdir = workdir();

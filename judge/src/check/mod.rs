@@ -52,7 +52,7 @@ pub fn check(solver: &FileSolver, set: TestSet, is_strict: bool) -> Result<Repor
         warnings.extend(strict.warnings(solver));
         if let Some(strength) = strength {
             warnings.extend(strength.warnings);
-            remarks.push(strength.remark);
+            remarks.extend(strength.remark);
         }
     }
     findings.extend(

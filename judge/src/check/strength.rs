@@ -15,7 +15,8 @@ pub(crate) fn positions_in<'a>(
 }
 
 pub(crate) struct StrengthReport {
-    pub(crate) remark: String,
+    /// Nothing if no answer tells any mutant from the rules, as where a problem is interactive.
+    pub(crate) remark: Option<String>,
     pub(crate) warnings: Vec<String>,
 }
 
@@ -32,6 +33,6 @@ impl StrengthReport {
             "the tests catch {caught} of {} of the rules",
             counted(caught + missed.len(), "mutant")
         );
-        Self { remark, warnings: warnings.collect() }
+        Self { remark: (caught + missed.len() > 0).then_some(remark), warnings: warnings.collect() }
     }
 }

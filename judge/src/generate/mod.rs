@@ -199,7 +199,7 @@ fn catch_mutants(set: &mut Set, may_go_on: &dyn Fn() -> bool) -> Result<Option<S
     }
     let StrengthReport { remark, warnings } = StrengthReport::of(&strength);
     set.warnings.extend(warnings);
-    Ok(Some(remark))
+    Ok(remark)
 }
 
 fn summary(set: &Set) -> String {

@@ -6,19 +6,18 @@ use perfectplay_rules::{Answering, Data, Machine, Reading, Request, unpack};
 use perfectplay_search::{Ask, Game, Move, NextMove, Parts, Side};
 
 use crate::load;
-use crate::player::NoQuestions;
 
 const NIM: &str = "from perfectplay import *\ndef moves(heap):\n    yield from range(heap)\n";
 
 fn wanted(machine: &mut Machine) -> Request {
-    match machine.read_on(&mut NoQuestions).unwrap() {
+    match machine.read_on(&mut load(NIM)).unwrap() {
         Reading::Wants(request) => request,
         other => panic!("expected a request, found {other:?}"),
     }
 }
 
 fn case(machine: &mut Machine) -> String {
-    match machine.read_on(&mut NoQuestions).unwrap() {
+    match machine.read_on(&mut load(NIM)).unwrap() {
         Reading::Case(case) => case.to_string(),
         other => panic!("expected a case, found {other:?}"),
     }
@@ -82,7 +81,7 @@ def answer(*case):
         machine.supply(&request, &data).unwrap();
     }
     assert_eq!(case(machine), "(False, 7, 2, (1, 3, 0), 'a#')");
-    assert!(matches!(machine.read_on(&mut NoQuestions), Ok(Reading::Done)));
+    assert!(matches!(machine.read_on(&mut load(NIM)), Ok(Reading::Done)));
 }
 
 #[test]

@@ -32,10 +32,11 @@ impl Player {
         let lines = input.lines().map(|line| line.split_whitespace().collect());
         let mut input = Input(lines.filter(|line: &VecDeque<_>| !line.is_empty()).collect());
         let mut cases = Vec::new();
-        self.machine.start_cases()?;
+        let mut reader = self.machine.clone();
+        reader.start_cases()?;
         loop {
-            match self.machine.read_on(&mut NoQuestions)? {
-                Reading::Wants(request) => self.machine.supply(&request, &input.read(&request)?)?,
+            match reader.read_on(self)? {
+                Reading::Wants(request) => reader.supply(&request, &input.read(&request)?)?,
                 Reading::Case(_) if cases.len() == 200_000 => {
                     return Err(Fault::limit("too many cases"));
                 }
@@ -53,18 +54,7 @@ impl Player {
                 Answering::Asks(question) => question,
                 Answering::Done(output) => return Ok(output.text),
             };
-            let parameters = self.machine.parameters().clone();
-            let mut known = self.values.remove(&parameters).unwrap_or_default();
-            let value = self.position_value(&position, &mut known, self.most_depth)?;
-            self.values.insert(parameters, known);
-            let value = match question.asked.ask() {
-                Ask::Outcome => {
-                    Worth::Outcome(if value == 0 { Outcome::Loss } else { Outcome::Win })
-                }
-                Ask::Grundy => Worth::Grundy(value as u64),
-                Ask::Mean if self.machine.play().goal == Goal::Scoring => Worth::Mean(value.into()),
-                _ => return Err(Fault::limit("this player knows only plain games")),
-            };
+            let value = self.worth(&question, &position, &self.machine.parameters().clone())?;
             progress = self.machine.reply(question, value, &mut position)?;
         }
     }
@@ -183,11 +173,24 @@ impl<'a> Input<'a> {
     }
 }
 
-/// For a `cases` that is not expected to ask for values.
-pub(crate) struct NoQuestions;
-
-impl Valuer for NoQuestions {
-    fn worth(&mut self, _: &Question, _: &Parts, _: &Parameters) -> Fallible<Worth> {
-        Err(Fault::new("`cases` has asked for a value"))
+impl Valuer for Player {
+    fn worth(
+        &mut self,
+        question: &Question,
+        position: &Parts,
+        given: &Parameters,
+    ) -> Fallible<Worth> {
+        if !Arc::ptr_eq(given, self.machine.parameters()) {
+            self.machine.use_parameters(given.to_vec())?;
+        }
+        let mut known = self.values.remove(given).unwrap_or_default();
+        let value = self.position_value(position, &mut known, self.most_depth)?;
+        self.values.insert(given.clone(), known);
+        Ok(match question.asked.ask() {
+            Ask::Outcome => Worth::Outcome(if value == 0 { Outcome::Loss } else { Outcome::Win }),
+            Ask::Grundy => Worth::Grundy(value as u64),
+            Ask::Mean if self.machine.play().goal == Goal::Scoring => Worth::Mean(value.into()),
+            _ => return Err(Fault::limit("this player knows only plain games")),
+        })
     }
 }

@@ -109,7 +109,7 @@ pub(super) fn draw_tests<'a>(
     for reaches in &groups {
         answers.extend(set.add_group(reaches, most_files, &mutants, &mut files)?);
     }
-    warnings.extend(sameness(&answers));
+    warnings.extend(sameness(&answers).filter(|_| !rules.module.only_talks()));
     let warnings = warnings.iter().map(|warning| printable(warning).into_owned()).collect();
     let has_more = !set.unfinished.is_empty();
     Ok(DrawnSet { files, warnings, larger: has_more.then(|| Box::new(set) as _) })
