@@ -116,6 +116,13 @@ def test_the_walk_through_ends_with_a_package_that_verifyproblem_accepts(tmp_pat
     assert "fast.cpp (C++) OK: AC" in said
 
 
+def test_the_readmes_tour_ends_with_a_package(tmp_path):
+    (tmp_path / "examples").symlink_to(REPOSITORY / "examples")
+    for line in blocks("../README.md", "sh")[-1].splitlines():
+        run(BINARY, *line.split()[1:], cwd=tmp_path)
+    assert (tmp_path / "stones/submissions/accepted/stones-right.c").exists()
+
+
 @pytest.mark.parametrize("kind", KINDS)
 def test_problemtools_agrees_with_the_filing(tmp_path, kind):
     # The walk-through has the other parts of a problem that the judge compares by itself.

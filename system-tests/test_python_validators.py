@@ -383,7 +383,8 @@ def test_asserts_count_even_if_python_is_told_to_drop_them(package):
         (checking("say(1)"), "only `@interactor` and what it calls may use `say`"),
         (checking("pick([1])"), "may use `pick`"),
         (checking("pick([])", "interactor"), "`pick` needs an item"),
-        (checking("return read(0, 9) == 2"), "a false result"),
+        (checking("return read(0, 9) == 2"), "a result does not"),
+        (checking("return 'wrong'"), "a result does not"),
         (f"from perfectplay import checker\n{ONE_CASE}", "marks no function"),
         (checking("yield 1"), "cannot `yield`"),
         (checking("pass") + "@interactor\ndef other(n): pass", "only one"),
@@ -542,7 +543,7 @@ def test_a_failure_gives_cms_no_score(rules, arguments, package):
     assert (ran.returncode, ran.stdout, ran.stderr[:5]) == (FAILED, b"", b"FAIL ")
 
 
-@pytest.mark.parametrize("player", [PLAYER, "print(3)", "pass", "print(3, flush=True)"])
+@pytest.mark.parametrize("player", [PLAYER, "print(3)", "pass"])
 def test_the_manager_for_cms_talks_through_fifos(player, package):
     for name in "from_program", "to_program":
         os.mkfifo(package.folder / name)

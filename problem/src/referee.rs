@@ -31,8 +31,9 @@ pub struct Objection {
     pub location: Location,
     /// The cause, on one line.
     pub message: String,
-    /// The words that were read for this case, or in a dialogue for the last move.
-    pub found: String,
+    /// The words that were read for this case, or in a dialogue for the last move. Nothing if the fault
+    /// lies after the last case.
+    pub found: Option<String>,
     /// In a dialogue: the move that was to blame, and a better one.
     pub better_move: Option<String>,
 }

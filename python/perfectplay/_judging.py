@@ -77,9 +77,9 @@ def _failure_of(rules: Rules, function: Callable[..., object], *arguments: objec
 
 
 def _referee(function: Callable[..., object], case: object) -> None:
-    # Whoever writes `return x == y` would otherwise accept every output.
-    if (result := call(function, case, {})) is not None and not result:
-        raise RulesError("a false result does not reject an output; help: write `assert`")
+    # Whoever writes `return x == y` or `return "wrong"` would otherwise accept every output.
+    if (result := call(function, case, {})) is not None and result is not True:
+        raise RulesError("a result does not reject an output; help: write `assert`")
 
 
 def _compare(answer: list[Item], words: ProgramWords) -> None:

@@ -133,11 +133,26 @@ fn a_checker_reads_the_output_as_strictly_as_a_judge() {
 }
 
 #[test]
+fn a_fault_in_a_grid_is_reported_with_its_own_row() {
+    let rules = "\
+from perfectplay import checker, read_grid, readln
+def moves(n): return []
+def cases(): yield readln(1, 9)
+def answer(n): return '..\\n' * n
+@checker
+def check(n): read_grid(n, 2, '.X')
+";
+    let workdir = Workdir::with(&[("game.py", rules), ("t/1.in", "3\n")]);
+    assert_judged(&workdir, "game.py", "X.\n.?\nXX\n", Some("(row 2 of 3)"));
+}
+
+#[test]
 fn a_mistake_in_a_checker_is_never_charged_to_the_program() {
     let workdir = Workdir::with(&[("t/1.in", "1\n3\n5 6 7\n"), ("out/1.out", "Yes 5 6 3\n")]);
     for (old, new, said) in [
         ("assert after in options(heaps)", "heaps[after[0]]", "out of range"),
-        ("assert after in options(heaps)", "return after[0] < 5", "a false result"),
+        ("assert after in options(heaps)", "return after[0] < 5", "a result does not"),
+        ("assert after in options(heaps)", "if after[0] == 5: return 'wrong'", "a result does not"),
         (
             "'that move gives up the win'",
             "'lost'\n    assert after[0] == 5",
@@ -180,7 +195,11 @@ fn rules_that_would_be_misjudged_are_refused() {
 #[test]
 fn stress_shrinks_a_wrong_move() {
     let ran = nim().run("stress --game nim.py greedy.c --format jsonl");
-    assert_eq!(ran.exits(1).fields("failure", &["input", "found"]), ["2\n2 1\n win 1 2"]);
+    // The first question of `answer` is not about the input, so its analysis would mislead.
+    assert_eq!(
+        ran.exits(1).fields("failure", &["input", "found", "evidence"]),
+        ["2\n2 1\n win 1 2 null"]
+    );
 }
 
 #[test]

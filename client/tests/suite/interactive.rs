@@ -47,6 +47,7 @@ fn each_way_to_fail_gets_its_own_verdict() {
         let ran = grade(&workdir, "--game game.py t", script);
         assert_eq!(ran.says(said).fields("test", &["verdict"]), [verdict], "{script}");
     }
+    grade(&workdir, "--game game.py t --files in,out", PERFECT).exits(2).says("standard streams");
     workdir.write("out/1.out", "2\n");
     workdir.run("grade --game game.py t --outputs out").exits(2).says("only programs");
 }
@@ -63,6 +64,20 @@ fn a_program_that_never_flushes_is_told_so_but_one_that_sleeps_is_waited_for() {
         .says("flush the output");
     workdir.write_script("sleepy", &format!("#!/bin/sh\nsleep 2 | cat\n{PERFECT}\n"));
     workdir.run("grade --game game.py t --run ./sleepy").exits(0);
+    // One thread reads, while the other waits for a lock with a timeout.
+    let threads = r#"#include <pthread.h>
+#include <semaphore.h>
+#include <time.h>
+#include <unistd.h>
+void *hear(void *unused) { char c; while (read(0, &c, 1) > 0); return unused; }
+int main(void) {
+    pthread_t thread; sem_t never; struct timespec end = {time(0) + 3, 0};
+    pthread_create(&thread, 0, hear, 0); sem_init(&never, 0, 0); sem_timedwait(&never, &end);
+    return write(1, "3\n", 2) != 2;
+}"#;
+    workdir.write("threads.c", threads);
+    workdir.write("t/1.in", "3\n");
+    workdir.run("grade --game game.py t threads.c").exits(0);
 }
 
 #[test]
@@ -72,6 +87,9 @@ fn the_report_shows_the_dialogue_and_a_move_that_would_have_won() {
     let ran = workdir.run("grade --game game.py t --run ./one");
     ran.exits(1).says("move 1, `1`, gave up the win; `2` would have kept it");
     ran.says("  | judge:   10\n  | program: 1\n");
+    workdir
+        .run("grade --game game.py t --run ./one --format junit")
+        .says("judge:   10\nprogram: 1");
     let ran = workdir.run_both("stress --game game.py --run ./one");
     ran.exits(1).says("input:\n  2\ndialogue:\n  judge:   2\n  program: 1\nwhy:\n  move 1");
 

@@ -77,10 +77,13 @@ impl Valuer for Asker {
             self.worker = Some(worker);
             Ok(worth)
         };
-        let first: Fallible<Worth> = (room.read(), attempt()).1;
+        let shared = room.read();
+        let first: Fallible<Worth> = attempt();
+        drop(shared);
         match first {
             Err(fault) if fault.kind() == FaultKind::Stopped(Stop::Crowded) => {
-                (room.write(), attempt()).1
+                let _alone = room.write();
+                attempt()
             }
             first => first,
         }

@@ -7,8 +7,6 @@ mod strict;
 
 pub(crate) use self::strength::{StrengthReport, positions_in};
 use self::strict::Strict;
-use perfectplay_problem::Outputs;
-
 use crate::compare::{JuryFindings, compare_file, compare_solved};
 use crate::files::Recorder;
 use crate::report::{AuthorResults, Report};
@@ -20,7 +18,6 @@ pub fn check(solver: &FileSolver, set: TestSet, is_strict: bool) -> Result<Repor
     let solver = &FileSolver { finds_subtasks: is_strict, ..*solver };
     let (mut jury, mut strict) = (JuryFindings::new(solver), is_strict.then(Strict::default));
     let mut recorded = RecordedTests::default();
-    let has_fixed_widths = solver.problem.is_none_or(|rules| rules.outputs() < Outputs::Several);
     let solved = for_each_solved_test(
         solver,
         &set.tests,
@@ -30,12 +27,14 @@ pub fn check(solver: &FileSolver, set: TestSet, is_strict: bool) -> Result<Repor
                 recorded.note(&truth);
                 check_test(solver, test, &truth, strict.as_mut(), &mut jury);
             }
-            Err(fault) => match partial.filter(|_| has_fixed_widths).zip(test.answer.as_ref()) {
-                Some((partial, answer)) => {
-                    jury.add_comparison(&test.input, compare_solved(&partial, answer, fault));
+            Err(fault) => {
+                match partial.filter(|_| !solver.outputs().may_differ()).zip(test.answer.as_ref()) {
+                    Some((partial, answer)) => {
+                        jury.add_comparison(&test.input, compare_solved(&partial, answer, fault));
+                    }
+                    None => jury.add(fault),
                 }
-                None => jury.add(fault),
-            },
+            }
         },
     );
     let names = set.tests.iter().map(|test| test.input.name().to_owned());

@@ -19,7 +19,7 @@ pub use self::reply::{CheckerReply, FAILURE, Ruling};
 
 /// Judges one output against the truth. A jury's answer that is wrong is a failure.
 pub fn rule(solver: &FileSolver, call: &CheckerCall) -> Result<Ruling, JudgeError> {
-    if solver.problem.is_some_and(|problem| problem.outputs() == Outputs::Interactive) {
+    if solver.outputs() == Outputs::Interactive {
         let cause = "the rules have an interactor, so the judge must run `perfectplay interactor`";
         return Err(JudgeError::Usage(cause.to_owned()));
     }
@@ -55,8 +55,7 @@ fn judge(
         return Err(fault);
     }
     // Kattis's flags say how to compare with the answer file, which here is only one right output.
-    let is_compared = solver.problem.is_none_or(|problem| problem.outputs() < Outputs::Several);
-    let comparison = call.comparison.filter(|_| is_compared);
+    let comparison = call.comparison.filter(|_| !solver.outputs().may_differ());
     let mut finding = Finding::default();
     if !comparison.is_some_and(|comparison| comparison.has_tolerance()) {
         finding = compare_file(truth, &output);

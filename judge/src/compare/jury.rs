@@ -33,7 +33,8 @@ impl<'a> JuryFindings<'a> {
 
     /// Adds the result of comparing the answer file of `input` with the truth.
     pub(crate) fn add_comparison(&mut self, input: &File, finding: Finding) {
-        if let Some(position) = finding.case.and_then(|case| self.position_in(input, case)) {
+        let case = finding.case.filter(|_| !self.solver.outputs().may_differ());
+        if let Some(position) = case.and_then(|case| self.position_in(input, case)) {
             self.settle_down_to(ANALYSES_AHEAD - 1);
             let analysis = self.solver.oracle.start_analysis(&position);
             self.pending.push_back(PendingEvidence {

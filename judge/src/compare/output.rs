@@ -43,7 +43,7 @@ pub(crate) fn finding_of(judged: Result<Option<Objection>, InputError>) -> io::R
         Ok(Some(Objection { case, location, message, found, better_move })) => Ok(Finding {
             location: Some(location),
             case: Some(case),
-            found: Some(shorten(&found, "").into()),
+            found: found.map(|found| shorten(&found, "").into()),
             evidence: better_move.map(Into::into),
             ..Finding::new(Verdict::Wrong, cut_short(&message, MESSAGE_CHARS))
         }),
@@ -54,25 +54,20 @@ pub(crate) fn finding_of(judged: Result<Option<Objection>, InputError>) -> io::R
 
 /// A checker's objection, with the words that it has read and a right output.
 fn rejection(truth: &Truth, objection: Objection) -> io::Result<Finding> {
+    let Some(found) = &objection.found else { return finding_of(Ok(Some(objection))) };
     let mut right = String::new();
     truth.for_each_answer(|case, answer| {
         answer.text.clone_into(&mut right);
         Ok(if case < objection.case { ControlFlow::Continue(()) } else { ControlFlow::Break(()) })
     })?;
-    let words = right.split(' ').zip(objection.found.split(' '));
+    let words = right.split(' ').zip(found.split(' '));
     let common = words.take_while(|(ours, theirs)| is_same_in_any_case(ours, theirs)).count();
-    let (right, found) = around_word(&right, &objection.found, common);
+    let (right, found) = around_word(&right, found, common);
     let (right, found) = (shorten(&right, &found), shorten(&found, &right));
-    let is_after_the_end = objection.message.starts_with("extra output");
     let mut finding = finding_of(Ok(Some(objection)))?;
-    if !is_after_the_end {
-        let read = if found.is_empty() {
-            String::new()
-        } else {
-            format!("the output has `{found}`, and ")
-        };
-        finding.message += &format!("; {read}a right one is `{right}`");
-    }
+    let read =
+        if found.is_empty() { String::new() } else { format!("the output has `{found}`, and ") };
+    finding.message += &format!("; {read}a right one is `{right}`");
     Ok(Finding { expected: Some(right.into()), found: Some(found.into()), ..finding })
 }
 

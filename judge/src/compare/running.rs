@@ -15,8 +15,8 @@ pub(crate) fn judge_run(
     truth: &Truth,
 ) -> Option<Finding> {
     match truth.refereed.as_ref().filter(|referee| referee.is_interactive()) {
-        Some(interactor) => runner.converse(program, limits, &|_, from_program, mut to_program| {
-            finding_of(interactor.judge(from_program, &mut to_program))
+        Some(interactor) => runner.converse(program, limits, &|mut line, from_program| {
+            finding_of(interactor.judge(from_program, &mut line))
         }),
         None => runner.run(program, limits, (input, truth.len()), |output| compare(truth, output)),
     }

@@ -13,9 +13,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use perfectplay_problem::text::counted;
-use perfectplay_problem::{
-    DrawnFile, DrawnSet, Outputs, Position, Problem, Refusal, RefusalCode, Rng,
-};
+use perfectplay_problem::{DrawnFile, DrawnSet, Position, Problem, Refusal, RefusalCode, Rng};
 
 pub use self::job::{Generated, Generating, Programs, Stop};
 use self::set::{Input, Set};
@@ -49,8 +47,7 @@ pub fn generate(
     let mut wrong = programs.wrong.iter().map(WrongProgram::new).collect::<Result<Vec<_>, _>>()?;
     let mut set = Set::new(solver, problem);
     let printed = printed_inputs(&set, &programs.generators, generating)?;
-    // Where several outputs are right, one program's cannot judge another's.
-    let may_trust_solutions = problem.outputs() <= Outputs::Approximate;
+    let may_trust_solutions = !problem.outputs().may_differ();
     let goes_beyond = may_trust_solutions && !solutions.is_empty();
     let is_quick = |input: &Input| {
         !goes_beyond

@@ -38,8 +38,8 @@ pub fn grade(
 ) -> Result<Report, JudgeError> {
     let (solver, package) = (&FileSolver { finds_subtasks: true, ..*solver }, grading.package);
     let has_programs = submissions.iter().any(Submission::is_program);
-    let is_interactive = package.is_some_and(Package::is_interactive)
-        || solver.problem.is_some_and(|problem| problem.outputs() == Outputs::Interactive);
+    let is_interactive =
+        package.is_some_and(Package::is_interactive) || solver.outputs() == Outputs::Interactive;
     if is_interactive && submissions.iter().any(|one| matches!(one.work, SubmittedWork::Outputs(_)))
     {
         let cause = "the problem is interactive, so only programs can be graded, and no --outputs";

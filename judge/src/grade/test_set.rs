@@ -30,8 +30,7 @@ impl ReadySet {
         trusts_answers: bool,
         keeps_inputs: bool,
     ) -> Result<Self, JudgeError> {
-        let outputs = solver.problem.map_or(Outputs::One, |problem| problem.outputs());
-        if let Some(cause) = conflict(outputs, package, trusts_answers) {
+        if let Some(cause) = conflict(solver.outputs(), package, trusts_answers) {
             return Err(JudgeError::Usage(cause.to_owned()));
         }
         let keeping = Keeping { inputs: keeps_inputs, answers: package.is_some() };

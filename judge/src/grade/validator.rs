@@ -113,7 +113,7 @@ impl BuiltValidator {
         credit_use: CreditUse,
     ) -> Option<Finding> {
         const FIFOS: [&str; 2] = [".from-program", ".to-program"];
-        runner.converse(program, limits, &|line, from_program, to_program| {
+        runner.converse(program, limits, &|line, from_program| {
             let folder = runner.host().map_err(io::Error::other)?.new_folder()?;
             let (paths, channel) = if self.protocol == Protocol::Cms {
                 folder.write("input.txt", input.reader())?;
@@ -131,7 +131,7 @@ impl BuiltValidator {
             runner.relay(
                 (&self.build.program, &arguments, own_limits),
                 (&folder, channel),
-                (line, from_program, to_program),
+                (line, from_program),
                 |run| self.finding(run, &folder, credit_use),
             )
         })

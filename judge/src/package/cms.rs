@@ -109,7 +109,8 @@ pub(super) fn read(contents: &Contents) -> Result<Package, String> {
         time: task.time_limit.map(|time| seconds(TASK, time)).transpose()?,
         memory: task.memory_limit.map(mebibytes),
         output: None,
-        files: Some(NamedFiles::new(input, output).map_err(|cause| format!("{TASK}: {cause}"))?),
+        files: Some(NamedFiles::new(input, output).map_err(|cause| format!("{TASK}: {cause}"))?)
+            .filter(|_| validator.as_ref().is_none_or(|validator| !validator.is_interactive)),
     };
     let tests = (0..count).map(test).collect();
     Ok(Package { tests, scoring: Some(scoring), settings, validator, ..Package::default() })

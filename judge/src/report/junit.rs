@@ -81,10 +81,11 @@ fn suite(
 
 /// GitLab shows only the body of a failure, so that repeats the message.
 fn body(finding: &Finding) -> String {
+    let dialogue = finding.shown_dialogue();
     let details = finding
         .evidence
         .as_deref()
         .into_iter()
-        .chain(finding.stderr_tail.iter().map(String::as_str));
+        .chain(dialogue.iter().chain(&finding.stderr_tail).map(String::as_str));
     details.fold(finding.to_string(), |body, line| body + "\n" + line)
 }

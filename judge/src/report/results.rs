@@ -205,6 +205,8 @@ impl Report {
         let [name, test] = [&graded.name, &self.tests[test]].map(|text| printable(text));
         Some(if graded.is_unstartable {
             format!("{name} has no score: {finding}")
+        } else if finding.verdict == Verdict::Rules {
+            format!("{name} has no score: the rules failed on {test}: {finding}")
         } else {
             format!("{name} has no score: the grader failed on {test}: {finding}")
         })

@@ -40,8 +40,9 @@ pub(super) fn write_finding(
     // A single line is in the message already.
     let has_words = matches!(finding.verdict, Verdict::RuntimeError | Verdict::CompileError);
     if has_words && finding.stderr_tail.len() > 1 {
+        let speaker = if finding.dialogue.is_empty() { "" } else { "stderr:  " };
         for line in &finding.stderr_tail {
-            writeln!(out, "  | {line}")?;
+            writeln!(out, "  | {speaker}{line}")?;
         }
     }
     Ok(())

@@ -15,12 +15,12 @@ use super::launch::{Launch, Talking};
 use super::verdict::verdict;
 use super::{
     Ending, Executable, FinishedRun, FromProgram, Line, NamedFiles, RunLimits, Runner,
-    ScratchFolder, ToProgram,
+    ScratchFolder,
 };
-use crate::Finding;
+use crate::{Finding, Verdict};
 
 /// Talks to a program, and returns its ruling. An error is never the program's fault.
-type Judge<'a> = &'a dyn Fn(&Line, &mut FromProgram, ToProgram) -> io::Result<Finding>;
+type Judge<'a> = &'a dyn Fn(&Line, &mut FromProgram) -> io::Result<Finding>;
 
 /// How a judge that is a program of its own hears the contestant's, and speaks to it.
 pub(crate) enum Channel {
@@ -42,10 +42,15 @@ impl Runner {
         limits: RunLimits,
         judge: Judge,
     ) -> Option<Finding> {
+        if self.settings().files != NamedFiles::default() {
+            let cause =
+                "an interactive program uses its standard streams, so --files cannot be given";
+            return Some(Finding::new(Verdict::GraderError, cause));
+        }
         let attempt = || {
-            let (folder, line) =
-                (self.host().map_err(io::Error::other)?.new_folder()?, &Line::default());
-            let ((stdin, pipe), (heard, stdout)) = (io::pipe()?, io::pipe()?);
+            let folder = self.host().map_err(io::Error::other)?.new_folder()?;
+            let ((stdin, to_program), (heard, stdout)) = (io::pipe()?, io::pipe()?);
+            let line = &Line::new(to_program);
             let launch = Launch {
                 folder: Some(&folder).filter(|_| !self.shares_folder(program)),
                 talking: Some(Talking::Contestant(line)),
@@ -56,8 +61,9 @@ impl Runner {
                 let run = thread::Builder::new().spawn_scoped(scope, || {
                     self.launch_with(&launch, stdin.into(), Some(stdout.into()))
                 })?;
-                let ruling = judge(line, &mut from_program, ToProgram { pipe, line });
+                let ruling = judge(line, &mut from_program);
                 line.rule(&ruling);
+                line.hang_up();
                 // The program must not wait on a full pipe.
                 let _ = io::copy(&mut from_program, &mut io::sink());
                 io::Result::Ok((joined(run), ruling))
@@ -68,7 +74,10 @@ impl Runner {
             } else if line.is_flooded.load(SeqCst) {
                 run.ending = Ending::OutputLimit;
             }
-            let finding = verdict(&run, &folder, &NamedFiles::default(), |_| Ok(ruling))?;
+            let mut finding = verdict(&run, &folder, &NamedFiles::default(), |_| Ok(ruling))?;
+            if run.ending == Ending::WallTimeLimit {
+                finding.message += "; does it flush the output after each move?";
+            }
             Ok((run, Finding { dialogue: line.dialogue.lock().lines(), ..finding }))
         };
         let judged = self.with_retry(program, attempt).map(|(_, finding)| finding);
@@ -80,7 +89,7 @@ impl Runner {
         &self,
         (tool, arguments, limits): (&Executable, &[String], RunLimits),
         (folder, channel): (&ScratchFolder, Channel),
-        (line, from_program, mut to_program): (&Line, &mut FromProgram, ToProgram),
+        (line, from_program): (&Line, &mut FromProgram),
         rule: impl FnOnce(&FinishedRun) -> io::Result<Finding>,
     ) -> io::Result<Finding> {
         let (stdin, stdout, [to_tool, from_tool]) = match channel {
@@ -99,7 +108,6 @@ impl Runner {
             }
         };
         let fifos = Vec::from_iter([&to_tool, &from_tool].into_iter().filter_map(End::path));
-        let keeps_open = fifos.is_empty();
         let talking = Some(Talking::Judge(line));
         let launch = Launch { arguments, talking, ..Launch::new(tool, limits, folder) };
         let unopened = &AtomicUsize::new(2);
@@ -110,19 +118,21 @@ impl Runner {
                 }
                 let _ = io::copy(from_program, &mut io::sink());
             })?;
-            let speaking = thread::Builder::new().spawn_scoped(scope, move || {
+            let speaking = thread::Builder::new().spawn_scoped(scope, || {
                 if let Ok(mut tool) = from_tool.open(false, unopened) {
-                    let _ = io::copy(&mut tool, &mut to_program);
+                    let _ = io::copy(&mut tool, &mut &*line);
                 }
-                // A program that met the end of its input before the ruling could crash first.
-                keeps_open.then_some(to_program)
+                // CMS passes the end of a named pipe on at once. Kattis waits for the ruling, so that
+                // a program cannot crash first for that cause.
+                if !fifos.is_empty() {
+                    line.hang_up();
+                }
             });
             unopened.fetch_sub(usize::from(speaking.is_err()), SeqCst);
-            let speaking = speaking.map_err(|error| error.to_string());
-            let ruling = speaking
-                .as_ref()
-                .map_err(|cause| io::Error::other(cause.clone()))
-                .and_then(|_| rule(&self.launch_with(&launch, stdin, stdout)?));
+            let ruling = match &speaking {
+                Ok(_) => self.launch_with(&launch, stdin, stdout).and_then(|run| rule(&run)),
+                Err(error) => Err(io::Error::other(error.to_string())),
+            };
             line.is_judge_busy.store(false, SeqCst);
             line.rule(&ruling);
             // Opening a named pipe waits for its other end, which the tool may never have opened.
@@ -133,6 +143,7 @@ impl Runner {
                 thread::sleep(Duration::from_millis(1));
             }
             drop(speaking.map(joined));
+            line.hang_up();
             ruling
         })
     }

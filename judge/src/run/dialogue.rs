@@ -27,7 +27,14 @@ pub(super) struct Dialogue {
 }
 
 impl Dialogue {
-    pub(super) fn add(&mut self, speaker: Speaker, bytes: &[u8]) {
+    pub(super) fn add(&mut self, speaker: Speaker, mut bytes: &[u8]) {
+        // Of a flood, only the last lines would be left.
+        let mut ends = bytes.iter().enumerate().rev().filter(|&(_, &byte)| byte == b'\n');
+        if self.has_gap
+            && let Some((end, _)) = ends.nth(LAST_LINES)
+        {
+            (bytes, self.open) = (&bytes[end + 1..], None);
+        }
         for piece in bytes.split_inclusive(|&byte| byte == b'\n') {
             if self.open != Some(speaker) {
                 if self.last.len() == LAST_LINES {
@@ -69,5 +76,10 @@ mod tests {
         assert!(!dialogue.lines().contains(&"…".to_owned()));
         dialogue.add(Speaker::Program, b"41\n");
         assert_eq!(dialogue.lines()[9..12], [">10", "…", ">12"]);
+        dialogue.add(
+            Speaker::Program,
+            String::from_iter((42..=99).map(|line| format!("{line}\n"))).as_bytes(),
+        );
+        assert_eq!(dialogue.lines()[9..12], [">10", "…", ">70"]);
     }
 }

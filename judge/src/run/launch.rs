@@ -56,7 +56,7 @@ impl FinishedRun {
                 self.limits.wall_time()
             ),
             Ending::Deadlock => {
-                "waited for the judge, which waited for it: flush the output after each move"
+                "waited for the judge, which waited for it: end each move with a line feed, and flush the output"
                     .to_owned()
             }
             Ending::MemoryLimit => format!("took over {}", ByteSize(self.limits.memory)),
@@ -207,7 +207,7 @@ impl<'a> Launch<'a> {
 
 /// All that a supervisor says until it ends.
 fn listen(mut socket: UnixStream, is_stopped: &AtomicBool, talking: Option<Talking>) -> Vec<u8> {
-    let (mut said, mut buffer, mut last_word) = (Vec::new(), [0; 4 << 10], Instant::now());
+    let (mut said, mut buffer, mut last_tick) = (Vec::new(), [0; 4 << 10], Instant::now());
     loop {
         let len = match socket.read(&mut buffer) {
             Ok(len @ 1..) => len,
@@ -219,7 +219,7 @@ fn listen(mut socket: UnixStream, is_stopped: &AtomicBool, talking: Option<Talki
         match talking {
             Some(Talking::Judge(line)) => line.is_judge_busy.store(len > 0, SeqCst),
             Some(Talking::Contestant(line)) => {
-                let millis = mem::replace(&mut last_word, Instant::now()).elapsed().as_millis();
+                let millis = mem::replace(&mut last_tick, Instant::now()).elapsed().as_millis();
                 let thought = if line.is_judge_thinking() { millis.clamp(1, 255) as u8 } else { 0 };
                 let _ = socket.write(&[thought]);
                 is_over |= line.is_over();

@@ -1,19 +1,20 @@
 //! The pipes between a judge and a running program.
 
 use std::io::{self, PipeReader, PipeWriter, Read, Write};
-use std::sync::OnceLock;
 use std::sync::atomic::Ordering::SeqCst;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
+use std::sync::{Arc, OnceLock};
 
 use parking_lot::Mutex;
 
 use super::dialogue::{Dialogue, Speaker};
 use crate::{Finding, Verdict};
 
-/// What the threads of one interactive run know together.
+/// What the threads of one interactive run share. What is written to it goes to the program.
 #[derive(Default)]
 pub(crate) struct Line {
     pub(super) dialogue: Mutex<Dialogue>,
+    to_program: Mutex<Option<Arc<PipeWriter>>>,
     /// How many of the judge's threads wait for the program.
     waiting: AtomicUsize,
     /// Whether a judge that is a program of its own is at work.
@@ -25,8 +26,17 @@ pub(crate) struct Line {
 }
 
 impl Line {
+    pub(super) fn new(to_program: PipeWriter) -> Self {
+        Self { to_program: Some(Arc::new(to_program)).into(), ..Self::default() }
+    }
+
+    /// Ends the program's input, unless the program is being ended: it would only report that as an error.
+    pub(super) fn hang_up(&self) {
+        self.to_program.lock().take_if(|_| !self.is_over());
+    }
+
     /// Notes the judge's ruling, unless one has been noted. An objection ends the program.
-    pub(crate) fn rule(&self, ruling: &io::Result<Finding>) {
+    pub(super) fn rule(&self, ruling: &io::Result<Finding>) {
         let is_accepted =
             matches!(ruling, Ok(Finding { verdict: Verdict::Ok | Verdict::Partial, .. }));
         self.has_objected.get_or_init(|| !is_accepted && !self.has_heard_end.load(SeqCst));
@@ -48,7 +58,9 @@ impl Line {
 
     fn wait_for<T>(&self, call: impl FnOnce() -> T) -> T {
         self.waiting.fetch_add(1, SeqCst);
-        (call(), self.waiting.fetch_sub(1, SeqCst)).0
+        let result = call();
+        self.waiting.fetch_sub(1, SeqCst);
+        result
     }
 }
 
@@ -71,16 +83,12 @@ impl Read for FromProgram<'_> {
     }
 }
 
-/// A program's input. Writing to one that has left is no error, since it may have had its last word.
-pub(crate) struct ToProgram<'a> {
-    pub(super) pipe: PipeWriter,
-    pub(super) line: &'a Line,
-}
-
-impl Write for ToProgram<'_> {
+/// Writing to a program that has left is no error, since it may have had its last word.
+impl Write for &Line {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.line.dialogue.lock().add(Speaker::Judge, bytes);
-        let _ = self.line.wait_for(|| self.pipe.write_all(bytes));
+        self.dialogue.lock().add(Speaker::Judge, bytes);
+        let pipe = self.to_program.lock().clone();
+        let _ = pipe.map(|pipe| self.wait_for(|| (&*pipe).write_all(bytes)));
         Ok(bytes.len())
     }
 

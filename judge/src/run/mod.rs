@@ -31,7 +31,7 @@ pub(crate) use self::conversation::Channel;
 pub(crate) use self::folder::{ScratchFolder, file_with};
 pub use self::host::Confinement;
 pub(crate) use self::launch::FinishedRun;
-pub(crate) use self::line::{FromProgram, Line, ToProgram};
+pub(crate) use self::line::{FromProgram, Line};
 pub use self::machine::check_threads;
 pub(crate) use self::program::Executable;
 pub(crate) use self::protocol::Ending;

@@ -7,7 +7,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use perfectplay_games::built_in_problem;
 use perfectplay_problem::text::InputError;
-use perfectplay_problem::{Answer, GameId, Limits, Method, Problem, Reader, Subtasks};
+use perfectplay_problem::{Answer, GameId, Limits, Method, Outputs, Problem, Reader, Subtasks};
 
 use super::feed::{Feed, ReadSettings};
 use crate::progress::{RowCounts, Stage};
@@ -65,6 +65,11 @@ impl FileSolver<'_> {
             .cloned()
             .or_else(|| built_in_problem(game))
             .expect("only built-in games are guessed")
+    }
+
+    /// How the outputs of its problem are judged.
+    pub(crate) fn outputs(&self) -> Outputs {
+        self.problem.map_or(Outputs::One, |problem| problem.outputs())
     }
 
     /// Reads positions as [`FileSolver::solve`] does.

@@ -91,7 +91,7 @@ pub(super) fn describe(trials: &mut Trials, failure: &mut FailingInput) -> Resul
         Some(case) => positions.get(case as usize - 1),
         None => positions.first().filter(|_| positions.len() == 1),
     };
-    if !failure.finding.dialogue.is_empty() {
+    if trials.solver.outputs().may_differ() {
         failure.reason = failure.finding.evidence.as_deref().map(str::to_owned);
     } else if let Some(position) = wrong {
         failure.reason = Some(match trials.solver.oracle.analyze(position) {

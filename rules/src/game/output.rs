@@ -25,6 +25,14 @@ pub enum Outputs {
     Interactive,
 }
 
+impl Outputs {
+    /// Whether a right output may differ from the answer in more than its digits. One right output then
+    /// cannot judge another, and `answer` mostly asks about the positions after each move.
+    pub fn may_differ(self) -> bool {
+        !matches!(self, Self::One | Self::Approximate)
+    }
+}
+
 /// The right output for one case.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Output {

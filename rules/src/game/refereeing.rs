@@ -44,12 +44,10 @@ impl Machine {
     pub fn referee_on(&mut self, valuer: &mut dyn Valuer) -> Fallible<Refereeing> {
         match self.run_asking(valuer)? {
             Event::Called(call) => self.need_of(call).map_err(|fault| fault.at(self.span())),
-            // Whoever writes `return x == y` would otherwise accept every output.
-            Event::Returned(result, place)
-                if result != Value::None && !self.interpreter.heap.is_true(result) =>
-            {
-                let fault = Fault::new("a false result does not reject an output").at(place);
-                Err(fault.help("write `assert`, and return nothing"))
+            // Whoever writes `return x == y` or `return "wrong"` would otherwise accept every output.
+            Event::Returned(result, place) if result != Value::None && result != true.into() => {
+                let fault = Fault::new("a result does not reject an output").at(place);
+                Err(fault.help("write `assert condition, message`, and return nothing"))
             }
             _ => Ok(Refereeing::Done),
         }

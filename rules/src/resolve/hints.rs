@@ -12,7 +12,7 @@ use crate::syntax::{Name, Type};
 fn replacement(name: &str) -> Option<&'static str> {
     Some(match name {
         "print" => {
-            "return the output from `answer`; to debug, run `python3 -m perfectplay FILE.py`"
+            "return the output from `answer`, or in an interactor use `say`; to debug, run `python3 -m perfectplay FILE.py`"
         }
         "input" | "open" => "read with `read` and `readln`, inside `cases`",
         "stdin" | "stdout" => {

@@ -67,17 +67,13 @@ pub(super) fn proportional_bytes(pid: Pid) -> Option<u64> {
 }
 
 /// It goes by the names of the kernel's functions in which the threads are blocked.
-pub(super) fn wait(pid: Pid) -> Option<Wait> {
+pub(super) fn waits(pid: Pid) -> Vec<Wait> {
     let of_thread = |thread: fs::DirEntry| match fs::read_to_string(thread.path().join("wchan")) {
         Ok(name) if name.contains("nanosleep") => Wait::Clock,
         Ok(name) if name.ends_with("pipe_read") => Wait::Pipe,
         Ok(name) if name == "do_wait" => Wait::Child,
         _ => Wait::Unknown,
     };
-    fs::read_dir(format!("/proc/{pid}/task"))
-        .ok()?
-        .flatten()
-        .take(MOST_THREADS)
-        .map(of_thread)
-        .min()
+    let threads = fs::read_dir(format!("/proc/{pid}/task")).into_iter().flatten().flatten();
+    threads.take(MOST_THREADS).map(of_thread).collect()
 }

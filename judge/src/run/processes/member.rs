@@ -22,8 +22,9 @@ pub(crate) struct ProcessSnapshot {
     pub(crate) unnamed_bytes: u64,
 }
 
-/// What a process waits for. Of its threads, the one that comes first here counts.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+/// What a thread waits for.
+#[cfg_attr(not(target_os = "linux"), expect(dead_code, reason = "only Linux tells"))]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Wait {
     Clock,
     /// Something to read.

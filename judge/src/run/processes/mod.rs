@@ -26,11 +26,12 @@ impl ProcessSnapshot {
         None
     }
 
-    pub(super) fn wait(&self) -> Wait {
+    /// One for each thread, or none if the system does not tell.
+    pub(super) fn waits(&self) -> Vec<Wait> {
         #[cfg(target_os = "linux")]
-        return linux::wait(self.pid).unwrap_or(Wait::Unknown);
+        return linux::waits(self.pid);
         #[cfg(not(target_os = "linux"))]
-        Wait::Unknown
+        Vec::new()
     }
 }
 

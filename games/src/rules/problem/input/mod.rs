@@ -64,7 +64,11 @@ impl IntegerRange {
 /// A program must spell a number as an answer does.
 fn parse_exactly(token: Token, range: IntegerRange) -> Result<i64, InputError> {
     token.text.parse().ok().filter(|value: &i64| value.to_string() == token.text).ok_or_else(|| {
-        let message = format!("expected {}, found {}", range.describe(), quoted(token.text));
+        let message = format!(
+            "expected {}, found {}",
+            range.describe(),
+            quoted(&token.text.replace('\u{feff}', "\\u{feff}"))
+        );
         InputError::at(token.location, Syntax, message)
     })
 }
@@ -196,7 +200,6 @@ impl<R: Read> Input<R> {
 
     #[inline]
     fn integer(&mut self, range: IntegerRange) -> Result<(Location, i64), InputError> {
-        self.stop_at_fault()?;
         let is_output = self.is_output();
         let plain = if is_output { None } else { self.tokens.take_plain_number() };
         let (location, value) = match plain {
@@ -212,6 +215,7 @@ impl<R: Read> Input<R> {
             self.note_range_error(location, || {
                 format!("expected {}, found {value}", range.describe())
             });
+            self.stop_at_fault()?;
         }
         Ok((location, value))
     }

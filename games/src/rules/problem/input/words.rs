@@ -41,6 +41,7 @@ impl<R: Read> Input<R> {
         };
         if let Some(found) = found {
             self.note_range_error(location, || format!("expected {}, found {found}", expected()));
+            self.stop_at_fault()?;
         }
         Ok((location, data))
     }
@@ -75,7 +76,6 @@ impl<R: Read> Input<R> {
         longest: usize,
         expected: impl Fn() -> String,
     ) -> Result<(Location, Text), InputError> {
-        self.stop_at_fault()?;
         // A program may print without end. Its word is cut only where it is sure to be too long.
         let is_output = self.is_output();
         let most_bytes =

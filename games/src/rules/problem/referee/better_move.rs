@@ -38,6 +38,9 @@ enum Sequel {
     Waiting(Box<Waiting>, bool),
 }
 
+/// The search has met a limit, a fault of the rules, or a read whose values it cannot list.
+struct GivenUp;
+
 struct Search<'a> {
     asker: &'a mut Asker,
     tries: u32,
@@ -57,32 +60,38 @@ pub(super) fn better_move(
     talk.machine.start_refereeing(case).ok()?;
     let (mut moves, mut count) = (VecDeque::new(), 0);
     let mut sequel = search.go_on(talk, String::new())?;
-    for reply in replies {
+    for (index, reply) in replies.iter().enumerate() {
         let Sequel::Waiting(waiting, has_spoken) = sequel else { return None };
         if has_spoken || count == 0 {
             count += 1;
             moves.truncate(LAST_MOVES - 1);
-            moves.push_front((waiting.clone(), String::new()));
+            let is_late = replies.len() - index <= MOST_READS as usize;
+            moves.push_front((is_late.then(|| waiting.clone()), String::new()));
         }
-        moves[0].1 = joined(&moves[0].1, reply);
+        if moves[0].0.is_some() {
+            moves[0].1 = joined(&moves[0].1, reply);
+        }
         sequel = search.reply(*waiting, reply)?;
     }
+    search.started = Instant::now();
     for (back, (waiting, played)) in moves.into_iter().enumerate() {
         let played = format!("move {}, {}", count - back, quoted(&played));
-        match search.winning_move(&waiting, Some(""), 0) {
-            Some(Some(better)) => {
-                return Some(format!(
-                    "{played}, gave up the win; {} would have kept it",
-                    quoted(&better)
-                ));
+        match search.winning_move(&*waiting?, Some(""), 0) {
+            Ok(Some(better)) => {
+                let better = quoted(&better);
+                return Some(format!("{played}, gave up the win; {better} would have kept it"));
             }
-            Some(None) => {}
-            None => {
-                let other = search.tolerated.filter(|_| back == 0)?;
-                return Some(format!(
-                    "in place of {played}, the judge would have taken {}",
-                    quoted(&other)
-                ));
+            Ok(None) => {}
+            Err(GivenUp) => {
+                return Some(match search.tolerated.filter(|_| back == 0) {
+                    Some(other) => {
+                        format!(
+                            "in place of {played}, the judge would have taken {}",
+                            quoted(&other)
+                        )
+                    }
+                    None => format!("the search for a better move was given up at {played}"),
+                });
             }
         }
     }
@@ -117,29 +126,29 @@ impl Search<'_> {
         self.go_on(waiting.talk, waiting.said)
     }
 
-    /// The move after which the interactor can be led to accept, if there is one; or nothing, if the
-    /// search is given up. `start` has the words of that move so far, until the move is over.
+    /// The move after which the interactor can be led to accept, if there is one.
+    /// `start` has the words of that move so far, until the move is over.
     fn winning_move(
         &mut self,
         waiting: &Waiting,
         start: Option<&str>,
         reads: u32,
-    ) -> Option<Option<String>> {
-        for values in candidates(&waiting.request, &waiting.said)? {
+    ) -> Result<Option<String>, GivenUp> {
+        for values in candidates(&waiting.request, &waiting.said).ok_or(GivenUp)? {
             self.tries += 1;
             if self.tries > MOST_TRIES
                 || reads > MOST_READS
                 || self.started.elapsed() > LONGEST_TIME
             {
-                return None;
+                return Err(GivenUp);
             }
             if !is_legal(waiting, &values) {
                 continue;
             }
             let reply = data_of(&TapedRead::new(None, waiting.request.clone(), values));
             let words = start.map(|start| joined(start, &reply));
-            match self.reply(waiting.clone(), &reply)? {
-                Sequel::Accepted => return Some(Some(words.unwrap_or_default())),
+            match self.reply(waiting.clone(), &reply).ok_or(GivenUp)? {
+                Sequel::Accepted => return Ok(Some(words.unwrap_or_default())),
                 Sequel::Rejected => {}
                 Sequel::Waiting(next, has_spoken) => {
                     let unfinished = words.as_deref().filter(|_| !has_spoken);
@@ -147,12 +156,12 @@ impl Search<'_> {
                         self.tolerated.clone_from(&words);
                     }
                     if let Some(whole) = self.winning_move(&next, unfinished, reads + 1)? {
-                        return Some(Some(words.filter(|_| has_spoken).unwrap_or(whole)));
+                        return Ok(Some(words.filter(|_| has_spoken).unwrap_or(whole)));
                     }
                 }
             }
         }
-        Some(None)
+        Ok(None)
     }
 }
 

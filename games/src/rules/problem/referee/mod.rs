@@ -6,7 +6,7 @@ mod talk;
 use std::io::{Read, Write};
 use std::time::Duration;
 
-use perfectplay_problem::text::{Dialect, InputError, Location, printable, quoted};
+use perfectplay_problem::text::{Dialect, InputError, Location, quoted};
 use perfectplay_problem::{Method, Objection, Outputs, Referee};
 use perfectplay_rules::{Data, Fault, FaultKind};
 use perfectplay_search::Cancel;
@@ -20,7 +20,7 @@ use crate::rules::local::{Asker, cancellable_allowance};
 use crate::rules::refusal::refusal;
 
 /// A longer dialogue is not searched for a better move.
-const MOST_REPLIES: usize = 10_000;
+const MOST_REPLIES: usize = 1_000_000;
 /// For one question of that search.
 const ADVISING_TIME: Duration = Duration::from_secs(1);
 
@@ -89,7 +89,7 @@ impl Match<'_> {
 
     fn objection(&self, case: u64, location: Option<Location>, message: &str) -> Objection {
         let location = location.or(self.output.start).unwrap_or(self.output.tokens.location());
-        let found = self.output.words.as_deref().unwrap_or_default().trim_end().to_owned();
+        let found = self.output.words.as_deref().map(|words| words.trim_end().to_owned());
         Objection { case, location, message: message.to_owned(), found, better_move: None }
     }
 }
@@ -167,8 +167,8 @@ impl Referee for RulesReferee {
             return Ok(None);
         }
         let Some(extra) = game.output.tokens.next_token(64)? else { return Ok(None) };
-        let (location, extra) = (extra.location, printable(extra.text).into_owned());
-        let message = format!("extra output after the last answer: {}", quoted(&extra));
-        Ok(Some(game.objection(number, Some(location), &message)))
+        let location = extra.location;
+        let message = format!("extra output after the last answer: {}", quoted(extra.text));
+        Ok(Some(Objection { found: None, ..game.objection(number, Some(location), &message) }))
     }
 }
