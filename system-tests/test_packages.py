@@ -123,6 +123,24 @@ def test_the_readmes_tour_ends_with_a_package(tmp_path):
     assert (tmp_path / "stones/submissions/accepted/stones-right.c").exists()
 
 
+def test_rules_that_the_judges_python_cannot_run_are_refused(tmp_path):
+    write(tmp_path / "rules.py", GAME + "assert (5).bit_count() == 2\n")
+    write(tmp_path / "tests/1.in", "1\n")
+    words = [BINARY, "package", "--game", "rules.py", "tests", "--format", "kattis", "-o", "p"]
+    ran = subprocess.run(words, cwd=tmp_path, capture_output=True, text=True)
+    is_old = subprocess.run(["pypy3", "-c", "(5).bit_count()"], capture_output=True).returncode != 0
+    assert (ran.returncode, "bit_count" in ran.stderr) == ((2, True) if is_old else (0, False))
+
+
+def test_a_java_file_gets_the_name_of_its_class(tmp_path):
+    main = 'public static void main(String[] words) { System.out.println("First"); }'
+    source = write(tmp_path / "Sol.java", f"public class Main {{ {main} }}\n")
+    write(tmp_path / "tests/1.in", "1\n")
+    words = ["package", "--game", "subtraction:1", "tests", "--format", "cms", "-o", "p"]
+    run(BINARY, *words, "--solution", source, cwd=tmp_path)
+    assert (tmp_path / "p/sol/accepted/Main.java").exists()
+
+
 @pytest.mark.parametrize("kind", KINDS)
 def test_problemtools_agrees_with_the_filing(tmp_path, kind):
     # The walk-through has the other parts of a problem that the judge compares by itself.

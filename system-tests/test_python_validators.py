@@ -406,6 +406,12 @@ def test_any_other_fault_is_never_charged_to_the_program(rules, message, package
     assert message in package.feedback("judgeerror.txt")
 
 
+def test_rules_may_import_the_newer_functions_of_itertools(package):
+    rules = f"from itertools import batched, pairwise\n{ONE_CASE}"
+    rules += "def answer(n): return len(list(pairwise(range(n)))), *list(batched(range(n), 3))[1]"
+    assert package.judge(rules, "4\n", "3 3").status == ACCEPTED
+
+
 def test_an_invalid_input_counts_before_a_wrong_output(package):
     assert package.judge(ANY_MOVE, "1 5\n1 100\n", "Lose").status == FAILED
 

@@ -11,6 +11,7 @@ from typing import Any
 from . import _roles
 from ._errors import RulesError
 from ._misspelt import find_misspelt, with_inner, without_cache
+from ._older import add_missing_tools
 from ._play import KINDS, Play
 from ._running import Running
 
@@ -31,6 +32,7 @@ class Rules:
         code = compile(source, name, "exec", __future__.annotations.compiler_flag, optimize=0)
         names: dict[str, Any] = {"__name__": "rules"}
         _roles.marked.clear()
+        add_missing_tools()
         with Running("the top level"):
             exec(code, names)
         if "moves" not in names:

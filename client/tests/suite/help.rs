@@ -58,6 +58,8 @@ fn every_command_has_examples_that_run() {
             match command.as_str() {
                 // It would run for ever, on a fixed port. Flags before `-h` are still parsed.
                 "serve" => workdir.shell(&format!("{line} -h")).exits(0),
+                // Of the formats, only this one needs no Python.
+                "package" => workdir.shell(&line.replace("kattis-legacy", "cms")).exits(0),
                 "stress" => workdir.shell(&line).exits(1).says("Second"),
                 _ => workdir.shell(&line).exits(0),
             };

@@ -1,4 +1,5 @@
-//! `package` writes a problem that `grade` reads back, or refuses and writes nothing.
+//! `package` writes a problem that `grade` reads back, or refuses and writes nothing. It runs Python, which
+//! the quick tests must not need.
 
 use std::fs;
 
@@ -61,6 +62,7 @@ fn assert_refused(workdir: &Workdir, format: &str, flags: &str, status: i32, cau
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn grade_reads_each_format_back_with_the_same_scores() {
     for format in FORMATS {
         let workdir = problem(SUBTASKS);
@@ -85,6 +87,7 @@ fn grade_reads_each_format_back_with_the_same_scores() {
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn a_group_requires_the_earlier_ones_that_it_contains_or_else_links_to_their_tests() {
     let workdir = problem(SUBTASKS);
     package(&workdir, "kattis", "").exits(0).says("there is no --solution");
@@ -104,6 +107,7 @@ fn a_group_requires_the_earlier_ones_that_it_contains_or_else_links_to_their_tes
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn the_skeleton_has_the_bounds_and_the_subtasks() {
     let workdir = problem(SUBTASKS);
     package(&workdir, "kattis", "").exits(0).says("complete p/statement/problem.en.tex");
@@ -116,6 +120,7 @@ fn the_skeleton_has_the_bounds_and_the_subtasks() {
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn a_statement_is_copied_if_the_format_takes_its_kind() {
     let workdir = problem("");
     let pdf = b"%PDF-1.4\n\xff\xfe\0\x80\r\n";
@@ -130,6 +135,7 @@ fn a_statement_is_copied_if_the_format_takes_its_kind() {
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn the_input_validator_needs_only_python_whatever_the_rules_quote() {
     let workdir = problem("QUOTES = '''\\'é''' + \"'''''\\\\\"\nassert len(QUOTES) == 8\n# '");
     package(&workdir, "kattis", "").exits(0);
@@ -141,24 +147,33 @@ fn the_input_validator_needs_only_python_whatever_the_rules_quote() {
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn bad_tests_and_programs_are_refused() {
     let workdir = problem("");
     workdir.write("first.sh", "echo First\n");
     workdir.write("lower.sh", RIGHT.to_lowercase());
     workdir.write("flood.sh", "yes\n");
+    workdir.write("parts/main.c", "#include \"lib.c\"\nint main(void) { return 0; }\n");
+    workdir.write("parts/lib.c", "int one = 1;\n");
     workdir.write("typo.c", "int main( {\n");
     for (format, flags, status, cause) in [
         (
             "kattis",
             "--solution first.sh",
             1,
-            "the solution first fails\nwrong on tests/secret/2.in",
+            "the solution `first` fails\nwrong on tests/secret/2.in",
         ),
-        ("kattis", "--wrong right.sh", 1, "the wrong program right gets full marks"),
+        ("kattis", "--wrong right.sh", 1, "the wrong program `right` gets full marks"),
         ("kattis-legacy", "--wrong flood.sh --run-output-limit 1MiB", 1, "has no folder for that"),
         ("kattis", "--wrong typo.c", 2, "typo cannot be run"),
+        ("kattis", "--solution parts", 2, "also has the file lib.c"),
         ("kattis", "--files in,out", 2, "programs use the standard streams"),
-        ("cms", "--solution lower.sh", 1, "lower scores 100 by the rules, but 0 by the package"),
+        (
+            "cms",
+            "--solution lower.sh",
+            1,
+            "`lower` scores 100 by the rules, but 0 by the package; CMS minds letter case",
+        ),
     ] {
         assert_refused(&workdir, format, flags, status, cause);
     }
@@ -179,6 +194,7 @@ fn bad_tests_and_programs_are_refused() {
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn a_second_run_replaces_our_files_and_keeps_the_users() {
     let workdir = problem("");
     workdir.write("first.sh", "echo First\n");
@@ -201,22 +217,82 @@ fn a_second_run_replaces_our_files_and_keeps_the_users() {
         "02-small.ans 02-small.in 03-test.ans 03-test.in\n"
     );
 
+    package(&workdir, "kattis", "--solution right.sh --run-time-limit 4").exits(0);
+    let settings = workdir.read("p/problem.yaml");
+    assert!(
+        settings.contains("time_limit: 4") && settings.ends_with("license: cc0\n"),
+        "{settings}"
+    );
+
+    workdir.write("p/problem.yaml", settings.replace("memory: 512", "memory: 1"));
     workdir.write("p/submissions/wrong_answer/first.sh", "Mine");
     workdir.write("p/submissions/accepted/right.sh", "Mine");
     workdir.shell("cp -R p before").exits(0);
     for (flags, cause) in [
         ("--run-time-limit 3", "p/problem.yaml: this file has been edited, and would be replaced"),
-        ("--run-time-limit 1", "right.sh: this file has been edited, and would be removed"),
+        ("--run-time-limit 4", "right.sh: this file has been edited, and would be removed"),
     ] {
         package(&workdir, "kattis", flags).exits(2).says(cause);
     }
     workdir.shell("diff -r before p && rm p/submissions/accepted/right.sh").is(0, "");
-    package(&workdir, "kattis", "--solution right.sh --wrong first.sh")
+    package(&workdir, "kattis", "--solution right.sh --wrong first.sh --run-time-limit 4")
         .exits(2)
         .says("first.sh: this file is not from `package`");
 }
 
 #[test]
+#[ignore = "needs Python"]
+fn a_statement_or_a_program_that_the_user_has_put_into_the_package_is_never_lost() {
+    let (workdir, statement) = (problem(""), "p/problem_statement/problem.en.tex");
+    package(&workdir, "kattis-legacy", "").exits(0);
+    workdir.write(statement, "\\problemname{Mine}\n");
+    workdir.write("p/submissions/accepted/mine.sh", RIGHT);
+    let flags = format!("--statement {statement} --solution p/submissions/accepted/mine.sh");
+    for flags in [&flags[..], "--solution right.sh"] {
+        package(&workdir, "kattis-legacy", flags).exits(0);
+        assert_eq!(workdir.read(statement), "\\problemname{Mine}\n");
+        assert_eq!(workdir.read("p/submissions/accepted/mine.sh"), RIGHT);
+        assert!(workdir.read("p/problem.yaml").starts_with("name: \"Mine\""));
+    }
+    package(&workdir, "kattis", "").exits(2).says("move it there");
+    workdir.write("p/data/secret/old.in", "6\n");
+    package(&workdir, "kattis-legacy", "").exits(2).says("old.in: this test is not from `package`");
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn a_given_statement_brings_its_pictures_and_stays_until_another_is_given() {
+    let workdir = problem("");
+    workdir.write("s/s.tex", "\\includegraphics[width=2cm]{heap} \\includegraphics{more/a.jpg}");
+    for picture in ["heap.png", "more/a.jpg", "unused.png"] {
+        workdir.write(&format!("s/{picture}"), picture);
+    }
+    for flags in ["--statement s/s.tex", ""] {
+        package(&workdir, "kattis", flags).exits(0);
+        assert_eq!(files(&workdir, "p/statement"), "heap.png more/a.jpg problem.en.tex\n");
+        assert_eq!(workdir.read("p/statement/problem.en.tex"), workdir.read("s/s.tex"));
+    }
+    workdir.write("s/s.md", "![A heap](heap.png)");
+    package(&workdir, "kattis", "--statement s/s.md").exits(0);
+    assert_eq!(files(&workdir, "p/statement"), "heap.png problem.en.md\n");
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn a_language_gets_no_more_time_than_the_package_can_give_it() {
+    let workdir = problem("");
+    let slow = "#include <stdio.h>\n#include <time.h>\nint main() { int n; scanf(\"%d\", &n);\n\
+        while (n > 9 && clock() < CLOCKS_PER_SEC / 10 * 6);\nputs(n % 3 ? \"First\" : \"Second\"); }\n";
+    workdir.write("slow.c", slow);
+    workdir.write("l.toml", "[c]\ntime_factor = 4\n");
+    package(&workdir, "cms", "--solution slow.c").exits(0).says("a time limit of 2 s");
+    package(&workdir, "cms", "--solution slow.c --run-time-limit 500ms")
+        .exits(2)
+        .says("cannot give its language more");
+}
+
+#[test]
+#[ignore = "needs Python"]
 fn tests_beyond_the_solver_stay_known() {
     let workdir = problem("");
     workdir.write("rules.py", RULES.replace("200_000", "10**15"));
@@ -240,6 +316,7 @@ fn tests_beyond_the_solver_stay_known() {
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn numbers_are_compared_by_the_judge_unless_some_must_be_exact() {
     let sevenths = |start: &str, factor: &str| {
         format!("awk '{{ printf \"{start} %.9f\\n\", $1 / 7 * {factor} }}'")
@@ -280,7 +357,7 @@ fn a_slow_program_must_be_slow_by_a_margin() {
         "kattis",
         "--solution fair.c --wrong near.c",
         1,
-        "near is too near the time limit",
+        "`near` is too near the time limit",
     );
     let ran = package(&workdir, "kattis-legacy", "--solution fair.c --wrong slow.c");
     ran.exits(0).says("a time limit of 2 s").says("slow is filed as time_limit_exceeded/slow.c");
@@ -296,6 +373,7 @@ fn a_validator_that_is_too_slow_in_python_is_refused() {
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn any_right_move_is_accepted_by_the_package() {
     let takes = "heap - left for left in moves(heap) if wins(heap) != wins(left) or not wins(heap)";
     let checker = "def answer(heap):\n    return heap % 3 or 2\n\
@@ -321,6 +399,7 @@ def play(heap):
 const PLAYER: &str = "while read n && [ $((n % 3)) != 0 ]; do echo $((n % 3)); done\n";
 
 #[test]
+#[ignore = "needs Python"]
 fn an_interactive_package_plays_and_shows_its_samples_as_dialogues() {
     for format in FORMATS {
         let workdir = problem(&format!("{INTERACTOR}{SUBTASKS}"));

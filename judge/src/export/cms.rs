@@ -1,7 +1,7 @@
 //! The files of a task for CMS's loader `italy_yaml`.
 
 use super::plan::{Plan, Validation};
-use super::script::{quoted, tolerant_checker};
+use super::script::{Role, quoted, tolerant_checker};
 use crate::testset::manifest::MANIFEST;
 use crate::testset::saving::Changes;
 
@@ -19,8 +19,8 @@ pub(super) fn files_of(plan: &Plan) -> Changes {
     match plan.validation {
         Validation::Default => {}
         Validation::Tolerance(digits) => files.add("check/checker", tolerant_checker(digits)),
-        Validation::Checker => files.add("check/checker", plan.rules.validator("cms")),
-        Validation::Interactor => files.add("check/manager", plan.rules.validator("cms")),
+        Validation::Checker => files.add("check/checker", plan.rules.validator(Role::Cms)),
+        Validation::Interactor => files.add("check/manager", plan.rules.validator(Role::Cms)),
     }
     plan.add_programs("sol", &mut files);
     files.add("task.yaml", task(plan));

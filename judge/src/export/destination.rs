@@ -5,9 +5,10 @@ use std::fmt::Display;
 use std::fs::{self, Permissions};
 use std::io;
 use std::os::unix::fs::PermissionsExt;
-use std::path::{Component, Path};
+use std::path::{Component, Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
+use walkdir::WalkDir;
 
 use super::job::{PackageFormat, refusal};
 use super::plan::digest;
@@ -18,6 +19,10 @@ use crate::testset::saving::{Changes, links_of};
 use crate::{File, replace_file};
 
 const RECORD: &str = "perfectplay-package.json";
+const STATEMENT_FOLDERS: [&str; 2] = ["statement", "problem_statement"];
+/// The keys of `problem.yaml` that we write only for some problems.
+const OPTIONAL_KEYS: [&str; 5] =
+    ["problem_format_version", "type", "grading", "validation", "validator_flags"];
 
 /// This is stored data, which docs/packages.md describes.
 #[derive(Default, Serialize, Deserialize)]
@@ -25,6 +30,8 @@ struct Record {
     uuid: String,
     /// The digest of each file that we have written, by its path. A link has that of its target.
     files: BTreeMap<String, String>,
+    /// The path of the statement, if it is our skeleton.
+    skeleton: Option<String>,
 }
 
 pub(super) struct Destination<'a> {
@@ -39,7 +46,9 @@ impl<'a> Destination<'a> {
     pub(super) fn open(folder: &'a Path, format: PackageFormat) -> Result<Self, Stop> {
         let name = context_of(folder).pop().unwrap_or_default();
         let is_plain = name.bytes().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit());
-        if name.is_empty() || (format != PackageFormat::Cms && !is_plain) {
+        if name.is_empty() || folder.is_symlink() && !folder.exists() {
+            return Err(fault_at(folder, "this names no folder that a package can be written to"));
+        } else if format != PackageFormat::Cms && !is_plain {
             return Err(fault_at(
                 folder,
                 "Kattis takes only a folder whose name has just the letters a to z and digits",
@@ -77,58 +86,119 @@ impl<'a> Destination<'a> {
     }
 
     /// Whether the file is absent, or as we have left it.
-    fn is_free(&self, name: &str) -> bool {
+    fn is_unedited(&self, name: &str) -> bool {
         !self.folder.join(name).exists()
             || self.old.files.get(name).is_some_and(|old| self.holds(name, old))
     }
 
-    /// Whether the user has added a statement, or edited ours.
-    pub(super) fn has_users_statement(&self) -> bool {
-        let folder = self.format.statement_folder();
-        let names = fs::read_dir(self.folder.join(folder)).into_iter().flatten().flatten();
-        names.map(|entry| text_of(entry.file_name())).any(|name| {
-            ["problem.", "statement."].iter().any(|start| name.starts_with(start))
-                && [".tex", ".md", ".pdf"].iter().any(|end| name.ends_with(end))
-                && !self.is_free(&format!("{folder}/{name}"))
-        })
+    /// The paths of the files below these folders of the package.
+    fn files_in<'f>(&'f self, folders: &'f [&str]) -> impl Iterator<Item = String> + 'f {
+        let walk = |folder: &&str| WalkDir::new(self.folder.join(folder)).sort_by_file_name();
+        let files = folders.iter().flat_map(walk).flatten().filter(|entry| entry.path().is_file());
+        files.filter_map(|entry| Some(text_of(entry.path().strip_prefix(self.folder).ok()?)))
     }
 
-    /// Adds to `files` what must be removed, and takes out what the user may keep. Returns the new record.
-    fn reconcile(&self, files: &mut Changes) -> Result<BTreeMap<String, String>, Stop> {
-        let mut new = BTreeMap::from_iter(
-            files.others.iter().map(|(name, text)| (name.clone(), digest(text))),
+    /// The statement that the folder has already, unless it is our unedited skeleton.
+    pub(super) fn users_statement(&self) -> Result<Option<PathBuf>, Stop> {
+        let is_statement = |name: &String| {
+            let file = name.split_once('/').map_or("", |(_, file)| file);
+            ["problem.", "statement."].iter().any(|start| file.starts_with(start))
+                && [".tex", ".md", ".pdf"].iter().any(|end| file.ends_with(end))
+                && !(self.old.skeleton.as_ref() == Some(name) && self.is_unedited(name))
+        };
+        let (all, home) = (
+            Vec::from_iter(self.files_in(&STATEMENT_FOLDERS).filter(is_statement)),
+            self.format.statement_folder(),
         );
-        for test in &files.tests {
-            let own = ["in", "ans"].map(|extension| format!("{}.{extension}", test.name));
-            let links = links_of(&test.name, &test.links).into_iter().map(|(name, _)| name);
-            let digests = [digest(&test.input), digest(&test.answer)].into_iter().cycle();
-            new.extend(own.into_iter().chain(links).zip(digests));
+        match (all.iter().find(|name| Path::new(name).starts_with(home)), all.first()) {
+            (None, Some(other)) => Err(fault_at(
+                &self.folder.join(other),
+                format!(
+                    "this format has its statement in {home}/; move it there, or give it with --statement"
+                ),
+            )),
+            (found, _) => Ok(found.map(|name| self.folder.join(name))),
         }
-        for name in BTreeSet::from_iter(new.keys().chain(self.old.files.keys())) {
-            let (path, ours, old) =
-                (self.folder.join(name), new.get(name), self.old.files.get(name));
-            // The user's edits stay as long as we have nothing new to say in that file.
-            let may_keep_edits = match ours {
-                Some(_) => ours == old && (name.ends_with(".yaml") || name.ends_with(".timelimit")),
-                None => name.contains("statement/"),
-            };
-            if self.is_free(name) || ours.is_some_and(|digest| self.holds(name, digest)) {
-                // Writing would follow a link.
-                files.outdated.extend((ours.is_none() || path.is_symlink()).then(|| name.clone()));
-            } else if may_keep_edits {
+    }
+
+    /// The keys that the user has added to a file of settings, such as `license`, if the rest of it is
+    /// as we have left it. We now have `ours` for that file.
+    fn added_keys(&self, name: &str, ours: &[u8]) -> Option<String> {
+        let key_of = |line: &str| {
+            let key = line.split_once(':').filter(|_| !line.starts_with([' ', '\t', '-', '#']));
+            key.map(|(key, _)| key.to_owned())
+        };
+        let our_keys = Vec::from_iter(String::from_utf8_lossy(ours).lines().filter_map(key_of));
+        let (mut rest, mut added, mut is_added) = (String::new(), String::new(), true);
+        for line in fs::read_to_string(self.folder.join(name)).ok()?.lines() {
+            if let Some(key) = key_of(line) {
+                is_added = !our_keys.contains(&key) && !OPTIONAL_KEYS.contains(&&key[..]);
+            }
+            let is_users = is_added || line.trim().is_empty() || line.starts_with('#');
+            if is_users { &mut added } else { &mut rest }.extend([line, "\n"]);
+        }
+        (self.old.files.get(name) == Some(&digest(rest.as_bytes()))).then_some(added)
+    }
+
+    /// Adds to `files` what must be removed, and takes out what the user keeps. Returns the digests of
+    /// the files that are ours afterwards.
+    fn reconcile(&self, files: &mut Changes) -> Result<BTreeMap<String, String>, Stop> {
+        let planned = digests_of(files);
+        let is_known =
+            |name: &String| planned.contains_key(name) || self.old.files.contains_key(name);
+        let mut tests =
+            self.files_in(&["data/sample", "data/secret"]).filter(|name| name.ends_with(".in"));
+        if let Some(stray) = tests.find(|name| !is_known(name)) {
+            let cause = "this test is not from `package`, and judges would use it unchecked; keep your tests in another folder than the package";
+            return Err(fault_at(&self.folder.join(stray), cause));
+        }
+        let is_in = |name: &str, folders: &[&str]| {
+            folders.iter().any(|folder| Path::new(name).starts_with(folder))
+        };
+        let has_statement = planned.keys().any(|name| is_in(name, &STATEMENT_FOLDERS));
+        let mut recorded = planned.clone();
+        for name in BTreeSet::from_iter(planned.keys().chain(self.old.files.keys())) {
+            let (path, new, old) =
+                (self.folder.join(name), planned.get(name), self.old.files.get(name));
+            let (is_unedited, is_of_statement) =
+                (self.is_unedited(name), is_in(name, &STATEMENT_FOLDERS));
+            let is_as_planned = new.is_some_and(|digest| self.holds(name, digest));
+            let is_settings = name.ends_with(".yaml") || name.ends_with(".timelimit");
+            let content = files.others.iter().position(|(own, _)| own == name);
+            if new.is_none()
+                && is_of_statement
+                && (!is_unedited || !has_statement && self.old.skeleton.as_ref() != Some(name))
+            {
+                // Only another statement takes the place of one that was given.
+                recorded.extend(old.map(|old| (name.clone(), old.clone())));
+            } else if !is_unedited
+                && is_as_planned
+                && (is_of_statement || is_in(name, &["submissions", "sol"]))
+            {
+                // It may be the user's only copy, so it does not become ours to replace or remove.
+                recorded.remove(name);
                 files.others.retain(|(own, _)| own != name);
+            } else if is_unedited || is_as_planned {
+                // Writing would follow a link.
+                files.outdated.extend((new.is_none() || path.is_symlink()).then(|| name.clone()));
+            } else if is_settings && new == old {
+                files.others.retain(|(own, _)| own != name);
+            } else if let Some(content) =
+                content.filter(|_| is_settings).map(|index| &mut files.others[index].1)
+                && let Some(added) = self.added_keys(name, content)
+            {
+                content.extend(added.bytes());
             } else {
-                let whose = if old.is_some() { "has been edited" } else { "is not from `package`" };
-                let fate = if ours.is_some() { "replaced" } else { "removed" };
-                return Err(fault_at(
-                    &path,
-                    format!(
-                        "this file {whose}, and would be {fate}; move it away, or name another folder"
-                    ),
-                ));
+                let origin =
+                    if old.is_some() { "has been edited" } else { "is not from `package`" };
+                let fate = if new.is_some() { "replaced" } else { "removed" };
+                let cause = format!(
+                    "this file {origin}, and would be {fate}; move it away, or name another folder"
+                );
+                return Err(fault_at(&path, cause));
             }
         }
-        Ok(new)
+        Ok(recorded)
     }
 
     /// Refuses at once what [`Self::write`] would.
@@ -136,8 +206,13 @@ impl<'a> Destination<'a> {
         self.reconcile(&mut files.clone()).map(drop)
     }
 
-    pub(super) fn write(&self, mut files: Changes, uuid: String) -> Result<(), Stop> {
-        let record = Record { uuid, files: self.reconcile(&mut files)? };
+    pub(super) fn write(
+        &self,
+        mut files: Changes,
+        uuid: String,
+        skeleton: Option<String>,
+    ) -> Result<(), Stop> {
+        let record = Record { uuid, files: self.reconcile(&mut files)?, skeleton };
         write_files(&files, self.folder)?;
         for folder in files.outdated.iter().flat_map(|name| Path::new(name).ancestors().skip(1)) {
             // This removes only the folders that are left empty.
@@ -148,6 +223,18 @@ impl<'a> Destination<'a> {
         replace_file(&path, (text.expect("it is plain data") + "\n").as_bytes())
             .map_err(|error| fault_at(&path, error))
     }
+}
+
+fn digests_of(files: &Changes) -> BTreeMap<String, String> {
+    let mut all =
+        BTreeMap::from_iter(files.others.iter().map(|(name, text)| (name.clone(), digest(text))));
+    for test in &files.tests {
+        let own = ["in", "ans"].map(|extension| format!("{}.{extension}", test.name));
+        let links = links_of(&test.name, &test.links).into_iter().map(|(name, _)| name);
+        let digests = [digest(&test.input), digest(&test.answer)].into_iter().cycle();
+        all.extend(own.into_iter().chain(links).zip(digests));
+    }
+    all
 }
 
 /// Scripts are made executable.

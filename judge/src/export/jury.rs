@@ -9,7 +9,7 @@ use perfectplay_problem::text::printable;
 
 use super::bench::{Bench, score_of};
 use super::checked::CheckedSet;
-use super::job::{Exporting, PackageFormat};
+use super::job::{Exporting, PackageFormat, refusal};
 use crate::files::text_of;
 use crate::generate::Stop;
 use crate::report::AuthorResults;
@@ -39,14 +39,9 @@ pub(super) struct Jury {
 /// A program's files, with the main one first.
 type Sources = Vec<(String, Vec<u8>)>;
 
-/// The processor time on each test, without what the program's language gets beyond the `limit`.
-fn times_of(results: &AuthorResults, limit: Duration) -> impl Iterator<Item = Duration> {
-    let own_limit = results.graded.as_ref().and_then(|graded| graded.own_time_limit);
-    let factor = own_limit.map_or(1.0, |own| limit.div_duration_f64(own));
-    results
-        .findings
-        .iter()
-        .map(move |finding| finding.usage.map_or(Duration::ZERO, |usage| usage.cpu.mul_f64(factor)))
+/// The processor time on each test. A package cannot give any language more time than the others.
+fn times_of(results: &AuthorResults) -> impl Iterator<Item = Duration> {
+    results.findings.iter().map(|finding| finding.usage.map_or(Duration::ZERO, |usage| usage.cpu))
 }
 
 /// The limit for solutions that take at most `time`.
@@ -63,11 +58,14 @@ impl Jury {
         let Exporting { format, runner, .. } = bench.exporting;
         let (sources, given) = (sources_of(&solutions)?, runner.settings().limits.time);
         let solutions = bench.grade(solutions, Some(given), true)?;
-        let times = solutions.iter().flat_map(|results| times_of(results, given));
-        let derived = times.max().map(|slowest| time_limit_for(slowest, *format));
+        let slowest = solutions.iter().flat_map(times_of).max();
+        let derived = slowest.map(|slowest| time_limit_for(slowest, *format));
         let time_limit = derived.filter(|_| !runner.has_time_limit()).unwrap_or(given);
         match derived {
-            None => warnings.push("there is no --solution to derive a time limit from, and Kattis's tools want an accepted program".to_owned()),
+            None => warnings.push(format!(
+                "there is no --solution to derive a time limit from{}",
+                if *format == PackageFormat::Cms { "" } else { ", and Kattis's tools want an accepted program" }
+            )),
             Some(derived) if derived != time_limit && *format == PackageFormat::KattisLegacy => warnings.push(format!(
                 "only DOMjudge reads a fixed time limit in this format; problemtools derives {derived:?}, unless you give it `-t {}`",
                 time_limit.as_secs_f64()
@@ -78,13 +76,18 @@ impl Jury {
         let mut jury = Self { programs: Vec::new(), time_limit, solutions: Vec::new() };
         for ((name, sources), results) in sources.into_iter().zip(solutions) {
             if let Some((test, finding)) = results.first_failure() {
-                let cause = format!("the solution {} fails", printable(&name));
+                let cause = format!("the solution `{}` fails", printable(&name));
                 return Err(Stop::Refuted { cause, failure: bench.describe(test, finding) });
             }
-            jury.file(name, sources, "accepted", score_of(&results));
+            jury.add(name, sources, "accepted", score_of(&results));
             jury.solutions.push(results);
         }
-        Ok(jury)
+        match slowest.filter(|&slowest| slowest > time_limit) {
+            Some(slowest) => Err(refusal(format!(
+                "a solution takes {slowest:.2?}, and a package cannot give its language more than --run-time-limit"
+            ))),
+            None => Ok(jury),
+        }
     }
 
     /// They run with the safety margin, and must get the same with it as without.
@@ -99,7 +102,7 @@ impl Jury {
         // Only in the format 2025-09 does a folder say something of the tests after the first failure.
         let results = bench.grade(wrong, Some(generous), format != PackageFormat::Kattis)?;
         for ((name, sources), results) in sources.into_iter().zip(results) {
-            let times = Vec::from_iter(times_of(&results, generous));
+            let times = Vec::from_iter(times_of(&results));
             let outcome = |limit: Duration| {
                 let verdict = |(finding, &time): (&Finding, _)| {
                     if time > limit { Verdict::TimeLimit } else { finding.verdict }
@@ -110,7 +113,7 @@ impl Jury {
             let ((points, mut folder), lenient) = (outcome(limit), outcome(Duration::MAX));
             let refuted = |cause: &str, failure: String| {
                 Err(Stop::Refuted {
-                    cause: format!("the wrong program {} {cause}", printable(&name)),
+                    cause: format!("the wrong program `{}` {cause}", printable(&name)),
                     failure,
                 })
             };
@@ -137,13 +140,13 @@ impl Jury {
             if format == PackageFormat::Kattis && is_slow && folder != "time_limit_exceeded" {
                 folder = "rejected";
             }
-            self.file(name, sources, folder, Points::new(points as f64));
+            self.add(name, sources, folder, Points::new(points as f64));
         }
         Ok(())
     }
 
     /// The main file keeps its name as far as judges allow, since Java's class has the same.
-    fn file(&mut self, name: String, mut files: Sources, folder: &str, score: Points) {
+    fn add(&mut self, name: String, mut files: Sources, folder: &str, score: Points) {
         let plain = |name: Option<&OsStr>| {
             let name = text_of(name.unwrap_or_default());
             let is_plain =
@@ -174,11 +177,18 @@ fn sources_of(programs: &[Submission]) -> Result<Vec<(String, Sources)>, Stop> {
         let SubmittedWork::Source(source) = &program.work else {
             return Err(program.needed_program().err().expect("it is no command").into());
         };
-        let files = source.files.iter().chain(&source.companions);
-        Ok((
-            program.name.clone(),
-            files.map(|file| (file.path.clone(), file.text.clone())).collect(),
-        ))
+        let all = source.files.iter().chain(&source.companions);
+        let mut files = Vec::from_iter(all.map(|file| (file.path.clone(), file.text.clone())));
+        // Judges differ from us, and from each other, in which files they compile and which they start.
+        let is_header = |path: &str| [".h", ".hpp", ".hh"].iter().any(|end| path.ends_with(end));
+        if let Some((other, _)) = files[1..].iter().find(|(path, _)| !is_header(path)) {
+            let name = &program.name;
+            return Err(refusal(format!(
+                "`{name}` also has the file {other}; judges build a program alike only if it is one source file, with any headers"
+            )));
+        }
+        files[0].0 = source.main_name();
+        Ok((program.name.clone(), files))
     };
     programs.iter().map(of_program).collect()
 }

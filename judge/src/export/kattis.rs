@@ -7,7 +7,7 @@ use perfectplay_problem::text::printable;
 
 use super::checked::CheckedSet;
 use super::plan::{Plan, Validation};
-use super::script::quoted;
+use super::script::{Role, quoted};
 use crate::package::KattisScoring;
 use crate::testset::manifest::MANIFEST;
 use crate::testset::saving::{Changes, NewTest};
@@ -30,10 +30,10 @@ pub(super) fn files_of(plan: &Plan, is_legacy: bool, warnings: &mut Vec<String>)
     for (path, text) in group_settings(plan, &groups, is_legacy) {
         files.add(format!("data/{path}"), text);
     }
-    files.add("input_validators/rules/validator.py", plan.rules.validator("input"));
+    files.add("input_validators/rules/validator.py", plan.rules.validator(Role::Input));
     if matches!(plan.validation, Validation::Checker | Validation::Interactor) {
         let folder = if is_legacy { "output_validators/rules" } else { "output_validator" };
-        files.add(format!("{folder}/validator.py"), plan.rules.validator("kattis"));
+        files.add(format!("{folder}/validator.py"), plan.rules.validator(Role::Kattis));
     }
     plan.add_programs("submissions", &mut files);
     if is_legacy {

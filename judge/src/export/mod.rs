@@ -28,9 +28,9 @@ pub use self::job::{Exporting, PackageFormat};
 use self::jury::Jury;
 use self::plan::{Plan, Validation};
 use self::rehearsal::rehearse;
-use self::script::RulesFile;
+use self::script::{Role, RulesFile};
 use self::statement::Statement;
-use self::timing::{Role, time_validator};
+use self::timing::time_validator;
 use self::tolerance::share_tolerance;
 use crate::files::text_of;
 use crate::generate::{Generated, Stop};
@@ -50,6 +50,7 @@ pub fn export(
     let rules = rules_of(&**problem)?;
     let destination = Destination::open(exporting.folder, format)?;
     let statement = exporting.statement.map(|path| Statement::read(path, format)).transpose()?;
+    let kept_statement = if statement.is_none() { destination.users_statement()? } else { None };
     let is_interactive = problem.outputs() == Outputs::Interactive;
     if settings.files != NamedFiles::default() && (format != PackageFormat::Cms || is_interactive) {
         return Err(refusal(
@@ -75,8 +76,10 @@ pub fn export(
     jury.add_wrong(bench, &checked, wrong)?;
 
     let (name, uuid) = (&destination.name, destination.uuid(rules.text));
+    let kept = kept_statement.as_ref().and_then(|path| Statement::read(path, format).ok());
     let title = statement
         .as_ref()
+        .or(kept.as_ref())
         .and_then(Statement::title)
         .map_or_else(|| capitalized(name), str::to_owned);
     let plan = &Plan {
@@ -94,20 +97,22 @@ pub fn export(
         PackageFormat::Cms => cms::files_of(plan),
         _ => kattis::files_of(plan, format == PackageFormat::KattisLegacy, &mut warnings),
     };
-    if let Some(Statement { path, content }) = statement {
+    let mut skeleton = None;
+    if let Some(Statement { path, content, pictures }) = statement {
         files.add(path, content);
-    } else if !destination.has_users_statement() {
-        let Statement { path, content } = Statement::skeleton(plan, format);
+        files.others.extend(pictures);
+    } else if kept_statement.is_none() {
+        let Statement { path, content, .. } = Statement::skeleton(plan, format);
         let advice = match format {
             PackageFormat::Cms => {
-                ", and make statement.pdf of it; until then, import the task with --no-statement"
+                ", and make statement.pdf of it with lualatex; until then, import the task with --no-statement"
             }
             _ => "",
         };
         let shown = text_of(exporting.folder.join(&path));
         warnings
             .push(format!("the statement is a skeleton: complete {}{advice}", printable(&shown)));
-        files.add(path, content);
+        files.add(skeleton.insert(path).clone(), content);
     }
     if format == PackageFormat::Kattis && checked.is_scored() {
         warnings.push("BAPCtools refuses a problem with points; problemtools takes it with --format kattis-legacy".to_owned());
@@ -115,7 +120,7 @@ pub fn export(
     destination.check(&files)?;
     let mut remarks = summary(plan);
     remarks.extend(validator_times.into_iter().chain(rehearse(bench, &files, plan)?));
-    destination.write(files, uuid)?;
+    destination.write(files, uuid, skeleton)?;
     Ok(Generated { warnings, remarks })
 }
 
@@ -137,14 +142,12 @@ fn time_validators(
     validation: Validation,
 ) -> Result<Vec<String>, Stop> {
     let is_kattis = bench.exporting.format != PackageFormat::Cms;
-    let output = (Role::Output, if is_kattis { "kattis" } else { "cms" }, "output");
-    let needed = [
-        is_kattis.then_some((Role::Input, "input", "input")),
-        (validation == Validation::Checker).then_some(output),
-    ];
-    let time = |(role, script, name)| {
-        let time = time_validator(bench, checked, &rules.validator(script), role)?;
-        Ok(format!("the {name} validator takes at most {:.2} s", time.as_secs_f64()))
+    let checker = if is_kattis { Role::Kattis } else { Role::Cms };
+    let needed =
+        [is_kattis.then_some(Role::Input), (validation == Validation::Checker).then_some(checker)];
+    let time = |role: Role| {
+        let time = time_validator(bench, checked, &rules.validator(role), role)?;
+        Ok(format!("the {} takes at most {:.2} s", role.title(), time.as_secs_f64()))
     };
     needed.into_iter().flatten().map(time).collect()
 }

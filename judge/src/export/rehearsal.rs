@@ -45,8 +45,13 @@ pub(super) fn rehearse(
         if ours != theirs {
             let failure =
                 results.first_failure().map(|(test, finding)| bench.describe(test, finding));
+            let is_strict = bench.exporting.format == PackageFormat::Cms
+                && plan.validation == Validation::Default;
+            let hint = if is_strict { "; CMS minds letter case and line breaks" } else { "" };
             return Err(Stop::Refuted {
-                cause: format!("{name} scores {ours} by the rules, but {theirs} by the package"),
+                cause: format!(
+                    "`{name}` scores {ours} by the rules, but {theirs} by the package{hint}"
+                ),
                 failure: failure.unwrap_or_else(|| "there it passes every test".to_owned()),
             });
         }

@@ -1,5 +1,7 @@
 //! Makes each validator one Python script, since DOMjudge flattens folders and CMS takes one file.
 
+use strum::IntoStaticStr;
+
 /// The name and the text of each file of the Python module.
 macro_rules! module_files {
     ($($name:literal)*) => {
@@ -9,7 +11,7 @@ macro_rules! module_files {
 
 const MODULE: &[(&str, &str)] = module_files!(
     "__init__" "__main__" "_cases" "_dialogue" "_errors" "_faults" "_forms" "_game" "_graphs"
-    "_heaps" "_input" "_judging" "_launch" "_limits" "_memo" "_misspelt" "_moves" "_output" "_play"
+    "_heaps" "_input" "_judging" "_launch" "_limits" "_memo" "_misspelt" "_moves" "_older" "_output" "_play"
     "_positions" "_questions" "_record" "_retrograde" "_roles" "_rules" "_running" "_search"
     "_shared" "_stochastic" "_turns" "_validators" "_value" "_words"
 );
@@ -20,14 +22,29 @@ pub(super) struct RulesFile<'a> {
     pub(super) text: &'a str,
 }
 
+/// The job of a validator, as the module's `_validators.main` knows it.
+#[derive(Clone, Copy, PartialEq, IntoStaticStr)]
+#[strum(serialize_all = "lowercase")]
+pub(super) enum Role {
+    Input,
+    /// Judging outputs, or playing, in the protocol of that judge.
+    Kattis,
+    Cms,
+}
+
+impl Role {
+    pub(super) fn title(self) -> &'static str {
+        if self == Self::Input { "input validator" } else { "output validator" }
+    }
+}
+
 impl RulesFile<'_> {
-    /// The script that plays a `role` of the module's `_validators.main`.
-    pub(super) fn validator(&self, role: &str) -> String {
+    pub(super) fn validator(&self, role: Role) -> String {
         let modules = String::from_iter(MODULE.iter().map(|&(name, text)| {
             let name = format!("perfectplay.{name}").replace(".__init__", "");
             format!("{}: {},\n", quoted(&name), long_string(text))
         }));
-        let (role, name) = (quoted(role), quoted(&self.name));
+        let (role, name) = (quoted(role.into()), quoted(&self.name));
         let rules = long_string(self.text.trim_start_matches('\u{feff}'));
         let values = format!(
             "ROLE = {role}\nRULES_NAME = {name}\nRULES = {rules}\n\nMODULES = {{\n{modules}}}"

@@ -1,7 +1,8 @@
 //! The user's statement, or a skeleton of one.
 
+use std::collections::BTreeMap;
 use std::fs;
-use std::path::Path;
+use std::path::{Component, Path};
 
 use perfectplay_problem::ReadRange;
 use perfectplay_problem::text::Decimal;
@@ -15,6 +16,8 @@ pub(super) struct Statement {
     /// In the package.
     pub(super) path: String,
     pub(super) content: Vec<u8>,
+    /// The pictures that it shows, each with its path in the package.
+    pub(super) pictures: Vec<(String, Vec<u8>)>,
 }
 
 fn path_in(format: PackageFormat, extension: &str) -> String {
@@ -35,7 +38,15 @@ impl Statement {
             return Err(refusal(format!("this format takes a .{} file", allowed.join(" or ."))));
         }
         let content = fs::read(path).map_err(|error| refusal(error.to_string()))?;
-        Ok(Self { path: path_in(format, &extension), content })
+        let pictures =
+            pictures_in(&String::from_utf8_lossy(&content), path.parent().unwrap_or(path));
+        let placed = |(name, picture)| (format!("{}/{name}", format.statement_folder()), picture);
+        let pictures = if extension == "pdf" {
+            Vec::new()
+        } else {
+            pictures.into_iter().map(placed).collect()
+        };
+        Ok(Self { path: path_in(format, &extension), content, pictures })
     }
 
     /// The title in its `\problemname`, if that is plain text.
@@ -84,8 +95,23 @@ impl Statement {
             ),
             _ => format!("\\problemname{{{title}}}\n\n{text}"),
         };
-        Self { path: path_in(format, "tex"), content: text.into_bytes() }
+        Self { path: path_in(format, "tex"), content: text.into_bytes(), pictures: Vec::new() }
     }
+}
+
+/// The pictures at or below `folder` that `text` names between braces or brackets. TeX lets a name go
+/// without its extension.
+fn pictures_in(text: &str, folder: &Path) -> BTreeMap<String, Vec<u8>> {
+    const EXTENSIONS: [&str; 5] = [".png", ".jpg", ".jpeg", ".pdf", ".svg"];
+    let is_below =
+        |name: &&str| Path::new(name).components().all(|part| matches!(part, Component::Normal(_)));
+    let names = text.split(['{', '}', '(', ')']).skip(1).filter(|name| !name.contains('\n'));
+    let names = names.map(|name| name.trim().trim_start_matches("./")).filter(is_below);
+    let files = names
+        .flat_map(|name| [""].iter().chain(&EXTENSIONS).map(move |end| format!("{name}{end}")));
+    let pictures =
+        files.filter(|file| EXTENSIONS.iter().any(|end| file.to_lowercase().ends_with(end)));
+    pictures.filter_map(|file| Some((file.clone(), fs::read(folder.join(file)).ok()?))).collect()
 }
 
 /// TeX refuses a list with no item.

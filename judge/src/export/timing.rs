@@ -9,18 +9,11 @@ use std::time::Duration;
 use super::bench::Bench;
 use super::checked::{CheckedSet, CheckedTest};
 use super::job::{PackageFormat, refusal};
+use super::script::Role;
 use crate::JudgeError;
 use crate::generate::Stop;
 use crate::parallel::spread;
 use crate::run::{Ending, FinishedRun, RunLimits, ScratchFolder, TypedCommand, file_with};
-
-/// What a validator is for.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Role {
-    Input,
-    /// It must accept the answer file.
-    Output,
-}
 
 /// Half the time that the judge allows by default, since its machine may be slower.
 pub(super) fn validator_limits(format: PackageFormat) -> RunLimits {
@@ -37,7 +30,11 @@ pub(super) fn time_validator(
     role: Role,
 ) -> Result<Duration, Stop> {
     let (format, runner) = (bench.exporting.format, &bench.exporting.runner);
-    let python = runner.host()?.typed_program(&TypedCommand::parse("python3").map_err(refusal)?.1);
+    let host = runner.host()?;
+    let named = |name| host.typed_program(&TypedCommand::parse(name)?.1);
+    // Kattis's tools run Python under PyPy, whose library is older than that of CPython.
+    let pypy = (format != PackageFormat::Cms).then(|| named("pypy3").ok()).flatten();
+    let python = pypy.map_or_else(|| named("python3"), Ok);
     let python = python.map_err(|cause| {
         refusal(format!(
             "the package's validators are Python scripts, and must be tried here: {cause}"
@@ -68,7 +65,7 @@ pub(super) fn time_validator(
             runner.unless_stopped(run(Some(tests[task]).filter(|_| fault.get().is_none())?))?;
         ran.map_err(|finding| fault.get_or_init(|| (tests[task].source.input.name(), finding))).ok()
     })?;
-    let name = if role == Role::Input { "input validator" } else { "output validator" };
+    let name = role.title();
     match fault.get() {
         Some((test, fault)) => Err(refusal(format!("on {test}, the package's {name} {fault}"))),
         None if times.len() < tests.len() => Err(JudgeError::Interrupted.into()),

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use perfectplay_problem::text::decoded;
 
+use super::java::declared_in;
 use super::languages::Language;
 use crate::File;
 use crate::files::text_of;
@@ -23,6 +24,16 @@ pub(crate) struct SourceCode {
     pub(crate) tries: Vec<usize>,
     /// The submission's other files. All but headers and sources are byte for byte as handed in.
     pub(crate) companions: Vec<SourceFile>,
+}
+
+impl SourceCode {
+    /// The name of the main file, or the one that Java insists on for it.
+    pub(crate) fn main_name(&self) -> String {
+        let SourceFile { path, text } = &self.files[0];
+        let declared = || declared_in(&String::from_utf8_lossy(text)).file_stem;
+        let stem = path.to_lowercase().ends_with(".java").then(declared).flatten();
+        stem.map_or_else(|| path.clone(), |stem| format!("{stem}.java"))
+    }
 }
 
 pub(crate) struct SourceFile {

@@ -22,6 +22,8 @@ const EXAMPLES: &[(&str, &str)] = &[(
 #[derive(Args)]
 #[command(mut_arg("game", |game| game.required(true).help(GAME_HELP)))]
 #[command(mut_arg("run_time_limit", |limit| limit.help("The problem's time limit [default: derived from the solutions]")))]
+#[command(mut_arg("run_memory_limit", |limit| limit.help("The problem's memory limit [default: 512MiB]")))]
+#[command(mut_arg("run_output_limit", |limit| limit.help("The problem's output limit [default: 64MiB]")))]
 #[command(after_help = help::examples(EXAMPLES))]
 pub(crate) struct PackageArgs {
     /// The test set: a folder or a zip
