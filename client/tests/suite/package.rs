@@ -246,6 +246,7 @@ fn a_statement_or_a_program_that_the_user_has_put_into_the_package_is_never_lost
     let (workdir, statement) = (problem(""), "p/problem_statement/problem.en.tex");
     package(&workdir, "kattis-legacy", "").exits(0);
     workdir.write(statement, "\\problemname{Mine}\n");
+    workdir.write("p/problem_statement/problem.de.tex", "\\problemname{Meins}\n");
     workdir.write("p/submissions/accepted/mine.sh", RIGHT);
     let flags = format!("--statement {statement} --solution p/submissions/accepted/mine.sh");
     for flags in [&flags[..], "--solution right.sh"] {
@@ -254,7 +255,9 @@ fn a_statement_or_a_program_that_the_user_has_put_into_the_package_is_never_lost
         assert_eq!(workdir.read("p/submissions/accepted/mine.sh"), RIGHT);
         assert!(workdir.read("p/problem.yaml").starts_with("name: \"Mine\""));
     }
-    package(&workdir, "kattis", "").exits(2).says("move it there");
+    package(&workdir, "kattis", "")
+        .exits(2)
+        .says("problem.en.tex: this format has its statement in");
     workdir.write("p/data/secret/old.in", "6\n");
     package(&workdir, "kattis-legacy", "").exits(2).says("old.in: this test is not from `package`");
 }
@@ -272,9 +275,20 @@ fn a_given_statement_brings_its_pictures_and_stays_until_another_is_given() {
         assert_eq!(files(&workdir, "p/statement"), "heap.png more/a.jpg problem.en.tex\n");
         assert_eq!(workdir.read("p/statement/problem.en.tex"), workdir.read("s/s.tex"));
     }
-    workdir.write("s/s.md", "![A heap](heap.png)");
+    workdir.write("s/s.md", "![A heap](heap.png \"Title\")");
     package(&workdir, "kattis", "--statement s/s.md").exits(0);
     assert_eq!(files(&workdir, "p/statement"), "heap.png problem.en.md\n");
+    workdir.write("s/s.tex", "\\graphicspath{{more/}} \\includegraphics{a}");
+    package(&workdir, "kattis", "--statement s/s.tex").exits(0);
+    assert_eq!(files(&workdir, "p/statement"), "more/a.jpg problem.en.tex\n");
+    workdir.write("p/statement/problem.en.tex", "Mine");
+    package(&workdir, "kattis", "--statement s/s.md")
+        .exits(2)
+        .says("judges may show this statement");
+    workdir.write("s/more/s.tex", "\\includegraphics{../heap}");
+    package(&workdir, "kattis", "--statement s/more/s.tex")
+        .exits(2)
+        .says("../heap.png must lie in");
 }
 
 #[test]
@@ -287,8 +301,12 @@ fn a_language_gets_no_more_time_than_the_package_can_give_it() {
     workdir.write("l.toml", "[c]\ntime_factor = 4\n");
     package(&workdir, "cms", "--solution slow.c").exits(0).says("a time limit of 2 s");
     package(&workdir, "cms", "--solution slow.c --run-time-limit 500ms")
-        .exits(2)
-        .says("cannot give its language more");
+        .exits(1)
+        .says("time-limit");
+    let right = "#include <stdio.h>\nint main() { int n; scanf(\"%d\", &n); puts(n % 3 ? \"First\" : \"Second\"); }";
+    workdir.write("right.c", right);
+    let ran = package(&workdir, "cms", "--solution right.c --wrong slow.c --run-time-limit 300ms");
+    ran.exits(0).says("time_limit_exceeded/slow.c");
 }
 
 #[test]

@@ -98,18 +98,20 @@ impl<'a> Destination<'a> {
         files.filter_map(|entry| Some(text_of(entry.path().strip_prefix(self.folder).ok()?)))
     }
 
+    /// The English statements in the folder, in the place of any format.
+    fn statements(&self) -> impl Iterator<Item = String> {
+        self.files_in(&STATEMENT_FOLDERS).filter(|name| {
+            let file = name.split_once('/').and_then(|(_, file)| file.rsplit_once('.'));
+            matches!(file, Some(("problem.en" | "problem" | "statement", "tex" | "md" | "pdf")))
+        })
+    }
+
     /// The statement that the folder has already, unless it is our unedited skeleton.
     pub(super) fn users_statement(&self) -> Result<Option<PathBuf>, Stop> {
-        let is_statement = |name: &String| {
-            let file = name.split_once('/').map_or("", |(_, file)| file);
-            ["problem.", "statement."].iter().any(|start| file.starts_with(start))
-                && [".tex", ".md", ".pdf"].iter().any(|end| file.ends_with(end))
-                && !(self.old.skeleton.as_ref() == Some(name) && self.is_unedited(name))
-        };
-        let (all, home) = (
-            Vec::from_iter(self.files_in(&STATEMENT_FOLDERS).filter(is_statement)),
-            self.format.statement_folder(),
-        );
+        let is_users =
+            |name: &String| self.old.skeleton.as_ref() != Some(name) || !self.is_unedited(name);
+        let (all, home) =
+            (Vec::from_iter(self.statements().filter(is_users)), self.format.statement_folder());
         match (all.iter().find(|name| Path::new(name).starts_with(home)), all.first()) {
             (None, Some(other)) => Err(fault_at(
                 &self.folder.join(other),
@@ -118,6 +120,33 @@ impl<'a> Destination<'a> {
                 ),
             )),
             (found, _) => Ok(found.map(|name| self.folder.join(name))),
+        }
+    }
+
+    /// Refuses a file of the user's that a judge would take beside the `planned` ones, or in their place.
+    fn refuse_rivals(&self, planned: &BTreeMap<String, String>) -> Result<(), Stop> {
+        let is_known =
+            |name: &String| planned.contains_key(name) || self.old.files.contains_key(name);
+        let tests =
+            self.files_in(&["data/sample", "data/secret"]).filter(|name| name.ends_with(".in"));
+        if let Some(stray) = tests.chain(self.files_in(&["input"])).find(|name| !is_known(name)) {
+            let cause = "this test is not from `package`, and has not been checked; keep your tests in another folder than the package";
+            return Err(fault_at(&self.folder.join(stray), cause));
+        }
+        // CMS takes only the PDF, so its source may lie beside it.
+        let is_at_home = |name: &String| {
+            self.format != PackageFormat::Cms
+                && Path::new(name).starts_with(self.format.statement_folder())
+        };
+        let is_rival = |name: &String| {
+            is_at_home(name) && !planned.contains_key(name) && !self.is_unedited(name)
+        };
+        match self.statements().find(is_rival).filter(|_| planned.keys().any(is_at_home)) {
+            Some(rival) => Err(fault_at(
+                &self.folder.join(rival),
+                "judges may show this statement in place of the given one; move it away",
+            )),
+            None => Ok(()),
         }
     }
 
@@ -130,7 +159,9 @@ impl<'a> Destination<'a> {
         };
         let our_keys = Vec::from_iter(String::from_utf8_lossy(ours).lines().filter_map(key_of));
         let (mut rest, mut added, mut is_added) = (String::new(), String::new(), true);
-        for line in fs::read_to_string(self.folder.join(name)).ok()?.lines() {
+        let text = fs::read_to_string(self.folder.join(name)).ok()?;
+        // After our keys, the mark of a document's start would begin a second one.
+        for line in text.lines().filter(|line| line.trim_end() != "---") {
             if let Some(key) = key_of(line) {
                 is_added = !our_keys.contains(&key) && !OPTIONAL_KEYS.contains(&&key[..]);
             }
@@ -144,14 +175,7 @@ impl<'a> Destination<'a> {
     /// the files that are ours afterwards.
     fn reconcile(&self, files: &mut Changes) -> Result<BTreeMap<String, String>, Stop> {
         let planned = digests_of(files);
-        let is_known =
-            |name: &String| planned.contains_key(name) || self.old.files.contains_key(name);
-        let mut tests =
-            self.files_in(&["data/sample", "data/secret"]).filter(|name| name.ends_with(".in"));
-        if let Some(stray) = tests.find(|name| !is_known(name)) {
-            let cause = "this test is not from `package`, and judges would use it unchecked; keep your tests in another folder than the package";
-            return Err(fault_at(&self.folder.join(stray), cause));
-        }
+        self.refuse_rivals(&planned)?;
         let is_in = |name: &str, folders: &[&str]| {
             folders.iter().any(|folder| Path::new(name).starts_with(folder))
         };

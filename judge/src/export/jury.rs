@@ -14,6 +14,7 @@ use crate::files::text_of;
 use crate::generate::Stop;
 use crate::report::AuthorResults;
 use crate::score::Points;
+use crate::sources::HEADERS;
 use crate::submission::SubmittedWork;
 use crate::{Finding, Submission, Verdict};
 
@@ -39,7 +40,7 @@ pub(super) struct Jury {
 /// A program's files, with the main one first.
 type Sources = Vec<(String, Vec<u8>)>;
 
-/// The processor time on each test. A package cannot give any language more time than the others.
+/// The processor time on each test.
 fn times_of(results: &AuthorResults) -> impl Iterator<Item = Duration> {
     results.findings.iter().map(|finding| finding.usage.map_or(Duration::ZERO, |usage| usage.cpu))
 }
@@ -82,12 +83,7 @@ impl Jury {
             jury.add(name, sources, "accepted", score_of(&results));
             jury.solutions.push(results);
         }
-        match slowest.filter(|&slowest| slowest > time_limit) {
-            Some(slowest) => Err(refusal(format!(
-                "a solution takes {slowest:.2?}, and a package cannot give its language more than --run-time-limit"
-            ))),
-            None => Ok(jury),
-        }
+        Ok(jury)
     }
 
     /// They run with the safety margin, and must get the same with it as without.
@@ -180,7 +176,7 @@ fn sources_of(programs: &[Submission]) -> Result<Vec<(String, Sources)>, Stop> {
         let all = source.files.iter().chain(&source.companions);
         let mut files = Vec::from_iter(all.map(|file| (file.path.clone(), file.text.clone())));
         // Judges differ from us, and from each other, in which files they compile and which they start.
-        let is_header = |path: &str| [".h", ".hpp", ".hh"].iter().any(|end| path.ends_with(end));
+        let is_header = |path: &str| HEADERS.contains(&path.rsplit('.').next().unwrap_or_default());
         if let Some((other, _)) = files[1..].iter().find(|(path, _)| !is_header(path)) {
             let name = &program.name;
             return Err(refusal(format!(

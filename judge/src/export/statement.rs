@@ -1,6 +1,6 @@
 //! The user's statement, or a skeleton of one.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Component, Path};
 
@@ -38,14 +38,16 @@ impl Statement {
             return Err(refusal(format!("this format takes a .{} file", allowed.join(" or ."))));
         }
         let content = fs::read(path).map_err(|error| refusal(error.to_string()))?;
-        let pictures =
-            pictures_in(&String::from_utf8_lossy(&content), path.parent().unwrap_or(path));
-        let placed = |(name, picture)| (format!("{}/{name}", format.statement_folder()), picture);
-        let pictures = if extension == "pdf" {
-            Vec::new()
-        } else {
-            pictures.into_iter().map(placed).collect()
-        };
+        let text = if extension == "pdf" { "".into() } else { String::from_utf8_lossy(&content) };
+        let mut pictures = Vec::new();
+        for (name, picture) in pictures_in(&text, path.parent().unwrap_or(path)) {
+            if !Path::new(&name).components().all(|part| matches!(part, Component::Normal(_))) {
+                return Err(refusal(format!(
+                    "the picture {name} must lie in the statement's folder, or below it"
+                )));
+            }
+            pictures.push((format!("{}/{name}", format.statement_folder()), picture));
+        }
         Ok(Self { path: path_in(format, &extension), content, pictures })
     }
 
@@ -99,16 +101,16 @@ impl Statement {
     }
 }
 
-/// The pictures at or below `folder` that `text` names between braces or brackets. TeX lets a name go
-/// without its extension.
+/// The pictures that `text` names between braces or brackets, by their paths from `folder`. TeX lets a
+/// name go without its extension, and without a folder that `\graphicspath` lists.
 fn pictures_in(text: &str, folder: &Path) -> BTreeMap<String, Vec<u8>> {
     const EXTENSIONS: [&str; 5] = [".png", ".jpg", ".jpeg", ".pdf", ".svg"];
-    let is_below =
-        |name: &&str| Path::new(name).components().all(|part| matches!(part, Component::Normal(_)));
-    let names = text.split(['{', '}', '(', ')']).skip(1).filter(|name| !name.contains('\n'));
-    let names = names.map(|name| name.trim().trim_start_matches("./")).filter(is_below);
-    let files = names
-        .flat_map(|name| [""].iter().chain(&EXTENSIONS).map(move |end| format!("{name}{end}")));
+    let names = text.split(['{', '}', '(', ')', '"']).skip(1).filter(|name| !name.contains('\n'));
+    let names = BTreeSet::from_iter(names.map(|name| name.trim().trim_start_matches("./")));
+    let folders = names.iter().copied().filter(|name| name.ends_with('/')).chain([""]);
+    let stems = folders.flat_map(|inner| names.iter().map(move |name| format!("{inner}{name}")));
+    let files = stems
+        .flat_map(|stem| [""].iter().chain(&EXTENSIONS).map(move |end| format!("{stem}{end}")));
     let pictures =
         files.filter(|file| EXTENSIONS.iter().any(|end| file.to_lowercase().ends_with(end)));
     pictures.filter_map(|file| Some((file.clone(), fs::read(folder.join(file)).ok()?))).collect()

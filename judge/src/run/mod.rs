@@ -39,3 +39,4 @@ pub use self::runner::Runner;
 pub use self::settings::{NamedFiles, WantedSettings};
 pub(crate) use self::settings::{RunLimits, RunSettings};
 pub use self::supervisor::run_as_helper;
+pub(crate) use self::tools::locate;

@@ -90,7 +90,7 @@ pub(super) fn search_path() -> Vec<PathBuf> {
 }
 
 /// The file that a command's first word stands for, or why there is none.
-pub(super) fn locate(word: &str) -> Result<PathBuf, String> {
+pub(crate) fn locate(word: &str) -> Result<PathBuf, String> {
     let check = |path: PathBuf| match fs::metadata(&path) {
         Ok(file) if file.is_dir() => Err("it is a folder".to_owned()),
         Ok(file) if file.permissions().mode() & 0o111 == 0 => {

@@ -23,7 +23,7 @@ const OTHER_LANGUAGES: [&str; 17] = [
     "cs", "d", "dart", "fs", "go", "hs", "jl", "kt", "lua", "ml", "nim", "pas", "php", "rb",
     "scala", "swift", "ts",
 ];
-const HEADERS: [&str; 7] = ["h", "hh", "hpp", "hxx", "inc", "inl", "tpp"];
+pub(crate) const HEADERS: [&str; 7] = ["h", "hh", "hpp", "hxx", "inc", "inl", "tpp"];
 const TOOL_FOLDERS: [&str; 6] =
     ["CMakeFiles", "__pycache__", "node_modules", "site-packages", "target", "venv"];
 /// Python's virtual environments may have any name, but all have this file.

@@ -10,6 +10,7 @@ use serde::Deserialize;
 
 use crate::JudgeError;
 use crate::files::text_of;
+use crate::run::locate;
 
 /// The names that stand for something in a command, if they are in braces.
 const PLACEHOLDERS: [&str; 6] = ["source", "sources", "program", "folder", "class", "heap"];
@@ -56,6 +57,21 @@ impl Languages {
             })?;
         }
         Ok(languages)
+    }
+
+    /// The same as a judge has them: with one time limit for all, and if it `uses_pypy` and we have
+    /// that, with PyPy in place of CPython.
+    pub fn as_on_a_judge(mut self, uses_pypy: bool) -> Self {
+        let uses_pypy = uses_pypy && locate("pypy3").is_ok();
+        for Language { time_factor, compile, run, .. } in self.0.values_mut().map(Arc::make_mut) {
+            *time_factor = 1.0;
+            for program in [compile, run].into_iter().filter_map(|words| words.first_mut()) {
+                if uses_pypy && program == "python3" {
+                    "pypy3".clone_into(program);
+                }
+            }
+        }
+        self
     }
 
     /// The language of a file, by its extension.

@@ -15,6 +15,6 @@ pub(crate) use self::build::Build;
 pub use self::build::Compiler;
 pub(crate) use self::class::students;
 pub use self::class::{Grouping, OtherPaths};
-pub(crate) use self::handed_in::HandedIn;
+pub(crate) use self::handed_in::{HEADERS, HandedIn};
 pub use self::languages::Languages;
 pub(crate) use self::source::SourceCode;

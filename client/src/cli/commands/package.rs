@@ -52,7 +52,8 @@ pub(crate) struct PackageArgs {
 }
 
 pub(super) fn package(args: PackageArgs) -> Result<Exit, CommandError> {
-    let (languages, max_zip_size) = (&args.running.languages()?, args.zips.max_zip_size);
+    let languages = &args.running.languages()?.as_on_a_judge(args.format != PackageFormat::Cms);
+    let max_zip_size = args.zips.max_zip_size;
     let mut settings = vec![File::at(&args.tests)];
     settings.extend(args.solving.rules_file());
     settings.extend(args.running.languages_file());

@@ -43,6 +43,7 @@ impl<R: Read> Input<R> {
                     });
                 }
             }
+            self.stop_at_fault()?;
             start.get_or_insert(location);
             grid.push(Data::Text(word));
         }
