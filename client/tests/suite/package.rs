@@ -442,7 +442,7 @@ fn an_interactive_package_plays_and_shows_its_samples_as_dialogues() {
 fn an_interactor_that_would_cost_programs_their_time_is_refused() {
     let workdir = problem("@interactor\ndef play(heap):\n    say(grundy(heap))\n    read(0, 1)");
     workdir.write("rules.py", workdir.read("rules.py").replace("max(0, heap - 2), ", ""));
-    workdir.write("tests/secret/6.in", "4000\n");
+    workdir.write("tests/secret/6.in", "9000\n");
     workdir.write("right.sh", "read n; echo 1\n");
     assert_refused(
         &workdir,
