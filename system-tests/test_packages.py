@@ -125,14 +125,16 @@ def test_the_readmes_tour_ends_with_a_package(tmp_path):
 
 @pytest.mark.parametrize("start", ["", "@interactor\ndef play(heap):\n    "])
 def test_rules_that_the_judges_python_cannot_run_are_refused(tmp_path, start):
-    write(tmp_path / "rules.py", f"{GAME}{start}assert (5).bit_count() == 2\n")
+    newer = (
+        "assert bisect([1], 1, key=abs) == 1\n"  # Debian's PyPy is Python 3.9, which has no `key`.
+    )
+    write(tmp_path / "rules.py", f"from bisect import bisect\n{GAME}{start}{newer}")
     source = write(tmp_path / "first.py", "print('First')\n")
     write(tmp_path / "tests/1.in", "1\n")
     words = [BINARY, "package", "--game", "rules.py", "tests", "--format", "kattis", "-o", "p"]
     words += ["--solution", source]
     ran = subprocess.run(words, cwd=tmp_path, capture_output=True, text=True)
-    is_old = subprocess.run(["pypy3", "-c", "(5).bit_count()"], capture_output=True).returncode != 0
-    assert (ran.returncode, "bit_count" in ran.stderr) == ((2, True) if is_old else (0, False))
+    assert ran.returncode == 2 and "TypeError" in ran.stderr, ran.stderr
 
 
 def test_a_java_file_gets_the_name_of_its_class(tmp_path):

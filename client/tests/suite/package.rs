@@ -258,6 +258,10 @@ fn a_statement_or_a_program_that_the_user_has_put_into_the_package_is_never_lost
     package(&workdir, "kattis", "")
         .exits(2)
         .says("problem.en.tex: this format has its statement in");
+    workdir.write(statement, "%\\problemname{Old}\n\\problemname{New}\n");
+    workdir.write("p/problem_statement/problem.en.pdf", "%PDF");
+    package(&workdir, "kattis-legacy", "").exits(0);
+    assert!(workdir.read("p/problem.yaml").starts_with("name: \"New\""));
     workdir.write("p/data/secret/old.in", "6\n");
     package(&workdir, "kattis-legacy", "").exits(2).says("old.in: this test is not from `package`");
 }
@@ -277,7 +281,12 @@ fn a_given_statement_brings_its_pictures_and_stays_until_another_is_given() {
     }
     workdir.write("s/s.md", "![A heap](heap.png \"Title\")");
     package(&workdir, "kattis", "--statement s/s.md").exits(0);
-    assert_eq!(files(&workdir, "p/statement"), "heap.png problem.en.md\n");
+    assert_eq!(files(&workdir, "p/statement"), "heap.png more/a.jpg problem.en.md\n");
+    fs::remove_dir_all(workdir.path("p")).unwrap();
+    workdir.write("s/s.md", "![A heap][one] ![b](more/a.jpg 'Title')\n\n[one]: heap.png\n");
+    package(&workdir, "kattis", "--statement s/s.md").exits(0);
+    assert_eq!(files(&workdir, "p/statement"), "heap.png more/a.jpg problem.en.md\n");
+    fs::remove_dir_all(workdir.path("p")).unwrap();
     workdir.write("s/s.tex", "\\graphicspath{{more/}} \\includegraphics{a}");
     package(&workdir, "kattis", "--statement s/s.tex").exits(0);
     assert_eq!(files(&workdir, "p/statement"), "more/a.jpg problem.en.tex\n");

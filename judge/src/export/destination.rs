@@ -106,13 +106,14 @@ impl<'a> Destination<'a> {
         })
     }
 
-    /// The statement that the folder has already, unless it is our unedited skeleton.
+    /// The statement that the folder has already, unless it is our unedited skeleton. Of several, it is
+    /// the one in TeX, which has the title.
     pub(super) fn users_statement(&self) -> Result<Option<PathBuf>, Stop> {
         let is_users =
             |name: &String| self.old.skeleton.as_ref() != Some(name) || !self.is_unedited(name);
         let (all, home) =
             (Vec::from_iter(self.statements().filter(is_users)), self.format.statement_folder());
-        match (all.iter().find(|name| Path::new(name).starts_with(home)), all.first()) {
+        match (all.iter().rfind(|name| Path::new(name).starts_with(home)), all.first()) {
             (None, Some(other)) => Err(fault_at(
                 &self.folder.join(other),
                 format!(
@@ -180,7 +181,7 @@ impl<'a> Destination<'a> {
             folders.iter().any(|folder| Path::new(name).starts_with(folder))
         };
         let has_statement = planned.keys().any(|name| is_in(name, &STATEMENT_FOLDERS));
-        let mut recorded = planned.clone();
+        let (mut recorded, statements) = (planned.clone(), Vec::from_iter(self.statements()));
         for name in BTreeSet::from_iter(planned.keys().chain(self.old.files.keys())) {
             let (path, new, old) =
                 (self.folder.join(name), planned.get(name), self.old.files.get(name));
@@ -191,9 +192,12 @@ impl<'a> Destination<'a> {
             let content = files.others.iter().position(|(own, _)| own == name);
             if new.is_none()
                 && is_of_statement
-                && (!is_unedited || !has_statement && self.old.skeleton.as_ref() != Some(name))
+                && (!is_unedited
+                    || !statements.contains(name)
+                    || !has_statement && self.old.skeleton.as_ref() != Some(name))
             {
-                // Only another statement takes the place of one that was given.
+                // Only another statement takes the place of one that was given. A picture stays, since a
+                // translation may show it.
                 recorded.extend(old.map(|old| (name.clone(), old.clone())));
             } else if !is_unedited
                 && is_as_planned

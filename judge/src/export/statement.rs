@@ -53,7 +53,10 @@ impl Statement {
 
     /// The title in its `\problemname`, if that is plain text.
     pub(super) fn title(&self) -> Option<&str> {
-        let (_, rest) = str::from_utf8(&self.content).ok()?.split_once("\\problemname{")?;
+        let mut lines = str::from_utf8(&self.content).ok()?.lines();
+        let (_, rest) = lines.find_map(|line| {
+            line.split_once("\\problemname{").filter(|(before, _)| !before.contains('%'))
+        })?;
         let title = rest.split_once('}')?.0.trim();
         (!title.is_empty() && !title.contains(['\\', '$', '{'])).then_some(title)
     }
@@ -101,11 +104,15 @@ impl Statement {
     }
 }
 
-/// The pictures that `text` names between braces or brackets, by their paths from `folder`. TeX lets a
+/// The pictures that `text` names in the way of TeX or Markdown, by their paths from `folder`. TeX lets a
 /// name go without its extension, and without a folder that `\graphicspath` lists.
 fn pictures_in(text: &str, folder: &Path) -> BTreeMap<String, Vec<u8>> {
     const EXTENSIONS: [&str; 5] = [".png", ".jpg", ".jpeg", ".pdf", ".svg"];
-    let names = text.split(['{', '}', '(', ')', '"']).skip(1).filter(|name| !name.contains('\n'));
+    let of_tex = text.split(['{', '}']).filter(|name| !name.contains('\n'));
+    let in_brackets = text.split(['(', ')', '"', '\'']).skip(1).filter(|name| !name.contains('\n'));
+    let references =
+        text.lines().filter_map(|line| line.split_once("]:")?.1.split_whitespace().next());
+    let names = of_tex.chain(in_brackets.filter(|name| name.contains('.'))).chain(references);
     let names = BTreeSet::from_iter(names.map(|name| name.trim().trim_start_matches("./")));
     let folders = names.iter().copied().filter(|name| name.ends_with('/')).chain([""]);
     let stems = folders.flat_map(|inner| names.iter().map(move |name| format!("{inner}{name}")));
