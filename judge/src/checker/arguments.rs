@@ -106,11 +106,7 @@ impl CheckerCall {
             _ => {}
         }
         let call = Self::parse(protocol, &paths)?;
-        let output = File::at(&call.output);
-        if call.output.is_file()
-            && [&call.input, &call.answer].iter().any(|file| File::at(file).is_same_as(&output))
-        {
-            let name = printable(output.name());
+        if let Some(name) = overwriting(&call.output, &[&call.input, &call.answer]) {
             return Err(JudgeError::Usage(format!("the output {name} would overwrite the test")));
         }
         Ok(call)
@@ -118,15 +114,20 @@ impl CheckerCall {
 
     fn refuse_to_overwrite(&self) -> Result<(), JudgeError> {
         let (Feedback::Text(path) | Feedback::Xml(path)) = &self.feedback else { return Ok(()) };
-        let (report, files) = (File::at(path), [&self.input, &self.answer, &self.output]);
-        if path.is_file() && files.iter().any(|file| File::at(file).is_same_as(&report)) {
-            let name = printable(report.name());
+        if let Some(name) = overwriting(path, &[&self.input, &self.answer, &self.output]) {
             return Err(JudgeError::Usage(format!(
                 "the report {name} would overwrite a file to check"
             )));
         }
         Ok(())
     }
+}
+
+/// The name of the file at `path`, if it is one of `files`.
+fn overwriting(path: &Path, files: &[&PathBuf]) -> Option<String> {
+    let written = File::at(path);
+    (path.is_file() && files.iter().any(|file| File::at(file).is_same_as(&written)))
+        .then(|| printable(written.name()).into_owned())
 }
 
 /// `--testset` and `--group` may stand anywhere. They make no difference to an exact answer.

@@ -9,10 +9,16 @@ use perfectplay_problem::{GameId, Objection};
 
 use super::case::{CaseEnd, CaseReader, SLACK, is_same_in_any_case};
 use crate::solving::{RightAnswer, Truth};
-use crate::{File, Finding, Verdict};
+use crate::{File, Finding, Test, Verdict};
 
-/// The most that is shown of a checker's message.
-const MESSAGE_CHARS: usize = 300;
+/// The most that is shown of a checker's or a validator's message.
+pub(crate) const MESSAGE_CHARS: usize = 300;
+
+/// The verdict on a test's answer file, if it has one. That of an interactive test is never judged.
+pub(crate) fn compare_answer_file(truth: &Truth, test: &Test) -> Option<Finding> {
+    let answer = test.answer.as_ref().filter(|_| !truth.is_interactive())?;
+    Some(compare_file(truth, answer))
+}
 
 /// The verdict on a file.
 pub(crate) fn compare_file(truth: &Truth, output: &File) -> Finding {

@@ -9,7 +9,7 @@ use perfectplay_problem::{Bounds, LineBreaks, Subtask};
 use sha2::{Digest, Sha256};
 
 use super::job::refusal;
-use crate::compare::compare_file;
+use crate::compare::compare_answer_file;
 use crate::files::text_of;
 use crate::generate::Stop;
 use crate::solving::{Truth, for_each_solved_test};
@@ -41,11 +41,7 @@ impl CheckedTest {
         subtasks: usize,
         bounds: &mut Bounds,
     ) -> Result<Self, Finding> {
-        let compared = test
-            .answer
-            .as_ref()
-            .filter(|_| !truth.is_interactive())
-            .map(|answer| compare_file(&truth, answer));
+        let compared = compare_answer_file(&truth, test);
         if let Some(finding) = compared.filter(|finding| finding.verdict != Verdict::Ok) {
             return Err(finding);
         }

@@ -87,12 +87,12 @@ impl<'a> Set<'a> {
         Ok(())
     }
 
-    /// Adds a test, unless the set has it or it fits no subtask. Returns whether it did.
+    /// Adds a test, unless the set has it or it fits no subtask.
     pub(super) fn add(
         &mut self,
         Input { folder, kind, text }: Input,
         mut truth: Truth,
-    ) -> Result<bool, EarlyEnd> {
+    ) -> Result<(), EarlyEnd> {
         truth.subtasks = subtasks_of(self.problem, &text);
         let subtasks = self.problem.subtasks();
         let first_fitting =
@@ -105,10 +105,10 @@ impl<'a> Set<'a> {
         let Some(folder) = folder.or(first_fitting) else {
             self.warnings
                 .push(format!("a test of the kind `{kind}` fits no subtask, and is left out"));
-            return Ok(false);
+            return Ok(());
         };
         if !self.digests.insert(Sha256::digest(&text).into()) {
-            return Ok(false);
+            return Ok(());
         }
         let rewritten = self.solver.reader(&text[..]).rewrite(LineBreaks::Exact, &mut io::sink());
         self.bounds.merge(rewritten.map_err(illegal)?.bounds);
@@ -117,6 +117,6 @@ impl<'a> Set<'a> {
             .with_referee(self.solver, |spool| io::copy(&mut &text[..], spool), &mut self.spool)
             .map_err(|fault| fault.in_file(&format!("a test of the kind `{kind}`")))?;
         self.tests.push(AnsweredTest { folder, kind, input, truth });
-        Ok(true)
+        Ok(())
     }
 }

@@ -5,7 +5,7 @@ use std::io::{self, BufRead, BufReader, Read, Write};
 use perfectplay_problem::text::{InputError, decoded};
 use perfectplay_problem::{GameId, Limits, LineBreaks, Method, Reader, Rewritten, Subtasks};
 
-use crate::compare::{JuryFindings, compare_file};
+use crate::compare::{JuryFindings, compare_answer_file};
 use crate::files::{Kept, Spool};
 use crate::report::EXCERPT_BYTES;
 use crate::solving::{Outline, Truth, for_each_solved_test};
@@ -50,11 +50,7 @@ pub(super) fn prepare(
     let solved =
         for_each_solved_test(solver, &set.tests, &set.manifests, |test, truth, _| match truth {
             Ok(truth) => {
-                let compared = test
-                    .answer
-                    .as_ref()
-                    .filter(|_| !truth.is_interactive())
-                    .map(|answer| compare_file(&truth, answer));
+                let compared = compare_answer_file(&truth, test);
                 let confirms_game = compared.as_ref().map(|finding| finding.verdict == Verdict::Ok);
                 compared.into_iter().for_each(|finding| jury.add_comparison(&test.input, finding));
                 let outline = Outline { game: truth.game, subtasks: truth.subtasks };

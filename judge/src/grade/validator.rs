@@ -6,6 +6,7 @@ use std::io::{self, Read, Seek};
 use perfectplay_problem::text::{cut_short, printable};
 
 use crate::checker::Protocol;
+use crate::compare::MESSAGE_CHARS;
 use crate::files::Kept;
 use crate::package::{CreditUse, Validator, ValidatorCode};
 use crate::run::{
@@ -15,7 +16,6 @@ use crate::sources::{Build, HandedIn};
 use crate::verdict::Award;
 use crate::{Compiler, Finding, JudgeError, Languages, Verdict};
 
-const MESSAGE_CHARS: usize = 300;
 /// A score may be printed with fewer digits than the test's points have.
 const ROUNDING: f64 = 1e-6;
 

@@ -48,8 +48,8 @@ pub(crate) struct Cases<R> {
     has_ended: bool,
 }
 
-/// Why `cases` cannot go on.
-enum Obstacle {
+/// Why a function that reads cannot go on: `cases`, a checker or an interactor.
+pub(super) enum Obstacle {
     Input(InputError),
     Rules(Fault),
 }
@@ -57,6 +57,12 @@ enum Obstacle {
 impl From<Fault> for Obstacle {
     fn from(fault: Fault) -> Self {
         Self::Rules(fault)
+    }
+}
+
+impl From<InputError> for Obstacle {
+    fn from(error: InputError) -> Self {
+        Self::Input(error)
     }
 }
 
@@ -101,7 +107,7 @@ impl<R: Read> Cases<R> {
             let request = match reading {
                 Reading::Wants(request) => request,
                 Reading::Case(case) => {
-                    self.input.refuse_split_number().map_err(Obstacle::Input)?;
+                    self.input.refuse_split_number()?;
                     return Ok(Some(case));
                 }
                 Reading::Done => return Ok(None),
@@ -114,7 +120,7 @@ impl<R: Read> Cases<R> {
             {
                 Data::Bool(false)
             } else {
-                self.input.take(&request, machine.without()).map_err(Obstacle::Input)?
+                self.input.take(&request, machine.without())?
             };
             if self.input.tokens.location() != before {
                 self.allowance.restart_clock();

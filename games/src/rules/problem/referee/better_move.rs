@@ -122,7 +122,7 @@ impl Search<'_> {
     }
 
     fn reply(&mut self, mut waiting: Waiting, reply: &Data) -> Option<Sequel> {
-        waiting.talk.supply(&waiting.request, reply).ok()?;
+        waiting.talk.machine.supply(&waiting.request, reply).ok()?;
         self.go_on(waiting.talk, waiting.said)
     }
 

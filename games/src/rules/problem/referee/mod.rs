@@ -13,7 +13,7 @@ use perfectplay_search::Cancel;
 
 use self::better_move::better_move;
 use self::talk::Talk;
-use super::cases::{Cases, case_of};
+use super::cases::{Cases, Obstacle, case_of};
 use super::input::Input;
 use crate::Rules;
 use crate::rules::local::{Asker, cancellable_allowance};
@@ -29,24 +29,6 @@ pub(super) struct RulesReferee {
     /// Between two reads, and for one question.
     pub(super) longest_time: Duration,
     pub(super) method: Method,
-}
-
-/// Why a case is not accepted.
-enum Obstacle {
-    Output(InputError),
-    Rules(Fault),
-}
-
-impl From<Fault> for Obstacle {
-    fn from(fault: Fault) -> Self {
-        Self::Rules(fault)
-    }
-}
-
-impl From<InputError> for Obstacle {
-    fn from(error: InputError) -> Self {
-        Self::Output(error)
-    }
 }
 
 /// The referee's side of one test.
@@ -82,7 +64,7 @@ impl Match<'_> {
             }
             let reply = self.output.take(&request, self.talk.machine.without())?;
             self.output.stop_at_fault()?;
-            self.talk.supply(&request, &reply)?;
+            self.talk.machine.supply(&request, &reply)?;
             self.replies.extend((self.replies.len() <= MOST_REPLIES).then_some(reply));
         }
     }
@@ -146,10 +128,10 @@ impl Referee for RulesReferee {
             (game.output.start, game.output.words) = (None, Some(String::new()));
             return match game.play(&case) {
                 Ok(()) => continue,
-                Err(Obstacle::Output(error)) if error.code.is_illegal_input() => {
+                Err(Obstacle::Input(error)) if error.code.is_illegal_input() => {
                     Ok(Some(game.objection(number, error.location, &error.message)))
                 }
-                Err(Obstacle::Output(error)) => Err(error),
+                Err(Obstacle::Input(error)) => Err(error),
                 Err(Obstacle::Rules(fault)) if fault.kind() == FaultKind::Assertion => {
                     let mut objection = game.objection(number, None, &self.complaint(&fault));
                     if self.is_interactive() && game.replies.len() <= MOST_REPLIES {

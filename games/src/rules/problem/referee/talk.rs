@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use perfectplay_problem::Outputs;
 use perfectplay_problem::text::decoded;
-use perfectplay_rules::{Data, Fallible, Machine, Refereeing, Request};
+use perfectplay_rules::{Fallible, Machine, Refereeing, Request};
 use perfectplay_search::Allowance;
 use sha2::{Digest, Sha256};
 
@@ -43,10 +43,6 @@ impl Talk {
                 Refereeing::Done => return Ok(None),
             }
         }
-    }
-
-    pub(super) fn supply(&mut self, request: &Request, reply: &Data) -> Fallible<()> {
-        self.machine.supply(request, reply)
     }
 }
 
