@@ -136,6 +136,20 @@ def talk(n): say(pick(range(1000)))
 }
 
 #[test]
+fn the_search_for_a_better_move_ends_even_if_a_word_may_have_any_length() {
+    let rules = "\
+from perfectplay import interactor, read_word, readln
+def moves(n): return []
+def cases(): yield readln(1, 9)
+@interactor
+def play(n): assert 'b' in read_word('ab', 70_000, 10**18), 'lost'
+";
+    let workdir = Workdir::with(&[("game.py", rules), ("in", "1\n")]);
+    let command = "interactor --game game.py --protocol testlib in out";
+    workdir.pipe("a".repeat(70_000) + "\n", command).exits(1).says("lost");
+}
+
+#[test]
 fn a_mistake_in_the_interactor_is_not_charged_to_the_program() {
     let workdir = workdir();
     workdir.write("game.py", rules().replace("say(heap - left)", "say(1 // 0)"));

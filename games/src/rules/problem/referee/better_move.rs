@@ -18,6 +18,8 @@ const MOST_TRIES: u32 = 30_000;
 const LONGEST_TIME: Duration = Duration::from_secs(2);
 /// Each read of a continuation takes a copy of the interactor, and a frame of the stack.
 const MOST_READS: u32 = 300;
+/// Of a longer list or word, only small changes to the one that the judge has shown are tried.
+const LONGEST_LISTED: usize = 1 << 16;
 /// How far back the search may go.
 const LAST_MOVES: usize = 32;
 
@@ -182,9 +184,11 @@ fn candidates(request: &Request, said: &str) -> Option<Box<dyn Iterator<Item = V
             let letter = |letter| alphabet.binary_search(&letter).ok().map(|index| index as i64);
             let (shown, last) =
                 (Vec::from_iter(said.chars().filter_map(letter)), alphabet.len() as i64 - 1);
-            Box::new(
-                (shortest..=longest).flat_map(move |len| sequences(shown.clone(), len, 0, last)),
-            )
+            // Longer words give no candidates, so passing through all their lengths would count no tries.
+            let shown_len = Some(shown.len())
+                .filter(|len| (shortest.max(LONGEST_LISTED + 1)..=longest).contains(len));
+            let lengths = (shortest..=longest.min(LONGEST_LISTED)).chain(shown_len);
+            Box::new(lengths.flat_map(move |len| sequences(shown.clone(), len, 0, last)))
         }
         _ => return None,
     })
@@ -198,7 +202,7 @@ fn sequences(shown: Vec<i64>, len: usize, low: i64, high: i64) -> impl Iterator<
     let near = places.flat_map(move |place| (low..=high).map(move |value| (place, value)));
     let near =
         near.map(move |(place, value)| [&shown[..place], &[value], &shown[place + 1..]].concat());
-    let first = (len == 0 || low <= high && len <= 1 << 16).then(|| vec![low; len]);
+    let first = (len == 0 || low <= high && len <= LONGEST_LISTED).then(|| vec![low; len]);
     near.chain(iter::successors(first, move |last: &Vec<i64>| {
         let place = last.iter().rposition(|&value| value < high)?;
         Some([&last[..place], &[last[place] + 1], &vec![low; len - place - 1]].concat())
